@@ -1,0 +1,1 @@
+//! A snapshot of files to findings.

@@ -1,0 +1,1 @@
+//! What each agent host accepts, drops, refuses or shadows.

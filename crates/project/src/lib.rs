@@ -1,0 +1,1 @@
+//! The disk: discovery, configuration, baselines and the parallel run.

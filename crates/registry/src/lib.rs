@@ -1,0 +1,1 @@
+//! Packages from strangers: reviews, scans and corpus reports.

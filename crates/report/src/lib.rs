@@ -1,0 +1,1 @@
+//! Findings to the terminal, JSON, SARIF and CI formats.

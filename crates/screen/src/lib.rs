@@ -1,0 +1,1 @@
+//! Text to the behaviours that it asks of an agent.
