@@ -1,1 +1,21 @@
-//! Text to spanned trees.
+//! Text to spanned trees: frontmatter, Markdown facts, JSON and TOML, and the one line index.
+//!
+//! Every parser returns a tree together with its problems, and every span is a byte range in the
+//! text as written.
+
+mod context;
+mod frontmatter;
+pub mod json;
+mod lines;
+mod markdown;
+mod span;
+pub mod toml;
+mod tree;
+pub mod yaml;
+
+pub use context::{ContextCommand, ContextForm, context_commands};
+pub use frontmatter::{Frontmatter, Opening};
+pub use lines::{LineIndex, Position, Unit, line_at, lines};
+pub use markdown::{Block, BlockKind, LazyMarkdown, Link, LinkKind, Markdown};
+pub use span::Span;
+pub use tree::{Entry, MAX_DEPTH, Node, Parsed, Problem, ProblemKind, Style, Value};

@@ -1,0 +1,269 @@
+//! The facts about a Markdown text that rules ask for, as flat lists in source order.
+
+use std::cell::OnceCell;
+
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use crate::{Span, line_at};
+
+/// Markdown that is parsed when a rule first needs it, and then shared.
+#[derive(Debug)]
+pub struct LazyMarkdown<'a> {
+    text: &'a str,
+    start: usize,
+    parsed: OnceCell<Markdown>,
+}
+
+impl<'a> LazyMarkdown<'a> {
+    /// The Markdown from `start` on; spans count from the start of `text`.
+    pub fn new(text: &'a str, start: usize) -> Self {
+        Self { text, start, parsed: OnceCell::new() }
+    }
+
+    /// The whole file, frontmatter included.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// Where the body starts.
+    pub fn start(&self) -> usize {
+        self.start
+    }
+
+    pub fn get(&self) -> &Markdown {
+        self.parsed.get_or_init(|| Markdown::parse(self.text, self.start))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Markdown {
+    /// Leaf blocks, which never overlap.
+    pub blocks: Vec<Block>,
+    /// Inline code, without its backticks.
+    pub code_spans: Vec<Span>,
+    pub links: Vec<Link>,
+    /// Tags and comments inside a paragraph. Those that stand alone are blocks.
+    pub inline_html: Vec<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Block {
+    pub span: Span,
+    pub kind: BlockKind,
+    /// Inside a block quote.
+    pub quoted: bool,
+    /// How many lists enclose it.
+    pub list_depth: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlockKind {
+    /// Also the text of a list item.
+    Paragraph,
+    Heading(u8),
+    TableHead,
+    TableRow,
+    /// `language` is the first word after the fence, and may be empty.
+    Code {
+        fenced: bool,
+        language: Span,
+        content: Span,
+    },
+    Html,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub span: Span,
+    pub kind: LinkKind,
+    /// With Markdown's escapes resolved, but still percent-encoded.
+    pub destination: String,
+    /// The destination as written; the whole link where escapes hide it.
+    pub destination_span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkKind {
+    Inline,
+    Image,
+    /// `[label]: destination "title"`, which stands for every link that uses the label.
+    Definition,
+}
+
+impl Markdown {
+    pub fn parse(text: &str, start: usize) -> Self {
+        let start = if start == 0 && text.starts_with('\u{feff}') { 3 } else { start };
+        let events = Parser::new_ext(&text[start..], Options::ENABLE_TABLES).into_offset_iter();
+        let mut reader = Reader { text, facts: Self::default(), open: false, quotes: 0, lists: 0 };
+        for (_, definition) in events.reference_definitions().iter() {
+            let span = Span::from(definition.span.clone()).shifted(start);
+            reader.link(span, LinkKind::Definition, &definition.dest);
+        }
+        for (event, range) in events {
+            reader.take(event, Span::from(range).shifted(start));
+        }
+        reader.facts.links.sort_by_key(|link| link.span);
+        reader.facts
+    }
+
+    /// The place in `blocks` of the block that holds `offset`.
+    pub fn block_index(&self, offset: usize) -> Option<usize> {
+        let index = self.blocks.partition_point(|block| block.span.end <= offset);
+        self.blocks.get(index).filter(|block| block.span.contains(offset)).map(|_| index)
+    }
+
+    pub fn block_at(&self, offset: usize) -> Option<&Block> {
+        self.block_index(offset).map(|index| &self.blocks[index])
+    }
+
+    pub fn code_span_at(&self, offset: usize) -> Option<Span> {
+        let index = self.code_spans.partition_point(|span| span.end <= offset);
+        self.code_spans.get(index).copied().filter(|span| span.contains(offset))
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    facts: Markdown,
+    /// Whether inline content extends the last block. A tight list item has no paragraph events.
+    open: bool,
+    quotes: u32,
+    lists: u32,
+}
+
+impl Reader<'_> {
+    fn take(&mut self, event: Event<'_>, span: Span) {
+        match event {
+            Event::Start(tag) => self.start(tag, span),
+            Event::End(TagEnd::TableCell | TagEnd::Emphasis | TagEnd::Strong) => {}
+            Event::End(TagEnd::Link | TagEnd::Image) | Event::Html(_) => {}
+            Event::End(end) => {
+                self.open = false;
+                self.quotes -= u32::from(matches!(end, TagEnd::BlockQuote(_)));
+                self.lists -= u32::from(matches!(end, TagEnd::List(_)));
+            }
+            Event::Rule => self.open = false,
+            Event::Code(_) => {
+                self.inline(span);
+                let ticks = self.text[span].bytes().take_while(|&byte| byte == b'`').count();
+                self.facts.code_spans.push(Span::new(span.start + ticks, span.end - ticks));
+            }
+            Event::InlineHtml(_) => {
+                self.inline(span);
+                self.facts.inline_html.push(span);
+            }
+            _ => self.inline(span),
+        }
+    }
+
+    fn start(&mut self, tag: Tag<'_>, span: Span) {
+        match tag {
+            Tag::Paragraph => self.block(span, BlockKind::Paragraph),
+            Tag::Heading { level, .. } => self.block(span, BlockKind::Heading(level as u8)),
+            Tag::TableHead => self.block(span, BlockKind::TableHead),
+            Tag::TableRow => self.block(span, BlockKind::TableRow),
+            Tag::HtmlBlock => self.block(span, BlockKind::Html),
+            Tag::CodeBlock(kind) => self.block(span, self.code(&kind, span)),
+            Tag::Link { link_type: LinkType::Inline, dest_url, .. } => {
+                self.inline(span);
+                self.link(span, LinkKind::Inline, &dest_url);
+            }
+            Tag::Image { link_type: LinkType::Inline, dest_url, .. } => {
+                self.inline(span);
+                self.link(span, LinkKind::Image, &dest_url);
+            }
+            Tag::Link { .. } | Tag::Image { .. } | Tag::Emphasis | Tag::Strong => self.inline(span),
+            Tag::TableCell => {}
+            container => {
+                self.open = false;
+                self.quotes += u32::from(matches!(container, Tag::BlockQuote(_)));
+                self.lists += u32::from(matches!(container, Tag::List(_)));
+            }
+        }
+    }
+
+    fn block(&mut self, span: Span, kind: BlockKind) {
+        self.open = true;
+        self.facts.blocks.push(Block {
+            span,
+            kind,
+            quoted: self.quotes > 0,
+            list_depth: self.lists,
+        });
+    }
+
+    fn inline(&mut self, span: Span) {
+        match self.facts.blocks.last_mut().filter(|_| self.open) {
+            Some(block) => block.span.end = block.span.end.max(span.end),
+            None => self.block(span, BlockKind::Paragraph),
+        }
+    }
+
+    fn code(&self, kind: &CodeBlockKind<'_>, span: Span) -> BlockKind {
+        let text = self.text;
+        if kind.is_indented() {
+            return BlockKind::Code {
+                fenced: false,
+                language: Span::empty(span.start),
+                content: span,
+            };
+        }
+        let (first, rest) =
+            text[span].split_at(text[span].find('\n').map_or(span.len(), |at| at + 1));
+        let info = first.trim_start_matches(['`', '~', ' ']);
+        let language = info.split([' ', '\t', ',', '{', ':', '\r', '\n']).next().unwrap_or(info);
+        let mut content = Span::of(text, rest);
+        if rest.trim_end().ends_with("```") || rest.trim_end().ends_with("~~~") {
+            content.end =
+                line_at(text, content.start + rest.trim_end().len()).start.max(content.start);
+        }
+        BlockKind::Code { fenced: true, language: Span::of(text, language), content }
+    }
+
+    fn link(&mut self, span: Span, kind: LinkKind, destination: &str) {
+        let written = &self.text[span];
+        let label_end =
+            if kind == LinkKind::Definition { written.find("]:") } else { written.rfind("](") };
+        let after_label = label_end.map_or(written, |at| &written[at + 2..]);
+        let destination_span = after_label.find(destination).map_or(span, |at| {
+            Span::at(Span::of(self.text, after_label).start + at, destination.len())
+        });
+        let destination = destination.to_owned();
+        self.facts.links.push(Link { span, kind, destination, destination_span });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "skipped\n# T\n\n- see [a](a.md) **now**\n  - `b`\n\n> ```sh x\n> ls\n> ```\n\n\
+                        |h|\n|-|\n|c|\n\n[d]: <e f.md>\n";
+
+    #[test]
+    fn lists_leaf_blocks_with_their_setting() {
+        let markdown = Markdown::parse(TEXT, 8);
+        let found: Vec<_> =
+            markdown.blocks.iter().map(|b| (TEXT[b.span].trim(), b.list_depth, b.quoted)).collect();
+        let expected = [
+            ("# T", 0, false),
+            ("see [a](a.md) **now**", 1, false),
+            ("`b`", 2, false),
+            ("```sh x\n> ls\n> ```", 0, true),
+            ("|h|", 0, false),
+            ("|c|", 0, false),
+        ];
+        assert_eq!(found, expected);
+        let BlockKind::Code { language, content, .. } = markdown.blocks[3].kind else { panic!() };
+        assert_eq!((&TEXT[language], &TEXT[content]), ("sh", "> ls\n"));
+    }
+
+    #[test]
+    fn links_point_at_their_destination() {
+        let markdown = Markdown::parse(TEXT, 8);
+        let found: Vec<_> =
+            markdown.links.iter().map(|link| &TEXT[link.destination_span]).collect();
+        assert_eq!(found, ["a.md", "e f.md"]);
+        assert_eq!(&TEXT[markdown.code_spans[0]], "b");
+    }
+}
