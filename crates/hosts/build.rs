@@ -1,1 +1,112 @@
-fn main(){}
+//! Checks the data files and packs them, so that a mistake in one fails the build and the program
+//! parses no TOML when it starts.
+
+#[allow(dead_code, unused_imports)]
+#[path = "src/schema/mod.rs"]
+mod schema;
+
+use std::path::Path;
+use std::{env, fs};
+
+use indexmap::IndexMap;
+use schema::{Host, HostId, Key, Kind};
+use toml::{Table, Value};
+
+fn main() {
+    println!("cargo::rerun-if-changed=data");
+    let actions: IndexMap<String, String> = read("actions");
+    let mut hosts: Vec<Host> = HostId::ALL.iter().map(|id| read(id.as_str())).collect();
+    let docs = key_docs(&hosts);
+    for host in &mut hosts {
+        for (name, tool) in &mut host.tools.names {
+            for action in &tool.like {
+                let doc =
+                    actions.get(action).unwrap_or_else(|| panic!("{name}: no action {action}"));
+                tool.doc.get_or_insert_with(|| doc.clone());
+            }
+        }
+        for (name, profile) in &mut host.files {
+            profile.name.clone_from(name);
+            for (name, key) in &mut profile.keys {
+                let shared = docs.get(&(profile.kind, name.clone()));
+                key.doc = key.doc.take().or_else(|| shared.cloned());
+                if let Some(pattern) = &key.pattern {
+                    pattern.compile();
+                    assert!(key.shape.is_some(), "{name}: a pattern needs a `shape`");
+                }
+            }
+            profile.keys = nest(std::mem::take(&mut profile.keys));
+        }
+    }
+    let out = Path::new(&env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join("hosts.bin");
+    fs::write(out, postcard::to_stdvec(&hosts).expect("the data packs"))
+        .expect("OUT_DIR is writable");
+}
+
+fn read<T: serde::de::DeserializeOwned>(name: &str) -> T {
+    let path = format!("data/{name}.toml");
+    let text = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
+    let mut table: Table = toml::from_str(&text).unwrap_or_else(|error| panic!("{path}: {error}"));
+    if let Some(Value::Table(files)) = table.get_mut("files") {
+        let written = files.clone();
+        for profile in files.iter_mut().filter_map(|(_, profile)| profile.as_table_mut()) {
+            copy_keys(profile, &written);
+            extend(profile, &written);
+        }
+    }
+    table.try_into().unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
+/// Resolves a profile's `extends`. Its own fields replace the other's, and its tables add to them.
+fn extend(profile: &mut Table, files: &Table) {
+    let Some(Value::String(other)) = profile.remove("extends") else { return };
+    let mut merged = files[&other].as_table().expect("a profile is a table").clone();
+    for (field, value) in std::mem::take(profile) {
+        match (merged.get_mut(&field), value) {
+            (Some(Value::Table(base)), Value::Table(own)) if field != "packaged" => {
+                base.extend(own)
+            }
+            (_, value) => _ = merged.insert(field, value),
+        }
+    }
+    *profile = merged;
+}
+
+/// Resolves each `same-as` among a profile's keys.
+fn copy_keys(profile: &mut Table, files: &Table) {
+    let Some(Value::Table(keys)) = profile.get_mut("keys") else { return };
+    for (name, key) in keys.clone() {
+        let Value::Table(mut own) = key else { continue };
+        let Some(Value::String(other)) = own.remove("same-as") else { continue };
+        let source = files[&other]["keys"].as_table().expect("`keys` is a table").clone();
+        keys.extend(source.into_iter().filter(|(path, _)| path.split('/').next() == Some(&name)));
+        keys[&name].as_table_mut().expect("a key is a table").extend(own);
+    }
+}
+
+/// The first description of each key, for the hosts that give none of their own.
+fn key_docs(hosts: &[Host]) -> IndexMap<(Kind, String), String> {
+    let mut docs = IndexMap::new();
+    for profile in hosts.iter().flat_map(|host| host.files.values()) {
+        for (name, key) in profile.keys.iter().filter(|_| profile.kind != Kind::Manifest) {
+            if let Some(doc) = &key.doc {
+                docs.entry((profile.kind, name.clone())).or_insert_with(|| doc.clone());
+            }
+        }
+    }
+    docs
+}
+
+/// Moves each `parent/child` key below its parent, which must come first.
+fn nest(flat: IndexMap<String, Key>) -> IndexMap<String, Key> {
+    let mut top: IndexMap<String, Key> = IndexMap::new();
+    for (path, key) in flat {
+        let mut names: Vec<_> = path.split('/').collect();
+        let name = names.pop().expect("a split is never empty");
+        let siblings = names.into_iter().fold(&mut top, |keys, parent| {
+            &mut keys.get_mut(parent).unwrap_or_else(|| panic!("{path}: no key {parent}")).keys
+        });
+        siblings.insert(name.to_owned(), key);
+    }
+    top
+}

@@ -1,0 +1,90 @@
+//! The shape of a host's data file. The build script shares these types.
+
+mod id;
+mod key;
+mod outcome;
+mod profile;
+mod tools;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+pub use id::{HostId, HostSet};
+pub use key::{Key, Pattern, Role, Split, Types};
+pub use outcome::{Defect, Outcome, Severity};
+pub use profile::{
+    BODY, Body, ContextLines, Format, Identity, Kind, Packaged, Profile, Root, Scalars, Variable,
+    VariableMeaning,
+};
+pub use tools::{McpStyle, Tool, Tools};
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Host {
+    pub id: HostId,
+    /// The subject of a message: "Gemini CLI refuses this agent".
+    pub name: String,
+    pub summary: String,
+    /// The day on which the facts were last compared with the sources.
+    pub checked: String,
+    pub sources: Vec<Source>,
+    /// Upload rules, which apply only where the operator names them.
+    #[serde(default)]
+    pub only_when_named: bool,
+    /// Paths in a project that show that the host is in use there.
+    #[serde(default)]
+    pub markers: Vec<String>,
+    /// What the host's length limits count, unless a key says otherwise.
+    #[serde(default)]
+    pub unit: LengthUnit,
+    #[serde(default)]
+    pub package: Option<Package>,
+    #[serde(default)]
+    pub tools: Tools,
+    /// Each kind of file that the host reads.
+    pub files: IndexMap<String, Profile>,
+}
+
+impl Host {
+    /// The profile for skills, agents or commands that are written in Markdown.
+    pub fn markdown(&self, kind: Kind) -> Option<&Profile> {
+        self.files.values().find(|profile| {
+            profile.kind == kind && profile.format == Format::Markdown && !profile.portable
+        })
+    }
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    pub title: String,
+    pub version: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum LengthUnit {
+    #[default]
+    CodePoints,
+    Utf16,
+    Bytes,
+}
+
+/// A folder that is installed as a whole: a plugin or an extension.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Package {
+    pub noun: String,
+    /// The file that marks the package, from its root.
+    pub manifest: String,
+    /// A file whose `plugins` entries declare packages too, even without a manifest.
+    #[serde(default)]
+    pub marketplace: Option<String>,
+    /// Other products use the manifest's name, so it counts only where it has one of these keys
+    /// or stands beside the host's folders.
+    #[serde(default)]
+    pub telling_keys: Vec<String>,
+    /// A skill may use only its own bundle, not the rest of the package.
+    #[serde(default)]
+    pub bundle_only: bool,
+}

@@ -1,0 +1,211 @@
+//! One kind of file on one host: where it is found, how it is read, and what it may hold.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Defect, Key, Outcome, Role};
+
+/// The target of an alias whose text belongs in the Markdown body.
+pub const BODY: &str = "(body)";
+
+/// In a data file, `extends = "other"` starts from a copy of another profile of the same host.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Profile {
+    /// The profile's key in `files`, filled in by the build.
+    pub name: String,
+    pub kind: Kind,
+    pub format: Format,
+    /// For a file with no sign of a host: any host's keys and tools are accepted.
+    pub portable: bool,
+    /// Code of its own checks the block's syntax, because the host does not read it as YAML.
+    pub own_reader: bool,
+
+    /// Strongest first.
+    pub roots: Vec<Root>,
+    /// Where a package keeps these files.
+    pub packaged: Option<Packaged>,
+    /// Path endings that mark such a file wherever it lies.
+    pub suffixes: Vec<String>,
+    /// For a skill, how many folders below a root it may lie; for another file, 1 means directly
+    /// in the root. Without it there is no limit.
+    pub depth: Option<usize>,
+    /// The host passes over files whose names start with one of these.
+    pub skipped_prefixes: Vec<String>,
+    /// The host takes a `README.md` in a root for one of these files.
+    pub loads_readme: bool,
+    pub max_bytes: Option<usize>,
+
+    pub identity: Identity,
+    /// Of two files with one name in a root, the later path wins.
+    pub last_wins: bool,
+    /// Names that differ only in letter case collide.
+    pub any_case_names: bool,
+    pub builtins: Vec<String>,
+    pub reserved: Vec<String>,
+
+    pub scalars: Scalars,
+    /// The spellings that count as booleans, where they are not YAML's.
+    pub booleans: Vec<String>,
+    pub booleans_any_case: bool,
+    pub keys: IndexMap<String, Key>,
+    /// Wrong keys, each with the right one or [`BODY`]. Case and separators do not matter.
+    pub aliases: IndexMap<String, String>,
+    pub body: Body,
+
+    pub on: IndexMap<Defect, Outcome>,
+    /// What differs inside a package.
+    pub on_in_package: IndexMap<Defect, Outcome>,
+}
+
+impl Profile {
+    /// The top-level keys that have this role.
+    pub fn keys_for(&self, role: Role) -> impl Iterator<Item = (&str, &Key)> {
+        let keys = self.keys.iter().filter(move |(_, key)| key.role == Some(role));
+        keys.map(|(name, key)| (name.as_str(), key))
+    }
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, Hash, PartialOrd, Ord,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    #[default]
+    Skill,
+    Agent,
+    Command,
+    Manifest,
+}
+
+impl Kind {
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Skill => "skill",
+            Self::Agent => "agent",
+            Self::Command => "command",
+            Self::Manifest => "manifest",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    #[default]
+    Markdown,
+    Json,
+    Yaml,
+    Toml,
+    Graphql,
+}
+
+impl Format {
+    pub const fn extension(self) -> &'static str {
+        match self {
+            Self::Markdown => "md",
+            Self::Json => "json",
+            Self::Yaml => "yaml",
+            Self::Toml => "toml",
+            Self::Graphql => "graphql",
+        }
+    }
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Root {
+    /// From the project's folder, or from the home directory after `~/`.
+    pub path: String,
+    /// The folder is another host's or nobody's, so it counts only beside one of the `markers`.
+    #[serde(default)]
+    pub shared: bool,
+}
+
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Packaged {
+    /// The usual folder.
+    pub folder: String,
+    /// The manifest's key for other folders, with `/` between nested keys. `true` means `folder`.
+    pub key: Option<String>,
+    /// `folder` is still read when the key names others.
+    pub adds: bool,
+    /// Without the key nothing is read, not even `folder`.
+    pub must_declare: bool,
+}
+
+/// What tells two files apart.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Identity {
+    /// `name`, or else as `place`.
+    #[default]
+    Name,
+    /// A skill's folder, or another file's name without its ending.
+    Place,
+    /// The path below the root, with `:` between folders.
+    Path,
+    /// `name`, or else the path below the root.
+    NameOrPath,
+    /// `name`, or else the path below the root in lower case with hyphens.
+    NameOrSlug,
+}
+
+/// Which unquoted scalars are not text.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scalars {
+    /// Numbers and booleans, as in YAML 1.2 and JSON.
+    #[default]
+    Typed,
+    /// None: the host takes a number or a boolean as text.
+    Text,
+    /// Also `yes`, `no`, `on`, `off` and dates.
+    #[serde(rename = "yaml-1.1")]
+    Yaml11,
+}
+
+/// What the host does to the Markdown body.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Body {
+    pub context: ContextLines,
+    /// The number of the first argument in `$N`, where the host substitutes arguments.
+    pub first_argument: Option<u8>,
+    /// By their spelling.
+    pub variables: IndexMap<String, Variable>,
+    /// The only folders of a bundle that the host scans; all of them if empty.
+    pub resource_folders: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum ContextLines {
+    #[default]
+    Undocumented,
+    Inert,
+    /// After white space or as a block, and only if `allowed-tools` permits the command.
+    Run,
+    /// After any character and with no permission check, when the user types `/name`.
+    RunAnywhere,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Variable {
+    pub doc: String,
+    #[serde(default)]
+    pub means: Option<VariableMeaning>,
+    /// Filled in only inside a plugin or an extension.
+    #[serde(default)]
+    pub package_only: bool,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum VariableMeaning {
+    SkillFolder,
+    PackageRoot,
+    ProjectRoot,
+}

@@ -1,0 +1,62 @@
+//! A host's tool names and the grammar of its tool entries.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Tools {
+    /// Any name outside `names` and the MCP forms is wrong. Most lists are open.
+    pub closed: bool,
+    pub any_case: bool,
+    /// `*` may stand in an entry.
+    pub globs: bool,
+    /// An entry may be `Tool(specifier)`.
+    pub specifiers: bool,
+    /// Entries that start with one of these are accepted as they are.
+    pub prefixes: Vec<String>,
+    pub mcp: Option<McpStyle>,
+    /// The JSON files of a project or a package that configure MCP servers.
+    pub mcp_files: Vec<String>,
+    /// The entry without which an agent cannot read a skill.
+    pub reads_skills: Option<String>,
+    pub names: IndexMap<String, Tool>,
+}
+
+/// How a host spells the tool of an MCP server.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
+pub enum McpStyle {
+    #[serde(rename = "mcp__server__tool")]
+    DoubleUnderscore,
+    #[serde(rename = "mcp_server_tool")]
+    Underscore,
+    #[serde(rename = "server/tool")]
+    Slash,
+}
+
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Tool {
+    /// What it does, as names from `actions.toml`. Tools that share one translate to each other.
+    pub like: Vec<String>,
+    /// By default, the words of the first action.
+    pub doc: Option<String>,
+    /// A group of tools.
+    pub category: bool,
+    /// The name to use today. Unless `removed`, the old one still works.
+    pub instead: Option<String>,
+    pub removed: bool,
+    /// It takes a specifier.
+    pub specifier: bool,
+    /// A specifier is accepted and never consulted; this tool's is.
+    pub specifier_of: Option<String>,
+    /// An agent never gets it, even when it is listed.
+    pub withheld: bool,
+}
+
+impl Tool {
+    /// Whether to offer the name in a suggestion.
+    pub fn is_current(&self) -> bool {
+        !self.removed && self.instead.is_none()
+    }
+}
