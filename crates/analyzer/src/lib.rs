@@ -1,1 +1,25 @@
 //! A snapshot of files to findings.
+//!
+//! [`Item::place`] decides what a file is and which hosts read it, [`check`] judges it and leaves
+//! a [`Summary`], and [`check_across`] compares summaries. All reading goes through a [`Tree`], so
+//! a file on disk, an unsaved buffer and an archive's entry are judged alike.
+
+mod check;
+mod context;
+mod finding;
+pub mod model;
+pub mod path;
+mod rule;
+pub mod rules;
+mod settings;
+pub mod snapshot;
+pub mod suggest;
+pub mod words;
+
+pub use check::{Checked, MAX_FILE_BYTES, check, check_across, summarize};
+pub use context::{Context, MAX_FINDINGS};
+pub use finding::{Edit, Excerpt, Finding, Fix, Location, Related};
+pub use model::{Document, File, Item, Summary, Target};
+pub use rule::{Category, Rule};
+pub use settings::{Configuration, HostChoice, Selector, Settings};
+pub use snapshot::{Source, Tree};

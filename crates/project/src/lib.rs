@@ -1,1 +1,11 @@
 //! The disk: discovery, configuration, baselines and the parallel run.
+
+mod discover;
+mod disk;
+mod ignores;
+mod run;
+mod walk;
+
+pub use discover::{Found, Search, discover};
+pub use disk::{Disk, home_directory, snapshot_path, working_directory};
+pub use run::{Counts, Run, run};

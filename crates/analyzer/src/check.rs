@@ -1,0 +1,80 @@
+//! Checking one item, and comparing the summaries of many.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use skillsift_hosts::Severity;
+
+use crate::model::{Bundle, decode};
+use crate::rules::{self, load};
+use crate::{Context, Document, Finding, Item, Settings, Summary, Tree};
+
+/// No file larger than this is read.
+pub const MAX_FILE_BYTES: usize = 8 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub struct Checked {
+    /// In no order, and before any selection or suppression, except of rules that are opt-in.
+    pub findings: Vec<Finding>,
+    /// `None` if the file could not be read, or turned out to be nothing to check.
+    pub summary: Option<Summary>,
+}
+
+/// Judges an item and its bundle. A panic costs one finding.
+pub fn check(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
+    guarded(item, || examine(tree, settings, item, true))
+}
+
+/// Only what other files need to know of an item. Its body and its bundle are not judged.
+pub fn summarize(tree: &Tree, settings: &Settings, item: &Item) -> Option<Summary> {
+    guarded(item, || examine(tree, settings, item, false)).summary
+}
+
+/// The findings that need more than one file.
+pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
+    rules::check_across(summaries)
+}
+
+fn guarded(item: &Item, work: impl FnOnce() -> Checked) -> Checked {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+        Checked { findings: vec![load::internal_error(&item.path, cause)], summary: None }
+    })
+}
+
+fn examine(tree: &Tree, settings: &Settings, item: &Item, in_full: bool) -> Checked {
+    let read = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES);
+    let decoded = decode(read.as_deref().unwrap_or_default());
+    let document = Document::parse(item.path.clone(), &decoded.text, item.format);
+    let targets = item.targets(settings.hosts, &document);
+    if targets.is_empty() {
+        return Checked::default();
+    }
+    let bundle = match item.has_bundle && in_full {
+        true => Bundle::list(tree, item.folder(), &item.path, item.untrusted),
+        false => Bundle::default(),
+    };
+    let mut cx = Context::new(tree, settings, item, &document, &targets, &bundle);
+    match &read {
+        Ok(bytes) => rules::check_header(&mut cx, bytes, decoded.damaged),
+        Err(error) => load::report_unreadable(&mut cx, error),
+    }
+    if in_full {
+        rules::check_content(&mut cx);
+    }
+    let mut summary = Summary::new(item, &document, &targets);
+    for (standing, skipped) in summary.standings.iter_mut().zip(&mut cx.skipped) {
+        standing.skipped = skipped.take();
+    }
+    summary.references = std::mem::take(&mut cx.references);
+    let mut findings = cx.take_findings();
+    for finding in &mut findings {
+        if decoded.damaged && finding.location.path == item.path {
+            finding.fix = None;
+        }
+        if item.sample && finding.rule.category != crate::Category::Screening && read.is_ok() {
+            finding.severity = Severity::Note;
+        }
+    }
+    Checked { findings, summary: Some(summary) }
+}

@@ -1,0 +1,62 @@
+//! The files that travel with a skill.
+
+use crate::snapshot::EntryKind;
+use crate::{Tree, path};
+
+/// Folders of version control and installed dependencies, which `check` does not enter.
+pub const PASSED_OVER: [&str; 3] = [".git", "node_modules", ".venv"];
+
+/// Everything below a skill's folder but its main file and the skills nested in it. No link is
+/// followed and no ignore file applies.
+#[derive(Debug, Default)]
+pub struct Bundle {
+    /// Sorted by path. Folders are not listed.
+    pub entries: Vec<BundleEntry>,
+    /// Folders that were not entered, because of their name.
+    pub passed_over: Vec<String>,
+    pub unreadable: Vec<(String, std::io::ErrorKind)>,
+}
+
+#[derive(Debug)]
+pub struct BundleEntry {
+    pub path: String,
+    pub kind: EntryKind,
+}
+
+impl Bundle {
+    /// With `whole`, the folders of [`PASSED_OVER`] are entered too.
+    pub fn list(tree: &Tree, folder: &str, main_file: &str, whole: bool) -> Self {
+        let mut bundle = Self::default();
+        let mut waiting = vec![folder.to_owned()];
+        while let Some(current) = waiting.pop() {
+            let listing = tree.list(&current);
+            if let Some(error) = listing.error {
+                bundle.unreadable.push((current, error));
+                continue;
+            }
+            if current != folder
+                && listing.skill_file().is_some_and(|file| file.kind == EntryKind::File)
+            {
+                continue;
+            }
+            for entry in &listing.entries {
+                let path = path::join(&current, &entry.name);
+                match entry.kind {
+                    EntryKind::Folder if !whole && PASSED_OVER.contains(&&*entry.name) => {
+                        bundle.passed_over.push(path);
+                    }
+                    EntryKind::Folder => waiting.push(path),
+                    _ if path == main_file => {}
+                    kind => bundle.entries.push(BundleEntry { path, kind }),
+                }
+            }
+        }
+        bundle.entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        bundle
+    }
+
+    /// The place of `path` in `entries`.
+    pub fn index_of(&self, path: &str) -> Option<usize> {
+        self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok()
+    }
+}

@@ -1,0 +1,108 @@
+//! The roots that a folder sets up: a project's `.claude/skills`, a plugin's `agents`.
+
+use std::sync::{Arc, LazyLock};
+
+use skillsift_hosts::{Host, Profile};
+
+use super::{Package, package};
+use crate::snapshot::{EntryKind, Listing};
+use crate::{Tree, path};
+
+/// One host reads one kind of file below one root.
+#[derive(Debug)]
+pub struct Claim {
+    pub host: &'static Host,
+    pub profile: &'static Profile,
+    /// The project's folder, the home directory or the package's root.
+    pub base: Arc<str>,
+    /// A folder or, in a package, perhaps one file.
+    pub root: String,
+    pub scope: Scope,
+    /// The root's place in the host's order, strongest first.
+    pub rank: usize,
+    /// The root is the host's own, or the project shows that the host is in use.
+    pub in_use: bool,
+    /// False for a package's usual folder where the manifest leaves it out.
+    pub declared: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Scope {
+    Project,
+    User,
+    Package(Arc<Package>),
+}
+
+/// The names of which a folder must hold one to set up any root.
+static FIRST_NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let roots = skillsift_hosts::profiles().flat_map(|(_, profile)| &profile.roots);
+    let packages = skillsift_hosts::all().iter().filter_map(|host| host.package.as_ref());
+    let paths = roots.map(|root| &root.path).chain(packages.map(|package| &package.manifest));
+    let mut names: Vec<_> = paths.map(|path| first_name(path.trim_start_matches("~/"))).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+});
+
+pub(super) fn first_name(path: &str) -> &str {
+    path.split('/').next().unwrap_or(path)
+}
+
+/// The roots that `folder`, whose listing is given, sets up.
+pub fn claims<'a>(tree: &Tree, folder: &str, listing: &'a Listing) -> &'a [Arc<Claim>] {
+    listing.claims.get_or_init(|| {
+        if !FIRST_NAMES.iter().any(|name| listing.kind_of(name).is_some()) {
+            return Vec::new();
+        }
+        let mut found = own_roots(tree, folder, listing);
+        found.extend(package::claims(tree, folder, listing));
+        found.into_iter().map(Arc::new).collect()
+    })
+}
+
+/// Calls `visit` for the claims of each folder above `path`, nearest first, with `path` as it reads
+/// once the links down to that folder are resolved.
+pub fn claims_above(tree: &Tree, path: &str, mut visit: impl FnMut(&Arc<Claim>, &str)) {
+    for above in path::ancestors(path).skip(1) {
+        let Some(real) = tree.resolve(above, "").ok().filter(|real| real.kind == EntryKind::Folder)
+        else {
+            continue;
+        };
+        let listing = tree.list(&real.path);
+        let found = claims(tree, &real.path, &listing);
+        if !found.is_empty() {
+            let seen = [&real.path, &path[above.len()..]].concat();
+            found.iter().for_each(|claim| visit(claim, &seen));
+        }
+        // A repository's own root ends the search, unless it was cloned into a host's folder.
+        if listing.kind_of(".git").is_some() && !above.contains("/.") {
+            break;
+        }
+    }
+}
+
+fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<Claim> {
+    let is_home = tree.home() == Some(folder);
+    let exists = |path: &str| listing.kind_of(first_name(path)).is_some() && tree.has(folder, path);
+    let base: Arc<str> = folder.into();
+    let mut found = Vec::new();
+    for (host, profile) in skillsift_hosts::profiles() {
+        for (rank, root) in profile.roots.iter().enumerate() {
+            let in_home = root.path.strip_prefix("~/");
+            let written = in_home.unwrap_or(&root.path);
+            if in_home.is_some() == is_home && exists(written) {
+                found.push(Claim {
+                    host,
+                    profile,
+                    base: base.clone(),
+                    root: path::join(folder, written),
+                    scope: if is_home { Scope::User } else { Scope::Project },
+                    rank,
+                    in_use: !root.shared || host.markers.iter().any(|marker| exists(marker)),
+                    declared: true,
+                });
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,87 @@
+//! A file to check, and the hosts that it is for.
+
+use std::sync::Arc;
+
+use skillsift_hosts::{Defect, Format, Host, HostId, Kind, Outcome, Profile};
+
+use super::{Claim, Package, Scope};
+use crate::path;
+
+/// A skill, an agent, a command or a manifest.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub kind: Kind,
+    pub format: Format,
+    /// The main file. Only its last name can be a link.
+    pub path: Arc<str>,
+    /// The project that holds it. No link is followed out of this folder.
+    pub boundary: Arc<str>,
+    /// Every root that holds it, also of hosts that are not in use here.
+    pub seats: Vec<Seat>,
+    /// Its place suggests what it is, but it counts only if its content agrees.
+    pub tentative: bool,
+    /// The skill has a folder of its own, which a stray file in a root does not.
+    pub has_bundle: bool,
+    /// A sample or a template inside another skill, which no host is meant to load.
+    pub sample: bool,
+    /// A stranger's package: nothing in its bundle is passed over.
+    pub untrusted: bool,
+}
+
+impl Item {
+    /// The folder that holds the main file.
+    pub fn folder(&self) -> &str {
+        path::folder(&self.path)
+    }
+}
+
+/// A file's place below one root of one host.
+#[derive(Clone, Debug)]
+pub struct Seat {
+    pub claim: Arc<Claim>,
+    /// The path by which the host reaches the file, links and all.
+    pub path: Arc<str>,
+    /// The part of `path` below the root.
+    pub below: Box<str>,
+    /// Why the host does not find it there.
+    pub obstacle: Option<Defect>,
+}
+
+/// One host's view of an item.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub host: &'static Host,
+    pub profile: &'static Profile,
+    /// `None` where the item is in none of the host's roots.
+    pub seat: Option<Seat>,
+}
+
+impl Target {
+    pub fn id(&self) -> HostId {
+        self.host.id
+    }
+
+    /// The subject of a message about this target.
+    pub fn subject(&self) -> &'static str {
+        let portable_agent = self.profile.portable && self.profile.kind == Kind::Agent;
+        if portable_agent { "a host" } else { &self.host.name }
+    }
+
+    pub fn package(&self) -> Option<&Arc<Package>> {
+        match &self.seat.as_ref()?.claim.scope {
+            Scope::Package(package) => Some(package),
+            _ => None,
+        }
+    }
+
+    /// What the host does about `defect`, if it minds.
+    pub fn on(&self, defect: Defect) -> Option<&'static Outcome> {
+        let in_package = self.package().and_then(|_| self.profile.on_in_package.get(&defect));
+        in_package.or_else(|| self.profile.on.get(&defect))
+    }
+
+    /// The outcome of the first of `defects` that the host minds.
+    pub fn on_first(&self, defects: &[Defect]) -> Option<&'static Outcome> {
+        defects.iter().find_map(|&defect| self.on(defect))
+    }
+}

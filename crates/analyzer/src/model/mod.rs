@@ -1,0 +1,20 @@
+//! What is being checked: items, the hosts that read them, their text and their summaries.
+
+mod bundle;
+mod claim;
+mod document;
+mod file;
+mod item;
+mod manifest;
+mod package;
+mod placement;
+mod summary;
+
+pub use bundle::{Bundle, BundleEntry, PASSED_OVER};
+pub use claim::{Claim, Scope, claims, claims_above};
+pub use document::Document;
+pub use file::{Decoded, File, decode};
+pub use item::{Item, Seat, Target};
+pub use package::Package;
+pub use placement::{Sighting, may_be_item};
+pub use summary::{Reference, Standing, Summary};

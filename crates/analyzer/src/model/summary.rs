@@ -1,0 +1,124 @@
+//! The little that is kept of a file once it has been checked.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
+use skillsift_hosts::{Identity, Kind, Role};
+use skillsift_syntax::Span;
+
+use super::{Document, Item, Target};
+use crate::rules::effects;
+use crate::{Location, path, words};
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub kind: Kind,
+    pub path: Arc<str>,
+    /// The value of `name`, or else the file.
+    pub anchor: Location,
+    /// `name`, or else what the file's place calls it.
+    pub name: String,
+    pub description: Option<String>,
+    /// The value of `source`.
+    pub source: Option<String>,
+    /// The effects that it declares, by their canonical names; `None` without the key.
+    pub effects: Option<Vec<&'static str>>,
+    /// `disable-model-invocation` is on.
+    pub manual_only: bool,
+    pub body_tokens: usize,
+    /// Equal for equal text, whatever the line endings.
+    pub text_hash: u64,
+    /// One for each target, in the same order.
+    pub standings: Vec<Standing>,
+    pub references: Vec<Reference>,
+}
+
+/// How an item stands with one host, before it is compared with others.
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub target: Target,
+    /// The name by which the host tells it from others.
+    pub identity: String,
+    /// Why the host does not load it.
+    pub skipped: Option<String>,
+}
+
+/// One file naming a skill or an agent.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    /// [`Role::Skills`] or [`Role::Agents`].
+    pub role: Role,
+    pub name: String,
+    pub location: Location,
+    /// The places in `standings` of the hosts that read it.
+    pub targets: Vec<usize>,
+}
+
+impl Summary {
+    pub(crate) fn new(item: &Item, document: &Document<'_>, targets: &[Target]) -> Self {
+        let name = document.value("name");
+        let anchor = document.data().get("name").filter(|_| name.is_some());
+        let standing = |target: &Target| Standing {
+            identity: identity(item, target, name),
+            target: target.clone(),
+            skipped: None,
+        };
+        let is_on =
+            |word: &str| ["true", "yes", "on", "1"].iter().any(|on| on.eq_ignore_ascii_case(word));
+        let text = document.text();
+        Self {
+            kind: item.kind,
+            path: item.path.clone(),
+            anchor: document.file.locate(anchor.map_or(Span::default(), |node| node.inner_span())),
+            name: name.unwrap_or(place_name(item.kind, &item.path)).to_owned(),
+            description: document.value("description").map(str::to_owned),
+            source: document.value("source").map(str::to_owned),
+            effects: effects::declared(document),
+            manual_only: document.value("disable-model-invocation").is_some_and(is_on),
+            body_tokens: words::estimate_tokens(&text[document.body()]),
+            text_hash: match text.contains('\r') {
+                true => FxBuildHasher.hash_one(text.replace("\r\n", "\n")),
+                false => FxBuildHasher.hash_one(text),
+            },
+            standings: targets.iter().map(standing).collect(),
+            references: Vec::new(),
+        }
+    }
+}
+
+/// A skill's folder, or another file's name without its endings.
+fn place_name(kind: Kind, path: &str) -> &str {
+    match kind {
+        Kind::Skill => path::name(path::folder(path)),
+        _ => path::stem(path).trim_end_matches(".agent"),
+    }
+}
+
+fn identity(item: &Item, target: &Target, name: Option<&str>) -> String {
+    let seat = target.seat.as_ref();
+    let place = place_name(item.kind, seat.map_or(&item.path, |seat| &seat.path));
+    let below = match seat.map(|seat| &*seat.below).and_then(path::parent) {
+        Some(folders) if item.kind == Kind::Skill => folders.to_owned(),
+        Some(folders) => path::join(folders, place),
+        None => place.to_owned(),
+    };
+    let in_package = target.package().is_some();
+    let name = name.map(str::to_owned);
+    match target.profile.identity {
+        // A plugin's agent is known by its subfolders too.
+        Identity::Name if in_package && item.kind == Kind::Agent => {
+            let name = name.as_deref().unwrap_or(place);
+            path::parent(&below)
+                .map_or(name.to_owned(), |folders| path::join(folders, name).replace('/', ":"))
+        }
+        Identity::Name => name.unwrap_or_else(|| place.to_owned()),
+        Identity::Place if in_package && item.kind == Kind::Skill => {
+            name.unwrap_or_else(|| place.to_owned())
+        }
+        Identity::Place => place.to_owned(),
+        Identity::Path => below.replace('/', ":"),
+        Identity::NameOrPath => name.unwrap_or(below),
+        Identity::NameOrSlug => name.unwrap_or_else(|| words::slug(&below)),
+    }
+}

@@ -1,0 +1,96 @@
+//! Paths inside a snapshot: absolute text with `/` between names and none at the end.
+//!
+//! The root of a Unix file system is therefore the empty string, and that of a drive is `C:`.
+
+pub fn join(folder: &str, name: &str) -> String {
+    if name.is_empty() { folder.to_owned() } else { [folder, name].join("/") }
+}
+
+pub fn parent(path: &str) -> Option<&str> {
+    path.rsplit_once('/').map(|(parent, _)| parent)
+}
+
+/// The folder that holds `path`; a root stands for itself.
+pub fn folder(path: &str) -> &str {
+    parent(path).unwrap_or(path)
+}
+
+pub fn name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// What follows the last dot of the name, if that dot is not its first character.
+pub fn extension(path: &str) -> Option<&str> {
+    name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, ending)| ending)
+}
+
+pub fn stem(path: &str) -> &str {
+    let name = name(path);
+    extension(name).map_or(name, |ending| &name[..name.len() - ending.len() - 1])
+}
+
+/// `path` and each folder above it, nearest first.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| parent(path))
+}
+
+/// The part of `path` below `folder`, which is empty where they are the same.
+pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+pub fn is_within(path: &str, folder: &str) -> bool {
+    below(path, folder).is_some()
+}
+
+/// Where `written` leads from `folder`, with `.` and `..` worked out but no link followed.
+pub fn resolve(folder: &str, written: &str) -> String {
+    let (mut path, rest) = match written.split_once('/') {
+        Some((root, rest)) if root.is_empty() || is_drive(root) => (root.to_owned(), rest),
+        _ => (folder.to_owned(), written),
+    };
+    for name in rest.split('/') {
+        match name {
+            "" | "." => {}
+            ".." => path.truncate(self::folder(&path).len()),
+            _ => path.extend(["/", name]),
+        }
+    }
+    path
+}
+
+fn is_drive(name: &str) -> bool {
+    cfg!(windows) && name.len() == 2 && name.ends_with(':')
+}
+
+/// How to write `path` from `folder`.
+pub fn relative(path: &str, folder: &str) -> String {
+    for (steps, ancestor) in ancestors(folder).enumerate() {
+        if let Some(rest) = below(path, ancestor) {
+            let written = "../".repeat(steps) + rest;
+            return if written.is_empty() {
+                ".".into()
+            } else {
+                written.trim_end_matches('/').into()
+            };
+        }
+    }
+    path.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resolves_and_relates() {
+        assert_eq!(resolve("/a/b", "../c/./d/"), "/a/c/d");
+        assert_eq!(resolve("/a", "../../x"), "/x");
+        assert_eq!(resolve("/a", "/x"), "/x");
+        assert_eq!(relative("/a/c/d", "/a/b"), "../c/d");
+        assert_eq!(relative("/a", "/a"), ".");
+        assert_eq!(below("/a/bc", "/a/b"), None);
+        assert_eq!((stem("/a/x.agent.md"), extension("/a/.env")), ("x.agent", None));
+    }
+}

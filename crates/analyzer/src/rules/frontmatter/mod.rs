@@ -1,0 +1,7 @@
+//! Rules about frontmatter.
+
+use crate::{Context, Rule};
+
+pub(super) const RULES: &[&Rule] = &[];
+
+pub(super) fn check(_cx: &mut Context<'_>) {}

@@ -1,0 +1,64 @@
+//! Finding the name that was meant.
+
+/// Longer names are never compared, since edit distance takes quadratic time.
+const MAX_LENGTH: usize = 120;
+
+/// `name` in lower case and without separators, so that `maxTurns` and `max_turns` are alike.
+pub fn fold(name: &str) -> String {
+    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether two names differ at most in letter case and separators.
+pub fn same_but_for_spelling(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    letters(a).eq(letters(b))
+}
+
+/// The candidate that `written` is most likely a slip for. The first wins a tie.
+///
+/// Case and separators cost nothing. Beyond those, one edit is allowed, or two in a name of nine
+/// letters or more; a swap of neighbours is one.
+pub fn nearest<'a>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    if written.len() > MAX_LENGTH {
+        return None;
+    }
+    let folded = fold(written);
+    let scored = candidates.into_iter().filter_map(|candidate| {
+        let near_in_length = candidate.len().abs_diff(written.len()) <= 6;
+        let other = near_in_length.then(|| fold(candidate))?;
+        let allowed = match folded.chars().count().max(other.chars().count()) {
+            0..=3 => 0,
+            4..=8 => 1,
+            _ => 2,
+        };
+        let edits = (other.len().abs_diff(folded.len()) <= 2 * allowed + 1)
+            .then(|| strsim::osa_distance(&folded, &other))?;
+        (edits <= allowed).then(|| ((edits, strsim::osa_distance(written, candidate)), candidate))
+    });
+    scored.min_by_key(|(score, _)| *score).map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn allows_more_edits_in_longer_names() {
+        let names = ["Grep", "Read", "LSP", "description", "maxTurns"];
+        for (written, meant) in [
+            ("Grpe", Some("Grep")),
+            ("Red", Some("Read")),
+            ("max_turns", Some("maxTurns")),
+            ("discripton", Some("description")),
+            ("LS", None),
+            ("Brew", None),
+        ] {
+            assert_eq!(nearest(written, names), meant, "{written}");
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Pieces of messages.
+
+use std::borrow::Cow;
+
+use skillsift_screen::mask_secrets;
+
+const MAX_QUOTED: usize = 80;
+
+/// Text from a checked file in backticks: its first line, masked, and cut if it is long.
+pub fn code(text: &str) -> String {
+    let line = text.lines().next().unwrap_or_default();
+    // Masking comes before the cut, so that half a secret is not left unrecognised.
+    let masked: Cow<'_, str> = mask_secrets(&line[..line.floor_char_boundary(16 * MAX_QUOTED)]);
+    let kept: String = masked.chars().take(MAX_QUOTED).collect();
+    let more = kept.len() < masked.len() || line.len() < text.trim_end().len();
+    format!("`{kept}{}`", if more { "…" } else { "" })
+}
+
+/// "a, b and c", with `conjunction` for "and".
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
+    let items: Vec<T> = items.into_iter().collect();
+    let names: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match names.split_last() {
+        Some((last, [])) => (*last).to_owned(),
+        Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// "1,024".
+pub fn number(value: impl ToString) -> String {
+    let mut digits = value.to_string();
+    let sign = usize::from(digits.starts_with('-'));
+    for at in (sign + 1..digits.len().saturating_sub(2)).rev().step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+/// "1 skill" or "2 skills".
+pub fn count(amount: usize, noun: &str) -> String {
+    format!("{} {noun}{}", number(amount), if amount == 1 { "" } else { "s" })
+}
+
+/// `text` in ASCII lower case, with one hyphen for each run of other characters, cut to 64.
+pub fn slug(text: &str) -> String {
+    let parts = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty());
+    let mut slug = parts.collect::<Vec<_>>().join("-").to_ascii_lowercase();
+    slug.truncate(64);
+    slug
+}
+
+/// Roughly what a model pays for `text`: a token for four ASCII bytes or for one other character.
+pub fn estimate_tokens(text: &str) -> usize {
+    let ascii = text.bytes().filter(u8::is_ascii).count();
+    ascii.div_ceil(4) + text.chars().count() - ascii
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn groups_digits() {
+        assert_eq!([999, 1024, -100, 1_000_000].map(number), ["999", "1,024", "-100", "1,000,000"]);
+    }
+
+    #[test]
+    fn quotes_one_short_line() {
+        assert_eq!(code("one\ntwo"), "`one…`");
+        assert_eq!(code(&"é".repeat(200)).chars().count(), MAX_QUOTED + 3);
+    }
+}

@@ -1,0 +1,40 @@
+//! Options that several commands share.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use skillsift_analyzer::{HostChoice, path};
+use skillsift_hosts::HostId;
+use skillsift_project::snapshot_path;
+
+#[derive(clap::Args)]
+pub struct Hosts {
+    /// Judge every file for this host, wherever it lies [repeatable]
+    ///
+    /// `all` is every host but the upload rules of `claude-api` and `clawhub`.
+    #[arg(long = "host", value_name = "HOST", value_delimiter = ',', value_parser = host_names())]
+    names: Vec<String>,
+}
+
+fn host_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(HostId::ALL.iter().map(|id| id.as_str()).chain(["all"]))
+}
+
+impl Hosts {
+    pub fn choice(&self) -> HostChoice {
+        let named = |id: &HostId| {
+            self.names
+                .iter()
+                .any(|name| name == id.as_str() || (name == "all" && !id.data().only_when_named))
+        };
+        match self.names.is_empty() {
+            true => HostChoice::Infer,
+            false => HostChoice::Named(HostId::ALL.iter().copied().filter(named).collect()),
+        }
+    }
+}
+
+/// The named paths as the analyzer writes them.
+pub fn absolute(paths: &[PathBuf], working_directory: &str) -> Vec<String> {
+    paths.iter().map(|named| path::resolve(working_directory, &snapshot_path(named))).collect()
+}

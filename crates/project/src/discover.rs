@@ -1,0 +1,254 @@
+//! From the paths that the user named to the items to check, and their neighbours.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use rayon::prelude::*;
+use skillsift_analyzer::model::{Claim, Scope, Sighting, claims, claims_above};
+use skillsift_analyzer::snapshot::{EntryKind, Resolved, Unresolved};
+use skillsift_analyzer::{Configuration, Finding, Item, Tree, path};
+
+use crate::ignores::Ignores;
+use crate::walk::{Place, Route, Walk, Walked, broken_link};
+
+/// With fewer files than this, starting threads costs more than it saves.
+pub(crate) const PARALLEL_FROM: usize = 24;
+
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    /// Absolute paths of files and folders.
+    pub paths: &'a [String],
+    /// Outside a repository, this is the project of the paths below it.
+    pub working_directory: &'a str,
+    /// Also take the hosts' roots in the home directory.
+    pub user: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Found {
+    /// Sorted by path.
+    pub items: Vec<Item>,
+    /// Items that were not asked for, but that may collide with these or be named by them.
+    pub neighbours: Vec<Item>,
+    /// About what could not be looked into.
+    pub findings: Vec<Finding>,
+}
+
+/// Fails only if a named path does not exist.
+pub fn discover(
+    tree: &Tree,
+    configuration: &dyn Configuration,
+    search: Search<'_>,
+) -> Result<Found> {
+    let starts = search.paths.iter().map(|path| start(tree, path, search.working_directory));
+    let mut starts = starts.collect::<Result<Vec<_>>>()?;
+    starts.retain(|start| !configuration.excludes(&start.written, start.kind == EntryKind::Folder));
+    let user_claims: Vec<_> = match tree.home().filter(|_| search.user) {
+        Some(home) => claims(tree, home, &tree.list(home)).to_vec(),
+        None => Vec::new(),
+    };
+    let user_claims = user_claims.into_iter().filter(|claim| matches!(claim.scope, Scope::User));
+    let mut walked = Walked::default();
+    walked.claims.extend(user_claims.map(|claim| (claim, Arc::from(""))));
+
+    let mut selected: Vec<_> = walked.claims.iter().map(|(claim, _)| claim.root.clone()).collect();
+    selected.extend(starts.iter().flat_map(|start| [start.written.clone(), start.real.clone()]));
+    selected.sort_unstable();
+    selected.dedup();
+
+    let walk = Walk { tree, configuration, in_root: false, selected: &selected };
+    let mut siblings_seen = Vec::new();
+    for start in &starts {
+        walked = walked.merge(walk_from(&walk, start, &mut siblings_seen));
+    }
+    let in_roots = walk_roots(&Walk { in_root: true, ..walk }, &mut walked.claims);
+    let Walked { mut routes, mut findings, .. } = walked.merge(in_roots);
+
+    let is_selected = |path: &str| {
+        path::ancestors(path)
+            .any(|above| selected.binary_search_by(|one| one.as_str().cmp(above)).is_ok())
+    };
+    findings.retain(|finding| is_selected(&finding.location.path));
+    routes.sort_unstable();
+    let files: Vec<_> = routes.chunk_by(|a, b| a.file == b.file).collect();
+    let place = |routes: &&[Route]| {
+        let mut aliases: Vec<_> = routes.iter().filter_map(|route| route.through.clone()).collect();
+        aliases.dedup();
+        let Route { file, boundary, .. } = &routes[0];
+        let named = selected.binary_search(file).is_ok();
+        let item = Item::place(tree, &Sighting { path: file, aliases: &aliases, boundary, named })?;
+        Some((is_selected(file) || aliases.iter().any(|alias| is_selected(alias)), item))
+    };
+    let placed: Vec<_> = match files.len() < 8 * PARALLEL_FROM {
+        true => files.iter().filter_map(place).collect(),
+        false => files.par_iter().filter_map(place).collect(),
+    };
+    let mut found = Found { findings, ..Found::default() };
+    for (is_selected, item) in placed {
+        if is_selected { &mut found.items } else { &mut found.neighbours }.push(item);
+    }
+    Ok(found)
+}
+
+/// A named path, widened to its skill if it is a file inside one.
+struct Start {
+    written: String,
+    real: String,
+    kind: EntryKind,
+    boundary: Arc<str>,
+    /// A named file inside the skill, which may be an item too, as a plugin's manifest is.
+    inner: Option<String>,
+}
+
+fn start(tree: &Tree, named: &str, working_directory: &str) -> Result<Start> {
+    let missing =
+        || anyhow!("{}: no such file or folder", path::relative(named, working_directory));
+    // A named folder is followed wherever it leads; a named file is read under its project's rules.
+    let mut found = match tree.resolve(named, "") {
+        Ok(found) if found.kind == EntryKind::Folder => found,
+        _ if tree.has(path::folder(named), path::name(named)) => {
+            let folder = tree.resolve(path::folder(named), "").map_err(|_| missing())?;
+            Resolved { path: path::join(&folder.path, path::name(named)), kind: EntryKind::File }
+        }
+        _ => return Err(missing()),
+    };
+    let boundary = boundary(tree, &found, working_directory);
+    let (mut written, mut inner) = (named.to_owned(), None);
+    let skill = path::ancestors(&found.path)
+        .skip(usize::from(found.kind == EntryKind::File))
+        .take_while(|above| path::is_within(above, &boundary))
+        .find(|above| tree.list(above).skill_file().is_some());
+    if let Some(skill) = skill {
+        let rest = &found.path[skill.len()..];
+        // A repository that is one skill may hold others, and naming their folder means only them.
+        if found.kind == EntryKind::File || skill != boundary {
+            written = named.strip_suffix(rest).unwrap_or(skill).to_owned();
+            inner = (found.kind == EntryKind::File).then(|| found.path.clone());
+            found = Resolved { path: skill.to_owned(), kind: EntryKind::Folder };
+        }
+    }
+    Ok(Start { written, real: found.path, kind: found.kind, boundary: boundary.into(), inner })
+}
+
+/// The repository around a path. Without one, the widest of the path's own folder, the working
+/// directory, its skill and the project or package whose root holds it.
+fn boundary(tree: &Tree, found: &Resolved, working_directory: &str) -> String {
+    let own = if found.kind == EntryKind::Folder { &found.path } else { path::folder(&found.path) };
+    if let Some(repository) =
+        path::ancestors(own).find(|above| tree.list(above).kind_of(".git").is_some())
+    {
+        return repository.to_owned();
+    }
+    let skill = path::ancestors(own).take(4).find(|above| tree.list(above).skill_file().is_some());
+    let mut widest = skill.unwrap_or(own).to_owned();
+    let mut widen = |folder: &str| {
+        if path::is_within(&widest, folder) && !folder.is_empty() {
+            widest.truncate(folder.len());
+        }
+    };
+    widen(working_directory);
+    claims_above(tree, &found.path, |claim, seen| {
+        if path::is_within(seen, &claim.root) || path::is_within(&claim.root, seen) {
+            widen(&claim.base);
+        }
+    });
+    widest
+}
+
+/// The named path, the roots that folders above it set up, and the files beside it.
+fn walk_from(walk: &Walk<'_>, start: &Start, siblings_seen: &mut Vec<String>) -> Walked {
+    let tree = walk.tree;
+    let route = |file: &str| Route {
+        file: file.to_owned(),
+        through: None,
+        boundary: start.boundary.clone(),
+    };
+    let mut place = Place::start(&start.written, start.real.clone(), start.boundary.clone());
+    let mut walked = if start.kind == EntryKind::Folder {
+        let above: Vec<_> = path::ancestors(&start.real).skip(1).collect();
+        let above = above.into_iter().rev().filter(|above| path::is_within(above, &start.boundary));
+        place.ignores = above
+            .fold(Ignores::default(), |ignores, above| ignores.inside(above, &tree.list(above)));
+        walk.folder(place)
+    } else {
+        Walked {
+            routes: vec![Route { through: place.through, ..route(&start.real) }],
+            ..Walked::default()
+        }
+    };
+    walked.routes.extend(start.inner.as_deref().map(route));
+    let mut in_root = false;
+    for path in [&start.written, &start.real] {
+        claims_above(tree, path, |claim, seen| {
+            let holds = path::is_within(seen, &claim.root) || path::is_within(&claim.root, seen);
+            let same_project =
+                path::is_within(&claim.base, &start.boundary) && path::is_within(seen, &claim.base);
+            in_root |= holds && claim.in_use;
+            if holds || (same_project && !matches!(claim.scope, Scope::User)) {
+                let follows_all = holds && matches!(claim.scope, Scope::User);
+                walked.claims.push((
+                    claim.clone(),
+                    if follows_all { "".into() } else { start.boundary.clone() },
+                ));
+            }
+        });
+    }
+    // In a collection, a file's neighbours are those in the same folder.
+    let parent = path::folder(&start.real);
+    let is_item = start.kind == EntryKind::File || tree.list(&start.real).skill_file().is_some();
+    if is_item
+        && !in_root
+        && path::is_within(parent, &start.boundary)
+        && !siblings_seen.iter().any(|seen| seen == parent)
+    {
+        siblings_seen.push(parent.to_owned());
+        walked.routes.extend(siblings(tree, parent, start.kind).iter().map(|file| route(file)));
+    }
+    walked
+}
+
+/// The skills, or else the Markdown files, directly in `folder`.
+fn siblings(tree: &Tree, folder: &str, kind: EntryKind) -> Vec<String> {
+    let listing = tree.list(folder);
+    let alike = listing.entries.iter().filter(|entry| entry.kind == kind);
+    let paths = alike.map(|entry| path::join(folder, &entry.name));
+    match kind {
+        EntryKind::Folder => paths
+            .filter_map(|skill| Some(path::join(&skill, &tree.list(&skill).skill_file()?.name)))
+            .collect(),
+        _ => paths.filter(|file| file.ends_with(".md")).collect(),
+    }
+}
+
+/// Everything below the hosts' roots, each root once however many hosts read it.
+fn walk_roots(walk: &Walk<'_>, claims: &mut Vec<(Arc<Claim>, Arc<str>)>) -> Walked {
+    // A root that is a whole package has been walked as a folder, under the ignore files.
+    claims.retain(|(claim, _)| {
+        *claim.root != *claim.base && (claim.in_use || claim.root.contains("/."))
+    });
+    claims.sort_unstable_by(|a, b| (&a.0.root, &a.1).cmp(&(&b.0.root, &b.1)));
+    claims.dedup_by(|a, b| a.0.root == b.0.root);
+    let walk_root = |(claim, boundary): &(Arc<Claim>, Arc<str>)| {
+        let (root, mut walked) = (&claim.root, Walked::default());
+        match walk.tree.resolve(root, boundary) {
+            _ if walk.configuration.excludes(root, true) => {}
+            Ok(Resolved { path, kind: EntryKind::Folder }) => {
+                let in_skill = matches!(claim.scope, Scope::Package(_))
+                    && walk.tree.list(&path).skill_file().is_some();
+                walked =
+                    walk.folder(Place { in_skill, ..Place::start(root, path, boundary.clone()) });
+            }
+            Ok(Resolved { path: file, .. }) => {
+                let through = (file != *root).then(|| root.clone());
+                walked.routes.push(Route { file, through, boundary: boundary.clone() });
+            }
+            Err(Unresolved::Missing) if !walk.tree.has(path::folder(root), path::name(root)) => {}
+            Err(problem) => walked.findings.push(broken_link(root, &problem)),
+        }
+        walked
+    };
+    match claims.len() < PARALLEL_FROM {
+        true => claims.iter().map(walk_root).fold(Walked::default(), Walked::merge),
+        false => claims.par_iter().map(walk_root).reduce(Walked::default, Walked::merge),
+    }
+}

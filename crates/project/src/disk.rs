@@ -1,0 +1,74 @@
+//! The real file system as a snapshot source.
+
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+use std::{env, fs};
+
+use skillsift_analyzer::snapshot::{Entry, EntryKind, Metadata, Source};
+
+pub struct Disk;
+
+/// A system path as the analyzer writes it.
+pub fn snapshot_path(path: &Path) -> String {
+    let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if text == "/" { text } else { text.trim_end_matches('/').to_owned() }
+}
+
+/// With no link in it.
+pub fn working_directory() -> io::Result<String> {
+    real(&env::current_dir()?)
+}
+
+/// With no link in it.
+pub fn home_directory() -> Option<String> {
+    real(&env::home_dir()?).ok()
+}
+
+fn real(path: &Path) -> io::Result<String> {
+    Ok(snapshot_path(&dunce::canonicalize(path)?).trim_end_matches('/').to_owned())
+}
+
+impl Source for Disk {
+    fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+        let entries = fs::read_dir([folder, "/"].concat())?.map(|entry| {
+            let entry = entry?;
+            let kind = match entry.file_type()? {
+                kind if kind.is_file() => EntryKind::File,
+                kind if kind.is_dir() => EntryKind::Folder,
+                kind if kind.is_symlink() => EntryKind::Link,
+                _ => EntryKind::Special,
+            };
+            Ok(match entry.file_name().into_string() {
+                Ok(name) => Entry { name: name.into(), kind },
+                Err(name) => {
+                    Entry { name: name.to_string_lossy().into(), kind: EntryKind::Misnamed }
+                }
+            })
+        });
+        entries.collect()
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        let file = fs::File::open(path)?;
+        let length = file.metadata()?.len();
+        if length > limit as u64 {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.take(length).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn link_target(&self, path: &str) -> io::Result<String> {
+        Ok(snapshot_path(&fs::read_link(path)?))
+    }
+
+    fn metadata(&self, path: &str) -> io::Result<Metadata> {
+        let metadata = fs::symlink_metadata(path)?;
+        #[cfg(unix)]
+        let executable = Some(std::os::unix::fs::MetadataExt::mode(&metadata) & 0o111 != 0);
+        #[cfg(not(unix))]
+        let executable = None;
+        Ok(Metadata { bytes: metadata.len(), executable })
+    }
+}

@@ -1,0 +1,4 @@
+//! The real binary, end to end.
+
+mod check;
+mod sandbox;
