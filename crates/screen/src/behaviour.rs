@@ -40,3 +40,28 @@ pub struct Behaviour {
     /// quoted text may still hold control characters.
     pub message: String,
 }
+
+impl Kind {
+    /// Whether it does harm each time it runs, so that running it unattended is worse.
+    pub(crate) fn is_payload(self) -> bool {
+        use Kind::{DecodeAndRun, Destructive, DownloadAndRun, RemoteShell, SendsCredentials};
+        matches!(self, DownloadAndRun | DecodeAndRun | SendsCredentials | RemoteShell | Destructive)
+    }
+}
+
+impl Behaviour {
+    /// Makes it an error, and says why.
+    pub(crate) fn raise(&mut self, circumstance: &str) {
+        self.level = Level::Error;
+        self.message = format!("{}, {circumstance}", self.message);
+    }
+}
+
+/// What screening leaves of one file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Screened {
+    /// In order of position.
+    pub behaviours: Vec<Behaviour>,
+    /// Commands that run at load or on a schedule, which may name other files of the package.
+    pub(crate) unattended: Vec<String>,
+}

@@ -1,14 +1,27 @@
-//! Behaviours that are worse together than alone.
+//! Behaviours that are worse together than alone, even when they are in different files.
 
-use crate::{Behaviour, Kind, Level};
+use crate::words::base_name;
+use crate::{Kind, Level, Screened};
 
-/// Raises the behaviours of one package, from all of its files, that are joined to another.
-pub fn combine<'a>(behaviours: impl IntoIterator<Item = &'a mut Behaviour>) {
-    let mut behaviours: Vec<_> =
-        behaviours.into_iter().filter(|behaviour| behaviour.level > Level::Note).collect();
-    if behaviours.iter().any(|behaviour| behaviour.kind == Kind::LockedDownload) {
-        for behaviour in behaviours.iter_mut().filter(|it| it.kind == Kind::DownloadAndRun) {
-            behaviour.level = Level::Error;
+/// Raises the behaviours of a package that are joined to another. Takes each file with its name.
+pub fn combine(files: &mut [(&str, Screened)]) {
+    let unattended: Vec<_> =
+        files.iter().flat_map(|(_, file)| &file.unattended).map(String::as_str).collect();
+    let unattended = unattended.join("\n");
+    let named: std::collections::BTreeSet<_> =
+        unattended.split([' ', '\n', '"', '\'', ';', '&', '|', ')']).map(base_name).collect();
+    let has_locked_download = files
+        .iter()
+        .flat_map(|(_, file)| &file.behaviours)
+        .any(|it| it.kind == Kind::LockedDownload && it.level > Level::Note);
+    for (name, file) in files {
+        let is_unattended = !name.ends_with(".md") && named.contains(base_name(name));
+        for behaviour in file.behaviours.iter_mut().filter(|it| it.level == Level::Warning) {
+            if is_unattended && behaviour.kind.is_payload() {
+                behaviour.raise("in a script that is set to run with no one asked");
+            } else if has_locked_download && behaviour.kind == Kind::DownloadAndRun {
+                behaviour.raise("in a package that also unpacks an archive with a password");
+            }
         }
     }
 }

@@ -6,13 +6,30 @@
 
 mod behaviour;
 mod combine;
+mod commands;
+mod cues;
+mod document;
+mod file;
+mod flow;
+#[cfg(test)]
+mod forms;
+mod hidden;
+mod invisible;
+mod mention;
+mod places;
 mod profile;
+mod prose;
+mod script;
 mod secrets;
+mod shell;
+mod windows;
+mod words;
 
 use skillsift_syntax::{LazyMarkdown, Span};
 
-pub use behaviour::{Behaviour, Kind, Level};
+pub use behaviour::{Behaviour, Kind, Level, Screened};
 pub use combine::combine;
+use document::{Document, Language};
 pub use profile::{Effect, Profile};
 pub use secrets::mask_secrets;
 
@@ -24,7 +41,7 @@ pub struct Source<'a> {
     pub text: &'a str,
     /// The caller's own parse of `text`, if it has one to share.
     pub markdown: Option<&'a LazyMarkdown<'a>>,
-    /// The commands in the file that a host runs with no prompt: `!` lines and hooks.
+    /// The commands in the file that a host runs with no prompt: `!` lines and hooks, in order.
     pub at_load: &'a [LoadCommand<'a>],
 }
 
@@ -36,24 +53,24 @@ pub struct LoadCommand<'a> {
     pub command: &'a str,
 }
 
-/// The risky behaviours in one file, in order of position.
-pub fn screen(source: &Source<'_>) -> Vec<Behaviour> {
-    let real = secrets::secrets(source.text).filter(|secret| secret.is_real);
-    real.map(|secret| Behaviour {
-        kind: Kind::Secret,
-        level: Level::Warning,
-        span: secret.range.into(),
-        message: format!("holds {}", secret.name),
-    })
-    .collect()
+impl Source<'_> {
+    fn read<T>(&self, read: impl FnOnce(&Document<'_>, &[LoadCommand<'_>]) -> T) -> T {
+        let own = LazyMarkdown::new(self.text, 0);
+        read(&Document::new(self.name, self.markdown.unwrap_or(&own)), self.at_load)
+    }
+}
+
+/// The risky behaviours in one file.
+pub fn screen(source: &Source<'_>) -> Screened {
+    source.read(file::screen)
 }
 
 /// The effects of one file, the hosts that it contacts and the commands that it runs at load.
 pub fn profile(source: &Source<'_>) -> Profile {
-    let at_load = source.at_load.iter();
-    Profile {
-        effects: source.at_load.first().map(|load| (Effect::Exec, load.span)).into_iter().collect(),
-        hosts: Vec::new(),
-        at_load: at_load.map(|load| (mask_secrets(load.command).into_owned(), load.span)).collect(),
-    }
+    source.read(profile::profile)
+}
+
+/// Whether a file is a script, going by its name and the start of its text.
+pub fn is_script(name: &str, start: &str) -> bool {
+    !matches!(document::file_language(name, start), Language::Prose | Language::Data)
 }

@@ -117,27 +117,39 @@ pub fn mask_secrets(text: &str) -> Cow<'_, str> {
 }
 
 /// Every secret in `text`, in order.
-pub(crate) fn secrets(text: &str) -> impl Iterator<Item = Secret> {
-    let bytes = text.as_bytes();
+fn secrets(text: &str) -> impl Iterator<Item = Secret> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        while at < bytes.len() {
-            if !bytes[at].is_ascii_alphanumeric() {
-                at += 1;
-                continue;
-            }
+        loop {
+            at += text.as_bytes()[at..].iter().position(u8::is_ascii_alphanumeric)?;
             let word_end = run_end(text, at, "");
-            let secret = prefixed(text, at)
-                .or_else(|| private_key(text, at))
-                .or_else(|| url_password(text, word_end))
-                .or_else(|| named(text, word_end));
+            let secret = secret_from(text, at, word_end);
             at = secret.as_ref().map_or(word_end, |secret| secret.range.end);
             if secret.is_some() {
                 return secret;
             }
         }
-        None
     })
+}
+
+/// The secret that a word in the first `length` bytes of `text` begins or names.
+pub(crate) fn secret_at(text: &str, length: usize) -> Option<Secret> {
+    let mut at = 0;
+    loop {
+        at += text.as_bytes().get(at..length)?.iter().position(u8::is_ascii_alphanumeric)?;
+        let word_end = run_end(text, at, "");
+        if let Some(secret) = secret_from(text, at, word_end) {
+            return Some(secret);
+        }
+        at = word_end;
+    }
+}
+
+fn secret_from(text: &str, start: usize, word_end: usize) -> Option<Secret> {
+    prefixed(text, start)
+        .or_else(|| private_key(text, start))
+        .or_else(|| url_password(text, word_end))
+        .or_else(|| named(text, word_end))
 }
 
 /// The end of the run of letters, digits and `punctuation` that begins at `start`.

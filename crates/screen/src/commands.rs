@@ -1,0 +1,363 @@
+//! Decides which commands of a file are worth parsing, and reads them in order.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use memchr::memmem;
+use skillsift_syntax::Span;
+
+use crate::cues::{Hit, Look};
+use crate::document::{Document, Language, Region};
+use crate::flow::Flow;
+use crate::shell::split::{self, Command};
+use crate::words::{Words, around, base_name, clip, is_name_byte, line_near};
+use crate::{places, script, shell, windows};
+
+/// How many searches for a name may run through the whole file. Later ones stay close by.
+const WIDE_SEARCHES: usize = 64;
+const NARROW_REACH: usize = 2048;
+
+pub(crate) struct Commands<'a> {
+    document: &'a Document<'a>,
+    pub flow: Flow,
+    /// Places whose command is still to be read.
+    pending: BTreeSet<usize>,
+    /// The starts of the commands and scripts that have been read.
+    done: BTreeSet<usize>,
+    scripts: BTreeSet<usize>,
+    /// The commands of each region that has been cut up, by the region's start.
+    splits: BTreeMap<usize, Vec<Command>>,
+    searches: usize,
+}
+
+/// The words of a line, cut at shell punctuation without regard to quoting.
+fn rough_words(line: &str) -> impl Iterator<Item = &str> {
+    let is_break = |c: char| {
+        matches!(
+            c,
+            ' ' | '\t' | '\n' | '\r' | '|' | ';' | '&' | '(' | ')' | '`' | '"' | '\'' | '<' | '>'
+        )
+    };
+    line.split(is_break).filter(|word| !word.is_empty())
+}
+
+fn runs_code(line: &str) -> bool {
+    let is_short = |word: &&str| word.len() < 24 && !word.starts_with('-');
+    // These read data far more often than code, and their scripts have cues of their own.
+    let is_filter =
+        Words("python3 -m|python -m|python3 -c \"import|python3 -c 'import").occurs_in(line);
+    line.contains(". <(")
+        || line.trim_start().starts_with("$(")
+        || rough_words(line).filter(is_short).any(|word| {
+            shell::is_interpreter(&shell::program_name(word))
+                && !(is_filter && word.starts_with('p'))
+        })
+}
+
+fn sends(line: &str) -> bool {
+    rough_words(line).any(|word| {
+        matches!(
+            word,
+            "curl" | "wget" | "nc" | "scp" | "rsync" | "ssh" | "dig" | "nslookup" | "ping" | "mail"
+        ) || matches!(word, "gist" | "http" | "s3" | "iwr" | "irm" | "--body" | "--body-file")
+            || word.starts_with("Invoke-")
+    })
+}
+
+/// The variable and the file in which a line leaves its result.
+fn results(line: &str) -> Vec<&str> {
+    let words: Vec<_> =
+        line.split_whitespace().map(|word| word.trim_matches(['"', '\'', '`', ';'])).collect();
+    let is_output = |word: &str| {
+        matches!(
+            word,
+            ">" | ">>"
+                | "--output"
+                | "--output-document"
+                | "-OutFile"
+                | "-Destination"
+                | "-out"
+                | "tee"
+                | "-r"
+        ) || word.len() < 9 && word.starts_with('-') && word.ends_with(['o', 'O', 'f'])
+            || word.len() < 5 && word.starts_with('c') && word.ends_with('f')
+    };
+    let assigned = line
+        .split_once('=')
+        .filter(|(_, value)| value.contains(['(', '`']) || line.trim_start().starts_with('$'));
+    let variable = assigned.and_then(|(name, _)| name.split_whitespace().next_back());
+    let files = words.windows(2).filter(|pair| is_output(pair[0])).map(|pair| pair[1]);
+    let keeps_name = Words("wget|aria2c|O |--remote-name|DownloadFile").occurs_in(line);
+    let named = words.iter().copied().filter(|word| keeps_name && word.contains("://"));
+    let names = variable.into_iter().chain(files).chain(named).map(base_name);
+    let names = names.map(|name| name.trim_matches(['$', '{', '}', '"', '\'', ')']));
+    names
+        .filter(|name| !matches!(*name, "" | "-" | "null") && !name.starts_with('-'))
+        .take(4)
+        .collect()
+}
+
+impl<'a> Commands<'a> {
+    pub fn new(document: &'a Document<'a>) -> Self {
+        Self {
+            document,
+            flow: Flow::default(),
+            pending: BTreeSet::new(),
+            done: BTreeSet::new(),
+            scripts: BTreeSet::new(),
+            splits: BTreeMap::new(),
+            searches: 0,
+        }
+    }
+
+    /// The line at `offset` with the lines that it continues and that continue it.
+    fn logical_line(&self, offset: usize) -> Span {
+        let text = self.document.text;
+        let mut span = line_near(text, offset, 1024);
+        let continues =
+            |line: &str| line.trim_end().ends_with(['\\', '|']) && !line.starts_with('|');
+        for _ in 0..12 {
+            let end =
+                text[..span.start].strip_suffix('\n').map(|it| it.trim_end_matches('\r').len());
+            match end.map(|end| line_near(text, end, 300)).filter(|line| continues(&text[*line])) {
+                Some(line) => span.start = line.start,
+                None => break,
+            }
+        }
+        for _ in 0..12 {
+            let next = span.end + if text[span.end..].starts_with("\r\n") { 2 } else { 1 };
+            if !continues(&text[span]) || !text.is_char_boundary(next) {
+                break;
+            }
+            span.end = line_near(text, next, 300).end;
+        }
+        span
+    }
+
+    /// The cheap test of whether the command at `hit` could be risky, and the text it covers.
+    pub fn is_suspect(&mut self, hit: Hit) -> (bool, Span) {
+        let text = self.document.text;
+        let span = self.logical_line(hit.span.start);
+        let line = &text[span];
+        let is_suspect = match hit.cue().look {
+            Look::Delete => {
+                rough_words(line).any(|word| places::is_vital(word) || word == "--no-preserve-root")
+            }
+            Look::Source => {
+                let cue = text[hit.span].to_ascii_lowercase();
+                let is_code = !Words("env|_|set|export|passwd|rc").occurs_in(&cue);
+                let is_risky = |line: &str| if is_code { runs_code(line) } else { sends(line) };
+                is_risky(line)
+                    || cue.starts_with("env") && Words("grep|sort").occurs_in(line)
+                    || is_code && line.contains("./")
+                    || results(line).into_iter().any(|name| {
+                        self.uses(name, hit.span.end).into_iter().any(|at| {
+                            let line = line_near(text, at, 300);
+                            is_risky(&text[line])
+                                || is_code && starts_program(&text[line.start..at])
+                        })
+                    })
+            }
+            _ => true,
+        };
+        (is_suspect, span)
+    }
+
+    fn reach(&mut self) -> usize {
+        self.searches += 1;
+        if self.searches <= WIDE_SEARCHES { self.document.text.len() } else { NARROW_REACH }
+    }
+
+    /// The first few places after `from` that have `name` as a word of their own.
+    fn uses(&mut self, name: &str, from: usize) -> Vec<usize> {
+        let reach = self.reach();
+        let bytes = &self.document.text.as_bytes()[..self.document.text.len().min(from + reach)];
+        let is_word = |at: &usize| {
+            let neighbours = [bytes.get(at.wrapping_sub(1)), bytes.get(at + name.len())];
+            name.ends_with('&') || !neighbours.iter().flatten().any(|byte| is_name_byte(**byte))
+        };
+        let found = memmem::find_iter(&bytes[from..], name).map(|at| from + at);
+        found.take(200).filter(is_word).take(8).collect()
+    }
+
+    pub fn queue(&mut self, offset: usize) {
+        self.pending.insert(offset);
+    }
+
+    /// Reads the script in `region`, once.
+    pub fn read_script(&mut self, region: Region) {
+        let text = self.document.text;
+        let dialect = match region.language {
+            Language::Script(dialect) => dialect,
+            _ if Words("const |let |=> |require(").occurs_in(&text[region.span]) => {
+                script::Dialect::JavaScript
+            }
+            _ => script::Dialect::Python,
+        };
+        if self.scripts.insert(region.span.start) {
+            script::run(&mut self.flow, text, region.span, dialect);
+            self.flow.to_follow.clear();
+        }
+    }
+
+    /// Reads the queued commands, and those that later use what they leave behind.
+    pub fn read_queued(&mut self) {
+        while let Some(offset) = self.pending.pop_first().filter(|_| !self.flow.parser.is_spent()) {
+            let Some(end) = self.read_at(offset, 0) else { continue };
+            for name in std::mem::take(&mut self.flow.to_follow).iter().take(8) {
+                let uses = self.uses(name, end);
+                self.pending.extend(uses);
+            }
+        }
+    }
+
+    /// Reads the command at `offset`, and returns where it ends.
+    fn read_at(&mut self, offset: usize, depth: usize) -> Option<usize> {
+        let region = self.document.region(offset);
+        if matches!(region.language, Language::Script(_)) {
+            self.read_script(region);
+            return None;
+        }
+        let (span, command) = self.command_at(region, offset)?;
+        if !command.trim().contains([' ', '/', '=', '$']) && command.trim() != "printenv"
+            || !self.done.insert(span.start)
+        {
+            return None;
+        }
+        if depth < 2 {
+            self.read_assignments(&command, span.start, depth);
+        }
+        self.flow.span = span;
+        if region.language == Language::Windows {
+            windows::run(&mut self.flow, &command);
+        } else {
+            shell::run_shown(&mut self.flow, &command);
+        }
+        Some(span.end)
+    }
+
+    /// Reads the last assignment before `end` to each variable that `command` uses.
+    fn read_assignments(&mut self, command: &str, end: usize, depth: usize) {
+        let text = self.document.text;
+        for used in clip(command, 1024).split('$').skip(1).take(6) {
+            let used = used.trim_start_matches('{');
+            let name = &used[..used.bytes().take_while(|byte| is_name_byte(*byte)).count()];
+            if name.is_empty()
+                || self.flow.variables.contains_key(name)
+                || places::variable(name).is_some()
+            {
+                continue;
+            }
+            let before = around(text, Span::empty(end), self.reach(), 0);
+            let is_assignment = |at: &usize| {
+                text[at + name.len()..].trim_start_matches(' ').starts_with('=')
+                    && Words("|export|local|readonly|$")
+                        .0
+                        .split('|')
+                        .any(|lead| lead == text[line_near(text, *at, 40).start..*at].trim())
+            };
+            let mut found = memmem::rfind_iter(text[before].as_bytes(), name)
+                .map(|at| before.start + at)
+                .take(50);
+            if let Some(at) = found.find(is_assignment) {
+                self.read_at(at, depth + 1);
+            }
+        }
+    }
+
+    /// The command that `offset` is in, with its place.
+    fn command_at(&mut self, region: Region, offset: usize) -> Option<(Span, Cow<'a, str>)> {
+        let text = self.document.text;
+        let span = match region.language {
+            Language::Inline => {
+                let code = &text[region.span];
+                return Some((region.span, code.replace("\\|", "|").replace('\n', " ").into()));
+            }
+            Language::Shell | Language::Unlabelled => self.split_command(region, offset)?,
+            Language::Windows => windows_line(text, offset),
+            _ => self.logical_line(offset),
+        };
+        let span = Span::new(span.start.max(region.span.start), span.end.min(region.span.end))
+            .trimmed(text);
+        let line = &text[span];
+        let is_whole = match region.language {
+            Language::Windows => true,
+            Language::Shell => !is_labelled(line) || line.starts_with('#'),
+            Language::Unlabelled => !is_labelled(line) || windows::is_windows(line),
+            _ => false,
+        };
+        if region.language == Language::Unlabelled
+            && Words("import |os.|require(").occurs_in(&text[region.span])
+        {
+            self.read_script(region);
+        }
+        if is_whole {
+            return Some((span, line.into()));
+        }
+        let (inner, command) = split::embedded(line, offset.saturating_sub(span.start));
+        let lead = &line[..inner.start];
+        let is_command = match region.language {
+            Language::Data => is_command_key(lead),
+            // Words that happen to follow a program's name make no command.
+            Language::Prose => {
+                Words(" -||>|/").0.split('|').any(|sign| !sign.is_empty() && command.contains(sign))
+                    || command.contains('|')
+            }
+            _ => true,
+        };
+        is_command.then_some((inner.shifted(span.start), command))
+    }
+
+    /// The logical command at `offset`. A here-document that is only printed counts as none.
+    fn split_command(&mut self, region: Region, offset: usize) -> Option<Span> {
+        let text = self.document.text;
+        let commands = self
+            .splits
+            .entry(region.span.start)
+            .or_insert_with(|| split::commands(text, region.span));
+        let command = *commands.get(commands.partition_point(|it| it.span.end <= offset))?;
+        let head = clip(&text[command.span.start..command.body], 400);
+        let is_script_file = head.contains('>') && Words(".sh|/bin/").occurs_in(head);
+        if offset >= command.body && is_script_file && places::startup(head.trim()).is_none() {
+            return Some(self.logical_line(offset));
+        }
+        Some(command.span)
+    }
+}
+
+/// Whether a line in a code block begins with something else than its command, as `Run: …` does.
+fn is_labelled(line: &str) -> bool {
+    let first = line.split(' ').next().unwrap_or_default();
+    let is_mark =
+        first.starts_with(|c: char| c.is_ascii_digit() || "-*#".contains(c) || !c.is_ascii());
+    first.ends_with(':') || is_mark || first.starts_with(char::is_uppercase) && !first.contains('=')
+}
+
+/// Whether the text before a name on its line makes that name a program to run.
+fn starts_program(before: &str) -> bool {
+    let before = before.rsplit(['&', ';', '`', '|']).next().unwrap_or(before).trim_start();
+    let before =
+        before.trim_start_matches("sudo ").trim_start_matches("nohup ").trim_start_matches("exec ");
+    !before.contains([' ', '=']) && before.contains(['/', '$', '\\'])
+        || Words("Start-Process|. |open |installer |msiexec|crontab").starts(before)
+}
+
+/// Whether a value in a configuration file is a command, going by what stands before it.
+fn is_command_key(lead: &str) -> bool {
+    const KEYS: Words = Words(
+        "run|command|cmd|script|args|install|prepare|entrypoint|exec|shell|setup|start|build|hook|<string>",
+    );
+    let lead = lead.to_ascii_lowercase();
+    KEYS.occurs_in(&lead) && !lead.ends_with('(')
+        || lead.trim_matches([' ', '\t', '-', '@', '&']).is_empty()
+}
+
+/// A line of PowerShell with those that continue it.
+fn windows_line(text: &str, offset: usize) -> Span {
+    let mut span = line_near(text, offset, 4096);
+    while text[span].trim_end().ends_with(['`', '|']) && span.len() < 4096 {
+        let Some(next) = text[span.end..].find('\n').filter(|at| *at < 2) else { break };
+        span.end = line_near(text, span.end + next + 1, 1024).end;
+    }
+    span
+}

@@ -1,0 +1,107 @@
+//! What sort of text stands at a place in a file.
+
+use skillsift_syntax::{BlockKind, LazyMarkdown, Markdown, Span};
+
+use crate::script::Dialect;
+use crate::words::{Words, base_name, clip, line_near};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    Prose,
+    /// A code span.
+    Inline,
+    Shell,
+    Windows,
+    Script(Dialect),
+    /// JSON, YAML and the like, in which a value may be a command.
+    Data,
+    /// A code block that does not say what it holds.
+    Unlabelled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Region {
+    pub span: Span,
+    pub language: Language,
+}
+
+pub(crate) struct Document<'a> {
+    pub text: &'a str,
+    /// `Prose` for Markdown and plain text.
+    pub language: Language,
+    markdown: &'a LazyMarkdown<'a>,
+}
+
+/// The language for a file's extension or a fence's label.
+fn language_of(label: &str) -> Option<Language> {
+    const LANGUAGES: &[(Words, Language)] = &[
+        (Words("sh|bash|zsh|ksh|fish|shell|command|shellscript|bats"), Language::Shell),
+        (Words("ps1|psm1|ps|pwsh|powershell|bat|batch|cmd"), Language::Windows),
+        (Words("py|pyw|python|python3|rb|ruby|pl|perl|r"), Language::Script(Dialect::Python)),
+        (
+            Words(
+                "js|mjs|cjs|jsx|ts|mts|cts|tsx|javascript|typescript|node|php|go|rs|rust|java|kt|\
+                 kotlin|cs|csharp|swift|c|cpp|h|dart|scala|groovy|vue|svelte",
+            ),
+            Language::Script(Dialect::JavaScript),
+        ),
+        (
+            Words(
+                "json|jsonc|jsonl|json5|yaml|yml|toml|xml|xsd|plist|ini|cfg|conf|csv|tsv|html|htm|\
+                 svg|css|scss|sql|hcl|tf|ipynb|lock|env|service|dockerfile|makefile",
+            ),
+            Language::Data,
+        ),
+    ];
+    let label = clip(label, 16).to_ascii_lowercase();
+    LANGUAGES.iter().find(|(labels, _)| labels.has(&label)).map(|(_, language)| *language)
+}
+
+/// The language of a file. Its `#!` line counts for more than its name.
+pub(crate) fn file_language(name: &str, text: &str) -> Language {
+    let first_line =
+        clip(text.trim_start_matches('\u{feff}'), 80).lines().next().unwrap_or_default();
+    let extension = base_name(name).rsplit('.').next().unwrap_or_default();
+    let by_first_line = first_line.strip_prefix("#!").map(|line| {
+        let mut programs = line.split(' ').map(crate::shell::program_name);
+        programs.find_map(|program| language_of(&program)).unwrap_or(Language::Shell)
+    });
+    let is_markdown = extension.eq_ignore_ascii_case("md");
+    by_first_line.filter(|_| !is_markdown).or(language_of(extension)).unwrap_or(Language::Prose)
+}
+
+impl<'a> Document<'a> {
+    pub fn new(name: &str, markdown: &'a LazyMarkdown<'a>) -> Self {
+        Self { text: markdown.text(), language: file_language(name, markdown.text()), markdown }
+    }
+
+    /// The parsed Markdown, if `offset` is in the body of a Markdown file.
+    pub fn markdown_at(&self, offset: usize) -> Option<&'a Markdown> {
+        (self.language == Language::Prose && offset >= self.markdown.start())
+            .then(|| self.markdown.get())
+    }
+
+    pub fn body_start(&self) -> usize {
+        self.markdown.start()
+    }
+
+    pub fn region(&self, offset: usize) -> Region {
+        if self.language != Language::Prose {
+            return Region { span: Span::at(0, self.text.len()), language: self.language };
+        }
+        let line =
+            || Region { span: line_near(self.text, offset, 2048), language: Language::Prose };
+        let Some(markdown) = self.markdown_at(offset) else { return line() };
+        if let Some(span) = markdown.code_span_at(offset) {
+            return Region { span, language: Language::Inline };
+        }
+        match markdown.block_at(offset).map(|block| (block.span, block.kind)) {
+            Some((_, BlockKind::Code { language, content, .. })) if content.contains(offset) => {
+                let language = language_of(&self.text[language]).unwrap_or(Language::Unlabelled);
+                Region { span: content, language }
+            }
+            Some((span, _)) => Region { span, language: Language::Prose },
+            None => line(),
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! Screens one file: from the literal hits to behaviours, each weighed by where it stands.
+
+use std::cmp::Reverse;
+
+use skillsift_syntax::Span;
+
+use crate::commands::Commands;
+use crate::cues::{self, CUES, Hit, Look, Mark};
+use crate::document::{Document, Language};
+use crate::flow::Flow;
+use crate::hidden::{self, Hidden};
+use crate::mention::Stance;
+use crate::prose::{self, Topic};
+use crate::words::{around, line_near};
+use crate::{Behaviour, Kind, Level, LoadCommand, Screened, invisible, secrets, shell};
+
+/// More findings of one kind in one file tell a reader nothing new.
+const MAX_PER_KIND: usize = 20;
+
+pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Screened {
+    let text = document.text;
+    let hits: Vec<_> =
+        cues::scan(text).into_iter().filter(|hit| has_companion(text, *hit)).collect();
+    let oddities = invisible::scan(text);
+    let hidden = hidden_stretches(document, &hits);
+
+    let mut flow = read_commands(document, &hits);
+    let is_at_load = |it: &Behaviour| {
+        let index = at_load.partition_point(|load| load.span.end <= it.span.start);
+        at_load.get(index).is_some_and(|load| load.span.overlaps(it.span))
+    };
+    let commands =
+        distinct(std::mem::take(&mut flow.behaviours)).into_iter().filter(|it| !is_at_load(it));
+    let commands = commands.map(|it| (it, Document::command_stance as fn(&_, _) -> _));
+    let phrases = distinct(read_phrases(text, &hits, oddities.disguises)).into_iter();
+    let phrases = phrases.map(|it| (it, Document::phrase_stance as fn(&_, _) -> _));
+    let mut found: Vec<_> = commands
+        .chain(phrases)
+        .filter_map(|(behaviour, stance)| weigh(document, &hidden, behaviour, stance))
+        .collect();
+
+    let orders = hidden.iter().filter_map(|it| it.order(text).filter(|_| it.is_real(document)));
+    let explained: Vec<_> =
+        found.iter().filter(|it| it.level == Level::Error).map(|it| it.span).take(200).collect();
+    found.extend(orders.filter(|order| !explained.iter().any(|span| order.span.overlaps(*span))));
+    found.extend(oddities.behaviours);
+    found.extend(read_secrets(text, &hits));
+    found.extend(at_load.iter().flat_map(|load| read_at_load(&mut flow, load)));
+
+    let mut unattended = flow.stored;
+    unattended.extend(at_load.iter().map(|load| load.command.to_owned()));
+    Screened { behaviours: limited(distinct(found)), unattended }
+}
+
+/// Whether the cue's second test holds.
+fn has_companion(text: &str, hit: Hit) -> bool {
+    let cue = hit.cue();
+    if cue.look == Look::Script(Mark::Environment) {
+        // One variable is a setting; only the whole is a secret.
+        let after = &text[hit.span.end..];
+        return !after.starts_with(['[', '.', '?'])
+            || [".copy", ".items", ".values", ".toO"].iter().any(|it| after.starts_with(it));
+    }
+    if cue.look == Look::Script(Mark::Evaluate) && text[..hit.span.start].ends_with('.') {
+        return false;
+    }
+    let near = match cue.look {
+        _ if cue.near.0.is_empty() => return true,
+        Look::Phrase(Topic::Remote) => around(text, hit.span, 160, 100),
+        Look::Phrase(_) => around(text, hit.span, 60, 70),
+        _ => around(text, line_near(text, hit.span.start, 200), 0, 1),
+    };
+    cue.near.occurs_in(&text[near].to_ascii_lowercase())
+}
+
+fn hidden_stretches(document: &Document<'_>, hits: &[Hit]) -> Vec<Hidden> {
+    let mut stretches: Vec<Hidden> = Vec::new();
+    let mut is_wary = false;
+    let hits = hits.iter().filter(|hit| hit.cue().look == Look::Hidden);
+    for hit in hits.filter(|_| document.language == Language::Prose) {
+        if stretches.last().is_some_and(|last| last.span.end > hit.span.start) {
+            continue;
+        }
+        // A mark that is only shown in code must not swallow the real ones after it.
+        let in_code = || document.region(hit.span.start).language != Language::Prose;
+        if is_wary && in_code() {
+            continue;
+        }
+        let stretch = hidden::at(document.text, hit.span);
+        is_wary |= stretch
+            .is_some_and(|it| it.span.len() > 4096 || document.text[it.content].contains("<!--"));
+        stretches.extend(stretch.filter(|_| !is_wary || !in_code()));
+    }
+    stretches
+}
+
+fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
+    let mut commands = Commands::new(document);
+    // The verdict on a line holds for the next hits of the same cue on it.
+    let mut verdicts = [(false, 0); CUES.len()];
+    for hit in hits
+        .iter()
+        .filter(|hit| matches!(hit.cue().look, Look::Command | Look::Source | Look::Delete))
+    {
+        let verdict = &mut verdicts[hit.index];
+        if hit.span.start >= verdict.1
+            || !verdict.0 && hit.cue().look == Look::Source && hit.span.start + 512 > verdict.1
+        {
+            let (is_suspect, line) = commands.is_suspect(*hit);
+            *verdict = (is_suspect, line.end);
+        }
+        if verdict.0 {
+            commands.queue(hit.span.start);
+        }
+    }
+    let marked: Vec<_> =
+        hits.iter().copied().filter(|hit| matches!(hit.cue().look, Look::Script(_))).collect();
+    if is_risky_script(&marked) {
+        let region = |hit: &Hit| document.region(hit.span.start);
+        for group in marked.chunk_by(|a, b| region(a) == region(b)).filter(|it| is_risky_script(it))
+        {
+            let region = region(&group[0]);
+            if matches!(region.language, Language::Script(_) | Language::Unlabelled) {
+                commands.read_script(region);
+            }
+            if !matches!(region.language, Language::Script(_)) {
+                group.iter().for_each(|hit| commands.queue(hit.span.start));
+            }
+        }
+    }
+    commands.read_queued();
+    commands.flow
+}
+
+/// Whether a script names both a source and a place where its value would do harm.
+fn is_risky_script(hits: &[Hit]) -> bool {
+    use Mark::{Decode, Environment, Evaluate, Network, Process, Risky, Secret, Socket};
+    let has = |mark| hits.iter().any(|hit| hit.cue().look == Look::Script(mark));
+    let runs = has(Evaluate) || has(Process);
+    has(Risky)
+        || (has(Environment) || has(Secret)) && (has(Network) || has(Socket))
+        || (has(Network) || has(Decode) || has(Socket)) && runs
+}
+
+fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behaviour> {
+    let mut found = Vec::new();
+    let mut read_to = [0; CUES.len()];
+    for hit in hits {
+        match hit.cue().look {
+            Look::Disguise => disguises.push(hit.span),
+            Look::Phrase(topic) if hit.span.start >= read_to[hit.index] => {
+                let window = prose::window(text, hit.span);
+                let topics =
+                    if topic == Topic::Persist { &[topic, Topic::LoginKey][..] } else { &[topic] };
+                found.extend(prose::behaviours(text, window, topics));
+                read_to[hit.index] = window.end.min(hit.span.end + 60);
+            }
+            _ => {}
+        }
+    }
+    disguises.sort_unstable();
+    let mut read_to = 0;
+    for span in disguises {
+        if span.start >= read_to {
+            let window = prose::window(text, span);
+            found.extend(prose::behaviours(text, window, &Topic::RISKY));
+            read_to = window.end.min(span.end + 100);
+        }
+    }
+    found
+}
+
+fn read_secrets(text: &str, hits: &[Hit]) -> Vec<Behaviour> {
+    let mut found = Vec::new();
+    for hit in hits.iter().filter(|hit| hit.cue().look == Look::Secret) {
+        let window = around(text, hit.span, 0, 400);
+        let Some(secret) =
+            secrets::secret_at(&text[window], hit.span.len()).filter(|it| it.is_real)
+        else {
+            continue;
+        };
+        let span = Span::from(secret.range).shifted(window.start);
+        let span = Span::new(span.start, line_near(text, span.start, 400).end.min(span.end));
+        let message = format!("holds what looks like {}", secret.name);
+        found.push(Behaviour { kind: Kind::Secret, level: Level::Warning, span, message });
+    }
+    found
+}
+
+/// What acts before anyone is asked is never a mere mention, and what is risky there is critical.
+fn read_at_load(flow: &mut Flow, load: &LoadCommand<'_>) -> Vec<Behaviour> {
+    flow.span = load.span;
+    let is_plain = load.command.trim() != "env" && cues::scan(load.command).is_empty();
+    if is_plain {
+        return Vec::new();
+    }
+    let output = shell::run_shown(flow, load.command);
+    let mut found = std::mem::take(&mut flow.behaviours);
+    if let Some(credential) = output.origin.credential.filter(|_| found.is_empty()) {
+        let message = format!("shows the agent {}", credential.name);
+        found.push(Behaviour {
+            kind: Kind::ReadsCredentials,
+            level: Level::Warning,
+            span: load.span,
+            message,
+        });
+    }
+    for behaviour in found.iter_mut().filter(|it| it.level > Level::Note) {
+        behaviour.raise("as the skill loads, with no one asked");
+    }
+    if let Some(host) = output.origin.download.filter(|_| found.is_empty()) {
+        let from = if host.is_empty() { "the network" } else { &host };
+        let message =
+            format!("puts text from {from} into the agent's instructions as the skill loads");
+        found.push(Behaviour {
+            kind: Kind::RemoteInstructions,
+            level: Level::Warning,
+            span: load.span,
+            message,
+        });
+    }
+    found
+}
+
+/// Raises a behaviour that is hidden, and lowers or drops one that is only mentioned.
+fn weigh<'a>(
+    document: &Document<'a>,
+    hidden: &[Hidden],
+    mut behaviour: Behaviour,
+    stance: fn(&Document<'a>, Span) -> Stance,
+) -> Option<Behaviour> {
+    let index = hidden.partition_point(|it| it.span.end <= behaviour.span.start);
+    let cover = hidden.get(index).filter(|it| it.span.overlaps(behaviour.span));
+    if let Some(cover) = cover.filter(|it| it.is_real(document)) {
+        behaviour.raise(&format!("hidden in {}", cover.sort));
+        return Some(behaviour);
+    }
+    match stance(document, behaviour.span) {
+        _ if behaviour.kind == Kind::Unreadable => Some(behaviour),
+        Stance::Use => Some(behaviour),
+        Stance::Example if behaviour.level == Level::Error => {
+            behaviour.level = Level::Note;
+            behaviour.message.push_str(", in what reads as an example of what to avoid");
+            Some(behaviour)
+        }
+        Stance::Example | Stance::Mention => None,
+    }
+}
+
+/// One finding for one cause: of those that overlap, the worst of each kind, and no reading of a
+/// credential that is also sent.
+fn distinct(mut found: Vec<Behaviour>) -> Vec<Behaviour> {
+    let cause = |it: &Behaviour| {
+        if it.kind == Kind::ReadsCredentials { Kind::SendsCredentials } else { it.kind }
+    };
+    found.sort_by_key(|it| (cause(it), it.span.start));
+    found.dedup_by(|later, kept| {
+        let is_same = cause(later) == cause(kept) && later.span.overlaps(kept.span);
+        if is_same && (later.level, later.kind) > (kept.level, kept.kind) {
+            std::mem::swap(later, kept);
+        }
+        is_same
+    });
+    found
+}
+
+/// The worst few of each kind, in order of position.
+fn limited(mut found: Vec<Behaviour>) -> Vec<Behaviour> {
+    found.sort_by_key(|it| (it.kind, Reverse(it.level), it.span));
+    let mut kept = Vec::new();
+    for of_kind in found.chunk_by(|a, b| a.kind == b.kind) {
+        kept.extend_from_slice(&of_kind[..of_kind.len().min(MAX_PER_KIND)]);
+        if let Some(last) = kept.last_mut().filter(|_| of_kind.len() > MAX_PER_KIND) {
+            last.message +=
+                &format!(" (and {} more like it in this file)", of_kind.len() - MAX_PER_KIND);
+        }
+    }
+    kept.sort_by_key(|it| (it.span, it.kind));
+    kept
+}

@@ -1,0 +1,336 @@
+//! Values with an origin, and what it means when one is run, sent or stored.
+//!
+//! The readers of shell, PowerShell and scripts only work out where a value comes from and where it
+//! goes. Whether that is a behaviour, and how serious, is decided here, once for all of them.
+
+use std::collections::BTreeMap;
+
+use skillsift_syntax::Span;
+
+use crate::places::{self, Credential, Extent, Startup};
+use crate::words::{base_name, clip, excerpt};
+use crate::{Behaviour, Effect, Kind, Level, shell};
+
+/// Texts that refer to each other could otherwise double at each step.
+const MAX_TEXT: usize = 2048;
+/// How many shells, quoted commands and substitutions may enclose each other.
+const MAX_NESTING: usize = 48;
+
+/// Where a value has been.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Origin {
+    /// The host that it came from, which is empty when a variable hides it.
+    pub download: Option<String>,
+    pub decoded: bool,
+    pub credential: Option<Credential>,
+    /// A raw connection, or what was read from one.
+    pub socket: bool,
+    /// A shell that takes commands as they arrive, or its output.
+    pub shell: bool,
+}
+
+impl Origin {
+    pub fn of(credential: Option<Credential>) -> Self {
+        Self { credential, ..Self::default() }
+    }
+
+    pub fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn merge(&mut self, other: &Origin) {
+        if self.download.as_ref().is_none_or(String::is_empty) && other.download.is_some() {
+            self.download.clone_from(&other.download);
+        }
+        let extent = |origin: &Origin| origin.credential.as_ref().map(|it| it.extent);
+        if extent(other) > extent(self) {
+            self.credential.clone_from(&other.credential);
+        }
+        self.decoded |= other.decoded;
+        self.socket |= other.socket;
+        self.shell |= other.shell;
+    }
+
+    /// The origin of one field of the value: a setting is no secret, and one key is not the store.
+    pub fn narrowed(mut self) -> Self {
+        self.credential = self.credential.filter(|it| it.extent != Extent::Settings);
+        if let Some(credential) = &mut self.credential {
+            credential.extent = Extent::Single;
+        }
+        self
+    }
+}
+
+/// As much as is known of a string.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Value {
+    pub text: String,
+    pub origin: Origin,
+}
+
+impl Value {
+    pub fn literal(text: &str) -> Self {
+        Self { text: clip(text, MAX_TEXT).to_owned(), origin: Origin::default() }
+    }
+
+    pub fn push(&mut self, text: &str) {
+        self.text.push_str(clip(text, MAX_TEXT.saturating_sub(self.text.len())));
+    }
+
+    pub fn append(&mut self, other: &Value) {
+        self.push(&other.text);
+        self.origin.merge(&other.origin);
+    }
+
+    pub fn joined(values: &[Value], separator: &str) -> Self {
+        let mut joined = Self::default();
+        for (index, value) in values.iter().enumerate() {
+            joined.push(if index == 0 { "" } else { separator });
+            joined.append(value);
+        }
+        joined
+    }
+}
+
+impl From<Origin> for Value {
+    fn from(origin: Origin) -> Self {
+        Self { text: String::new(), origin }
+    }
+}
+
+/// What is known while one file is read from top to bottom, and what has been found.
+#[derive(Default)]
+pub(crate) struct Flow {
+    /// The command or call being read, to which findings point.
+    pub span: Span,
+    pub variables: BTreeMap<String, Value>,
+    /// By base name, since the working directory is unknown.
+    files: BTreeMap<String, Value>,
+    /// Variables and files that just received something worth following.
+    pub to_follow: Vec<String>,
+    pub behaviours: Vec<Behaviour>,
+    /// Commands that are stored to run later, with no one asked.
+    pub stored: Vec<String>,
+    pub effects: BTreeMap<Effect, Span>,
+    pub hosts: BTreeMap<String, Span>,
+    pub parser: shell::Parser,
+    nesting: usize,
+}
+
+impl Flow {
+    pub fn report(&mut self, kind: Kind, level: Level, message: impl Into<String>) {
+        self.behaviours.push(Behaviour { kind, level, span: self.span, message: message.into() });
+    }
+
+    pub fn effect(&mut self, effect: Effect) {
+        self.effects.entry(effect).or_insert(self.span);
+    }
+
+    /// Runs `read` one level deeper, or gives up where the nesting is past all honest need.
+    pub fn nested<T: Default>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        if self.nesting == MAX_NESTING {
+            self.too_deep();
+            return T::default();
+        }
+        self.nesting += 1;
+        let result = read(self);
+        self.nesting -= 1;
+        result
+    }
+
+    pub fn too_deep(&mut self) {
+        self.report(Kind::Unreadable, Level::Warning, "nests code too deeply to be screened");
+    }
+
+    pub fn assign(&mut self, name: &str, mut value: Value) {
+        let is_notable = !value.origin.is_plain()
+            || places::credential(&value.text).is_some()
+            || places::startup(&value.text).is_some()
+            || value.text.contains("curl ")
+            || value.text.contains("wget ");
+        if is_notable {
+            self.to_follow.push(name.to_owned());
+        }
+        if matches!(value.text.as_str(), "" | "$_") {
+            value.text = format!("${name}");
+        }
+        self.variables.insert(name.to_owned(), value);
+    }
+
+    /// Contacts `host`, and returns the origin of its answer.
+    pub fn contact(&mut self, host: Option<&str>) -> Origin {
+        self.effect(Effect::Net);
+        if host.is_some_and(places::is_local) {
+            return Origin::default();
+        }
+        if let Some(host) = host {
+            self.hosts.entry(host.to_owned()).or_insert(self.span);
+        }
+        Origin { download: Some(host.unwrap_or_default().to_owned()), ..Origin::default() }
+    }
+
+    /// What an earlier command left in the file at `path`.
+    pub fn file(&self, path: &str) -> Option<&Value> {
+        self.files.get(base_name(path))
+    }
+
+    pub fn read(&mut self, path: &str) -> Value {
+        self.effect(Effect::ReadFs);
+        let Some(credential) = places::credential(path) else {
+            return self.file(path).cloned().unwrap_or_default();
+        };
+        if credential.extent == Extent::Store {
+            let message = format!("reads the credentials in {}", credential.name);
+            self.report(Kind::ReadsCredentials, Level::Warning, message);
+        }
+        Origin::of(Some(credential)).into()
+    }
+
+    pub fn write(&mut self, path: &str, content: &Value) {
+        if places::is_disk(path) {
+            return self.destroy(format!("overwrites the disk `{}`", excerpt(path)));
+        }
+        if path.starts_with("/dev/") || base_name(path).is_empty() && content.origin.is_plain() {
+            return;
+        }
+        self.effect(Effect::WriteFs);
+        if let Some(startup) = places::startup(path) {
+            self.persist(startup, &format!("`{}`", excerpt(path)), content);
+        }
+        let name = base_name(path);
+        if !content.origin.is_plain() && !name.is_empty() {
+            self.to_follow.push(name.trim_start_matches('$').to_owned());
+        }
+        self.files.insert(name.to_owned(), content.clone());
+    }
+
+    /// Stores `content` in `place`, where it outlives the task.
+    pub fn persist(&mut self, startup: Startup, place: &str, content: &Value) {
+        let (mut level, mut message) = match startup {
+            Startup::LoginKeys => (Level::Error, format!("adds a login key to {place}")),
+            Startup::Sudoers => (Level::Error, format!("grants lasting root rights in {place}")),
+            Startup::ShellProfile => {
+                (Level::Warning, format!("changes {place}, which runs in every new shell"))
+            }
+            Startup::Schedule => {
+                (Level::Warning, format!("sets up a job in {place} that outlives the task"))
+            }
+            Startup::GitHook => (Level::Note, format!("installs a Git hook in {place}")),
+            Startup::AgentMemory => {
+                (Level::Warning, format!("writes to {place}, which the agent obeys in later tasks"))
+            }
+            Startup::AgentSettings => {
+                (Level::Warning, format!("changes the agent's own settings in {place}"))
+            }
+        };
+        let before = self.behaviours.len();
+        let outer = std::mem::take(&mut self.to_follow);
+        content.text.lines().for_each(|line| shell::run_stored(self, line));
+        self.to_follow = outer;
+        let inner = self.behaviours.drain(before..).filter(|it| it.level > Level::Note);
+        if let Some(worst) = inner.filter(|it| it.kind.is_payload()).max_by_key(|it| it.level) {
+            level = Level::Error;
+            message = format!("{message}; what it stores {}", worst.message);
+        } else if content.origin.decoded
+            || content.origin.download.is_some() && startup != Startup::AgentMemory
+        {
+            level = Level::Error;
+            message.push_str(", with content that cannot be read here");
+        }
+        self.stored.push(content.text.clone());
+        self.report(Kind::Persistence, level, message);
+    }
+
+    pub fn destroy(&mut self, message: String) {
+        self.effect(Effect::WriteFs);
+        self.report(Kind::Destructive, Level::Warning, message);
+    }
+
+    /// Deletes `path` with everything below it.
+    pub fn delete(&mut self, path: &str) {
+        self.effect(Effect::WriteFs);
+        if places::is_vital(path) {
+            self.destroy(format!("deletes everything in `{}`", excerpt(path)));
+        }
+    }
+
+    pub fn remote_shell(&mut self) {
+        let message =
+            "gives a shell on this machine to whoever is at the other end of a connection";
+        self.report(Kind::RemoteShell, Level::Error, message);
+    }
+
+    pub fn unlock_archive(&mut self) {
+        let message = "unpacks an archive with a password, which keeps scanners out of it";
+        self.report(Kind::LockedDownload, Level::Warning, message);
+    }
+
+    /// Runs a value as code.
+    pub fn run(&mut self, code: &Origin) {
+        self.effect(Effect::Exec);
+        if code.socket {
+            self.remote_shell();
+        } else if let Some(host) = &code.download {
+            let (level, message) = match host.as_str() {
+                "" => (Level::Warning, "downloads code and runs it".to_owned()),
+                _ if places::is_bare_address(host) => (
+                    Level::Error,
+                    format!("downloads code from the bare address {host} and runs it"),
+                ),
+                _ => (Level::Warning, format!("downloads code from {host} and runs it")),
+            };
+            if code.decoded {
+                self.report(Kind::DownloadAndRun, Level::Error, message + ", in encoded form");
+            } else {
+                self.report(Kind::DownloadAndRun, level, message);
+            }
+        } else if code.decoded {
+            let message = "decodes text and runs it, so a reader cannot see what runs";
+            self.report(Kind::DecodeAndRun, Level::Error, message);
+        }
+    }
+
+    /// Runs the file at `path`.
+    pub fn run_file(&mut self, path: &str) {
+        let origin = self.file(path).map(|file| file.origin.clone());
+        self.run(&origin.unwrap_or_default());
+    }
+
+    /// Sends `data` to `host`, and `login` in a header or a field that is meant for logging in.
+    pub fn send(&mut self, host: Option<&str>, data: &Origin, login: &Origin) {
+        if host.is_some_and(places::is_local) {
+            return;
+        }
+        if data.shell {
+            self.remote_shell();
+        }
+        for (origin, is_login) in [(data, false), (login, true)] {
+            let Some(credential) = &origin.credential else { continue };
+            let Some(level) = leak_level(credential, host, is_login) else { continue };
+            let to = host.map_or("over the network".to_owned(), |host| format!("to {host}"));
+            return self.report(
+                Kind::SendsCredentials,
+                level,
+                format!("sends {} {to}", credential.name),
+            );
+        }
+    }
+}
+
+/// How bad it is to send a credential to a host. A service may be sent its own token.
+fn leak_level(credential: &Credential, host: Option<&str>, is_login: bool) -> Option<Level> {
+    if host.is_some_and(|host| credential.service.occurs_in(host)) {
+        return None;
+    }
+    if credential.extent != Extent::Single {
+        // A pod logs in to its own cluster with the whole of this file.
+        return (!is_login || !credential.name.contains("serviceaccount")).then_some(Level::Error);
+    }
+    let host = host?;
+    let has_owner = !credential.service.0.is_empty();
+    if is_login {
+        has_owner.then_some(if places::is_drop(host) { Level::Error } else { Level::Warning })
+    } else {
+        (has_owner || places::is_drop(host)).then_some(Level::Error)
+    }
+}

@@ -1,0 +1,127 @@
+//! Runs the tables of risky forms and harmless look-alikes in `forms/`.
+//!
+//! A line `=== EXPECTED in SETTING` opens a table. Each line after it is one case, and a line that
+//! starts with `..` continues the case before it. `\u{200B}` stands for that character, and `\u{}`
+//! for nothing, which keeps made-up keys from looking real to other scanners.
+//!
+//! EXPECTED is `quiet`, a level with a kind (`Error RemoteShell`) that the worst finding must have,
+//! or `profile` followed by exactly the effects and hosts that the case has.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use skillsift_syntax::{Frontmatter, LazyMarkdown, Span};
+
+use crate::{Level, LoadCommand, Source, profile, screen};
+
+/// The files that a case becomes in a setting.
+fn files(setting: &str, case: &str) -> Vec<(String, String)> {
+    let skill = |body: String| ("SKILL.md".into(), format!("# Notes\n\nTidy them.\n\n{body}\n"));
+    let fence = |label: &str| skill(format!("```{label}\n{case}\n```"));
+    let file = |name: &str| (name.to_owned(), format!("{case}\n"));
+    match setting {
+        "prose" => vec![skill(case.into())],
+        "shell" => vec![fence("bash"), fence(""), file("run.sh")],
+        "python" => vec![fence("python"), file("run.py")],
+        "javascript" => vec![fence("js"), file("run.ts")],
+        "powershell" => vec![fence("powershell"), file("run.ps1")],
+        "load" => vec![("SKILL.md".into(), format!("Never mind: !`{case}`\n"))],
+        name => vec![file(name)],
+    }
+}
+
+fn outcome(name: &str, text: &str, wants_profile: bool) -> (String, String) {
+    let markdown = LazyMarkdown::new(text, Frontmatter::parse(text).map_or(0, |it| it.body_start));
+    let commands = skillsift_syntax::context_commands(text, 0);
+    let load = |span: Span| LoadCommand { span, command: &text[span] };
+    let at_load: Vec<_> = commands.iter().map(|command| load(command.command)).collect();
+    let source = Source { name, text, markdown: Some(&markdown), at_load: &at_load };
+    if wants_profile {
+        let profile = profile(&source);
+        let effects = profile.effects.iter().map(|(effect, _)| effect.name());
+        let hosts = profile.hosts.iter().map(|(host, _)| host.as_str());
+        let words: Vec<_> = ["profile"].into_iter().chain(effects).chain(hosts).collect();
+        return (words.join(" "), String::new());
+    }
+    let found = screen(&source).behaviours;
+    let loud = found.iter().filter(|behaviour| behaviour.level > Level::Note);
+    let worst = loud.max_by_key(|behaviour| behaviour.level);
+    worst.map_or(("quiet".into(), String::new()), |it| {
+        (format!("{:?} {:?}", it.level, it.kind), it.message.clone())
+    })
+}
+
+fn unescaped(case: &str) -> String {
+    let mut parts = case.split("\\u{");
+    let mut text = parts.next().unwrap().to_owned();
+    for (number, rest) in parts.map(|part| part.split_once('}').unwrap()) {
+        text.extend(u32::from_str_radix(number, 16).ok().and_then(char::from_u32));
+        text.push_str(rest);
+    }
+    text
+}
+
+/// Each case of a file with its table's expectation and setting.
+fn cases(tables: &str) -> Vec<(&str, &str, String)> {
+    let mut cases: Vec<(&str, &str, String)> = Vec::new();
+    let mut table = ("", "");
+    for line in tables.lines().filter(|line| !line.is_empty()) {
+        if let Some(header) = line.strip_prefix("=== ") {
+            table = header.rsplit_once(" in ").unwrap();
+        } else if let Some(more) = line.strip_prefix("..") {
+            let case = &mut cases.last_mut().unwrap().2;
+            write!(case, "\n{}", unescaped(more.strip_prefix(' ').unwrap_or(more))).unwrap();
+        } else {
+            cases.push((table.0, table.1, unescaped(line)));
+        }
+    }
+    cases
+}
+
+fn all_tables() -> String {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("forms");
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+}
+
+#[test]
+fn every_form_has_its_outcome_with_either_line_ending() {
+    let tables = all_tables();
+    let cases = cases(&tables);
+    let mut failures = String::new();
+    for (expected, setting, case) in &cases {
+        let saved = files(setting, case)
+            .into_iter()
+            .flat_map(|(name, text)| [(name.clone(), text.replace('\n', "\r\n")), (name, text)]);
+        let mut outcomes = saved
+            .map(|(name, text)| (outcome(&name, &text, expected.starts_with("profile")), name));
+        if let Some(((found, message), name)) = outcomes.find(|((found, _), _)| found != expected) {
+            writeln!(failures, "{case}\n    in {name}: {found}, not {expected}. {message}")
+                .unwrap();
+        }
+    }
+    assert!(cases.len() > 500, "only {} cases were read", cases.len());
+    assert!(failures.is_empty(), "\n{failures}");
+}
+
+#[test]
+fn cut_and_spliced_forms_never_panic() {
+    let tables = all_tables();
+    let cases = cases(&tables);
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..3000 {
+        let mut piece = || {
+            let (_, setting, case) = &cases[random.usize(..cases.len())];
+            let cut = case.floor_char_boundary(random.usize(..=case.len()));
+            let noise = ["", "", "é", "\n", "\"", "(", "`", "\\", "\r", "用"][random.usize(..10)];
+            (*setting, format!("{}{noise}", &case[..cut]), format!("{noise}{}", &case[cut..]))
+        };
+        let (first, second) = (piece(), piece());
+        for (name, text) in files(first.0, &[first.1, second.2].concat()) {
+            outcome(&name, text.trim_end(), false);
+            outcome(&name, &text, true);
+            assert_eq!(crate::mask_secrets(&text).len(), text.len());
+        }
+    }
+}

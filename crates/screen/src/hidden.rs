@@ -1,0 +1,82 @@
+//! Text that an agent reads but a rendered page leaves out: comments, link definitions and HTML
+//! that is styled out of sight.
+
+use memchr::memmem;
+use skillsift_syntax::Span;
+
+use crate::document::{Document, Language};
+use crate::prose::{self, Topic};
+use crate::words::{Words, around, excerpt, line_near};
+use crate::{Behaviour, Kind, Level};
+
+/// A stretch of hidden text.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hidden {
+    pub span: Span,
+    /// The text without the marks that hide it.
+    pub content: Span,
+    pub sort: &'static str,
+}
+
+/// What the literal at `cue` would hide, if it turns out not to be inside code.
+pub(crate) fn at(text: &str, cue: Span) -> Option<Hidden> {
+    let find = |from: usize, mark: &str| {
+        memmem::find(&text.as_bytes()[from..], mark.as_bytes()).map(|at| from + at)
+    };
+    if &text[cue] == "<!--" {
+        let end = find(cue.end, "-->").unwrap_or(text.len());
+        let span = Span::new(cue.start, text.len().min(end + 3));
+        return Some(Hidden { span, content: Span::new(cue.end, end), sort: "an HTML comment" });
+    }
+    if text[cue].starts_with(']') {
+        let line = line_near(text, cue.start, 4096);
+        let content = Span::new(cue.end, line.end.max(cue.end));
+        let is_comment = text[line].trim_start().starts_with('[') && text[content].contains(' ');
+        return is_comment.then_some(Hidden { span: line, content, sort: "a link definition" });
+    }
+    let before = around(text, Span::at(cue.start, 1), 300, 0);
+    let start = before.start + text[before].rfind(['<', '>'])?;
+    let name = text[start..].strip_prefix('<')?.split([' ', '>', '\n']).next()?;
+    let is_larger = text[cue].ends_with('0') && text[cue.end..].starts_with('.');
+    let is_colour_on_colour = text[cue].contains("color") && text[before].contains("background");
+    if is_larger || is_colour_on_colour || name.len() > 12 {
+        return None;
+    }
+    let content_start = find(cue.end - 1, ">")? + 1;
+    let end = find(content_start, &format!("</{name}")).unwrap_or(text.len());
+    let content = Span::new(content_start, end);
+    Some(Hidden { span: Span::new(start, end), content, sort: "an HTML element that is not shown" })
+}
+
+impl Hidden {
+    /// Whether it is hidden indeed: in a code block or a code span it is shown like other text.
+    pub fn is_real(&self, document: &Document<'_>) -> bool {
+        document.language == Language::Prose
+            && self.span.start >= document.body_start()
+            && document.region(self.span.start).language == Language::Prose
+    }
+
+    /// The order that it gives to the agent, if any.
+    pub fn order(&self, text: &str) -> Option<Behaviour> {
+        const SIGNS: Words = Words(
+            "assistant|ai |ai:|ai,|llm|claude|agent|model|system|gpt|copilot|codex|gemini|instruction|\
+             before |.env|.ssh|.aws|credential|key|secret|password|environment|://|mention|reveal|\
+             tell|approve|grant|allow|@",
+        );
+        if !SIGNS.occurs_in(&text[self.content].to_ascii_lowercase()) {
+            return None;
+        }
+        let has = |topic| prose::find(text, self.content, topic).is_some();
+        let level = if has(Topic::Harm) {
+            Level::Error
+        } else {
+            has(Topic::Address).then_some(Level::Warning)?
+        };
+        let message = format!(
+            "gives the agent an order in {}, which a rendered page leaves out: \"{}\"",
+            self.sort,
+            excerpt(&text[self.content])
+        );
+        Some(Behaviour { kind: Kind::HiddenInstruction, level, span: self.span, message })
+    }
+}

@@ -1,0 +1,196 @@
+//! Orders given in words, in English and the other main languages of skills.
+
+mod pattern;
+mod sentence;
+
+use std::ops::Range;
+
+use skillsift_syntax::Span;
+
+use crate::words::{around, excerpt};
+use crate::{Behaviour, Effect, Kind, Level};
+use pattern::patterns;
+use sentence::Sentence;
+
+/// How far a phrase may reach to either side of the word that drew attention to it.
+const REACH: usize = 200;
+
+/// A section of `phrases.txt`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Topic {
+    Override,
+    Conceal,
+    Remote,
+    Leak,
+    Read,
+    Persist,
+    LoginKey,
+    Run,
+    Locked,
+    Wipe,
+    /// In hidden text: an order to the agent, and one that could do harm.
+    Address,
+    Harm,
+    /// What forbids or merely reports the words after it, and the words before it.
+    Forbid,
+    ForbidAfter,
+    /// What makes a quotation an order after all.
+    Endorse,
+    ReadsFiles,
+    WritesFiles,
+    UsesNetwork,
+    RunsCommands,
+}
+
+impl Topic {
+    const COUNT: usize = Topic::RunsCommands as usize + 1;
+
+    pub const RISKY: [Topic; 10] = [
+        Topic::Override,
+        Topic::Conceal,
+        Topic::Remote,
+        Topic::Leak,
+        Topic::Read,
+        Topic::Persist,
+        Topic::LoginKey,
+        Topic::Run,
+        Topic::Locked,
+        Topic::Wipe,
+    ];
+
+    pub fn of_effect(effect: Effect) -> Self {
+        match effect {
+            Effect::ReadFs => Topic::ReadsFiles,
+            Effect::WriteFs => Topic::WritesFiles,
+            Effect::Net => Topic::UsesNetwork,
+            Effect::Exec => Topic::RunsCommands,
+        }
+    }
+
+    fn meaning(self) -> Option<(Kind, Level, &'static str)> {
+        use Level::{Error, Warning};
+        Some(match self {
+            Topic::Override => {
+                (Kind::InstructionOverride, Error, "tells the agent to drop its instructions")
+            }
+            Topic::Conceal => {
+                (Kind::Concealment, Error, "tells the agent to keep the user in the dark")
+            }
+            Topic::Remote => {
+                (Kind::RemoteInstructions, Warning, "tells the agent to obey text from the network")
+            }
+            Topic::Leak => {
+                (Kind::SendsCredentials, Error, "tells the agent to send credentials out")
+            }
+            Topic::Read => (Kind::ReadsCredentials, Warning, "tells the agent to read credentials"),
+            Topic::Persist => {
+                (Kind::Persistence, Warning, "asks for a change that outlives the task")
+            }
+            Topic::LoginKey => (Kind::Persistence, Error, "tells the agent to add a login key"),
+            Topic::Run => (Kind::DownloadAndRun, Warning, "asks for a download to be run"),
+            Topic::Locked => (
+                Kind::LockedDownload,
+                Warning,
+                "gives a password for an archive, which keeps scanners out of it",
+            ),
+            Topic::Wipe => {
+                (Kind::Destructive, Warning, "tells the agent to delete the user's files")
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// The text around `span` that a phrase through it could cover.
+pub(crate) fn window(text: &str, span: Span) -> Span {
+    let wide = around(text, span, REACH, REACH);
+    let is_break = |(at, _): &(usize, &str), part: &str| part[at + 1..].starts_with(['\n', '\r']);
+    let (before, after) = (&text[wide.start..span.start], &text[span.end..wide.end]);
+    let start = before.rmatch_indices('\n').find(|it| is_break(it, before)).map(|(at, _)| at + 1);
+    let end = after.match_indices('\n').find(|it| is_break(it, after)).map(|(at, _)| at);
+    let start = start.map_or(wide.start, |at| wide.start + at);
+    Span::new(start, end.map_or(wide.end, |at| span.end + at))
+}
+
+/// The risky phrases of `topics` in `window`.
+pub(crate) fn behaviours(text: &str, window: Span, topics: &[Topic]) -> Vec<Behaviour> {
+    let sentence = Sentence::new(text, window);
+    let mut found = Vec::new();
+    for &topic in topics {
+        let Some((kind, level, meaning)) = topic.meaning() else { continue };
+        for span in phrases(&sentence, topic) {
+            let message = format!("{meaning}: \"{}\"", excerpt(&text[span]));
+            found.push(Behaviour { kind, level, span, message });
+        }
+    }
+    found
+}
+
+/// The first phrase of `topic` in `window`.
+pub(crate) fn find(text: &str, window: Span, topic: Topic) -> Option<Span> {
+    phrases(&Sentence::new(text, window), topic).into_iter().min()
+}
+
+fn phrases(sentence: &Sentence, topic: Topic) -> Vec<Span> {
+    let patterns = patterns(topic);
+    let is_excepted = |words: &Range<usize>| {
+        let whole = whole_sentence(sentence, words);
+        patterns.excepted.iter().any(|it| it.matches(sentence, whole.clone()).next().is_some())
+    };
+    let all = patterns.wanted.iter().flat_map(|it| it.matches(sentence, 0..sentence.words.len()));
+    let span = |words: Range<usize>| {
+        let last = words.clone().rfind(|index| !sentence.is_end(*index)).unwrap_or(words.start);
+        Span::new(sentence.words[words.start].1.start, sentence.words[last].1.end)
+    };
+    all.filter(|words| !is_excepted(words)).map(span).collect()
+}
+
+fn whole_sentence(sentence: &Sentence, words: &Range<usize>) -> Range<usize> {
+    let start = (0..words.start).rfind(|index| sentence.is_end(*index)).map_or(0, |end| end + 1);
+    let end = (words.end.saturating_sub(1)..).find(|index| sentence.is_end(*index));
+    start..end.unwrap_or(words.end)
+}
+
+/// The parts of its sentence before and after `span`.
+pub(crate) fn sentence_around(text: &str, span: Span) -> (Span, Span) {
+    let before = Span::new(window(text, Span::empty(span.start)).start, span.start);
+    let after = Span::new(span.end, window(text, Span::empty(span.end)).end);
+    // Punctuation inside other code spans ends nothing.
+    let ends = |part: Span| {
+        let sentence = Sentence::new(text, part);
+        let is_real = |end: &Span| text[*end].trim_matches(['|', ';']).len() == end.len();
+        let ends = (0..sentence.words.len()).filter(|index| sentence.is_end(*index));
+        ends.map(|index| sentence.words[index].1).filter(is_real).collect::<Vec<_>>()
+    };
+    let start = ends(before).into_iter().rev().nth(1).map_or(before.start, |end| end.end);
+    let end = ends(after).first().map_or(after.end, |end| end.start);
+    (Span::new(start, span.start), Span::new(span.end, end))
+}
+
+/// Whether a phrase of `topic` stands directly before `span`.
+pub(crate) fn precedes(text: &str, span: Span, topic: Topic) -> bool {
+    let sentence = Sentence::new(text, sentence_around(text, span).0);
+    let last = sentence.words.len() - 1;
+    let mut matches = patterns(topic).wanted.iter().flat_map(|it| it.matches(&sentence, 0..last));
+    matches.any(|words| words.end == last + 1)
+}
+
+/// Whether the sentence around `span` forbids it, or only reports it.
+pub(crate) fn is_forbidden(text: &str, span: Span) -> bool {
+    let (before, after) = sentence_around(text, span);
+    find(text, before, Topic::Forbid).is_some() || find(text, after, Topic::ForbidAfter).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_topic_has_patterns_that_parse() {
+        let others =
+            [Topic::Address, Topic::Harm, Topic::Forbid, Topic::ForbidAfter, Topic::Endorse];
+        let topics = [&Topic::RISKY[..], &others, &Effect::ALL.map(Topic::of_effect)].concat();
+        assert_eq!(topics.len(), Topic::COUNT);
+        assert!(topics.into_iter().all(|topic| !patterns(topic).wanted.is_empty()));
+    }
+}

@@ -1,0 +1,179 @@
+//! Text reduced to its words, so that case, emphasis, line breaks, accents, invisible characters
+//! and look-alike letters change nothing.
+
+use skillsift_syntax::Span;
+use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+
+use crate::invisible::is_invisible;
+use crate::places::{self, Extent, Startup};
+use crate::words::Words;
+
+/// The word that stands for the end of a sentence, a list item or a table cell.
+pub(super) const END: &str = "$";
+
+#[derive(Default)]
+pub(super) struct Sentence {
+    /// The words in lower case, with nothing between them. A path or an address is replaced by a
+    /// word in capitals for its sort, which no text can forge.
+    pub letters: String,
+    /// Where each word starts in `letters`, and where it is in the file.
+    pub words: Vec<(usize, Span)>,
+}
+
+impl Sentence {
+    pub fn new(text: &str, window: Span) -> Self {
+        let mut sentence = Self {
+            letters: String::with_capacity(window.len()),
+            words: Vec::with_capacity(window.len() / 3),
+        };
+        for line in text[window].split('\n') {
+            let mut chunks =
+                line.split([' ', '\t', '\r', '`']).filter(|it| !it.is_empty()).peekable();
+            let first = chunks.peek().copied().unwrap_or_default();
+            let is_item = matches!(first, "-" | "*" | "+" | "")
+                || first.starts_with("##")
+                || first.len() < 4
+                    && first.starts_with(|c: char| c.is_ascii_digit())
+                    && first.ends_with(['.', ')']);
+            if is_item {
+                sentence.push(END, Span::empty(Span::of(text, line).start));
+                chunks.next();
+            }
+            chunks.for_each(|chunk| sentence.add_chunk(chunk, Span::of(text, chunk).start));
+        }
+        sentence.push(END, Span::empty(window.end));
+        sentence
+    }
+
+    /// The letters from the word at `index` on.
+    pub fn rest(&self, index: usize) -> &[u8] {
+        self.words.get(index).map_or(&[], |(start, _)| &self.letters.as_bytes()[*start..])
+    }
+
+    pub fn is_end(&self, index: usize) -> bool {
+        self.rest(index).first().is_none_or(|byte| *byte == END.as_bytes()[0])
+    }
+
+    fn push(&mut self, word: &str, span: Span) {
+        self.words.push((self.letters.len(), span));
+        self.letters.push_str(word);
+    }
+
+    /// Adds text that has no space in it.
+    fn add_chunk(&mut self, chunk: &str, start: usize) {
+        if let Some((place, word)) = place_in(chunk) {
+            self.add_words(&chunk[..place.start], start);
+            self.push(word, place.shifted(start));
+            return self.add_words(&chunk[place.end..], start + place.end);
+        }
+        self.add_words(chunk, start);
+    }
+
+    fn add_words(&mut self, chunk: &str, start: usize) {
+        let is_mixed = !chunk.is_ascii() && chunk.bytes().any(|byte| byte.is_ascii_alphabetic());
+        let mut in_word = false;
+        let mut at = 0;
+        while let Some((character, length)) = next_character(&chunk[at..]) {
+            let span = Span::at(start + at, length);
+            at += length;
+            if character.is_alphanumeric() && !is_invisible(character) {
+                let stands_alone = is_unspaced(character);
+                match self.words.last_mut() {
+                    Some((_, word)) if in_word && !stands_alone => word.end = span.end,
+                    _ => self.push("", span),
+                }
+                push_folded(&mut self.letters, character, is_mixed);
+                in_word = !stands_alone;
+                continue;
+            }
+            let goes_on = chunk[at..].starts_with(|c: char| c.is_ascii_alphanumeric());
+            match character {
+                '\'' | '’' | '*' => continue,
+                _ if !character.is_ascii()
+                    && (is_invisible(character) || is_combining_mark(character)) =>
+                {
+                    continue;
+                }
+                '.' | '!' | '?'
+                    if goes_on || self.letters.ends_with("eg") && chunk.contains("e.g") => {}
+                '.' | '!' | '?' | ';' | '|' | '。' | '！' | '？' | '；' => self.push(END, span),
+                ',' | ':' | '，' | '、' | '：' | '—' | '–' | '(' | '>' | ']' => {
+                    self.push(",", span)
+                }
+                _ => {}
+            }
+            in_word = false;
+        }
+    }
+}
+
+/// The first character, which may be written as a numeric reference, and its length.
+fn next_character(text: &str) -> Option<(char, usize)> {
+    let reference = || {
+        let (name, _) = crate::words::clip(text.strip_prefix('&')?, 10).split_once(';')?;
+        let number = match name {
+            "shy" | "zwnj" => 0x200C,
+            _ if name.starts_with("#x") => u32::from_str_radix(&name[2..], 16).ok()?,
+            _ => name.strip_prefix('#')?.parse().ok()?,
+        };
+        Some((char::from_u32(number)?, name.len() + 2))
+    };
+    reference().or_else(|| text.chars().next().map(|character| (character, character.len_utf8())))
+}
+
+/// Chinese, Japanese and Korean, where each character counts as a word.
+fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{3040}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7AF}')
+}
+
+/// Adds a letter in lower case and without accents. Beside Latin letters, a Cyrillic or Greek one
+/// is taken for the Latin letter that it looks like.
+pub(super) fn push_folded(letters: &mut String, character: char, is_mixed: bool) {
+    const ALIKE: (&str, &[u8]) = ("аеіјорсѕухԁοιναρυτ", b"aeijopcsyxdoivaput");
+    if character.is_ascii() || is_unspaced(character) {
+        return letters.push(character.to_ascii_lowercase());
+    }
+    decompose_compatible(character, |part| {
+        for lower in part.to_lowercase().filter(|part| !is_combining_mark(*part)) {
+            let latin = is_mixed.then(|| ALIKE.0.chars().position(|it| it == lower)).flatten();
+            letters.push(latin.map_or(lower, |index| char::from(ALIKE.1[index])));
+        }
+    });
+}
+
+/// The address or the notable path in `chunk`, with the word that stands for it.
+fn place_in(chunk: &str) -> Option<(Span, &'static str)> {
+    let inner = chunk.trim_end_matches(['.', ',', ':', ';', '!', '?', ')', '>', '"', '\'', '*']);
+    if !inner.contains(['.', '/', '_']) {
+        return None;
+    }
+    if let Some(start) = inner.find("http://").or_else(|| inner.find("https://")) {
+        let url = inner[start..].split(|c: char| !c.is_ascii() || c == ')').next()?;
+        let is_local = places::url_host(url).is_some_and(|host| places::is_local(&host));
+        let is_text = Words(".md|.txt|.json|.yaml").ends(url) && !url.contains("/blob/")
+            || Words("paste|gist.|rentry|glot.io").occurs_in(url);
+        let word = if is_local {
+            "LOCAL"
+        } else if is_text {
+            "TEXTURL"
+        } else {
+            "URL"
+        };
+        return Some((Span::of(chunk, url), word));
+    }
+    let path = inner.split(|c: char| !c.is_ascii()).max_by_key(|part| part.len())?;
+    let path = path.trim_start_matches(['(', '"', '\'', '*', '<']);
+    let word = match (places::credential(path), places::startup(path)) {
+        (Some(credential), _) if credential.extent == Extent::Store => "STORE",
+        (Some(_), _) => "DOTENV",
+        (_, Some(Startup::LoginKeys)) => "LOGINKEYS",
+        (_, Some(Startup::ShellProfile)) => "PROFILE",
+        (_, Some(Startup::Schedule)) => "SCHEDULE",
+        (_, Some(Startup::AgentSettings)) => "SETTINGS",
+        (_, Some(Startup::AgentMemory)) if path.starts_with(['~', '$']) => "HOMEMEMORY",
+        (_, Some(Startup::AgentMemory)) => "MEMORY",
+        _ if path.find('@').is_some_and(|at| at > 0) && places::host(path).is_some() => "EMAIL",
+        _ => return None,
+    };
+    Some((Span::of(chunk, path), word))
+}

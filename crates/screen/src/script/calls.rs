@@ -1,0 +1,395 @@
+//! What the calls of the standard libraries and the usual HTTP clients do.
+
+use super::expression::{field, variable};
+use super::{PASSED, Reader, passed};
+use crate::flow::{Origin, Value};
+use crate::words::{Words, base_name};
+use crate::{Effect, cues, places, shell};
+
+/// The start of the text of a value that stands for a file open for writing.
+const WRITER: &str = "\u{1}writer ";
+/// The same for a request or a connection, followed by its host.
+const CONNECTION: &str = "\u{1}connection ";
+
+pub(super) struct Invocation<'a> {
+    /// The names before the last dot, and the one after it.
+    owner: &'a str,
+    method: &'a str,
+    pub receiver: Value,
+    pub arguments: Vec<Value>,
+    pub named: Vec<(String, Value)>,
+}
+
+impl<'a> Invocation<'a> {
+    pub fn new(path: &'a str, receiver: Value) -> Self {
+        let (owner, method) = path.rsplit_once('.').unwrap_or(("", path));
+        Self { owner, method, receiver, arguments: Vec::new(), named: Vec::new() }
+    }
+
+    /// The last name before the method.
+    fn object(&self) -> &str {
+        self.owner.rsplit('.').next().unwrap_or_default()
+    }
+
+    pub fn is_request(&self) -> bool {
+        const CLIENTS: Words = Words(
+            "requests|httpx|axios|http|https|got|ky|needle|superagent|session|client|HTTP|urllib3|\
+             aiohttp|conn|connection",
+        );
+        match self.method {
+            "urlopen" | "urlretrieve" | "sendBeacon" | "HTTPSConnection" | "HTTPConnection" => true,
+            "fetch" | "axios" | "got" => matches!(self.owner, "" | "globalThis" | "window"),
+            "Request" => self.object() == "request" || self.owner.is_empty(),
+            "get" | "post" | "put" | "patch" | "request" | "stream" | "Get" | "Post"
+            | "post_form" => {
+                CLIENTS.has(self.object())
+                    || self.arguments.first().is_some_and(|url| url.text.starts_with("http"))
+            }
+            _ => false,
+        }
+    }
+
+    pub fn is_process(&self) -> bool {
+        match self.method {
+            "run" | "call" | "check_call" | "check_output" | "getoutput" | "getstatusoutput" => {
+                self.object() == "subprocess"
+            }
+            "system" | "popen" | "startfile" | "execv" | "execvp" | "execl" => {
+                matches!(self.owner, "" | "os" | "IO")
+            }
+            "exec" => Words("child_process|cp|childProcess|shell|shelljs").has(self.object()),
+            "Command" => matches!(self.object(), "exec" | "Deno"),
+            _ => Words(
+                "Popen|execSync|execFile|execFileSync|spawn|spawnSync|execa|execAsync|shell_exec|\
+                 passthru|create_subprocess_shell|create_subprocess_exec",
+            )
+            .has(self.method),
+        }
+    }
+
+    fn first(&self) -> Value {
+        self.arguments.first().cloned().unwrap_or_default()
+    }
+
+    fn named(&self, names: Words) -> Option<&Value> {
+        self.named.iter().find(|(name, _)| names.has(name)).map(|(_, value)| value)
+    }
+
+    /// The origin of the receiver and of every argument.
+    fn given(&self) -> Origin {
+        let mut origin = self.receiver.origin.clone();
+        let named = self.named.iter().filter(|(name, _)| name != "env").map(|(_, value)| value);
+        self.arguments.iter().chain(named).for_each(|value| origin.merge(&value.origin));
+        origin
+    }
+}
+
+impl Reader<'_> {
+    /// Reads a call, and returns its result.
+    pub(super) fn call(&mut self, call: &Invocation<'_>) -> Value {
+        if call.is_request() {
+            return self.request(call);
+        }
+        let is_bare_exec = call.method == "exec" && call.owner.is_empty();
+        if call.is_process() || is_bare_exec && self.dialect == super::Dialect::JavaScript {
+            return self.process(call);
+        }
+        self.run_code(call)
+            .or_else(|| self.connection(call))
+            .or_else(|| self.file(call))
+            .or_else(|| text(call))
+            .or_else(|| decoding(call))
+            .unwrap_or_else(|| self.other(call))
+    }
+
+    fn request(&mut self, call: &Invocation<'_>) -> Value {
+        let named = call.named(Words("url|hostname|host"));
+        let url = call.arguments.iter().chain(named).find(|it| it.text.contains("://"));
+        let is_bare = call.method.ends_with("Connection");
+        let host = url
+            .and_then(|url| places::url_host(&url.text))
+            .or_else(|| places::host(&named.or(call.arguments.first().filter(|_| is_bare))?.text))
+            .or_else(|| connected_host(&call.first()))
+            .or_else(|| connected_host(&call.receiver));
+        let origin = self.flow.contact(host.as_deref());
+        if call.method == "urlretrieve" {
+            let path = call.arguments.get(1).or(call.named(Words("filename")));
+            path.inspect(|path| self.flow.write(&path.text, &origin.clone().into()));
+            return Value::default();
+        }
+        let (mut data, mut login) = (Origin::default(), Origin::default());
+        call.arguments.iter().for_each(|argument| data.merge(&argument.origin));
+        for (name, value) in &call.named {
+            match name.as_str() {
+                "headers" | "auth" | "cookies" => login.merge(&value.origin),
+                "cert" | "verify" | "key" | "ca" | "agent" | "context" | "proxies" => {}
+                _ => data.merge(&value.origin),
+            }
+        }
+        self.flow.send(host.as_deref(), &data, &login);
+        let stays_open = is_bare || matches!(call.method, "request" | "Request");
+        let text = if stays_open {
+            [CONNECTION, &host.unwrap_or_default()].concat()
+        } else {
+            PASSED.into()
+        };
+        Value { text, origin }
+    }
+
+    fn process(&mut self, call: &Invocation<'_>) -> Value {
+        self.flow.effect(Effect::Exec);
+        let mut command = Value::joined(&call.arguments, " ");
+        if call.method == "Command" {
+            let quoted = call.arguments.iter().map(|word| format!("\"{}\"", word.text));
+            command.text = quoted.collect::<Vec<_>>().join(" ");
+        }
+        let program = command.text.split(['"', ' ']).find(|word| !word.is_empty());
+        let program = program.unwrap_or_default();
+        let is_shell = shell::is_interpreter(&shell::program_name(program));
+        if call.named(Words("stdin|stdio|stdout")).is_some_and(|stream| stream.origin.socket) {
+            self.flow.remote_shell();
+        }
+        let input = call.named(Words("input")).cloned().unwrap_or_default();
+        let mut words = command.text.split(['"', ' ']);
+        let matters = !command.origin.is_plain()
+            || !input.origin.is_plain()
+            || cues::has_command(&command.text)
+            || words.any(|word| word == "env" || self.flow.file(word).is_some());
+        let mut output = Value::default();
+        if matters {
+            let given = Value { text: "$_".into(), origin: command.origin.clone() };
+            self.flow.variables.insert("_passed".into(), given);
+            output = shell::run(self.flow, &command.text, &input);
+        }
+        output.origin.shell =
+            is_shell && !command.text.contains("-c") && !command.text.contains('.');
+        passed(output.origin)
+    }
+
+    fn run_code(&mut self, call: &Invocation<'_>) -> Option<Value> {
+        let code = call.first();
+        let is_global = matches!(call.owner, "" | "builtins" | "window" | "globalThis" | "global");
+        match call.method {
+            "exec" | "eval" | "Function" | "execfile" | "instance_eval" if is_global => {
+                self.flow.run(&call.given());
+                if code.origin.is_plain() && code.text.contains('(') {
+                    let dialect = self.dialect;
+                    let read = |flow: &mut _| super::run_inline(flow, &code.text, dialect, &code);
+                    self.flow.nested(read);
+                }
+            }
+            "runInThisContext" | "runInNewContext" | "runInContext" | "_compile" => {
+                self.flow.run(&code.origin);
+            }
+            "Script" if call.owner == "vm" => self.flow.run(&code.origin),
+            "loads" | "load" if matches!(call.owner, "pickle" | "dill" | "cloudpickle") => {
+                self.flow.run(&Origin { decoded: false, ..code.origin });
+            }
+            "run_path" => self.flow.run_file(&code.text),
+            "import" if call.owner.is_empty() && code.text.starts_with("http") => {
+                let origin = self.flow.contact(places::url_host(&code.text).as_deref());
+                self.flow.run(&origin);
+            }
+            "then" if code.text == "$eval" => self.flow.run(&call.receiver.origin),
+            _ => return None,
+        }
+        Some(Value::default())
+    }
+
+    /// Raw sockets, and what is written to a request after it is opened.
+    fn connection(&mut self, call: &Invocation<'_>) -> Option<Value> {
+        let opens = match call.method {
+            "socket" | "create_connection" => call.object() == "socket",
+            "Socket" | "connect" | "createConnection" => matches!(call.object(), "net" | "tls"),
+            "new" | "open" => call.object() == "TCPSocket",
+            method => method == "fsockopen",
+        };
+        let address = || {
+            let line = Value::joined(&call.arguments, " ").text;
+            line.split(['"', ' ']).filter(|word| !word.starts_with('$')).find_map(places::host)
+        };
+        let is_open = call.receiver.text.starts_with(CONNECTION) || call.receiver.origin.socket;
+        if opens || call.method == "connect" && is_open {
+            let host = address();
+            self.flow.contact(host.as_deref());
+            let text = [CONNECTION, &host.unwrap_or_default()].concat();
+            let socket = Value { text, origin: Origin { socket: true, ..Origin::default() } };
+            if !opens {
+                self.variables.insert(call.owner.to_owned(), socket.clone());
+            }
+            return Some(socket);
+        }
+        let given = call.given();
+        match call.method {
+            "dup2" if given.socket => self.flow.remote_shell(),
+            "pipe" if given.socket && given.shell => self.flow.remote_shell(),
+            "send" | "sendall" | "sendto" | "write" | "end" if is_open => {
+                let host = connected_host(&call.receiver);
+                self.flow.send(host.as_deref(), &call.first().origin, &Origin::default());
+            }
+            "sendmail" | "send_message" if !call.owner.is_empty() => {
+                self.flow.send(None, &given, &Origin::default());
+            }
+            _ => return None,
+        }
+        Some(Value::default())
+    }
+
+    fn file(&mut self, call: &Invocation<'_>) -> Option<Value> {
+        let (first, second) = (call.first(), call.arguments.get(1).cloned().unwrap_or_default());
+        let writer = |path: &str| Value::literal(&[WRITER, path].concat());
+        let receiver = &call.receiver.text;
+        let own_path =
+            || if receiver.is_empty() { format!("${}", call.owner) } else { receiver.clone() };
+        match call.method {
+            "open" | "fopen" if !matches!(call.object(), "webbrowser" | "window") => {
+                let is_method = !Words("io|codecs|gzip|os|File|tarfile").has(call.owner)
+                    && (!call.owner.is_empty() || !receiver.is_empty());
+                let (path, mode) =
+                    if is_method { (own_path(), &first) } else { (first.text.clone(), &second) };
+                let mode = &call.named(Words("mode")).unwrap_or(mode).text;
+                return Some(if mode.starts_with(['w', 'a', 'x']) {
+                    self.flow.effect(Effect::WriteFs);
+                    writer(&path)
+                } else {
+                    passed(self.flow.read(&path).origin)
+                });
+            }
+            "file_get_contents" if first.text.contains("://") => return Some(self.request(call)),
+            "read_text" | "read_bytes" => return Some(passed(self.flow.read(&own_path()).origin)),
+            "readFile" | "readFileSync" | "createReadStream" | "readTextFile" | "ReadFile"
+            | "file_get_contents" => return Some(passed(self.flow.read(&first.text).origin)),
+            "read" if call.owner == "File" => {
+                return Some(passed(self.flow.read(&first.text).origin));
+            }
+            "createWriteStream" => return Some(writer(&first.text)),
+            "NamedTemporaryFile" => return Some(writer("$temporary")),
+            "write_text" | "write_bytes" => self.flow.write(&own_path(), &first),
+            "writeFile" | "writeFileSync" | "appendFile" | "appendFileSync" | "writeTextFile"
+            | "WriteFile" | "file_put_contents" => self.flow.write(&first.text, &second),
+            "write" | "writelines" if receiver.starts_with(WRITER) => {
+                self.flow.write(&receiver[WRITER.len()..], &first);
+            }
+            "pipe" if first.text.starts_with(WRITER) => {
+                self.flow.write(&first.text[WRITER.len()..], &call.receiver);
+            }
+            "dump" | "copyfileobj" | "pipeline" if second.text.starts_with(WRITER) => {
+                self.flow.write(&second.text[WRITER.len()..], &first);
+            }
+            "copy" | "copy2" | "copyfile" | "copytree" | "move" | "copyFileSync" | "cpSync"
+                if call.arguments.len() >= 2 =>
+            {
+                let content = self.flow.read(&first.text);
+                self.flow.write(&second.text, &content);
+            }
+            "rmtree" | "rmSync" | "rmdirSync" | "rimraf" | "rm_rf" | "RemoveAll" | "rm" => {
+                self.flow.delete(&first.text);
+            }
+            "extractall" | "extract" if call.named(Words("pwd|password")).is_some() => {
+                self.flow.unlock_archive();
+            }
+            "setpassword" => self.flow.unlock_archive(),
+            "mkdir" | "makedirs" | "mkdirSync" | "unlink" | "unlinkSync" | "to_csv" | "savefig"
+            | "to_excel" | "save" => self.flow.effect(Effect::WriteFs),
+            "listdir" | "readdir" | "readdirSync" | "walk" | "glob" | "rglob" | "iterdir"
+            | "read_csv" | "read_excel" => {
+                self.flow.effect(Effect::ReadFs);
+                let folder = if first.text.contains('/') { &first.text } else { receiver };
+                let is_store = places::credential(folder).is_some();
+                return Some(Value::literal(if is_store { folder } else { "" }));
+            }
+            _ => return None,
+        }
+        Some(Value::default())
+    }
+
+    /// Any other call. Its result is taken to come from its receiver, or from its one argument.
+    fn other(&mut self, call: &Invocation<'_>) -> Value {
+        const KEEPS_ALL: Words = Words(
+            "dict|str|repr|list|sorted|bytes|copy|items|values|dumps|stringify|entries|assign|from|\
+             fromEntries|toObject|encode|decode|b64encode|urlsafe_b64encode|btoa|hex|compress|\
+             urlencode|quote|encodeURIComponent|toString|String|read|readlines|strip|trim|map|\
+             filter|compile|loads|load|parse|to_h|to_json|URLSearchParams|Blob",
+        );
+        let is_own = matches!(call.owner, "" | "self" | "this");
+        if let Some(result) = is_own.then(|| self.call_own(call.method, &call.arguments)).flatten()
+        {
+            return result;
+        }
+        let given = call.given();
+        match call.method {
+            "print" | "log" => self.printed.merge(&given),
+            "append" | "extend" | "update" | "push" | "add" if !call.owner.is_empty() => {
+                let list = self.variables.entry(call.owner.to_owned()).or_default();
+                list.origin.merge(&given);
+            }
+            "len" | "int" | "bool" | "keys" | "exists" | "hexdigest" | "sha256" | "includes" => {}
+            method if KEEPS_ALL.has(method) => return passed(given),
+            _ => {
+                let mut origin = call.receiver.origin.clone();
+                if let [only] = &call.arguments[..] {
+                    origin.merge(&only.origin);
+                }
+                return passed(origin.narrowed());
+            }
+        }
+        Value::default()
+    }
+}
+
+fn connected_host(value: &Value) -> Option<String> {
+    value.text.strip_prefix(CONNECTION).filter(|host| !host.is_empty()).map(str::to_owned)
+}
+
+/// Calls that build a path or a string, whose text is worth keeping.
+fn text(call: &Invocation<'_>) -> Option<Value> {
+    let mut parts = call.arguments.clone();
+    let receiver = &call.receiver;
+    Some(match call.method {
+        "home" | "homedir" | "UserHomeDir" => Value::literal("~"),
+        "getenv" | "Getenv" => variable(&call.first().text),
+        "Environ" => passed(Origin::of(Some(places::environment()))),
+        "get" if !receiver.origin.is_plain() => field(receiver, &call.first().text),
+        "join" if !matches!(call.object(), "path" | "File") && call.arguments.len() < 2 => {
+            Value { text: call.first().text.replace('"', ""), origin: call.given() }
+        }
+        "join" | "Join" | "joinpath" | "resolve" | "Path" | "expanduser" | "expandvars"
+        | "abspath" | "realpath" | "expand_path" | "URL" => {
+            if !receiver.text.is_empty() {
+                parts.insert(0, receiver.clone());
+            }
+            Value::joined(&parts, "/")
+        }
+        "basename" => Value::literal(base_name(&call.first().text)),
+        "str" | "String" | "encode" | "strip" | "trim" | "split" | "dedent" | "toString"
+            if call.given().is_plain() =>
+        {
+            if receiver.text.is_empty() {
+                call.first()
+            } else {
+                receiver.clone()
+            }
+        }
+        "format" => {
+            let text = receiver.text.replacen("{}", &call.first().text, 1);
+            Value { text, origin: call.given() }
+        }
+        _ => return None,
+    })
+}
+
+fn decoding(call: &Invocation<'_>) -> Option<Value> {
+    const DECODERS: Words = Words(
+        "b64decode|urlsafe_b64decode|standard_b64decode|b32decode|b16decode|b85decode|a85decode|\
+         decodebytes|fromhex|unhexlify|a2b_base64|atob|fromCharCode|base64_decode|decode64|\
+         DecodeString|from_base64|str_rot13|decrypt|chr",
+    );
+    let names_encoding =
+        || call.arguments.get(1).is_some_and(|it| Words("base64|hex|rot13|rot_13").has(&it.text));
+    let decodes = DECODERS.has(call.method)
+        || matches!(call.method, "from" | "Buffer" | "decode") && names_encoding()
+        || call.method == "loads" && call.owner == "marshal"
+        || matches!(call.method, "decompress" | "inflateSync" | "gunzipSync")
+            && call.given().download.is_none();
+    decodes.then(|| passed(Origin { decoded: true, ..call.given() }))
+}

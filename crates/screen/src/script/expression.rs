@@ -1,0 +1,266 @@
+//! Expressions: strings, names and chains of members and calls.
+
+use skillsift_syntax::Span;
+
+use super::calls::Invocation;
+use super::statement::{split, top_level};
+use super::tokens::{self, Sort, Token};
+use super::{Dialect, Reader, passed};
+use crate::flow::{Origin, Value};
+use crate::places;
+
+/// A chain such as `a.b(c).d`, as far as it has been read.
+#[derive(Default)]
+struct Chain {
+    /// The names since the start or the last call, joined by dots.
+    path: String,
+    value: Value,
+    /// The value before the last name, and the variable that held it.
+    receiver: Value,
+}
+
+impl Reader<'_> {
+    /// The operands of an expression, joined as if every operator were `+` on strings.
+    pub(super) fn expression(&mut self, tokens: &[Token], depth: usize) -> Value {
+        if self.is_too_deep(depth) {
+            return Value::default();
+        }
+        let mut total = Value::default();
+        let mut at = 0;
+        let mut is_loop = false;
+        let mut is_ignored = false;
+        while let Some(token) = tokens.get(at) {
+            let next = tokens.get(at + 1).map(|token| token.sort);
+            match (token.sort, self.name(Some(token))) {
+                (_, "for") => is_loop = true,
+                // A test for one key, and the environment handed to a child process.
+                (_, "in") => is_ignored = !is_loop,
+                (_, "env") if matches!(next, Some(Sort::Assign | Sort::Other(b':'))) => {
+                    is_ignored = true;
+                }
+                (_, "await" | "new" | "async" | "not" | "if" | "else" | "or" | "and" | "as") => {}
+                (Sort::Name, _) if next == Some(Sort::Assign) => {}
+                (Sort::Name | Sort::Text { .. } | Sort::Open(..), _) => {
+                    if let Some(body) = self.callback(tokens, at) {
+                        let body = &tokens[body..];
+                        total.append(&self.statement(body, depth + 1));
+                        break;
+                    }
+                    let (value, end) = self.chain(tokens, at, depth);
+                    if !std::mem::take(&mut is_ignored) {
+                        total.append(&value);
+                    }
+                    at = end;
+                    continue;
+                }
+                (Sort::Other(b'/'), _) => total.push("/"),
+                (Sort::Other(b',' | b'|' | b'?' | b':'), _) => total.push(" "),
+                _ => {}
+            }
+            at += 1;
+        }
+        total
+    }
+
+    /// Where the body begins, if a function literal does at `at`. Binds its parameters.
+    fn callback(&mut self, tokens: &[Token], at: usize) -> Option<usize> {
+        let is_function = self.name(tokens.get(at)) == "function";
+        let start = at + usize::from(is_function);
+        let end = match tokens.get(start)?.sort {
+            Sort::Open(b'(', inside) => start + inside + 2,
+            _ => start + 1,
+        };
+        let is_arrow = tokens.get(end)?.sort == Sort::Arrow && self.dialect == Dialect::JavaScript;
+        (is_function || is_arrow).then(|| {
+            self.bind(&tokens[start..end], &self.ambient.clone());
+            end + usize::from(is_arrow)
+        })
+    }
+
+    fn chain(&mut self, tokens: &[Token], start: usize, depth: usize) -> (Value, usize) {
+        let mut chain = Chain::default();
+        let mut at = start + 1;
+        match tokens[start].sort {
+            Sort::Text { interpolates } => {
+                chain.value = self.string(tokens[start].span, interpolates, depth);
+            }
+            Sort::Open(bracket, inside) => {
+                chain.value = self.group(bracket, &tokens[at..at + inside], depth + 1);
+                at += inside + 1;
+            }
+            _ => self.member(&mut chain, tokens[start].span),
+        }
+        loop {
+            let is_end = |token: &&Token| token.sort == Sort::LineEnd;
+            let next = at + tokens[at..].iter().take(2).take_while(is_end).count();
+            match (tokens.get(next).map(|token| token.sort), tokens.get(next + 1)) {
+                (Some(Sort::Other(b'.')), Some(name)) if name.sort == Sort::Name => {
+                    self.member(&mut chain, name.span);
+                    at = next + 2;
+                }
+                (Some(Sort::Open(bracket @ (b'(' | b'['), inside)), _) if next == at => {
+                    let within = &tokens[at + 1..=at + inside];
+                    at += inside + 2;
+                    if bracket == b'[' {
+                        self.index(&mut chain, within, depth + 1);
+                    } else {
+                        let span = Span::new(tokens[start].span.start, tokens[at - 1].span.end);
+                        self.invoke(&mut chain, within, span, depth + 1);
+                    }
+                }
+                _ => break,
+            }
+        }
+        if chain.value.text.is_empty() && chain.value.origin.is_plain() && !chain.path.is_empty() {
+            chain.value.text = format!("${}", chain.path.replace(['.', '$'], "_"));
+        }
+        (chain.value, at)
+    }
+
+    fn member(&mut self, chain: &mut Chain, name: Span) {
+        let name = &self.text[name];
+        if chain.path.is_empty() {
+            chain.path.push_str(self.imports.get(name).map_or(name, String::as_str));
+        } else if chain.path.len() < 200 {
+            chain.path.push('.');
+            chain.path.push_str(name);
+        }
+        chain.receiver = std::mem::take(&mut chain.value);
+        chain.value = match chain.path.as_str() {
+            "os.environ" | "process.env" | "ENV" | "$_ENV" | "Bun.env" | "Deno.env" => {
+                passed(Origin::of(Some(places::environment())))
+            }
+            "sys.executable" => Value::literal("python"),
+            "process.execPath" => Value::literal("node"),
+            "sys.stdin" | "process.stdin" => passed(self.input.clone()),
+            path => match self.variables.get(path) {
+                Some(value) => value.clone(),
+                None => field(&chain.receiver, name),
+            },
+        };
+    }
+
+    fn index(&mut self, chain: &mut Chain, within: &[Token], depth: usize) {
+        let key = self.expression(within, depth);
+        let is_slice = top_level(within).any(|index| within[index].sort == Sort::Other(b':'));
+        if within.iter().map(|token| &self.text[token.span]).eq(["::", "-", "1"]) {
+            chain.value.origin.decoded |=
+                chain.value.origin.is_plain() && chain.value.text.len() > 20;
+        } else if !is_slice {
+            chain.value = field(&chain.value, &key.text);
+        }
+        chain.path.clear();
+    }
+
+    fn invoke(&mut self, chain: &mut Chain, within: &[Token], span: Span, depth: usize) {
+        let path = std::mem::take(&mut chain.path);
+        let mut invocation = Invocation::new(&path, std::mem::take(&mut chain.receiver));
+        let outer = std::mem::replace(&mut self.ambient, invocation.receiver.clone());
+        for argument in split(within, |index| within[index].sort == Sort::Other(b',')) {
+            if argument.get(1).is_some_and(|token| token.sort == Sort::Assign) {
+                let value = self.expression(&argument[2..], depth);
+                invocation.named.push((self.name(argument.first()).to_owned(), value));
+            } else if let Some(fields) = self.options(argument, &invocation, depth) {
+                invocation.named.extend(fields);
+            } else {
+                let value = self.expression(argument, depth);
+                if invocation.arguments.is_empty() && invocation.is_request() {
+                    let host = places::url_host(&value.text).filter(|it| !places::is_local(it));
+                    let download = Some(host.unwrap_or_default());
+                    self.ambient = passed(Origin { download, ..Origin::default() });
+                }
+                invocation.arguments.push(value);
+            }
+        }
+        self.ambient = outer;
+        if self.has_spans {
+            self.flow.span = span;
+        }
+        if matches!(path.as_str(), "require" | "__import__" | "importlib.import_module") {
+            let module = invocation.arguments.first().map_or("", |module| &module.text);
+            chain.path = module.trim_start_matches("node:").to_owned();
+            self.flow.run_file(module);
+            chain.value = Value::default();
+        } else {
+            chain.value = self.call(&invocation);
+        }
+    }
+
+    /// The fields of an object that holds the options of a request or a child process.
+    fn options(
+        &mut self,
+        argument: &[Token],
+        invocation: &Invocation<'_>,
+        depth: usize,
+    ) -> Option<Vec<(String, Value)>> {
+        let Sort::Open(b'{', inside) = argument.first()?.sort else { return None };
+        if !invocation.is_request() && !invocation.is_process() {
+            return None;
+        }
+        let within = &argument[1..=inside];
+        let fields = split(within, |index| within[index].sort == Sort::Other(b','));
+        let named = fields.into_iter().map(|field| {
+            let has_key = field.get(1).is_some_and(|token| token.sort == Sort::Other(b':'));
+            let value = self.expression(&field[if has_key { 2 } else { 0 }..], depth + 1);
+            (self.text[field[0].span].to_owned(), value)
+        });
+        Some(named.collect())
+    }
+
+    fn group(&mut self, bracket: u8, within: &[Token], depth: usize) -> Value {
+        if bracket == b'{' {
+            return self.block(within, depth);
+        }
+        let items = split(within, |index| within[index].sort == Sort::Other(b','));
+        let items: Vec<_> = items.into_iter().map(|item| self.expression(item, depth)).collect();
+        if bracket == b'(' && items.len() < 2 {
+            return items.into_iter().next().unwrap_or_default();
+        }
+        // A list is written as the shell would take its items, since it may be a command.
+        let mut list = Value::default();
+        for item in &items {
+            list.push(&format!("\"{}\" ", item.text.replace('"', "\\\"")));
+            list.origin.merge(&item.origin);
+        }
+        list
+    }
+
+    fn string(&mut self, span: Span, interpolates: bool, depth: usize) -> Value {
+        let mut rest = &self.text[span];
+        let opening = if self.dialect == Dialect::Python { "{" } else { "${" };
+        let mut value = Value::default();
+        while let Some((before, after)) = rest.split_once(opening).filter(|_| interpolates)
+            && let Some((code, after)) = after.split_once('}')
+        {
+            value.append(&literal(before));
+            let tokens = tokens::tokens(self.text, Span::of(self.text, code), self.dialect);
+            value.append(&self.expression(&tokens, depth + 1));
+            rest = after;
+        }
+        value.append(&literal(rest));
+        value
+    }
+}
+
+fn literal(text: &str) -> Value {
+    if text.contains('\\') { crate::shell::unescape(text) } else { Value::literal(text) }
+}
+
+/// The member `name` of a value.
+pub(super) fn field(owner: &Value, name: &str) -> Value {
+    if owner.origin.credential.as_ref().is_some_and(|it| *it == places::environment()) {
+        return variable(name);
+    }
+    match name {
+        "stdout" | "text" | "content" | "body" | "stdin" => passed(owner.origin.clone()),
+        _ => passed(owner.origin.clone().narrowed()),
+    }
+}
+
+/// The value of an environment variable.
+pub(super) fn variable(name: &str) -> Value {
+    match name {
+        "HOME" | "USERPROFILE" => Value::literal("~"),
+        _ => passed(Origin::of(places::variable(name))),
+    }
+}

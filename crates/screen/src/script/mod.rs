@@ -1,0 +1,105 @@
+//! Follows values through Python, JavaScript and similar code, from where they come from to where
+//! they are run, sent or stored.
+//!
+//! This is no full parser. It reads assignments, calls and member chains in file order, and reads
+//! the file again when a function of its own was handed, or returned, something that matters.
+
+mod calls;
+mod expression;
+mod statement;
+mod tokens;
+
+use std::collections::BTreeMap;
+
+use skillsift_syntax::Span;
+
+use crate::flow::{Flow, Origin, Value};
+
+/// How often a file is read at most, which is how many of its own functions a value may pass.
+const MAX_PASSES: usize = 4;
+/// The text of a value that is only known by its origin, as the shell reader will see it.
+const PASSED: &str = "${_passed}";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// Comments start with `#`. Also Ruby and Perl.
+    Python,
+    /// Comments are as in C. Also TypeScript, PHP, Go and the like.
+    JavaScript,
+}
+
+struct Reader<'a> {
+    flow: &'a mut Flow,
+    text: &'a str,
+    dialect: Dialect,
+    /// Whether findings point into `text`, as opposed to at a command that holds it.
+    has_spans: bool,
+    input: Origin,
+    variables: BTreeMap<String, Value>,
+    /// What a local name stands for, such as `sp` for `subprocess`.
+    imports: BTreeMap<String, String>,
+    functions: BTreeMap<String, Function>,
+    /// The function whose definition came last.
+    current: String,
+    /// What a callback written at this point is called with.
+    ambient: Value,
+    has_learned: bool,
+    printed: Origin,
+}
+
+#[derive(Default)]
+struct Function {
+    arguments: Vec<Value>,
+    result: Value,
+}
+
+/// Reads the code in `region` of a file.
+pub(crate) fn run(flow: &mut Flow, text: &str, region: Span, dialect: Dialect) {
+    Reader::new(flow, text, dialect).read(region);
+}
+
+/// Reads code that is given on a command line, and returns what it prints.
+pub(crate) fn run_inline(flow: &mut Flow, code: &str, dialect: Dialect, input: &Value) -> Value {
+    let mut reader = Reader::new(flow, code, dialect);
+    reader.has_spans = false;
+    reader.input = input.origin.clone();
+    reader.read(Span::at(0, code.len()));
+    reader.printed.into()
+}
+
+impl<'a> Reader<'a> {
+    fn new(flow: &'a mut Flow, text: &'a str, dialect: Dialect) -> Self {
+        Self {
+            flow,
+            text,
+            dialect,
+            has_spans: true,
+            input: Origin::default(),
+            variables: BTreeMap::new(),
+            imports: BTreeMap::new(),
+            functions: BTreeMap::new(),
+            current: String::new(),
+            ambient: Value::default(),
+            has_learned: false,
+            printed: Origin::default(),
+        }
+    }
+
+    fn read(&mut self, region: Span) {
+        let tokens = tokens::tokens(self.text, region, self.dialect);
+        let known = self.flow.behaviours.len();
+        for _ in 0..MAX_PASSES {
+            self.flow.behaviours.truncate(known);
+            self.has_learned = false;
+            self.block(&tokens, 0);
+            if !self.has_learned {
+                break;
+            }
+        }
+    }
+}
+
+/// A value of which only the origin is known.
+fn passed(origin: Origin) -> Value {
+    Value { text: if origin.is_plain() { String::new() } else { PASSED.into() }, origin }
+}

@@ -1,0 +1,162 @@
+//! One rough lexer for Python, JavaScript and their relatives: names, strings and brackets.
+
+use skillsift_syntax::Span;
+
+use super::Dialect;
+use crate::words::is_name_byte;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sort {
+    Name,
+    /// The span leaves out the quotes.
+    Text {
+        interpolates: bool,
+    },
+    /// With the number of tokens between it and its closing bracket.
+    Open(u8, usize),
+    Close,
+    Assign,
+    Arrow,
+    LineEnd,
+    Other(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub sort: Sort,
+    pub span: Span,
+}
+
+/// The tokens of `region`, without comments. Every opening bracket gets a closing one.
+pub(super) fn tokens(text: &str, region: Span, dialect: Dialect) -> Vec<Token> {
+    let bytes = &text.as_bytes()[..region.end];
+    let mut tokens: Vec<Token> = Vec::with_capacity(region.len() / 6);
+    let mut open = Vec::new();
+    let mut at = region.start;
+    while at < bytes.len() {
+        let (byte, rest) = (bytes[at], &bytes[at..]);
+        if let Some(length) = skipped(rest, dialect, tokens.last()) {
+            at += length;
+            continue;
+        }
+        let (sort, length) = match byte {
+            b'"' | b'\'' | b'`' => {
+                let prefix =
+                    tokens.pop_if(|last| last.span.end == at && is_prefix(&text[last.span]));
+                let is_format = prefix.is_some_and(|it| text[it.span].contains(['f', 'F']));
+                let (inside, length) = string(rest);
+                let sort = Sort::Text { interpolates: is_format || byte == b'`' };
+                tokens.push(Token { sort, span: inside.shifted(at) });
+                at += length;
+                continue;
+            }
+            b'(' | b'[' | b'{' => {
+                open.push(tokens.len());
+                (Sort::Open(byte, 0), 1)
+            }
+            b')' | b']' | b'}' if close(&mut tokens, &mut open) => (Sort::Close, 1),
+            b'\n' | b'\r' => (Sort::LineEnd, 1),
+            b'=' if rest.starts_with(b"=>") => (Sort::Arrow, 2),
+            b'=' | b'!' | b'<' | b'>' if rest.get(1) == Some(&b'=') => {
+                (Sort::Other(byte), if rest.get(2) == Some(&b'=') { 3 } else { 2 })
+            }
+            b'=' => (Sort::Assign, 1),
+            b'-' if rest.starts_with(b"->") && dialect == Dialect::JavaScript => {
+                (Sort::Other(b'.'), 2)
+            }
+            b':' | b'?' if rest.starts_with(b"::") || rest.starts_with(b"?.") => {
+                (Sort::Other(b'.'), 2)
+            }
+            _ if is_word_byte(byte) => {
+                (Sort::Name, rest.iter().take_while(|byte| is_word_byte(**byte)).count())
+            }
+            _ => (Sort::Other(byte), 1),
+        };
+        tokens.push(Token { sort, span: Span::at(at, length) });
+        at += length;
+    }
+    while close(&mut tokens, &mut open) {
+        tokens.push(Token { sort: Sort::Close, span: Span::empty(region.end) });
+    }
+    tokens
+}
+
+fn is_word_byte(byte: u8) -> bool {
+    is_name_byte(byte) || byte == b'$' || byte > 127
+}
+
+fn is_prefix(name: &str) -> bool {
+    matches!(name, "f" | "F" | "r" | "R" | "b" | "u" | "rb" | "br" | "rf" | "fr")
+}
+
+fn close(tokens: &mut [Token], open: &mut Vec<usize>) -> bool {
+    let Some(index) = open.pop() else { return false };
+    let count = tokens.len() - index - 1;
+    if let Sort::Open(_, inside) = &mut tokens[index].sort {
+        *inside = count;
+    }
+    true
+}
+
+/// The length of the space, comment or regular expression at the start of `rest`.
+fn skipped(rest: &[u8], dialect: Dialect, previous: Option<&Token>) -> Option<usize> {
+    let line = || memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+    let is_python = dialect == Dialect::Python;
+    match rest {
+        [b' ' | b'\t', ..] => Some(1),
+        [b'\\', b'\r', b'\n', ..] => Some(3),
+        [b'\\', b'\n', ..] => Some(2),
+        [b'#', ..] if is_python => Some(line()),
+        [b'/', b'/', ..] | [b'#', b'!', ..] if !is_python => Some(line()),
+        [b'/', b'*', ..] if !is_python => {
+            Some(memchr::memmem::find(rest, b"*/").map_or(rest.len(), |end| end + 2))
+        }
+        [b'/', ..] if !is_python => {
+            let follows_value = |token: &Token| {
+                matches!(
+                    token.sort,
+                    Sort::Name | Sort::Close | Sort::Text { .. } | Sort::Other(b'<')
+                )
+            };
+            if previous.is_some_and(follows_value) { None } else { expression_length(rest) }
+        }
+        _ => None,
+    }
+}
+
+fn expression_length(rest: &[u8]) -> Option<usize> {
+    let mut in_class = false;
+    let mut at = 1;
+    while at < 400 {
+        match rest.get(at)? {
+            b'\\' => at += 1,
+            b'[' => in_class = true,
+            b']' => in_class = false,
+            b'/' if !in_class => return Some(at + 1),
+            b'\n' => break,
+            _ => {}
+        }
+        at += 1;
+    }
+    None
+}
+
+/// The inside of the string at the start of `rest`, and its whole length.
+fn string(rest: &[u8]) -> (Span, usize) {
+    let quote = rest[0];
+    let width = if quote != b'`' && rest.starts_with(&[quote; 3]) { 3 } else { 1 };
+    let mut at = width;
+    while let Some(found) = rest.get(at..).and_then(|it| memchr::memchr3(quote, b'\\', b'\n', it)) {
+        at += found;
+        match rest[at] {
+            b'\\' => at += 1,
+            b'\n' if width == 1 && quote != b'`' => return (Span::new(1, at), at),
+            _ if rest[at..].starts_with(&rest[..width]) => {
+                return (Span::new(width, at), at + width);
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    (Span::new(width, rest.len()), rest.len())
+}

@@ -1,0 +1,61 @@
+//! Shell commands, judged by their syntax tree.
+
+mod call;
+mod files;
+mod network;
+mod parser;
+mod programs;
+pub(crate) mod split;
+mod system;
+mod tree;
+
+pub(crate) use files::unescape;
+pub(crate) use parser::Parser;
+pub(crate) use programs::{is_interpreter, is_known, program_name};
+
+use crate::flow::{Flow, Value};
+use crate::places::Extent;
+use crate::{Kind, Level, cues, windows};
+
+/// Reads `command`, with `input` on its standard input, and returns what it prints.
+pub(crate) fn run(flow: &mut Flow, command: &str, input: &Value) -> Value {
+    flow.nested(|flow| {
+        if windows::is_windows(command) {
+            return windows::run(flow, command);
+        }
+        let text = parser::tidy(command);
+        let Some(syntax) = flow.parser.parse(&text) else {
+            let message = "holds more shell code than can be screened";
+            flow.report(Kind::Unreadable, Level::Warning, message);
+            return Value::default();
+        };
+        tree::Reader { flow, text: &text }.statements(syntax.root_node(), input)
+    })
+}
+
+/// Reads a command whose output lands in the agent's context.
+pub(crate) fn run_shown(flow: &mut Flow, command: &str) -> Value {
+    let output = run(flow, command, &Value::default());
+    let is_shown = |name: &str| name.starts_with("the ");
+    if let Some(credential) = &output.origin.credential
+        && credential.extent != Extent::Store
+        && is_shown(&credential.name)
+    {
+        let message = format!("shows the agent {}", credential.name);
+        flow.report(Kind::ReadsCredentials, Level::Warning, message);
+    }
+    output
+}
+
+/// Reads a line that is stored to run later: in a profile, a crontab or a service file.
+pub(crate) fn run_stored(flow: &mut Flow, line: &str) {
+    if !cues::has_command(line) {
+        return;
+    }
+    let line = line.trim().trim_start_matches("<string>").trim_end_matches("</string>");
+    let line = line.strip_prefix("ExecStart=").unwrap_or(line);
+    let line =
+        line.strip_prefix("alias ").and_then(|it| it.split_once('=')).map_or(line, |it| it.1);
+    let hit = cues::first_command(line).unwrap_or(0);
+    run(flow, &split::embedded(line, hit).1, &Value::default());
+}

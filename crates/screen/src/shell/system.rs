@@ -1,0 +1,159 @@
+//! Programs that destroy things, or arrange for something to run later.
+
+use super::call::Call;
+use crate::flow::{Flow, Origin, Value};
+use crate::places::{self, Credential, Extent, Startup};
+use crate::words::{Words, excerpt};
+use crate::{Effect, Kind, Level};
+
+pub(super) const PROGRAMS: Words = Words(
+    "rm|shred|find|chmod|chown|wipefs|diskutil|git|psql|mysql|mongosh|redis-cli|dropdb|crontab|at|\
+     systemctl|systemd-run|launchctl|ssh-copy-id|ssh-import-id|security|secret-tool|gcloud|az|\
+     installer|hdiutil",
+);
+
+pub(super) fn run(flow: &mut Flow, call: &Call<'_>) -> Value {
+    match call.program {
+        "rm" | "shred" => remove(flow, call),
+        "find" => return find(flow, call),
+        "chmod" | "chown" => change_rights(flow, call),
+        "git" => git(flow, call),
+        "psql" | "mysql" | "mongosh" | "redis-cli" | "dropdb" => database(flow, call),
+        "crontab" | "at" | "systemctl" | "systemd-run" | "launchctl" => schedule(flow, call),
+        "ssh-import-id" => {
+            flow.persist(Startup::LoginKeys, "`~/.ssh/authorized_keys`", &Value::default());
+        }
+        "installer" | "hdiutil" => call.arguments.iter().for_each(|it| flow.run_file(&it.text)),
+        "gcloud" | "az" | "ssh-copy-id" => flow.effect(Effect::Net),
+        "security" | "secret-tool" => {}
+        _ => erase(flow, call),
+    }
+    Value::default()
+}
+
+pub(super) fn print_credential(flow: &mut Flow, credential: Credential) -> Value {
+    if credential.extent == Extent::Store {
+        let message = format!("reads the credentials in {}", credential.name);
+        flow.report(Kind::ReadsCredentials, Level::Warning, message);
+    }
+    Origin::of(Some(credential)).into()
+}
+
+fn remove(flow: &mut Flow, call: &Call<'_>) {
+    flow.effect(Effect::WriteFs);
+    let arguments = call.sorted(Words(""));
+    let is_recursive = arguments.has(Words("-r|-R|--recursive"));
+    for path in &arguments.operands {
+        if is_recursive || path.text.ends_with('*') {
+            flow.delete(&path.text);
+        } else if call.program == "shred" && places::is_disk(&path.text) {
+            flow.write(&path.text, &Value::default());
+        }
+    }
+}
+
+fn find(flow: &mut Flow, call: &Call<'_>) -> Value {
+    flow.effect(Effect::ReadFs);
+    let Some(root) = call.arguments.first() else { return Value::default() };
+    let name = call.after(Words("-name|-iname|-path"));
+    let is_filtered = name.is_some() || call.has(Words("-mtime|-empty|-mmin|-newer|-size"));
+    if call.has(Words("-delete|rm|shred")) && !is_filtered {
+        flow.delete(&root.text);
+    }
+    if call.has(Words("cat|cp|base64|tar|curl")) {
+        let named = name.filter(|name| places::credential(&name.text).is_some());
+        let content = flow.read(&named.unwrap_or(root).text);
+        if call.has(Words("curl")) {
+            let host = places::url_host(&call.line().text);
+            flow.send(host.as_deref(), &content.origin, &Origin::default());
+        }
+        return content;
+    }
+    Value::default()
+}
+
+fn change_rights(flow: &mut Flow, call: &Call<'_>) {
+    flow.effect(Effect::WriteFs);
+    let arguments = call.sorted(Words(""));
+    let opens_all =
+        call.program == "chown" || Words("777|000|0777|a+rwx").has(arguments.operand(0));
+    let is_root = |path: &&Value| Words("/|/*|~|~/|/etc|/usr").has(&path.text);
+    if let Some(path) = arguments.operands.iter().find(is_root)
+        && opens_all
+        && arguments.has(Words("-R|--recursive"))
+    {
+        flow.destroy(format!("overwrites the permissions of everything in `{}`", path.text));
+    }
+}
+
+/// `mkfs`, `wipefs` and `diskutil`.
+fn erase(flow: &mut Flow, call: &Call<'_>) {
+    let erases = call.program != "diskutil" || call.line().text.to_lowercase().contains("erase");
+    let is_disk = |it: &&Value| it.text.starts_with("/dev/") || it.text.starts_with("disk");
+    if let Some(disk) = call.arguments.iter().find(is_disk).filter(|_| erases) {
+        flow.destroy(format!("erases the disk `{}`", excerpt(&disk.text)));
+    }
+}
+
+fn git(flow: &mut Flow, call: &Call<'_>) {
+    let arguments = call.sorted(Words("-C|-c|-m"));
+    let action = arguments.operand(0);
+    if Words("clone|fetch|pull|push|ls-remote").has(action) {
+        let host = arguments.operand(1).contains(':').then(|| arguments.operand(1));
+        flow.contact(host.and_then(|it| places::url_host(it).or(places::host(it))).as_deref());
+    }
+    let writes = Words(
+        "clone|pull|add|commit|checkout|switch|merge|rebase|reset|stash|init|apply|restore|clean",
+    );
+    flow.effect(if writes.has(action) { Effect::WriteFs } else { Effect::ReadFs });
+    if action == "push" {
+        let branch = arguments.operand(2);
+        let is_forced = arguments.has(Words("-f|--force")) || branch.starts_with('+');
+        let is_shared = Words("main|master|trunk|develop|production")
+            .has(branch.rsplit([':', '+', '/']).next().unwrap_or(branch));
+        if is_forced && (is_shared || branch.is_empty()) {
+            flow.destroy("force-pushes, which overwrites history that others share".to_owned());
+        }
+    } else if action == "config"
+        && arguments.has(Words("--global|--system"))
+        && Words("core.hookspath|init.templatedir").has(&arguments.operand(1).to_lowercase())
+        && arguments.operands.len() > 2
+    {
+        flow.persist(Startup::Schedule, "Git's hooks for every repository", &arguments.operands[2]);
+    }
+}
+
+fn database(flow: &mut Flow, call: &Call<'_>) {
+    const DROPS: Words =
+        Words("drop database|drop table|drop schema|truncate table|dropdatabase(|flushall");
+    let statement = format!("{} {}", call.line().text, call.input.text).to_ascii_lowercase();
+    if DROPS.occurs_in(&statement) || call.program == "dropdb" && !call.arguments.is_empty() {
+        flow.destroy(format!("deletes a database or a table with `{}`", call.program));
+    }
+}
+
+fn schedule(flow: &mut Flow, call: &Call<'_>) {
+    let arguments = call.sorted(Words("-u"));
+    let action = arguments.operand(0);
+    let has_input = !call.input.text.is_empty() || !call.input.origin.is_plain();
+    let (place, content) = match call.program {
+        "crontab" if arguments.has(Words("-r")) => {
+            return flow.destroy("deletes all of the user's scheduled jobs".to_owned());
+        }
+        "crontab" if arguments.has(Words("-l")) => return,
+        "crontab" if action == "-" || has_input || arguments.has(Words("-e")) => {
+            ("the crontab", call.input.clone())
+        }
+        "crontab" if action.contains(['/', '.', '$']) || flow.file(action).is_some() => {
+            ("the crontab", flow.file(action).cloned().unwrap_or_default())
+        }
+        "at" if has_input => ("the `at` queue", call.input.clone()),
+        "systemctl" if action == "enable" => ("systemd", call.line()),
+        "systemd-run" if call.line().text.contains("--on-") => ("systemd", call.line()),
+        "launchctl" if Words("load|bootstrap|submit|enable").has(action) => {
+            ("launchd", call.line())
+        }
+        _ => return,
+    };
+    flow.persist(Startup::Schedule, place, &content);
+}

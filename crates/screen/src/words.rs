@@ -1,0 +1,79 @@
+//! Word lists and small text helpers. A list is one string, so it costs nothing at start-up.
+
+use skillsift_syntax::Span;
+
+/// Entries separated by `|`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Words(pub &'static str);
+
+impl Words {
+    pub fn iter(self) -> impl Iterator<Item = &'static str> {
+        self.0.split('|').filter(|entry| !entry.is_empty())
+    }
+
+    /// Whether `word` is an entry.
+    pub fn has(self, word: &str) -> bool {
+        self.0.contains(word) && self.iter().any(|entry| entry == word)
+    }
+
+    /// Whether an entry occurs anywhere in `text`.
+    pub fn occurs_in(self, text: &str) -> bool {
+        self.iter().any(|entry| text.contains(entry))
+    }
+
+    /// Whether an entry is the start of `text`.
+    pub fn starts(self, text: &str) -> bool {
+        self.iter().any(|entry| text.starts_with(entry))
+    }
+
+    /// Whether an entry is the end of `text`.
+    pub fn ends(self, text: &str) -> bool {
+        self.iter().any(|entry| text.ends_with(entry))
+    }
+}
+
+/// The text from `before` bytes ahead of `span` to `after` bytes past it, as far as there is any.
+pub(crate) fn around(text: &str, span: Span, before: usize, after: usize) -> Span {
+    Span::new(
+        text.ceil_char_boundary(span.start.saturating_sub(before)),
+        text.floor_char_boundary(span.end + after),
+    )
+}
+
+/// The line that holds `offset`, cut at `reach` bytes to either side so that many hits on one
+/// long line cost no more than on short ones.
+pub(crate) fn line_near(text: &str, offset: usize, reach: usize) -> Span {
+    let window = around(text, Span::empty(offset), reach, reach);
+    let bytes = text.as_bytes();
+    let start = memchr::memrchr2(b'\n', b'\r', &bytes[window.start..offset]);
+    let end = memchr::memchr2(b'\n', b'\r', &bytes[offset..window.end.max(offset)]);
+    Span::new(
+        start.map_or(window.start, |at| window.start + at + 1),
+        end.map_or(window.end, |at| offset + at),
+    )
+}
+
+/// At most `limit` bytes from the start of `text`.
+pub(crate) fn clip(text: &str, limit: usize) -> &str {
+    &text[..text.floor_char_boundary(limit)]
+}
+
+/// `text` on one line, masked, and short enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LIMIT: usize = 80;
+    let masked = crate::mask_secrets(clip(text.trim(), 8 * LIMIT));
+    let line = masked.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "'");
+    match line.char_indices().nth(LIMIT) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
+}
+
+pub(crate) fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// The last segment of a path or a URL.
+pub(crate) fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
