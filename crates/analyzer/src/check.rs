@@ -34,7 +34,7 @@ pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
     rules::check_across(summaries)
 }
 
-fn guarded(item: &Item, work: impl FnOnce() -> Checked) -> Checked {
+pub(crate) fn guarded(item: &Item, work: impl FnOnce() -> Checked) -> Checked {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let cause = text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! The disk: discovery, configuration, baselines and the parallel run.
 
+pub mod archive;
 mod discover;
 mod disk;
 mod ignores;

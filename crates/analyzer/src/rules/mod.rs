@@ -7,6 +7,7 @@ pub mod effects;
 mod frontmatter;
 pub mod load;
 mod manifest;
+pub mod package;
 mod paths;
 pub mod screening;
 mod tools;
@@ -21,6 +22,7 @@ use crate::{Context, File, Finding, MAX_FILE_BYTES, Rule, Summary, path};
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     let lists = [
         load::RULES,
+        package::RULES,
         frontmatter::RULES,
         manifest::RULES,
         tools::RULES,
