@@ -10,6 +10,7 @@ mod finding;
 mod loose;
 pub mod model;
 pub mod path;
+pub mod references;
 mod rule;
 pub mod rules;
 mod settings;

@@ -160,7 +160,12 @@ impl Walk<'_> {
         let through = place.through.as_ref().map(|through| path::join(through, &entry.name));
         match entry.kind {
             EntryKind::Folder => {
-                return Some(Place { real: path, through, depth: place.depth + 1, ..shared(place) });
+                return Some(Place {
+                    real: path,
+                    through,
+                    depth: place.depth + 1,
+                    ..shared(place)
+                });
             }
             EntryKind::Link => return self.link(place, path, through, walked),
             EntryKind::Misnamed => {
