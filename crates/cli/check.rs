@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
-use skillsift_analyzer::{Selector, Settings, Tree, path};
+use skillsift_analyzer::{Selector, Settings, Tree};
 use skillsift_hosts::Severity;
 use skillsift_project::{Disk, Search, discover, home_directory, working_directory};
+use skillsift_report::Report;
 
 use crate::output::to_stdout;
 use crate::{Status, options};
@@ -31,7 +32,7 @@ pub struct Arguments {
     /// Also check the hosts' folders in your home directory
     #[arg(long)]
     user: bool,
-    #[arg(long, value_enum, default_value_t = Format::Concise)]
+    #[arg(long, value_enum, default_value_t = Format::Full)]
     format: Format,
 }
 
@@ -45,6 +46,7 @@ enum FailOn {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
+    Full,
     Concise,
     Json,
 }
@@ -68,39 +70,11 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     {
         bail!("{}: no skill, agent or manifest to check", folder.display());
     }
-    to_stdout(|out| {
-        let relative = |finding: &skillsift_analyzer::Finding| {
-            path::relative(&finding.location.path, working_directory)
-        };
-        match arguments.format {
-            Format::Concise => run.findings.iter().try_for_each(|f| {
-                let help = f.help.as_deref().unwrap_or_default();
-                writeln!(
-                    out,
-                    "{}:{}:{}: {}[{}] {:?} {help:?}",
-                    relative(f),
-                    f.location.start.line + 1,
-                    f.location.start.column + 1,
-                    f.severity.as_str(),
-                    f.rule.name,
-                    f.message
-                )
-            }),
-            Format::Json => {
-                let findings: Vec<_> = run.findings.iter().map(|f| serde_json::json!({
-                    "path": relative(f), "line": f.location.start.line + 1, "column": f.location.start.column + 1,
-                    "end_line": f.location.end.line + 1, "end_column": f.location.end.column + 1,
-                    "rule": f.rule.name, "category": f.rule.category.as_str(), "severity": f.severity,
-                    "hosts": f.hosts.iter().collect::<Vec<_>>(), "message": f.message, "help": f.help,
-                })).collect();
-                let summary = serde_json::json!({ "skills": run.counts.skills, "agents": run.counts.agents, "commands": run.counts.commands });
-                writeln!(
-                    out,
-                    "{}",
-                    serde_json::json!({ "version": 1, "findings": findings, "summary": summary })
-                )
-            }
-        }
+    let report = Report { findings: &run.findings, counts: run.counts, working_directory };
+    to_stdout(|out| match arguments.format {
+        Format::Full => report.write_full(out).and_then(|()| report.write_summary(out)),
+        Format::Concise => report.write_concise(out).and_then(|()| report.write_summary(out)),
+        Format::Json => report.write_json(out),
     })?;
     let threshold = match arguments.fail_on {
         FailOn::Note => Severity::Note,

@@ -21,6 +21,9 @@ pub struct Finding {
     pub help: Option<String>,
     pub related: Vec<Related>,
     pub fix: Option<Fix>,
+    /// A digest of what a screening finding rests on, by which a project accepts it. Rules leave
+    /// it empty.
+    pub pin: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,6 +107,7 @@ impl Finding {
             help: None,
             related: Vec::new(),
             fix: None,
+            pin: None,
         }
     }
 

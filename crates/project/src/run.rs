@@ -19,7 +19,7 @@ pub struct Run {
     pub counts: Counts,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Counts {
     pub skills: usize,
     pub agents: usize,
@@ -28,6 +28,11 @@ pub struct Counts {
     /// Findings that were suppressed or switched off, and how many of those are about screening.
     pub suppressed: usize,
     pub suppressed_screening: usize,
+    /// How many of the suppressed ones are in the baseline.
+    pub baselined: usize,
+    /// Screening findings that a skill tried to silence from inside.
+    pub overruled: usize,
+    pub fixed: usize,
 }
 
 pub fn run(tree: &Tree, configuration: &dyn Configuration, found: Found) -> Run {

@@ -1,0 +1,20 @@
+//! What every format is given.
+
+use skillsift_analyzer::{Finding, Location, path};
+use skillsift_project::Counts;
+
+/// The outcome of a check. Each format is a `write_` method.
+#[derive(Clone, Copy)]
+pub struct Report<'a> {
+    /// Sorted by path and place.
+    pub findings: &'a [Finding],
+    pub counts: Counts,
+    /// Paths are written from here.
+    pub working_directory: &'a str,
+}
+
+impl Report<'_> {
+    pub(crate) fn path(&self, location: &Location) -> String {
+        path::relative(&location.path, self.working_directory)
+    }
+}
