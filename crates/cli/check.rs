@@ -32,6 +32,10 @@ pub struct Arguments {
     /// Also check the hosts' folders in your home directory
     #[arg(long)]
     user: bool,
+    /// The paths are a commit's files: also check each skill that lost a file, and pass if
+    /// there is nothing to check
+    #[arg(long)]
+    changed: bool,
     #[arg(long, value_enum, default_value_t = Format::Full)]
     format: Format,
 }
@@ -60,12 +64,17 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         ignore: arguments.ignore.clone(),
         ..Settings::default()
     };
-    let paths = &options::absolute(&arguments.paths, working_directory);
+    let mut paths = options::absolute(&arguments.paths, working_directory);
+    if arguments.changed {
+        paths = skillsift_project::changed_paths(&tree, paths, working_directory)?;
+    }
+    let paths = &paths;
     let found =
         discover(&tree, &settings, Search { paths, working_directory, user: arguments.user })?;
     let run = skillsift_project::run(&tree, &settings, found);
     if run.summaries.is_empty()
         && run.findings.is_empty()
+        && !arguments.changed
         && let Some(folder) = arguments.paths.iter().find(|named| named.is_dir())
     {
         bail!("{}: no skill, agent or manifest to check", folder.display());

@@ -1,0 +1,49 @@
+//! From the files that a commit changes to the paths to check.
+
+use std::env;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use skillsift_analyzer::snapshot::EntryKind;
+use skillsift_analyzer::{Tree, path};
+
+/// Those of `named` that still exist, and the main file of each skill that has lost a file.
+pub fn changed_paths(
+    tree: &Tree,
+    mut named: Vec<String>,
+    working_directory: &str,
+) -> Result<Vec<String>> {
+    let repository = path::ancestors(working_directory)
+        .find(|above| tree.list(above).kind_of(".git").is_some())
+        .context("`--changed` needs a Git repository")?;
+    named.extend(deleted()?.iter().map(|file| path::join(repository, file)));
+    let stands_for = |file: String| {
+        if tree.has(path::folder(&file), path::name(&file)) {
+            // A folder in a commit is a submodule or a link, whose files the commit does not hold.
+            let is_folder = tree.resolve(&file, "").is_ok_and(|to| to.kind == EntryKind::Folder);
+            return (!is_folder).then_some(file);
+        }
+        path::ancestors(path::folder(&file))
+            .take_while(|above| path::is_within(above, repository))
+            .find_map(|above| Some(path::join(above, &tree.list(above).skill_file()?.name)))
+    };
+    let mut paths: Vec<_> = named.into_iter().filter_map(stands_for).collect();
+    paths.sort_unstable();
+    paths.dedup();
+    Ok(paths)
+}
+
+/// From the repository's root: what the index deletes, or the range that pre-commit is checking.
+fn deleted() -> Result<Vec<String>> {
+    let mut git = Command::new("git");
+    git.args(["diff", "--name-only", "-z", "--no-renames", "--no-relative", "--diff-filter=D"]);
+    match (env::var("PRE_COMMIT_FROM_REF"), env::var("PRE_COMMIT_TO_REF")) {
+        (Ok(from), Ok(to)) => git.args(["--end-of-options", &format!("{from}...{to}")]),
+        _ => git.arg("--cached"),
+    };
+    let output = git.output().context("cannot run `git` to find the deleted files")?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    let cause = complaint.lines().next().unwrap_or_default();
+    ensure!(output.status.success(), "`git diff` cannot list the deleted files: {cause}");
+    Ok(String::from_utf8_lossy(&output.stdout).split_terminator('\0').map(str::to_owned).collect())
+}
