@@ -1,5 +1,6 @@
 //! The shape of a host's data file. The build script shares these types.
 
+mod caps;
 mod id;
 mod key;
 mod outcome;
@@ -9,6 +10,7 @@ mod tools;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+pub use caps::{Cap, Counted, Listing, Loses, MovableHome};
 pub use id::{HostId, HostSet};
 pub use key::{Key, Pattern, Role, Split, Types};
 pub use outcome::{Defect, Outcome, Severity};
@@ -34,6 +36,12 @@ pub struct Host {
     /// Paths in a project that show that the host is in use there.
     #[serde(default)]
     pub markers: Vec<String>,
+    #[serde(default)]
+    pub movable_home: Option<MovableHome>,
+    /// Where in the home directory the host keeps the hashes of approved skills, if it holds back
+    /// those that declare effects.
+    #[serde(default)]
+    pub approvals: Vec<String>,
     /// What the host's length limits count, unless a key says otherwise.
     #[serde(default)]
     pub unit: LengthUnit,

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Defect, Key, Outcome, Role};
+use super::{Cap, Counted, Defect, Key, Listing, Outcome, Role};
 
 /// The target of an alias whose text belongs in the Markdown body.
 pub const BODY: &str = "(body)";
@@ -35,6 +35,8 @@ pub struct Profile {
     /// The host takes a `README.md` in a root for one of these files.
     pub loads_readme: bool,
     pub max_bytes: Option<usize>,
+    pub caps: IndexMap<Counted, Cap>,
+    pub listing: Option<Listing>,
 
     pub identity: Identity,
     /// Of two files with one name in a root, the later path wins.
