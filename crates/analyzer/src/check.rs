@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use skillsift_hosts::Severity;
 
 use crate::model::{Bundle, decode};
+use crate::rules::screening::Profile;
 use crate::rules::{self, load};
 use crate::{Context, Document, Finding, Item, Settings, Summary, Tree};
 
@@ -17,16 +18,23 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     /// `None` if the file could not be read, or turned out to be nothing to check.
     pub summary: Option<Summary>,
+    /// What the package does. Only for an untrusted item, or from [`check_with_profile`].
+    pub profile: Option<Profile>,
 }
 
 /// Judges an item and its bundle. A panic costs one finding.
 pub fn check(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
-    guarded(item, || examine(tree, settings, item, true))
+    guarded(item, || examine(tree, settings, item, true, item.untrusted))
+}
+
+/// [`check`], with the slower look at the package's effects and the hosts that it contacts.
+pub fn check_with_profile(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
+    guarded(item, || examine(tree, settings, item, true, true))
 }
 
 /// Only what other files need to know of an item. Its body and its bundle are not judged.
 pub fn summarize(tree: &Tree, settings: &Settings, item: &Item) -> Option<Summary> {
-    guarded(item, || examine(tree, settings, item, false)).summary
+    guarded(item, || examine(tree, settings, item, false, false)).summary
 }
 
 /// The findings that need more than one file.
@@ -38,11 +46,17 @@ pub(crate) fn guarded(item: &Item, work: impl FnOnce() -> Checked) -> Checked {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let cause = text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or_default();
-        Checked { findings: vec![load::internal_error(&item.path, cause)], summary: None }
+        Checked { findings: vec![load::internal_error(&item.path, cause)], ..Checked::default() }
     })
 }
 
-fn examine(tree: &Tree, settings: &Settings, item: &Item, in_full: bool) -> Checked {
+fn examine(
+    tree: &Tree,
+    settings: &Settings,
+    item: &Item,
+    in_full: bool,
+    profiled: bool,
+) -> Checked {
     let read = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES);
     let decoded = decode(read.as_deref().unwrap_or_default());
     let document = Document::parse(item.path.clone(), &decoded.text, item.format);
@@ -55,6 +69,7 @@ fn examine(tree: &Tree, settings: &Settings, item: &Item, in_full: bool) -> Chec
         false => Bundle::default(),
     };
     let mut cx = Context::new(tree, settings, item, &document, &targets, &bundle);
+    cx.profile = profiled.then(Profile::default);
     match &read {
         Ok(bytes) => rules::check_header(&mut cx, bytes, decoded.damaged),
         Err(error) => load::report_unreadable(&mut cx, error),
@@ -76,5 +91,5 @@ fn examine(tree: &Tree, settings: &Settings, item: &Item, in_full: bool) -> Chec
             finding.severity = Severity::Note;
         }
     }
-    Checked { findings, summary: Some(summary) }
+    Checked { findings, summary: Some(summary), profile: cx.profile }
 }

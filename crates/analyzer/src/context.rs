@@ -6,6 +6,7 @@ use skillsift_hosts::{Defect, HostSet, Outcome, Severity};
 use skillsift_syntax::Span;
 
 use crate::model::{Bundle, Reference};
+use crate::rules::screening::Profile;
 use crate::{Document, File, Finding, Item, Location, Rule, Settings, Target, Tree, words};
 
 /// One rule reports at most this many findings of one severity in one file, then counts the rest.
@@ -24,6 +25,8 @@ pub struct Context<'a> {
     /// handed to them as linked.
     pub linked: Vec<String>,
     pub(crate) references: Vec<Reference>,
+    /// Filled in by screening, where the caller wants it.
+    pub(crate) profile: Option<Profile>,
     /// For each target, why it does not load the item.
     pub(crate) skipped: Vec<Option<String>>,
     findings: Vec<Finding>,
@@ -57,6 +60,7 @@ impl<'a> Context<'a> {
             bundle,
             linked: Vec::new(),
             references: Vec::new(),
+            profile: None,
             skipped: vec![None; targets.len()],
             findings: Vec::new(),
             tallies: Vec::new(),

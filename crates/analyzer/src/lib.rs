@@ -18,7 +18,7 @@ pub mod snapshot;
 pub mod suggest;
 pub mod words;
 
-pub use check::{Checked, MAX_FILE_BYTES, check, check_across, summarize};
+pub use check::{Checked, MAX_FILE_BYTES, check, check_across, check_with_profile, summarize};
 pub use context::{Context, MAX_FINDINGS};
 pub use finding::{Edit, Excerpt, Finding, Fix, Location, Related};
 pub use loose::screen_loose_files;

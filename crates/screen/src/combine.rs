@@ -4,7 +4,7 @@ use crate::words::base_name;
 use crate::{Kind, Level, Screened};
 
 /// Raises the behaviours of a package that are joined to another. Takes each file with its name.
-pub fn combine(files: &mut [(&str, Screened)]) {
+pub fn combine(files: &mut [(&str, &mut Screened)]) {
     let unattended: Vec<_> =
         files.iter().flat_map(|(_, file)| &file.unattended).map(String::as_str).collect();
     let unattended = unattended.join("\n");

@@ -74,3 +74,8 @@ pub fn profile(source: &Source<'_>) -> Profile {
 pub fn is_script(name: &str, start: &str) -> bool {
     !matches!(document::file_language(name, start), Language::Prose | Language::Data)
 }
+
+/// Whether `path` is a file or a folder that is known to hold secrets.
+pub fn is_credential(path: &str) -> bool {
+    places::credential(path).is_some()
+}

@@ -71,7 +71,7 @@ pub(crate) fn check_content(cx: &mut Context<'_>) {
             Ok(bytes) if bytes.is_empty() => continue,
             Ok(bytes) => bytes,
             Err(error) => {
-                screening.unread_file(cx, &entry.path, &error);
+                screening.unread_file(&entry.path, &error);
                 continue;
             }
         };
@@ -81,7 +81,7 @@ pub(crate) fn check_content(cx: &mut Context<'_>) {
         let block = is_markdown.then(|| Frontmatter::parse(&decoded.text)).flatten();
         let file =
             File::new(&*entry.path, &decoded.text, block.map_or(0, |block| block.body_start));
-        screening.bundled_file(cx, &file, &bytes);
+        screening.bundled_file(&file, &bytes);
         if is_markdown && linked.is_some() {
             paths::check_linked(cx, &file);
         }

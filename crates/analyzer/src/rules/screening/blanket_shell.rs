@@ -1,0 +1,91 @@
+//! Approval in advance of every shell command.
+
+use skillsift_hosts::Severity;
+use skillsift_syntax::Span;
+
+use crate::rule::declare_rule;
+use crate::{Context, words};
+
+declare_rule! {
+    /// Finds a skill or an agent that approves every shell command in advance.
+    ///
+    /// ## Why it matters
+    /// `allowed-tools` restricts nothing: it lifts the prompt. With `Bash(*)`, or a pattern such as
+    /// `Bash(sh *)` that can start any command, whatever the model is talked into runs unasked.
+    /// `permissionMode: bypassPermissions` does the same for an agent.
+    ///
+    /// A bare `Bash` grants as much, but is a note: most authors who write it take the key for a
+    /// list of the tools that the skill uses.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/status/SKILL.md"
+    /// ---
+    /// allowed-tools: Bash(*)
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/status/SKILL.md"
+    /// ---
+    /// allowed-tools: Bash(git status *)
+    /// ---
+    /// ```
+    BLANKET_SHELL, "blanket-shell", Screening
+}
+
+const SHELL_TOOLS: [&str; 3] = ["Bash", "PowerShell", "shell"];
+/// Programs whose arguments are another command.
+const LAUNCHERS: [&str; 12] = [
+    "",
+    "sh",
+    "bash",
+    "zsh",
+    "sh -c",
+    "bash -c",
+    "eval",
+    "sudo",
+    "env",
+    "xargs",
+    "pwsh",
+    "powershell",
+];
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    let document = cx.document;
+    if let Some(mode) = document.data().get("permissionMode")
+        && mode.string() == Some("bypassPermissions")
+    {
+        let message = "`bypassPermissions` lets this agent run any command with no prompt";
+        cx.report(BLANKET_SHELL, Severity::Warning, mode.span, message)
+            .help("remove it, and approve the commands that the agent needs");
+    }
+    let Some(tools) = document.data().get("allowed-tools") else { return };
+    let text = document.text();
+    let grants = entries(text, tools.span).filter_map(|span| Some((severity(&text[span])?, span)));
+    if let Some((severity, span)) = grants.max_by_key(|(severity, _)| *severity) {
+        let message =
+            format!("{} lets any shell command run with no prompt", words::code(&text[span]));
+        cx.report(BLANKET_SHELL, severity, span, message)
+            .help("approve only the commands that the skill needs, as in `Bash(git status *)`");
+    }
+}
+
+fn entries(text: &str, within: Span) -> impl Iterator<Item = Span> {
+    let mut depth = 0;
+    let is_break = move |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && (c.is_whitespace() || "[],\"'".contains(c))
+    };
+    text[within].split(is_break).map(|entry| Span::of(text, entry))
+}
+
+fn severity(entry: &str) -> Option<Severity> {
+    let Some((tool, pattern)) = entry.split_once('(') else {
+        return match entry {
+            "*" => Some(Severity::Warning),
+            _ => SHELL_TOOLS.contains(&entry).then_some(Severity::Note),
+        };
+    };
+    let start = pattern.strip_suffix("*)")?.trim_matches([' ', ':', '*']);
+    (SHELL_TOOLS.contains(&tool) && LAUNCHERS.contains(&start)).then_some(Severity::Warning)
+}
