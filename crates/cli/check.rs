@@ -6,7 +6,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use skillsift_analyzer::{Selector, Settings, Tree};
-use skillsift_hosts::Severity;
 use skillsift_project::{Disk, Search, discover, home_directory, working_directory};
 use skillsift_report::Report;
 
@@ -26,9 +25,8 @@ pub struct Arguments {
     /// Switch off these rules or categories
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
     ignore: Vec<Selector>,
-    /// The lowest severity that gives exit code 1
-    #[arg(long, value_enum, default_value_t = FailOn::Warning)]
-    fail_on: FailOn,
+    #[command(flatten)]
+    fail_on: options::FailOn,
     /// Also check the hosts' folders in your home directory
     #[arg(long)]
     user: bool,
@@ -38,14 +36,6 @@ pub struct Arguments {
     changed: bool,
     #[arg(long, value_enum, default_value_t = Format::Full)]
     format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum FailOn {
-    Note,
-    Warning,
-    Error,
-    Never,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -85,12 +75,5 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         Format::Concise => report.write_concise(out).and_then(|()| report.write_summary(out)),
         Format::Json => report.write_json(out),
     })?;
-    let threshold = match arguments.fail_on {
-        FailOn::Note => Severity::Note,
-        FailOn::Warning => Severity::Warning,
-        FailOn::Error => Severity::Error,
-        FailOn::Never => return Ok(Status::Clean),
-    };
-    let fails = run.findings.iter().any(|finding| finding.severity >= threshold);
-    Ok(if fails { Status::Findings } else { Status::Clean })
+    Ok(arguments.fail_on.status(run.findings.iter().map(|finding| finding.severity).max()))
 }

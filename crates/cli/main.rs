@@ -4,6 +4,9 @@ mod check;
 mod explain;
 mod options;
 mod output;
+mod report;
+mod review;
+mod scan;
 
 use std::process::ExitCode;
 
@@ -27,6 +30,12 @@ struct Arguments {
 enum Command {
     /// Check the skills, agents, commands and manifests of your project
     Check(check::Arguments),
+    /// Look at somebody else's skill before installing it
+    Review(review::Arguments),
+    /// Write one record for each skill and agent of a corpus
+    Scan(scan::Arguments),
+    /// Merge the records of scans into a report
+    Report(report::Arguments),
     /// Show a rule's page, or list the rules
     Explain(explain::Arguments),
 }
@@ -41,6 +50,9 @@ enum Status {
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Review(arguments) => review::run(&arguments),
+        Command::Scan(arguments) => scan::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
     };
     match result {

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
+use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 use skillsift_analyzer::{HostChoice, path};
-use skillsift_hosts::HostId;
+use skillsift_hosts::{HostId, Severity};
 use skillsift_project::snapshot_path;
+
+use crate::Status;
 
 #[derive(clap::Args)]
 pub struct Hosts {
@@ -31,6 +34,34 @@ impl Hosts {
             true => HostChoice::Infer,
             false => HostChoice::Named(HostId::ALL.iter().copied().filter(named).collect()),
         }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct FailOn {
+    /// The lowest severity that gives exit code 1
+    #[arg(long = "fail-on", value_enum, default_value_t = Level::Warning)]
+    level: Level,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Level {
+    Note,
+    Warning,
+    Error,
+    Never,
+}
+
+impl FailOn {
+    /// How a run ends, given the severity of its worst finding.
+    pub fn status(&self, worst: Option<Severity>) -> Status {
+        let threshold = match self.level {
+            Level::Note => Severity::Note,
+            Level::Warning => Severity::Warning,
+            Level::Error => Severity::Error,
+            Level::Never => return Status::Clean,
+        };
+        if worst >= Some(threshold) { Status::Findings } else { Status::Clean }
     }
 }
 

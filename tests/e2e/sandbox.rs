@@ -42,6 +42,10 @@ impl Sandbox {
         self
     }
 
+    pub fn read(&self, written: &str) -> String {
+        fs::read_to_string(self.path(written)).unwrap()
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skillsift"));
         let home = self.0.path().join("home");

@@ -4,6 +4,7 @@ use skillsift_hosts::{Format, HostId, Kind};
 
 use crate::check::guarded;
 use crate::model::{Bundle, BundleEntry};
+use crate::rules::screening::Profile;
 use crate::{Category, Checked, Context, Document, Item, Settings, Tree, path, rules};
 
 /// Screens `entries`, which are sorted by path and lie within `root`, as the bundle of a skill
@@ -33,9 +34,10 @@ pub fn screen_loose_files(
         let targets = Vec::from_iter(item.target(HostId::ClaudeCode));
         let bundle = Bundle { entries, ..Bundle::default() };
         let mut cx = Context::new(tree, settings, &item, &document, &targets, &bundle);
+        cx.profile = Some(Profile::default());
         rules::check_content(&mut cx);
         let mut findings = cx.take_findings();
         findings.retain(|finding| finding.rule.category == Category::Screening);
-        Checked { findings, ..Checked::default() }
+        Checked { findings, summary: None, profile: cx.profile }
     })
 }

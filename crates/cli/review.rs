@@ -1,0 +1,60 @@
+//! `skillsift review`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
+use skillsift_analyzer::snapshot::EntryKind;
+use skillsift_registry::{Examiner, Package, Review};
+
+use crate::Status;
+use crate::output::to_stdout;
+use crate::scan::Operator;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exit codes: 1 for a critical finding, for code that could not be screened, \
+    or for a Wire update under the same version; 2 for nothing to review; otherwise 0."
+)]
+pub struct Arguments {
+    /// A folder, a .zip, .skill or .tar.gz archive, an agent file or a Wire manifest
+    path: PathBuf,
+    /// An earlier version of the package; shows what the update newly does
+    #[arg(long, value_name = "OLD")]
+    against: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    #[command(flatten)]
+    operator: Operator,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let examiner = arguments.operator.examiner()?;
+    let package = examine(&examiner, &arguments.path)?;
+    let earlier = arguments.against.as_deref().map(|old| examine(&examiner, old)).transpose()?;
+    let is_empty = package.is_empty;
+    let review = Review::new(package, earlier);
+    if is_empty && !review.is_flagged() {
+        bail!("{}: no skill, agent or manifest to review", arguments.path.display());
+    }
+    to_stdout(|out| match arguments.format {
+        Format::Text => review.write_text(out),
+        Format::Json => review.write_json(out),
+    })?;
+    Ok(if review.blocks() { Status::Findings } else { Status::Clean })
+}
+
+fn examine(examiner: &Examiner, named: &Path) -> Result<Package> {
+    let found = examiner.locate(&examiner.absolute(named));
+    let found = found.with_context(|| format!("{}: no such file or folder", named.display()))?;
+    if found.kind == EntryKind::Special {
+        bail!("{}: it is a pipe or a device; save the package to a file first", named.display());
+    }
+    Ok(examiner.examine(&found.path))
+}

@@ -1,0 +1,106 @@
+//! `skillsift scan`.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Result, bail};
+use skillsift_analyzer::Settings;
+use skillsift_project::working_directory;
+use skillsift_registry::Examiner;
+use skillsift_registry::scan::{Existing, Plan, Scan};
+
+use crate::{Status, options};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Folders to search, or packages: skill folders, archives, agent files, Wire manifests
+    #[arg(required_unless_present = "files_from")]
+    paths: Vec<PathBuf>,
+    /// Read more paths from this file, one a line or separated by NUL; `-` is standard input
+    #[arg(long, value_name = "FILE")]
+    files_from: Option<PathBuf>,
+    /// Write the records here, as JSON Lines
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Complete the output of an interrupted scan
+    #[arg(long, conflicts_with = "force")]
+    resume: bool,
+    /// Replace the output if it exists
+    #[arg(long)]
+    force: bool,
+    /// The first path segment below this folder names a package's publisher
+    #[arg(long, value_name = "DIR")]
+    publisher_root: Option<PathBuf>,
+    #[command(flatten)]
+    fail_on: options::FailOn,
+    #[command(flatten)]
+    operator: Operator,
+}
+
+/// The only settings that apply to a stranger's package.
+#[derive(clap::Args)]
+pub struct Operator {
+    /// Your own configuration; no other is read
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    hosts: options::Hosts,
+}
+
+impl Operator {
+    pub fn examiner(&self) -> Result<Examiner> {
+        let working_directory = working_directory().context("cannot find the working directory")?;
+        let settings = Settings { hosts: self.hosts.choice(), ..Settings::default() };
+        Ok(Examiner::new(Box::new(settings), working_directory))
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let examiner = &arguments.operator.examiner()?;
+    let publisher_root = arguments.publisher_root.as_deref().map(|root| {
+        let found = examiner.locate(&examiner.absolute(root));
+        found.with_context(|| format!("{}: no such folder", root.display()))
+    });
+    let publisher_root = publisher_root.transpose()?.map(|found| found.path);
+    let named: Vec<_> = arguments.paths.iter().map(|path| examiner.absolute(path)).collect();
+    let listed = match &arguments.files_from {
+        Some(list) => {
+            read_list(examiner, list).with_context(|| format!("cannot read {}", list.display()))?
+        }
+        None => Vec::new(),
+    };
+    let plan = Plan::new(examiner, &named, &listed)?;
+    drop(listed);
+    if plan.packages.is_empty() {
+        let place = arguments.paths.first().or(arguments.files_from.as_ref());
+        bail!(
+            "{}: no skill, agent or archive to scan",
+            place.map_or(Path::new("."), |p| p).display()
+        );
+    }
+    let existing = match (arguments.resume, arguments.force) {
+        (true, _) => Existing::Resume,
+        (_, true) => Existing::Overwrite,
+        _ => Existing::Refuse,
+    };
+    let scan = Scan { examiner, plan, output: &arguments.output, existing, publisher_root };
+    let outcome = scan.run()?;
+    // The records are written, so a closed standard error is no failure of the scan.
+    let _ = scan.write_summary(&outcome, &mut anstream::stderr());
+    Ok(arguments.fail_on.status(outcome.worst))
+}
+
+fn read_list(examiner: &Examiner, list: &Path) -> io::Result<Vec<String>> {
+    let bytes = if list == Path::new("-") {
+        let mut bytes = Vec::new();
+        io::Read::read_to_end(&mut io::stdin(), &mut bytes)?;
+        bytes
+    } else {
+        fs::read(list)?
+    };
+    let text = String::from_utf8_lossy(&bytes);
+    let text = text.trim_start_matches('\u{feff}');
+    let separators: &[char] = if text.contains('\0') { &['\0'] } else { &['\r', '\n'] };
+    let paths = text.split(separators).filter(|path| !path.is_empty());
+    Ok(paths.map(|path| examiner.absolute(path.as_ref())).collect())
+}

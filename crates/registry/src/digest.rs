@@ -1,0 +1,100 @@
+//! The fingerprint of each file of a package, and the digest over them.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use skillsift_analyzer::snapshot::EntryKind;
+use skillsift_analyzer::{Source, path};
+use skillsift_project::archive::MAX_BYTES;
+
+/// Past this many bytes of one package, hashing it would hold up a scan.
+const MAX_HASHED_BYTES: usize = 512 << 20;
+
+/// A package's files by path. One that could not be read has no fingerprint.
+#[derive(Default)]
+pub struct Contents {
+    files: BTreeMap<String, Option<String>>,
+    /// Some files are missing from the list.
+    pub partial: bool,
+    hashed_bytes: usize,
+}
+
+/// By the names that [`Contents::name_of`] gives.
+#[derive(Serialize)]
+pub struct FileChanges {
+    pub added: Vec<String>,
+    pub changed: Vec<String>,
+    pub removed: Vec<String>,
+}
+
+impl Contents {
+    /// Reads the entry at `path`, and keeps its fingerprint under the path that is `shown`.
+    pub fn add(&mut self, source: &dyn Source, path: &str, kind: EntryKind, shown: String) {
+        let fingerprint = match kind {
+            EntryKind::File => {
+                let limit = (MAX_HASHED_BYTES - self.hashed_bytes).min(MAX_BYTES as usize);
+                source.read(path, limit).ok().map(|bytes| {
+                    self.hashed_bytes += bytes.len();
+                    format!("{:x}", Sha256::digest(bytes))
+                })
+            }
+            EntryKind::Link => {
+                source.link_target(path).ok().map(|to| format!("link:{:x}", Sha256::digest(to)))
+            }
+            _ => None,
+        };
+        self.files.insert(shown, fingerprint);
+    }
+
+    /// The file at `place`, or those below it.
+    pub fn part(&self, place: &str) -> Self {
+        // `0` is the character after `/`.
+        let below = self.files.range(format!("{place}/")..format!("{place}0"));
+        let files = self.files.get_key_value(place).into_iter().chain(below);
+        let files = files.map(|(path, fingerprint)| (path.clone(), fingerprint.clone())).collect();
+        Self { files, partial: self.partial, hashed_bytes: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.files.len()
+    }
+
+    /// The hash of what `sha256sum -z` prints for the files, in byte order of their names.
+    pub fn digest(&self) -> Option<String> {
+        let mut hash = Sha256::new();
+        for (name, fingerprint) in self.named() {
+            for part in [fingerprint?, "  ", name, "\0"] {
+                hash.update(part);
+            }
+        }
+        (!self.partial).then(|| format!("sha256:{:x}", hash.finalize()))
+    }
+
+    /// A file's path without the folders that all the files share, so that neither where a package
+    /// lies nor a wrapping folder in an archive makes a difference.
+    pub fn name_of<'a>(&self, path: &'a str) -> &'a str {
+        let ends = self.files.keys().next().zip(self.files.keys().next_back());
+        let shared = ends.and_then(|(first, last)| {
+            path::ancestors(first).skip(1).find(|folder| path::is_within(last, folder))
+        });
+        shared.and_then(|folder| path::below(path, folder)).unwrap_or(path)
+    }
+
+    pub fn changes_since(&self, old: &Self) -> FileChanges {
+        let mut before: BTreeMap<_, _> = old.named().collect();
+        let (mut added, mut changed) = (Vec::new(), Vec::new());
+        for (name, fingerprint) in self.named() {
+            match before.remove(name) {
+                None => added.push(name.to_owned()),
+                Some(old) if old.is_none() || old != fingerprint => changed.push(name.to_owned()),
+                Some(_) => {}
+            }
+        }
+        FileChanges { added, changed, removed: before.into_keys().map(str::to_owned).collect() }
+    }
+
+    fn named(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.files.iter().map(|(path, fingerprint)| (self.name_of(path), fingerprint.as_deref()))
+    }
+}

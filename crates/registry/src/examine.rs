@@ -1,0 +1,289 @@
+//! Examining a package that nobody vouches for. Every file of it is either checked as part of an
+//! item or screened by itself, and nothing in it can change how.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use skillsift_analyzer::model::{Bundle, BundleEntry, Sighting};
+use skillsift_analyzer::rules::package;
+use skillsift_analyzer::snapshot::{EntryKind, Resolved};
+use skillsift_analyzer::{
+    self as analyzer, Checked, Configuration, Finding, Location, MAX_FILE_BYTES, Summary, Tree,
+    path, words,
+};
+use skillsift_hosts::HostId;
+use skillsift_project::archive::{Fault, is_archive};
+use skillsift_project::{Disk, snapshot_path};
+use skillsift_report::JsonFinding;
+
+use crate::digest::Contents;
+use crate::mount::Mount;
+use crate::package::{Conduct, Item, Package};
+use crate::record::{Evidence, Kind, NotScreened, Tokens, quoted};
+
+/// Reads packages from the disk under the operator's settings. Paths are absolute, as the
+/// analyzer writes them.
+pub struct Examiner {
+    tree: Arc<Tree>,
+    configuration: Box<dyn Configuration>,
+    working_directory: String,
+}
+
+impl Examiner {
+    pub fn new(configuration: Box<dyn Configuration>, working_directory: String) -> Self {
+        Self { tree: Arc::new(Tree::new(Arc::new(Disk), None)), configuration, working_directory }
+    }
+
+    /// What a path that the operator named stands for: a file inside a skill stands for the skill.
+    pub fn locate(&self, named: &str) -> Option<Resolved> {
+        let folder = self.tree.resolve(path::folder(named), "").ok()?.path;
+        let skill = |folder: &str| Resolved { path: folder.to_owned(), kind: EntryKind::Folder };
+        let exists = self.tree.list(&folder).kind_of(path::name(named)).is_some();
+        // The main file is the package's own, so a link there is not the operator's to follow.
+        if exists && path::name(named).eq_ignore_ascii_case("SKILL.md") {
+            return Some(skill(&folder));
+        }
+        let found = self.tree.resolve(named, "").ok()?;
+        if found.kind == EntryKind::Folder || is_archive(named) || self.is_item(&found.path, true) {
+            return Some(found);
+        }
+        let is_skill = |above: &&str| self.tree.list(above).kind_of("SKILL.md").is_some();
+        Some(path::ancestors(&folder).find(is_skill).map_or(found, skill))
+    }
+
+    /// Examines the folder, archive or file at a path with no link in it.
+    pub fn examine(&self, place: &str) -> Package {
+        let is_file =
+            self.tree.list(path::folder(place)).kind_of(path::name(place)) == Some(EntryKind::File);
+        let mount = if is_file && is_archive(place) {
+            Mount::archive(place)
+        } else {
+            Mount::on_disk(self.tree.clone(), place)
+        };
+        let configuration = &*self.configuration;
+        Examination { mount, shown: self.show(place), configuration }.run()
+    }
+
+    /// Whether a file that is in no skill is one that gets a record.
+    pub(crate) fn is_item(&self, file: &str, named: bool) -> bool {
+        let settings = self.configuration.settings(file);
+        let summary = place(&self.tree, file, file, named)
+            .and_then(|item| analyzer::summarize(&self.tree, settings, &item));
+        summary.as_ref().and_then(kind_of).is_some()
+    }
+
+    pub(crate) fn excludes(&self, path: &str, is_folder: bool) -> bool {
+        self.configuration.excludes(path, is_folder)
+    }
+
+    pub(crate) fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    pub fn absolute(&self, named: &Path) -> String {
+        path::resolve(&self.working_directory, &snapshot_path(named))
+    }
+
+    pub(crate) fn show(&self, path: &str) -> String {
+        path::relative(path, &self.working_directory)
+    }
+}
+
+fn place(tree: &Tree, path: &str, boundary: &str, named: bool) -> Option<analyzer::Item> {
+    let item = analyzer::Item::place(tree, &Sighting { path, aliases: &[], boundary, named })?;
+    Some(analyzer::Item { untrusted: true, ..item })
+}
+
+/// A manifest is no item of its own, except Wire's, which carries the skill inside it.
+fn kind_of(summary: &Summary) -> Option<Kind> {
+    match summary.kind {
+        skillsift_hosts::Kind::Agent => Some(Kind::Agent),
+        skillsift_hosts::Kind::Manifest if !is_wire_manifest(summary) => None,
+        _ => Some(Kind::Skill),
+    }
+}
+
+fn is_wire_manifest(summary: &Summary) -> bool {
+    let is_for_wire = summary.standings.iter().any(|standing| standing.target.id() == HostId::Wire);
+    is_for_wire && summary.kind == skillsift_hosts::Kind::Manifest
+}
+
+struct Examination<'a> {
+    mount: Mount,
+    /// The package's path in the output.
+    shown: String,
+    configuration: &'a dyn Configuration,
+}
+
+impl Examination<'_> {
+    fn run(&self) -> Package {
+        let Mount { tree, root, files, faults } = &self.mount;
+        let mut package = Package::new(self.shown.clone(), self.contents());
+        let mut covered = FxHashSet::default();
+        let mut wire_manifests = Vec::new();
+        let candidates =
+            files.iter().filter_map(|file| place(tree, &file.path, root, file.path == *root));
+        for item in candidates {
+            let mut checked = analyzer::check(tree, self.configuration.settings(&item.path), &item);
+            // Without a summary the item was not judged, so its files are screened with the rest.
+            let Some(summary) = checked.summary.take() else {
+                package.rest.absorb(self.conduct(checked));
+                continue;
+            };
+            covered.insert(item.path.to_string());
+            if item.has_bundle {
+                let bundle = Bundle::list(tree, item.folder(), &item.path, true);
+                covered.extend(bundle.entries.into_iter().map(|entry| entry.path));
+            }
+            wire_manifests.extend(is_wire_manifest(&summary).then(|| item.path.clone()));
+            let conduct = self.conduct(checked);
+            match kind_of(&summary) {
+                Some(kind) => {
+                    package.items.push(self.item(kind, &item, summary, conduct, &package.contents))
+                }
+                None => package.rest.absorb(conduct),
+            }
+        }
+        package.items.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
+        answer_for_inner_items(&mut package.items);
+
+        let loose = files.iter().filter(|file| !covered.contains(&file.path));
+        let loose =
+            loose.map(|file| BundleEntry { path: file.path.clone(), kind: file.kind }).collect();
+        let mut checked =
+            analyzer::screen_loose_files(tree, self.configuration.settings(root), root, loose);
+        checked.findings.extend(faults.iter().map(|fault| match fault {
+            Fault::Unsafe(message) => package::unsafe_archive(root, message),
+            Fault::Unread(message) => package::unreadable(root, message),
+        }));
+        if package.contents.partial {
+            let reason = "not read to its end".to_owned();
+            package.rest.not_screened.push(NotScreened {
+                path: self.shown.clone(),
+                reason,
+                may_run: true,
+            });
+        } else if covered.is_empty() {
+            package.is_empty = true;
+            checked.findings.push(package::empty(root));
+        }
+        package.rest.absorb(self.conduct(checked));
+        if let [manifest] = &wire_manifests[..] {
+            package.wire_manifest = tree.read(manifest, root, MAX_FILE_BYTES).ok();
+        }
+        package
+    }
+
+    fn contents(&self) -> Contents {
+        let mut contents = Contents::default();
+        contents.partial = self.mount.faults.iter().any(|fault| matches!(fault, Fault::Unread(_)));
+        for file in &self.mount.files {
+            contents.add(self.mount.tree.source(), &file.path, file.kind, self.show(&file.path));
+        }
+        contents
+    }
+
+    fn item(
+        &self,
+        kind: Kind,
+        item: &analyzer::Item,
+        summary: Summary,
+        conduct: Conduct,
+        contents: &Contents,
+    ) -> Item {
+        let path = self.show(if item.has_bundle { item.folder() } else { &item.path });
+        let own = contents.part(&path);
+        let loading =
+            summary.standings.iter().filter(|standing| standing.skipped.is_none() && !item.sample);
+        let description = summary.description.as_deref();
+        Item {
+            kind,
+            path,
+            name: Some(quoted(&summary.name)),
+            description: description.map(quoted),
+            source: summary.source.as_deref().map(quoted),
+            hosts: loading.map(|standing| standing.target.id().as_str().to_owned()).collect(),
+            tokens: Tokens {
+                listing: [&summary.name, description.unwrap_or_default()]
+                    .map(words::estimate_tokens)
+                    .iter()
+                    .sum(),
+                body: summary.body_tokens,
+            },
+            declared_effects: summary
+                .effects
+                .map(|list| list.into_iter().map(str::to_owned).collect()),
+            digest: own.digest(),
+            files: own.len(),
+            conduct,
+        }
+    }
+
+    fn conduct(&self, checked: Checked) -> Conduct {
+        let profile = checked.profile.unwrap_or_default();
+        let evidence = |location: Location, text: Option<&str>| Evidence {
+            path: self.show(&location.path),
+            line: location.start.line + 1,
+            excerpt: quoted(text.or(location.excerpt.as_ref().map(|it| &*it.text)).unwrap_or("")),
+        };
+        let (effects, hosts) = (profile.effects.into_iter(), profile.hosts.into_iter());
+        let (at_load, not_screened) =
+            (profile.at_load.into_iter(), profile.not_screened.into_iter());
+        let findings = checked.findings.into_iter().filter_map(|finding| self.finding(finding));
+        Conduct {
+            effects: effects.map(|(effect, place)| (effect, evidence(place, None))).collect(),
+            contacts: hosts.map(|(host, place)| (quoted(&host), evidence(place, None))).collect(),
+            load_commands: at_load
+                .map(|(command, place)| evidence(place, Some(&command)))
+                .collect(),
+            not_screened: not_screened
+                .map(|it| NotScreened {
+                    path: self.show(&it.path),
+                    reason: it.reason,
+                    may_run: it.may_run,
+                })
+                .collect(),
+            findings: findings.collect(),
+        }
+    }
+
+    /// None if the operator has switched it off.
+    fn finding(&self, mut finding: Finding) -> Option<JsonFinding> {
+        let settings = self.configuration.settings(&finding.location.path);
+        finding.severity = settings.severity_of(finding.rule, finding.severity);
+        if !settings.enables(finding.rule) {
+            return None;
+        }
+        // Nobody fixes a stranger's files in place.
+        finding.fix = None;
+        let mut shown = JsonFinding::new(&finding, &self.mount.root);
+        shown.path = self.show(&finding.location.path);
+        for (shown, related) in shown.related.iter_mut().zip(&finding.related) {
+            shown.path = self.show(&related.location.path);
+        }
+        Some(shown)
+    }
+
+    /// The path of one of the package's files in the output.
+    fn show(&self, path: &str) -> String {
+        match path::relative(path, &self.mount.root) {
+            relative if relative == "." => self.shown.clone(),
+            relative if self.shown == "." => relative,
+            relative => path::join(&self.shown, &relative),
+        }
+    }
+}
+
+/// Whoever installs a skill gets the items inside its folder too.
+fn answer_for_inner_items(items: &mut [Item]) {
+    let places: FxHashMap<String, usize> =
+        items.iter().enumerate().map(|(place, item)| (item.path.clone(), place)).collect();
+    for inner in (1..items.len()).rev() {
+        let mut above = path::ancestors(&items[inner].path).skip(1).chain(["."]);
+        if let Some(&outer) = above.find_map(|folder| places.get(folder)) {
+            let risks = items[inner].conduct.risks();
+            items[outer].conduct.absorb(risks);
+        }
+    }
+}

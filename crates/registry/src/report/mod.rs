@@ -1,0 +1,124 @@
+//! A report over the records of any number of scans.
+
+mod corpus;
+mod csv;
+mod html;
+mod json;
+mod lookalike;
+mod signals;
+mod since;
+mod terminal;
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use skillsift_analyzer::words;
+use skillsift_hosts::Severity;
+
+use self::corpus::Corpus;
+use self::signals::Signal;
+use self::since::{Change, Since};
+use crate::tally::Tally;
+
+pub struct Report {
+    corpus: Corpus,
+    tally: Tally,
+    rules: Vec<RuleCount>,
+    signals: Vec<Signal>,
+    since: Option<Since>,
+    /// Each file or line that could not be read, with the cause.
+    pub problems: Vec<String>,
+}
+
+/// How many packages a rule gave an error or a warning to.
+#[derive(Serialize)]
+struct RuleCount {
+    rule: String,
+    screening: bool,
+    packages: usize,
+    /// The packages, among those, that it gave an error to.
+    errors: usize,
+}
+
+impl Report {
+    /// Merges `files`, and compares them with the `earlier` ones if there are any.
+    pub fn build(files: &[PathBuf], earlier: &[PathBuf]) -> Result<Self> {
+        let mut problems = Vec::new();
+        let corpus = Corpus::read(files, &mut problems)?;
+        let since = (!earlier.is_empty())
+            .then(|| Since::compare(&corpus, earlier, &mut problems))
+            .transpose()?;
+        let mut tally = Tally::default();
+        corpus.entries.iter().for_each(|entry| tally.add(entry.kind, entry.verdict));
+        let (rules, signals) = (count_rules(&corpus), signals::find(&corpus));
+        Ok(Self { corpus, tally, rules, signals, since, problems })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.corpus.entries.is_empty()
+    }
+
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        terminal::write(self, out)
+    }
+
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        json::write(self, out)
+    }
+
+    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        csv::write(self, out)
+    }
+
+    pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
+        html::write(self, out)
+    }
+
+    fn change(&self, index: usize) -> Option<Change> {
+        self.since.as_ref().map(|since| since.changes[index])
+    }
+
+    fn headline(&self) -> String {
+        let mut headline = self.tally.kinds();
+        if self.publishers() > 0 {
+            headline += &format!(" from {}", words::count(self.publishers(), "publisher"));
+        }
+        if self.corpus.repeated > 0 {
+            headline +=
+                &format!(" ({} merged)", words::count(self.corpus.repeated, "repeated record"));
+        }
+        headline
+    }
+
+    fn publishers(&self) -> usize {
+        self.corpus.tables.publishers.values().len()
+    }
+}
+
+/// The most frequent first.
+fn count_rules(corpus: &Corpus) -> Vec<RuleCount> {
+    let mut counts: FxHashMap<&str, RuleCount> = FxHashMap::default();
+    for entry in &corpus.entries {
+        let mut loud: Vec<_> =
+            corpus.rules(entry).filter(|used| used.severity != Severity::Note).collect();
+        loud.sort_by_key(|used| (&used.rule, used.severity != Severity::Error));
+        loud.dedup_by_key(|used| &used.rule);
+        for used in loud {
+            let count = counts.entry(&used.rule).or_insert_with(|| RuleCount {
+                rule: used.rule.clone(),
+                screening: used.screening,
+                packages: 0,
+                errors: 0,
+            });
+            count.packages += 1;
+            count.errors += usize::from(used.severity == Severity::Error);
+        }
+    }
+    let mut counts: Vec<RuleCount> = counts.into_values().collect();
+    counts.sort_by_cached_key(|count| (Reverse(count.packages), count.rule.clone()));
+    counts
+}
