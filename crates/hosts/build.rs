@@ -34,6 +34,10 @@ fn main() {
                     pattern.compile();
                     assert!(key.shape.is_some(), "{name}: a pattern needs a `shape`");
                 }
+                for condition in &key.conditions {
+                    let tests = condition.like.iter().chain(&condition.unlike);
+                    tests.chain(condition.when.values()).for_each(|test| _ = test.compile());
+                }
             }
             profile.keys = nest(std::mem::take(&mut profile.keys));
         }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use skillsift_hosts::Severity;
 
-use crate::model::{Bundle, decode};
+use crate::model::{Bundle, decode, manifest};
 use crate::rules::screening::Profile;
 use crate::rules::{self, load};
 use crate::{Context, Document, Finding, Item, Settings, Summary, Tree};
@@ -59,6 +59,9 @@ fn examine(
 ) -> Checked {
     let read = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES);
     let decoded = decode(read.as_deref().unwrap_or_default());
+    if !manifest::may_fit(item, &decoded.text) {
+        return Checked::default();
+    }
     let document = Document::parse(item.path.clone(), &decoded.text, item.format);
     let targets = item.targets(settings.hosts, &document);
     if targets.is_empty() {

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use skillsift_analyzer::model::{Claim, PASSED_OVER, claims, may_be_item};
+use skillsift_analyzer::model::{Claim, PASSED_OVER, claims, manifest, may_be_item};
 use skillsift_analyzer::rules::load::unreadable;
 use skillsift_analyzer::snapshot::{Entry, EntryKind, Resolved, Unresolved};
 use skillsift_analyzer::{Configuration, Finding, Tree, path};
@@ -151,7 +151,7 @@ impl Walk<'_> {
             }
             _ if self.in_root => !place.in_skill || is_skill(),
             EntryKind::Link => !place.in_skill || may_be_item(&path),
-            _ => may_be_item(&path),
+            _ => may_be_item(&path) || manifest::is_asked_for(self.configuration, &path),
         };
         let ignored = || !place.in_skill && place.ignores.ignores(self.tree, &path, is_folder);
         if !may_matter || ignored() || self.configuration.excludes(&path, is_folder) {

@@ -46,6 +46,14 @@ pub fn parse(text: &str) -> Parsed<'_> {
     }
 }
 
+/// Reads `text[within]` as JSON5, or says what is wrong with it.
+pub fn parse_json5(text: &str, within: Span) -> Result<Node<'_>, String> {
+    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+    let parsed = parse_to_ast(&text[within], &CollectOptions::default(), &options);
+    let value = parsed.map_err(|error| error.kind().to_string())?.value;
+    Ok(convert(text, within.start, value.ok_or("There is no value")?))
+}
+
 /// `value` in double quotes, with the escapes that JSON, YAML and TOML share.
 pub fn quote(value: &str) -> String {
     let mut quoted = String::from('"');

@@ -1,10 +1,12 @@
-//! Text to spanned trees: frontmatter, Markdown facts, JSON and TOML, and the one line index.
+//! Text to spanned trees: frontmatter, Markdown facts, JSON, TOML, GraphQL, and the one line index.
 //!
 //! Every parser returns a tree together with its problems, and every span is a byte range in the
 //! text as written.
 
 mod context;
+mod embedded;
 mod frontmatter;
+pub mod graphql;
 pub mod json;
 mod lines;
 mod markdown;
@@ -14,6 +16,7 @@ mod tree;
 pub mod yaml;
 
 pub use context::{ContextCommand, ContextForm, context_commands};
+pub use embedded::StringMap;
 pub use frontmatter::{Frontmatter, Opening};
 pub use lines::{LineIndex, Position, Unit, line_at, lines};
 pub use markdown::{Block, BlockKind, LazyMarkdown, Link, LinkKind, Markdown};

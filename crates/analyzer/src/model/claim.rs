@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use skillsift_hosts::{Host, Profile};
 
-use super::{Package, package};
+use super::{Package, manifest, package};
 use crate::snapshot::{EntryKind, Listing};
 use crate::{Tree, path};
 
@@ -37,7 +37,9 @@ pub enum Scope {
 static FIRST_NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
     let roots = skillsift_hosts::profiles().flat_map(|(_, profile)| &profile.roots);
     let packages = skillsift_hosts::all().iter().filter_map(|host| host.package.as_ref());
-    let paths = roots.map(|root| &root.path).chain(packages.map(|package| &package.manifest));
+    let paths = roots
+        .map(|root| root.beside.as_ref().unwrap_or(&root.path))
+        .chain(packages.map(|package| &package.manifest));
     let mut names: Vec<_> = paths.map(|path| first_name(path.trim_start_matches("~/"))).collect();
     names.sort_unstable();
     names.dedup();
@@ -55,6 +57,7 @@ pub fn claims<'a>(tree: &Tree, folder: &str, listing: &'a Listing) -> &'a [Arc<C
             return Vec::new();
         }
         let mut found = own_roots(tree, folder, listing);
+        found.extend(manifest::declared_agents(tree, folder));
         found.extend(package::claims(tree, folder, listing));
         found.into_iter().map(Arc::new).collect()
     })
@@ -90,7 +93,10 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<Claim> {
         for (rank, root) in profile.roots.iter().enumerate() {
             let in_home = root.path.strip_prefix("~/");
             let written = in_home.unwrap_or(&root.path);
-            if in_home.is_some() == is_home && exists(written) {
+            if in_home.is_some() == is_home
+                && exists(written)
+                && root.beside.as_deref().is_none_or(exists)
+            {
                 found.push(Claim {
                     host,
                     profile,

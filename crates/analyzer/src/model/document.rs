@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use skillsift_hosts::Format;
-use skillsift_syntax::{Entry, Frontmatter, Node, Parsed, Span, Value, json, toml, yaml};
+use skillsift_syntax::{Entry, Frontmatter, Node, Parsed, Span, Value, graphql, json, toml, yaml};
 
 use super::File;
 
@@ -23,7 +23,8 @@ impl<'a> Document<'a> {
     pub fn parse(path: impl Into<Arc<str>>, text: &'a str, format: Format) -> Self {
         let frontmatter = (format == Format::Markdown).then(|| Frontmatter::parse(text)).flatten();
         let whole = match format {
-            Format::Markdown | Format::Graphql => None,
+            Format::Markdown => None,
+            Format::Graphql => Some(graphql::parse(text)),
             Format::Json => Some(json::parse(text)),
             Format::Toml => Some(toml::parse(text)),
             Format::Yaml => {

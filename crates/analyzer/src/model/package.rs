@@ -67,15 +67,20 @@ pub(super) fn claims(tree: &Tree, folder: &str, listing: &Listing) -> Vec<Claim>
     found
 }
 
-fn with_manifest(tree: &Tree, path: &str, folder: &str, read: impl FnOnce(&Node<'_>)) {
+pub(crate) fn with_manifest<T>(
+    tree: &Tree,
+    path: &str,
+    folder: &str,
+    read: impl FnOnce(&Node<'_>) -> T,
+) -> T {
     // A manifest that cannot be read still marks its package; the error is reported on the file.
     let bytes = tree.read(path, folder, MAX_FILE_BYTES).unwrap_or_default();
-    let format = if path.ends_with(".json") { Format::Json } else { Format::Yaml };
-    read(Document::parse(path, &decode(&bytes).text, format).data());
+    let format = super::manifest::format(path).unwrap_or(Format::Toml);
+    read(Document::parse(path, &decode(&bytes).text, format).data())
 }
 
 /// Each entry whose plugin is in this repository, with that plugin's root.
-fn marketplace_entries<'a>(
+pub(crate) fn marketplace_entries<'a>(
     folder: &'a str,
     data: &'a Node<'a>,
 ) -> impl Iterator<Item = (String, &'a Node<'a>)> {

@@ -44,7 +44,7 @@ pub struct Sighting<'a> {
 pub fn may_be_item(path: &str) -> bool {
     let name = path::name(path);
     if !name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("md")) {
-        return manifest::targets(path).next().is_some();
+        return manifest::may_be(path);
     }
     is_skill_name(name) || by_suffix(path).next().is_some() || in_agent_folder(path)
 }
@@ -94,12 +94,14 @@ impl Item {
         if is_skill_name(path::name(path)) {
             return item.into_skill(tree);
         }
-        if let Some(target) = manifest::targets(path).next() {
-            let (kind, format) = (Kind::Manifest, target.profile.format);
-            return Some(Self { kind, format, seats: Vec::new(), ..item });
+        let skill = enclosing_skill(tree, path, boundary);
+        if let Some(placed) = manifest::place(&item) {
+            let mut between =
+                skill.and_then(|skill| path::below(path, skill)).unwrap_or_default().split('/');
+            let is_sample = !sighting.named && between.any(|name| SAMPLE_FOLDERS.contains(&name));
+            return (!is_sample).then_some(placed);
         }
         // Inside a skill, only a root that starts there can make a file more than a bundled one.
-        let skill = enclosing_skill(tree, path, boundary);
         item.seats.retain(|seat| {
             *seat.path != *path
                 || skill.is_none_or(|skill| path::is_within(&seat.claim.base, skill))
@@ -158,11 +160,11 @@ impl Item {
 
     /// The hosts to judge the item for; none if its content shows that it is nothing to check.
     pub fn targets(&self, choice: HostChoice, document: &Document<'_>) -> Vec<Target> {
-        if self.kind == Kind::Manifest {
+        if manifest::is_recognised(self) {
             let chosen = |id| !matches!(choice, HostChoice::Named(hosts) if !hosts.contains(id));
-            let fitting = manifest::targets(&self.path)
-                .filter(|target| manifest::fits(target, self, document));
-            return fitting.filter(|target| chosen(target.id())).collect();
+            return manifest::targets(self, document)
+                .filter(|target| chosen(target.id()))
+                .collect();
         }
         let has = |key| document.entry(key).is_some();
         let seated = self.seats.iter().any(|seat| seat.claim.in_use);
@@ -247,10 +249,9 @@ fn seat(tree: &Tree, claim: &Arc<Claim>, seen: &str) -> Option<Seat> {
     let hidden = below.split('/').take(folders).any(|name| name.starts_with('.'));
     let ending = path::extension(name)?;
     let passed_over = profile.skipped_prefixes.iter().any(|prefix| name.starts_with(prefix));
-    if passed_over
-        || (is_package_root && hidden)
-        || !TEXT_ENDINGS.contains(&&*ending.to_ascii_lowercase())
-    {
+    let is_text = TEXT_ENDINGS.contains(&&*ending.to_ascii_lowercase())
+        || manifest::format(name) == Some(profile.format);
+    if passed_over || (is_package_root && hidden) || !is_text {
         return None;
     }
     let (expected, actual, depth) = match profile.kind {

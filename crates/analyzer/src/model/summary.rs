@@ -60,7 +60,7 @@ impl Summary {
         let name = document.value("name");
         let anchor = document.data().get("name").filter(|_| name.is_some());
         let standing = |target: &Target| Standing {
-            identity: identity(item, target, name),
+            identity: identity(item, target, document),
             target: target.clone(),
             skipped: None,
         };
@@ -95,7 +95,7 @@ fn place_name(kind: Kind, path: &str) -> &str {
     }
 }
 
-fn identity(item: &Item, target: &Target, name: Option<&str>) -> String {
+fn identity(item: &Item, target: &Target, document: &Document<'_>) -> String {
     let seat = target.seat.as_ref();
     let place = place_name(item.kind, seat.map_or(&item.path, |seat| &seat.path));
     let below = match seat.map(|seat| &*seat.below).and_then(path::parent) {
@@ -104,7 +104,7 @@ fn identity(item: &Item, target: &Target, name: Option<&str>) -> String {
         None => place.to_owned(),
     };
     let in_package = target.package().is_some();
-    let name = name.map(str::to_owned);
+    let name = document.value("name").map(str::to_owned);
     match target.profile.identity {
         // A plugin's agent is known by its subfolders too.
         Identity::Name if in_package && item.kind == Kind::Agent => {
@@ -120,5 +120,9 @@ fn identity(item: &Item, target: &Target, name: Option<&str>) -> String {
         Identity::Path => below.replace('/', ":"),
         Identity::NameOrPath => name.unwrap_or(below),
         Identity::NameOrSlug => name.unwrap_or_else(|| words::slug(&below)),
+        Identity::Id => match document.value("id") {
+            Some(id) => id.to_owned(),
+            None => format!("subagent-{}", name.as_deref().unwrap_or(place)),
+        },
     }
 }

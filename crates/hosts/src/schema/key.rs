@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{LengthUnit, Outcome};
+use super::{Condition, DeclaredPath, LengthUnit, Outcome};
 
 /// In a data file a nested key is written `"parent/child"`, where the parent is a map or a list of
 /// maps. A child named `*` stands for any key. `same-as = "other"` starts from a copy of that
@@ -66,6 +66,15 @@ pub struct Key {
     pub shape: Option<String>,
     /// Any lower-case letter or digit of any script passes for `a` in `pattern`.
     pub any_script: bool,
+
+    /// Further demands on the key, which may depend on the keys beside it.
+    pub conditions: Vec<Condition>,
+    /// What happens where a list holds a value twice, or two of a list's maps agree in this key.
+    pub repeated: Option<Outcome>,
+    /// Values that differ only in letter case are repeats.
+    pub any_case: bool,
+    /// Each string is a path from the root of the manifest's package.
+    pub path: Option<DeclaredPath>,
 
     /// These replace the profile's `wrong-type`, `bad-value`, `too-long` and `unknown-key`.
     pub wrong_type: Option<Outcome>,

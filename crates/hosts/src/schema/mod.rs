@@ -1,6 +1,7 @@
 //! The shape of a host's data file. The build script shares these types.
 
 mod caps;
+mod condition;
 mod id;
 mod key;
 mod outcome;
@@ -11,6 +12,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 pub use caps::{Cap, Counted, Listing, Loses, MovableHome};
+pub use condition::{Condition, DeclaredPath, PathForm};
 pub use id::{HostId, HostSet};
 pub use key::{Key, Pattern, Role, Split, Types};
 pub use outcome::{Defect, Outcome, Severity};

@@ -27,6 +27,8 @@ pub struct Profile {
     pub packaged: Option<Packaged>,
     /// Path endings that mark such a file wherever it lies.
     pub suffixes: Vec<String>,
+    /// A manifest's name is a common one, so the file counts only with one of these keys.
+    pub telling_keys: Vec<String>,
     /// For a skill, how many folders below a root it may lie; for another file, 1 means directly
     /// in the root. Without it there is no limit.
     pub depth: Option<usize>,
@@ -37,6 +39,9 @@ pub struct Profile {
     pub max_bytes: Option<usize>,
     pub caps: IndexMap<Counted, Cap>,
     pub listing: Option<Listing>,
+    /// Figures and lists for the rules that only this host has.
+    pub figures: IndexMap<String, usize>,
+    pub words: IndexMap<String, Vec<String>>,
 
     pub identity: Identity,
     /// Of two files with one name in a root, the later path wins.
@@ -122,6 +127,9 @@ pub struct Root {
     /// The folder is another host's or nobody's, so it counts only beside one of the `markers`.
     #[serde(default)]
     pub shared: bool,
+    /// It is a root only in a folder that also holds this file.
+    #[serde(default)]
+    pub beside: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize, Serialize)]
@@ -152,6 +160,8 @@ pub enum Identity {
     NameOrPath,
     /// `name`, or else the path below the root in lower case with hyphens.
     NameOrSlug,
+    /// `id`, or else `name` after `subagent-`.
+    Id,
 }
 
 /// Which unquoted scalars are not text.
