@@ -9,6 +9,7 @@ use std::path::Path;
 use flate2::bufread::MultiGzDecoder;
 use tar::EntryType;
 use zip::ZipArchive;
+use zip::result::ZipError;
 
 const MIB: u64 = 1024 * 1024;
 /// The most bytes that an archive may have, packed or unpacked.
@@ -92,7 +93,10 @@ impl Archive {
         if memchr::memmem::find_iter(bytes, b"PK\x01\x02").nth(MAX_ENTRIES).is_some() {
             return Err(too_many_entries());
         }
-        let mut zip = ZipArchive::new(Cursor::new(bytes))?;
+        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| match error {
+            ZipError::InvalidArchive(_) => io::Error::other("it is no zip file, or a damaged one"),
+            other => other.into(),
+        })?;
         if zip.decompressed_size().is_some_and(|declared| declared > MAX_BYTES.into()) {
             return Err(too_large());
         }

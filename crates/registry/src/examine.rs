@@ -157,14 +157,7 @@ impl Examination<'_> {
             Fault::Unsafe(message) => package::unsafe_archive(root, message),
             Fault::Unread(message) => package::unreadable(root, message),
         }));
-        if package.contents.partial {
-            let reason = "not read to its end".to_owned();
-            package.rest.not_screened.push(NotScreened {
-                path: self.shown.clone(),
-                reason,
-                may_run: true,
-            });
-        } else if covered.is_empty() {
+        if covered.is_empty() && !package.contents.partial {
             package.is_empty = true;
             checked.findings.push(package::empty(root));
         }
@@ -222,16 +215,16 @@ impl Examination<'_> {
 
     fn conduct(&self, checked: Checked) -> Conduct {
         let profile = checked.profile.unwrap_or_default();
-        let evidence = |location: Location, text: Option<&str>| Evidence {
-            path: self.show(&location.path),
-            line: location.start.line + 1,
-            excerpt: quoted(text.or(location.excerpt.as_ref().map(|it| &*it.text)).unwrap_or("")),
+        let evidence = |location: Location, text: Option<&str>| {
+            let from_mark = location.excerpt.as_ref().and_then(|it| it.text.get(it.mark.start..));
+            let excerpt = quoted(text.or(from_mark).unwrap_or_default());
+            Evidence { path: self.show(&location.path), line: location.start.line + 1, excerpt }
         };
         let (effects, hosts) = (profile.effects.into_iter(), profile.hosts.into_iter());
         let (at_load, not_screened) =
             (profile.at_load.into_iter(), profile.not_screened.into_iter());
         let findings = checked.findings.into_iter().filter_map(|finding| self.finding(finding));
-        Conduct {
+        let mut conduct = Conduct {
             effects: effects.map(|(effect, place)| (effect, evidence(place, None))).collect(),
             contacts: hosts.map(|(host, place)| (quoted(&host), evidence(place, None))).collect(),
             load_commands: at_load
@@ -245,7 +238,9 @@ impl Examination<'_> {
                 })
                 .collect(),
             findings: findings.collect(),
-        }
+        };
+        conduct.list_unread_files();
+        conduct
     }
 
     /// None if the operator has switched it off.

@@ -1,7 +1,7 @@
 //! What examining a package yields, and how that becomes scan records.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use skillsift_report::JsonFinding;
@@ -141,6 +141,21 @@ impl Conduct {
 
     pub fn has_unscreened_code(&self) -> bool {
         self.not_screened.iter().any(|file| file.may_run)
+    }
+
+    /// Lists as not screened whatever a finding says was not read, such as a main file that is
+    /// too large or an archive that is cut short.
+    pub fn list_unread_files(&mut self) {
+        let mut listed: BTreeSet<String> =
+            self.not_screened.iter().map(|it| it.path.clone()).collect();
+        for finding in &self.findings {
+            if Verdict::of_finding(finding) == Verdict::Incomplete
+                && listed.insert(finding.path.clone())
+            {
+                let (path, reason) = (finding.path.clone(), "not read to its end".to_owned());
+                self.not_screened.push(NotScreened { path, reason, may_run: true });
+            }
+        }
     }
 
     pub fn effect_names(&self) -> Vec<String> {

@@ -111,7 +111,7 @@ pub struct NotScreened {
 
 impl Record {
     /// How every line that `scan` writes begins.
-    pub const OPENING: &[u8] = b"{\"version\":";
+    pub const OPENING: &[u8] = br#"{"version":1,"kind":""#;
 
     pub fn parse(line: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
@@ -130,7 +130,7 @@ impl Record {
         }
         match parsed {
             Ok(record) => Ok(record),
-            Err(error) if error.is_eof() => {
+            Err(error) if error.is_eof() && line.starts_with(Self::OPENING) => {
                 bail!("the record is cut short; finish the scan with `--resume`")
             }
             Err(error) => bail!("not a scan record: {error}"),
@@ -163,10 +163,10 @@ impl Verdict {
 
     pub fn meaning(self) -> &'static str {
         match self {
-            Self::Critical => "screening found something critical",
-            Self::Review => "does something risky that a person should read",
-            Self::Invalid => "a host refuses, skips or misreads it",
-            Self::Incomplete => "part of it could not be screened",
+            Self::Critical => "has a critical screening finding",
+            Self::Review => "risky; a person should read it",
+            Self::Invalid => "a host refuses or misreads it",
+            Self::Incomplete => "part of it was not screened",
             Self::NoFindings => "nothing flagged, and it loads",
         }
     }
@@ -200,14 +200,17 @@ pub fn is_flag(finding: &JsonFinding) -> bool {
 
 /// What a finding is about, the same wherever that text stands and however it is indented.
 pub fn flagged_text(finding: &JsonFinding) -> String {
-    let text = finding.excerpt.as_deref().unwrap_or(&finding.message);
+    single_spaced(finding.excerpt.as_deref().unwrap_or(&finding.message))
+}
+
+pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A frontmatter value as a record keeps it: masked, on one line, and not too long.
+/// Text from a package as a record keeps it: masked, on one line, and not too long.
 pub fn quoted(value: &str) -> String {
     let masked = mask_secrets(&value[..value.floor_char_boundary(16 * LONGEST_VALUE)]);
-    crop(masked.trim(), LONGEST_VALUE).replace("\r\n", " ").replace('\n', " ")
+    crop(&single_spaced(&masked), LONGEST_VALUE)
 }
 
 /// The first `most` characters, and an ellipsis if there are more.

@@ -7,11 +7,12 @@ use skillsift_report::sanitize;
 use skillsift_report::style::of_severity;
 pub use skillsift_report::style::{BOLD, DIM};
 
-use crate::record::{Verdict, crop};
+use crate::record::{Verdict, crop, single_spaced};
 
-/// A stranger's text, made fit for a terminal and cut to `most` characters.
+/// A stranger's text, made fit for a terminal and cut to `most` characters. Runs of spaces are
+/// closed up, since they could push the rest to where a line of ours would start.
 pub fn shorten(text: &str, most: usize) -> String {
-    sanitize(&crop(text, most)).into_owned()
+    sanitize(&crop(&single_spaced(text), most)).into_owned()
 }
 
 pub fn of_verdict(verdict: Verdict) -> Style {

@@ -156,7 +156,7 @@ impl SignalKind {
         match self {
             Self::SharedPayload => "Shared payloads",
             Self::SharedHost => "Shared hosts",
-            Self::LookAlikeNames => "Look-alike names",
+            Self::LookAlikeNames => "Look-alikes",
             Self::SharedName => "Shared names",
             Self::Identical => "Identical",
         }

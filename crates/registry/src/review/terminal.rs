@@ -1,11 +1,11 @@
 //! A review as text. The first line and every label are ours; the author's text is sanitised,
 //! shortened, and always follows a label of ours on its line.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use anstyle::Style;
-use skillsift_analyzer::words;
+use skillsift_analyzer::{path, words};
 use skillsift_hosts::Severity;
 use skillsift_report::{JsonFinding, sanitize};
 use skillsift_screen::Effect;
@@ -175,13 +175,15 @@ impl Page<'_> {
         let conduct = &self.review.conduct;
         let verdict = conduct.verdict();
         let flags = conduct.findings.iter().filter(|finding| is_flag(finding)).count();
-        let flags = words::count(flags, "line");
+        let flags = words::count(flags, "place");
         let sentence = match verdict {
             Verdict::Critical => {
-                format!("Do not install this unless you can explain the {flags} flagged.")
+                format!("{flags} flagged. Do not install this unless you can explain why.")
             }
-            Verdict::Review => format!("Read the {flags} flagged before you install this."),
-            Verdict::Invalid => "Nothing was flagged, but it will not load as written.".to_owned(),
+            Verdict::Review => format!("{flags} flagged. Read before you install."),
+            Verdict::Invalid => {
+                "Nothing was flagged, but a host refuses or misreads it.".to_owned()
+            }
             Verdict::Incomplete => "Nothing was flagged in the part that could be read.".to_owned(),
             Verdict::NoFindings => {
                 "Nothing was flagged. Screening matches patterns, so it can miss harm.".to_owned()
@@ -224,12 +226,21 @@ impl Page<'_> {
         commands.iter().map(line).collect()
     }
 
+    /// What may hold code gets a line each; pictures, fonts and the like get one between them.
     fn unscreened(&self, files: &[NotScreened]) -> Vec<String> {
         let line = |file: &NotScreened| {
             let tone = if file.may_run { style::of_verdict(Verdict::Incomplete) } else { DIM };
             format!("{}  {tone}{}{tone:#}", self.path(&file.path), sanitize(&file.reason))
         };
-        files.iter().map(line).collect()
+        let (code, data): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.may_run);
+        if data.len() < 2 {
+            return files.iter().map(line).collect();
+        }
+        let endings: BTreeSet<_> =
+            data.iter().filter_map(|file| path::extension(&file.path)).collect();
+        let endings = shorten(&Vec::from_iter(endings).join(", "), LONGEST_EVIDENCE);
+        let data = format!("{}  {DIM}{endings}{DIM:#}", words::count(data.len(), "data file"));
+        code.into_iter().map(line).chain([data]).collect()
     }
 
     fn evidence(&self, seen: &Evidence) -> String {
@@ -245,12 +256,8 @@ impl Page<'_> {
     fn path(&self, path: &str) -> String {
         let package = &self.review.package.path;
         let inside = path.strip_prefix(package).and_then(|rest| rest.strip_prefix('/'));
-        clean(inside.unwrap_or_else(|| if path == package { file_name(path) } else { path }))
+        clean(inside.unwrap_or_else(|| if path == package { path::name(path) } else { path }))
     }
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 fn clean(text: impl AsRef<str>) -> String {

@@ -122,7 +122,7 @@ function buildSignalKinds() {
         other.setAttribute("aria-pressed", String(other === node));
       }
       const caption =
-        signals.length > 0 ? `Each line is ${meaning}.` : `Found no case of ${meaning}.`;
+        signals.length > 0 ? `${meaning[0]?.toUpperCase()}${meaning.slice(1)}:` : "None found.";
       byId("signals").replaceChildren(remark(caption));
       appendSignals(signals, TOP_SIGNALS);
     };
