@@ -20,7 +20,7 @@ use skillsift_report::JsonFinding;
 use crate::digest::Contents;
 use crate::mount::Mount;
 use crate::package::{Conduct, Item, Package};
-use crate::record::{Evidence, Kind, NotScreened, Tokens, quoted};
+use crate::record::{Evidence, Kind, NotScreened, Tokens, is_flag, quoted, single_spaced};
 
 /// Reads packages from the disk under the operator's settings. Paths are absolute, as the
 /// analyzer writes them.
@@ -254,6 +254,8 @@ impl Examination<'_> {
         finding.fix = None;
         let mut shown = JsonFinding::new(&finding, &self.mount.root);
         shown.path = self.show(&finding.location.path);
+        let excerpt = finding.location.excerpt.as_ref().filter(|_| is_flag(&shown));
+        shown.payload = excerpt.map(|it| single_spaced(&it.text[it.mark.start..it.mark.end]));
         for (shown, related) in shown.related.iter_mut().zip(&finding.related) {
             shown.path = self.show(&related.location.path);
         }

@@ -30,6 +30,9 @@ pub struct JsonFinding {
     /// The finding's first line, cropped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<String>,
+    /// The part of `excerpt` that screening flagged, by which `report` groups scan records.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub payload: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub related: Vec<JsonRelated>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -90,6 +93,7 @@ impl JsonFinding {
             message,
             help: finding.help.clone(),
             excerpt: finding.location.excerpt.as_ref().map(|excerpt| excerpt.text.clone()),
+            payload: None,
             related: finding.related.iter().map(|one| place(&one.location, &one.message)).collect(),
             fix: printable_fix(finding).map(JsonFix::new),
             pin: finding.pin.clone(),

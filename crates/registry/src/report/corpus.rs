@@ -208,11 +208,10 @@ impl Entry {
 
 impl Payload {
     pub fn all_in(record: &Record) -> impl Iterator<Item = Self> {
-        record
-            .findings
-            .iter()
-            .filter(|finding| is_flag(finding))
-            .map(|finding| Self { rule: finding.rule.clone(), text: flagged_text(finding) })
+        record.findings.iter().filter(|finding| is_flag(finding)).map(|finding| Self {
+            rule: finding.rule.clone(),
+            text: finding.payload.clone().unwrap_or_else(|| flagged_text(finding)),
+        })
     }
 }
 

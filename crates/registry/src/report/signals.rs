@@ -164,7 +164,7 @@ impl SignalKind {
 
     pub fn meaning(self) -> &'static str {
         match self {
-            Self::SharedPayload => "one flagged line in several packages",
+            Self::SharedPayload => "the same flagged text in several packages",
             Self::SharedHost => "one network host that several packages contact",
             Self::LookAlikeNames => "names that a reader could take for one another",
             Self::SharedName => "one name from several publishers",

@@ -17,6 +17,8 @@ export function recordView(record, place) {
   return element(
     "div",
     { class: "record" },
+    record.description &&
+      element("p", { class: "claim" }, "The author says: ", element("q", {}, record.description)),
     element(
       "ul",
       { class: "findings" },
@@ -81,7 +83,6 @@ function factsView(record, place) {
   const { listing, body } = record.tokens;
   /** @type {[string, (Node | string | null | undefined)[]][]} */
   const facts = [
-    ["Describes itself", [record.description && element("q", {}, record.description)]],
     ["Path", [element("code", {}, record.path)]],
     ["Loaded by", [record.hosts.join(", ") || "no host"]],
     ["Effects seen", [record.effects.join(", ") || "none"]],
@@ -102,7 +103,7 @@ function factsView(record, place) {
       ],
     ],
     ["Digest", [record.digest && element("code", {}, record.digest)]],
-    ["Across the corpus", signalButtons(place)],
+    ["In common", signalButtons(place)],
   ];
   const entries = facts
     .filter(([, values]) => values.some(Boolean))
@@ -118,7 +119,6 @@ function signalButtons(place) {
       setFilters({ signal: String(id) }, { fresh: true });
       byId("status").focus();
     };
-    const text = `${number(signal.members.length)} × ${describeSignal(signal)}`;
-    return [button({ class: "clipped" }, show, text)];
+    return [button({}, show, `${describeSignal(signal)} (${number(signal.members.length)})`)];
   });
 }

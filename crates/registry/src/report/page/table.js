@@ -132,7 +132,7 @@ function rowView(row) {
       element("div", { class: "title" }, opener, ...tags),
       element("code", { class: "path clipped" }, row.path),
     ),
-    element("td", {}, element("span", { class: "clipped" }, row.publisher)),
+    element("td", { class: "publisher" }, row.publisher),
     element("td", {}, chipsView(row)),
   );
   node.addEventListener("click", (event) => {
