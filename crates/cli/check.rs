@@ -6,7 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use skillsift_analyzer::{Selector, Settings, Tree};
-use skillsift_project::{Disk, Search, discover, home_directory, working_directory};
+use skillsift_project::{
+    Choices, Config, Disk, Search, discover, home_directory, working_directory,
+};
 use skillsift_report::Report;
 
 use crate::output::to_stdout;
@@ -54,6 +56,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         ignore: arguments.ignore.clone(),
         ..Settings::default()
     };
+    let settings =
+        Config::load(&tree, working_directory, Choices { settings, ..Choices::default() });
     let mut paths = options::absolute(&arguments.paths, working_directory);
     if arguments.changed {
         paths = skillsift_project::changed_paths(&tree, paths, working_directory)?;

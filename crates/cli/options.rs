@@ -20,20 +20,12 @@ pub struct Hosts {
 }
 
 fn host_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(HostId::ALL.iter().map(|id| id.as_str()).chain(["all"]))
+    PossibleValuesParser::new(HostId::ALL.iter().map(|id| id.as_str()).chain([HostChoice::ALL]))
 }
 
 impl Hosts {
     pub fn choice(&self) -> HostChoice {
-        let named = |id: &HostId| {
-            self.names
-                .iter()
-                .any(|name| name == id.as_str() || (name == "all" && !id.data().only_when_named))
-        };
-        match self.names.is_empty() {
-            true => HostChoice::Infer,
-            false => HostChoice::Named(HostId::ALL.iter().copied().filter(named).collect()),
-        }
+        HostChoice::of_names(self.names.iter().map(String::as_str))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use skillsift_analyzer::snapshot::Memory;
 use skillsift_analyzer::{Finding, HostChoice, Settings, Tree, path};
-use skillsift_project::{Search, discover, run};
+use skillsift_project::{Config, Search, discover, run};
 
 const ROOT: &str = "/project";
 
@@ -50,7 +50,8 @@ impl Project {
         paths.extend(self.paths.is_empty().then(|| ROOT.to_owned()));
         let user = self.files.keys().any(|path| path.starts_with("~/"));
         let search = Search { paths: &paths, working_directory: ROOT, user };
-        run(&tree, &self.settings, discover(&tree, &self.settings, search).unwrap()).findings
+        let config = Config::from(self.settings.clone());
+        run(&tree, &config, discover(&tree, &config, search).unwrap()).findings
     }
 
     /// A copy with the finding's fix applied, and the text of the fixed file.

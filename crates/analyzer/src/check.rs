@@ -84,6 +84,7 @@ fn examine(
     for (standing, skipped) in summary.standings.iter_mut().zip(&mut cx.skipped) {
         standing.skipped = skipped.take();
     }
+    summary.suppressions = std::mem::take(&mut cx.suppressions);
     summary.references = std::mem::take(&mut cx.references);
     let mut findings = cx.take_findings();
     for finding in &mut findings {

@@ -7,6 +7,7 @@ use skillsift_syntax::Span;
 
 use crate::model::{Bundle, Reference};
 use crate::rules::screening::Profile;
+use crate::suppression::Suppression;
 use crate::{Document, File, Finding, Item, Location, Rule, Settings, Target, Tree, words};
 
 /// One rule reports at most this many findings of one severity in one file, then counts the rest.
@@ -25,6 +26,7 @@ pub struct Context<'a> {
     /// handed to them as linked.
     pub linked: Vec<String>,
     pub(crate) references: Vec<Reference>,
+    pub(crate) suppressions: Vec<Suppression>,
     /// Filled in by screening, where the caller wants it.
     pub(crate) profile: Option<Profile>,
     /// For each target, why it does not load the item.
@@ -60,6 +62,7 @@ impl<'a> Context<'a> {
             bundle,
             linked: Vec::new(),
             references: Vec::new(),
+            suppressions: Vec::new(),
             profile: None,
             skipped: vec![None; targets.len()],
             findings: Vec::new(),

@@ -7,6 +7,7 @@
 mod check;
 mod context;
 mod finding;
+pub mod fixes;
 mod loose;
 pub mod model;
 pub mod path;
@@ -16,6 +17,7 @@ pub mod rules;
 mod settings;
 pub mod snapshot;
 pub mod suggest;
+pub mod suppression;
 pub mod words;
 
 pub use check::{Checked, MAX_FILE_BYTES, check, check_across, check_with_profile, summarize};

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use skillsift_hosts::{HostSet, Severity};
+use skillsift_hosts::{HostId, HostSet, Severity};
 
 use crate::{Category, Rule, rules, suggest};
 
@@ -42,6 +42,23 @@ pub enum HostChoice {
     #[default]
     Infer,
     Named(HostSet),
+}
+
+impl HostChoice {
+    /// The name for every host but those that count only when named.
+    pub const ALL: &str = "all";
+
+    /// Names that are no host's are passed over.
+    pub fn of_names<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let is_named = |id: &HostId| {
+            let mut names = names.clone();
+            names.any(|name| {
+                name == id.as_str() || (name == Self::ALL && !id.data().only_when_named)
+            })
+        };
+        let hosts: HostSet = HostId::ALL.iter().copied().filter(is_named).collect();
+        if hosts.is_empty() { Self::Infer } else { Self::Named(hosts) }
+    }
 }
 
 /// A way to name rules, from the widest to the narrowest.

@@ -1,14 +1,26 @@
 //! The disk: discovery, configuration, baselines and the parallel run.
 
 pub mod archive;
+mod baseline;
 mod changed;
+pub mod config;
 mod discover;
 mod disk;
+mod identity;
 mod ignores;
+mod overlay;
+mod pin;
 mod run;
+mod sift;
 mod walk;
+mod write;
 
+pub use baseline::NewBaseline;
 pub use changed::changed_paths;
+pub use config::{Choices, Config, FileChoice};
 pub use discover::{Found, Search, discover};
 pub use disk::{Disk, home_directory, snapshot_path, working_directory};
+pub use identity::fingerprints;
+pub use overlay::Overlay;
 pub use run::{Counts, Run, run};
+pub use sift::Sifted;

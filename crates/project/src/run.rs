@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use skillsift_analyzer::{
-    Category, Configuration, Finding, Item, Summary, Tree, check, check_across, summarize,
+    Checked, Configuration, Finding, Item, Summary, Tree, check_across, summarize,
 };
 use skillsift_hosts::Kind;
 
-use crate::Found;
 use crate::discover::PARALLEL_FROM;
+use crate::{Config, Found, Sifted};
 
 #[derive(Debug, Default)]
 pub struct Run {
@@ -35,48 +35,80 @@ pub struct Counts {
     pub fixed: usize,
 }
 
-pub fn run(tree: &Tree, configuration: &dyn Configuration, found: Found) -> Run {
-    let Found { items, neighbours, mut findings } = found;
-    let checked =
-        each(&items, PARALLEL_FROM, |item| check(tree, configuration.settings(&item.path), item));
-    let neighbours = each(&neighbours, 4 * PARALLEL_FROM, |item| {
-        summarize(tree, configuration.settings(&item.path), item)
-    });
-    let mut summaries = Vec::with_capacity(checked.len());
-    for one in checked {
-        findings.extend(one.findings);
-        summaries.extend(one.summary);
+pub fn run(tree: &Tree, config: &Config, found: Found) -> Run {
+    Checking::new(tree, config, found).finish(tree, config)
+}
+
+/// Raw results, kept by item so that some can be worked out again.
+pub(crate) struct Checking {
+    pub(crate) items: Vec<Item>,
+    /// One for each item.
+    pub(crate) checked: Vec<Checked>,
+    neighbours: Vec<Summary>,
+    from_discovery: Vec<Finding>,
+}
+
+impl Checking {
+    pub(crate) fn new(tree: &Tree, config: &Config, found: Found) -> Self {
+        let Found { items, neighbours, findings: from_discovery } = found;
+        let checked = each(&items, PARALLEL_FROM, |item| config.check(tree, item));
+        let neighbours = each(&neighbours, 4 * PARALLEL_FROM, |item| {
+            summarize(tree, config.settings(&item.path), item)
+        });
+        Self {
+            items,
+            checked,
+            neighbours: neighbours.into_iter().flatten().collect(),
+            from_discovery,
+        }
     }
 
-    let everything: Vec<_> = summaries.iter().chain(neighbours.iter().flatten()).collect();
-    let not_asked_for: FxHashSet<_> =
-        neighbours.iter().flatten().map(|summary| &summary.path).collect();
-    let across = check_across(&everything).into_iter();
-    findings.extend(across.filter(|finding| !not_asked_for.contains(&finding.location.path)));
-    Finding::sort(&mut findings);
+    pub(crate) fn summaries(&self) -> impl Iterator<Item = &Summary> {
+        self.checked.iter().filter_map(|checked| checked.summary.as_ref())
+    }
 
-    let count = |kind| summaries.iter().filter(|summary| summary.kind == kind).count();
-    let mut counts = Counts {
-        skills: count(Kind::Skill),
-        agents: count(Kind::Agent),
-        commands: count(Kind::Command),
-        manifests: count(Kind::Manifest),
-        ..Counts::default()
-    };
-    findings.retain_mut(|finding| {
-        let settings = configuration.settings(&finding.location.path);
-        finding.severity = settings.severity_of(finding.rule, finding.severity);
-        let enabled = settings.enables(finding.rule);
-        counts.suppressed += usize::from(!enabled);
-        counts.suppressed_screening +=
-            usize::from(!enabled && finding.rule.category == Category::Screening);
-        enabled
-    });
-    Run { findings, summaries, counts }
+    /// The cross-file findings of the items that were asked for.
+    pub(crate) fn across(&self, config: &Config) -> Vec<Finding> {
+        let everything = self.summaries().chain(&self.neighbours);
+        let everything: Vec<_> =
+            everything.filter(|summary| !config.lists_as_excluded(&summary.path, false)).collect();
+        let not_asked_for: FxHashSet<_> = self.neighbours.iter().map(|it| &it.path).collect();
+        let mut across = check_across(&everything);
+        across.retain(|finding| !not_asked_for.contains(&finding.location.path));
+        across
+    }
+
+    pub(crate) fn finish(self, tree: &Tree, config: &Config) -> Run {
+        let mut findings = self.across(config);
+        findings.extend(self.from_discovery);
+        let mut summaries = Vec::with_capacity(self.checked.len());
+        for one in self.checked {
+            findings.extend(one.findings);
+            summaries.extend(one.summary);
+        }
+        let Sifted { mut findings, counts } = config.sift(tree, findings, &summaries);
+        if !config.mistakes().is_empty() {
+            findings.extend_from_slice(config.mistakes());
+            Finding::sort(&mut findings);
+        }
+        let count = |kind| summaries.iter().filter(|summary| summary.kind == kind).count();
+        let counts = Counts {
+            skills: count(Kind::Skill),
+            agents: count(Kind::Agent),
+            commands: count(Kind::Command),
+            manifests: count(Kind::Manifest),
+            ..counts
+        };
+        Run { findings, summaries, counts }
+    }
 }
 
 /// `work` for each item, in order, on all cores if there are at least `parallel_from`.
-fn each<T: Send>(items: &[Item], parallel_from: usize, work: impl Fn(&Item) -> T + Sync) -> Vec<T> {
+pub(crate) fn each<I: Sync, T: Send>(
+    items: &[I],
+    parallel_from: usize,
+    work: impl Fn(&I) -> T + Sync,
+) -> Vec<T> {
     match items.len() < parallel_from {
         true => items.iter().map(work).collect(),
         false => items.par_iter().with_max_len(8).map(&work).collect(),

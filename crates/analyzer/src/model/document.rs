@@ -35,6 +35,18 @@ impl<'a> Document<'a> {
         Self { file: File::new(path, text, body_start), format, frontmatter, whole }
     }
 
+    /// The format that a file's ending stands for.
+    pub fn format_by_name(path: &str) -> Option<Format> {
+        match &*crate::path::extension(path)?.to_ascii_lowercase() {
+            "md" | "markdown" | "mdx" | "mdc" => Some(Format::Markdown),
+            "json" => Some(Format::Json),
+            "toml" => Some(Format::Toml),
+            "yaml" | "yml" => Some(Format::Yaml),
+            "graphql" | "gql" => Some(Format::Graphql),
+            _ => None,
+        }
+    }
+
     pub fn text(&self) -> &'a str {
         self.file.text
     }

@@ -9,6 +9,7 @@ use skillsift_syntax::Span;
 
 use super::{Document, Item, Target};
 use crate::rules::effects;
+use crate::suppression::Suppression;
 use crate::{Location, path, words};
 
 #[derive(Clone, Debug)]
@@ -32,6 +33,8 @@ pub struct Summary {
     /// One for each target, in the same order.
     pub standings: Vec<Standing>,
     pub references: Vec<Reference>,
+    /// From the comments in its main file and in the files that it links to.
+    pub suppressions: Vec<Suppression>,
 }
 
 /// How an item stands with one host, before it is compared with others.
@@ -83,6 +86,7 @@ impl Summary {
             },
             standings: targets.iter().map(standing).collect(),
             references: Vec::new(),
+            suppressions: Vec::new(),
         }
     }
 }

@@ -10,19 +10,21 @@ mod manifest;
 pub mod package;
 mod paths;
 pub mod screening;
+pub mod setup;
 mod tools;
 
 use skillsift_syntax::Frontmatter;
 
 use crate::model::decode;
 use crate::snapshot::EntryKind;
-use crate::{Context, File, Finding, MAX_FILE_BYTES, Rule, Summary, path};
+use crate::{Context, File, Finding, MAX_FILE_BYTES, Rule, Summary, path, suppression};
 
 /// Every rule.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     let lists = [
         load::RULES,
         package::RULES,
+        setup::RULES,
         frontmatter::RULES,
         manifest::RULES,
         tools::RULES,
@@ -51,6 +53,7 @@ pub(crate) fn check_header(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) {
 /// The rules about the body and the bundle. Each bundled file is read and parsed once, the linked
 /// ones first, and dropped before the next.
 pub(crate) fn check_content(cx: &mut Context<'_>) {
+    suppression::read(cx, &cx.item.path, cx.document.text());
     let mut screening = screening::Screening::default();
     screening.main_file(cx);
     context::check(cx);
@@ -83,6 +86,7 @@ pub(crate) fn check_content(cx: &mut Context<'_>) {
             File::new(&*entry.path, &decoded.text, block.map_or(0, |block| block.body_start));
         screening.bundled_file(&file, &bytes);
         if is_markdown && linked.is_some() {
+            suppression::read(cx, &file.path, file.text);
             paths::check_linked(cx, &file);
         }
     }

@@ -2,7 +2,7 @@
 
 mod unreadable;
 
-pub use unreadable::unreadable;
+pub use unreadable::{INTERNAL_ERROR, UNREADABLE_FILE, cause, unreadable};
 pub(crate) use unreadable::{internal_error, report_unreadable};
 
 use crate::{Context, Rule};

@@ -40,12 +40,16 @@ pub(crate) fn report_unreadable(cx: &mut Context<'_>, error: &io::Error) {
 }
 
 fn message(error: &io::Error) -> String {
-    let cause = match error.kind() {
+    format!("cannot be read: {}", cause(error))
+}
+
+/// An error in plain words.
+pub fn cause(error: &io::Error) -> String {
+    match error.kind() {
         ErrorKind::FileTooLarge => format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20),
         kind if error.raw_os_error().is_some() => kind.to_string(),
         _ => error.to_string(),
-    };
-    format!("cannot be read: {cause}")
+    }
 }
 
 pub(crate) fn internal_error(path: &str, cause: &str) -> Finding {

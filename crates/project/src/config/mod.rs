@@ -1,0 +1,213 @@
+//! `skillsift.toml`, with the command line's choices and the baseline.
+//!
+//! A file that lies inside a skill's folder belongs to the party being checked. It is obeyed in
+//! everything but screening.
+
+mod layers;
+mod shape;
+mod validate;
+
+use rustc_hash::FxHashSet;
+use skillsift_analyzer::model::decode;
+use skillsift_analyzer::rules::load::cause;
+use skillsift_analyzer::rules::setup::INVALID_CONFIGURATION;
+use skillsift_analyzer::{
+    Checked, Configuration, Document, Finding, Item, Location, MAX_FILE_BYTES, Settings, Tree,
+    check, path, suppression, words,
+};
+use skillsift_hosts::{Format, Severity};
+use skillsift_syntax::Node;
+
+use self::layers::{Layers, Patterns};
+pub use self::shape::json_schema;
+use self::validate::Mistakes;
+use crate::baseline::Baseline;
+
+pub const FILE_NAME: &str = "skillsift.toml";
+
+/// What whoever runs the check chose, which wins over the file. Paths are absolute.
+#[derive(Clone, Debug, Default)]
+pub struct Choices {
+    pub settings: Settings,
+    pub config: FileChoice,
+    pub baseline: FileChoice,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum FileChoice {
+    /// The nearest configuration, or the baseline that it names.
+    #[default]
+    Usual,
+    Named(String),
+    None,
+}
+
+pub struct Config {
+    /// The file's folder, from which its paths start.
+    folder: String,
+    pub(crate) trusted: bool,
+    layers: Layers,
+    exclude: Patterns,
+    include: Vec<String>,
+    /// Paths and pins.
+    pub(crate) accepted: FxHashSet<(String, String)>,
+    pub(crate) baseline: Baseline,
+    mistakes: Vec<Finding>,
+}
+
+/// Obeys no file.
+impl From<Settings> for Config {
+    fn from(operator: Settings) -> Self {
+        Self {
+            folder: String::new(),
+            trusted: true,
+            layers: Layers::new(None, operator),
+            exclude: Patterns::read(None),
+            include: Vec::new(),
+            accepted: FxHashSet::default(),
+            baseline: Baseline::default(),
+            mistakes: Vec::new(),
+        }
+    }
+}
+
+impl Config {
+    /// Looks for the file in `folder` and above, and reads it and the baseline through `tree`.
+    /// What is wrong with them is in [`Self::mistakes`], and the rest is obeyed.
+    pub fn load(tree: &Tree, folder: &str, choices: Choices) -> Self {
+        let mut config = Self::from(choices.settings);
+        let nearest = || {
+            let mut above = path::ancestors(folder);
+            above.find(|above| tree.list(above).kind_of(FILE_NAME).is_some())
+        };
+        let file = match choices.config {
+            FileChoice::Usual => nearest().map(|folder| (path::join(folder, FILE_NAME), folder)),
+            FileChoice::Named(file) => Some((file, "")),
+            FileChoice::None => None,
+        };
+        let named_baseline = file.and_then(|(file, near)| config.read(tree, &file, near));
+        let baseline = match choices.baseline {
+            FileChoice::Usual => named_baseline.map(|file| (file, config.trusted)),
+            FileChoice::Named(file) => Some((file, true)),
+            FileChoice::None => None,
+        };
+        if let Some((file, trusted)) = baseline {
+            match Baseline::read(tree, &file, trusted) {
+                Ok(baseline) => config.baseline = baseline,
+                Err(error) => config.mistakes.push(whole_file(&file, format!("{error:#}"))),
+            }
+        }
+        Finding::sort(&mut config.mistakes);
+        config
+    }
+
+    /// Findings about the configuration and the baseline themselves.
+    pub fn mistakes(&self) -> &[Finding] {
+        &self.mistakes
+    }
+
+    /// `paths`, and what `include` names below them.
+    pub fn with_included(&self, paths: &[String]) -> Vec<String> {
+        let is_below = |file: &&String| paths.iter().any(|top| path::is_within(file, top));
+        paths.iter().chain(self.include.iter().filter(is_below)).cloned().collect()
+    }
+
+    /// The raw findings of one item, for [`Self::sift`].
+    pub fn check(&self, tree: &Tree, item: &Item) -> Checked {
+        let (settings, operator) = (self.settings(&item.path), self.operator());
+        let mut checked = check(tree, settings, item);
+        if !self.trusted && settings.hosts != operator.hosts {
+            // The skill may have chosen hosts that run less of it, or do not read it at all.
+            let place =
+                |one: &Finding| (one.rule.name, one.location.path.clone(), one.location.span);
+            let mut screened = check(tree, operator, item).findings;
+            screened.retain(|finding| suppression::is_protected(finding.rule));
+            let places: FxHashSet<_> = screened.iter().map(place).collect();
+            checked.findings.retain(|finding| !places.contains(&place(finding)));
+            checked.findings.extend(screened);
+        }
+        checked
+    }
+
+    /// The settings that no file had a say in.
+    pub(crate) fn operator(&self) -> &Settings {
+        &self.layers.operator
+    }
+
+    /// Whether `exclude` matches, whoever wrote it.
+    pub(crate) fn lists_as_excluded(&self, path: &str, is_folder: bool) -> bool {
+        path::below(path, &self.folder).is_some_and(|below| self.exclude.matches(below, is_folder))
+    }
+
+    /// Returns the baseline that the file names. One that was found, not named, is in `near`.
+    fn read(&mut self, tree: &Tree, file: &str, near: &str) -> Option<String> {
+        // A link must not make the mistakes quote a file from outside the repository.
+        let mut above = path::ancestors(near);
+        let boundary = above.find(|above| tree.list(above).kind_of(".git").is_some());
+        let bytes = tree.read(file, boundary.unwrap_or(near), MAX_FILE_BYTES);
+        let unreadable =
+            |error| whole_file(file, format!("cannot read the configuration: {}", cause(&error)));
+        let bytes = bytes.map_err(|error| self.mistakes.push(unreadable(error))).ok()?;
+        let decoded = decode(&bytes);
+        if decoded.damaged {
+            self.mistakes.push(whole_file(file, "the configuration is not UTF-8".into()));
+            return None;
+        }
+        let document = Document::parse(file, &decoded.text, Format::Toml);
+        let mut mistakes = Mistakes::of(&document);
+        let table = Some(document.data()).filter(|_| !mistakes.too_new);
+        let get = |key| table.and_then(|table| table.get(key));
+        let items = |key| get(key).map_or(&[][..], Node::items);
+
+        self.folder = tree.resolve(path::folder(file), "").map_or(near.into(), |found| found.path);
+        self.trusted = !is_inside_a_skill(tree, file);
+        self.layers = Layers::new(table, self.operator().clone());
+        self.exclude = Patterns::read(get("exclude"));
+        for (node, written) in
+            items("include").iter().filter_map(|node| Some((node, node.string()?)))
+        {
+            let included = path::resolve(&self.folder, written);
+            match tree.resolve(&included, &self.folder) {
+                Ok(_) if path::is_within(&included, &self.folder) => self.include.push(included),
+                _ => {
+                    let message = format!("there is no {} below this folder", words::code(written));
+                    mistakes.add(node.inner_span(), message);
+                }
+            }
+        }
+        let accepted = items("accept").iter().filter_map(|table| {
+            let text = |key| table.get(key)?.string();
+            Some((path::resolve(&self.folder, text("path")?), text("pin")?.to_owned()))
+        });
+        self.accepted = accepted.collect();
+        self.mistakes = mistakes.found;
+        Some(path::resolve(&self.folder, get("baseline")?.string()?))
+    }
+}
+
+impl Configuration for Config {
+    fn settings(&self, path: &str) -> &Settings {
+        self.layers.at(path::below(path, &self.folder))
+    }
+
+    /// What a skill excludes is still found and screened, and [`Config::sift`] drops the rest.
+    fn excludes(&self, path: &str, is_folder: bool) -> bool {
+        self.trusted && self.lists_as_excluded(path, is_folder)
+    }
+}
+
+/// Whether a file, which need not exist, or what it links to lies in a skill of its repository.
+pub(crate) fn is_inside_a_skill(tree: &Tree, file: &str) -> bool {
+    let real = |path: &str| tree.resolve(path, "").ok().map(|found| found.path);
+    let folders = [real(path::folder(file)), real(file).map(|file| path::folder(&file).to_owned())];
+    folders.iter().flatten().any(|folder| {
+        let listings = path::ancestors(folder).map(|above| tree.list(above));
+        let mut deciding =
+            listings.filter(|it| it.skill_file().is_some() || it.kind_of(".git").is_some());
+        deciding.next().is_some_and(|listing| listing.skill_file().is_some())
+    })
+}
+
+fn whole_file(file: &str, message: String) -> Finding {
+    Finding::new(INVALID_CONFIGURATION, Severity::Error, Location::whole_file(file), message)
+}

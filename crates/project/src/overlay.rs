@@ -1,0 +1,76 @@
+//! Files whose text is not, or not yet, the one in the source below.
+
+use std::io::{self, ErrorKind};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+
+use rustc_hash::FxHashMap;
+use skillsift_analyzer::path;
+use skillsift_analyzer::snapshot::{Entry, EntryKind, Metadata, Source};
+
+type Files = FxHashMap<Arc<str>, Arc<[u8]>>;
+
+pub struct Overlay {
+    below: Arc<dyn Source>,
+    files: RwLock<Files>,
+}
+
+impl Overlay {
+    pub fn new(below: Arc<dyn Source>) -> Self {
+        Self { below, files: RwLock::default() }
+    }
+
+    /// The file and its folders need not exist below. `None` uncovers it again.
+    pub fn set(&self, path: &str, bytes: Option<Arc<[u8]>>) {
+        let mut files = self.files.write().unwrap_or_else(PoisonError::into_inner);
+        match bytes {
+            Some(bytes) => files.insert(path.into(), bytes),
+            None => files.remove(path),
+        };
+    }
+
+    fn files(&self) -> RwLockReadGuard<'_, Files> {
+        self.files.read().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Source for Overlay {
+    fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+        let mut listed = self.below.list(folder);
+        for below in self.files().keys().filter_map(|file| path::below(file, folder)) {
+            let (name, kind) = match below.split_once('/') {
+                Some((name, _)) => (name, EntryKind::Folder),
+                None => (below, EntryKind::File),
+            };
+            if listed.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+                listed = Ok(Vec::new());
+            }
+            if let Ok(entries) = &mut listed
+                && entries.iter().all(|entry| *entry.name != *name)
+            {
+                entries.push(Entry { name: name.into(), kind });
+            }
+        }
+        listed
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        let laid = self.files().get(path).cloned();
+        match laid {
+            Some(bytes) if bytes.len() > limit => Err(ErrorKind::FileTooLarge.into()),
+            Some(bytes) => Ok(bytes.to_vec()),
+            None => self.below.read(path, limit),
+        }
+    }
+
+    fn link_target(&self, path: &str) -> io::Result<String> {
+        self.below.link_target(path)
+    }
+
+    fn metadata(&self, path: &str) -> io::Result<Metadata> {
+        let below = self.below.metadata(path);
+        let Some(bytes) = self.files().get(path).map(|bytes| bytes.len() as u64) else {
+            return below;
+        };
+        Ok(Metadata { bytes, executable: below.ok().and_then(|below| below.executable) })
+    }
+}
