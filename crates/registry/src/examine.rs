@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use skillsift_analyzer::model::{Bundle, BundleEntry, Sighting};
 use skillsift_analyzer::rules::package;
 use skillsift_analyzer::snapshot::{EntryKind, Resolved};
@@ -146,7 +146,6 @@ impl Examination<'_> {
             }
         }
         package.items.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
-        answer_for_inner_items(&mut package.items);
 
         let loose = files.iter().filter(|file| !covered.contains(&file.path));
         let loose =
@@ -216,8 +215,7 @@ impl Examination<'_> {
     fn conduct(&self, checked: Checked) -> Conduct {
         let profile = checked.profile.unwrap_or_default();
         let evidence = |location: Location, text: Option<&str>| {
-            let from_mark = location.excerpt.as_ref().and_then(|it| it.text.get(it.mark.start..));
-            let excerpt = quoted(text.or(from_mark).unwrap_or_default());
+            let excerpt = quoted(text.or(marked(&location)).unwrap_or_default());
             Evidence { path: self.show(&location.path), line: location.start.line + 1, excerpt }
         };
         let (effects, hosts) = (profile.effects.into_iter(), profile.hosts.into_iter());
@@ -238,6 +236,7 @@ impl Examination<'_> {
                 })
                 .collect(),
             findings: findings.collect(),
+            omitted: 0,
         };
         conduct.list_unread_files();
         conduct
@@ -254,8 +253,7 @@ impl Examination<'_> {
         finding.fix = None;
         let mut shown = JsonFinding::new(&finding, &self.mount.root);
         shown.path = self.show(&finding.location.path);
-        let excerpt = finding.location.excerpt.as_ref().filter(|_| is_flag(&shown));
-        shown.payload = excerpt.map(|it| single_spaced(&it.text[it.mark.start..it.mark.end]));
+        shown.payload = marked(&finding.location).filter(|_| is_flag(&shown)).map(single_spaced);
         for (shown, related) in shown.related.iter_mut().zip(&finding.related) {
             shown.path = self.show(&related.location.path);
         }
@@ -272,15 +270,8 @@ impl Examination<'_> {
     }
 }
 
-/// Whoever installs a skill gets the items inside its folder too.
-fn answer_for_inner_items(items: &mut [Item]) {
-    let places: FxHashMap<String, usize> =
-        items.iter().enumerate().map(|(place, item)| (item.path.clone(), place)).collect();
-    for inner in (1..items.len()).rev() {
-        let mut above = path::ancestors(&items[inner].path).skip(1).chain(["."]);
-        if let Some(&outer) = above.find_map(|folder| places.get(folder)) {
-            let risks = items[inner].conduct.risks();
-            items[outer].conduct.absorb(risks);
-        }
-    }
+/// The text of a location, as far as its excerpt goes.
+fn marked(location: &Location) -> Option<&str> {
+    let excerpt = location.excerpt.as_ref()?;
+    excerpt.text.get(excerpt.mark.start..excerpt.mark.end).filter(|text| !text.is_empty())
 }

@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
+use skillsift_analyzer::path;
 use skillsift_report::JsonFinding;
 use skillsift_screen::Effect;
 
@@ -52,6 +54,8 @@ pub struct Conduct {
     pub load_commands: Vec<Evidence>,
     pub not_screened: Vec<NotScreened>,
     pub findings: Vec<JsonFinding>,
+    /// How many entries [`Self::keep_worst`] has dropped.
+    pub omitted: usize,
 }
 
 impl Package {
@@ -75,14 +79,29 @@ impl Package {
         if self.items.is_empty() {
             self.items.push(Item::standing_for(&self));
         }
-        self.rest.put_worst_first();
+        self.answer_for_inner_items();
         // With thousands of items, each can carry only the worst of the rest.
-        let omitted = self.rest.truncate(MOST_IN_A_RECORD.div_ceil(self.items.len()));
+        self.rest.keep_worst(MOST_IN_A_RECORD.div_ceil(self.items.len()));
         let to_record = |mut item: Item| {
             item.conduct.absorb(self.rest.clone());
-            item.into_record(&self.path, omitted)
+            item.into_record(&self.path)
         };
         self.items.into_iter().map(to_record).collect()
+    }
+
+    /// Whoever installs a skill gets the items inside its folder too.
+    fn answer_for_inner_items(&mut self) {
+        let items = &mut self.items;
+        let places: FxHashMap<String, usize> =
+            items.iter().enumerate().map(|(place, item)| (item.path.clone(), place)).collect();
+        for inner in (1..items.len()).rev() {
+            items[inner].conduct.keep_worst(MOST_IN_A_RECORD);
+            let mut above = path::ancestors(&items[inner].path).skip(1).chain(["."]);
+            if let Some(&outer) = above.find_map(|folder| places.get(folder)) {
+                let risks = items[inner].conduct.risks();
+                items[outer].conduct.absorb(risks);
+            }
+        }
     }
 }
 
@@ -103,18 +122,16 @@ impl Item {
         }
     }
 
-    fn into_record(self, package: &str, omitted: usize) -> Record {
+    fn into_record(self, package: &str) -> Record {
         let mut conduct = self.conduct;
-        conduct.put_worst_first();
-        let verdict = conduct.verdict();
-        let omitted = omitted + conduct.truncate(MOST_IN_A_RECORD);
+        conduct.keep_worst(MOST_IN_A_RECORD);
         Record {
             version: record::VERSION,
             kind: self.kind,
             path: self.path,
             name: self.name,
             digest: self.digest,
-            verdict,
+            verdict: conduct.verdict(),
             effects: conduct.effect_names(),
             declared_effects: self.declared_effects,
             package: package.to_owned(),
@@ -127,7 +144,7 @@ impl Item {
             files: self.files,
             not_screened: conduct.not_screened,
             findings: conduct.findings,
-            omitted,
+            omitted: conduct.omitted,
         }
     }
 }
@@ -163,7 +180,7 @@ impl Conduct {
     }
 
     /// A copy without the findings that only keep an item from working.
-    pub fn risks(&self) -> Self {
+    fn risks(&self) -> Self {
         let mut risks = self.clone();
         risks.findings.retain(|finding| {
             record::is_screening(finding) || Verdict::of_finding(finding) == Verdict::Incomplete
@@ -181,6 +198,7 @@ impl Conduct {
         self.load_commands.extend(other.load_commands);
         self.not_screened.extend(other.not_screened);
         self.findings.extend(other.findings);
+        self.omitted += other.omitted;
     }
 
     /// Also drops what two items both report, as a skill and a skill inside it do.
@@ -197,8 +215,9 @@ impl Conduct {
         self.load_commands.dedup();
     }
 
-    /// Cuts each list to `most` entries, and says how many were dropped.
-    fn truncate(&mut self, most: usize) -> usize {
+    /// Cuts each list to `most` entries, which leaves the verdict as it is.
+    fn keep_worst(&mut self, most: usize) {
+        self.put_worst_first();
         let lengths = [
             self.findings.len(),
             self.not_screened.len(),
@@ -211,6 +230,6 @@ impl Conduct {
         if let Some(first_dropped) = self.contacts.keys().nth(most).cloned() {
             self.contacts.split_off(&first_dropped);
         }
-        lengths.iter().map(|length| length.saturating_sub(most)).sum()
+        self.omitted += lengths.iter().map(|length| length.saturating_sub(most)).sum::<usize>();
     }
 }
