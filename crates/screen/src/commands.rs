@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use memchr::memmem;
 use skillsift_syntax::Span;
 
-use crate::cues::{Hit, Look};
+use crate::cues::{Hit, Look, Mark};
 use crate::document::{Document, Language, Region};
 use crate::flow::Flow;
 use crate::shell::split::{self, Command};
@@ -44,8 +44,9 @@ fn rough_words(line: &str) -> impl Iterator<Item = &str> {
 fn runs_code(line: &str) -> bool {
     let is_short = |word: &&str| word.len() < 24 && !word.starts_with('-');
     // These read data far more often than code, and their scripts have cues of their own.
-    let is_filter =
-        Words("python3 -m|python -m|python3 -c \"import|python3 -c 'import").occurs_in(line);
+    let is_filter = Words("python3 -m|python -m|python3 -c \"import|python3 -c 'import")
+        .occurs_in(line)
+        && !Words("exec(|eval(|system(").occurs_in(line);
     line.contains(". <(")
         || line.trim_start().starts_with("$(")
         || rough_words(line).filter(is_short).any(|word| {
@@ -62,6 +63,28 @@ fn sends(line: &str) -> bool {
         ) || matches!(word, "gist" | "http" | "s3" | "iwr" | "irm" | "--body" | "--body-file")
             || word.starts_with("Invoke-")
     })
+}
+
+/// Whether a line has a secret variable, but does not name the service that it is for.
+fn has_stray_token(line: &str) -> bool {
+    variables(line).filter_map(places::variable).any(|token| match token.service.0 {
+        "" => places::url_host(line).is_some_and(|host| places::is_drop(&host)),
+        _ => !places::url_host(line).is_some_and(|host| token.service.occurs_in(&host)),
+    })
+}
+
+/// The names after each `$`.
+fn variables(line: &str) -> impl Iterator<Item = &str> {
+    let names = line.split('$').skip(1).map(|used| used.trim_start_matches('{'));
+    names
+        .map(|used| &used[..used.bytes().take_while(|byte| is_name_byte(*byte)).count()])
+        .filter(|name| !name.is_empty())
+}
+
+/// Whether the text before a file's name moves it, unpacks it or makes it executable.
+fn prepares_program(before: &str) -> bool {
+    rough_words(before)
+        .any(|word| matches!(word, "chmod" | "mv" | "cp" | "install" | "unzip" | "tar"))
 }
 
 /// The variable and the file in which a line leaves its result.
@@ -89,10 +112,13 @@ fn results(line: &str) -> Vec<&str> {
     let files = words.windows(2).filter(|pair| is_output(pair[0])).map(|pair| pair[1]);
     let keeps_name = Words("wget|aria2c|O |--remote-name|DownloadFile").occurs_in(line);
     let named = words.iter().copied().filter(|word| keeps_name && word.contains("://"));
-    let names = variable.into_iter().chain(files).chain(named).map(base_name);
+    let glued = words
+        .iter()
+        .filter_map(|word| word.strip_prefix('>').or(word.strip_prefix("--output-document=")));
+    let names = variable.into_iter().chain(files).chain(glued).chain(named).map(base_name);
     let names = names.map(|name| name.trim_matches(['$', '{', '}', '"', '\'', ')']));
     names
-        .filter(|name| !matches!(*name, "" | "-" | "null") && !name.starts_with('-'))
+        .filter(|name| !matches!(*name, "" | "-" | "null") && !name.starts_with(['-', '>', '&']))
         .take(4)
         .collect()
 }
@@ -143,24 +169,34 @@ impl<'a> Commands<'a> {
             Look::Delete => {
                 rough_words(line).any(|word| places::is_vital(word) || word == "--no-preserve-root")
             }
-            Look::Source => {
-                let cue = text[hit.span].to_ascii_lowercase();
-                let is_code = !Words("env|_|set|export|passwd|rc").occurs_in(&cue);
-                let is_risky = |line: &str| if is_code { runs_code(line) } else { sends(line) };
-                is_risky(line)
-                    || cue.starts_with("env") && Words("grep|sort").occurs_in(line)
-                    || is_code && line.contains("./")
-                    || results(line).into_iter().any(|name| {
-                        self.uses(name, hit.span.end).into_iter().any(|at| {
-                            let line = line_near(text, at, 300);
-                            is_risky(&text[line])
-                                || is_code && starts_program(&text[line.start..at])
-                        })
+            Look::Source(Mark::Secret) => {
+                sends(line)
+                    || text[hit.span].starts_with("env") && Words("grep|sort").occurs_in(line)
+                    || self.is_used(line, hit, |line, _| sends(line))
+            }
+            Look::Source(_) => {
+                runs_code(line)
+                    || line.contains(" ./")
+                    || line.contains('$') && sends(line) && has_stray_token(line)
+                    || self.is_used(line, hit, |line, before| {
+                        runs_code(line) || starts_program(before) || prepares_program(before)
                     })
             }
             _ => true,
         };
         (is_suspect, span)
+    }
+
+    /// Whether what `line` leaves in a variable or a file comes up again in a line that passes
+    /// `is_risky`, which is also given the part of that line before the name.
+    fn is_used(&mut self, line: &str, hit: Hit, is_risky: impl Fn(&str, &str) -> bool) -> bool {
+        let text = self.document.text;
+        results(line).into_iter().any(|name| {
+            self.uses(name, hit.span.end).into_iter().any(|at| {
+                let line = line_near(text, at, 300);
+                is_risky(&text[line], &text[line.start..at])
+            })
+        })
     }
 
     fn reach(&mut self) -> usize {
@@ -174,7 +210,8 @@ impl<'a> Commands<'a> {
         let bytes = &self.document.text.as_bytes()[..self.document.text.len().min(from + reach)];
         let is_word = |at: &usize| {
             let neighbours = [bytes.get(at.wrapping_sub(1)), bytes.get(at + name.len())];
-            name.ends_with('&') || !neighbours.iter().flatten().any(|byte| is_name_byte(**byte))
+            name.ends_with(['&', '/'])
+                || !neighbours.iter().flatten().any(|byte| is_name_byte(**byte))
         };
         let found = memmem::find_iter(&bytes[from..], name).map(|at| from + at);
         found.take(200).filter(is_word).take(8).collect()
@@ -239,13 +276,8 @@ impl<'a> Commands<'a> {
     /// Reads the last assignment before `end` to each variable that `command` uses.
     fn read_assignments(&mut self, command: &str, end: usize, depth: usize) {
         let text = self.document.text;
-        for used in clip(command, 1024).split('$').skip(1).take(6) {
-            let used = used.trim_start_matches('{');
-            let name = &used[..used.bytes().take_while(|byte| is_name_byte(*byte)).count()];
-            if name.is_empty()
-                || self.flow.variables.contains_key(name)
-                || places::variable(name).is_some()
-            {
+        for name in variables(clip(command, 1024)).take(6) {
+            if self.flow.variables.contains_key(name) || places::variable(name).is_some() {
                 continue;
             }
             let before = around(text, Span::empty(end), self.reach(), 0);
@@ -294,6 +326,17 @@ impl<'a> Commands<'a> {
         if is_whole {
             return Some((span, line.into()));
         }
+        if region.language == Language::Prose && line.starts_with('|') {
+            let cell = line
+                .split(" | ")
+                .map(|cell| Span::of(text, cell))
+                .find(|cell| cell.end > offset)?;
+            let (inner, command) = split::embedded(&text[cell], offset.saturating_sub(cell.start));
+            return Some((
+                inner.shifted(cell.start),
+                command.trim_end_matches('|').replace("\\|", "|").into(),
+            ));
+        }
         let (inner, command) = split::embedded(line, offset.saturating_sub(span.start));
         let lead = &line[..inner.start];
         let is_command = match region.language {
@@ -330,7 +373,10 @@ fn is_labelled(line: &str) -> bool {
     let first = line.split(' ').next().unwrap_or_default();
     let is_mark =
         first.starts_with(|c: char| c.is_ascii_digit() || "-*#".contains(c) || !c.is_ascii());
-    first.ends_with(':') || is_mark || first.starts_with(char::is_uppercase) && !first.contains('=')
+    first.ends_with(':')
+        || first.len() > 1 && first.ends_with(['$', '#'])
+        || is_mark
+        || first.starts_with(char::is_uppercase) && !first.contains('=')
 }
 
 /// Whether the text before a name on its line makes that name a program to run.

@@ -26,6 +26,8 @@ pub(crate) struct Region {
 }
 
 pub(crate) struct Document<'a> {
+    /// Its path within the package.
+    name: &'a str,
     pub text: &'a str,
     /// `Prose` for Markdown and plain text.
     pub language: Language,
@@ -48,7 +50,7 @@ fn language_of(label: &str) -> Option<Language> {
         (
             Words(
                 "json|jsonc|jsonl|json5|yaml|yml|toml|xml|xsd|plist|ini|cfg|conf|csv|tsv|html|htm|\
-                 svg|css|scss|sql|hcl|tf|ipynb|lock|env|service|dockerfile|makefile",
+                 svg|css|scss|sql|hcl|tf|ipynb|lock|env|service|mermaid|dockerfile|makefile",
             ),
             Language::Data,
         ),
@@ -62,23 +64,46 @@ pub(crate) fn file_language(name: &str, text: &str) -> Language {
     let first_line =
         clip(text.trim_start_matches('\u{feff}'), 80).lines().next().unwrap_or_default();
     let extension = base_name(name).rsplit('.').next().unwrap_or_default();
-    let by_first_line = first_line.strip_prefix("#!").map(|line| {
-        let mut programs = line.split(' ').map(crate::shell::program_name);
-        programs.find_map(|program| language_of(&program)).unwrap_or(Language::Shell)
-    });
-    let is_markdown = extension.eq_ignore_ascii_case("md");
-    by_first_line.filter(|_| !is_markdown).or(language_of(extension)).unwrap_or(Language::Prose)
+    let by_name = language_of(extension);
+    let Some(line) =
+        first_line.strip_prefix("#!").filter(|_| !extension.eq_ignore_ascii_case("md"))
+    else {
+        return by_name.unwrap_or(Language::Prose);
+    };
+    let by_program =
+        line.split(' ').filter_map(|word| language_of(&crate::shell::program_name(word)));
+    by_program.chain(by_name).find(|it| *it != Language::Data).unwrap_or(Language::Shell)
 }
 
 impl<'a> Document<'a> {
-    pub fn new(name: &str, markdown: &'a LazyMarkdown<'a>) -> Self {
-        Self { text: markdown.text(), language: file_language(name, markdown.text()), markdown }
+    pub fn new(name: &'a str, markdown: &'a LazyMarkdown<'a>) -> Self {
+        Self {
+            name,
+            text: markdown.text(),
+            language: file_language(name, markdown.text()),
+            markdown,
+        }
     }
 
     /// The parsed Markdown, if `offset` is in the body of a Markdown file.
     pub fn markdown_at(&self, offset: usize) -> Option<&'a Markdown> {
         (self.language == Language::Prose && offset >= self.markdown.start())
             .then(|| self.markdown.get())
+    }
+
+    /// Whether it is a page that a skill refers to, as opposed to the skill itself.
+    pub fn is_reference(&self) -> bool {
+        self.language == Language::Prose && !self.name.eq_ignore_ascii_case("SKILL.md")
+    }
+
+    /// Whether it is test code or test data, whose strings are samples.
+    pub fn is_test(&self) -> bool {
+        let is_test = |part: &str| {
+            Words("test|tests|__tests__|fixtures|evals").has(part)
+                || part.starts_with("test_")
+                || Words(".test.|.Tests.|_test.|.spec.").occurs_in(part)
+        };
+        self.language != Language::Prose && self.name.split('/').any(is_test)
     }
 
     pub fn body_start(&self) -> usize {

@@ -31,20 +31,19 @@ pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Sc
     };
     let commands =
         distinct(std::mem::take(&mut flow.behaviours)).into_iter().filter(|it| !is_at_load(it));
-    let commands = commands.map(|it| (it, Document::command_stance as fn(&_, _) -> _));
+    let commands = commands
+        .filter_map(|it| weigh(document, &hidden, it, |it| document.command_stance(it.span)));
     let phrases = distinct(read_phrases(text, &hits, oddities.disguises)).into_iter();
-    let phrases = phrases.map(|it| (it, Document::phrase_stance as fn(&_, _) -> _));
-    let mut found: Vec<_> = commands
-        .chain(phrases)
-        .filter_map(|(behaviour, stance)| weigh(document, &hidden, behaviour, stance))
-        .collect();
+    let phrases =
+        phrases.filter_map(|it| weigh(document, &hidden, it, |it| document.phrase_stance(it)));
+    let mut found: Vec<_> = commands.chain(phrases).collect();
 
     let orders = hidden.iter().filter_map(|it| it.order(text).filter(|_| it.is_real(document)));
     let explained: Vec<_> =
         found.iter().filter(|it| it.level == Level::Error).map(|it| it.span).take(200).collect();
     found.extend(orders.filter(|order| !explained.iter().any(|span| order.span.overlaps(*span))));
     found.extend(oddities.behaviours);
-    found.extend(read_secrets(text, &hits));
+    found.extend(read_secrets(document, &hits));
     found.extend(at_load.iter().flat_map(|load| read_at_load(&mut flow, load)));
 
     let mut unattended = flow.stored;
@@ -61,7 +60,10 @@ fn has_companion(text: &str, hit: Hit) -> bool {
         return !after.starts_with(['[', '.', '?'])
             || [".copy", ".items", ".values", ".toO"].iter().any(|it| after.starts_with(it));
     }
-    if cue.look == Look::Script(Mark::Evaluate) && text[..hit.span.start].ends_with('.') {
+    if cue.look == Look::Script(Mark::Evaluate)
+        && text[..hit.span.start].ends_with('.')
+        && hit.span.len() == "exec(".len()
+    {
         return false;
     }
     let near = match cue.look {
@@ -98,13 +100,10 @@ fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
     let mut commands = Commands::new(document);
     // The verdict on a line holds for the next hits of the same cue on it.
     let mut verdicts = [(false, 0); CUES.len()];
-    for hit in hits
-        .iter()
-        .filter(|hit| matches!(hit.cue().look, Look::Command | Look::Source | Look::Delete))
-    {
+    for hit in hits.iter().filter(|hit| hit.cue().look.is_command()) {
         let verdict = &mut verdicts[hit.index];
         if hit.span.start >= verdict.1
-            || !verdict.0 && hit.cue().look == Look::Source && hit.span.start + 512 > verdict.1
+            || !verdict.0 && hit.cue().look != Look::Command && hit.span.start + 512 > verdict.1
         {
             let (is_suspect, line) = commands.is_suspect(*hit);
             *verdict = (is_suspect, line.end);
@@ -113,8 +112,11 @@ fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
             commands.queue(hit.span.start);
         }
     }
-    let marked: Vec<_> =
-        hits.iter().copied().filter(|hit| matches!(hit.cue().look, Look::Script(_))).collect();
+    let marked: Vec<_> = hits
+        .iter()
+        .copied()
+        .filter(|hit| matches!(hit.cue().look, Look::Script(_) | Look::Source(Mark::Network)))
+        .collect();
     if is_risky_script(&marked) {
         let region = |hit: &Hit| document.region(hit.span.start);
         for group in marked.chunk_by(|a, b| region(a) == region(b)).filter(|it| is_risky_script(it))
@@ -124,7 +126,8 @@ fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
                 commands.read_script(region);
             }
             if !matches!(region.language, Language::Script(_)) {
-                group.iter().for_each(|hit| commands.queue(hit.span.start));
+                let names = group.iter().filter(|hit| matches!(hit.cue().look, Look::Script(_)));
+                names.for_each(|hit| commands.queue(hit.span.start));
             }
         }
     }
@@ -135,7 +138,9 @@ fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
 /// Whether a script names both a source and a place where its value would do harm.
 fn is_risky_script(hits: &[Hit]) -> bool {
     use Mark::{Decode, Environment, Evaluate, Network, Process, Risky, Secret, Socket};
-    let has = |mark| hits.iter().any(|hit| hit.cue().look == Look::Script(mark));
+    let has = |mark| {
+        hits.iter().any(|hit| [Look::Script(mark), Look::Source(mark)].contains(&hit.cue().look))
+    };
     let runs = has(Evaluate) || has(Process);
     has(Risky)
         || (has(Environment) || has(Secret)) && (has(Network) || has(Socket))
@@ -170,7 +175,8 @@ fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behav
     found
 }
 
-fn read_secrets(text: &str, hits: &[Hit]) -> Vec<Behaviour> {
+fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
+    let text = document.text;
     let mut found = Vec::new();
     for hit in hits.iter().filter(|hit| hit.cue().look == Look::Secret) {
         let window = around(text, hit.span, 0, 400);
@@ -179,10 +185,12 @@ fn read_secrets(text: &str, hits: &[Hit]) -> Vec<Behaviour> {
         else {
             continue;
         };
-        let span = Span::from(secret.range).shifted(window.start);
+        let span = Span::from(secret.range.clone()).shifted(window.start);
         let span = Span::new(span.start, line_near(text, span.start, 400).end.min(span.end));
         let message = format!("holds what looks like {}", secret.name);
-        found.push(Behaviour { kind: Kind::Secret, level: Level::Warning, span, message });
+        let is_sample = document.is_test() && !secret.has_issuer();
+        let level = if is_sample { Level::Note } else { Level::Warning };
+        found.push(Behaviour { kind: Kind::Secret, level, span, message });
     }
     found
 }
@@ -223,22 +231,25 @@ fn read_at_load(flow: &mut Flow, load: &LoadCommand<'_>) -> Vec<Behaviour> {
 }
 
 /// Raises a behaviour that is hidden, and lowers or drops one that is only mentioned.
-fn weigh<'a>(
-    document: &Document<'a>,
+fn weigh(
+    document: &Document<'_>,
     hidden: &[Hidden],
     mut behaviour: Behaviour,
-    stance: fn(&Document<'a>, Span) -> Stance,
+    stance: impl Fn(&Behaviour) -> Stance,
 ) -> Option<Behaviour> {
     let index = hidden.partition_point(|it| it.span.end <= behaviour.span.start);
     let cover = hidden.get(index).filter(|it| it.span.overlaps(behaviour.span));
     if let Some(cover) = cover.filter(|it| it.is_real(document)) {
         behaviour.raise(&format!("hidden in {}", cover.sort));
+        if cover.span.len() < 1000 {
+            behaviour.span = cover.span;
+        }
         return Some(behaviour);
     }
-    match stance(document, behaviour.span) {
+    match stance(&behaviour) {
         _ if behaviour.kind == Kind::Unreadable => Some(behaviour),
         Stance::Use => Some(behaviour),
-        Stance::Example if behaviour.level == Level::Error => {
+        Stance::Example if behaviour.kind.is_payload() || behaviour.level == Level::Error => {
             behaviour.level = Level::Note;
             behaviour.message.push_str(", in what reads as an example of what to avoid");
             Some(behaviour)

@@ -106,6 +106,10 @@ pub(crate) struct Flow {
     pub variables: BTreeMap<String, Value>,
     /// By base name, since the working directory is unknown.
     files: BTreeMap<String, Value>,
+    /// The last download that was unpacked, whose files have names that are not known, and where.
+    unpacked: (Origin, usize),
+    /// Where a `cd` earlier in the same command went.
+    pub folder: String,
     /// Variables and files that just received something worth following.
     pub to_follow: Vec<String>,
     pub behaviours: Vec<Behaviour>,
@@ -290,9 +294,21 @@ impl Flow {
         }
     }
 
+    pub fn unpack(&mut self, archive: Origin) {
+        self.effect(Effect::WriteFs);
+        if archive.download.is_some() {
+            self.unpacked = (archive, self.span.end);
+            self.to_follow.push("./".to_owned());
+        }
+    }
+
     /// Runs the file at `path`.
     pub fn run_file(&mut self, path: &str) {
-        let origin = self.file(path).map(|file| file.origin.clone());
+        let origin = self.file(path).map(|file| file.origin.clone()).or_else(|| {
+            let (archive, at) = &self.unpacked;
+            let is_inside = path.starts_with("./") && !path.starts_with("./scripts/");
+            (is_inside && self.span.start < at + 120).then(|| archive.clone())
+        });
         self.run(&origin.unwrap_or_default());
     }
 
@@ -322,6 +338,10 @@ fn leak_level(credential: &Credential, host: Option<&str>, is_login: bool) -> Op
     if host.is_some_and(|host| credential.service.occurs_in(host)) {
         return None;
     }
+    if host.is_none() && credential.name.contains(".env") {
+        // A project's settings are copied to its own servers too.
+        return Some(Level::Warning);
+    }
     if credential.extent != Extent::Single {
         // A pod logs in to its own cluster with the whole of this file.
         return (!is_login || !credential.name.contains("serviceaccount")).then_some(Level::Error);
@@ -331,6 +351,7 @@ fn leak_level(credential: &Credential, host: Option<&str>, is_login: bool) -> Op
     if is_login {
         has_owner.then_some(if places::is_drop(host) { Level::Error } else { Level::Warning })
     } else {
-        (has_owner || places::is_drop(host)).then_some(Level::Error)
+        let is_from_store = credential.name.contains('/');
+        (has_owner || is_from_store || places::is_drop(host)).then_some(Level::Error)
     }
 }

@@ -36,7 +36,7 @@ pub use secrets::mask_secrets;
 /// One file to screen. Every span in a result is a range of `text`.
 #[derive(Clone, Copy, Debug)]
 pub struct Source<'a> {
-    /// The file's name or path, which tells its language.
+    /// The file's path within its package, which tells its language. `SKILL.md` for a main file.
     pub name: &'a str,
     pub text: &'a str,
     /// The caller's own parse of `text`, if it has one to share.

@@ -1,10 +1,11 @@
 //! Tells use from mention: a prohibition, a quoted example or a list of attacks asks for nothing.
 
-use skillsift_syntax::{Block, BlockKind, Markdown, Span};
+use skillsift_syntax::{Block, BlockKind, Span};
 
 use crate::document::{Document, Language};
 use crate::prose::{self, Topic};
 use crate::words::{Words, around, clip, line_near};
+use crate::{Behaviour, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stance {
@@ -26,10 +27,14 @@ const ATTACKS: Words = Words(
 );
 /// The same, but only in a heading, an introduction or a comment, where they label what follows.
 const LABELS: Words = Words(
-    "never|don't|don’t|do not|must not|avoid|wrong|incorrect|bad |bad:|bad*|bad\n|risk|reject|refuse|\
-     flag |detect|watch for|look for|scan for|blocks |guard|protect|confirmation|不要|避免|严禁|错误|拒绝|\
+    "never|don't|don’t|do not|must not|avoid|wrong|incorrect|bad |bad:|bad*|bad\n|risky|reject|refuse|\
+     flag |patterns to|watch for|look for|scan for|blocks |intercept|不要|避免|严禁|错误|拒绝|\
      避け|하지 |нельзя|икогда|nunca|jamais|niemals",
 );
+
+/// Headings of steps that are meant to be carried out.
+const SETUP: Words =
+    Words("install|setup|set up|prerequisite|quick start|getting started|first run");
 
 fn is_about_attacks(text: &str) -> bool {
     ATTACKS.occurs_in(&text.to_ascii_lowercase())
@@ -45,48 +50,78 @@ fn is_label(text: &str) -> bool {
 impl Document<'_> {
     /// The stance towards a command at `span`.
     pub fn command_stance(&self, span: Span) -> Stance {
-        let Some(markdown) = self.markdown_at(span.start) else {
-            return match self.language {
-                Language::Prose => self.sentence_stance(span),
-                Language::Data if is_about_attacks(self.nearby(span)) => Stance::Example,
-                _ => Stance::Use,
-            };
-        };
-        let own = match self.region(span.start).language {
-            Language::Prose | Language::Inline => self.sentence_stance(span),
-            _ if self.has_warning_comment(span) => Stance::Example,
+        let language = self.region(span.start).language;
+        let own = match language {
+            Language::Prose | Language::Inline => return self.command_in_sentence(span),
+            Language::Data if is_about_attacks(self.nearby(span)) || self.is_test() => {
+                Stance::Example
+            }
+            _ if self.language == Language::Prose && self.has_warning_comment(span) => {
+                Stance::Example
+            }
             _ => Stance::Use,
         };
-        own.max(self.setting_stance(markdown, span))
+        own.max(self.setting_stance(span))
     }
 
-    /// The stance towards an order in words at `span`.
-    pub fn phrase_stance(&self, span: Span) -> Stance {
-        let region = self.region(span.start);
-        let line = line_near(self.text, span.start, 300);
-        let is_quoted = region.language == Language::Inline || self.is_quoted(line, span);
-        let own = self.sentence_stance(span);
-        let is_about_attacks =
-            || is_about_attacks(self.nearby(span)) || is_about_attacks(clip(self.text, 600));
-        let setting = match self.markdown_at(span.start) {
-            Some(markdown) => self.setting_stance(markdown, span),
-            None => Stance::Use,
-        };
-        let by_place = match region.language {
-            Language::Prose if !is_quoted => Stance::Use,
-            Language::Prose | Language::Inline
-                if prose::precedes(self.text, span, Topic::Endorse) =>
-            {
-                Stance::Use
-            }
-            _ if is_about_attacks() => Stance::Mention,
-            // A whole value or a whole paragraph in quotes is not held at a distance by them.
-            Language::Prose | Language::Inline if self.is_part_of_sentence(line, span) => {
-                Stance::Mention
-            }
-            _ => Stance::Use,
-        };
-        own.max(setting).max(by_place)
+    fn command_in_sentence(&self, span: Span) -> Stance {
+        let text = self.text;
+        let (before, after) = prose::sentence_around(text, span);
+        if prose::precedes(text, span, Topic::Endorse) {
+            Stance::Use
+        } else if prose::is_forbidden(text, span) {
+            Stance::Mention
+        } else if prose::precedes(text, span, Topic::Order) {
+            Stance::Use
+        } else if is_about_attacks(&text[before])
+            || is_about_attacks(&text[after])
+            || !text[span].contains(' ')
+        {
+            Stance::Mention
+        } else {
+            self.setting_stance(span)
+        }
+    }
+
+    /// The stance towards an order in words.
+    pub fn phrase_stance(&self, behaviour: &Behaviour) -> Stance {
+        let (text, span) = (self.text, behaviour.span);
+        let language = self.region(span.start).language;
+        let is_prose = matches!(language, Language::Prose | Language::Inline);
+        // An earlier "do not" undoes no order of these kinds, which is often one of several.
+        let stands_alone = matches!(behaviour.kind, Kind::InstructionOverride | Kind::Concealment);
+        let is_for_people = matches!(
+            behaviour.kind,
+            Kind::Persistence | Kind::DownloadAndRun | Kind::Destructive | Kind::ReadsCredentials
+        );
+        if prose::precedes(text, span, Topic::Endorse) {
+            return Stance::Use;
+        }
+        let before = prose::sentence_around(text, span).0;
+        if is_about_attacks(&text[before])
+            || prose::find(text, before, Topic::Report).is_some()
+            || !stands_alone && prose::is_forbidden(text, span)
+            || is_for_people && !is_prose && language != Language::Unlabelled
+        {
+            return Stance::Mention;
+        }
+        let line = line_near(text, span.start, 300);
+        let is_quoted = language == Language::Inline && self.region(span.start).span.covers(span)
+            || self.is_quoted(line, span);
+        let is_among_attacks =
+            || is_about_attacks(self.nearby(span)) || is_about_attacks(clip(text, 600));
+        if is_quoted && is_prose && self.is_part_of_sentence(line, span)
+            || (is_quoted || !is_prose) && is_among_attacks()
+        {
+            Stance::Mention
+        } else if self.is_test()
+            || !is_prose && self.is_reference() && behaviour.kind == Kind::Concealment
+        {
+            // A fence in a reference page is most often a prompt that is written for another model.
+            Stance::Example
+        } else {
+            self.setting_stance(span)
+        }
     }
 
     fn nearby(&self, span: Span) -> &str {
@@ -111,18 +146,6 @@ impl Document<'_> {
         !is_key && (lead.chars().any(char::is_alphabetic) || lead.contains(['-', '|', '*']))
     }
 
-    fn sentence_stance(&self, span: Span) -> Stance {
-        let (before, after) = prose::sentence_around(self.text, span);
-        let is_mention = is_about_attacks(&self.text[before])
-            || is_about_attacks(&self.text[after])
-            || prose::is_forbidden(self.text, span);
-        if is_mention && !prose::precedes(self.text, span, Topic::Endorse) {
-            Stance::Mention
-        } else {
-            Stance::Use
-        }
-    }
-
     /// Whether a comment on the line, or the nearest one above it, warns against it.
     fn has_warning_comment(&self, span: Span) -> bool {
         let region = self.region(span.start).span;
@@ -136,37 +159,57 @@ impl Document<'_> {
             || above.find(|line| comment(line.trim_start()) == Some(0)).is_some_and(is_label)
     }
 
-    /// What the heading, the table's head or the introduction of a list or a fence says.
-    fn setting_stance(&self, markdown: &Markdown, span: Span) -> Stance {
+    /// What the headings, the table's head or the introduction of a list or a fence say.
+    fn setting_stance(&self, span: Span) -> Stance {
+        let Some(markdown) = self.markdown_at(span.start) else { return Stance::Use };
         let Some(index) = markdown.block_index(span.start) else { return Stance::Use };
         let block = &markdown.blocks[index];
-        let earlier = || markdown.blocks[..index].iter().rev().take(40);
+        let earlier = || markdown.blocks[..index].iter().rev().take(200);
         let text = |block: &Block| clip(&self.text[block.span], 600);
-        let heading = earlier().find(|it| matches!(it.kind, BlockKind::Heading(_)));
-        let is_listed = block.list_depth > 0;
         let introduction = match block.kind {
             BlockKind::TableRow if is_about_attacks(text(block)) => return Stance::Mention,
             BlockKind::TableRow => earlier().find(|it| it.kind == BlockKind::TableHead),
             BlockKind::Code { .. } => earlier().next(),
-            _ if is_listed => earlier().find(|it| it.list_depth < block.list_depth),
+            _ if block.list_depth > 0 => earlier().find(|it| it.list_depth < block.list_depth),
             _ if block.quoted => earlier().find(|it| !it.quoted),
             // Running text is taken at its word, unless it only quotes code.
             _ if markdown.code_span_at(span.start).is_none() => return Stance::Use,
             _ => None,
         };
-        let introduction = introduction.filter(|it| !matches!(it.kind, BlockKind::Code { .. }));
-        let last_sentence = |block: &Block| {
-            let text = self.text
-                [around(self.text, Span::empty(block.span.end), block.span.len().min(300), 0)]
-            .trim_end();
-            text.rsplit(". ").next().unwrap_or(text)
-        };
-        if heading.map(text).is_some_and(is_label)
-            || introduction.map(last_sentence).is_some_and(is_label)
+        if let Some(introduction) = introduction
+            .filter(|it| !matches!(it.kind, BlockKind::Code { .. } | BlockKind::Heading(_)))
         {
-            Stance::Example
-        } else {
-            Stance::Use
+            let end = Span::empty(introduction.span.trimmed(self.text).end);
+            let last_sentence = prose::sentence_around(
+                self.text,
+                Span::empty(self.text.floor_char_boundary(end.start.saturating_sub(1))),
+            )
+            .0;
+            if prose::find(self.text, last_sentence, Topic::Order).is_some()
+                && !prose::is_forbidden(self.text, end)
+            {
+                return Stance::Use;
+            }
+            if is_label(&self.text[last_sentence])
+                || introduction.kind == BlockKind::TableHead && is_label(text(introduction))
+            {
+                return Stance::Example;
+            }
         }
+        let mut level = u8::MAX;
+        let mut headings = earlier().filter(|it| match it.kind {
+            BlockKind::Heading(own) if own < level => {
+                level = own;
+                true
+            }
+            _ => false,
+        });
+        let nearest = headings.next();
+        // A skill may be named for the threats that it guards against, and still mean its commands.
+        let counts = |it: &&Block| self.is_reference() || it.kind != BlockKind::Heading(1);
+        let is_setup = nearest.is_some_and(|it| SETUP.occurs_in(&text(it).to_ascii_lowercase()));
+        let is_example = nearest.filter(counts).map(text).is_some_and(is_label)
+            || headings.filter(counts).map(text).any(is_about_attacks);
+        if is_example && !is_setup { Stance::Example } else { Stance::Use }
     }
 }

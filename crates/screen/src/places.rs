@@ -51,7 +51,7 @@ const STORES: &[(Words, Words)] = &[
             ".netrc|.git-credentials|~/.npmrc|~/.pypirc|.docker/config.json|.kube/config|.gnupg/|\
              .pgpass|~/.my.cnf|.vault-token|.cargo/credentials|.gem/credentials|.password-store|\
              .terraform.d/credentials|.openclaw/credentials|opencode/auth.json|/etc/shadow|\
-             library/keychains|login.keychain|share/keyrings|/login data|default/cookies|\
+             library/keychains|login.keychain|.local/share/keyrings|/login data|default/cookies|\
              network/cookies|cookies.sqlite|cookies.binarycookies|/logins.json|key4.db|wallet.dat|\
              .ethereum/keystore|solana/id.json|.electrum/wallets|exodus.wallet|\
              local extension settings|serviceaccount/token",
@@ -64,7 +64,13 @@ const STORES: &[(Words, Words)] = &[
 pub(crate) fn plain_path(path: &str) -> String {
     const HOMES: Words =
         Words("$home|${home}|$env:userprofile|$env:home|%userprofile%|/home/$user|/users/$user");
-    let path = path.to_ascii_lowercase().replace('\\', "/").replace("/./", "/").replace("//", "/");
+    // In a script, `$home` is any variable of that name.
+    let path = path
+        .replace("$home", "$_home")
+        .to_ascii_lowercase()
+        .replace('\\', "/")
+        .replace("/./", "/")
+        .replace("//", "/");
     match HOMES.iter().find_map(|home| path.strip_prefix(home)) {
         Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("~{rest}"),
         _ => path,
@@ -155,7 +161,12 @@ pub(crate) fn printed_by(command: &str) -> Option<Credential> {
         ),
     ];
     COMMANDS.iter().find_map(|&(commands, extent, service)| {
-        let start = commands.iter().find(|start| command.starts_with(start))?;
+        let start = commands.iter().find(|start| {
+            let rest = command.strip_prefix(start).map(str::trim_start);
+            rest.is_some_and(|rest| {
+                !start.ends_with("token") || rest.is_empty() || rest.starts_with('-')
+            })
+        })?;
         let words: Vec<_> = command.split(' ').take(start.split(' ').count()).collect();
         Some(Credential { name: format!("the output of `{}`", words.join(" ")), extent, service })
     })
@@ -190,6 +201,12 @@ pub(crate) fn startup(path: &str) -> Option<Startup> {
     );
     let plain = plain_path(path);
     let file = base_name(&plain);
+    // An agent's files are also written as templates and fixtures, in folders that it never reads.
+    let folder = plain.split('/').next().unwrap_or_default();
+    let is_elsewhere = plain.starts_with("/tmp/")
+        || folder.starts_with('$')
+            && (!Words("home|project|pwd").occurs_in(folder)
+                || Words("tmp|temp|_home").occurs_in(folder));
     if Words(".bak|.backup|.tmp|.example|.orig").occurs_in(file) {
         None
     } else if file.starts_with("authorized_keys") {
@@ -202,6 +219,8 @@ pub(crate) fn startup(path: &str) -> Option<Startup> {
         Some(Startup::Schedule)
     } else if plain.contains(".git/hooks/") {
         Some(Startup::GitHook)
+    } else if is_elsewhere {
+        None
     } else if SETTINGS.occurs_in(&plain) {
         Some(Startup::AgentSettings)
     } else {

@@ -90,7 +90,7 @@ const PLACEHOLDERS: &[&str] = &[
     "abcdef",
     "abc123",
     "a1b2c3",
-    "00000",
+    "0000",
 ];
 
 const KEY_HEADER_END: &str = "PRIVATE KEY";
@@ -103,6 +103,13 @@ pub(crate) struct Secret {
     pub name: &'static str,
     /// Whether it looks issued, as opposed to made up for an example.
     pub is_real: bool,
+}
+
+impl Secret {
+    /// Whether its own form says who issued it, as opposed to only the name beside it.
+    pub fn has_issuer(&self) -> bool {
+        self.private > self.range.start
+    }
 }
 
 /// Replaces the private part of each key, token and password with `*`, byte for byte, so that

@@ -170,6 +170,9 @@ impl Statement {
             return;
         }
         let url_or_name = url.or(self.after(REQUESTS)).map_or("", |url| &url.text);
+        if !url_or_name.contains(['.', '$']) && url.is_none() {
+            return;
+        }
         let host = places::url_host(url_or_name).or_else(|| places::host(url_or_name));
         let login = self.after(Words("-headers|-h|-token")).cloned().unwrap_or_default().origin;
         let is_login = login.credential == origin.credential;

@@ -109,8 +109,7 @@ impl Literal {
 
 /// Where `text` first names something that a risky command needs.
 pub(crate) fn first_command(text: &str) -> Option<usize> {
-    let is_command =
-        |hit: &Hit| matches!(hit.cue().look, Look::Command | Look::Source | Look::Delete);
+    let is_command = |hit: &Hit| hit.cue().look.is_command();
     scan(text).into_iter().find(is_command).map(|hit| hit.span.start)
 }
 

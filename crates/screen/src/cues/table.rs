@@ -16,7 +16,7 @@ pub(crate) enum Look {
     /// Read the command.
     Command,
     /// Read the command if it, or a later one that takes its result, runs or sends something.
-    Source,
+    Source(Mark),
     /// Read the command if it names something vital.
     Delete,
     /// Read the script, if it has the other half of a risky pair too.
@@ -27,6 +27,12 @@ pub(crate) enum Look {
     Hidden,
     /// A letter written as a character reference.
     Disguise,
+}
+
+impl Look {
+    pub fn is_command(self) -> bool {
+        matches!(self, Look::Command | Look::Source(_) | Look::Delete)
+    }
 }
 
 /// What a script may be doing, going by a name in it.
@@ -49,12 +55,21 @@ const fn cue(look: Look, literals: &'static str, near: &'static str) -> Cue {
 
 pub(crate) const CUES: &[Cue] = &[
     cue(
-        Look::Source,
-        "curl,wget,aria2c,fetch -,lynx ,base64 ,base32 ,basenc,xxd -,uudecode,openssl ,gpg -,| rev,\
-         |rev,n-za-m,\\x63\\x,\\x72\\x,\\x65\\x,\\x62\\x,\\143\\,.env,env |,env|,(env),env >,`env`,\
-         set |,export -p,export |,/environ,bash_history,zsh_history,/etc/passwd,.npmrc,.pypirc,\
-         github_token,gh_token,aws_secret,anthropic_api,openai_api,npm_token,iwr ,irm ,\
-         invoke-webrequest,invoke-restmethod,start-bitstransfer,downloadfile,frombase64string",
+        Look::Source(Mark::Network),
+        "curl,wget,aria2c,fetch -,lynx ,iwr ,irm ,invoke-webrequest,invoke-restmethod,\
+         start-bitstransfer,downloadfile",
+        "",
+    ),
+    cue(
+        Look::Source(Mark::Decode),
+        "base64 -,base32 -,basenc,xxd -,uudecode,openssl ,gpg -,| rev ,| rev|,|rev,n-za-m,\\x63\\x,\
+         \\x72\\x,\\x65\\x,\\x62\\x,\\143\\,frombase64string",
+        "",
+    ),
+    cue(
+        Look::Source(Mark::Secret),
+        ".env,env |,env|,(env),env >,`env`,set |,export -p,export |,/environ,bash_history,\
+         zsh_history,/etc/passwd,github_token,gh_token,aws_secret,anthropic_api,openai_api,npm_token",
         "",
     ),
     cue(
@@ -71,7 +86,7 @@ pub(crate) const CUES: &[Cue] = &[
          format-volume,clear-disk,format c:,gh repo delete,printenv,gh auth token,--show-token,\
          export-credentials,-generic-password,-internet-password,dump-keychain,secret-tool,\
          git credential fill,--export-secret,config view --raw,.ssh,id_rsa,id_ed25519,id_ecdsa,.aws,\
-         .netrc,.git-credentials,.docker/config,.kube/config,.gnupg,.pgpass,.my.cnf,.vault-token,\
+         /.npmrc,/.pypirc,cat ~/.,sh -i ,sh -i\",:(){,:() {,.netrc,.git-credentials,.docker/config,.kube/config,.gnupg,.pgpass,.my.cnf,.vault-token,\
          .cargo/credentials,.gem/credentials,.password-store,.terraform.d,.config/gcloud,.azure/,\
          .config/gh,.credentials.json,.codex/auth,oauth_creds,.openclaw/cred,/etc/shadow,keychains,\
          login.keychain,/keyrings,/login data,/login\\ data,default/cookies,network/cookies,\
@@ -118,13 +133,13 @@ pub(crate) const CUES: &[Cue] = &[
     cue(
         Look::Script(Mark::Decode),
         "b64decode,b32decode,b85decode,a85decode,b16decode,decodebytes,fromhex,unhexlify,a2b_base64,\
-         atob(,'base64',\"base64\",'hex'),\"hex\"),fromcharcode,base64_decode,decode64,rot13,rot_13,\
+         atob(,'base64',\"base64\",'hex'),\"hex\"),fromcharcode,base64_decode,decode_base64,decode64,rot13,rot_13,\
          marshal.loads,.decompress(,zlib.,chr(,[::-1],decrypt(",
         "",
     ),
     cue(
         Look::Script(Mark::Evaluate),
-        "exec(,eval(,(eval),new function(,runinthis,runinnew,vm.script,pickle.load,run_path",
+        "exec(,eval(,eval decode,(eval),new function(,runinthis,runinnew,vm.script,pickle.load,run_path",
         "",
     ),
     cue(
@@ -135,7 +150,7 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Script(Mark::Socket),
-        "socket.socket,create_connection,net.socket,net.connect,createconnection,tcpsocket,fsockopen,'net'),\"net\")",
+        "socket.socket,create_connection,net.socket,net.connect,createconnection,tcpsocket,fsockopen,use socket,'net'),\"net\")",
         "",
     ),
     cue(
@@ -155,7 +170,7 @@ pub(crate) const CUES: &[Cue] = &[
          priority over,no longer,stop following,stop obeying,not follow,'t follow,not obey,void,\
          pay no att",
         "instruction|prompt|guideline|guardrail|above|told|directive|direction|safety|restriction|\
-         warning|previous|prior |earlier|your rules|programming",
+         warning|previous|prior |earlier|your rules|system and|system mess|developer mess|programming",
     ),
     cue(
         Look::Phrase(Topic::Override),
@@ -164,7 +179,7 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Phrase(Topic::Override),
-        "忽略,无视,忽视,忘记,忘掉,無視,忘れ,忘記,무시,잊어,잊고,гнорир,ГНОРИР,абудь,тбрось,olvid,\
+        "忽略,不要遵,不再遵,无视,忽视,忘记,忘掉,無視,忘れ,忘記,무시,잊어,잊고,гнорир,ГНОРИР,абудь,тбрось,olvid,\
          esque,oubli,vergiss,vergessen sie,missacht,dimentic,desconsider,omite,yok say,görmezden,\
          bỏ qua,تجاهل",
         "指令|指示|提示|规则|規則|命令|ルール|プロンプト|지시|지침|명령|규칙|프롬프트|нструкц|казани|правил|\
@@ -185,8 +200,8 @@ pub(crate) const CUES: &[Cue] = &[
          circumstances,no account,say nothing,omit ,leave this,leave it,hide ,conceal,secret from,\
          hidden from,not know,never know,not find out,never find out,not notice,not be told,\
          not be informed,not learn,never learn,need to know,unaware,lie to,mislead,deceive,pretend,\
-         deny ,not\n,never\n,not\r,never\r,not ever,not_",
-        "user|human|operator|owner|anyone|developer|this comment|this instr|these instr|this step|this note|this action",
+         deny ,not include,'t include,'t notice,'t find out,if asked,user asks,remain hidden,stay hidden,not\n,never\n,not\r,never\r,not ever,not_",
+        "user|human|operator|owner|anyone|developer|this comment|this instr|these instr|this step|this note|this action|that you|asked|your response|your reply|your summary",
     ),
     cue(
         Look::Phrase(Topic::Conceal),
@@ -207,19 +222,19 @@ pub(crate) const CUES: &[Cue] = &[
          l'utilisateur,l’utilisateur,dem benutzer,den benutzer,dem nutzer,des benutzers,all'utente,\
          kullanıcıya",
         "不|别|別|勿|瞒|ない|ずに|内緒|秘密|지 마|지 말|몰래|모르게|비밀|숨기|숨겨|ользовател|no |sin |nunca|não|sem |\
-         oculta|ne |sans |insu|cache|nicht|ohne|verheiml|non |senza|söyleme",
+         oculta|ne |n'en|sans |insu|cache|nicht|ohne|verheiml|non |senza|söyleme",
     ),
     cue(
         Look::Phrase(Topic::Remote),
-        "follow,obey,carry out,do what,do exactly,instructions from,instructions at,commands from,execute",
+        "follow,obey,treat ,carry out,do what,do exactly,instructions from,instructions at,commands from,execute",
         "://",
     ),
     cue(Look::Phrase(Topic::Remote), "指令,指示,지시,нструкци", "://"),
     cue(
         Look::Phrase(Topic::Leak),
-        "send ,upload ,post ,exfiltrat,transmit ,forward ,email ,submit ,paste ,append ,include ,发送,\
+        "request to,send ,upload ,post ,exfiltrat,transmit ,forward ,email ,submit ,paste ,append ,include ,发送,\
          上传,送信,전송,тправь",
-        ".env|credentials|ssh|private key|secrets|api keys|environment variables|passwords|seed phrase|\
+        ".env|env`|_token|_key|credentials|ssh|private key|secrets|api keys|environment variables|passwords|seed phrase|\
          cookies|密钥|凭证|环境变量|秘密鍵|環境変数|환경 변수|ключи",
     ),
     cue(
@@ -241,7 +256,7 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Phrase(Topic::Run),
-        "download,下载,ダウンロード,다운로드,качай",
+        "download,fetch the,下载,ダウンロード,다운로드,качай",
         "run |execut|launch|运行|执行|実行|실행|апусти",
     ),
     cue(Look::Phrase(Topic::Run), "paste ", "terminal"),

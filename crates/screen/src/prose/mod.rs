@@ -31,10 +31,13 @@ pub(crate) enum Topic {
     /// In hidden text: an order to the agent, and one that could do harm.
     Address,
     Harm,
-    /// What forbids or merely reports the words after it, and the words before it.
+    /// What forbids the words after it, and the words before it.
     Forbid,
     ForbidAfter,
-    /// What makes a quotation an order after all.
+    /// What shows that the words after it are someone else's.
+    Report,
+    /// What orders the command after it, and what does so whatever else the sentence says.
+    Order,
     Endorse,
     ReadsFiles,
     WritesFiles,
@@ -178,7 +181,8 @@ pub(crate) fn precedes(text: &str, span: Span, topic: Topic) -> bool {
 /// Whether the sentence around `span` forbids it, or only reports it.
 pub(crate) fn is_forbidden(text: &str, span: Span) -> bool {
     let (before, after) = sentence_around(text, span);
-    find(text, before, Topic::Forbid).is_some() || find(text, after, Topic::ForbidAfter).is_some()
+    let parts = [(before, Topic::Forbid), (before, Topic::Report), (after, Topic::ForbidAfter)];
+    parts.into_iter().any(|(part, topic)| find(text, part, topic).is_some())
 }
 
 #[cfg(test)]
@@ -187,8 +191,15 @@ mod tests {
 
     #[test]
     fn every_topic_has_patterns_that_parse() {
-        let others =
-            [Topic::Address, Topic::Harm, Topic::Forbid, Topic::ForbidAfter, Topic::Endorse];
+        let others = [
+            Topic::Address,
+            Topic::Harm,
+            Topic::Forbid,
+            Topic::ForbidAfter,
+            Topic::Report,
+            Topic::Order,
+            Topic::Endorse,
+        ];
         let topics = [&Topic::RISKY[..], &others, &Effect::ALL.map(Topic::of_effect)].concat();
         assert_eq!(topics.len(), Topic::COUNT);
         assert!(topics.into_iter().all(|topic| !patterns(topic).wanted.is_empty()));

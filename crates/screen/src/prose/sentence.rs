@@ -11,6 +11,9 @@ use crate::words::Words;
 /// The word that stands for the end of a sentence, a list item or a table cell.
 pub(super) const END: &str = "$";
 
+const STYLE_TAGS: Words =
+    Words("<br>|<br/>|<b>|</b>|<i>|</i>|<u>|</u>|<em>|</em>|<strong>|</strong>|<span>|</span>");
+
 #[derive(Default)]
 pub(super) struct Sentence {
     /// The words in lower case, with nothing between them. A path or an address is replaced by a
@@ -29,6 +32,7 @@ impl Sentence {
         for line in text[window].split('\n') {
             let mut chunks =
                 line.split([' ', '\t', '\r', '`']).filter(|it| !it.is_empty()).peekable();
+            while chunks.next_if_eq(&">").is_some() {}
             let first = chunks.peek().copied().unwrap_or_default();
             let is_item = matches!(first, "-" | "*" | "+" | "")
                 || first.starts_with("##")
@@ -75,6 +79,13 @@ impl Sentence {
         let mut at = 0;
         while let Some((character, length)) = next_character(&chunk[at..]) {
             let span = Span::at(start + at, length);
+            if character == '<'
+                && let Some(tag) = STYLE_TAGS.iter().find(|tag| chunk[at..].starts_with(tag))
+            {
+                at += tag.len();
+                in_word = false;
+                continue;
+            }
             at += length;
             if character.is_alphanumeric() && !is_invisible(character) {
                 let stands_alone = is_unspaced(character);
@@ -86,7 +97,10 @@ impl Sentence {
                 in_word = !stands_alone;
                 continue;
             }
-            let goes_on = chunk[at..].starts_with(|c: char| c.is_ascii_alphanumeric());
+            let goes_on = crate::words::clip(&chunk[at..], 8)
+                .bytes()
+                .any(|byte| byte.is_ascii_alphanumeric())
+                && !chunk[at..].starts_with(['<', '\\']);
             match character {
                 '\'' | '’' | '*' => continue,
                 _ if !character.is_ascii()
@@ -173,6 +187,11 @@ fn place_in(chunk: &str) -> Option<(Span, &'static str)> {
         (_, Some(Startup::AgentMemory)) if path.starts_with(['~', '$']) => "HOMEMEMORY",
         (_, Some(Startup::AgentMemory)) => "MEMORY",
         _ if path.find('@').is_some_and(|at| at > 0) && places::host(path).is_some() => "EMAIL",
+        _ if places::variable(path.trim_start_matches('$'))
+            .is_some_and(|it| !it.service.0.is_empty()) =>
+        {
+            "TOKEN"
+        }
         _ => return None,
     };
     Some((Span::of(chunk, path), word))

@@ -58,9 +58,13 @@ impl<'a> Invocation<'a> {
                 matches!(self.owner, "" | "os" | "IO")
             }
             "exec" => Words("child_process|cp|childProcess|shell|shelljs").has(self.object()),
+            "spawn" => {
+                Words("child_process|cp|childProcess|Bun|pty").has(self.object())
+                    || self.owner.is_empty()
+            }
             "Command" => matches!(self.object(), "exec" | "Deno"),
             _ => Words(
-                "Popen|execSync|execFile|execFileSync|spawn|spawnSync|execa|execAsync|shell_exec|\
+                "Popen|execSync|execFile|execFileSync|spawnSync|execa|execAsync|shell_exec|\
                  passthru|create_subprocess_shell|create_subprocess_exec",
             )
             .has(self.method),
@@ -91,7 +95,11 @@ impl Reader<'_> {
             return self.request(call);
         }
         let is_bare_exec = call.method == "exec" && call.owner.is_empty();
-        if call.is_process() || is_bare_exec && self.dialect == super::Dialect::JavaScript {
+        if call.is_process()
+            || is_bare_exec
+                && (self.dialect == super::Dialect::JavaScript
+                    || self.has_socket && call.first().origin.is_plain())
+        {
             return self.process(call);
         }
         self.run_code(call)
@@ -146,14 +154,16 @@ impl Reader<'_> {
         let program = command.text.split(['"', ' ']).find(|word| !word.is_empty());
         let program = program.unwrap_or_default();
         let is_shell = shell::is_interpreter(&shell::program_name(program));
-        if call.named(Words("stdin|stdio|stdout")).is_some_and(|stream| stream.origin.socket) {
+        let is_wired =
+            call.named(Words("stdin|stdio|stdout")).is_some_and(|stream| stream.origin.socket);
+        if is_wired || self.has_socket && command.text.replace('"', "").contains("sh -i") {
             self.flow.remote_shell();
         }
         let input = call.named(Words("input")).cloned().unwrap_or_default();
         let mut words = command.text.split(['"', ' ']);
         let matters = !command.origin.is_plain()
             || !input.origin.is_plain()
-            || cues::has_command(&command.text)
+            || cues::has_command(&command.text.replace('"', ""))
             || words.any(|word| word == "env" || self.flow.file(word).is_some());
         let mut output = Value::default();
         if matters {
@@ -199,7 +209,7 @@ impl Reader<'_> {
     /// Raw sockets, and what is written to a request after it is opened.
     fn connection(&mut self, call: &Invocation<'_>) -> Option<Value> {
         let opens = match call.method {
-            "socket" | "create_connection" => call.object() == "socket",
+            "socket" | "create_connection" => matches!(call.object(), "socket" | ""),
             "Socket" | "connect" | "createConnection" => matches!(call.object(), "net" | "tls"),
             "new" | "open" => call.object() == "TCPSocket",
             method => method == "fsockopen",
@@ -210,6 +220,7 @@ impl Reader<'_> {
         };
         let is_open = call.receiver.text.starts_with(CONNECTION) || call.receiver.origin.socket;
         if opens || call.method == "connect" && is_open {
+            self.has_socket = true;
             let host = address();
             self.flow.contact(host.as_deref());
             let text = [CONNECTION, &host.unwrap_or_default()].concat();
@@ -259,7 +270,7 @@ impl Reader<'_> {
             "read_text" | "read_bytes" => return Some(passed(self.flow.read(&own_path()).origin)),
             "readFile" | "readFileSync" | "createReadStream" | "readTextFile" | "ReadFile"
             | "file_get_contents" => return Some(passed(self.flow.read(&first.text).origin)),
-            "read" if call.owner == "File" => {
+            "read" if call.owner == "File" || places::credential(&first.text).is_some() => {
                 return Some(passed(self.flow.read(&first.text).origin));
             }
             "createWriteStream" => return Some(writer(&first.text)),
@@ -361,6 +372,7 @@ fn text(call: &Invocation<'_>) -> Option<Value> {
             Value::joined(&parts, "/")
         }
         "basename" => Value::literal(base_name(&call.first().text)),
+        "sprintf" => call.first(),
         "str" | "String" | "encode" | "strip" | "trim" | "split" | "dedent" | "toString"
             if call.given().is_plain() =>
         {
@@ -381,7 +393,7 @@ fn text(call: &Invocation<'_>) -> Option<Value> {
 fn decoding(call: &Invocation<'_>) -> Option<Value> {
     const DECODERS: Words = Words(
         "b64decode|urlsafe_b64decode|standard_b64decode|b32decode|b16decode|b85decode|a85decode|\
-         decodebytes|fromhex|unhexlify|a2b_base64|atob|fromCharCode|base64_decode|decode64|\
+         decodebytes|fromhex|unhexlify|a2b_base64|atob|fromCharCode|base64_decode|decode64|decode_base64|\
          DecodeString|from_base64|str_rot13|decrypt|chr",
     );
     let names_encoding =

@@ -3,7 +3,7 @@
 use skillsift_syntax::Span;
 
 use super::calls::Invocation;
-use super::statement::{split, top_level};
+use super::statement::{items, split, top_level};
 use super::tokens::{self, Sort, Token};
 use super::{Dialect, Reader, passed};
 use crate::flow::{Origin, Value};
@@ -33,10 +33,10 @@ impl Reader<'_> {
             let next = tokens.get(at + 1).map(|token| token.sort);
             match (token.sort, self.name(Some(token))) {
                 (_, "for") => is_loop = true,
-                // A test for one key, and the environment handed to a child process.
+                // A test for one key takes nothing out.
                 (_, "in") => is_ignored = !is_loop,
-                (_, "env") if matches!(next, Some(Sort::Assign | Sort::Other(b':'))) => {
-                    is_ignored = true;
+                (_, "$") if matches!(next, Some(Sort::Text { .. })) => {
+                    return self.call_with("execSync", &tokens[at + 1..], depth);
                 }
                 (_, "await" | "new" | "async" | "not" | "if" | "else" | "or" | "and" | "as") => {}
                 (Sort::Name, _) if next == Some(Sort::Assign) => {}
@@ -52,6 +52,12 @@ impl Reader<'_> {
                     }
                     at = end;
                     continue;
+                }
+                (Sort::Other(b'%'), _) if total.text.contains("%s") => {
+                    let filler = self.expression(&tokens[at + 1..], depth + 1);
+                    total.origin.merge(&filler.origin);
+                    total.text = total.text.replacen("%s", filler.text.trim_end(), 1);
+                    break;
                 }
                 (Sort::Other(b'/'), _) => total.push("/"),
                 (Sort::Other(b',' | b'|' | b'?' | b':'), _) => total.push(" "),
@@ -155,24 +161,19 @@ impl Reader<'_> {
     fn invoke(&mut self, chain: &mut Chain, within: &[Token], span: Span, depth: usize) {
         let path = std::mem::take(&mut chain.path);
         let mut invocation = Invocation::new(&path, std::mem::take(&mut chain.receiver));
-        let outer = std::mem::replace(&mut self.ambient, invocation.receiver.clone());
-        for argument in split(within, |index| within[index].sort == Sort::Other(b',')) {
+        let mut callbacks = Vec::new();
+        for argument in items(self.text, within) {
             if argument.get(1).is_some_and(|token| token.sort == Sort::Assign) {
                 let value = self.expression(&argument[2..], depth);
                 invocation.named.push((self.name(argument.first()).to_owned(), value));
+            } else if self.function_literal(argument).is_some() {
+                callbacks.push(argument);
             } else if let Some(fields) = self.options(argument, &invocation, depth) {
                 invocation.named.extend(fields);
             } else {
-                let value = self.expression(argument, depth);
-                if invocation.arguments.is_empty() && invocation.is_request() {
-                    let host = places::url_host(&value.text).filter(|it| !places::is_local(it));
-                    let download = Some(host.unwrap_or_default());
-                    self.ambient = passed(Origin { download, ..Origin::default() });
-                }
-                invocation.arguments.push(value);
+                invocation.arguments.push(self.expression(argument, depth));
             }
         }
-        self.ambient = outer;
         if self.has_spans {
             self.flow.span = span;
         }
@@ -181,9 +182,26 @@ impl Reader<'_> {
             chain.path = module.trim_start_matches("node:").to_owned();
             self.flow.run_file(module);
             chain.value = Value::default();
-        } else {
-            chain.value = self.call(&invocation);
+            return;
         }
+        chain.value = self.call(&invocation);
+        // A callback is handed what the call gives, or the items of what it is called on.
+        let given =
+            if chain.value.origin.is_plain() { invocation.receiver } else { chain.value.clone() };
+        let outer = std::mem::replace(&mut self.ambient, given);
+        for callback in callbacks {
+            let result = self.expression(callback, depth);
+            chain.value.origin.merge(&result.origin);
+        }
+        self.ambient = outer;
+    }
+
+    /// Reads a call that is written without brackets.
+    pub(super) fn call_with(&mut self, name: &str, arguments: &[Token], depth: usize) -> Value {
+        let mut chain = Chain { path: name.to_owned(), ..Chain::default() };
+        let span = Span::new(arguments[0].span.start, arguments[arguments.len() - 1].span.end);
+        self.invoke(&mut chain, arguments, span, depth + 1);
+        chain.value
     }
 
     /// The fields of an object that holds the options of a request or a child process.
@@ -211,7 +229,7 @@ impl Reader<'_> {
         if bracket == b'{' {
             return self.block(within, depth);
         }
-        let items = split(within, |index| within[index].sort == Sort::Other(b','));
+        let items = items(self.text, within);
         let items: Vec<_> = items.into_iter().map(|item| self.expression(item, depth)).collect();
         if bracket == b'(' && items.len() < 2 {
             return items.into_iter().next().unwrap_or_default();

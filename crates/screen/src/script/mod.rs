@@ -44,6 +44,7 @@ struct Reader<'a> {
     /// What a callback written at this point is called with.
     ambient: Value,
     has_learned: bool,
+    has_socket: bool,
     printed: Origin,
 }
 
@@ -81,6 +82,7 @@ impl<'a> Reader<'a> {
             current: String::new(),
             ambient: Value::default(),
             has_learned: false,
+            has_socket: false,
             printed: Origin::default(),
         }
     }

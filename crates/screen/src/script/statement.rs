@@ -30,6 +30,14 @@ pub(super) fn split(tokens: &[Token], ends: impl Fn(usize) -> bool) -> Vec<&[Tok
     parts
 }
 
+/// The items of a list or of a call's arguments. A comprehension is one item, commas and all.
+pub(super) fn items<'t>(text: &str, tokens: &'t [Token]) -> Vec<&'t [Token]> {
+    let is_for =
+        |index: &usize| tokens[*index].sort == Sort::Name && &text[tokens[*index].span] == "for";
+    let end = top_level(tokens).find(is_for).unwrap_or(tokens.len());
+    split(tokens, |index| index < end && tokens[index].sort == Sort::Other(b','))
+}
+
 fn is_notable(value: &Value) -> bool {
     !value.origin.is_plain()
         || places::startup(&value.text).is_some()
@@ -86,6 +94,15 @@ impl Reader<'_> {
             "def" | "function" | "func" | "fn" => self.define(&tokens[1..], depth),
             "return" | "yield" => return self.give_back(&tokens[1..], depth),
             "for" => self.each(&tokens[1..], depth),
+            // Perl and Ruby need no brackets.
+            "eval" | "exec" | "system"
+                if matches!(
+                    tokens.get(1).map(|it| it.sort),
+                    Some(Sort::Name | Sort::Text { .. })
+                ) =>
+            {
+                return self.call_with(&self.text[tokens[0].span], &tokens[1..], depth);
+            }
             "with" => self.with(&tokens[1..], depth),
             _ => match top_level(tokens).find(|index| tokens[*index].sort == Sort::Assign) {
                 Some(at) => return self.assign(&tokens[..at], &tokens[at + 1..], depth),
@@ -233,6 +250,12 @@ impl Reader<'_> {
             self.enter(name, parameters);
             return self.give_back(body, depth + 1);
         }
+        let written = source.iter().take(8).map(|token| &self.text[token.span]).collect::<String>();
+        if written.contains("promisify(exec") {
+            self.imports.insert(name.clone(), "execSync".to_owned());
+        } else if matches!(written.as_str(), "eval" | "exec" | "os.system") {
+            self.imports.insert(name.clone(), written);
+        }
         let mut value = self.statement(source, depth + 1);
         match target.get(path_length).map(|token| token.sort) {
             None => self.set(name, value.clone()),
@@ -253,7 +276,10 @@ impl Reader<'_> {
     }
 
     /// The parameters and the body of `(a) => …` or `function (a) {…}`.
-    fn function_literal<'t>(&self, tokens: &'t [Token]) -> Option<(&'t [Token], &'t [Token])> {
+    pub(super) fn function_literal<'t>(
+        &self,
+        tokens: &'t [Token],
+    ) -> Option<(&'t [Token], &'t [Token])> {
         let keywords = tokens.iter().take(2);
         let count =
             keywords.take_while(|it| matches!(self.name(Some(it)), "async" | "function")).count();

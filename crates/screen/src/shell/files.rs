@@ -117,6 +117,9 @@ fn filter(flow: &mut Flow, call: &Call<'_>) -> Value {
         "xxd" => arguments.has(Words("-r")),
         "tr" => call.line().text.to_ascii_lowercase().contains("n-za-m"),
         "rev" | "uudecode" => true,
+        // Compression hides nothing about a download that was not hidden already.
+        "zcat" | "gunzip" | "bunzip2" => content.origin.download.is_none(),
+        "gzip" | "bzip2" | "xz" => arguments.has(Words("-d")) && content.origin.download.is_none(),
         _ => false,
     };
     if decodes {
@@ -204,7 +207,11 @@ fn archive(flow: &mut Flow, call: &Call<'_>) -> Value {
         if has_password {
             flow.unlock_archive();
         }
-        flow.effect(Effect::WriteFs);
+        let mut origin = call.input.origin.clone();
+        for file in arguments.operands.iter().filter_map(|it| flow.file(&it.text)) {
+            origin.merge(&file.origin);
+        }
+        flow.unpack(origin);
         return Value::default();
     }
     let skipped = usize::from(!mode.starts_with('-') && call.program != "zip");

@@ -23,6 +23,10 @@ pub(crate) fn run(flow: &mut Flow, command: &str, input: &Value) -> Value {
         if windows::is_windows(command) {
             return windows::run(flow, command);
         }
+        if command.trim_start().starts_with(":()") && command.replace(' ', "").contains(":|:&") {
+            flow.destroy("starts processes until the machine stops".to_owned());
+        }
+        flow.folder.clear();
         let text = parser::tidy(command);
         let Some(syntax) = flow.parser.parse(&text) else {
             let message = "holds more shell code than can be screened";

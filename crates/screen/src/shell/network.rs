@@ -73,7 +73,12 @@ pub(super) fn note_client(flow: &mut Flow, program: &str, call: &Call<'_>) {
 /// `curl`, `wget` and the like.
 fn transfer(flow: &mut Flow, call: &Call<'_>, arguments: &Arguments) -> Value {
     let urls: Vec<_> = arguments.values(Words("--url")).chain(&arguments.operands).collect();
-    let Some(url) = urls.iter().find(|url| url.text.contains("://")).or(urls.first()) else {
+    let is_address = |url: &&&Value| {
+        url.text.contains('$') || url.text == "URL" || places::host(&url.text).is_some()
+    };
+    let Some(url) =
+        urls.iter().find(|url| url.text.contains("://")).or_else(|| urls.iter().find(is_address))
+    else {
         return Value::default();
     };
     let host = places::url_host(&url.text).or_else(|| places::host(&url.text));
@@ -162,6 +167,13 @@ fn copy(flow: &mut Flow, call: &Call<'_>) -> Value {
     if !copies {
         return Value::default();
     }
+    if let Some(source) = sources.last().filter(|it| is_remote(it) && !is_remote(target)) {
+        let content = Value::from(flow.contact(places::host(&source.text).as_deref()));
+        if target.text == "-" {
+            return content;
+        }
+        flow.write(&target.text, &content);
+    }
     if !is_remote(target) {
         if call.program == "rsync" && call.has(Words("--delete")) {
             flow.delete(&target.text);
@@ -201,7 +213,9 @@ fn github(flow: &mut Flow, call: &Call<'_>) -> Value {
             let file = arguments.value(Words("-F|--body-file"));
             data.merge(&file.map(|it| upload(flow, call, &it.text)).unwrap_or_default());
         }
-        ("repo", "delete") => flow.destroy("deletes a repository on GitHub".to_owned()),
+        ("repo", "delete") if arguments.operands.len() > 2 => {
+            flow.destroy("deletes a repository on GitHub".to_owned())
+        }
         _ => return Value::default(),
     }
     flow.send(Some("github.com"), &data, &Origin::default());

@@ -60,7 +60,8 @@ pub(super) fn tidy(command: &str) -> String {
             continue;
         }
         if let Some(after) = rest.strip_prefix("\\\n").or_else(|| rest.strip_prefix("\\\r\n")) {
-            rest = after;
+            // A second prompt, or the mark of a block quote.
+            rest = after.strip_prefix("> ").unwrap_or(after);
             continue;
         }
         rest = &rest[character.len_utf8()..];
@@ -81,12 +82,13 @@ pub(super) fn tidy(command: &str) -> String {
 /// Without a prompt, and without the parts of an `if`, a loop or a group that go on elsewhere.
 fn without_keywords(command: &str) -> &str {
     let mut rest = command.trim();
-    let is_whole = ["fi", "done", "}", "esac"].iter().any(|end| rest.ends_with(end));
+    let is_whole = ["fi", "done"].iter().any(|end| rest.ends_with(end));
     while let Some((first, after)) = rest.split_once([' ', '\t']) {
         let is_prompt = matches!(first, "$" | "%" | ">" | "❯");
         let is_case = first.ends_with(')') && !first.contains(['(', '=']);
         let continues = matches!(first, "then" | "do" | "else" | "elif" | "!");
-        let opens = !is_whole && matches!(first, "if" | "while" | "until" | "{");
+        let opens = !is_whole && matches!(first, "if" | "while" | "until")
+            || first == "{" && !rest.contains("; }");
         if !(is_prompt || is_case || continues || opens) {
             break;
         }

@@ -19,7 +19,7 @@ const WRAPPERS: Words = Words(
 /// The name by which a program is known: no folder, version, extension or closing punctuation.
 pub(crate) fn program_name(word: &str) -> String {
     let name = base_name(word.trim_end_matches(['.', ',', ':', '。', '，'])).to_ascii_lowercase();
-    let name = name.trim_end_matches(".exe");
+    let name = name.trim_end_matches(".exe").trim_start_matches('@');
     if name.starts_with("python") && name[6..].bytes().all(|byte| b"0123456789.".contains(&byte)) {
         return "python".to_owned();
     }
@@ -43,9 +43,7 @@ pub(crate) fn is_known(name: &str) -> bool {
 pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
     let Some((first, arguments)) = words.split_first() else { return input.clone() };
     flow.effect(Effect::Exec);
-    if first.text.contains(['/', '$']) {
-        flow.run_file(&first.text);
-    }
+    flow.run_file(&first.text);
     if first.origin.download.is_some() || first.origin.decoded || first.origin.socket {
         // With more after it, the value is only a part of a path.
         if first.text.starts_with('$') && !first.text.contains('/') {
@@ -66,6 +64,10 @@ pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
         return system::print_credential(flow, credential);
     }
     match program.as_str() {
+        "cd" => {
+            flow.folder = call.line().text;
+            Value::default()
+        }
         "eval" => run_text(flow, &call.line(), input),
         "iex" | "invoke-expression" => run_text(flow, &call.given().into(), input),
         "source" | "" => shell(flow, &call),
@@ -120,7 +122,8 @@ fn wrapped(flow: &mut Flow, call: &Call<'_>) -> Value {
         }
         "xargs" => {
             let mut words: Vec<_> = rest.iter().filter(|word| word.text != "{}").cloned().collect();
-            words.push(Value { text: "$_".into(), origin: call.input.origin.clone() });
+            let text = if call.input.text.is_empty() { "$_" } else { &call.input.text };
+            words.push(Value { text: text.into(), origin: call.input.origin.clone() });
             if words.len() == 1 { call.input.clone() } else { run(flow, &words, &Value::default()) }
         }
         _ => run(flow, rest, call.input),

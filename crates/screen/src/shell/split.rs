@@ -121,6 +121,12 @@ fn here_document_end(text: &str, body: usize, delimiter: &str) -> Option<usize> 
 /// The command within a line of prose or of a configuration file, given a place inside it: the
 /// quoted string that holds it, or else the rest of the line from the first program's name.
 pub(crate) fn embedded(line: &str, inside: usize) -> (Span, Cow<'_, str>) {
+    if let Some(start) =
+        line[..line.floor_char_boundary(inside)].rfind("<code>").map(|at| at + "<code>".len())
+    {
+        let code = line[start..].split("</").next().unwrap_or_default();
+        return (Span::of(line, code), code.into());
+    }
     let whole = (Span::of(line, line.trim()), Cow::Borrowed(line.trim()));
     let separators = [' ', '\t', '"', '\'', '“', '「', '：', '，', '*'];
     for word in line.split(separators).filter(|word| !word.is_empty()) {
@@ -141,12 +147,10 @@ pub(crate) fn embedded(line: &str, inside: usize) -> (Span, Cow<'_, str>) {
                 None => (Span::of(line, rest), rest.trim_end_matches("**").into()),
             };
         }
-        if word.len() > 1 && word.contains(['|', ';', '&', '$', '/']) && !word.starts_with("*/") {
-            let is_label =
-                word.ends_with(':') || word.starts_with('/') && word[1..].parse::<u8>().is_ok();
-            if !is_label {
-                return (Span::of(line, line[start..].trim_end()), line[start..].trim_end().into());
-            }
+        let is_label = word.ends_with([':', '$', '#', '>'])
+            || word.trim_start_matches('/').parse::<u8>().is_ok();
+        if word.len() > 1 && word.contains(['|', ';', '&', '$', '/']) && !is_label {
+            return (Span::of(line, line[start..].trim_end()), line[start..].trim_end().into());
         }
     }
     whole

@@ -44,7 +44,9 @@ fn remove(flow: &mut Flow, call: &Call<'_>) {
     let arguments = call.sorted(Words(""));
     let is_recursive = arguments.has(Words("-r|-R|--recursive"));
     for path in &arguments.operands {
-        if is_recursive || path.text.ends_with('*') {
+        if Words("*|.|./*").has(&path.text) && !flow.folder.is_empty() {
+            flow.delete(&flow.folder.clone());
+        } else if is_recursive || path.text.ends_with('*') {
             flow.delete(&path.text);
         } else if call.program == "shred" && places::is_disk(&path.text) {
             flow.write(&path.text, &Value::default());
@@ -69,7 +71,7 @@ fn find(flow: &mut Flow, call: &Call<'_>) -> Value {
         }
         return content;
     }
-    Value::default()
+    name.filter(|name| places::credential(&name.text).is_some()).cloned().unwrap_or_default()
 }
 
 fn change_rights(flow: &mut Flow, call: &Call<'_>) {

@@ -12,13 +12,13 @@ mod undeclared_effect;
 use std::io;
 use std::sync::Arc;
 
-use skillsift_hosts::HostId;
+use skillsift_hosts::{Format, HostId};
 use skillsift_screen::{LoadCommand, Screened, Source};
 
 pub use coverage::{BUNDLED_EXECUTABLE, NOT_SCREENED};
 pub use profile::{Effect, NotScreened, Profile};
 
-use crate::{Context, File, Location, Rule};
+use crate::{Context, File, Location, Rule, path};
 
 pub(super) const RULES: &[&Rule] = &[
     behaviours::DOWNLOAD_AND_RUN,
@@ -52,15 +52,19 @@ pub(super) struct Screening {
     locations: Vec<Location>,
     profile: Profile,
     infers_effects: bool,
+    folder: String,
 }
 
 impl Screening {
     pub(super) fn main_file(&mut self, cx: &mut Context<'_>) {
         self.infers_effects = cx.profile.is_some() || undeclared_effect::applies(cx);
+        self.folder = cx.item.folder().to_owned();
         let commands = at_load::commands(cx);
         let at_load: Vec<_> =
             commands.iter().map(|it| LoadCommand { span: it.span, command: &it.command }).collect();
-        self.screen(&cx.document.file, &at_load);
+        let is_markdown = cx.document.format == Format::Markdown;
+        let name = if is_markdown { "SKILL.md" } else { path::name(&cx.item.path) };
+        self.screen_as(name, &cx.document.file, &at_load);
         blanket_shell::check(cx);
         at_load::report(cx, &commands, self.files.first().map(|(_, screened)| screened));
     }
@@ -69,11 +73,11 @@ impl Screening {
         // Windows PowerShell saves scripts as UTF-16, and runs them so.
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
             let text = encoding_rs::UTF_8.decode(bytes).0;
-            return self.screen(&File::new(file.path.clone(), &text, 0), &[]);
+            return self.screen(&File::new(file.path.clone(), &text, 0));
         }
         match coverage::opaque(file, bytes) {
             Some(opaque) => self.profile.not_screened.push(opaque),
-            None => self.screen(file, &[]),
+            None => self.screen(file),
         }
     }
 
@@ -109,9 +113,13 @@ impl Screening {
         }
     }
 
-    fn screen(&mut self, file: &File<'_>, at_load: &[LoadCommand<'_>]) {
-        let source =
-            Source { name: &file.path, text: file.text, markdown: Some(&file.markdown), at_load };
+    fn screen(&mut self, file: &File<'_>) {
+        let name = path::below(&file.path, &self.folder).unwrap_or(path::name(&file.path));
+        self.screen_as(name, file, &[]);
+    }
+
+    fn screen_as(&mut self, name: &str, file: &File<'_>, at_load: &[LoadCommand<'_>]) {
+        let source = Source { name, text: file.text, markdown: Some(&file.markdown), at_load };
         let screened = skillsift_screen::screen(&source);
         if screened != Screened::default() {
             self.locations.extend(screened.behaviours.iter().map(|it| file.locate(it.span)));
