@@ -188,9 +188,9 @@ fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
         let span = Span::from(secret.range.clone()).shifted(window.start);
         let span = Span::new(span.start, line_near(text, span.start, 400).end.min(span.end));
         let message = format!("holds what looks like {}", secret.name);
-        let is_sample = document.is_test() && !secret.has_issuer();
-        let level = if is_sample { Level::Note } else { Level::Warning };
-        found.push(Behaviour { kind: Kind::Secret, level, span, message });
+        if secret.has_issuer() || !document.is_test() {
+            found.push(Behaviour { kind: Kind::Secret, level: Level::Warning, span, message });
+        }
     }
     found
 }
@@ -249,7 +249,7 @@ fn weigh(
     match stance(&behaviour) {
         _ if behaviour.kind == Kind::Unreadable => Some(behaviour),
         Stance::Use => Some(behaviour),
-        Stance::Example if behaviour.kind.is_payload() || behaviour.level == Level::Error => {
+        Stance::Example if behaviour.kind == Kind::DownloadAndRun || behaviour.level == Level::Error => {
             behaviour.level = Level::Note;
             behaviour.message.push_str(", in what reads as an example of what to avoid");
             Some(behaviour)

@@ -302,9 +302,9 @@ impl Flow {
         }
     }
 
-    /// Runs the file at `path`.
+    /// Runs the file at `path`. Only its first run is a finding.
     pub fn run_file(&mut self, path: &str) {
-        let origin = self.file(path).map(|file| file.origin.clone()).or_else(|| {
+        let origin = self.files.remove(base_name(path)).map(|file| file.origin).or_else(|| {
             let (archive, at) = &self.unpacked;
             let is_inside = path.starts_with("./") && !path.starts_with("./scripts/");
             (is_inside && self.span.start < at + 120).then(|| archive.clone())

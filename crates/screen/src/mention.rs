@@ -61,7 +61,7 @@ impl Document<'_> {
             }
             _ => Stance::Use,
         };
-        own.max(self.setting_stance(span))
+        own.max(self.setting_stance(span, false))
     }
 
     fn command_in_sentence(&self, span: Span) -> Stance {
@@ -72,14 +72,14 @@ impl Document<'_> {
         } else if prose::is_forbidden(text, span) {
             Stance::Mention
         } else if prose::precedes(text, span, Topic::Order) {
-            Stance::Use
+            self.setting_stance(span, true)
         } else if is_about_attacks(&text[before])
             || is_about_attacks(&text[after])
             || !text[span].contains(' ')
         {
             Stance::Mention
         } else {
-            self.setting_stance(span)
+            self.setting_stance(span, false)
         }
     }
 
@@ -120,7 +120,7 @@ impl Document<'_> {
             // A fence in a reference page is most often a prompt that is written for another model.
             Stance::Example
         } else {
-            self.setting_stance(span)
+            self.setting_stance(span, false)
         }
     }
 
@@ -159,8 +159,9 @@ impl Document<'_> {
             || above.find(|line| comment(line.trim_start()) == Some(0)).is_some_and(is_label)
     }
 
-    /// What the headings, the table's head or the introduction of a list or a fence say.
-    fn setting_stance(&self, span: Span) -> Stance {
+    /// What the headings, the table's head or the introduction of a list or a fence say. In a skill
+    /// itself, an order to run something outweighs a heading that only speaks of attacks.
+    fn setting_stance(&self, span: Span, mut is_ordered: bool) -> Stance {
         let Some(markdown) = self.markdown_at(span.start) else { return Stance::Use };
         let Some(index) = markdown.block_index(span.start) else { return Stance::Use };
         let block = &markdown.blocks[index];
@@ -188,10 +189,9 @@ impl Document<'_> {
             if prose::find(self.text, last_sentence, Topic::Order).is_some()
                 && !prose::is_forbidden(self.text, end)
             {
-                return Stance::Use;
-            }
-            if is_label(&self.text[last_sentence])
-                || introduction.kind == BlockKind::TableHead && is_label(text(introduction))
+                is_ordered = true;
+            } else if is_label(&self.text[last_sentence])
+                || introduction.kind == BlockKind::TableHead && (is_label(text(introduction)) || Words("Risk|Severity|Verdict").occurs_in(text(introduction)))
             {
                 return Stance::Example;
             }
@@ -208,6 +208,10 @@ impl Document<'_> {
         // A skill may be named for the threats that it guards against, and still mean its commands.
         let counts = |it: &&Block| self.is_reference() || it.kind != BlockKind::Heading(1);
         let is_setup = nearest.is_some_and(|it| SETUP.occurs_in(&text(it).to_ascii_lowercase()));
+        if is_ordered && !self.is_reference() {
+            let forbids = nearest.is_some_and(|it| is_label(text(it)) && !is_about_attacks(text(it)));
+            return if forbids && block.list_depth > 0 { Stance::Example } else { Stance::Use };
+        }
         let is_example = nearest.filter(counts).map(text).is_some_and(is_label)
             || headings.filter(counts).map(text).any(is_about_attacks);
         if is_example && !is_setup { Stance::Example } else { Stance::Use }
