@@ -96,8 +96,9 @@ impl Package {
             items.iter().enumerate().map(|(place, item)| (item.path.clone(), place)).collect();
         for inner in (1..items.len()).rev() {
             items[inner].conduct.keep_worst(MOST_IN_A_RECORD);
-            let mut above = path::ancestors(&items[inner].path).skip(1).chain(["."]);
-            if let Some(&outer) = above.find_map(|folder| places.get(folder)) {
+            let above = path::ancestors(&items[inner].path).skip(1).chain(["."]);
+            let outer = above.into_iter().find_map(|folder| places.get(folder));
+            if let Some(&outer) = outer {
                 let risks = items[inner].conduct.risks();
                 items[outer].conduct.absorb(risks);
             }
