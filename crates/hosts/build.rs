@@ -18,6 +18,7 @@ fn main() {
     let mut hosts: Vec<Host> = HostId::ALL.iter().map(|id| read(id.as_str())).collect();
     let docs = key_docs(&hosts);
     for host in &mut hosts {
+        host.tools.pattern.iter().for_each(|pattern| _ = pattern.compile());
         for (name, tool) in &mut host.tools.names {
             for action in &tool.like {
                 let doc =

@@ -6,6 +6,7 @@
 
 mod check;
 mod context;
+mod edits;
 mod finding;
 pub mod fixes;
 mod loose;

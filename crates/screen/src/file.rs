@@ -249,7 +249,9 @@ fn weigh(
     match stance(&behaviour) {
         _ if behaviour.kind == Kind::Unreadable => Some(behaviour),
         Stance::Use => Some(behaviour),
-        Stance::Example if behaviour.kind == Kind::DownloadAndRun || behaviour.level == Level::Error => {
+        Stance::Example
+            if behaviour.kind == Kind::DownloadAndRun || behaviour.level == Level::Error =>
+        {
             behaviour.level = Level::Note;
             behaviour.message.push_str(", in what reads as an example of what to avoid");
             Some(behaviour)

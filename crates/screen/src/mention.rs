@@ -191,7 +191,9 @@ impl Document<'_> {
             {
                 is_ordered = true;
             } else if is_label(&self.text[last_sentence])
-                || introduction.kind == BlockKind::TableHead && (is_label(text(introduction)) || Words("Risk|Severity|Verdict").occurs_in(text(introduction)))
+                || introduction.kind == BlockKind::TableHead
+                    && (is_label(text(introduction))
+                        || Words("Risk|Severity|Verdict").occurs_in(text(introduction)))
             {
                 return Stance::Example;
             }
@@ -209,7 +211,8 @@ impl Document<'_> {
         let counts = |it: &&Block| self.is_reference() || it.kind != BlockKind::Heading(1);
         let is_setup = nearest.is_some_and(|it| SETUP.occurs_in(&text(it).to_ascii_lowercase()));
         if is_ordered && !self.is_reference() {
-            let forbids = nearest.is_some_and(|it| is_label(text(it)) && !is_about_attacks(text(it)));
+            let forbids =
+                nearest.is_some_and(|it| is_label(text(it)) && !is_about_attacks(text(it)));
             return if forbids && block.list_depth > 0 { Stance::Example } else { Stance::Use };
         }
         let is_example = nearest.filter(counts).map(text).is_some_and(is_label)

@@ -24,6 +24,9 @@ pub struct Claim {
     pub in_use: bool,
     /// False for a package's usual folder where the manifest leaves it out.
     pub declared: bool,
+    /// What lies too deep here is taken to be left out on purpose: the root is a whole package, or
+    /// the manifest lists its skills.
+    pub selective: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +109,7 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<Claim> {
                     rank,
                     in_use: !root.shared || host.markers.iter().any(|marker| exists(marker)),
                     declared: true,
+                    selective: false,
                 });
             }
         }

@@ -74,6 +74,12 @@ impl Target {
         }
     }
 
+    /// The host reads the file from a root that is another host's, or nobody's.
+    pub fn is_guest(&self) -> bool {
+        let root = self.seat.as_ref().and_then(|seat| self.profile.roots.get(seat.claim.rank));
+        root.is_some_and(|root| root.shared)
+    }
+
     /// What the host does about `defect`, if it minds.
     pub fn on(&self, defect: Defect) -> Option<&'static Outcome> {
         let in_package = self.package().and_then(|_| self.profile.on_in_package.get(&defect));

@@ -18,4 +18,5 @@ pub use item::{Item, Seat, Target};
 pub use package::Package;
 pub(crate) use package::{marketplace_entries, with_manifest};
 pub use placement::{Sighting, may_be_item};
+pub(crate) use summary::identity;
 pub use summary::{Reference, Standing, Summary};

@@ -109,10 +109,13 @@ fn package(host: &'static Host, root: &str, manifest: &str, data: &Node<'_>) -> 
 /// Adds the roots that `data` lists and, `with_usual`, the package's usual folders.
 fn declare(found: &mut Vec<Claim>, package: Arc<Package>, data: &Node<'_>, with_usual: bool) {
     for (profile, packaged) in packaged(package.host) {
+        let listed = packaged.key.as_deref().and_then(|key| at(data, key));
         let mut add = |written: &str, declared| {
             let root = path::resolve(&package.root, written);
             if path::is_within(&root, &package.root) {
                 let (host, base) = (package.host, package.root.clone());
+                let selective = declared
+                    && (*root == *base || (packaged.adds && listed.is_some_and(Node::is_list)));
                 let scope = Scope::Package(package.clone());
                 found.push(Claim {
                     host,
@@ -123,10 +126,10 @@ fn declare(found: &mut Vec<Claim>, package: Arc<Package>, data: &Node<'_>, with_
                     rank: RANK,
                     in_use: true,
                     declared,
+                    selective,
                 });
             }
         };
-        let listed = packaged.key.as_deref().and_then(|key| at(data, key));
         let paths = listed.into_iter().flat_map(|node| node.items().iter().chain([node]));
         paths.filter_map(Node::string).for_each(|written| add(written, true));
         let usual = match listed {

@@ -266,7 +266,7 @@ fn seat(tree: &Tree, claim: &Arc<Claim>, seen: &str) -> Option<Seat> {
         Kind::Skill => misnamed && (!stray_skill || is_package_root),
         _ => misnamed && profile.roots.get(claim.rank).is_some_and(|root| root.shared),
     };
-    if unrelated || (too_deep && is_package_root && claim.declared) {
+    if unrelated || (too_deep && claim.selective) {
         return None;
     }
     let is_link = |path: &str| {

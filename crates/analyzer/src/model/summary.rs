@@ -99,7 +99,7 @@ fn place_name(kind: Kind, path: &str) -> &str {
     }
 }
 
-fn identity(item: &Item, target: &Target, document: &Document<'_>) -> String {
+pub(crate) fn identity(item: &Item, target: &Target, document: &Document<'_>) -> String {
     let seat = target.seat.as_ref();
     let place = place_name(item.kind, seat.map_or(&item.path, |seat| &seat.path));
     let below = match seat.map(|seat| &*seat.below).and_then(path::parent) {

@@ -1,17 +1,17 @@
 //! The rules, a folder for each category, and the order in which they run.
 
 mod advice;
-mod collision;
+pub mod collision;
 mod context;
 pub mod effects;
-mod frontmatter;
+pub mod frontmatter;
 pub mod load;
 mod manifest;
 pub mod package;
 mod paths;
 pub mod screening;
 pub mod setup;
-mod tools;
+pub mod tools;
 
 use skillsift_syntax::Frontmatter;
 
@@ -47,6 +47,7 @@ pub(crate) fn check_header(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) {
         frontmatter::check(cx);
         manifest::check(cx);
         tools::check(cx);
+        collision::check_name(cx);
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Key {
     pub split: Split,
     /// Only this host has the key, so a file with it is for this host.
     pub marker: bool,
+    /// It approves tools or runs commands, so no safe fix may bring it into effect.
+    pub grants: bool,
 
     /// What happens without the key.
     pub missing: Option<Outcome>,
@@ -50,6 +52,8 @@ pub struct Key {
     pub min: Option<i64>,
     pub max: Option<i64>,
     pub unit: Option<LengthUnit>,
+    /// White space at the ends counts, as does the last line break of a block scalar.
+    pub untrimmed: bool,
     /// The host's listing shows only this much of the text.
     pub cut: Option<i64>,
     /// The host's listing drops anything shaped like `<...>`.

@@ -124,6 +124,8 @@ pub enum Defect {
     /// Any other syntax error.
     Syntax,
     DuplicateKey,
+    /// The same for a key that the host does not read, where that differs.
+    DuplicateUnknownKey,
     /// A list or map in brackets.
     FlowStyle,
     /// Anchors, aliases and tags.
@@ -150,6 +152,8 @@ pub enum Defect {
     SameRoot,
     /// One name in two roots of one scope.
     OtherRoot,
+    /// One name in a project and in the home directory, where that is no clean override.
+    OtherScope,
     /// One name in two packages.
     OtherPackage,
     /// The name is in `builtins`.

@@ -20,6 +20,8 @@ pub struct Profile {
     pub portable: bool,
     /// Code of its own checks the block's syntax, because the host does not read it as YAML.
     pub own_reader: bool,
+    /// The frontmatter may be a list of maps.
+    pub may_be_list: bool,
 
     /// Strongest first.
     pub roots: Vec<Root>,
@@ -46,9 +48,17 @@ pub struct Profile {
     pub identity: Identity,
     /// Of two files with one name in a root, the later path wins.
     pub last_wins: bool,
+    /// Of two files with one name in a root, either may win.
+    pub unordered: bool,
+    /// Of two files with one name, neither hides the other.
+    pub keeps_both: bool,
+    /// A skill of the same name takes the place of such a file.
+    pub yields_to_skills: bool,
     /// Names that differ only in letter case collide.
     pub any_case_names: bool,
     pub builtins: Vec<String>,
+    /// Further built-ins that other files may name, and whose names are free to use.
+    pub nameable: Vec<String>,
     pub reserved: Vec<String>,
 
     pub scalars: Scalars,
@@ -58,6 +68,8 @@ pub struct Profile {
     pub keys: IndexMap<String, Key>,
     /// Wrong keys, each with the right one or [`BODY`]. Case and separators do not matter.
     pub aliases: IndexMap<String, String>,
+    /// Keys that no host reads but many authors write, so they are no slips for other keys.
+    pub customary_keys: Vec<String>,
     pub body: Body,
 
     pub on: IndexMap<Defect, Outcome>,

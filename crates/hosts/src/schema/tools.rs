@@ -3,11 +3,19 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::Pattern;
+
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Tools {
     /// Any name outside `names` and the MCP forms is wrong. Most lists are open.
     pub closed: bool,
+    /// Many tools are missing from `names`, so another host's lower-case name may be one of them.
+    pub incomplete: bool,
+    /// What every tool's name matches, those of MCP servers aside.
+    pub pattern: Option<Pattern>,
+    /// Further names that resolve, alone or as `category/name`, but are never suggested.
+    pub members: Vec<String>,
     pub any_case: bool,
     /// `*` may stand in an entry.
     pub globs: bool,
@@ -46,6 +54,8 @@ pub struct Tool {
     /// The name to use today. Unless `removed`, the old one still works.
     pub instead: Option<String>,
     pub removed: bool,
+    /// Removed, but harmless beside the tool that replaces it.
+    pub legacy: bool,
     /// It takes a specifier.
     pub specifier: bool,
     /// A specifier is accepted and never consulted; this tool's is.

@@ -165,6 +165,7 @@ pub(super) fn declared_agents(tree: &Tree, folder: &str) -> Vec<Claim> {
     let config = path::join(folder, config);
     let scope = if tree.home() == Some(folder) { Scope::User } else { Scope::Project };
     let claim = |root| Claim {
+        selective: false,
         host,
         profile: &host.files["declared-agent"],
         base: folder.into(),

@@ -1,7 +1,22 @@
-//! Rules about advice.
+//! Matters of taste. Only `bare-topic` runs by default.
+
+mod body;
+mod description;
+mod values;
 
 use crate::{Context, Rule};
 
-pub(super) const RULES: &[&Rule] = &[];
+pub(super) const RULES: &[&Rule] = &[
+    description::BARE_TOPIC,
+    description::NO_TRIGGER,
+    body::LONG_BODY,
+    body::SALES_COPY,
+    values::PINNED_MODEL,
+    values::EFFECT_SPELLING,
+];
 
-pub(super) fn check(_cx: &mut Context<'_>) {}
+pub(super) fn check(cx: &mut Context<'_>) {
+    description::check(cx);
+    body::check(cx);
+    values::check(cx);
+}

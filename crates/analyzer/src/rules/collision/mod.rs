@@ -1,9 +1,26 @@
-//! Rules about names, which compare files.
+//! Rules about names: those that two files share, those that a host owns, and those that files
+//! use to refer to each other.
 
-use crate::{Finding, Rule, Summary};
+mod builtin;
+mod clash;
+mod duplicate_name;
+mod references;
 
-pub(super) const RULES: &[&Rule] = &[];
+pub use clash::{Clash, Contender, clashes};
+pub(super) use references::UNRESOLVED_REFERENCE;
 
-pub(super) fn check(_summaries: &[&Summary]) -> Vec<Finding> {
-    Vec::new()
+use crate::{Context, Finding, Rule, Summary};
+
+pub(super) const RULES: &[&Rule] = &[duplicate_name::DUPLICATE_NAME, builtin::BUILTIN_NAME];
+
+/// The part that needs only the item itself.
+pub(super) fn check_name(cx: &mut Context<'_>) {
+    builtin::check(cx);
+    references::collect(cx);
+}
+
+pub(super) fn check(summaries: &[&Summary]) -> Vec<Finding> {
+    let mut findings = duplicate_name::check(summaries);
+    findings.extend(references::check(summaries));
+    findings
 }

@@ -1,7 +1,123 @@
-//! Rules about tools.
+//! Rules about tool lists.
 
-use crate::{Context, Rule};
+mod entries;
+mod lists;
+mod mcp;
+mod resolve;
+mod specifier;
 
-pub(super) const RULES: &[&Rule] = &[];
+pub use entries::{ToolEntry, entries};
+pub use mcp::configured_servers;
+use skillsift_hosts::{Key, Outcome, Role, Severity};
+use skillsift_syntax::Entry;
 
-pub(super) fn check(_cx: &mut Context<'_>) {}
+use crate::{Context, Edit, Rule, Target};
+
+pub(super) const RULES: &[&Rule] = &[
+    resolve::UNRESOLVED_TOOL,
+    mcp::UNKNOWN_MCP_SERVER,
+    specifier::MALFORMED_SPECIFIER,
+    lists::INEFFECTIVE_TOOL,
+    lists::EMPTY_TOOLS,
+    lists::CANNOT_LOAD_SKILLS,
+    super::collision::UNRESOLVED_REFERENCE,
+];
+
+/// One tool list, as one target reads it.
+struct List<'a> {
+    target: &'a Target,
+    role: Role,
+    entry: &'a Entry<'a>,
+    entries: Vec<ToolEntry<'a>>,
+}
+
+/// What one target makes of one entry.
+struct Verdict {
+    rule: &'static Rule,
+    what: String,
+    outcome: Outcome,
+    help: String,
+    /// The entry's new text, and whether it is certainly what was meant.
+    replacement: Option<(String, bool)>,
+}
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    let lists = read_lists(cx);
+    let mut servers = mcp::Servers::default();
+    let mut verdicts = Vec::new();
+    for list in &lists {
+        let mut found: Vec<_> = list
+            .entries
+            .iter()
+            .map(|entry| resolve::judge(cx, list, entry, &mut servers))
+            .collect();
+        lists::check(cx, list, &lists, &mut found);
+        verdicts.extend(
+            list.entries
+                .iter()
+                .zip(found)
+                .filter_map(|(entry, verdict)| Some((list, entry, verdict?))),
+        );
+    }
+    // A host that only visits another's folder does not set the standard for what is in it.
+    let has_owner = lists.iter().any(|list| !list.target.is_guest());
+    for (list, _, verdict) in &mut verdicts {
+        if has_owner && list.target.is_guest() && !verdict.outcome.skips {
+            verdict.outcome.severity = Severity::Note;
+        }
+    }
+    verdicts.sort_by_key(|(_, entry, verdict)| {
+        (entry.span, std::cmp::Reverse(verdict.outcome.severity))
+    });
+    for group in verdicts.chunk_by(|a, b| a.1.span == b.1.span && a.1.text == b.1.text) {
+        let (list, entry, first) = &group[0];
+        let outcome = |target: &Target| {
+            group
+                .iter()
+                .find(|(list, ..)| std::ptr::eq(list.target, target))
+                .map(|(.., verdict)| &verdict.outcome)
+        };
+        let readers = lists.iter().filter(|other| std::ptr::eq(other.entry, list.entry)).count();
+        let is_exact = cx.document.text()[entry.span] == *entry.text;
+        let finding = cx.report_outcomes(first.rule, entry.span, &first.what, outcome);
+        finding.help(&*first.help);
+        let agreed = group.len() == readers
+            && group.iter().all(|(.., other)| other.replacement == first.replacement);
+        if let Some((text, certain)) = first.replacement.as_ref().filter(|_| is_exact && agreed) {
+            // Mending an entry hands over a tool that was not there before, except in a deny list.
+            let safe = *certain && list.role == Role::DenyTools;
+            finding.fix(safe, format!("Write `{text}`"), [Edit::replace(entry.span, text)]);
+        }
+    }
+}
+
+fn read_lists<'a>(cx: &Context<'a>) -> Vec<List<'a>> {
+    let document = cx.document;
+    let mut lists = Vec::new();
+    for entry in document.data().entries() {
+        for target in cx.targets {
+            let Some((key, role)) = tool_key(target, &entry.key) else { continue };
+            let entries = match target.profile.own_reader {
+                true => entries::on_line(document.text(), entry),
+                false => entries(document.text(), &entry.value, key.split),
+            };
+            lists.push(List { target, role, entry, entries });
+        }
+    }
+    lists
+}
+
+/// The key, if it holds tools. A portable file may use any host's.
+fn tool_key(target: &Target, name: &str) -> Option<(&'static Key, Role)> {
+    let own = target.profile;
+    let others =
+        skillsift_hosts::profiles().filter(|(_, other)| own.portable && other.kind == own.kind);
+    let key = own
+        .keys
+        .get(name)
+        .or_else(|| others.into_iter().find_map(|(_, other)| other.keys.get(name)))?;
+    let role = key
+        .role
+        .filter(|role| matches!(role, Role::GrantTools | Role::DenyTools | Role::ApproveTools))?;
+    Some((key, role))
+}

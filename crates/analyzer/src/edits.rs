@@ -1,0 +1,55 @@
+//! Edits to frontmatter and manifests that keep the rest of the file as it is.
+
+use skillsift_hosts::Format;
+use skillsift_syntax::{Entry, Node, Span, Style, json, line_at, yaml};
+
+use crate::{Document, Edit};
+
+/// `value` as a string of the document's format, quoted only where it must be.
+pub(crate) fn string(document: &Document<'_>, value: &str) -> String {
+    let is_word = value.starts_with(char::is_alphabetic)
+        && value.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c))
+        && yaml::core_type(value).is_none();
+    match document.format {
+        Format::Markdown | Format::Yaml if is_word => value.to_owned(),
+        Format::Markdown | Format::Yaml => yaml::quote(value),
+        _ => json::quote(value),
+    }
+}
+
+/// Gives a scalar another value, in the quotes that it has.
+pub(crate) fn set_string(document: &Document<'_>, node: &Node<'_>, value: &str) -> Edit {
+    match node.style {
+        Style::SingleQuoted | Style::DoubleQuoted if !value.contains(['"', '\'', '\\']) => {
+            Edit::replace(node.inner_span(), value)
+        }
+        _ => Edit::replace(node.span, string(document, value)),
+    }
+}
+
+pub(crate) fn rename_key(document: &Document<'_>, entry: &Entry<'_>, name: &str) -> Edit {
+    let bare = document.text()[entry.key_span].trim_matches(['"', '\'']);
+    Edit::replace(Span::of(document.text(), bare), name)
+}
+
+/// Deletes a YAML entry that has its lines to itself.
+pub(crate) fn remove_entry(document: &Document<'_>, entry: &Entry<'_>) -> Option<Edit> {
+    let (text, span) = (document.text(), entry.span());
+    let (first, last) = (line_at(text, span.start), line_at(text, span.end));
+    let alone = text[first.start..span.start].trim().is_empty()
+        && text[span.end..last.end].trim().is_empty();
+    let end = (last.end + document.file.newline().len()).min(text.len());
+    let is_yaml = matches!(document.format, Format::Markdown | Format::Yaml);
+    (alone && is_yaml && text.is_char_boundary(end))
+        .then(|| Edit::delete(Span::new(first.start, end)))
+}
+
+/// Whether the file has a key that approves tools or runs commands. A fix that makes a host read
+/// such frontmatter for the first time grants them, and so is not safe.
+pub(crate) fn grants_anything(document: &Document<'_>) -> bool {
+    let grants = |name: &str| {
+        skillsift_hosts::profiles()
+            .any(|(_, profile)| profile.keys.get(name).is_some_and(|key| key.grants))
+    };
+    document.data().entries().iter().any(|entry| grants(&entry.key))
+}

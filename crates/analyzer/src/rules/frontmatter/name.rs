@@ -1,0 +1,119 @@
+//! A skill's name against its folder.
+
+use skillsift_hosts::{Defect, HostId, Identity, Kind, Outcome, Severity};
+use unicode_normalization::UnicodeNormalization;
+
+use super::fault;
+use super::values::INVALID_VALUE;
+use crate::rule::declare_rule;
+use crate::words::{code, slug};
+use crate::{Context, Target, edits, path};
+
+declare_rule! {
+    /// Finds a skill whose `name` differs from its folder.
+    ///
+    /// ## Why it matters
+    /// The specification requires them to match. WAMP excludes such a skill, and the other hosts
+    /// disagree on which of the two is its name. Claude Code accepts both, so it gets no finding.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// name: changelog
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// name: release-notes
+    /// ---
+    /// ```
+    ///
+    /// ## Known limits
+    /// A portable skill at the root of a repository is exempt, since a clone can have any name.
+    NAME_MISMATCH, "name-mismatch", Frontmatter
+}
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    let (document, item) = (cx.document, cx.item);
+    let (Some(name), Some(node)) = (document.value("name"), document.data().get("name")) else {
+        return;
+    };
+    if item.kind != Kind::Skill
+        || !item.has_bundle
+        || item.format != skillsift_hosts::Format::Markdown
+    {
+        return;
+    }
+    let expected = |target: &Target| match (&target.seat, target.profile.identity) {
+        (Some(seat), Identity::NameOrSlug) => slug(path::folder(&seat.below)),
+        (Some(seat), _) => path::name(path::folder(&seat.path)).to_owned(),
+        (None, _) => path::name(item.folder()).to_owned(),
+    };
+    let is_clone = || {
+        [".git", ".github"].iter().any(|mark| cx.tree.list(item.folder()).kind_of(mark).is_some())
+    };
+    let minds = |target: &Target| {
+        let outcome = target.on(Defect::NameMismatch)?;
+        let differs = expected(target) != name && !expected(target).nfkc().eq(name.nfkc());
+        let is_package = target.package().is_some_and(|package| *package.root == *item.folder());
+        (differs && !((target.profile.portable || is_package) && is_clone())).then_some(outcome)
+    };
+    let minding: Vec<_> =
+        cx.targets.iter().filter_map(|target| Some((target, minds(target)?))).collect();
+    let Some(&(first, _)) = minding.first() else { return };
+    // A name of the wrong form has its finding already, with the folder's name as its fix.
+    let worst = minding.iter().map(|(_, outcome)| outcome.severity).max();
+    let span = node.inner_span();
+    if cx
+        .findings()
+        .iter()
+        .any(|finding| finding.location.span == span && Some(finding.severity) >= worst)
+    {
+        return;
+    }
+    let folder = expected(first);
+    let what = format!("the name {} differs from the folder {}", code(name), code(&folder));
+    let finding = cx.report_outcomes(NAME_MISMATCH, span, what, |target| {
+        super::of_target(&minding, target, |(target, _)| target).map(|(_, outcome)| *outcome)
+    });
+    match first.profile.keys.get("name").is_none_or(|key| fault::is_valid(&folder, key)) {
+        true => finding.help("rename one of them").unsafe_fix(
+            format!("Write {}", code(&folder)),
+            edits::set_string(document, node, &folder),
+        ),
+        false => finding.help("rename the folder"),
+    };
+}
+
+/// agentty installs a skill into a folder of its name, and refuses any that is not plainly safe.
+pub(super) fn check_installable(cx: &mut Context<'_>) {
+    let document = cx.document;
+    let (Some(name), Some(node)) = (document.value("name"), document.data().get("name")) else {
+        return;
+    };
+    let is_safe = !name.starts_with(['.', '-'])
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    if is_safe || cx.item.kind != Kind::Skill || !cx.hosts().contains(HostId::Agentty) {
+        return;
+    }
+    let refuses = Outcome::new(Severity::Error, "refuses to install the skill");
+    let outcome = |target: &Target| match target.id() {
+        HostId::Agentty => Some(&refuses),
+        _ => {
+            let key = target.profile.keys.get("name").filter(|key| !fault::is_valid(name, key))?;
+            key.bad_value.as_ref().or_else(|| target.on(Defect::BadValue))
+        }
+    };
+    let safe_name = slug(path::name(cx.item.folder()));
+    let edit = (!safe_name.is_empty()).then(|| edits::set_string(document, node, &safe_name));
+    cx.report_outcomes(
+        INVALID_VALUE,
+        node.inner_span(),
+        format!("{} is not safe as a folder's name", code(name)),
+        outcome,
+    )
+    .help("use lower-case ASCII letters and digits, joined by hyphens")
+    .fix(false, format!("Write `{safe_name}`"), edit);
+}

@@ -1,0 +1,170 @@
+//! Files that lie where their host does not look.
+
+use skillsift_hosts::{Defect, Kind, Outcome, Severity};
+use skillsift_syntax::Span;
+
+use crate::model::Scope;
+use crate::rule::declare_rule;
+use crate::words::{code, count};
+use crate::{Context, Target, path};
+
+declare_rule! {
+    /// Finds a file that its host never finds, because of its name or its place.
+    ///
+    /// ## Why it matters
+    /// No host says that it passed over a file. The usual causes are `skill.md` in lower case, a
+    /// category folder below a root that is read one level deep, a skill with no folder of its own,
+    /// a link that the host does not follow, and a folder that the manifest leaves out.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/skills/writing/release-notes/SKILL.md"
+    /// ---
+    /// description: Drafts release notes. Use before a release.
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/skills/release-notes/SKILL.md" was=".claude/skills/writing/release-notes/SKILL.md"
+    /// ---
+    /// description: Drafts release notes. Use before a release.
+    /// ---
+    /// ```
+    NEVER_FOUND, "never-found", Load
+}
+
+declare_rule! {
+    /// Finds a file in a project folder that a host you named does not read.
+    ///
+    /// ## Why it matters
+    /// Hosts share fewer folders than it seems: Claude Code does not read `.agents/skills`, and
+    /// Codex does not read `.claude/skills`. This is a warning where none of the named hosts reads
+    /// the file, and a note where some do.
+    ///
+    /// ## Example
+    /// ```markdown title=".agents/skills/release-notes/SKILL.md" host="claude-code"
+    /// ---
+    /// description: Drafts release notes. Use before a release.
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// Move it, or link one root to the other.
+    ///
+    /// ```markdown title=".claude/skills/release-notes/SKILL.md" was=".agents/skills/release-notes/SKILL.md"
+    /// ---
+    /// description: Drafts release notes. Use before a release.
+    /// ---
+    /// ```
+    UNREAD_ROOT, "unread-root", Load
+}
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    let name = path::name(&cx.item.path);
+    let miscased = name != "SKILL.md" && name.eq_ignore_ascii_case("SKILL.md");
+    let obstacle = |target: &Target| match &target.seat {
+        Some(seat) => seat.obstacle,
+        None => miscased.then_some(Defect::FileNameCase),
+    };
+    let mut reported = Vec::new();
+    for target in cx.targets {
+        let Some(defect) = obstacle(target).filter(|defect| !reported.contains(defect)) else {
+            continue;
+        };
+        reported.push(defect);
+        let (what, help) = explain(cx, target, defect);
+        let outcome = |other: &Target| other.on(defect).filter(|_| obstacle(other) == Some(defect));
+        cx.report_outcomes(NEVER_FOUND, Span::default(), what, outcome).help(help);
+    }
+    check_roots(cx);
+}
+
+fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String) {
+    let (kind, name) = (cx.item.kind, path::name(&cx.item.path));
+    let seat = target.seat.as_ref();
+    let root =
+        seat.map(|seat| path::relative(&seat.claim.root, &seat.claim.base)).unwrap_or_default();
+    let below = seat.map_or(name, |seat| &seat.below);
+    let stem = path::stem(name);
+    let proper = match kind {
+        Kind::Skill if below.contains('/') || seat.is_none() => "SKILL.md".to_owned(),
+        Kind::Skill => format!("{}/SKILL.md", cx.document.value("name").unwrap_or(stem)),
+        _ => format!("{stem}.{}", target.profile.format.extension()),
+    };
+    let noun = kind.as_str();
+    match defect {
+        Defect::TooDeep => {
+            let own = match kind {
+                Kind::Skill => path::name(cx.item.folder()),
+                _ => name,
+            };
+            let depth = count(below.matches('/').count(), "folder");
+            let listed =
+                target.package().and(target.profile.packaged.as_ref()).and_then(|p| p.key.as_ref());
+            let or = listed.map(|key| {
+                format!(", or list its folder under `{}` in the manifest", key.replace('/', "."))
+            });
+            let help =
+                format!("move it to {}{}", code(&path::join(&root, own)), or.unwrap_or_default());
+            (format!("the {noun} lies {depth} below {}", code(&root)), help)
+        }
+        Defect::InRoot => (
+            format!("the file lies directly in {}", code(&root)),
+            format!("move it to {}", code(&proper)),
+        ),
+        Defect::HiddenFolder => (
+            format!("the {noun} lies in a hidden folder"),
+            "take the dot off the folder's name".into(),
+        ),
+        Defect::LinkedFile | Defect::LinkedFolder => {
+            let link = if defect == Defect::LinkedFile { below } else { path::folder(below) };
+            (
+                format!("{} is a link", code(&path::join(&root, link))),
+                "replace the link with a copy".into(),
+            )
+        }
+        Defect::Undeclared => {
+            let manifest = target.package().map_or("", |package| path::name(&package.manifest));
+            let key = target.profile.packaged.as_ref().and_then(|packaged| packaged.key.as_deref());
+            let key = key.unwrap_or_default().replace('/', ".");
+            (
+                format!("`{manifest}` does not declare this {noun}"),
+                format!("add its place to `{key}` there"),
+            )
+        }
+        _ => {
+            (format!("the file is named {}", code(name)), format!("rename it to {}", code(&proper)))
+        }
+    }
+}
+
+fn check_roots(cx: &mut Context<'_>) {
+    let in_project = |seat: &&crate::model::Seat| {
+        matches!(seat.claim.scope, Scope::Project)
+            && seat.claim.root[seat.claim.base.len()..].starts_with("/.")
+    };
+    let Some(seat) = cx.item.seats.iter().find(in_project) else { return };
+    let own_roots = |target: &Target| {
+        target.profile.roots.iter().map(|root| &*root.path).filter(|root| !root.starts_with('~'))
+    };
+    let misses = |target: &Target| {
+        let has_copy = |root| cx.tree.has(&seat.claim.base, &path::join(root, &seat.below));
+        target.seat.is_none()
+            && own_roots(target).next().is_some()
+            && !own_roots(target).any(has_copy)
+    };
+    let missing: Vec<_> =
+        cx.targets.iter().filter(|target| misses(target)).map(Target::id).collect();
+    let Some(first) = cx.targets.iter().find(|target| missing.contains(&target.id())) else {
+        return;
+    };
+    let severity =
+        if missing.len() == cx.targets.len() { Severity::Warning } else { Severity::Note };
+    let outcome = Outcome { severity, skips: true, does: "does not read that folder".into() };
+    let root = path::relative(&seat.claim.root, &seat.claim.base);
+    let what = format!("the {} lies in {}", cx.item.kind.as_str(), code(&root));
+    let wanted = own_roots(first).next().unwrap_or_default();
+    cx.report_outcomes(UNREAD_ROOT, Span::default(), what, |target| {
+        missing.contains(&target.id()).then_some(&outcome)
+    })
+    .help(format!("{} reads `{wanted}`; move, copy or link it there", first.subject()));
+}

@@ -1,0 +1,87 @@
+//! Files with too much in them, or nothing.
+
+use skillsift_hosts::{Defect, Format, HostId, Kind, Outcome, Severity};
+use skillsift_syntax::Span;
+
+use crate::rule::declare_rule;
+use crate::words::number;
+use crate::{Context, Target};
+
+declare_rule! {
+    /// Finds a file that is larger than its host allows.
+    ///
+    /// ## Why it matters
+    /// agentty does not load a `SKILL.md` over 65,536 bytes or an agent over 32,768, and OpenClaw
+    /// skips a skill over 256,000. `agentty skills` also fails on a body of over 500 lines.
+    FILE_TOO_LARGE, "file-too-large", Load
+}
+
+declare_rule! {
+    /// Finds an agent with no prompt.
+    ///
+    /// ## Why it matters
+    /// The body is the agent's whole prompt. agentty skips such an agent, and refuses to install a
+    /// skill that has neither a body nor a description.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/agents/reviewer.md"
+    /// ---
+    /// name: reviewer
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/agents/reviewer.md"
+    /// ---
+    /// name: reviewer
+    /// ---
+    /// Read the diff and list what could break.
+    /// ```
+    EMPTY_BODY, "empty-body", Load
+}
+
+const AGENTTY_MAX_LINES: usize = 500;
+
+pub(super) fn check(cx: &mut Context<'_>, bytes: usize) {
+    let (document, kind) = (cx.document, cx.item.kind);
+    let exceeded = |target: &Target| target.profile.max_bytes.filter(|&limit| bytes > limit);
+    if let Some(limit) = cx.targets.iter().filter_map(exceeded).max() {
+        let what =
+            format!("the file is {} bytes, and the limit is {}", number(bytes), number(limit));
+        cx.report_outcomes(FILE_TOO_LARGE, Span::default(), what, |t| {
+            exceeded(t).and(t.on(Defect::TooLarge))
+        })
+        .help("move detail into bundled files that it links to");
+    }
+    if document.format != Format::Markdown {
+        return;
+    }
+    let body = document.text()[document.body()].trim();
+    let is_agentty_skill = |target: &Target| target.id() == HostId::Agentty && kind == Kind::Skill;
+    if cx.targets.iter().any(is_agentty_skill) && body.lines().count() > AGENTTY_MAX_LINES {
+        let what = format!(
+            "the body has {} lines, and the limit is {AGENTTY_MAX_LINES}",
+            number(body.lines().count())
+        );
+        let outcome =
+            Outcome::new(Severity::Warning, "loads the skill, but `agentty skills` fails");
+        cx.report_outcomes(FILE_TOO_LARGE, Span::default(), what, |t| {
+            is_agentty_skill(t).then_some(&outcome)
+        })
+        .help("move detail into bundled files that it links to");
+    }
+    // A remote agent has no prompt, and a prompt under a key is that key's finding.
+    let elsewhere = ["prompt", "system_prompt", "agent_card_url", "agent_card_json"];
+    if body.is_empty() && elsewhere.iter().all(|key| document.entry(key).is_none()) {
+        let refused =
+            Outcome::new(Severity::Error, "refuses to install a skill with no description either");
+        let outcome = |target: &Target| match is_agentty_skill(target) {
+            true => document.value("description").is_none().then_some(&refused),
+            false => target
+                .on(Defect::EmptyBody)
+                .filter(|outcome| outcome.skips || document.frontmatter.is_some()),
+        };
+        cx.report_outcomes(EMPTY_BODY, Span::default(), "the body is empty", outcome)
+            .help("write the instructions below the frontmatter");
+    }
+}
