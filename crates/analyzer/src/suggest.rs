@@ -19,7 +19,7 @@ pub fn same_but_for_spelling(a: &str, b: &str) -> bool {
 /// The candidate that `written` is most likely a slip for. The first wins a tie.
 ///
 /// Case and separators cost nothing. Beyond those, one edit is allowed, or two in a name of nine
-/// letters or more; a swap of neighbours is one.
+/// letters or more, or of seven that starts and ends right. A swap of neighbours is one edit.
 pub fn nearest<'a>(
     written: &str,
     candidates: impl IntoIterator<Item = &'a str>,
@@ -28,11 +28,13 @@ pub fn nearest<'a>(
         return None;
     }
     let folded = fold(written);
+    let ends = |name: &str| (name.chars().next(), name.chars().next_back());
     let scored = candidates.into_iter().filter_map(|candidate| {
         let near_in_length = candidate.len().abs_diff(written.len()) <= 6;
         let other = near_in_length.then(|| fold(candidate))?;
         let allowed = match folded.chars().count().max(other.chars().count()) {
             0..=3 => 0,
+            7..=8 if ends(&folded) == ends(&other) => 2,
             4..=8 => 1,
             _ => 2,
         };
