@@ -36,6 +36,12 @@ enum Command {
     Scan(scan::Arguments),
     /// Merge the records of scans into a report
     Report(report::Arguments),
+    /// Run the language server on standard input and output
+    Server {
+        /// Changes nothing; some editors always pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Show a rule's page, or list the rules
     Explain(explain::Arguments),
 }
@@ -53,6 +59,7 @@ fn main() -> ExitCode {
         Command::Review(arguments) => review::run(&arguments),
         Command::Scan(arguments) => scan::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
+        Command::Server { .. } => return skillsift_lsp::serve(),
         Command::Explain(arguments) => explain::run(&arguments),
     };
     match result {

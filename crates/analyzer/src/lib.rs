@@ -6,6 +6,7 @@
 
 mod check;
 mod context;
+pub mod editor;
 mod edits;
 mod finding;
 pub mod fixes;

@@ -1,1 +1,17 @@
-//! The language server: protocol and scheduling.
+//! The language server: protocol and scheduling, and no analysis.
+//!
+//! `scheduler` takes messages in order and hands them through `protocol` to the `session`, which holds the open
+//! documents. `workspace` keeps the analyzer's results current, and `features` turn them into protocol types.
+
+mod capabilities;
+mod features;
+mod protocol;
+mod rule_pages;
+mod scheduler;
+mod session;
+mod structure;
+mod text;
+mod transport;
+mod workspace;
+
+pub use scheduler::serve;

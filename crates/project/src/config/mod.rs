@@ -52,6 +52,7 @@ pub struct Config {
     /// Paths and pins.
     pub(crate) accepted: FxHashSet<(String, String)>,
     pub(crate) baseline: Baseline,
+    baseline_file: Option<String>,
     mistakes: Vec<Finding>,
 }
 
@@ -66,6 +67,7 @@ impl From<Settings> for Config {
             include: Vec::new(),
             accepted: FxHashSet::default(),
             baseline: Baseline::default(),
+            baseline_file: None,
             mistakes: Vec::new(),
         }
     }
@@ -96,9 +98,15 @@ impl Config {
                 Ok(baseline) => config.baseline = baseline,
                 Err(error) => config.mistakes.push(whole_file(&file, format!("{error:#}"))),
             }
+            config.baseline_file = Some(file);
         }
         Finding::sort(&mut config.mistakes);
         config
+    }
+
+    /// Whether a change to `file` can make [`Self::load`] give something else.
+    pub fn depends_on(&self, file: &str) -> bool {
+        path::name(file) == FILE_NAME || self.baseline_file.as_deref() == Some(file)
     }
 
     /// Findings about the configuration and the baseline themselves.
@@ -135,7 +143,7 @@ impl Config {
     }
 
     /// Whether `exclude` matches, whoever wrote it.
-    pub(crate) fn lists_as_excluded(&self, path: &str, is_folder: bool) -> bool {
+    pub fn lists_as_excluded(&self, path: &str, is_folder: bool) -> bool {
         path::below(path, &self.folder).is_some_and(|below| self.exclude.matches(below, is_folder))
     }
 

@@ -8,7 +8,7 @@ use granit_parser::{Event, Options, Parser, ScalarStyle, ScanError, StructureSty
 
 use crate::{Entry, MAX_DEPTH, Node, Parsed, Span, Style, Value};
 
-pub(crate) use recover::key_of;
+pub use recover::key_of;
 
 /// Reads `text[within]`. After an error each top-level key is read by itself.
 pub fn parse(text: &str, within: Span) -> Parsed<'_> {

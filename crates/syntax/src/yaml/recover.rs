@@ -55,7 +55,7 @@ fn uses_earlier_anchor(
 }
 
 /// The key of a line that starts with `key:` and a blank.
-pub(crate) fn key_of(line: &str) -> Option<&str> {
+pub fn key_of(line: &str) -> Option<&str> {
     let (key, rest) = split_key(line)?;
     rest.strip_prefix(':').filter(|value| value.is_empty() || value.starts_with([' ', '\t']))?;
     Some(key)

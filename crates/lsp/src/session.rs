@@ -1,0 +1,276 @@
+//! One client's state: its open documents, and how its URIs and positions map to the analyzer's paths and spans.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use skillsift_analyzer::editor::{Page, Place};
+use skillsift_analyzer::model::decode;
+use skillsift_analyzer::{MAX_FILE_BYTES, Source, path};
+use skillsift_project::{Disk, snapshot_path};
+use tower_lsp_server::ls_types::*;
+
+use crate::capabilities::Abilities;
+use crate::features::Published;
+use crate::rule_pages::RulePages;
+use crate::text::Text;
+use crate::workspace::{Change, News, Workspace};
+
+pub struct Session {
+    pub abilities: Abilities,
+    pub workspace: Workspace,
+    /// By the path that the client uses, since two may lead to one file and still be edited apart.
+    documents: FxHashMap<String, Document>,
+    /// Each workspace folder's path without links, and as the client has it.
+    folders: Vec<(String, String)>,
+    pub published: Published,
+    pub rule_pages: RulePages,
+}
+
+pub struct Document {
+    pub uri: Uri,
+    /// With no link in it, as the analyzer's paths are.
+    pub path: Arc<str>,
+    pub version: i32,
+    pub text: Text,
+    state: State,
+}
+
+/// How a document's text stands with the analyzer.
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Edited,
+    Current,
+    /// Another document, opened through a link to the same file, was edited later and has taken its place.
+    Covered,
+}
+
+impl Session {
+    pub fn new(tell: impl Fn(News) + Send + Sync + 'static) -> Self {
+        let (abilities, documents, folders, published, rule_pages) = Default::default();
+        Self {
+            abilities,
+            workspace: Workspace::new(tell),
+            documents,
+            folders,
+            published,
+            rule_pages,
+        }
+    }
+
+    pub fn initialize(&mut self, params: InitializeParams) {
+        self.abilities = Abilities::of(&params.capabilities);
+        let mut folders: Vec<_> =
+            params.workspace_folders.into_iter().flatten().map(|it| it.uri).collect();
+        if folders.is_empty() {
+            #[expect(deprecated, reason = "some clients send nothing else")]
+            folders.extend(params.root_uri);
+        }
+        folders.iter().for_each(|folder| self.add_folder(folder));
+    }
+
+    pub fn add_folder(&mut self, uri: &Uri) {
+        let Some(written) = written_path(uri) else { return };
+        let real = real_path(&written);
+        self.workspace.add_folder(&real);
+        self.folders.push((real, written));
+    }
+
+    pub fn remove_folder(&mut self, uri: &Uri) {
+        let removed = written_path(uri);
+        for (real, _) in
+            self.folders.extract_if(.., |(_, written)| Some(&*written) == removed.as_ref())
+        {
+            self.workspace.remove_folder(&real);
+        }
+    }
+
+    pub fn open(&mut self, item: TextDocumentItem) {
+        let Some(written) = written_path(&item.uri) else { return };
+        let path: Arc<str> = real_path(&written).into();
+        let mut text = Text::new(&item.text, self.abilities.encoding);
+        text.keep_bom_of(&read(&Disk, &path).unwrap_or_default());
+        self.lay_over(&path, Some(text.contents()));
+        self.published.forget(&item.uri);
+        let document =
+            Document { uri: item.uri, path, version: item.version, text, state: State::Current };
+        self.documents.insert(written, document);
+    }
+
+    pub fn change(
+        &mut self,
+        id: &VersionedTextDocumentIdentifier,
+        changes: &[TextDocumentContentChangeEvent],
+    ) {
+        let Some(document) = written_path(&id.uri).and_then(|it| self.documents.get_mut(&it))
+        else {
+            return;
+        };
+        changes.iter().for_each(|change| document.text.apply(change));
+        (document.version, document.state) = (id.version, State::Edited);
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        let Some(closed) = written_path(uri).and_then(|it| self.documents.remove(&it)) else {
+            return;
+        };
+        self.lay_over(&closed.path, None);
+        for twin in self.documents.values_mut().filter(|other| other.path == closed.path) {
+            twin.state = State::Edited;
+        }
+    }
+
+    /// Puts a buffer over a file or takes it away, which is no change if the two are equal.
+    fn lay_over(&mut self, file: &Arc<str>, buffer: Option<String>) {
+        let before = read(&self.workspace.files.buffers, file);
+        self.set_buffer(file, buffer);
+        let after = read(&self.workspace.files.buffers, file);
+        if before.is_some() != after.is_some() {
+            self.workspace.note(&Change::Entries(path::folder(file).into()));
+        }
+        if before != after {
+            self.workspace.note(&Change::Text(file.clone()));
+        }
+    }
+
+    fn set_buffer(&mut self, file: &Arc<str>, buffer: Option<String>) {
+        self.workspace.files.buffers.set(file, buffer.map(|text| text.into_bytes().into()));
+        for document in
+            self.documents.values_mut().filter(|it| it.path == *file && it.state == State::Current)
+        {
+            document.state = State::Covered;
+        }
+    }
+
+    pub fn changed_on_disk(&mut self, uris: impl IntoIterator<Item = Uri>) {
+        let mut changes = Vec::new();
+        for touched in uris.into_iter().filter_map(|uri| entry_path(&uri)) {
+            changes.extend(self.workspace.files.look_at(&touched));
+        }
+        self.take(News::Changed(changes));
+    }
+
+    pub fn take(&mut self, news: News) {
+        if let News::Changed(changes) = &news {
+            self.published.lenses_outdated |= !changes.is_empty();
+            let was_saved = |path: &Arc<str>| {
+                changes.iter().any(|it| matches!(it, Change::Text(it) if it == path))
+            };
+            for document in self.documents.values_mut().filter(|document| was_saved(&document.path))
+            {
+                document.text.keep_bom_of(&read(&Disk, &document.path).unwrap_or_default());
+                document.state = State::Edited;
+            }
+        }
+        self.workspace.take(news);
+    }
+
+    /// Hands edited buffers to the analyzer.
+    pub fn analyze(&mut self) {
+        let edited = self.documents.extract_if(|_, document| document.state == State::Edited);
+        for (written, document) in edited.collect::<Vec<_>>() {
+            self.set_buffer(&document.path, Some(document.text.contents()));
+            self.workspace.note(&Change::Text(document.path.clone()));
+            self.documents.insert(written, Document { state: State::Current, ..document });
+        }
+        self.workspace
+            .analyze(&self.documents.values().map(|document| &document.path).collect::<Vec<_>>());
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.documents.values()
+    }
+
+    /// The open document whose text the analyzer has for this file.
+    pub fn document(&self, file: &str) -> Option<&Document> {
+        self.documents()
+            .find(|document| *document.path == *file && document.state == State::Current)
+    }
+
+    /// The analyzer's path for a document, unless it is no file or the analyzer has another buffer's text for it.
+    pub fn path(&self, uri: &Uri) -> Option<Arc<str>> {
+        let written = written_path(uri)?;
+        let Some(document) = self.documents.get(&written) else {
+            return Some(real_path(&written).into());
+        };
+        (document.state != State::Covered).then(|| document.path.clone())
+    }
+
+    /// A path in the client's spelling.
+    pub fn uri(&self, file: &str) -> Option<Uri> {
+        self.document(file).map(|document| document.uri.clone()).or_else(|| self.folder_uri(file))
+    }
+
+    /// A path as it reads from its workspace folder, whatever link a document was opened through.
+    pub fn folder_uri(&self, file: &str) -> Option<Uri> {
+        let mut spellings = self
+            .folders
+            .iter()
+            .filter_map(|(real, written)| Some((written, path::below(file, real)?)));
+        Uri::from_file_path(
+            spellings.next().map_or(file.to_owned(), |(folder, rest)| path::join(folder, rest)),
+        )
+    }
+
+    pub fn text(&self, file: &str) -> Cow<'_, Text> {
+        self.document(file).map(|document| Cow::Borrowed(&document.text)).unwrap_or_else(|| {
+            let bytes = read(&Disk, file).unwrap_or_default();
+            Cow::Owned(Text::of_file(&decode(&bytes).text, self.abilities.encoding))
+        })
+    }
+
+    /// Each file is read once if its places come together.
+    pub fn locations(&self, places: &[Place]) -> Vec<Location> {
+        let mut locations = Vec::new();
+        for in_file in places.chunk_by(|a, b| a.path == b.path) {
+            let (Some(uri), text) = (self.uri(&in_file[0].path), self.text(&in_file[0].path))
+            else {
+                continue;
+            };
+            locations.extend(
+                in_file.iter().map(|place| Location::new(uri.clone(), text.range(place.span))),
+            );
+        }
+        locations
+    }
+
+    /// Runs a query on a file that is a skill, an agent or a manifest, or is bundled with a skill.
+    pub fn query<T>(
+        &self,
+        uri: &Uri,
+        query: impl FnOnce(&Page<'_>, &Text) -> Option<T>,
+    ) -> Option<T> {
+        let file = self.path(uri)?;
+        self.workspace
+            .project(&file)?
+            .editor()
+            .with_page(&file, |page| query(page, &self.text(&file)))?
+    }
+}
+
+/// The analyzer's path for an entry of a folder. If that is a link, it stands for itself.
+pub fn entry_path(uri: &Uri) -> Option<String> {
+    let written = written_path(uri)?;
+    Some(path::join(&real_path(path::folder(&written)), path::name(&written)))
+}
+
+/// Opening a pipe would block the server, so only regular files are read.
+fn read(source: &dyn Source, file: &str) -> Option<Vec<u8>> {
+    let is_special = Path::new(file).metadata().is_ok_and(|metadata| !metadata.is_file());
+    (!is_special).then(|| source.read(file, MAX_FILE_BYTES).ok())?
+}
+
+fn written_path(uri: &Uri) -> Option<String> {
+    let path = uri.to_file_path().filter(|_| uri.scheme().as_str().eq_ignore_ascii_case("file"))?;
+    Some(path::resolve("", &snapshot_path(&path)))
+}
+
+/// With the links resolved in as much of the path as exists.
+fn real_path(written: &str) -> String {
+    let real = path::ancestors(written).find_map(|above| {
+        let real = snapshot_path(&dunce::canonicalize(above).ok()?);
+        Some([real.trim_end_matches('/'), &written[above.len()..]].concat())
+    });
+    real.unwrap_or_else(|| written.to_owned())
+}
