@@ -5,7 +5,6 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 use skillsift_analyzer::Settings;
-use skillsift_project::working_directory;
 use skillsift_registry::Examiner;
 use skillsift_registry::scan::{Existing, Plan, Scan};
 
@@ -49,9 +48,8 @@ pub struct Operator {
 
 impl Operator {
     pub fn examiner(&self) -> Result<Examiner> {
-        let working_directory = working_directory().context("cannot find the working directory")?;
         let settings = Settings { hosts: self.hosts.choice(), ..Settings::default() };
-        Ok(Examiner::new(Box::new(settings), working_directory))
+        Examiner::new(settings, self.config.as_deref())
     }
 }
 

@@ -4,7 +4,8 @@
 //! person, a [`scan`] stores it as records, and a [`report`] reads those records back.
 
 mod digest;
-mod examine;
+mod examination;
+mod examiner;
 mod mount;
 mod package;
 mod record;
@@ -14,6 +15,6 @@ pub mod scan;
 mod style;
 mod tally;
 
-pub use examine::Examiner;
+pub use examiner::Examiner;
 pub use package::Package;
 pub use review::Review;

@@ -1,11 +1,13 @@
 //! One view of a package's files, whether they are on disk or in an archive.
 
-use std::io;
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
-use skillsift_analyzer::model::BundleEntry;
-use skillsift_analyzer::snapshot::{EntryKind, Memory};
-use skillsift_analyzer::{Tree, path};
+use skillsift_analyzer::model::{BundleEntry, decode};
+use skillsift_analyzer::snapshot::{self, EntryKind, Memory, Metadata};
+use skillsift_analyzer::{Document, MAX_FILE_BYTES, Source, Tree, path};
+use skillsift_hosts::Format;
 use skillsift_project::archive::{Archive, Entry, Fault, MAX_DEPTH};
 
 /// A package's place in a tree, and all that it holds.
@@ -21,8 +23,9 @@ pub struct Mount {
 impl Mount {
     pub fn archive(file: &str) -> Self {
         let Archive { entries, faults, .. } = Archive::open(file.as_ref());
-        // Unpacking tools name the folder after the archive.
-        let root = path::join(file, path::stem(file).trim_end_matches(".tar"));
+        // A skill at the top of an archive has no folder until it is installed under its name.
+        let name = top_skill_name(&entries);
+        let root = path::join(file, name.as_deref().unwrap_or(path::stem(file)));
         let mut memory = Memory::default();
         let is_empty = entries.is_empty();
         for (name, entry) in entries {
@@ -51,6 +54,11 @@ impl Mount {
             _ => mount.list_folders(),
         }
         mount
+    }
+
+    /// A tree in which nothing outside the package exists.
+    pub fn confined(&self) -> Tree {
+        Tree::new(Arc::new(Confined { tree: self.tree.clone(), root: self.root.clone() }), None)
     }
 
     fn empty(tree: Arc<Tree>, root: &str) -> Self {
@@ -82,5 +90,50 @@ impl Mount {
     fn mark_unread(&mut self, place: &str, cause: &str) {
         let name = path::relative(place, path::folder(&self.root));
         self.faults.push(Fault::Unread(format!("cannot read `{name}`: {cause}")));
+    }
+}
+
+fn top_skill_name(entries: &BTreeMap<String, Entry>) -> Option<String> {
+    let Entry::File { bytes, .. } = entries.get("SKILL.md")? else { return None };
+    let text = decode(&bytes[..bytes.len().min(MAX_FILE_BYTES)]).text;
+    let document = Document::parse("SKILL.md", &text, Format::Markdown);
+    let fits_a_folder =
+        |name: &&str| name.len() < 256 && !name.starts_with('.') && !name.contains('/');
+    document.value("name").filter(fits_a_folder).map(str::to_owned)
+}
+
+/// What is at or below `root`, and the bare folders that lead there.
+struct Confined {
+    tree: Arc<Tree>,
+    root: String,
+}
+
+impl Confined {
+    fn source_of(&self, path: &str) -> io::Result<&dyn Source> {
+        let inside = path::is_within(path, &self.root);
+        inside.then(|| self.tree.source()).ok_or(ErrorKind::NotFound.into())
+    }
+}
+
+impl Source for Confined {
+    fn list(&self, folder: &str) -> io::Result<Vec<snapshot::Entry>> {
+        let Some(way_down) = path::below(&self.root, folder).filter(|way| !way.is_empty()) else {
+            return self.source_of(folder)?.list(folder);
+        };
+        let name = way_down.split('/').next().unwrap_or(way_down);
+        let kind = self.tree.list(folder).kind_of(name).unwrap_or(EntryKind::Folder);
+        Ok(vec![snapshot::Entry { name: name.into(), kind }])
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        self.source_of(path)?.read(path, limit)
+    }
+
+    fn link_target(&self, path: &str) -> io::Result<String> {
+        self.source_of(path)?.link_target(path)
+    }
+
+    fn metadata(&self, path: &str) -> io::Result<Metadata> {
+        self.source_of(path)?.metadata(path)
     }
 }

@@ -114,6 +114,11 @@ impl Config {
         &self.mistakes
     }
 
+    /// Whether the operator has accepted the screening finding with this pin in this file.
+    pub fn accepts(&self, path: &str, pin: &str) -> bool {
+        self.trusted && self.accepted.contains(&(path.to_owned(), pin.to_owned()))
+    }
+
     /// `paths`, and what `include` names below them.
     pub fn with_included(&self, paths: &[String]) -> Vec<String> {
         let is_below = |file: &&String| paths.iter().any(|top| path::is_within(file, top));

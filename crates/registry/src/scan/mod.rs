@@ -19,7 +19,7 @@ use skillsift_report::sanitize;
 
 pub use self::output::{Existing, open as open_output};
 pub use self::plan::Plan;
-use crate::examine::Examiner;
+use crate::Examiner;
 use crate::record::Record;
 use crate::style::BOLD;
 use crate::tally::Tally;

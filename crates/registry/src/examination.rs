@@ -1,20 +1,16 @@
 //! Examining a package that nobody vouches for. Every file of it is either checked as part of an
 //! item or screened by itself, and nothing in it can change how.
 
-use std::path::Path;
-use std::sync::Arc;
-
 use rustc_hash::FxHashSet;
 use skillsift_analyzer::model::{Bundle, BundleEntry, Sighting};
 use skillsift_analyzer::rules::package;
-use skillsift_analyzer::snapshot::{EntryKind, Resolved};
 use skillsift_analyzer::{
     self as analyzer, Checked, Configuration, Finding, Location, MAX_FILE_BYTES, Summary, Tree,
     path, words,
 };
 use skillsift_hosts::HostId;
-use skillsift_project::archive::{Fault, is_archive};
-use skillsift_project::{Disk, snapshot_path};
+use skillsift_project::Config;
+use skillsift_project::archive::Fault;
 use skillsift_report::JsonFinding;
 
 use crate::digest::Contents;
@@ -22,110 +18,28 @@ use crate::mount::Mount;
 use crate::package::{Conduct, Item, Package};
 use crate::record::{Evidence, Kind, NotScreened, Tokens, is_flag, quoted, single_spaced};
 
-/// Reads packages from the disk under the operator's settings. Paths are absolute, as the
-/// analyzer writes them.
-pub struct Examiner {
-    tree: Arc<Tree>,
-    configuration: Box<dyn Configuration>,
-    working_directory: String,
-}
-
-impl Examiner {
-    pub fn new(configuration: Box<dyn Configuration>, working_directory: String) -> Self {
-        Self { tree: Arc::new(Tree::new(Arc::new(Disk), None)), configuration, working_directory }
-    }
-
-    /// What a path that the operator named stands for: a file inside a skill stands for the skill.
-    pub fn locate(&self, named: &str) -> Option<Resolved> {
-        let folder = self.tree.resolve(path::folder(named), "").ok()?.path;
-        let skill = |folder: &str| Resolved { path: folder.to_owned(), kind: EntryKind::Folder };
-        let exists = self.tree.list(&folder).kind_of(path::name(named)).is_some();
-        // The main file is the package's own, so a link there is not the operator's to follow.
-        if exists && path::name(named).eq_ignore_ascii_case("SKILL.md") {
-            return Some(skill(&folder));
-        }
-        let found = self.tree.resolve(named, "").ok()?;
-        if found.kind == EntryKind::Folder || is_archive(named) || self.is_item(&found.path, true) {
-            return Some(found);
-        }
-        let is_skill = |above: &&str| self.tree.list(above).kind_of("SKILL.md").is_some();
-        Some(path::ancestors(&folder).find(is_skill).map_or(found, skill))
-    }
-
-    /// Examines the folder, archive or file at a path with no link in it.
-    pub fn examine(&self, place: &str) -> Package {
-        let is_file =
-            self.tree.list(path::folder(place)).kind_of(path::name(place)) == Some(EntryKind::File);
-        let mount = if is_file && is_archive(place) {
-            Mount::archive(place)
-        } else {
-            Mount::on_disk(self.tree.clone(), place)
-        };
-        let configuration = &*self.configuration;
-        Examination { mount, shown: self.show(place), configuration }.run()
-    }
-
-    /// Whether a file that is in no skill is one that gets a record.
-    pub(crate) fn is_item(&self, file: &str, named: bool) -> bool {
-        let settings = self.configuration.settings(file);
-        let summary = place(&self.tree, file, file, named)
-            .and_then(|item| analyzer::summarize(&self.tree, settings, &item));
-        summary.as_ref().and_then(kind_of).is_some()
-    }
-
-    pub(crate) fn excludes(&self, path: &str, is_folder: bool) -> bool {
-        self.configuration.excludes(path, is_folder)
-    }
-
-    pub(crate) fn tree(&self) -> &Tree {
-        &self.tree
-    }
-
-    pub fn absolute(&self, named: &Path) -> String {
-        path::resolve(&self.working_directory, &snapshot_path(named))
-    }
-
-    pub(crate) fn show(&self, path: &str) -> String {
-        path::relative(path, &self.working_directory)
-    }
-}
-
-fn place(tree: &Tree, path: &str, boundary: &str, named: bool) -> Option<analyzer::Item> {
-    let item = analyzer::Item::place(tree, &Sighting { path, aliases: &[], boundary, named })?;
-    Some(analyzer::Item { untrusted: true, ..item })
-}
-
-/// A manifest is no item of its own, except Wire's, which carries the skill inside it.
-fn kind_of(summary: &Summary) -> Option<Kind> {
-    match summary.kind {
-        skillsift_hosts::Kind::Agent => Some(Kind::Agent),
-        skillsift_hosts::Kind::Manifest if !is_wire_manifest(summary) => None,
-        _ => Some(Kind::Skill),
-    }
-}
-
-fn is_wire_manifest(summary: &Summary) -> bool {
-    let is_for_wire = summary.standings.iter().any(|standing| standing.target.id() == HostId::Wire);
-    is_for_wire && summary.kind == skillsift_hosts::Kind::Manifest
-}
-
-struct Examination<'a> {
-    mount: Mount,
+pub struct Examination<'a> {
+    pub config: &'a Config,
+    /// The operator named a configuration. Without one there is nothing to sift findings by.
+    pub has_config_file: bool,
+    pub mount: Mount,
+    /// The package's path on disk.
+    pub place: &'a str,
     /// The package's path in the output.
-    shown: String,
-    configuration: &'a dyn Configuration,
+    pub shown: String,
 }
 
 impl Examination<'_> {
-    fn run(&self) -> Package {
+    pub fn run(&self) -> Package {
         let Mount { tree, root, files, faults } = &self.mount;
+        let config = self.config;
         let mut package = Package::new(self.shown.clone(), self.contents());
         let mut covered = FxHashSet::default();
         let mut wire_manifests = Vec::new();
         let candidates =
             files.iter().filter_map(|file| place(tree, &file.path, root, file.path == *root));
         for item in candidates {
-            let mut checked = analyzer::check(tree, self.configuration.settings(&item.path), &item);
+            let mut checked = config.check(tree, &item);
             // Without a summary the item was not judged, so its files are screened with the rest.
             let Some(summary) = checked.summary.take() else {
                 package.rest.absorb(self.conduct(checked));
@@ -150,8 +64,7 @@ impl Examination<'_> {
         let loose = files.iter().filter(|file| !covered.contains(&file.path));
         let loose =
             loose.map(|file| BundleEntry { path: file.path.clone(), kind: file.kind }).collect();
-        let mut checked =
-            analyzer::screen_loose_files(tree, self.configuration.settings(root), root, loose);
+        let mut checked = analyzer::screen_loose_files(tree, config.settings(root), root, loose);
         checked.findings.extend(faults.iter().map(|fault| match fault {
             Fault::Unsafe(message) => package::unsafe_archive(root, message),
             Fault::Unread(message) => package::unreadable(root, message),
@@ -221,7 +134,8 @@ impl Examination<'_> {
         let (effects, hosts) = (profile.effects.into_iter(), profile.hosts.into_iter());
         let (at_load, not_screened) =
             (profile.at_load.into_iter(), profile.not_screened.into_iter());
-        let findings = checked.findings.into_iter().filter_map(|finding| self.finding(finding));
+        let findings =
+            self.sifted(checked.findings).into_iter().map(|finding| self.finding(finding));
         let mut conduct = Conduct {
             effects: effects.map(|(effect, place)| (effect, evidence(place, None))).collect(),
             contacts: hosts.map(|(host, place)| (quoted(&host), evidence(place, None))).collect(),
@@ -242,13 +156,25 @@ impl Examination<'_> {
         conduct
     }
 
-    /// None if the operator has switched it off.
-    fn finding(&self, mut finding: Finding) -> Option<JsonFinding> {
-        let settings = self.configuration.settings(&finding.location.path);
-        finding.severity = settings.severity_of(finding.rule, finding.severity);
-        if !settings.enables(finding.rule) {
-            return None;
+    /// What the operator's configuration leaves of the findings.
+    fn sifted(&self, findings: Vec<Finding>) -> Vec<Finding> {
+        let Self { config, has_config_file, .. } = self;
+        if !has_config_file || findings.is_empty() {
+            return findings;
         }
+        let mut findings = config.sift(&self.mount.confined(), findings, []).findings;
+        // The operator knows a file of an archive by the path that is shown for it.
+        findings.retain(|finding| {
+            let below = path::below(&finding.location.path, &self.mount.root).unwrap_or_default();
+            !finding
+                .pin
+                .as_ref()
+                .is_some_and(|pin| config.accepts(&path::join(self.place, below), pin))
+        });
+        findings
+    }
+
+    fn finding(&self, mut finding: Finding) -> JsonFinding {
         // Nobody fixes a stranger's files in place.
         finding.fix = None;
         let mut shown = JsonFinding::new(&finding, &self.mount.root);
@@ -257,7 +183,7 @@ impl Examination<'_> {
         for (shown, related) in shown.related.iter_mut().zip(&finding.related) {
             shown.path = self.show(&related.location.path);
         }
-        Some(shown)
+        shown
     }
 
     /// The path of one of the package's files in the output.
@@ -274,4 +200,24 @@ impl Examination<'_> {
 fn marked(location: &Location) -> Option<&str> {
     let excerpt = location.excerpt.as_ref()?;
     excerpt.text.get(excerpt.mark.start..excerpt.mark.end).filter(|text| !text.is_empty())
+}
+
+/// What the file is, with nothing in its bundle passed over.
+pub fn place(tree: &Tree, path: &str, boundary: &str, named: bool) -> Option<analyzer::Item> {
+    let item = analyzer::Item::place(tree, &Sighting { path, aliases: &[], boundary, named })?;
+    Some(analyzer::Item { untrusted: true, ..item })
+}
+
+/// A manifest is no item of its own, except Wire's, which carries the skill inside it.
+pub fn kind_of(summary: &Summary) -> Option<Kind> {
+    match summary.kind {
+        skillsift_hosts::Kind::Agent => Some(Kind::Agent),
+        skillsift_hosts::Kind::Manifest if !is_wire_manifest(summary) => None,
+        _ => Some(Kind::Skill),
+    }
+}
+
+fn is_wire_manifest(summary: &Summary) -> bool {
+    let is_for_wire = summary.standings.iter().any(|standing| standing.target.id() == HostId::Wire);
+    is_for_wire && summary.kind == skillsift_hosts::Kind::Manifest
 }
