@@ -10,7 +10,7 @@ mod scan;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -44,6 +44,10 @@ enum Command {
     },
     /// Show a rule's page, or list the rules
     Explain(explain::Arguments),
+    /// Print a script that completes skillsift's options in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the JSON Schema of skillsift.toml
+    Schema,
 }
 
 /// How a command that did its job ends.
@@ -61,6 +65,8 @@ fn main() -> ExitCode {
         Command::Report(arguments) => report::run(&arguments),
         Command::Server { .. } => return skillsift_lsp::serve(),
         Command::Explain(arguments) => explain::run(&arguments),
+        Command::Completions { shell } => print(&completions(shell)),
+        Command::Schema => print(skillsift_project::config::json_schema().as_bytes()),
     };
     match result {
         Ok(Status::Clean) => ExitCode::SUCCESS,
@@ -70,4 +76,15 @@ fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// Made in memory, because the generator panics on a closed pipe.
+fn completions(shell: clap_complete::Shell) -> Vec<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "skillsift", &mut script);
+    script
+}
+
+fn print(bytes: &[u8]) -> anyhow::Result<Status> {
+    output::to_stdout_verbatim(|out| out.write_all(bytes)).map(|()| Status::Clean)
 }

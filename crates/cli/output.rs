@@ -10,7 +10,15 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result
     // The stream that strips colour writes in small pieces, so the buffer goes below it.
     let choice = anstream::AutoStream::choice(&io::stdout());
     let buffered: Box<dyn Write> = Box::new(BufWriter::with_capacity(1 << 16, io::stdout()));
-    let mut out = BufWriter::new(anstream::AutoStream::new(buffered, choice));
+    finish(BufWriter::new(anstream::AutoStream::new(buffered, choice)), write)
+}
+
+/// [`to_stdout`] for data, which has no colour and must keep every byte.
+pub fn to_stdout_verbatim(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    finish(BufWriter::with_capacity(1 << 16, io::stdout()), write)
+}
+
+fn finish(mut out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write the output"),

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 
 use anyhow::{Context, Result, anyhow, bail};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use skillsift_analyzer::model::decode;
 use skillsift_analyzer::rules::load::cause;
@@ -16,7 +16,7 @@ use skillsift_hosts::Severity;
 
 use crate::config::is_inside_a_skill;
 use crate::identity::{line_digest, subject};
-use crate::{Disk, write};
+use crate::{Disk, Run, write};
 
 const VERSION: u32 = 1;
 const MAX_BYTES: usize = 256 << 20;
@@ -125,20 +125,23 @@ fn real_folder(tree: &Tree, file: &str) -> String {
     tree.resolve(folder, "").map_or(folder.to_owned(), |found| found.path)
 }
 
-/// What to put in a baseline.
+/// A baseline to write.
 pub struct NewBaseline<'a> {
     /// An absolute path.
     pub file: &'a str,
-    /// Sorted, and sifted with no baseline.
-    pub findings: &'a [Finding],
     /// The paths that were checked. Old entries about other paths are kept.
     pub checked: &'a [String],
     pub accept_screening: bool,
 }
 
+pub struct Written {
+    /// It lies outside every skill, so it may hold screening findings.
+    pub trusted: bool,
+}
+
 impl NewBaseline<'_> {
-    /// Writes the file, and returns how many of the findings it holds and the ones left out.
-    pub fn write(&self, tree: &Tree) -> Result<(usize, Vec<Finding>)> {
+    /// Moves the findings that a baseline may hold from `run`, which used none, to the file.
+    pub fn write(&self, tree: &Tree, run: &mut Run) -> Result<Written> {
         let folder = real_folder(tree, self.file);
         let file = path::join(&folder, path::name(self.file));
         let earlier = match tree.has(&folder, path::name(&file)) {
@@ -148,24 +151,25 @@ impl NewBaseline<'_> {
             false => Baseline::default(),
         };
         let trusted = !is_inside_a_skill(tree, &file);
-        let (mut entries, mut left_out) = (Vec::new(), Vec::new());
-        for findings in self.findings.chunk_by(|a, b| a.location.path == b.location.path) {
-            for (finding, old) in findings.iter().zip(earlier.old_ones(findings)) {
-                match self.admits(finding, trusted, old) {
-                    true => entries.push(Entry::new(finding, &folder)),
-                    false => left_out.push(finding.clone()),
-                }
-            }
-        }
-        let taken = entries.len();
+        let files = run.findings.chunk_by(|a, b| a.location.path == b.location.path);
+        let mut old =
+            files.flat_map(|findings| earlier.old_ones(findings)).collect::<Vec<_>>().into_iter();
+        let reported: FxHashSet<_> = run.findings.iter().map(|it| &*it.location.path).collect();
+        let checked: FxHashSet<_> = self.checked.iter().map(String::as_str).collect();
         let elsewhere = earlier.entries.into_iter().filter(|(path, _)| {
-            !self.checked.iter().any(|top| path::is_within(path, top))
-                && self.findings.binary_search_by(|one| (*one.location.path).cmp(path)).is_err()
+            !reported.contains(&**path) && !path::ancestors(path).any(|it| checked.contains(it))
         });
-        entries.extend(elsewhere.flat_map(|(_, entries)| entries));
+        let mut entries: Vec<_> = elsewhere.flat_map(|(_, entries)| entries).collect();
+        run.findings.retain(|finding| {
+            let taken = self.admits(finding, trusted, old.next() == Some(true));
+            entries.extend(taken.then(|| Entry::new(finding, &folder)));
+            run.counts.baselined += usize::from(taken);
+            run.counts.keeps(finding, !taken)
+        });
         entries.sort_unstable();
-        write::replace(&file, render(&entries)?.as_bytes())?;
-        Ok((taken, left_out))
+        write::replace(&file, render(&entries)?.as_bytes())
+            .map_err(|error| anyhow!(cause(&error)))?;
+        Ok(Written { trusted })
     }
 
     fn admits(&self, finding: &Finding, trusted: bool, accepted_before: bool) -> bool {

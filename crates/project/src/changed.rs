@@ -13,9 +13,8 @@ pub fn changed_paths(
     mut named: Vec<String>,
     working_directory: &str,
 ) -> Result<Vec<String>> {
-    let repository = path::ancestors(working_directory)
-        .find(|above| tree.list(above).kind_of(".git").is_some())
-        .context("`--changed` needs a Git repository")?;
+    let repository =
+        crate::repository(tree, working_directory).context("`--changed` needs a Git repository")?;
     named.extend(deleted()?.iter().map(|file| path::join(repository, file)));
     let stands_for = |file: String| {
         if tree.has(path::folder(&file), path::name(&file)) {

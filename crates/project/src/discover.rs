@@ -130,13 +130,16 @@ fn start(tree: &Tree, named: &str, working_directory: &str) -> Result<Start> {
     Ok(Start { written, real: found.path, kind: found.kind, boundary: boundary.into(), inner })
 }
 
+/// The root of the repository that holds `folder`.
+pub fn repository<'a>(tree: &Tree, folder: &'a str) -> Option<&'a str> {
+    path::ancestors(folder).find(|above| tree.list(above).kind_of(".git").is_some())
+}
+
 /// The repository around a path. Without one, the widest of the path's own folder, the working
 /// directory, its skill and the project or package whose root holds it.
 fn boundary(tree: &Tree, found: &Resolved, working_directory: &str) -> String {
     let own = if found.kind == EntryKind::Folder { &found.path } else { path::folder(&found.path) };
-    if let Some(repository) =
-        path::ancestors(own).find(|above| tree.list(above).kind_of(".git").is_some())
-    {
+    if let Some(repository) = repository(tree, own) {
         return repository.to_owned();
     }
     let skill = path::ancestors(own).take(4).find(|above| tree.list(above).skill_file().is_some());

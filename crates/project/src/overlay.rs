@@ -1,13 +1,15 @@
 //! Files whose text is not, or not yet, the one in the source below.
 
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
+use std::ops::Bound;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use skillsift_analyzer::path;
 use skillsift_analyzer::snapshot::{Entry, EntryKind, Metadata, Source};
 
-type Files = FxHashMap<Arc<str>, Arc<[u8]>>;
+type Files = BTreeMap<Arc<str>, Arc<[u8]>>;
 
 pub struct Overlay {
     below: Arc<dyn Source>,
@@ -36,21 +38,28 @@ impl Overlay {
 impl Source for Overlay {
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
         let mut listed = self.below.list(folder);
-        for below in self.files().keys().filter_map(|file| path::below(file, folder)) {
-            let (name, kind) = match below.split_once('/') {
-                Some((name, _)) => (name, EntryKind::Folder),
-                None => (below, EntryKind::File),
-            };
-            if listed.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
-                listed = Ok(Vec::new());
-            }
-            if let Ok(entries) = &mut listed
-                && entries.iter().all(|entry| *entry.name != *name)
-            {
-                entries.push(Entry { name: name.into(), kind });
-            }
+        let (files, prefix) = (self.files(), [folder, "/"].concat());
+        let from_here = files.range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded));
+        let mut laid: Vec<_> = from_here
+            .map_while(|(file, _)| path::below(file, folder))
+            .map(|below| {
+                below
+                    .split_once('/')
+                    .map_or((below, EntryKind::File), |(name, _)| (name, EntryKind::Folder))
+            })
+            .collect();
+        laid.dedup();
+        if laid.is_empty() {
+            return listed;
         }
-        listed
+        if listed.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            listed = Ok(Vec::new());
+        }
+        let mut entries = listed?;
+        let present: FxHashSet<_> = entries.iter().map(|entry| &*entry.name).collect();
+        laid.retain(|(name, _)| !present.contains(name));
+        entries.extend(laid.into_iter().map(|(name, kind)| Entry { name: name.into(), kind }));
+        Ok(entries)
     }
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {

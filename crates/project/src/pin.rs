@@ -48,7 +48,7 @@ struct Content {
 impl<'a> Pins<'a> {
     pub(crate) fn for_file(tree: &'a Tree, file: &'a str) -> Self {
         let folder = path::folder(file);
-        let repository = path::ancestors(folder).find(|it| tree.list(it).kind_of(".git").is_some());
+        let repository = crate::repository(tree, folder);
         let within = |above: &&str| repository.is_none_or(|top| path::is_within(above, top));
         let mut above = path::ancestors(folder).take_while(within);
         let skill = above.find(|above| tree.list(above).skill_file().is_some());

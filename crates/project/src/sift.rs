@@ -112,7 +112,7 @@ impl Config {
 
 impl Counts {
     /// Counts the finding unless it is `kept`, and returns that.
-    fn keeps(&mut self, finding: &Finding, kept: bool) -> bool {
+    pub(crate) fn keeps(&mut self, finding: &Finding, kept: bool) -> bool {
         self.suppressed += usize::from(!kept);
         self.suppressed_screening +=
             usize::from(!kept && finding.rule.category == Category::Screening);

@@ -1,13 +1,17 @@
 //! Findings to the terminal, JSON, SARIF and CI formats.
 
+mod ci;
+mod diff;
 mod json;
 mod report;
+mod sarif;
 mod snippet;
 pub mod style;
 mod summary;
 mod terminal;
 mod text;
 
+pub use diff::write_diff;
 pub use json::{JsonEdit, JsonFinding, JsonFix, JsonRelated};
 pub use report::Report;
 pub use text::sanitize;

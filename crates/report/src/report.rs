@@ -11,6 +11,8 @@ pub struct Report<'a> {
     pub counts: Counts,
     /// Paths are written from here.
     pub working_directory: &'a str,
+    /// In the formats for CI services they are written from here, wherever the job ran.
+    pub repository: &'a str,
 }
 
 impl Report<'_> {

@@ -37,8 +37,8 @@ impl<'a> Document<'a> {
 
     /// The format that a file's ending stands for.
     pub fn format_by_name(path: &str) -> Option<Format> {
-        match &*crate::path::extension(path)?.to_ascii_lowercase() {
-            "md" | "markdown" | "mdx" | "mdc" => Some(Format::Markdown),
+        match crate::path::extension(path)? {
+            "md" | "MD" | "Md" | "mD" | "markdown" | "mdx" | "mdc" => Some(Format::Markdown),
             "json" => Some(Format::Json),
             "toml" => Some(Format::Toml),
             "yaml" | "yml" => Some(Format::Yaml),

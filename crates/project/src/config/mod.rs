@@ -155,8 +155,7 @@ impl Config {
     /// Returns the baseline that the file names. One that was found, not named, is in `near`.
     fn read(&mut self, tree: &Tree, file: &str, near: &str) -> Option<String> {
         // A link must not make the mistakes quote a file from outside the repository.
-        let mut above = path::ancestors(near);
-        let boundary = above.find(|above| tree.list(above).kind_of(".git").is_some());
+        let boundary = crate::repository(tree, near).filter(|_| !near.is_empty());
         let bytes = tree.read(file, boundary.unwrap_or(near), MAX_FILE_BYTES);
         let unreadable =
             |error| whole_file(file, format!("cannot read the configuration: {}", cause(&error)));

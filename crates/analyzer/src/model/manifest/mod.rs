@@ -29,13 +29,7 @@ static NAMED: LazyLock<Vec<(&str, &Host, &Profile)>> = LazyLock::new(|| {
 
 /// The data format that a file's ending stands for.
 pub(super) fn format(path: &str) -> Option<Format> {
-    match path::extension(path)? {
-        "json" => Some(Format::Json),
-        "yaml" | "yml" => Some(Format::Yaml),
-        "toml" => Some(Format::Toml),
-        "graphql" | "gql" => Some(Format::Graphql),
-        _ => None,
-    }
+    Document::format_by_name(path).filter(|format| *format != Format::Markdown)
 }
 
 /// The folder from which a manifest's fixed name counts, with its host and its profile.

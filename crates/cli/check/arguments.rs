@@ -1,0 +1,113 @@
+//! The options of `skillsift check`.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, ValueEnum};
+use skillsift_analyzer::{Selector, Settings};
+use skillsift_project::{Choices, FileChoice};
+
+use crate::options;
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true)))]
+pub struct Arguments {
+    /// Folders or files; a file inside a skill stands for that skill
+    #[arg(default_value = ".")]
+    pub(super) paths: Vec<PathBuf>,
+    /// Also check the hosts' folders in your home directory
+    #[arg(long)]
+    pub(super) user: bool,
+    /// The paths are a commit's files: also check each skill that lost a file, and pass if
+    /// there is nothing to check
+    #[arg(long)]
+    pub(super) changed: bool,
+    /// Check standard input as if it were saved in this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "changed", "write_baseline"])]
+    pub(super) stdin_filename: Option<PathBuf>,
+
+    #[command(flatten, next_help_heading = "Rules")]
+    hosts: options::Hosts,
+    /// Run only these rules or categories; `default` and `all` name several
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    select: Vec<Selector>,
+    /// Switch off these rules or categories
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    ignore: Vec<Selector>,
+    /// Read this file in place of the nearest skillsift.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Read no skillsift.toml
+    #[arg(long, conflicts_with = "config")]
+    no_config: bool,
+
+    /// Apply the fixes that keep the author's meaning on every host
+    #[arg(long, help_heading = "Fixes")]
+    pub(super) fix: bool,
+    /// Show the fixes as a diff and write nothing; exit with 1 if there are any
+    #[arg(long, help_heading = "Fixes", conflicts_with_all = ["write_baseline", "format", "statistics"])]
+    pub(super) diff: bool,
+    /// With --fix or --diff, also take the fixes that may change what a file does
+    #[arg(long, help_heading = "Fixes", requires = "fixing")]
+    pub(super) unsafe_fixes: bool,
+
+    /// Hide the findings that this file records
+    #[arg(long, value_name = "FILE", help_heading = "Baseline")]
+    baseline: Option<PathBuf>,
+    /// Show the findings of the configured baseline too
+    #[arg(long, help_heading = "Baseline", conflicts_with = "baseline")]
+    no_baseline: bool,
+    /// Record today's findings in this file, and show those that it cannot take
+    #[arg(long, value_name = "FILE", help_heading = "Baseline", conflicts_with = "baseline")]
+    pub(super) write_baseline: Option<PathBuf>,
+    /// With --write-baseline, also record screening errors. Read them first
+    #[arg(long, help_heading = "Baseline", requires = "write_baseline")]
+    pub(super) accept_screening: bool,
+
+    #[command(flatten, next_help_heading = "Output")]
+    pub(super) fail_on: options::FailOn,
+    #[arg(long, value_enum, default_value_t = Format::Full)]
+    pub(super) format: Format,
+    /// Count the findings of each rule in place of listing them
+    #[arg(long, conflicts_with = "format")]
+    pub(super) statistics: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Format {
+    /// Source lines, with repeats folded
+    Full,
+    /// One line for each finding
+    Concise,
+    /// One object, with fixes as data
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations in GitHub Actions
+    Github,
+    /// A GitLab code quality report
+    Gitlab,
+}
+
+impl Arguments {
+    pub(super) fn choices(&self, working_directory: &str) -> Choices {
+        let choice = |named: &Option<PathBuf>, none| match absolute(named, working_directory) {
+            Some(file) => FileChoice::Named(file),
+            None if none => FileChoice::None,
+            None => FileChoice::Usual,
+        };
+        Choices {
+            settings: Settings {
+                hosts: self.hosts.choice(),
+                select: self.select.clone(),
+                ignore: self.ignore.clone(),
+                ..Settings::default()
+            },
+            config: choice(&self.config, self.no_config),
+            baseline: choice(&self.baseline, self.no_baseline || self.write_baseline.is_some()),
+        }
+    }
+}
+
+pub(super) fn absolute(named: &Option<PathBuf>, working_directory: &str) -> Option<String> {
+    options::absolute(named.as_slice(), working_directory).pop()
+}

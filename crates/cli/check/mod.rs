@@ -1,0 +1,211 @@
+//! `skillsift check`.
+
+mod arguments;
+
+use std::io::{self, Read, Write};
+use std::sync::Arc;
+
+use anstream::eprintln;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use skillsift_analyzer::snapshot::EntryKind;
+use skillsift_analyzer::{MAX_FILE_BYTES, Source, Tree, path, words};
+use skillsift_project::{
+    Config, Disk, FixOptions, Fixer, NewBaseline, Overlay, Run, Search, changed_paths, discover,
+    home_directory, repository, working_directory,
+};
+use skillsift_report::{Report, sanitize, write_diff};
+
+pub use self::arguments::Arguments;
+use self::arguments::{Format, absolute};
+use crate::output::{to_stdout, to_stdout_verbatim};
+use crate::{Status, options};
+
+struct Job<'a> {
+    arguments: &'a Arguments,
+    search: Search<'a>,
+    source: Arc<dyn Source>,
+    tree: &'a Tree,
+    config: &'a Config,
+    /// The file that standard input stands for.
+    piped: Option<&'a str>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let working_directory = &working_directory().context("cannot find the working directory")?;
+    let piped = absolute(&arguments.stdin_filename, working_directory).map(|file| real_path(&file));
+    let source = match &piped {
+        Some(file) => with_standard_input(file)?,
+        None => Arc::new(Disk),
+    };
+    let tree = &Tree::new(source.clone(), home_directory());
+    let config = &Config::load(tree, working_directory, arguments.choices(working_directory));
+    let paths = match (&piped, options::absolute(&arguments.paths, working_directory)) {
+        (Some(file), _) => vec![file.clone()],
+        (None, paths) if arguments.changed => changed_paths(tree, paths, working_directory)?,
+        (None, paths) => paths,
+    };
+    let paths = &config.with_included(&paths);
+    let search = Search { paths, working_directory, user: arguments.user };
+    Job { arguments, search, source, tree, config, piped: piped.as_deref() }.run()
+}
+
+/// Where a file, which need not exist, lies once links are followed.
+fn real_path(file: &str) -> String {
+    let tree = Tree::new(Arc::new(Disk), None);
+    let mut above = path::ancestors(file);
+    let real =
+        above.find_map(|above| Some(tree.resolve(above, "").ok()?.path + &file[above.len()..]));
+    real.unwrap_or_else(|| file.to_owned())
+}
+
+fn with_standard_input(file: &str) -> Result<Arc<dyn Source>> {
+    ensure!(!std::path::Path::new(file).is_dir(), "`--stdin-filename` names a folder");
+    let mut bytes = Vec::new();
+    let mut input = io::stdin().take(MAX_FILE_BYTES as u64 + 1);
+    input.read_to_end(&mut bytes).context("cannot read standard input")?;
+    ensure!(bytes.len() <= MAX_FILE_BYTES, "standard input is over {} MiB", MAX_FILE_BYTES >> 20);
+    let overlay = Overlay::new(Arc::new(Disk));
+    overlay.set(file, Some(bytes.into()));
+    Ok(Arc::new(overlay))
+}
+
+impl Job<'_> {
+    fn run(&self) -> Result<Status> {
+        let Self { arguments, tree, config, search, .. } = *self;
+        let mistake = config.mistakes().first();
+        let mut run = match mistake.is_none() {
+            true if arguments.diff => return self.diff(),
+            true if arguments.fix => self.fix()?,
+            _ => skillsift_project::run(tree, config, discover(tree, config, search)?),
+        };
+        if let Some(mistake) = mistake {
+            self.show(&run)?;
+            let asked = arguments.fix || arguments.diff || arguments.write_baseline.is_some();
+            let so = if asked { "; nothing was changed" } else { "" };
+            bail!("{}: {}{so}", self.name(&mistake.location.path), sanitize(&mistake.message));
+        }
+        self.require_something(&run)?;
+        if let Some(file) = self.piped {
+            run.findings.retain(|finding| *finding.location.path == *file);
+        }
+        match absolute(&arguments.write_baseline, search.working_directory) {
+            Some(file) => self.write_baseline(&file, &mut run)?,
+            None => self.show(&run)?,
+        }
+        Ok(arguments.fail_on.status(run.findings.iter().map(|finding| finding.severity).max()))
+    }
+
+    /// A folder with nothing in it is more likely a wrong path than a clean project.
+    fn require_something(&self, run: &Run) -> Result<()> {
+        let is_folder = |named: &&String| {
+            self.tree.resolve(named, "").is_ok_and(|it| it.kind == EntryKind::Folder)
+        };
+        if run.summaries.is_empty()
+            && run.findings.is_empty()
+            && !self.arguments.changed
+            && let Some(folder) = self.search.paths.iter().find(is_folder)
+        {
+            bail!("{}: no skill, agent or manifest to check", self.name(folder));
+        }
+        Ok(())
+    }
+
+    fn plan(&self) -> Result<Fixer<'_>> {
+        let options = FixOptions { with_unsafe: self.arguments.unsafe_fixes, only: self.piped };
+        let home = self.tree.home().map(str::to_owned);
+        Fixer::plan(self.source.clone(), home, self.config, self.search, options)
+    }
+
+    fn fix(&self) -> Result<Run> {
+        let mut fixer = self.plan()?;
+        match self.piped {
+            Some(file) => match fixer.changes.get(file) {
+                Some(change) => to_stdout_verbatim(|out| out.write_all(change.after.as_bytes()))?,
+                None => {
+                    let unchanged = self.source.read(file, MAX_FILE_BYTES)?;
+                    to_stdout_verbatim(|out| out.write_all(&unchanged))?;
+                }
+            },
+            None => fixer.write()?,
+        }
+        self.tell_skipped(&fixer);
+        Ok(fixer.finish())
+    }
+
+    fn diff(&self) -> Result<Status> {
+        let fixer = self.plan()?;
+        to_stdout(|out| {
+            fixer.changes.iter().try_for_each(|(file, change)| {
+                let path = path::relative(file, self.search.working_directory);
+                write_diff(out, &path, &change.before, &change.after)
+            })
+        })?;
+        self.tell_skipped(&fixer);
+        let files = words::count(fixer.changes.len(), "file");
+        let run = fixer.finish();
+        self.require_something(&run)?;
+        if run.counts.fixed == 0 {
+            eprintln!("Nothing to fix.");
+            return Ok(Status::Clean);
+        }
+        eprintln!("Would fix {} in {files}.", words::count(run.counts.fixed, "finding"));
+        Ok(Status::Findings)
+    }
+
+    fn tell_skipped(&self, fixer: &Fixer<'_>) {
+        for (file, cause) in &fixer.skipped {
+            eprintln!("skillsift: {} was not fixed: {cause}", self.name(file));
+        }
+    }
+
+    /// Leaves in `run` what a check with the new baseline would show.
+    fn write_baseline(&self, file: &str, run: &mut Run) -> Result<()> {
+        let (checked, accept_screening) = (self.search.paths, self.arguments.accept_screening);
+        let name = self.name(file);
+        let written = NewBaseline { file, checked, accept_screening }.write(self.tree, run);
+        let written = written.map_err(|error| anyhow!("cannot write {name}: {error:#}"))?;
+        self.show(run)?;
+        eprintln!("Recorded {} in {name}.", words::count(run.counts.baselined, "finding"));
+        match run.findings.len() {
+            0 => {}
+            _ if !written.trusted => {
+                eprintln!("It lies inside a skill, so it cannot hold screening.")
+            }
+            _ if accept_screening => eprintln!("The others rest on files that cannot be read."),
+            _ => {
+                eprintln!("Screening errors go in only with `--accept-screening`. Read them first.")
+            }
+        }
+        Ok(())
+    }
+
+    fn show(&self, run: &Run) -> Result<()> {
+        let working_directory = self.search.working_directory;
+        let repository = repository(self.tree, working_directory).unwrap_or(working_directory);
+        let report =
+            Report { findings: &run.findings, counts: run.counts, working_directory, repository };
+        let Arguments { format, statistics, fix, .. } = *self.arguments;
+        let write = |out: &mut dyn Write| {
+            match format {
+                _ if statistics => report.write_statistics(out)?,
+                Format::Full => report.write_full(out)?,
+                Format::Concise => report.write_concise(out)?,
+                Format::Github => report.write_github(out)?,
+                Format::Json => return report.write_json(out),
+                Format::Sarif => return report.write_sarif(out, self.tree),
+                Format::Gitlab => return report.write_gitlab(out),
+            }
+            report.write_summary(out)
+        };
+        match format {
+            // Standard output holds the fixed text.
+            _ if fix && self.piped.is_some() => Ok(write(&mut anstream::stderr())?),
+            Format::Json | Format::Sarif | Format::Gitlab => to_stdout_verbatim(write),
+            _ => to_stdout(write),
+        }
+    }
+
+    fn name(&self, file: &str) -> String {
+        sanitize(&path::relative(file, self.search.working_directory)).into_owned()
+    }
+}

@@ -1,0 +1,234 @@
+//! Fixing a project. All of it happens in memory, so a file is written once, or not at all.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+use skillsift_analyzer::rules::load::cause;
+use skillsift_analyzer::{Finding, Item, MAX_FILE_BYTES, Source, Tree, fixes, path};
+use skillsift_hosts::Kind;
+
+use crate::discover::PARALLEL_FROM;
+use crate::run::{Checking, each};
+use crate::{Config, Disk, Overlay, Run, Search, discover, write};
+
+/// A file that still changes after this many passes is left as it was.
+const MAX_PASSES: usize = 20;
+
+#[derive(Clone, Copy)]
+pub struct FixOptions<'a> {
+    pub with_unsafe: bool,
+    /// Leave every other file alone.
+    pub only: Option<&'a str>,
+}
+
+#[derive(Debug)]
+pub struct Change {
+    pub before: String,
+    pub after: String,
+    /// How many findings it answers.
+    pub findings: usize,
+}
+
+pub struct Fixer<'a> {
+    config: &'a Config,
+    search: Search<'a>,
+    options: FixOptions<'a>,
+    overlay: Arc<Overlay>,
+    tree: Tree,
+    checking: Checking,
+    pub changes: BTreeMap<Arc<str>, Change>,
+    /// Files with fixes that were left alone, and why.
+    pub skipped: BTreeMap<Arc<str>, String>,
+}
+
+impl<'a> Fixer<'a> {
+    /// Works out every change, and writes nothing.
+    pub fn plan(
+        source: Arc<dyn Source>,
+        home: Option<String>,
+        config: &'a Config,
+        search: Search<'a>,
+        options: FixOptions<'a>,
+    ) -> Result<Self> {
+        let overlay = Arc::new(Overlay::new(source));
+        let tree = Tree::new(overlay.clone(), home);
+        let checking = Checking::new(&tree, config, discover(&tree, config, search)?);
+        let (changes, skipped) = Default::default();
+        let mut fixer = Self { config, search, options, overlay, tree, checking, changes, skipped };
+        let mut changed = Vec::new();
+        for _ in 0..MAX_PASSES {
+            changed = fixer.pass();
+            if changed.is_empty() {
+                break;
+            }
+            fixer.check_again(&changed)?;
+        }
+        fixer.changes.retain(|_, change| change.before != change.after);
+        let cause = "its fixes do not settle, which is a bug in skillsift";
+        fixer.give_up(changed.into_iter().map(|file| (file, cause.to_owned())).collect())?;
+        Ok(fixer)
+    }
+
+    /// Writes the changes to the disk. One that cannot be written moves to `skipped`.
+    pub fn write(&mut self) -> Result<()> {
+        let folders = self.writable_folders();
+        let failure = |(file, change): &(&Arc<str>, &Change)| {
+            if !folders.iter().any(|folder| path::is_within(file, folder)) {
+                return Some(((*file).clone(), "a link leads to it out of the project".to_owned()));
+            }
+            let unchanged = || match Disk.read(file, MAX_FILE_BYTES)? == change.before.as_bytes() {
+                true => Ok(()),
+                false => Err(io::Error::other("it changed while it was being checked")),
+            };
+            let error = write::replace_if(file, change.after.as_bytes(), unchanged).err()?;
+            Some(((*file).clone(), cause(&error)))
+        };
+        let failures = each(&self.changes.iter().collect::<Vec<_>>(), PARALLEL_FROM, failure);
+        self.give_up(failures.into_iter().flatten().collect())
+    }
+
+    /// The findings that are left.
+    pub fn finish(self) -> Run {
+        let mut run = self.checking.finish(&self.tree, self.config);
+        run.counts.fixed = self.changes.values().map(|change| change.findings).sum();
+        run
+    }
+
+    /// Applies what can be applied at once, and returns the files that changed.
+    fn pass(&mut self) -> Vec<Arc<str>> {
+        let findings = self.fixable();
+        let files: Vec<_> = findings.chunk_by(|a, b| a.location.path == b.location.path).collect();
+        let outcomes = each(&files, PARALLEL_FROM, |findings| {
+            let text = self.read(&findings[0].location.path)?;
+            Ok(fixes::apply(&text, *findings, self.options.with_unsafe).map(|it| (text, it)))
+        });
+        let mut changed = Vec::new();
+        for (findings, outcome) in files.iter().zip(outcomes) {
+            let file = findings[0].location.path.clone();
+            match outcome {
+                Ok(Some((before, applied))) => {
+                    self.overlay.set(&file, Some(applied.text.as_bytes().into()));
+                    let first = Change { before, after: String::new(), findings: 0 };
+                    let change = self.changes.entry(file.clone()).or_insert(first);
+                    change.after = applied.text;
+                    change.findings += applied.findings;
+                    changed.push(file);
+                }
+                Ok(None) => {}
+                Err(cause) => _ = self.skipped.insert(file, cause),
+            }
+        }
+        changed
+    }
+
+    /// The findings that would be shown and have a fix that may be applied, sorted.
+    fn fixable(&self) -> Vec<Finding> {
+        let FixOptions { with_unsafe, only } = self.options;
+        let is_fixable = |finding: &Finding| {
+            finding.fix.as_ref().is_some_and(|fix| fix.safe || with_unsafe)
+                && only.is_none_or(|only| *only == *finding.location.path)
+                && !self.skipped.contains_key(&finding.location.path)
+        };
+        let across = self.checking.across(self.config);
+        let all = self.checking.checked.iter().flat_map(|checked| &checked.findings).chain(&across);
+        // A file is sifted whole, since a comment is unused only if none of its findings needs it.
+        let comments = self.checking.summaries().flat_map(|summary| &summary.suppressions);
+        let places = all.clone().filter(|finding| is_fixable(finding)).map(|it| &it.location);
+        let files: FxHashSet<_> =
+            places.chain(comments.map(|it| &it.location)).map(|place| &place.path).collect();
+        let raw = all.filter(|finding| files.contains(&finding.location.path)).cloned().collect();
+        let mut findings = self.config.sift(&self.tree, raw, self.checking.summaries()).findings;
+        findings.retain(is_fixable);
+        findings
+    }
+
+    fn read(&self, file: &str) -> Result<String, String> {
+        if self.tree.resolve(file, "").is_ok_and(|found| found.path != file) {
+            return Err("it is a link to a file that is not this one's alone".into());
+        }
+        let bytes = self.overlay.read(file, MAX_FILE_BYTES).map_err(|error| cause(&error))?;
+        String::from_utf8(bytes).map_err(|_| "it is not UTF-8".into())
+    }
+
+    /// Checks only the items that hold these files.
+    fn check_again(&mut self, changed: &[Arc<str>]) -> Result<()> {
+        let around: FxHashSet<_> = changed.iter().flat_map(|file| path::ancestors(file)).collect();
+        let holds = |item: &Item| {
+            around.contains(&*item.path) || (item.has_bundle && around.contains(item.folder()))
+        };
+        let stale: Vec<_> =
+            self.checking.items.iter().enumerate().filter(|(_, it)| holds(it)).collect();
+        if stale.iter().any(|(_, item)| item.kind == Kind::Manifest) {
+            // A manifest says where the other files are and what they are.
+            self.tree = Tree::new(self.overlay.clone(), self.tree.home().map(str::to_owned));
+            let found = discover(&self.tree, self.config, self.search)?;
+            self.checking = Checking::new(&self.tree, self.config, found);
+            return Ok(());
+        }
+        let fresh = each(&stale, PARALLEL_FROM, |(_, item)| self.config.check(&self.tree, item));
+        for ((index, _), checked) in stale.iter().zip(fresh) {
+            self.checking.checked[*index] = checked;
+        }
+        Ok(())
+    }
+
+    fn give_up(&mut self, files: BTreeMap<Arc<str>, String>) -> Result<()> {
+        for file in files.keys() {
+            self.overlay.set(file, None);
+            self.changes.remove(file);
+        }
+        self.check_again(&files.keys().cloned().collect::<Vec<_>>())?;
+        self.skipped.extend(files);
+        Ok(())
+    }
+
+    /// The working directory's project, the projects of the paths named outside it, and the home
+    /// directory if that was asked for.
+    fn writable_folders(&self) -> Vec<String> {
+        let Search { paths, working_directory, user } = self.search;
+        let project = crate::repository(&self.tree, working_directory).unwrap_or(working_directory);
+        let outside = paths.iter().filter(|named| !path::is_within(named, project));
+        let outside = outside.filter_map(|named| Some(self.tree.resolve(named, "").ok()?.path));
+        let outside: Vec<_> = outside.collect();
+        let around: FxHashSet<_> = outside.iter().flat_map(|real| path::ancestors(real)).collect();
+        let theirs = self.checking.items.iter().map(|item| &*item.boundary);
+        let theirs = theirs.filter(|boundary| !boundary.is_empty() && around.contains(boundary));
+        let folders = theirs.chain([project]).chain(self.tree.home().filter(|_| user));
+        let folders: FxHashSet<_> = folders.chain(outside.iter().map(String::as_str)).collect();
+        folders.into_iter().map(str::to_owned).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use skillsift_analyzer::Settings;
+
+    use super::*;
+    use crate::snapshot_path;
+
+    #[test]
+    fn a_file_that_changed_meanwhile_is_left_alone() {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = snapshot_path(&dunce::canonicalize(scratch.path()).unwrap());
+        let file = path::join(&root, "quote/SKILL.md");
+        fs::create_dir(path::folder(&file)).unwrap();
+        fs::write(&file, "---\nname: quote\ndescription: Use when: drafting\n---\nBody\n").unwrap();
+        let config = Config::from(Settings::default());
+        let search =
+            Search { paths: std::slice::from_ref(&root), working_directory: &root, user: false };
+        let options = FixOptions { with_unsafe: false, only: None };
+        let mut fixer = Fixer::plan(Arc::new(Disk), None, &config, search, options).unwrap();
+        assert_eq!(fixer.changes.len(), 1);
+
+        fs::write(&file, "newer").unwrap();
+        fixer.write().unwrap();
+        assert_eq!(fs::read_to_string(&file).unwrap(), "newer");
+        assert!(fixer.skipped[&*file].contains("changed while"));
+        assert_eq!(fs::read_dir(path::folder(&file)).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,146 @@
+//! SARIF 2.1.0.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+use skillsift_analyzer::model::decode;
+use skillsift_analyzer::rules::setup::INVALID_CONFIGURATION;
+use skillsift_analyzer::{
+    Category, Edit, File, Finding, Location, MAX_FILE_BYTES, Rule, Tree, path,
+};
+use skillsift_project::fingerprints;
+use skillsift_syntax::Position;
+
+use crate::ci::words;
+use crate::json::{printable_fix, write_array};
+use crate::{Report, sanitize};
+
+const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
+const ESCAPED_IN_URI: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+impl Report<'_> {
+    /// Files with fixes are read from `tree`, to give each edit its line and column.
+    pub fn write_sarif(&self, out: &mut dyn Write, tree: &Tree) -> io::Result<()> {
+        let rules: BTreeMap<_, _> =
+            self.findings.iter().map(|it| (it.rule.name, it.rule)).collect();
+        let names: Vec<_> = rules.keys().copied().collect();
+        let tool = json!({ "driver": {
+            "name": "skillsift",
+            "semanticVersion": env!("CARGO_PKG_VERSION"),
+            "rules": rules.values().map(|rule| describe(rule)).collect::<Vec<_>>(),
+        }});
+        let invocation = json!({
+            "executionSuccessful": !rules.contains_key(INVALID_CONFIGURATION.name),
+            "properties": self.summary(),
+        });
+        write!(out, r#"{{"$schema":"{SCHEMA}","version":"2.1.0","runs":[{{"tool":{tool},"#)?;
+        write!(out, r#""invocations":[{invocation}],"columnKind":"unicodeCodePoints","results":"#)?;
+
+        let mut fingerprints = fingerprints(self.findings, self.repository);
+        let files = self.findings.chunk_by(|a, b| a.location.path == b.location.path);
+        let results = files.flat_map(|findings| {
+            let path = &findings[0].location.path;
+            let has_fix = findings.iter().any(|finding| finding.fix.is_some());
+            let bytes = has_fix.then(|| tree.read(path, "", MAX_FILE_BYTES).ok()).flatten();
+            let text = bytes.as_deref().map(|bytes| decode(bytes).text);
+            let file = text.as_deref().map(|text| File::new(path.clone(), text, 0));
+            let result = |(finding, fingerprint): (&Finding, String)| {
+                let mut result = self.result(finding, file.as_ref());
+                result["ruleIndex"] = names.partition_point(|it| *it < finding.rule.name).into();
+                result["partialFingerprints"] = json!({ "skillsift/v1": fingerprint });
+                result
+            };
+            findings.iter().zip(fingerprints.by_ref()).map(result).collect::<Vec<_>>()
+        });
+        write_array(out, results)?;
+        writeln!(out, "}}]}}")
+    }
+
+    fn result(&self, finding: &Finding, file: Option<&File<'_>>) -> Value {
+        let mut result = json!({
+            "ruleId": finding.rule.name,
+            "level": finding.severity,
+            "message": message(&words(finding)),
+            "locations": [self.location(&finding.location)],
+            "properties": { "hosts": finding.hosts.iter().collect::<Vec<_>>() },
+        });
+        if !finding.related.is_empty() {
+            let related = finding.related.iter().enumerate().map(|(id, related)| {
+                let mut location = self.location(&related.location);
+                location["id"] = id.into();
+                location["message"] = message(&sanitize(&related.message));
+                location
+            });
+            result["relatedLocations"] = related.collect();
+        }
+        if let Some((fix, file)) = printable_fix(finding).zip(file) {
+            let replacement = |edit: &Edit| {
+                let Location { start, end, .. } = file.locate(edit.span);
+                json!({ "deletedRegion": region(start, end), "insertedContent": { "text": edit.text } })
+            };
+            // Columns start after a BOM, so they cannot state an edit to the BOM itself.
+            if !(file.text.starts_with('\u{feff}') && fix.edits[0].span.start == 0) {
+                result["fixes"] = json!([{
+                    "description": message(&sanitize(&fix.title)),
+                    "artifactChanges": [{
+                        "artifactLocation": self.artifact(&file.path),
+                        "replacements": fix.edits.iter().map(replacement).collect::<Vec<_>>(),
+                    }],
+                    "properties": { "safe": fix.safe },
+                }]);
+            }
+        }
+        result
+    }
+
+    fn location(&self, location: &Location) -> Value {
+        let region = match location.excerpt {
+            Some(_) => region(location.start, location.end),
+            None => json!({ "startLine": 1 }),
+        };
+        json!({ "physicalLocation": {
+            "artifactLocation": self.artifact(&location.path),
+            "region": region,
+        }})
+    }
+
+    fn artifact(&self, file: &str) -> Value {
+        let uri =
+            utf8_percent_encode(&path::relative(file, self.repository), ESCAPED_IN_URI).to_string();
+        json!({ "uri": uri, "uriBaseId": "%SRCROOT%" })
+    }
+}
+
+fn describe(rule: &Rule) -> Value {
+    let mut tags = vec![rule.category.as_str()];
+    tags.extend((rule.category == Category::Screening).then_some("security"));
+    let (summary, page) = (rule.summary(), rule.page());
+    json!({
+        "id": rule.name,
+        "shortDescription": { "text": summary },
+        "fullDescription": { "text": summary },
+        "help": { "text": page, "markdown": page },
+        "properties": { "tags": tags },
+    })
+}
+
+fn region(start: Position, end: Position) -> Value {
+    json!({
+        "startLine": start.line + 1,
+        "startColumn": start.column + 1,
+        "endLine": end.line + 1,
+        "endColumn": end.column + 1,
+    })
+}
+
+/// In a SARIF message, `[text](target)` is a link and `{0}` a placeholder.
+fn message(text: &str) -> Value {
+    let mut text = text.replace('{', "{{").replace('}', "}}");
+    if text.contains("](") {
+        text = text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    }
+    json!({ "text": text })
+}
