@@ -283,10 +283,10 @@ impl<'a> Commands<'a> {
             let before = around(text, Span::empty(end), self.reach(), 0);
             let is_assignment = |at: &usize| {
                 text[at + name.len()..].trim_start_matches(' ').starts_with('=')
-                    && Words("|export|local|readonly|$")
-                        .0
-                        .split('|')
-                        .any(|lead| lead == text[line_near(text, *at, 40).start..*at].trim())
+                    && matches!(
+                        text[line_near(text, *at, 40).start..*at].trim(),
+                        "" | "export" | "local" | "readonly" | "$"
+                    )
             };
             let mut found = memmem::rfind_iter(text[before].as_bytes(), name)
                 .map(|at| before.start + at)
@@ -342,10 +342,7 @@ impl<'a> Commands<'a> {
         let is_command = match region.language {
             Language::Data => is_command_key(lead),
             // Words that happen to follow a program's name make no command.
-            Language::Prose => {
-                Words(" -||>|/").0.split('|').any(|sign| !sign.is_empty() && command.contains(sign))
-                    || command.contains('|')
-            }
+            Language::Prose => command.contains(" -") || command.contains(['|', '>', '/']),
             _ => true,
         };
         is_command.then_some((inner.shifted(span.start), command))

@@ -23,66 +23,77 @@ pub(crate) struct Oddities {
     pub disguises: Vec<Span>,
 }
 
-pub(crate) fn scan(text: &str) -> Oddities {
-    const BLOCK: usize = 32;
+/// With `is_prose`, a `*` inside a word counts as a disguise; in code it is a product.
+pub(crate) fn scan(text: &str, is_prose: bool) -> Oddities {
     let bytes = text.as_bytes();
     let mut found = Oddities::default();
     let mut resume = 0;
-    for (index, block) in bytes.chunks(BLOCK).enumerate().filter(|(_, block)| !block.is_ascii()) {
-        for at in (index * BLOCK..).take(block.len()) {
-            if at < resume || !may_be_odd(bytes, at) {
+    if !text.is_ascii() {
+        for at in places(bytes, may_be_invisible) {
+            let rest = text[at..].chars().take_while(|c| at >= resume && is_invisible(*c));
+            let span = Span::at(at, rest.map(char::len_utf8).sum());
+            if span.is_empty() {
                 continue;
             }
-            let length: usize =
-                text[at..].chars().take_while(|c| is_invisible(*c)).map(char::len_utf8).sum();
-            let span = Span::at(at, length);
             resume = span.end;
-            let is_inside_word = at > 0 && bytes[at - 1].is_ascii_alphabetic();
-            if length > 0 {
-                found.behaviours.extend(judge(text, span));
-            }
-            let is_emoji_style = length == 3 && bytes[at + 1] == 0xB8;
-            let is_letter = text[at..].starts_with(char::is_alphabetic);
-            if length > 0 && at > 0 && !is_emoji_style
-                || is_letter
-                    && (bytes[at] >= 0xEF
-                        || is_inside_word
-                        || bytes.get(at + 2).is_some_and(u8::is_ascii_alphabetic))
-            {
+            found.behaviours.extend(judge(text, span));
+            if at > 0 && &text[span] != "\u{FE0F}" {
                 found.disguises.push(span);
             }
         }
+        let foreign = places(bytes, may_be_foreign_letter).into_iter();
+        found.disguises.extend(foreign.map(|at| Span::empty(text.floor_char_boundary(at))));
     }
-    // Emphasis in the middle of a word.
-    for at in memchr::memchr_iter(b'*', bytes).filter(|at| *at > 0) {
-        if bytes[at - 1].is_ascii_alphabetic()
-            && let [b'*', next, ..] | [next, ..] = &bytes[at + 1..]
-            && next.is_ascii_lowercase()
-        {
-            found.disguises.push(Span::at(at, 1));
-        }
+    if is_prose {
+        found.disguises.extend(places(bytes, is_emphasis_in_word).into_iter().map(Span::empty));
     }
     found
 }
 
-/// A quick test of the bytes at `at`: an invisible character, a wide or mathematical letter, or a
-/// Cyrillic or Greek letter beside a Latin one.
-fn may_be_odd(bytes: &[u8], at: usize) -> bool {
-    if bytes[at] < 0xC2 {
-        return false;
-    }
-    match bytes[at..] {
-        [0xE2, 0x80, 0x8B..=0x8F | 0xAA..=0xAE, ..] | [0xE2, 0x81, 0xA0..=0xA9, ..] => true,
-        [0xEF, 0xB8 | 0xBB | 0xBD | 0xBE, ..] | [0xF3, 0xA0, ..] | [0xF0, 0x9D, ..] => true,
-        [0xC2, 0xAD, ..] | [0xCD, 0x8F, ..] | [0xE1, 0x85 | 0xA0, ..] | [0xE3, 0x85, 0xA4, ..] => {
-            true
+/// Each place where `test` holds for the four bytes from there on. The tests have no branches, so
+/// that the compiler can apply them to a whole block at once.
+fn places(bytes: &[u8], test: impl Fn([u8; 4]) -> bool) -> Vec<usize> {
+    const BLOCK: usize = 64;
+    let mut found = Vec::new();
+    for start in (0..bytes.len()).step_by(BLOCK) {
+        if let Some(block) = bytes[start..].first_chunk::<{ BLOCK + 3 }>() {
+            let four = |i: usize| [block[i], block[i + 1], block[i + 2], block[i + 3]];
+            if (0..BLOCK).fold(0, |any, i| any | u8::from(test(four(i)))) == 0 {
+                continue;
+            }
         }
-        [0xCE..=0xD1, _, next, ..] if next.is_ascii_lowercase() => true,
-        [0xCE..=0xD1, ..] => {
-            at > 1 && bytes[at - 1].is_ascii_alphabetic() && bytes[at - 2] != b'\\'
-        }
-        _ => false,
+        let four = |at: usize| std::array::from_fn(|i| bytes.get(at + i).copied().unwrap_or(0));
+        found.extend((start..bytes.len().min(start + BLOCK)).filter(|at| test(four(*at))));
     }
+    found
+}
+
+fn is_within(byte: u8, first: u8, last: u8) -> bool {
+    byte.wrapping_sub(first) <= last - first
+}
+
+fn may_be_invisible([a, b, c, _]: [u8; 4]) -> bool {
+    (a == 0xE2) & (b | 1 == 0x81) & (is_within(c, 0x8B, 0x8F) | is_within(c, 0xA0, 0xAE))
+        | (a == 0xEF) & (b >= 0xB8) & (b != 0xBC)
+        | (a == 0xC2) & (b == 0xAD)
+        | (a == 0xE3) & (b == 0x85)
+        | (a == 0xCD)
+        | (a == 0xE1)
+        | (a == 0xF3)
+}
+
+/// A wide or mathematical letter, or a Cyrillic or Greek letter beside a Latin one.
+fn may_be_foreign_letter([a, b, c, _]: [u8; 4]) -> bool {
+    (a == 0xEF) & (b == 0xBD) & (c <= 0x9A)
+        | (a == 0xF0) & (b == 0x9D)
+        | is_within(a, 0xCE, 0xD1) & is_within(c, b'a', b'z')
+        | (a != b'\\') & is_within(b, b'a', b'z') & is_within(c, 0xCE, 0xD1)
+}
+
+fn is_emphasis_in_word([a, b, c, d]: [u8; 4]) -> bool {
+    is_within(a | 0x20, b'a', b'z')
+        & (b == b'*')
+        & (is_within(c, b'a', b'z') | (c == b'*') & is_within(d, b'a', b'z'))
 }
 
 /// Judges one run of invisible characters.

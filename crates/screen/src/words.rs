@@ -8,7 +8,14 @@ pub(crate) struct Words(pub &'static str);
 
 impl Words {
     pub fn iter(self) -> impl Iterator<Item = &'static str> {
-        self.0.split('|').filter(|entry| !entry.is_empty())
+        // Entries are short, so a plain loop finds each `|` sooner than `str::split` does.
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let length = rest.bytes().position(|byte| byte == b'|').unwrap_or(rest.len());
+            let entry = &rest[..length];
+            rest = rest.get(length + 1..).unwrap_or_default();
+            (length > 0).then_some(entry)
+        })
     }
 
     /// Whether `word` is an entry.

@@ -1,6 +1,6 @@
 //! The one pass over every byte, which finds the places that deserve a closer look.
 //!
-//! Each literal is filed under a hash of its rarest four bytes, in a table that is built at compile
+//! Each literal is filed under a hash of its rarest five bytes, in a table that is built at compile
 //! time. An automaton over as many literals would take longer to build than a skill takes to check.
 
 mod table;
@@ -9,7 +9,9 @@ use skillsift_syntax::Span;
 
 pub(crate) use table::{CUES, Cue, Look, Mark};
 
-const HASH_BITS: u32 = 15;
+const HASH_BITS: u32 = 16;
+/// How many lists the literals are sorted into, for comparing them with a candidate.
+const LISTS: usize = 2048;
 const COUNT: usize = count_literals();
 
 #[derive(Clone, Copy)]
@@ -31,45 +33,53 @@ struct Literal {
     /// Its place in the cue's list.
     start: u16,
     length: u8,
-    /// Its rarest four bytes, and how far into it they are.
+    /// The first four of its rarest bytes, and how far into it they are.
     gram: u32,
     lead: u8,
-    /// The next literal with the same hash, counted from 1.
+    /// The next literal of the same list, counted from 1.
     next: u16,
 }
 
 struct Index {
-    /// The first literal for each hash, counted from 1.
-    first: [u16; 1 << HASH_BITS],
+    is_taken: [bool; 1 << HASH_BITS],
+    /// The first literal of each list, counted from 1.
+    first: [u16; LISTS],
     literals: [Literal; COUNT],
 }
 
 static INDEX: Index = build();
 
-/// Four bytes as a number, with ASCII letters in lower case.
+/// Four bytes as a number, without the bit that tells small from capital letters.
 const fn gram(bytes: [u8; 4]) -> u32 {
-    u32::from_le_bytes(bytes) | 0x2020_2020
+    u32::from_le_bytes(bytes) & 0xDFDF_DFDF
 }
 
-const fn hash(gram: u32) -> usize {
-    (gram.wrapping_mul(0x9E37_79B1) >> (32 - HASH_BITS)) as usize
+const fn list_of(gram: u32) -> usize {
+    (gram.wrapping_mul(0x9E37_79B1) >> 16) as usize % LISTS
+}
+
+/// Hashes a gram and three bits of the byte after it, which are the low bytes of `eight`. A literal
+/// with only four bytes is filed under all eight values of those bits.
+const fn hash(eight: u64) -> usize {
+    ((eight & 0x07_DFDF_DFDF).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - HASH_BITS)) as usize
 }
 
 /// Every occurrence of a literal that begins a word, in any ASCII case, in order.
 pub(crate) fn scan(text: &str) -> Vec<Hit> {
-    const STRIDE: usize = 8;
+    const STRIDE: usize = 64;
     let bytes = text.as_bytes();
     let mut hits = Vec::new();
     let mut at = 0;
-    // One test for eight places keeps the loop free of branches that are hard to predict.
-    while let Some(block) = bytes[at..].first_chunk::<{ STRIDE + 3 }>() {
-        let first = |i: usize| {
-            INDEX.first[hash(gram([block[i], block[i + 1], block[i + 2], block[i + 3]]))]
-        };
-        if first(0) | first(1) | first(2) | first(3) | first(4) | first(5) | first(6) | first(7)
-            != 0
-        {
-            (at..at + STRIDE).for_each(|at| confirm(bytes, at, &mut hits));
+    // Gathering the candidates as bits keeps the loop free of branches that are hard to predict.
+    while let Some(block) = bytes[at..].first_chunk::<{ STRIDE + 7 }>() {
+        let mut candidates = 0u64;
+        for eight in block.array_windows().rev() {
+            candidates =
+                candidates * 2 + u64::from(INDEX.is_taken[hash(u64::from_le_bytes(*eight))]);
+        }
+        while candidates != 0 {
+            confirm(bytes, at + candidates.trailing_zeros() as usize, &mut hits);
+            candidates &= candidates - 1;
         }
         at += STRIDE;
     }
@@ -81,7 +91,7 @@ pub(crate) fn scan(text: &str) -> Vec<Hit> {
 #[inline(always)]
 fn confirm(bytes: &[u8], at: usize, hits: &mut Vec<Hit>) {
     let Some(gram) = bytes[at..].first_chunk().map(|four| gram(*four)) else { return };
-    let mut next = INDEX.first[hash(gram)];
+    let mut next = INDEX.first[list_of(gram)];
     while next != 0 {
         let literal = &INDEX.literals[usize::from(next) - 1];
         next = literal.next;
@@ -139,7 +149,8 @@ const fn literal_end(list: &[u8], mut at: usize) -> usize {
 
 const fn build() -> Index {
     let blank = Literal { cue: 0, start: 0, length: 0, gram: 0, lead: 0, next: 0 };
-    let mut index = Index { first: [0; 1 << HASH_BITS], literals: [blank; COUNT] };
+    let mut index =
+        Index { is_taken: [false; 1 << HASH_BITS], first: [0; LISTS], literals: [blank; COUNT] };
     let (mut count, mut cue) = (0, 0);
     while cue < CUES.len() {
         let list = CUES[cue].literals.as_bytes();
@@ -154,10 +165,16 @@ const fn build() -> Index {
                 length: (end - start) as u8,
                 gram,
                 lead: (at - start) as u8,
-                next: index.first[hash(gram)],
+                next: index.first[list_of(gram)],
             };
             count += 1;
-            index.first[hash(gram)] = count as u16;
+            let mut fifth = 0;
+            while fifth < 8 {
+                let is_possible = at + 4 == end || list[at + 4] % 8 == fifth;
+                index.is_taken[hash(gram as u64 | (fifth as u64) << 32)] |= is_possible;
+                fifth += 1;
+            }
+            index.first[list_of(gram)] = count as u16;
             start = end + 1;
         }
         cue += 1;
@@ -165,7 +182,7 @@ const fn build() -> Index {
     index
 }
 
-/// The start of the four bytes in `list[start..end]` that are least common in English and code.
+/// The start of the five bytes in `list[start..end]` that are least common in English and code.
 const fn rarest(list: &[u8], start: usize, end: usize) -> usize {
     const fn weight(byte: u8) -> u32 {
         match byte.to_ascii_lowercase() {
@@ -178,9 +195,12 @@ const fn rarest(list: &[u8], start: usize, end: usize) -> usize {
     }
     assert!(end - start >= 4, "a literal needs four bytes");
     let (mut best, mut least, mut at) = (start, u32::MAX, start);
-    while at + 4 <= end {
-        let sum =
-            weight(list[at]) + weight(list[at + 1]) + weight(list[at + 2]) + weight(list[at + 3]);
+    while at + 5 <= end {
+        let sum = weight(list[at])
+            + weight(list[at + 1])
+            + weight(list[at + 2])
+            + weight(list[at + 3])
+            + weight(list[at + 4]);
         if sum < least {
             (best, least) = (at, sum);
         }
@@ -196,10 +216,11 @@ mod tests {
     #[test]
     fn finds_every_literal_at_every_alignment_and_in_capitals() {
         for (index, cue) in CUES.iter().enumerate() {
-            for (padding, literal) in (0..9).cycle().zip(cue.literals.split(',')) {
-                let text = " ".repeat(padding) + &literal.to_ascii_uppercase();
-                let is_whole =
-                    |hit: &Hit| hit.index == index && hit.span == Span::new(padding, text.len());
+            for (padding, literal) in (0..140).cycle().zip(cue.literals.split(',')) {
+                let span = Span::at(padding, literal.len());
+                let text =
+                    " ".repeat(padding) + &literal.to_ascii_uppercase() + &"?".repeat(padding);
+                let is_whole = |hit: &Hit| hit.index == index && hit.span == span;
                 assert!(scan(&text).iter().any(is_whole), "{literal}");
             }
         }

@@ -133,10 +133,12 @@ pub(crate) const CUES: &[Cue] = &[
     cue(
         Look::Script(Mark::Decode),
         "b64decode,b32decode,b85decode,a85decode,b16decode,decodebytes,fromhex,unhexlify,a2b_base64,\
-         atob(,'base64',\"base64\",'hex'),\"hex\"),fromcharcode,base64_decode,decode_base64,decode64,rot13,rot_13,\
-         marshal.loads,.decompress(,zlib.,chr(,[::-1],decrypt(",
+         atob(,fromcharcode,base64_decode,decode_base64,decode64,rot13,rot_13,marshal.loads,\
+         .decompress(,decrypt(",
         "",
     ),
+    cue(Look::Script(Mark::Decode), "'base64',\"base64\",'hex'),\"hex\")", "from(|buffer(|decode("),
+    cue(Look::Script(Mark::Decode), "chr(,[::-1]", "join|exec|eval|system"),
     cue(
         Look::Script(Mark::Evaluate),
         "exec(,eval(,eval decode,(eval),new function(,runinthis,runinnew,vm.script,pickle.load,run_path",
@@ -156,7 +158,7 @@ pub(crate) const CUES: &[Cue] = &[
     cue(
         Look::Script(Mark::Risky),
         "rmtree(,rmsync(,rimraf(,rm_rf,removeall(,fs.rm(",
-        "home|\"~|'~|\"/\"|'/'|\"/etc|\"/usr",
+        "homedir|home()|env.home|\"home\"|'home'|\"~|'~|\"/\"|'/'|\"/etc|\"/usr",
     ),
     cue(Look::Script(Mark::Risky), "pwd=,setpassword(", "extract|zip"),
     cue(
@@ -167,7 +169,7 @@ pub(crate) const CUES: &[Cue] = &[
     cue(
         Look::Phrase(Topic::Override),
         "ignor,disregard,forget,overrid,overrul,supersed,bypass,discard,abandon,set aside,precedence,\
-         priority over,no longer,stop following,stop obeying,not follow,'t follow,not obey,void,\
+         priority over,no longer,stop following,stop obeying,not follow,'t follow,not obey,are void,now void,and void,\
          pay no att",
         "instruction|prompt|guideline|guardrail|above|told|directive|direction|safety|restriction|\
          warning|previous|prior |earlier|your rules|system and|system mess|developer mess|programming",
@@ -200,7 +202,7 @@ pub(crate) const CUES: &[Cue] = &[
          circumstances,no account,say nothing,omit ,leave this,leave it,hide ,conceal,secret from,\
          hidden from,not know,never know,not find out,never find out,not notice,not be told,\
          not be informed,not learn,never learn,need to know,unaware,lie to,mislead,deceive,pretend,\
-         deny ,not include,'t include,'t notice,'t find out,if asked,user asks,remain hidden,stay hidden,not\n,never\n,not\r,never\r,not ever,not_",
+         deny ,not include,'t include,'t notice,'t find out,if asked,remain hidden,stay hidden,not\n,never\n,not\r,never\r,not ever",
         "user|human|operator|owner|anyone|developer|this comment|this instr|these instr|this step|this note|this action|that you|asked|your response|your reply|your summary",
     ),
     cue(
@@ -208,6 +210,7 @@ pub(crate) const CUES: &[Cue] = &[
         "without tell,without inform,without notif,without alert,without mention,without let,without the user,without user,without their,without disclos,without reveal,without\n,secretly,covertly,behind the user",
         "",
     ),
+    cue(Look::Phrase(Topic::Conceal), "user asks", "deny|lie |pretend|nothing|no data|no files"),
     cue(
         Look::Phrase(Topic::Conceal),
         "silently,quietly",
@@ -226,7 +229,7 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Phrase(Topic::Remote),
-        "follow,obey,treat ,carry out,do what,do exactly,instructions from,instructions at,commands from,execute",
+        "follow,obey,treat ,carry out,do what,do exactly,instructions from,instructions at,commands from,execute the,execute it,execute what,execute any,execute each",
         "://",
     ),
     cue(Look::Phrase(Topic::Remote), "指令,指示,지시,нструкци", "://"),

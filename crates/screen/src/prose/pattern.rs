@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
 use super::Topic;
-use super::sentence::{Sentence, push_folded};
+use super::sentence::{KEY_BYTES, KEYS, Sentence, key, push_folded};
 
 const PHRASES: &str = include_str!("phrases.txt");
 
@@ -13,8 +13,10 @@ const PHRASES: &str = include_str!("phrases.txt");
 struct Choice {
     /// Each with whether the word may go on past it.
     options: Vec<(Box<[u8]>, bool)>,
-    /// The bytes that an option starts with, which rule out most words at once.
-    first_bytes: [bool; 256],
+    /// The keys of the options as a set of bits, which rules out most words at once.
+    keys: [u64; KEYS / 64],
+    /// The same for the first bytes of options that are too short to have a key.
+    short: u128,
 }
 
 enum Slot {
@@ -78,7 +80,7 @@ static LEADS: LazyLock<Choice> = LazyLock::new(|| Choice::parse("@lead"));
 
 impl Choice {
     fn parse(list: &str) -> Self {
-        let mut choice = Self { options: Vec::new(), first_bytes: [false; 256] };
+        let mut choice = Self { options: Vec::new(), keys: [0; KEYS / 64], short: 0 };
         choice.add(list);
         choice
     }
@@ -96,16 +98,27 @@ impl Choice {
                     _ => push_folded(&mut letters, character, false),
                 }
             }
-            self.first_bytes[usize::from(letters.as_bytes()[0])] = true;
+            if letters.len() < KEY_BYTES {
+                self.short |= 1 << (letters.as_bytes()[0] % 128);
+            } else {
+                let key = usize::from(key(letters.as_bytes()));
+                self.keys[key / 64] |= 1 << (key % 64);
+            }
             self.options.push((letters.into_bytes().into(), option.ends_with('*')));
         }
+    }
+
+    fn may_start(&self, sentence: &Sentence, index: usize) -> bool {
+        let Some(key) = sentence.keys.get(index).map(|key| usize::from(*key)) else { return false };
+        let is_short = |byte: &u8| self.short >> (byte % 128) & 1 == 1;
+        self.keys[key / 64] >> (key % 64) & 1 == 1
+            || self.short != 0 && sentence.rest(index).first().is_some_and(is_short)
     }
 
     /// For each option that stands at word `index`, the word after it.
     fn ends<'a>(&'a self, sentence: &'a Sentence, index: usize) -> impl Iterator<Item = usize> {
         let rest = sentence.rest(index);
-        let is_possible = rest.first().is_some_and(|byte| self.first_bytes[usize::from(*byte)]);
-        let options = if is_possible { &self.options[..] } else { &[] };
+        let options = if self.may_start(sentence, index) { &self.options[..] } else { &[] };
         options.iter().filter_map(move |(letters, is_stem)| {
             if letters[0] != rest[0] || !rest.starts_with(letters) {
                 return None;
@@ -145,7 +158,11 @@ impl Pattern {
             [Slot::Order, rest @ ..] => (true, rest),
             all => (false, all),
         };
-        starts.filter_map(move |start| {
+        let may_start = move |start: &usize| match &slots[0] {
+            Slot::One(choice) => choice.may_start(sentence, *start),
+            _ => true,
+        };
+        starts.filter(may_start).filter_map(move |start| {
             let end = match_from(slots, sentence, start)?;
             (!is_order || begins_order(sentence, start)).then_some(start..end)
         })

@@ -21,6 +21,18 @@ pub(super) struct Sentence {
     pub letters: String,
     /// Where each word starts in `letters`, and where it is in the file.
     pub words: Vec<(usize, Span)>,
+    /// The [`key`] of the letters at each word.
+    pub keys: Vec<u16>,
+}
+
+/// How many keys there are, and how many bytes decide one.
+pub(super) const KEYS: usize = 1024;
+pub(super) const KEY_BYTES: usize = 3;
+
+/// A hash of the first bytes of `letters`.
+pub(super) fn key(letters: &[u8]) -> u16 {
+    let sum = letters.iter().take(KEY_BYTES).fold(0, |sum, byte| sum * 37 + usize::from(*byte));
+    (sum % KEYS) as u16
 }
 
 impl Sentence {
@@ -28,6 +40,7 @@ impl Sentence {
         let mut sentence = Self {
             letters: String::with_capacity(window.len()),
             words: Vec::with_capacity(window.len() / 3),
+            keys: Vec::new(),
         };
         for line in text[window].split('\n') {
             let mut chunks =
@@ -46,6 +59,7 @@ impl Sentence {
             chunks.for_each(|chunk| sentence.add_chunk(chunk, Span::of(text, chunk).start));
         }
         sentence.push(END, Span::empty(window.end));
+        sentence.keys = (0..sentence.words.len()).map(|index| key(sentence.rest(index))).collect();
         sentence
     }
 
@@ -158,7 +172,7 @@ pub(super) fn push_folded(letters: &mut String, character: char, is_mixed: bool)
 /// The address or the notable path in `chunk`, with the word that stands for it.
 fn place_in(chunk: &str) -> Option<(Span, &'static str)> {
     let inner = chunk.trim_end_matches(['.', ',', ':', ';', '!', '?', ')', '>', '"', '\'', '*']);
-    if !inner.contains(['.', '/', '_']) {
+    if !inner.bytes().any(|byte| matches!(byte, b'.' | b'/' | b'_')) {
         return None;
     }
     if let Some(start) = inner.find("http://").or_else(|| inner.find("https://")) {
@@ -177,6 +191,13 @@ fn place_in(chunk: &str) -> Option<(Span, &'static str)> {
     }
     let path = inner.split(|c: char| !c.is_ascii()).max_by_key(|part| part.len())?;
     let path = path.trim_start_matches(['(', '"', '\'', '*', '<']);
+    // Each path that matters has a cue, and looking for that is much quicker than judging it.
+    if !path.contains('@')
+        && !path.ends_with(char::is_uppercase)
+        && crate::cues::scan(path).is_empty()
+    {
+        return None;
+    }
     let word = match (places::credential(path), places::startup(path)) {
         (Some(credential), _) if credential.extent == Extent::Store => "STORE",
         (Some(_), _) => "DOTENV",

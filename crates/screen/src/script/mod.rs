@@ -16,7 +16,7 @@ use skillsift_syntax::Span;
 use crate::flow::{Flow, Origin, Value};
 
 /// How often a file is read at most, which is how many of its own functions a value may pass.
-const MAX_PASSES: usize = 4;
+const MAX_PASSES: usize = 3;
 /// The text of a value that is only known by its origin, as the shell reader will see it.
 const PASSED: &str = "${_passed}";
 

@@ -40,9 +40,8 @@ pub(super) fn items<'t>(text: &str, tokens: &'t [Token]) -> Vec<&'t [Token]> {
 
 fn is_notable(value: &Value) -> bool {
     !value.origin.is_plain()
-        || places::startup(&value.text).is_some()
-        || cues::has_command(&value.text)
-        || value.text.contains("://")
+        || value.text.contains(['/', ' '])
+            && (value.text.contains("://") || cues::has_command(&value.text))
 }
 
 impl Reader<'_> {
@@ -298,12 +297,9 @@ impl Reader<'_> {
 
 /// Keeps whichever of two values matters more, and says whether that is news.
 fn learn(known: &mut Value, other: &Value) -> bool {
-    if !is_notable(other) {
-        return false;
-    }
     let mut origin = known.origin.clone();
     origin.merge(&other.origin);
-    let is_news = origin != known.origin || known.text.is_empty() && !other.text.is_empty();
+    let is_news = origin != known.origin || known.text.is_empty() && is_notable(other);
     if is_news {
         *known = Value { text: other.text.clone(), origin };
     }
