@@ -3,4 +3,5 @@
 mod check;
 mod corpus;
 mod generated;
+mod registry;
 mod sandbox;
