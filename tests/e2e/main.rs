@@ -1,5 +1,9 @@
 //! The real binary, end to end.
 
+#[cfg(unix)]
+mod acceptance;
+#[cfg(unix)]
+mod bad_input;
 mod check;
 mod corpus;
 mod generated;

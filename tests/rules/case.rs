@@ -170,7 +170,7 @@ impl Mark {
             None => location.excerpt.is_none(),
             // The carets of an empty span, or of one that runs on, mark only where it starts.
             Some((line, start, end)) => {
-                let exact = location.end.line == line && !location.span.is_empty();
+                let exact = location.end.line == line && location.end != location.start;
                 (location.start.line, location.start.column) == (line, start)
                     && (!exact || location.end.column == end)
             }

@@ -244,5 +244,10 @@ pub(crate) fn broken_link(link: &str, problem: &Unresolved) -> Finding {
             (Severity::Note, "it is a link out of the project, which is not followed")
         }
     };
-    unreadable(link, severity, &io::Error::other(cause))
+    let mut finding = unreadable(link, severity, &io::Error::other(cause));
+    finding.help(match problem {
+        Unresolved::Outside(_) => "to check its target, name it on the command line",
+        _ => "no host loads it; point it at the right place, or delete it",
+    });
+    finding
 }

@@ -129,8 +129,8 @@ impl Item {
             let (found, missed): (Vec<_>, Vec<_>) =
                 seated.partition(|seat| seat.obstacle.is_none());
             let in_a_root = missed.iter().any(|seat| !path::is_within(&seat.claim.root, outer));
-            self.sample = found.is_empty()
-                && (in_a_root || between.any(|name| SAMPLE_FOLDERS.contains(&name)));
+            self.sample = (found.is_empty() && in_a_root)
+                || between.any(|name| SAMPLE_FOLDERS.contains(&name));
         }
         Some(self)
     }
@@ -193,10 +193,10 @@ impl Item {
     fn inferred(&self, document: &Document<'_>) -> Vec<Target> {
         let in_use =
             |id| self.seats.iter().any(|seat| seat.claim.in_use && seat.claim.host.id == id);
-        let mut hosts: Vec<_> = HostId::ALL.iter().copied().filter(|&id| in_use(id)).collect();
-        if hosts.is_empty() {
-            hosts.extend(by_suffix(&self.path).map(|target| target.id()));
-        }
+        let named_for =
+            |id| self.kind == Kind::Agent && by_suffix(&self.path).any(|target| target.id() == id);
+        let mut hosts: Vec<_> =
+            HostId::ALL.iter().copied().filter(|&id| in_use(id) || named_for(id)).collect();
         if hosts.is_empty() {
             let marked = skillsift_hosts::profiles().filter(|(_, profile)| {
                 profile.kind == self.kind && has_marker(document.data(), profile.keys.iter())

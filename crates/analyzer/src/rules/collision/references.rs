@@ -117,7 +117,10 @@ impl<'a> Names<'a> {
                         .is_none_or(|(at, last)| *at != home || !std::ptr::eq(*last, summary))
                     {
                         holders.push((home, summary));
-                        names.by_home.entry((kind, home)).or_default().push(name);
+                        // An agent is named by its `name`, whatever its file is called.
+                        if kind == Kind::Skill || name == summary.name {
+                            names.by_home.entry((kind, home)).or_default().push(name);
+                        }
                     }
                 }
             }

@@ -192,7 +192,8 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
         let translated =
             alias.map(|(_, right)| right.as_str()).or_else(|| counterpart(view, written));
         if let Some(name) = translated {
-            return Some(Meant { name, is_slip: false }).filter(|meant| is_free(&meant.name));
+            let has_effect = view.keys.get(name).is_none_or(|key| key.present.is_none());
+            return (has_effect && is_free(&name)).then_some(Meant { name, is_slip: false });
         }
         let is_real_elsewhere = alike(view).any(|(_, profile)| profile.keys.contains_key(written));
         if is_real_elsewhere || portable_skill().customary_keys.iter().any(|key| key == written) {

@@ -253,7 +253,8 @@ fn judge_portable(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
         .unwrap_or(&HostId::ClaudeCode.data().tools);
     let retired =
         likeliest.names.iter().filter(|(_, tool)| tool.removed).map(|(name, _)| name.as_str());
-    let meant = suggest::nearest(name, live_names(likeliest).chain(retired))
-        .or_else(|| suggest::nearest(name, all().flat_map(live_names)))?;
+    let meant = suggest::nearest(name, live_names(likeliest).chain(retired)).or_else(|| {
+        suggest::nearest(name, all().flat_map(live_names)).filter(|_| name.len() > 5)
+    })?;
     Some(near_miss(list, entry, meant))
 }
