@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use skillsift_hosts::VariableMeaning;
 
 use super::{Base, Mention};
@@ -54,8 +53,8 @@ pub(crate) struct Resolver<'a> {
     pub repository: &'a str,
     /// The item's folder and each above it, up to the repository.
     pub folders: Vec<Folder<'a>>,
-    /// The places in the bundle of the files of each name.
-    by_name: OnceCell<FxHashMap<&'a str, Vec<usize>>>,
+    /// The places of the bundle's entries, in the order of their names.
+    by_name: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Resolver<'a> {
@@ -192,14 +191,14 @@ impl<'a> Resolver<'a> {
 
     /// The places in the bundle of the files called `name`.
     pub fn named(&self, name: &str) -> &[usize] {
-        let by_name = self.by_name.get_or_init(|| {
-            let mut by_name = FxHashMap::<_, Vec<_>>::default();
-            for (index, entry) in self.bundle.entries.iter().enumerate() {
-                by_name.entry(path::name(&entry.path)).or_default().push(index);
-            }
-            by_name
+        let name_at = |&index: &usize| path::name(&self.bundle.entries[index].path);
+        let sorted = self.by_name.get_or_init(|| {
+            let mut places: Vec<_> = (0..self.bundle.entries.len()).collect();
+            places.sort_by_cached_key(name_at);
+            places
         });
-        by_name.get(name).map_or(&[], Vec::as_slice)
+        let rest = &sorted[sorted.partition_point(|index| name_at(index) < name)..];
+        &rest[..rest.partition_point(|index| name_at(index) == name)]
     }
 }
 

@@ -58,7 +58,8 @@ pub(crate) fn check_content(cx: &mut Context<'_>) {
     let mut screening = screening::Screening::default();
     screening.main_file(cx);
     context::check(cx);
-    paths::check(cx);
+    let paths = paths::Paths::new(cx);
+    paths.main_file(cx);
     advice::check(cx);
 
     let bundle = cx.bundle;
@@ -88,7 +89,8 @@ pub(crate) fn check_content(cx: &mut Context<'_>) {
         screening.bundled_file(&file, &bytes);
         if is_markdown && linked.is_some() {
             suppression::read(cx, &file.path, file.text);
-            paths::check_linked(cx, &file);
+            paths.linked_file(cx, &file);
+            context::check_linked(cx, &file);
         }
     }
     screening.finish(cx);

@@ -201,6 +201,16 @@ pub struct Body {
     pub variables: IndexMap<String, Variable>,
     /// The only folders of a bundle that the host scans; all of them if empty.
     pub resource_folders: Vec<String>,
+    /// The host keeps the skill's text and no bundled file.
+    pub text_only: bool,
+    /// Any `${word}` that is not in `variables` makes a run fail.
+    pub strict_template: bool,
+    /// A user invokes a skill as `$name`, and `/name` does nothing.
+    pub dollar_invocation: bool,
+    /// Commands, or a program with its first word, that a `!` line may run without a rule.
+    pub free_commands: Vec<String>,
+    /// A project's files whose `permissions.allow` also permit a `!` command.
+    pub permission_files: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]

@@ -1,10 +1,231 @@
 //! Rules about the files that a skill points at.
+//!
+//! Most path-like text is an example, an output or a file of the user's project. So each rule
+//! weighs the path's syntax, the words around it ([`wording`]) and what is on disk ([`nearest`]).
 
-use crate::{Context, File, Rule};
+mod backslash;
+mod excuses;
+mod foreign;
+mod hardcoded;
+mod missing;
+mod nearest;
+mod outside;
+mod resources;
+mod scripts;
+mod unclaimed;
+pub(super) mod wording;
 
-pub(super) const RULES: &[&Rule] = &[];
+use std::cell::OnceCell;
 
-pub(super) fn check(_cx: &mut Context<'_>) {}
+use rustc_hash::FxHashMap;
+use skillsift_hosts::{Role, Severity};
+use skillsift_syntax::{ContextForm, Span, context_commands};
 
-/// For bundled Markdown that a rule added to `cx.linked`.
-pub(super) fn check_linked(_cx: &mut Context<'_>, _file: &File<'_>) {}
+use crate::references::{
+    Base, Folder, Form, Located, Marker, Mention, Resolver, mentions, runs_context_command,
+};
+use crate::{Context, File, Finding, Rule, path};
+use unclaimed::Unclaimed;
+use wording::Wording;
+
+pub(crate) use resources::{UNSERVED_FILE, bundled_references};
+
+pub(super) const RULES: &[&Rule] = &[
+    missing::MISSING_FILE,
+    missing::PATH_CASE,
+    outside::PATH_OUTSIDE_PACKAGE,
+    hardcoded::HARDCODED_PATH,
+    foreign::FOREIGN_PATH,
+    backslash::BACKSLASH_PATH,
+    scripts::SCRIPT_NOT_EXECUTABLE,
+    scripts::PATH_FROM_WRONG_FOLDER,
+    resources::UNSCANNED_RESOURCE,
+    resources::LINKED_RESOURCE,
+    UNSERVED_FILE,
+];
+
+/// How many further mentions of one path a finding lists.
+const MAX_RELATED: usize = 5;
+
+/// What is known of one item while its files are checked.
+pub(super) struct Paths<'a> {
+    resolver: Resolver<'a>,
+    unclaimed: OnceCell<Unclaimed>,
+}
+
+/// One Markdown file of the item.
+struct Page<'p> {
+    file: &'p File<'p>,
+    folder: Folder<'p>,
+    is_main: bool,
+    resolver: &'p Resolver<'p>,
+    unclaimed: &'p OnceCell<Unclaimed>,
+    /// Hook commands and `!` commands, which the host runs in the project's folder. In order.
+    host_commands: Vec<Span>,
+}
+
+/// The mentions of one path in one file. There is at least one.
+type Mentions<'m> = [Mention<'m>];
+
+impl<'a> Paths<'a> {
+    pub fn new(cx: &Context<'a>) -> Self {
+        Self { resolver: Resolver::new(cx.tree, cx.item, cx.bundle), unclaimed: OnceCell::new() }
+    }
+
+    pub fn main_file(&self, cx: &mut Context<'_>) {
+        let document = cx.document;
+        let mut spans = hook_commands(cx);
+        let mut host_commands = spans.clone();
+        let commands = context_commands(document.text(), document.body().start).into_iter();
+        host_commands.extend(commands.filter_map(|command| {
+            let mut verdicts =
+                cx.targets.iter().map(|target| runs_context_command(target, &command));
+            (command.form != ContextForm::Glued && verdicts.any(|runs| runs == Some(true)))
+                .then_some(command.command)
+        }));
+        spans.push(document.body());
+        self.check(cx, &document.file, &spans, host_commands);
+        resources::check_bundle(cx);
+    }
+
+    /// For bundled Markdown that the skill leads to.
+    pub fn linked_file(&self, cx: &mut Context<'_>, file: &File<'_>) {
+        self.check(cx, file, &[Span::new(file.markdown.start(), file.text.len())], Vec::new());
+    }
+
+    fn check(
+        &self,
+        cx: &mut Context<'_>,
+        file: &File<'_>,
+        spans: &[Span],
+        host_commands: Vec<Span>,
+    ) {
+        let page = Page {
+            file,
+            folder: self.resolver.folder_of(&file.path),
+            is_main: file.path == cx.item.path,
+            resolver: &self.resolver,
+            unclaimed: &self.unclaimed,
+            host_commands,
+        };
+        let is_confined = foreign::host(cx).is_some();
+        let mut all: Vec<_> = spans.iter().flat_map(|&span| mentions(file.text, span)).collect();
+        all.retain(|mention| mention.base != Base::Url || is_confined);
+        gather(&mut all);
+        let mut hardcoded = Vec::new();
+        for same in all.chunk_by(|a, b| identity(a) == identity(b)) {
+            let first = &same[0];
+            let found = self.resolver.locate(&page.folder, first);
+            if resources::check_served(cx, &page, same, found.as_ref())
+                || foreign::check(cx, &page, same, found.as_ref())
+            {
+                continue;
+            }
+            match found {
+                Some(found) => check_found(cx, &page, same, &found),
+                None if matches!(first.base, Base::Home | Base::Absolute) => hardcoded.extend(same),
+                None => missing::check(cx, &page, same),
+            }
+        }
+        hardcoded::check(cx, &page, hardcoded);
+    }
+}
+
+/// Mentions with the same identity lead to the same place. A bare name does so only outside links.
+fn identity<'m>(mention: &'m Mention<'_>) -> (Base, &'m str, bool) {
+    (mention.base, mention.trimmed(), mention.is_bare() && mention.marker == Marker::Link)
+}
+
+/// Puts the mentions of each path side by side, still in the order of the text.
+fn gather(all: &mut Vec<Mention<'_>>) {
+    let mut groups = FxHashMap::with_capacity_and_hasher(all.len(), Default::default());
+    let ranks: Vec<usize> = all
+        .iter()
+        .enumerate()
+        .map(|(index, mention)| *groups.entry(identity(mention)).or_insert(index))
+        .collect();
+    if groups.len() < all.len() {
+        let mut ranked: Vec<_> = ranks.into_iter().zip(std::mem::take(all)).collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        all.extend(ranked.into_iter().map(|(_, mention)| mention));
+    }
+}
+
+fn check_found(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>, found: &Located<'_>) {
+    if path::extension(&found.path) == Some("md") && page.resolver.is_bundled(&found.path) {
+        cx.linked.push(found.path.clone());
+    }
+    backslash::check(cx, page, same);
+    resources::check_scanned(cx, page, same, found);
+    if !scripts::check_start(cx, page, same, found) {
+        outside::check(cx, page, same, found);
+    }
+    scripts::check_executable(cx, page, same, found);
+}
+
+fn hook_commands(cx: &Context<'_>) -> Vec<Span> {
+    let mut keys = cx.targets.iter().flat_map(|target| target.profile.keys_for(Role::Hooks));
+    let mut spans = Vec::new();
+    if let Some(hooks) = keys
+        .find_map(|(name, _)| cx.document.data().get(name))
+        .filter(|_| cx.document.frontmatter.is_some())
+    {
+        hooks.walk(&mut |node| {
+            spans.extend(node.get("command").map(|command| command.inner_span()))
+        });
+    }
+    spans
+}
+
+impl<'p> Page<'p> {
+    fn form(&self, mention: &Mention<'_>) -> Form {
+        Form::of(self.file, mention)
+    }
+
+    fn wording(&self, mention: &Mention<'_>) -> Wording {
+        Wording::around(self.file, mention.span)
+    }
+
+    /// Whether the text sends the model to this path, rather than showing or naming it.
+    fn points_at(&self, mention: &Mention<'_>) -> bool {
+        let form = self.form(mention);
+        if form == Form::Sample || mention.marker == Marker::Label {
+            return false;
+        }
+        let wording = self.wording(mention);
+        !wording.is_hedged()
+            && (form == Form::Link || form.runs() || form != Form::Argument && wording.reads)
+    }
+
+    fn is_run_by_host(&self, mention: &Mention<'_>) -> bool {
+        let index = self.host_commands.partition_point(|span| span.end <= mention.span.start);
+        self.host_commands.get(index).is_some_and(|span| span.contains(mention.span.start))
+    }
+
+    /// The file is material to copy into the user's project, so its paths are meant for there.
+    fn is_template(&self) -> bool {
+        let below = self.resolver.skill.and_then(|skill| path::below(&self.file.path, skill));
+        let below = below.unwrap_or_default().to_ascii_lowercase();
+        ["template", "example", "sample", "assets/", "fixture"]
+            .iter()
+            .any(|word| below.contains(word))
+    }
+
+    /// One finding for a path, at `mention`, that also lists where else it is written.
+    fn report<'c>(
+        &self,
+        cx: &'c mut Context<'_>,
+        rule: &'static Rule,
+        severity: Severity,
+        (mention, same): (&Mention<'_>, &Mentions<'_>),
+        message: String,
+    ) -> &'c mut Finding {
+        let finding = cx.report_in(self.file, rule, severity, mention.span, message);
+        let others =
+            same.iter().filter(|other| other.span != mention.span && other.marker != Marker::Label);
+        for other in others.take(MAX_RELATED) {
+            finding.related(self.file.locate(other.span), "also here");
+        }
+        finding
+    }
+}

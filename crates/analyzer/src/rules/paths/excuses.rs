@@ -1,0 +1,102 @@
+//! Reasons, beyond its own sentence, for which a path that leads nowhere is in order.
+
+use super::{Mentions, Page};
+use crate::model::decode;
+use crate::references::{Base, Form, Home, Mention};
+use crate::{Context, path};
+
+/// How far around a path the name of another skill is looked for.
+const REACH: usize = 600;
+/// Folders that a build or an installer fills.
+const GENERATED: [&str; 11] = [
+    "node_modules",
+    "dist",
+    "build",
+    "target",
+    "out",
+    "output",
+    "tmp",
+    "vendor",
+    ".venv",
+    "venv",
+    ".git",
+];
+
+pub(super) fn applies(
+    cx: &Context<'_>,
+    page: &Page<'_>,
+    same: &Mentions<'_>,
+    mention: &Mention<'_>,
+    wanted: &str,
+) -> bool {
+    let is_link = page.form(mention) == Form::Link;
+    mention.trimmed().split('/').any(|name| GENERATED.contains(&name))
+        || !is_link && (is_made_here(page, same) || is_in_named_skill(cx, page, mention))
+        || is_ignored(cx, page, wanted)
+}
+
+/// Another mention says that the file is written, or may be absent.
+fn is_made_here(page: &Page<'_>, same: &Mentions<'_>) -> bool {
+    same.iter().take(20).any(|mention| {
+        let before = mention.line_before(page.file.text).trim_end_matches([' ', '"']);
+        let wording = page.wording(mention);
+        wording.writes && !page.form(mention).runs()
+            || page.resolver.home == Home::Project && wording.is_doubted
+            || [" >", " >>", " -o", "--output", "--out", " -f"]
+                .iter()
+                .any(|sign| before.ends_with(sign))
+    })
+}
+
+/// The path starts in the folder of another skill that the text names.
+fn is_in_named_skill(cx: &Context<'_>, page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let (resolver, text) = (page.resolver, page.file.text);
+    if !matches!(mention.base, Base::Relative | Base::SkillPlaceholder) {
+        return false;
+    }
+    let above = resolver.folders.iter().skip(1).take(2);
+    let shelves: Vec<_> = above
+        .flat_map(|folder| [folder.path.to_owned(), path::join(folder.path, "skills")])
+        .filter_map(|shelf| {
+            let real = resolver
+                .at(&shelf, "")
+                .filter(|real| real.kind == crate::snapshot::EntryKind::Folder)?
+                .path;
+            Some((cx.tree.list(&real), real))
+        })
+        .collect();
+    let near = &text[text.floor_char_boundary(mention.span.start.saturating_sub(REACH))
+        ..text.floor_char_boundary(mention.span.end + REACH)];
+    let names = near.split(|c: char| !(c.is_alphanumeric() || c == '-' || c == '_'));
+    let mut names = names.chain([path::stem(&page.file.path)]).filter(|name| !name.is_empty());
+    names.any(|name| {
+        let mut holders = shelves.iter().filter(|(listing, _)| listing.kind_of(name).is_some());
+        holders.any(|(_, shelf)| resolver.at(&path::join(shelf, name), &mention.path).is_some())
+    })
+}
+
+/// A plain line of a `.gitignore` above the path covers it, so the file is made on each machine.
+fn is_ignored(cx: &Context<'_>, page: &Page<'_>, wanted: &str) -> bool {
+    let mut holders = page
+        .resolver
+        .folders
+        .iter()
+        .filter(|folder| folder.listing.kind_of(".gitignore").is_some());
+    holders.any(|folder| {
+        let Some(below) = path::below(wanted, folder.path) else { return false };
+        let bytes = cx
+            .tree
+            .read(&path::join(folder.path, ".gitignore"), page.resolver.repository, 64 << 10)
+            .unwrap_or_default();
+        decode(&bytes).text.lines().any(|line| {
+            let pattern =
+                line.trim().trim_start_matches("**/").trim_end_matches('*').trim_matches('/');
+            match pattern.strip_prefix('*') {
+                Some(ending) => below.ends_with(ending),
+                None => {
+                    path::is_within(below, pattern) || below.split('/').any(|name| name == pattern)
+                }
+            }
+        })
+    })
+}

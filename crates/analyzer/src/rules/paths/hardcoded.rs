@@ -1,0 +1,153 @@
+//! Home and absolute paths that hold on one machine or for one kind of install.
+
+use skillsift_hosts::{Severity, VariableMeaning};
+use skillsift_syntax::Span;
+
+use super::wording::is_made_up;
+use super::{MAX_RELATED, Page};
+use crate::references::{Base, Form, Home, Mention};
+use crate::rule::declare_rule;
+use crate::{Context, Edit, path, words};
+
+declare_rule! {
+    /// Finds a path into the author's home directory, or to one place where the skill may be installed.
+    ///
+    /// ## Why it matters
+    /// `/Users/pat/notes.md` is on one machine. `~/.claude/skills/tides/scripts/plot.py` is right
+    /// only for a personal install on one host, and fails in a project, a plugin or another host.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/skills/tides/SKILL.md"
+    /// Run `python ~/.claude/skills/tides/scripts/plot.py`.
+    /// ```
+    /// ```python title=".claude/skills/tides/scripts/plot.py"
+    /// print("high water")
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/skills/tides/SKILL.md"
+    /// Run `python ${CLAUDE_SKILL_DIR}/scripts/plot.py`.
+    /// ```
+    HARDCODED_PATH, "hardcoded-path", Paths
+}
+
+/// Account names that stand for the reader's own, or are the same on every machine of a kind.
+const ANY_USER: [&str; 24] = [
+    "user",
+    "username",
+    "you",
+    "yourname",
+    "me",
+    "name",
+    "example",
+    "alice",
+    "bob",
+    "john",
+    "jane",
+    "dev",
+    "runner",
+    "node",
+    "ubuntu",
+    "app",
+    "appuser",
+    "vscode",
+    "claude",
+    "linuxbrew",
+    "shared",
+    "public",
+    "admin",
+    "site",
+];
+
+pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, mut all: Vec<&Mention<'_>>) {
+    if page.resolver.home == Home::User || all.is_empty() || page.is_template() {
+        return;
+    }
+    all.sort_by_key(|mention| mention.span);
+    let mut own = Vec::new();
+    let mut machines = Vec::new();
+    for mention in all {
+        if let Some(inside) = bundled_part(page, mention) {
+            own.push((mention, inside));
+        } else if let Some(account) = account(mention).filter(|account| !machines.contains(account))
+            && page.points_at(mention)
+        {
+            machines.push(account);
+            let severity = if page.resolver.home == Home::Distributed || page.is_main {
+                Severity::Warning
+            } else {
+                Severity::Note
+            };
+            let message = format!(
+                "{} is in one person's home directory, so it is missing on every other machine",
+                words::code(mention.written)
+            );
+            cx.report_in(page.file, HARDCODED_PATH, severity, mention.span, message)
+                .help("bundle the file, or ask the user where it is");
+        }
+    }
+    report_own(cx, page, &own);
+}
+
+/// The end of a path that goes through a folder of the skill's name to one of its files.
+fn bundled_part<'m>(page: &Page<'_>, mention: &'m Mention<'_>) -> Option<&'m str> {
+    let skill = page.resolver.skill?;
+    let (_, inside) = mention.path.split_once(&format!("/{}/", path::name(skill)))?;
+    let is_installed = mention.base == Base::Home
+        || mention.path.contains("/skills/")
+        || account(mention).is_some();
+    let found = page
+        .resolver
+        .at(skill, inside)
+        .filter(|_| is_installed && !inside.is_empty() && inside != "SKILL.md");
+    found.filter(|found| found.kind == crate::snapshot::EntryKind::File).map(|_| inside)
+}
+
+/// The `pat` of `/Users/pat/notes.md`.
+fn account<'m>(mention: &'m Mention<'_>) -> Option<&'m str> {
+    let mut names = mention.path.split('/').skip(1);
+    let (top, account, _) = (names.next()?, names.next()?, names.next()?);
+    let is_personal = mention.base == Base::Absolute && matches!(top, "Users" | "home");
+    let is_anyone =
+        ANY_USER.iter().any(|name| name.eq_ignore_ascii_case(account)) || is_made_up(account);
+    (is_personal && !is_anyone).then_some(account)
+}
+
+fn report_own(cx: &mut Context<'_>, page: &Page<'_>, own: &[(&Mention<'_>, &str)]) {
+    let is_used = |mention: &Mention<'_>| {
+        let form = page.form(mention);
+        form.runs() || form != Form::Sample && page.points_at(mention)
+    };
+    let Some(&(mention, inside)) = own.iter().find(|(mention, _)| is_used(mention)) else { return };
+    let lead = if page.is_main { folder_variable(cx, VariableMeaning::SkillFolder) } else { None };
+    let lead = lead.map_or(String::new(), |variable| format!("{variable}/"));
+    let message = format!(
+        "{} reaches this skill's own file only where the skill is installed in that one place",
+        words::code(mention.written)
+    );
+    let finding = cx.report_in(page.file, HARDCODED_PATH, Severity::Warning, mention.span, message);
+    finding
+        .help(format!("start at the skill's folder: {}", words::code(&format!("{lead}{inside}"))));
+    let edits =
+        own.iter().map(|(mention, inside)| Edit::replace(mention.span, format!("{lead}{inside}")));
+    finding.fix(false, "Start the paths at the skill's folder", edits);
+    let others =
+        own.iter().map(|(other, _)| other.span).filter(|&span: &Span| span != mention.span);
+    for span in others.take(MAX_RELATED) {
+        finding.related(page.file.locate(span), "also here");
+    }
+}
+
+/// The variable that every target fills in with this folder.
+pub(super) fn folder_variable(cx: &Context<'_>, meaning: VariableMeaning) -> Option<&'static str> {
+    let mut spellings = cx.targets.iter().map(|target| {
+        let mut variables = target.profile.body.variables.iter();
+        let found = variables.find(|(_, variable)| {
+            variable.means == Some(meaning)
+                && (!variable.package_only || target.package().is_some())
+        });
+        found.map(|(spelling, _)| spelling.as_str())
+    });
+    let first = spellings.next()?;
+    first.filter(|_| spellings.all(|other| other == first))
+}

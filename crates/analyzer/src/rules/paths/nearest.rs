@@ -1,0 +1,227 @@
+//! The real file that a dead path most likely means.
+
+use std::cmp::Reverse;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::Page;
+use super::unclaimed::Unclaimed;
+use crate::model::decode;
+use crate::references::Mention;
+use crate::snapshot::EntryKind;
+use crate::{Context, path, suggest};
+
+/// At most this many files are opened to see which one a dead name describes.
+const MAX_OPENED: usize = 24;
+const MAX_OPENED_BYTES: usize = 256 << 10;
+/// In a larger folder nothing is compared but the exact name.
+const MAX_COMPARED: usize = 2000;
+/// Files that bundles hold without any need to name them.
+const SELF_EXPLAINING: [&str; 7] =
+    ["README", "LICENSE", "CHANGELOG", "NOTICE", "__init__", "openai", "SKILL"];
+
+/// How a real path differs from the written one, closest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Difference {
+    /// Only in how accents are encoded.
+    Encoding,
+    Case,
+    Folder,
+    Ending,
+    Spelling,
+    /// Altogether, but it is a file of the same kind in the same folder, and nothing names it.
+    Name,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Lead {
+    pub path: String,
+    pub difference: Difference,
+    /// A bundled file to which nothing else leads.
+    pub is_unclaimed: bool,
+}
+
+/// `from` is the folder where the written path is taken to start.
+pub(super) fn find(
+    cx: &Context<'_>,
+    page: &Page<'_>,
+    from: &str,
+    mention: &Mention<'_>,
+) -> Option<Lead> {
+    let wanted = path::resolve(from, &mention.path);
+    let unclaimed = || page.unclaimed.get_or_init(|| Unclaimed::find(cx, page.resolver));
+    let lead = |path: String, difference| {
+        let is_unclaimed = cx.bundle.index_of(&path).is_some_and(|index| match difference {
+            Difference::Folder => unclaimed().is_unreached(index),
+            _ => unclaimed().is_unnamed(index),
+        });
+        Lead { path, difference, is_unclaimed }
+    };
+    let mut leads: Vec<_> = mend(cx, page, &wanted)
+        .into_iter()
+        .map(|(path, difference)| lead(path, difference))
+        .collect();
+    let entries = &cx.bundle.entries;
+    let shared_end =
+        |path: &str| path.rsplit('/').zip(wanted.rsplit('/')).take_while(|(a, b)| a == b).count();
+    let namesakes = page
+        .resolver
+        .named(mention.name())
+        .iter()
+        .take(MAX_OPENED)
+        .map(|&index| &entries[index].path);
+    leads.extend(
+        namesakes
+            .filter(|path| ***path != *page.file.path)
+            .map(|path| lead(path.clone(), Difference::Folder)),
+    );
+    if mention.is_bare() && entries.len() <= MAX_COMPARED {
+        let alike = entries.iter().filter_map(|entry| {
+            Some((entry, difference(mention.name(), path::name(&entry.path))?))
+        });
+        leads.extend(alike.map(|(entry, difference)| lead(entry.path.clone(), difference)));
+    }
+    let best = leads.into_iter().min_by_key(|lead| {
+        let is_exact = lead.difference <= Difference::Case;
+        (
+            !is_exact,
+            !lead.is_unclaimed,
+            lead.difference,
+            Reverse(shared_end(&lead.path)),
+            strsim::osa_distance(path::name(&lead.path), mention.name()),
+        )
+    });
+    let is_firm = |lead: &Lead| lead.is_unclaimed || lead.difference <= Difference::Folder;
+    if best.as_ref().is_some_and(is_firm) || !page.resolver.is_bundled(&wanted) {
+        return best;
+    }
+    renamed(cx, &wanted, mention.is_bare(), unclaimed).or(best)
+}
+
+/// Whether some bundled file's name is close to this one. It is cheap, unlike [`find`].
+pub(super) fn has_likeness(cx: &Context<'_>, name: &str) -> bool {
+    let entries = cx.bundle.entries.iter().take(MAX_COMPARED);
+    entries
+        .map(|entry| path::name(&entry.path))
+        .any(|real| real == name || difference(name, real).is_some())
+}
+
+/// The real paths that differ from `wanted` by a slip in its first wrong name.
+fn mend(cx: &Context<'_>, page: &Page<'_>, wanted: &str) -> Vec<(String, Difference)> {
+    let resolver = page.resolver;
+    let above = path::ancestors(wanted)
+        .skip(1)
+        .take_while(|above| path::is_within(above, resolver.repository));
+    let Some((written, real)) = { above }.find_map(|above| Some((above, resolver.at(above, "")?)))
+    else {
+        return Vec::new();
+    };
+    if real.kind != EntryKind::Folder {
+        return Vec::new();
+    }
+    let rest = path::below(wanted, written).unwrap_or_default();
+    let (name, rest) = rest.split_once('/').unwrap_or((rest, ""));
+    let listing = cx.tree.list(&real.path);
+    let mended = listing.entries.iter().take(MAX_COMPARED).filter_map(|entry| {
+        let difference = difference(name, &entry.name)?;
+        let mut path = path::join(&path::join(written, &entry.name), rest);
+        if difference <= Difference::Case && resolver.at(&path, "").is_none() && !rest.is_empty() {
+            let (deeper, further) =
+                mend(cx, page, &path).into_iter().min_by_key(|(_, further)| *further)?;
+            path = deeper;
+            return Some((path, further.max(difference)));
+        }
+        resolver.at(&path, "").is_some().then_some((path, difference))
+    });
+    mended.filter(|(path, _)| **path != *page.file.path).collect()
+}
+
+fn difference(written: &str, real: &str) -> Option<Difference> {
+    if written == real || written.len().abs_diff(real.len()) > 8 {
+        return None;
+    }
+    if written.eq_ignore_ascii_case(real) {
+        return Some(Difference::Case);
+    }
+    if !(written.is_ascii() && real.is_ascii()) {
+        if written.nfc().eq(real.nfc()) {
+            return Some(Difference::Encoding);
+        }
+        if written.to_lowercase().nfc().eq(real.to_lowercase().nfc()) {
+            return Some(Difference::Case);
+        }
+    }
+    let (stem, real_stem) = (path::stem(written), path::stem(real));
+    let (ending, real_ending) = (path::extension(written), path::extension(real));
+    if stem == real_stem {
+        return (ending.is_some() && real_ending.is_some()).then_some(Difference::Ending);
+    }
+    // A slip leaves one end of a name as it was, and numbered files are a series, not slips.
+    let folded = |byte: Option<u8>| byte.map(|byte| byte.to_ascii_lowercase());
+    let shares_an_end = folded(stem.bytes().next()) == folded(real_stem.bytes().next())
+        || folded(stem.bytes().last()) == folded(real_stem.bytes().last());
+    let letters = |stem: &'_ str| stem.replace(|c: char| c.is_ascii_digit(), "");
+    let is_slip = ending == real_ending
+        && shares_an_end
+        && (stem.len().abs_diff(real_stem.len()) <= 3
+            || suggest::same_but_for_spelling(stem, real_stem))
+        && unshared_letters(stem, real_stem) <= 4
+        && suggest::nearest(stem, [real_stem]).is_some()
+        && letters(stem) != letters(real_stem);
+    is_slip.then_some(Difference::Spelling)
+}
+
+/// How many letters only one of the names has, which rules out most pairs without an edit distance.
+fn unshared_letters(a: &str, b: &str) -> u32 {
+    let set = |name: &str| {
+        name.bytes().filter(u8::is_ascii_alphabetic).fold(0_u32, |set, byte| set | 1 << (byte & 31))
+    };
+    (set(a) ^ set(b)).count_ones()
+}
+
+/// The unnamed file of the same kind and folder that fits the dead name best.
+fn renamed<'u>(
+    cx: &Context<'_>,
+    wanted: &str,
+    any_folder: bool,
+    unclaimed: impl Fn() -> &'u Unclaimed,
+) -> Option<Lead> {
+    let ending = path::extension(wanted)?;
+    let entries =
+        cx.bundle.entries.iter().enumerate().take(MAX_COMPARED).filter(|(index, entry)| {
+            path::extension(&entry.path) == Some(ending)
+                && (any_folder || path::folder(&entry.path) == path::folder(wanted))
+                && !SELF_EXPLAINING.contains(&path::stem(&entry.path))
+                && unclaimed().is_unnamed(*index)
+        });
+    let candidates: Vec<&str> = entries.map(|(_, entry)| entry.path.as_str()).collect();
+    let best = match candidates[..] {
+        [only] => only,
+        _ => {
+            let opens = candidates.len() <= MAX_OPENED;
+            let mut scored: Vec<_> =
+                candidates.iter().map(|&path| (fit(cx, wanted, path, opens), path)).collect();
+            scored.sort_by_key(|&(score, _)| Reverse(score));
+            (scored.first()?.0 > scored[1].0).then(|| scored[0].1)?
+        }
+    };
+    Some(Lead { path: best.to_owned(), difference: Difference::Name, is_unclaimed: true })
+}
+
+/// How well a file answers to a dead name: by its own name, its first lines, and its usage text.
+fn fit(cx: &Context<'_>, wanted: &str, candidate: &str, opens: bool) -> usize {
+    let bytes = opens
+        .then(|| cx.tree.read(candidate, &cx.item.boundary, MAX_OPENED_BYTES).ok())
+        .flatten()
+        .unwrap_or_default();
+    let text = decode(&bytes).text;
+    let head = text[..text.floor_char_boundary(400)].to_lowercase();
+    let (own, dead) = (path::stem(candidate).to_lowercase(), path::stem(wanted).to_lowercase());
+    let words = dead.split(['-', '_', '.', ' ']).filter(|word| word.len() > 2);
+    let shared: usize =
+        words.map(|word| usize::from(own.contains(word)) + usize::from(head.contains(word))).sum();
+    // A file that describes itself by its present name was not renamed.
+    let mut own_words = own.split(['-', '_', '.', ' ']).filter(|word| word.len() > 2);
+    let is_settled = own_words.all(|word| head.contains(word));
+    2 * shared + 8 * usize::from(text.contains(path::name(wanted))) + usize::from(!is_settled)
+}

@@ -1,0 +1,127 @@
+//! Paths that work only in the repository where a skill was written.
+
+use skillsift_hosts::Severity;
+
+use super::{Mentions, Page};
+use crate::references::{Base, Form, Home, Located};
+use crate::rule::declare_rule;
+use crate::snapshot::EntryKind;
+use crate::{Context, path, words};
+
+declare_rule! {
+    /// Finds a path in a plugin or a collection that leads to a file only in the source repository.
+    ///
+    /// ## Why it matters
+    /// An install copies the plugin's folder or the skill's, and the model then works in the user's
+    /// project. A file elsewhere in your repository is left behind, and a path that starts at your
+    /// repository's root leads to nothing, or to an unrelated file of the user.
+    ///
+    /// A path to another skill is a note, since it works where both are installed side by side. So
+    /// is a link that only offers further reading. A skill in a project's own root, such as
+    /// `.claude/skills`, may point anywhere in that project.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/tides/SKILL.md"
+    /// Read `docs/ports.md` before you answer.
+    /// ```
+    /// ```markdown title="docs/ports.md"
+    /// # Ports
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/tides/SKILL.md"
+    /// Read `references/ports.md` before you answer.
+    /// ```
+    /// ```markdown title="skills/tides/references/ports.md" was="docs/ports.md"
+    /// # Ports
+    /// ```
+    PATH_OUTSIDE_PACKAGE, "path-outside-package", Paths
+}
+
+/// Every project has files of these names, so the user's own is meant.
+const UNIVERSAL: [&str; 10] = [
+    "README",
+    "CONTRIBUTING",
+    "CHANGELOG",
+    "AGENTS",
+    "CLAUDE",
+    "LICENSE",
+    "package",
+    "index",
+    "main",
+    "SECURITY",
+];
+
+pub(super) fn check(
+    cx: &mut Context<'_>,
+    page: &Page<'_>,
+    same: &Mentions<'_>,
+    found: &Located<'_>,
+) {
+    let (resolver, first) = (page.resolver, &same[0]);
+    let package = resolver.package.map(|package| (&*package.root, package.noun()));
+    let Some((root, noun)) = package.or(resolver.skill.map(|skill| (skill, "skill"))) else {
+        return;
+    };
+    let (travels, starts_inside) = (
+        path::is_within(&path::resolve(found.from, &first.path), root),
+        path::is_within(found.from, root),
+    );
+    if resolver.home != Home::Distributed
+        || travels && starts_inside
+        || found.kind != EntryKind::File
+    {
+        return;
+    }
+    let is_explicit = first.base != Base::Relative || first.first_name() == "..";
+    let is_users = first.is_bare()
+        || first.first_name().starts_with('.')
+        || UNIVERSAL.contains(&path::stem(&found.path));
+    if !is_explicit && !travels && is_users || page.is_template() {
+        return;
+    }
+    let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
+    let written = words::code(mention.written);
+    let form = page.form(mention);
+    if travels {
+        let inside = path::relative(&found.path, resolver.skill.unwrap_or(root));
+        let message = format!(
+            "{written} starts in the source repository, so it leads nowhere once the {noun} is installed"
+        );
+        let severity = if path::name(found.from) == "skills" && !form.runs() {
+            Severity::Note
+        } else {
+            Severity::Warning
+        };
+        let finding = page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message);
+        finding.help(format!("start at the {noun}'s folder: {}", words::code(&inside)));
+        if resolver.is_bundled(&found.path) && page.is_main {
+            finding.fix(
+                false,
+                "Start the path at the skill's folder",
+                same.iter().map(|mention| mention.respell(&inside)),
+            );
+        }
+        return;
+    }
+    let above = path::ancestors(path::folder(&found.path))
+        .take_while(|above| !path::is_within(root, above));
+    let in_other_skill = { above }.any(|above| cx.tree.list(above).skill_file().is_some());
+    let (severity, message, help) = if in_other_skill {
+        (
+            Severity::Note,
+            format!(
+                "{written} is part of another skill, so it is there only where both are installed side by side"
+            ),
+            "name the other skill, or bundle a copy of the file",
+        )
+    } else {
+        let is_needed = form != Form::Link || page.wording(mention).reads && page.is_main;
+        (
+            if is_needed { Severity::Warning } else { Severity::Note },
+            format!("{written} is outside the {noun}, so an install leaves it behind"),
+            "move the file in, or put its content in the text",
+        )
+    };
+    page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message).help(help);
+}
