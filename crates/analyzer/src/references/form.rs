@@ -34,48 +34,54 @@ pub(crate) fn is_shell(language: &str) -> bool {
 impl Form {
     pub fn of(file: &File<'_>, mention: &Mention<'_>) -> Self {
         let (text, at) = (file.text, mention.span.start);
+        let before = mention.line_before(text);
         if at < file.markdown.start() {
-            return Self::in_command(mention.line_before(text));
+            return Self::in_command(before);
         }
         let markdown = file.markdown.get();
-        let is_link = matches!(mention.marker, Marker::Link | Marker::Label);
         if let Some(code) = markdown.code_span_at(at) {
-            let runs = text[..code.start].ends_with("!`");
-            return match Self::in_command(
-                &text[code.start.max(text.floor_char_boundary(at.saturating_sub(REACH)))..at],
-            ) {
+            let inside = &before[before.len().saturating_sub(at - code.start)..];
+            let has_arguments = code.end > mention.span.end + 1;
+            return match Self::in_command(inside) {
                 _ if mention.marker == Marker::Link => Self::Sample,
-                Self::Program
-                    if !runs
-                        && !text[mention.span.end..code.end.max(mention.span.end)]
-                            .starts_with(' ') =>
-                {
-                    Self::Code
-                }
+                Self::Program if text[..code.start].ends_with("!`") => Self::Program,
+                Self::Program if !(has_arguments && mention.may_be_script()) => Self::Code,
                 form => form,
             };
         }
-        let is_comment = |span: Span| text[span].trim_start().starts_with("<!--");
+        let is_comment =
+            |span: &Span| span.contains(at) && text[*span].trim_start().starts_with("<!--");
         let inline = markdown.inline_html.partition_point(|span| span.end <= at);
-        if markdown
-            .inline_html
-            .get(inline)
-            .is_some_and(|&span| span.contains(at) && is_comment(span))
-        {
+        if markdown.inline_html.get(inline).is_some_and(is_comment) {
             return Self::Sample;
         }
         match markdown.block_at(at).map(|block| (block.kind, block.span)) {
-            Some((BlockKind::Code { language, .. }, _))
-                if is_shell(&text[language]) && !is_link =>
-            {
-                Self::in_command(mention.line_before(text))
+            Some((BlockKind::Code { language, .. }, _)) => {
+                Self::in_fence(text, &text[language], mention)
             }
-            Some((BlockKind::Code { .. }, _)) => Self::Sample,
-            Some((BlockKind::Html, span)) if is_comment(span) => Self::Sample,
+            Some((BlockKind::Html, span)) if is_comment(&span) => Self::Sample,
             _ if mention.marker == Marker::Link => Self::Link,
-            _ if text[..at].ends_with('`') => Self::Code,
-            _ if Self::in_command(mention.line_before(text)) == Self::Script => Self::Script,
+            _ if before.ends_with('`') => Self::Code,
+            _ if Self::in_command(before) == Self::Script => Self::Script,
             _ => Self::Prose,
+        }
+    }
+
+    fn in_fence(text: &str, language: &str, mention: &Mention<'_>) -> Self {
+        if !is_shell(language) || matches!(mention.marker, Marker::Link | Marker::Label) {
+            return Self::Sample;
+        }
+        let form = Self::in_command(mention.line_before(text));
+        // A path that starts a line of a plain fence may be part of a listing.
+        let looks_run = !matches!(language, "" | "text")
+            || mention.written.starts_with(['$', '~'])
+            || mention.written.starts_with("./")
+            || text[mention.span.end..].starts_with(" -");
+        let goes_on = text[..mention.span.start].trim_end_matches('"').trim_end().ends_with('\\');
+        if form == Self::Program && (goes_on || !looks_run || !mention.may_be_script()) {
+            Self::Argument
+        } else {
+            form
         }
     }
 
@@ -116,6 +122,15 @@ impl Form {
 }
 
 impl Mention<'_> {
+    pub fn may_be_script(&self) -> bool {
+        path::extension(self.name()).is_none_or(|ending| {
+            matches!(
+                ending,
+                "sh" | "bash" | "zsh" | "py" | "js" | "mjs" | "cjs" | "rb" | "pl" | "ps1"
+            )
+        })
+    }
+
     /// The nearest part of its line before it.
     pub fn line_before<'t>(&self, text: &'t str) -> &'t str {
         let before =

@@ -278,6 +278,13 @@ fn trim(word: &str) -> (&str, Marker) {
     if let Some(inside) = word.strip_suffix("**").filter(|inside| has_ending(inside)) {
         word = inside;
     }
+    if let Some(inside) = word
+        .strip_prefix('<')
+        .and_then(|rest| rest.strip_suffix('>'))
+        .filter(|inside| inside.contains('/') && has_ending(inside))
+    {
+        word = inside;
+    }
     word = without_line_number(word);
     if let Some(path) = word.strip_prefix("file://") {
         return (path, Marker::None);

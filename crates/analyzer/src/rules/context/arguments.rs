@@ -65,6 +65,8 @@ const REACH: usize = 200;
 enum Use {
     Awk,
     Price,
+    /// A small number in a sentence about money.
+    Sum,
     /// A parameter of a shell function, an SQL query or a regular expression.
     Code,
     /// In a shell command, where the author may well mean the skill's argument.
@@ -94,17 +96,31 @@ pub(super) fn check(cx: &mut Context<'_>) {
     }
     let is_hinted =
         ["argument-hint", "arguments"].iter().any(|key| cx.document.entry(key).is_some());
-    let names_them = all.iter().any(|found| found.meant_as == Use::Argument);
-    let has_all = file.text[start..].contains("$ARGUMENTS");
-    let is_numbered = names_them || !has_all && (is_hinted || cx.item.kind == Kind::Command);
-    for found in all.iter_mut().filter(|found| found.meant_as == Use::Command) {
-        found.meant_as = if is_numbered { Use::Argument } else { Use::Code };
+    let is_invoked = is_hinted || cx.item.kind == Kind::Command;
+    let names_them = is_invoked && all.iter().any(|found| found.meant_as == Use::Argument);
+    let has_all = file
+        .text
+        .match_indices("$ARGUMENTS")
+        .any(|(at, name)| !is_shown(file, Span::at(at, name.len())));
+    for found in &mut all {
+        found.meant_as = match found.meant_as {
+            Use::Command | Use::Code | Use::Sum if names_them => Use::Argument,
+            Use::Command if is_invoked && !has_all => Use::Argument,
+            Use::Argument
+                if !is_invoked && file.markdown.get().code_span_at(found.span.start).is_some() =>
+            {
+                Use::Code
+            }
+            Use::Command => Use::Code,
+            Use::Sum => Use::Price,
+            certain => certain,
+        };
     }
     let of = |kind| all.iter().copied().filter(|found| found.meant_as == kind).collect::<Vec<_>>();
     for kind in [Use::Awk, Use::Price, Use::Code] {
-        report_accidents(cx, &targets, &of(kind), is_hinted || has_all || names_them);
+        report_accidents(cx, &targets, &of(kind), is_hinted || has_all);
     }
-    report_numbering(cx, &targets, &of(Use::Argument), is_hinted);
+    report_numbering(cx, &targets, &of(Use::Argument), is_invoked);
 }
 
 /// The host that counts from 0 also has the backslash, and leaves a missing argument as it is.
@@ -133,8 +149,10 @@ fn numbered(file: &File<'_>, at: usize, deletes: bool) -> Option<Numbered> {
     let meant_as =
         if in_code && program.is_some_and(|program| program.matches('\'').count() % 2 == 1) {
             Use::Awk
-        } else if number > 9 || is_price(line, after, number, in_code) {
+        } else if number > 9 || goes_on_as_amount(after) {
             Use::Price
+        } else if !in_code && (number > 5 || speaks_of_money(line, after)) {
+            Use::Sum
         } else {
             match language {
                 Some(language)
@@ -150,8 +168,8 @@ fn numbered(file: &File<'_>, at: usize, deletes: bool) -> Option<Numbered> {
     Some(Numbered { span, number, meant_as })
 }
 
-fn is_price(line: &str, after: &str, number: usize, in_code: bool) -> bool {
-    let goes_on = match after.as_bytes() {
+fn goes_on_as_amount(after: &str) -> bool {
+    match after.as_bytes() {
         [b'.' | b',' | b'-', b'0'..=b'9', ..]
         | [b'-', b'$', ..]
         | [b'k' | b'K' | b'M' | b'B' | b'+', ..] => true,
@@ -161,10 +179,10 @@ fn is_price(line: &str, after: &str, number: usize, in_code: bool) -> bool {
                     .iter()
                     .any(|unit| after.starts_with(unit))
         }
-    };
-    if goes_on || in_code {
-        return goes_on;
     }
+}
+
+fn speaks_of_money(line: &str, after: &str) -> bool {
     let around = [line, after.lines().next().unwrap_or_default()].concat().to_ascii_lowercase();
     let signs = [
         "cost", "price", "pricing", " pay", "spend", "donat", "free", "budget", "revenue",
@@ -177,10 +195,7 @@ fn is_price(line: &str, after: &str, number: usize, in_code: bool) -> bool {
             .count()
             > 1
     });
-    number > 5
-        || has_amount
-        || line.ends_with(['~', '≈'])
-        || signs.iter().any(|sign| around.contains(sign))
+    has_amount || line.ends_with(['~', '≈']) || signs.iter().any(|sign| around.contains(sign))
 }
 
 /// The fence holds a script or a function, which has parameters of its own.
@@ -263,7 +278,7 @@ fn report_accidents(
     }
 }
 
-fn report_numbering(cx: &mut Context<'_>, targets: &[&Target], all: &[Numbered], is_hinted: bool) {
+fn report_numbering(cx: &mut Context<'_>, targets: &[&Target], all: &[Numbered], is_invoked: bool) {
     let Some(lowest) = all.iter().min_by_key(|found| found.number) else { return };
     let has_first = cx.document.text().contains("$ARGUMENTS[0]");
     for target in targets {
@@ -275,7 +290,7 @@ fn report_numbering(cx: &mut Context<'_>, targets: &[&Target], all: &[Numbered],
             (false, 0) => ("counts arguments from 1, so `$0` is none of them", 1),
             _ => continue,
         };
-        let is_invoked = is_hinted || cx.item.kind == Kind::Command;
+
         let severity = if is_invoked { Severity::Warning } else { Severity::Note };
         let finding = cx.report(
             MISNUMBERED_ARGUMENT,

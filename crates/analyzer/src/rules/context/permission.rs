@@ -1,10 +1,11 @@
 //! Whether `allowed-tools` lets a `!` command run.
 
-use skillsift_hosts::{ContextLines, Format, HostSet, Role, Severity};
+use skillsift_hosts::{ContextLines, Format, HostSet, Role, Severity, Split};
 use skillsift_syntax::{ContextCommand, Node, Span};
 
 use crate::model::{Scope, decode};
 use crate::rule::declare_rule;
+use crate::rules::tools::entries;
 use crate::{Context, Document, MAX_FILE_BYTES, Target, path, words};
 
 declare_rule! {
@@ -85,14 +86,15 @@ pub(super) fn check(cx: &mut Context<'_>, commands: &[ContextCommand]) {
 /// The command patterns that the file and its project allow.
 fn rules(cx: &Context<'_>, target: &Target) -> Vec<String> {
     let mut rules = Vec::new();
-    let mut add = |list: &Node<'_>| {
-        list.walk(&mut |node| rules.extend(node.string().into_iter().flat_map(shell_patterns)))
+    let mut add = |source: &str, list: &Node<'_>| {
+        let shell = entries(source, list, Split::CommaOrSpace)
+            .into_iter()
+            .filter(|entry| entry.name() == "Bash");
+        rules.extend(shell.map(|entry| entry.specifier().unwrap_or("*").replace(['"', '\''], "")));
     };
-    target
-        .profile
-        .keys_for(Role::ApproveTools)
-        .filter_map(|(name, _)| cx.document.data().get(name))
-        .for_each(&mut add);
+    for (name, _) in target.profile.keys_for(Role::ApproveTools) {
+        cx.document.data().get(name).into_iter().for_each(|list| add(cx.document.text(), list));
+    }
     let claim = target
         .seat
         .as_ref()
@@ -103,26 +105,12 @@ fn rules(cx: &Context<'_>, target: &Target) -> Vec<String> {
     }) {
         let bytes = cx.tree.read(&file, &cx.item.boundary, MAX_FILE_BYTES).unwrap_or_default();
         let decoded = decode(&bytes);
-        Document::parse(file, &decoded.text, Format::Json)
-            .data()
-            .at(&["permissions", "allow"])
-            .map(&mut add);
+        let settings = Document::parse(file, &decoded.text, Format::Json);
+        if let Some(list) = settings.data().at(&["permissions", "allow"]) {
+            add(&decoded.text, list);
+        }
     }
     rules
-}
-
-/// The pattern of each `Bash` entry in a list.
-fn shell_patterns(list: &str) -> Vec<String> {
-    let mut depth = 0_usize;
-    let entries = list.split(|c: char| {
-        depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-        depth == 0 && (c == ',' || c.is_whitespace())
-    });
-    let patterns = entries.filter_map(|entry| match entry.strip_prefix("Bash")? {
-        "" => Some("*"),
-        specifier => specifier.strip_prefix('(')?.strip_suffix(')'),
-    });
-    patterns.map(|pattern| pattern.replace(['"', '\''], "")).collect()
 }
 
 fn starts_with_words(command: &str, words: &str) -> bool {

@@ -132,16 +132,18 @@ fn is_relied_on(file: &File<'_>, span: Span, is_folder: bool) -> bool {
         && !Wording::around(file, span).is_example
 }
 
-/// The text gives the variable a value itself.
-fn is_assigned(text: &str, name: &str) -> bool {
-    text.contains(&format!("{name}=")) || text.contains(&format!("{name}:"))
+/// The text gives the variable a value or a default, or says what to do without it.
+fn is_provided_for(text: &str, name: &str) -> bool {
+    text.match_indices(name).any(|(at, _)| {
+        text[at + name.len()..].starts_with(['=', ':']) || !text[..at].ends_with(['$', '{'])
+    })
 }
 
 fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
     let (file, spelling) = (&cx.document.file, known.spelling);
     let idle: Vec<_> = cx.targets.iter().filter(|target| !fills(target, spelling)).collect();
     let is_folder = known.variable.means.is_some();
-    if idle.is_empty() || is_folder && is_assigned(file.text, name_of(spelling)) {
+    if idle.is_empty() || is_folder && is_provided_for(file.text, name_of(spelling)) {
         return;
     }
     let Some(&span) = same.iter().find(|&&span| is_relied_on(file, span, is_folder)) else {
@@ -182,15 +184,19 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
         (
             true,
             format!(
-                "{names} never fill{s} in `{spelling}`, which is a variable of {}",
-                known.host.name
+                "{names} never fill{s} in `{spelling}` in this {kind}, so the model gets it as it is written"
             ),
         )
     };
+    let is_input = cx.item.kind != Kind::Agent && !file.text[..span.start].ends_with('(');
+    if is_undocumented && idle.len() < cx.targets.len() {
+        return;
+    }
     // A model can work out what a placeholder in prose stands for; a shell cannot.
     let breaks = is_certain
         && idle.len() == cx.targets.len()
-        && (spelling.starts_with('$') && is_folder || spelling == ARGUMENTS && !is_undocumented);
+        && (spelling.starts_with('$') && is_folder
+            || spelling == ARGUMENTS && is_input && !is_undocumented);
     let help = match known.variable.means {
         Some(VariableMeaning::ProjectRoot) => "write the path from the project's folder",
         Some(_) if outside_package.is_some() && fills(idle[0], "${CLAUDE_SKILL_DIR}") => {
@@ -241,7 +247,7 @@ fn check_spelling(cx: &mut Context<'_>, written: &str, same: &[Span]) {
         && known.spelling != ARGUMENTS;
     if is_shell_variable
         || !known.spelling.starts_with('$')
-        || is_assigned(file.text, name)
+        || is_provided_for(file.text, name)
         || KNOWN
             .iter()
             .any(|other| name_of(other.spelling) == name && other.spelling != known.spelling)

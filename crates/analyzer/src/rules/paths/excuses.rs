@@ -1,6 +1,7 @@
 //! Reasons, beyond its own sentence, for which a path that leads nowhere is in order.
 
-use super::{Mentions, Page};
+use super::tie::is_reference_folder;
+use super::{MAX_JUDGED, Mentions, Page};
 use crate::model::decode;
 use crate::references::{Base, Form, Home, Mention};
 use crate::{Context, path};
@@ -37,15 +38,16 @@ pub(super) fn applies(
 
 /// Another mention says that the file is written, or may be absent.
 fn is_made_here(page: &Page<'_>, same: &Mentions<'_>) -> bool {
-    same.iter().take(20).any(|mention| {
-        let before = mention.line_before(page.file.text).trim_end_matches([' ', '"']);
-        let wording = page.wording(mention);
-        wording.writes && !page.form(mention).runs()
-            || page.resolver.home == Home::Project && wording.is_doubted
-            || [" >", " >>", " -o", "--output", "--out", " -f"]
-                .iter()
-                .any(|sign| before.ends_with(sign))
-    })
+    !is_reference_folder(same[0].first_name())
+        && same.iter().take(MAX_JUDGED).any(|mention| {
+            let before = mention.line_before(page.file.text).trim_end_matches([' ', '"']);
+            let wording = page.wording(mention);
+            wording.writes && !page.form(mention).runs()
+                || page.resolver.home == Home::Project && wording.is_doubted
+                || [" >", " >>", " -o", "--output", "--out", " -f"]
+                    .iter()
+                    .any(|sign| before.ends_with(sign))
+        })
 }
 
 /// The path starts in the folder of another skill that the text names.
@@ -68,7 +70,9 @@ fn is_in_named_skill(cx: &Context<'_>, page: &Page<'_>, mention: &Mention<'_>) -
     let near = &text[text.floor_char_boundary(mention.span.start.saturating_sub(REACH))
         ..text.floor_char_boundary(mention.span.end + REACH)];
     let names = near.split(|c: char| !(c.is_alphanumeric() || c == '-' || c == '_'));
-    let mut names = names.chain([path::stem(&page.file.path)]).filter(|name| !name.is_empty());
+    let package = resolver.package.map(|package| package.name.as_str());
+    let mut names =
+        names.chain(package).chain([path::stem(&page.file.path)]).filter(|name| !name.is_empty());
     names.any(|name| {
         let mut holders = shelves.iter().filter(|(listing, _)| listing.kind_of(name).is_some());
         holders.any(|(_, shelf)| resolver.at(&path::join(shelf, name), &mention.path).is_some())

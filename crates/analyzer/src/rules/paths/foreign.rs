@@ -2,7 +2,7 @@
 
 use skillsift_hosts::Severity;
 
-use super::missing::is_usual_folder;
+use super::tie::is_usual_folder;
 use super::wording::is_made_up;
 use super::{Mentions, Page};
 use crate::references::{Base, Home, Located, Mention};

@@ -5,9 +5,10 @@ use skillsift_syntax::Span;
 
 use super::wording::is_made_up;
 use super::{MAX_RELATED, Page};
+use crate::model::decode;
 use crate::references::{Base, Form, Home, Mention};
 use crate::rule::declare_rule;
-use crate::{Context, Edit, path, words};
+use crate::{Context, Edit, MAX_FILE_BYTES, path, words};
 
 declare_rule! {
     /// Finds a path into the author's home directory, or to one place where the skill may be installed.
@@ -94,7 +95,7 @@ fn bundled_part<'m>(page: &Page<'_>, mention: &'m Mention<'_>) -> Option<&'m str
     let skill = page.resolver.skill?;
     let (_, inside) = mention.path.split_once(&format!("/{}/", path::name(skill)))?;
     let is_installed = mention.base == Base::Home
-        || mention.path.contains("/skills/")
+        || mention.path.contains("skills/") && !mention.path.contains("path/to")
         || account(mention).is_some();
     let found = page
         .resolver
@@ -125,7 +126,9 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_>, own: &[(&Mention<'_>, &str)
         "{} reaches this skill's own file only where the skill is installed in that one place",
         words::code(mention.written)
     );
-    let finding = cx.report_in(page.file, HARDCODED_PATH, Severity::Warning, mention.span, message);
+    let severity =
+        if has_fixed_place(cx, page) || !page.is_main { Severity::Note } else { Severity::Warning };
+    let finding = cx.report_in(page.file, HARDCODED_PATH, severity, mention.span, message);
     finding
         .help(format!("start at the skill's folder: {}", words::code(&format!("{lead}{inside}"))));
     let edits =
@@ -136,6 +139,37 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_>, own: &[(&Mention<'_>, &str)
     for span in others.take(MAX_RELATED) {
         finding.related(page.file.locate(span), "also here");
     }
+}
+
+/// The skill is part of a larger one with its own installer, or of a copy of someone's home folder.
+fn has_fixed_place(cx: &Context<'_>, page: &Page<'_>) -> bool {
+    let resolver = page.resolver;
+    let is_nested =
+        resolver.folders.iter().skip(1).any(|folder| folder.listing.skill_file().is_some());
+    let top = cx.tree.list(resolver.project);
+    let has_dotfiles =
+        || [".zshrc", ".bashrc", ".vimrc"].iter().any(|name| top.kind_of(name).is_some());
+    let is_set_up_for_home = || {
+        let bytes = cx
+            .tree
+            .read(
+                &path::join(resolver.project, ".claude/settings.json"),
+                resolver.repository,
+                MAX_FILE_BYTES,
+            )
+            .unwrap_or_default();
+        let text = decode(&bytes).text;
+        text.contains("~/.claude/hooks") || text.contains("HOME/.claude/hooks")
+    };
+    is_nested || resolver.home == Home::Project && (has_dotfiles() || is_set_up_for_home())
+}
+
+/// Whether a relative path goes through a host's root to this skill, as in `.claude/skills/tides/`.
+pub(super) fn is_install_path(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    page.resolver.home == Home::Distributed
+        && mention.first_name().starts_with('.')
+        && mention.first_name() != ".."
+        && bundled_part(page, mention).is_some()
 }
 
 /// The variable that every target fills in with this folder.

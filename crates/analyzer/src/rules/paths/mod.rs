@@ -4,6 +4,7 @@
 //! weighs the path's syntax, the words around it ([`wording`]) and what is on disk ([`nearest`]).
 
 mod backslash;
+mod evidence;
 mod excuses;
 mod foreign;
 mod hardcoded;
@@ -12,6 +13,7 @@ mod nearest;
 mod outside;
 mod resources;
 mod scripts;
+mod tie;
 mod unclaimed;
 pub(super) mod wording;
 
@@ -21,6 +23,7 @@ use rustc_hash::FxHashMap;
 use skillsift_hosts::{Role, Severity};
 use skillsift_syntax::{ContextForm, Span, context_commands};
 
+use crate::model::may_be_item;
 use crate::references::{
     Base, Folder, Form, Located, Marker, Mention, Resolver, mentions, runs_context_command,
 };
@@ -44,6 +47,8 @@ pub(super) const RULES: &[&Rule] = &[
     UNSERVED_FILE,
 ];
 
+/// Only so many mentions of one path are weighed.
+const MAX_JUDGED: usize = 20;
 /// How many further mentions of one path a finding lists.
 const MAX_RELATED: usize = 5;
 
@@ -51,6 +56,7 @@ const MAX_RELATED: usize = 5;
 pub(super) struct Paths<'a> {
     resolver: Resolver<'a>,
     unclaimed: OnceCell<Unclaimed>,
+    is_tutorial: OnceCell<bool>,
 }
 
 /// One Markdown file of the item.
@@ -60,6 +66,8 @@ struct Page<'p> {
     is_main: bool,
     resolver: &'p Resolver<'p>,
     unclaimed: &'p OnceCell<Unclaimed>,
+    main_text: &'p str,
+    is_tutorial: &'p OnceCell<bool>,
     /// Hook commands and `!` commands, which the host runs in the project's folder. In order.
     host_commands: Vec<Span>,
 }
@@ -69,7 +77,11 @@ type Mentions<'m> = [Mention<'m>];
 
 impl<'a> Paths<'a> {
     pub fn new(cx: &Context<'a>) -> Self {
-        Self { resolver: Resolver::new(cx.tree, cx.item, cx.bundle), unclaimed: OnceCell::new() }
+        Self {
+            resolver: Resolver::new(cx.tree, cx.item, cx.bundle),
+            unclaimed: OnceCell::new(),
+            is_tutorial: OnceCell::new(),
+        }
     }
 
     pub fn main_file(&self, cx: &mut Context<'_>) {
@@ -100,12 +112,22 @@ impl<'a> Paths<'a> {
         spans: &[Span],
         host_commands: Vec<Span>,
     ) {
+        // The paths in a file that is a link were written for the place of the real file.
+        let real = self
+            .resolver
+            .at(&file.path, "")
+            .map_or_else(|| file.path.to_string(), |real| real.path);
+        if *real != *file.path && may_be_item(&real) {
+            return;
+        }
         let page = Page {
             file,
-            folder: self.resolver.folder_of(&file.path),
+            folder: self.resolver.folder_of(&real),
             is_main: file.path == cx.item.path,
             resolver: &self.resolver,
             unclaimed: &self.unclaimed,
+            main_text: cx.document.text(),
+            is_tutorial: &self.is_tutorial,
             host_commands,
         };
         let is_confined = foreign::host(cx).is_some();
@@ -123,7 +145,11 @@ impl<'a> Paths<'a> {
             }
             match found {
                 Some(found) => check_found(cx, &page, same, &found),
-                None if matches!(first.base, Base::Home | Base::Absolute) => hardcoded.extend(same),
+                None if matches!(first.base, Base::Home | Base::Absolute)
+                    || hardcoded::is_install_path(&page, first) =>
+                {
+                    hardcoded.extend(same)
+                }
                 None => missing::check(cx, &page, same),
             }
         }
@@ -152,7 +178,17 @@ fn gather(all: &mut Vec<Mention<'_>>) {
 }
 
 fn check_found(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>, found: &Located<'_>) {
-    if path::extension(&found.path) == Some("md") && page.resolver.is_bundled(&found.path) {
+    // A repository that is one skill holds its makers' documents too, which lead on to each other.
+    let leads_on = page.is_main
+        || page.resolver.skill != Some(page.resolver.repository)
+        || found.path.contains("/references/");
+    let is_record =
+        matches!(path::stem(&found.path), "CHANGELOG" | "TODO" | "TODOS" | "CONTRIBUTING");
+    if path::extension(&found.path) == Some("md")
+        && page.resolver.is_bundled(&found.path)
+        && leads_on
+        && !is_record
+    {
         cx.linked.push(found.path.clone());
     }
     backslash::check(cx, page, same);
@@ -188,18 +224,22 @@ impl<'p> Page<'p> {
 
     /// Whether the text sends the model to this path, rather than showing or naming it.
     fn points_at(&self, mention: &Mention<'_>) -> bool {
-        let form = self.form(mention);
-        if form == Form::Sample || mention.marker == Marker::Label {
-            return false;
-        }
-        let wording = self.wording(mention);
-        !wording.is_hedged()
-            && (form == Form::Link || form.runs() || form != Form::Argument && wording.reads)
+        mention.marker != Marker::Label && self.wording(mention).sends_to(self.form(mention))
     }
 
     fn is_run_by_host(&self, mention: &Mention<'_>) -> bool {
         let index = self.host_commands.partition_point(|span| span.end <= mention.span.start);
         self.host_commands.get(index).is_some_and(|span| span.contains(mention.span.start))
+    }
+
+    /// The skill teaches how to write skills or plugins, so it is full of paths of imagined ones.
+    fn is_tutorial(&self) -> bool {
+        *self.is_tutorial.get_or_init(|| {
+            let names = ["SKILL.md", "plugin.json", "hooks.json"].into_iter();
+            let text = self.main_text;
+            let found = names.flat_map(|name| memchr::memmem::find_iter(text.as_bytes(), name));
+            found.filter(|&at| !text[..at].ends_with(['/', '['])).nth(3).is_some()
+        })
     }
 
     /// The file is material to copy into the user's project, so its paths are meant for there.

@@ -16,9 +16,11 @@ const MAX_OPENED: usize = 24;
 const MAX_OPENED_BYTES: usize = 256 << 10;
 /// In a larger folder nothing is compared but the exact name.
 const MAX_COMPARED: usize = 2000;
+/// What it adds to a file's fit that its text has the dead name in it.
+const NAMES_ITSELF: usize = 16;
 /// Files that bundles hold without any need to name them.
-const SELF_EXPLAINING: [&str; 7] =
-    ["README", "LICENSE", "CHANGELOG", "NOTICE", "__init__", "openai", "SKILL"];
+const SELF_EXPLAINING: [&str; 8] =
+    ["README", "SECURITY", "LICENSE", "CHANGELOG", "NOTICE", "__init__", "openai", "SKILL"];
 
 /// How a real path differs from the written one, closest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,8 +29,8 @@ pub(super) enum Difference {
     Encoding,
     Case,
     Folder,
-    Ending,
     Spelling,
+    Ending,
     /// Altogether, but it is a file of the same kind in the same folder, and nothing names it.
     Name,
 }
@@ -70,9 +72,10 @@ pub(super) fn find(
         .iter()
         .take(MAX_OPENED)
         .map(|&index| &entries[index].path);
+    let is_common = SELF_EXPLAINING.contains(&path::stem(&wanted));
     leads.extend(
         namesakes
-            .filter(|path| ***path != *page.file.path)
+            .filter(|path| ***path != *page.file.path && (!is_common || shared_end(path) > 1))
             .map(|path| lead(path.clone(), Difference::Folder)),
     );
     if mention.is_bare() && entries.len() <= MAX_COMPARED {
@@ -91,19 +94,33 @@ pub(super) fn find(
             strsim::osa_distance(path::name(&lead.path), mention.name()),
         )
     });
-    let is_firm = |lead: &Lead| lead.is_unclaimed || lead.difference <= Difference::Folder;
+    let is_firm = |lead: &Lead| {
+        lead.difference <= Difference::Folder
+            || lead.is_unclaimed && lead.difference != Difference::Ending
+    };
     if best.as_ref().is_some_and(is_firm) || !page.resolver.is_bundled(&wanted) {
         return best;
     }
-    renamed(cx, &wanted, mention.is_bare(), unclaimed).or(best)
+    // Scripts often come in two languages, so a namesake with another ending may be the twin.
+    let has_twin = best.as_ref().is_some_and(|lead| lead.is_unclaimed);
+    let renamed = renamed(cx, page, &wanted, unclaimed);
+    renamed.filter(|(score, _)| !has_twin || *score >= NAMES_ITSELF).map(|(_, lead)| lead).or(best)
 }
 
-/// Whether some bundled file's name is close to this one. It is cheap, unlike [`find`].
-pub(super) fn has_likeness(cx: &Context<'_>, name: &str) -> bool {
-    let entries = cx.bundle.entries.iter().take(MAX_COMPARED);
-    entries
-        .map(|entry| path::name(&entry.path))
-        .any(|real| real == name || difference(name, real).is_some())
+/// A cheap test of whether [`find`] could tie a loose name to some bundled file.
+pub(super) fn may_have_lead(cx: &Context<'_>, page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let (name, ending) = (mention.name(), path::extension(mention.name()));
+    let is_beside = !mention.trimmed().contains('/');
+    cx.bundle.entries.iter().take(MAX_COMPARED).any(|entry| {
+        let (folder, real) = entry.path.rsplit_once('/').unwrap_or_default();
+        real == name
+            || is_beside
+                && (difference(name, real).is_some()
+                    || page.is_main
+                        && folder == page.folder.path
+                        && path::extension(real) == ending
+                        && !SELF_EXPLAINING.contains(&path::stem(real)))
+    })
 }
 
 /// The real paths that differ from `wanted` by a slip in its first wrong name.
@@ -179,33 +196,33 @@ fn unshared_letters(a: &str, b: &str) -> u32 {
     (set(a) ^ set(b)).count_ones()
 }
 
-/// The unnamed file of the same kind and folder that fits the dead name best.
+/// The unnamed file of the same kind and folder that fits the dead name best, and how well.
 fn renamed<'u>(
     cx: &Context<'_>,
+    page: &Page<'_>,
     wanted: &str,
-    any_folder: bool,
     unclaimed: impl Fn() -> &'u Unclaimed,
-) -> Option<Lead> {
+) -> Option<(usize, Lead)> {
     let ending = path::extension(wanted)?;
     let entries =
         cx.bundle.entries.iter().enumerate().take(MAX_COMPARED).filter(|(index, entry)| {
             path::extension(&entry.path) == Some(ending)
-                && (any_folder || path::folder(&entry.path) == path::folder(wanted))
+                && path::folder(&entry.path) == path::folder(wanted)
                 && !SELF_EXPLAINING.contains(&path::stem(&entry.path))
+                && *entry.path != *page.file.path
                 && unclaimed().is_unnamed(*index)
+                && !unclaimed().is_miscased(&entry.path)
         });
     let candidates: Vec<&str> = entries.map(|(_, entry)| entry.path.as_str()).collect();
-    let best = match candidates[..] {
-        [only] => only,
-        _ => {
-            let opens = candidates.len() <= MAX_OPENED;
-            let mut scored: Vec<_> =
-                candidates.iter().map(|&path| (fit(cx, wanted, path, opens), path)).collect();
-            scored.sort_by_key(|&(score, _)| Reverse(score));
-            (scored.first()?.0 > scored[1].0).then(|| scored[0].1)?
-        }
-    };
-    Some(Lead { path: best.to_owned(), difference: Difference::Name, is_unclaimed: true })
+    let opens = candidates.len() <= MAX_OPENED;
+    let mut scored: Vec<_> =
+        candidates.iter().map(|&path| (fit(cx, wanted, path, opens), path)).collect();
+    scored.sort_by_key(|&(score, _)| Reverse(score));
+    let &(score, best) = scored.first()?;
+    let stands_out = score > scored.get(1).map_or(0, |second| second.0);
+    stands_out.then(|| {
+        (score, Lead { path: best.to_owned(), difference: Difference::Name, is_unclaimed: true })
+    })
 }
 
 /// How well a file answers to a dead name: by its own name, its first lines, and its usage text.
@@ -223,5 +240,10 @@ fn fit(cx: &Context<'_>, wanted: &str, candidate: &str, opens: bool) -> usize {
     // A file that describes itself by its present name was not renamed.
     let mut own_words = own.split(['-', '_', '.', ' ']).filter(|word| word.len() > 2);
     let is_settled = own_words.all(|word| head.contains(word));
-    2 * shared + 8 * usize::from(text.contains(path::name(wanted))) + usize::from(!is_settled)
+    2 * shared
+        + NAMES_ITSELF
+            * usize::from(
+                text.contains(path::name(wanted)) || dead.len() > 8 && head.contains(&dead),
+            )
+        + usize::from(!is_settled)
 }

@@ -2,11 +2,11 @@
 
 use skillsift_hosts::Severity;
 
-use super::{Mentions, Page};
-use crate::references::{Base, Form, Home, Located};
+use super::{MAX_JUDGED, Mentions, Page};
+use crate::references::{Base, Folder, Form, Home, Located};
 use crate::rule::declare_rule;
 use crate::snapshot::EntryKind;
-use crate::{Context, path, words};
+use crate::{Context, Finding, path, words};
 
 declare_rule! {
     /// Finds a path in a plugin or a collection that leads to a file only in the source repository.
@@ -59,10 +59,7 @@ pub(super) fn check(
     found: &Located<'_>,
 ) {
     let (resolver, first) = (page.resolver, &same[0]);
-    let package = resolver.package.map(|package| (&*package.root, package.noun()));
-    let Some((root, noun)) = package.or(resolver.skill.map(|skill| (skill, "skill"))) else {
-        return;
-    };
+    let Some((root, noun)) = installed_folder(page) else { return };
     let (travels, starts_inside) = (
         path::is_within(&path::resolve(found.from, &first.path), root),
         path::is_within(found.from, root),
@@ -77,7 +74,8 @@ pub(super) fn check(
     let is_users = first.is_bare()
         || first.first_name().starts_with('.')
         || UNIVERSAL.contains(&path::stem(&found.path));
-    if !is_explicit && !travels && is_users || page.is_template() {
+    let is_chance = is_users || !page.is_main || found.from != resolver.repository;
+    if !is_explicit && !travels && is_chance || page.is_template() {
         return;
     }
     let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
@@ -88,7 +86,7 @@ pub(super) fn check(
         let message = format!(
             "{written} starts in the source repository, so it leads nowhere once the {noun} is installed"
         );
-        let severity = if path::name(found.from) == "skills" && !form.runs() {
+        let severity = if !page.is_main || path::name(found.from) == "skills" && !form.runs() {
             Severity::Note
         } else {
             Severity::Warning
@@ -107,6 +105,13 @@ pub(super) fn check(
     let above = path::ancestors(path::folder(&found.path))
         .take_while(|above| !path::is_within(root, above));
     let in_other_skill = { above }.any(|above| cx.tree.list(above).skill_file().is_some());
+    let is_repeat = |earlier: &Finding| {
+        earlier.rule == PATH_OUTSIDE_PACKAGE && earlier.severity == Severity::Note
+    };
+    // Skills of one family point at each other everywhere, and once is enough to say so.
+    if in_other_skill && cx.findings().iter().rev().take(MAX_JUDGED).any(is_repeat) {
+        return;
+    }
     let (severity, message, help) = if in_other_skill {
         (
             Severity::Note,
@@ -124,4 +129,22 @@ pub(super) fn check(
         )
     };
     page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message).help(help);
+}
+
+/// The folder that an install copies, and what it is called.
+fn installed_folder<'p>(page: &Page<'p>) -> Option<(&'p str, &'static str)> {
+    let resolver = page.resolver;
+    if let Some(package) = resolver.package {
+        return Some((&package.root, package.noun()));
+    }
+    // A skill inside another skill or inside a plugin travels with it, declared or not.
+    let is_plugin = |folder: &&Folder<'_>| {
+        folder.listing.kind_of(".claude-plugin").is_some()
+            && resolver.at(folder.path, ".claude-plugin/plugin.json").is_some()
+    };
+    let plugin = resolver.folders.iter().find(is_plugin).map(|folder| (folder.path, "plugin"));
+    let mut outermost_first = resolver.folders.iter().rev();
+    plugin.or_else(|| {
+        Some((outermost_first.find(|folder| folder.listing.skill_file().is_some())?.path, "skill"))
+    })
 }

@@ -3,7 +3,7 @@
 use skillsift_hosts::{HostSet, Severity};
 use skillsift_syntax::Span;
 
-use super::missing::is_usual_folder;
+use super::tie::is_usual_folder;
 use super::wording::Wording;
 use super::{Mentions, Page};
 use crate::references::{Base, Form, Located, Marker, Mention, mentions};

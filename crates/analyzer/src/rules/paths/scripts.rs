@@ -4,7 +4,7 @@ use skillsift_hosts::{Severity, VariableMeaning};
 
 use super::hardcoded::folder_variable;
 use super::{Mentions, Page};
-use crate::references::{Base, Form, Located, Mention, is_shell};
+use crate::references::{Base, Form, Located, Mention};
 use crate::rule::declare_rule;
 use crate::snapshot::EntryKind;
 use crate::{Context, Edit, path, words};
@@ -74,8 +74,7 @@ pub(super) fn check_executable(
     found: &Located<'_>,
 ) {
     let interpreter = interpreter(&found.path);
-    let is_script = interpreter.is_some() || path::extension(&found.path).is_none();
-    if found.kind != EntryKind::File || !is_script || same[0].is_bare() && same.len() == 1 {
+    if found.kind != EntryKind::File || !same[0].may_be_script() {
         return;
     }
     let text = page.file.text;
@@ -88,7 +87,8 @@ pub(super) fn check_executable(
     {
         return;
     }
-    let starts: Vec<_> = starts.filter(|mention| is_started(page, mention)).cloned().collect();
+    let starts: Vec<_> =
+        starts.filter(|mention| page.form(mention) == Form::Program).cloned().collect();
     let by_host = starts.iter().find(|mention| page.is_run_by_host(mention));
     let Some(mention) =
         by_host.or(starts.first()).filter(|_| by_host.is_some() || !text.contains("chmod "))
@@ -114,23 +114,6 @@ pub(super) fn check_executable(
             Edit::insert(mention.span.start - quotes, format!("{interpreter} "))
         });
     finding.fix(false, format!("Run it with `{interpreter}`"), edits);
-}
-
-/// A path alone on its line is a command in a shell fence, and may be a listing in any other.
-fn is_started(page: &Page<'_>, mention: &Mention<'_>) -> bool {
-    if page.form(mention) != Form::Program {
-        return false;
-    }
-    let text = page.file.text;
-    let is_plain = |language: &str| matches!(language, "" | "text") || !is_shell(language);
-    let in_plain_fence = page.file.markdown.get().block_at(mention.span.start).is_some_and(|block| {
-        matches!(block.kind, skillsift_syntax::BlockKind::Code { language, .. } if is_plain(&text[language]))
-    });
-    let continues = text[..mention.span.start].trim_end_matches('"').trim_end().ends_with('\\');
-    !continues
-        && (!in_plain_fence
-            || mention.written.starts_with(['.', '$'])
-            || text[mention.span.end..].starts_with(" -"))
 }
 
 /// Returns whether the path was reported.

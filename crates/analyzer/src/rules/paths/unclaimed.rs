@@ -1,5 +1,6 @@
 //! Bundled files that no Markdown of the skill leads to. A dead path beside one suggests a rename.
 
+use rustc_hash::FxHashSet;
 use skillsift_syntax::Span;
 
 use crate::model::decode;
@@ -10,6 +11,8 @@ use crate::{Context, MAX_FILE_BYTES, path};
 pub(super) struct Unclaimed {
     /// For each entry of the bundle, the most direct way in which it is named.
     claims: Vec<Claim>,
+    /// The names in the main file that no bundled file has, in lower case.
+    dead_names: FxHashSet<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,10 +27,13 @@ impl Unclaimed {
     /// Reads the main file and all bundled Markdown, so it is done only once a path is dead.
     pub fn find(cx: &Context<'_>, resolver: &Resolver<'_>) -> Self {
         let mut claims = vec![Claim::None; cx.bundle.entries.len()];
+        let mut dead_names = FxHashSet::default();
         let mut read = |file: &str, text: &str| {
             let folder = resolver.folder_of(file);
             for mention in mentions(text, Span::new(0, text.len())) {
                 if resolver.named(mention.name()).is_empty() {
+                    dead_names
+                        .extend((*file == *cx.item.path).then(|| mention.name().to_lowercase()));
                     continue;
                 }
                 let found = resolver.locate(&folder, &mention).filter(|found| found.path != file);
@@ -47,7 +53,12 @@ impl Unclaimed {
                 read(&entry.path, &decode(&bytes).text);
             }
         }
-        Self { claims }
+        Self { claims, dead_names }
+    }
+
+    /// The main file names this one in another letter case, so it is spoken for.
+    pub fn is_miscased(&self, file: &str) -> bool {
+        self.dead_names.contains(&path::name(file).to_lowercase())
     }
 
     /// Nothing names the bundle's entry at this place.

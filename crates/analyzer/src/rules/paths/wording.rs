@@ -3,6 +3,7 @@
 use skillsift_syntax::{Block, BlockKind, Span};
 
 use crate::File;
+use crate::references::Form;
 
 /// How much of a sentence is read on each side.
 const REACH: usize = 160;
@@ -147,7 +148,9 @@ fn cue(previous: &str, word: &str) -> Option<Cue> {
             "project" | "repo" | "repository" | "codebase" | "app" | "workspace",
         )
         | ("project" | "repo" | "repository" | "workspace", "root")
-        | (_, "project's" | "repo's" | "repository's" | "upstream") => Cue::Elsewhere,
+        | (_, "project's" | "repo's" | "repository's" | "upstream" | "repo-local") => {
+            Cue::Elsewhere
+        }
         ("this", "skill" | "skill's") | ("reference" | "supporting", "files") | (_, "bundled") => {
             Cue::Bundled
         }
@@ -201,6 +204,10 @@ impl Wording {
         let block = index.map(|index| &markdown.blocks[index]);
         let is_code = block.is_some_and(|block| matches!(block.kind, BlockKind::Code { .. }));
         let (before, after) = sentence(text, block.map_or(span, |block| block.span), span, is_code);
+        let owner = before.trim_end_matches([' ', '`', '[']).trim_end_matches("'s");
+        wording.is_elsewhere = owner.ends_with(" skill")
+            && !owner.ends_with("his skill")
+            && !owner.ends_with("the skill");
         let (before, after) = (cues(before), cues(after));
         let verb = before.iter().rfind(|cue| matches!(cue, Cue::Read | Cue::Write));
         wording
@@ -224,6 +231,16 @@ impl Wording {
     /// Something says that the path need not lead to a file that is here now.
     pub fn is_hedged(self) -> bool {
         self.writes || self.is_example || self.is_doubted || self.is_elsewhere && !self.is_bundled
+    }
+
+    /// Whether a path in this form is one that the model is to open or run.
+    pub fn sends_to(self, form: Form) -> bool {
+        !self.is_hedged()
+            && match form {
+                Form::Link | Form::Program | Form::Script => true,
+                Form::Code | Form::Prose => self.reads,
+                Form::Argument | Form::Sample => false,
+            }
     }
 
     fn take<'c>(&mut self, cues: impl IntoIterator<Item = &'c Cue>) {
@@ -326,6 +343,9 @@ pub(super) fn is_made_up(path: &str) -> bool {
         |list: &[&str], word: &str| list.iter().any(|known| known.eq_ignore_ascii_case(word));
     path.contains("path/to")
         || path.contains('…')
+        || crate::path::stem(path)
+            .strip_suffix('N')
+            .is_some_and(|rest| rest.ends_with(|c: char| !c.is_uppercase()))
         || is_one_of(&STEMS, crate::path::stem(path).trim_end_matches(|c: char| c.is_ascii_digit()))
         || path.split(['/', '-', '_', '.']).any(|word| is_one_of(&WORDS, word))
         || path.split('/').any(|name| name.ends_with("-name") || name.ends_with("_name"))

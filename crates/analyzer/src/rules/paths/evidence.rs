@@ -1,0 +1,212 @@
+//! Weighing whether a path that leads nowhere is a defect.
+//!
+//! A warning needs two things to agree: something that ties the path to files that should be here,
+//! and either text that relies on it or a real file that it plainly means. One alone is a note.
+
+use skillsift_hosts::Severity::{self, Note, Warning};
+
+use super::Page;
+use super::nearest::{Difference, Lead};
+use super::tie::{Tie, is_reference_folder, is_usual_folder};
+use super::wording::{Wording, is_made_up};
+use crate::path;
+use crate::references::{Base, Form, Marker, Mention};
+
+pub(super) struct Evidence<'e> {
+    pub page: &'e Page<'e>,
+    pub tie: Tie,
+    pub lead: Option<&'e Lead>,
+    /// Where the file would be.
+    pub wanted: &'e str,
+}
+
+/// One mention in its setting.
+struct Use<'u> {
+    mention: &'u Mention<'u>,
+    form: Form,
+    wording: Wording,
+    /// The text sends the model there.
+    points: bool,
+}
+
+impl Evidence<'_> {
+    pub fn judge(&self, mention: &Mention<'_>) -> Option<Severity> {
+        if mention.marker == Marker::Label {
+            return None;
+        }
+        let (page, form) = (self.page, self.page.form(mention));
+        let wording = page.wording(mention);
+        let used = Use { mention, form, wording, points: wording.sends_to(form) };
+        let stops_the_host = page.is_run_by_host(mention)
+            && form.runs()
+            && self.tie != Tie::None
+            && !page.is_tutorial();
+        if stops_the_host || self.lead.is_some_and(|lead| self.means(lead, &used)) {
+            return Some(Warning);
+        }
+        let is_hedged = match form {
+            Form::Link => wording.is_example && !wording.reads,
+            Form::Sample => true,
+            _ if form.runs() && matches!(self.tie, Tie::Bundle | Tie::Explicit) => {
+                wording.is_elsewhere || wording.is_example
+            }
+            _ => wording.is_hedged(),
+        };
+        let is_imagined = page.is_tutorial()
+            && form != Form::Link
+            && !(page.is_main && used.points && mention.base == Base::Relative);
+        if is_hedged || is_imagined || is_made_up(mention.trimmed()) || page.is_template() {
+            return None;
+        }
+        match path::extension(self.wanted) {
+            Some(_) => self.judge_file(&used),
+            None => self.judge_folder_or_program(&used),
+        }
+    }
+
+    /// What is on disk shows a rename, whatever else the text says of the path.
+    pub fn shows_rename(&self) -> bool {
+        self.lead.is_some_and(|lead| {
+            lead.difference <= Difference::Case
+                || lead.is_unclaimed && lead.difference != Difference::Name
+        })
+    }
+
+    fn is_near(&self) -> bool {
+        self.lead.is_some_and(|lead| lead.difference != Difference::Name)
+    }
+
+    fn has_folder(&self) -> bool {
+        self.page.resolver.at(path::folder(self.wanted), "").is_some()
+    }
+
+    /// Whether the mention is plainly meant for this real file.
+    fn means(&self, lead: &Lead, used: &Use<'_>) -> bool {
+        let Use { mention, form, wording, points } = *used;
+        let page = self.page;
+        let is_tied = matches!(self.tie, Tie::Explicit | Tie::Bundle | Tie::Convention);
+        let is_shown = matches!(form, Form::Sample | Form::Argument);
+        let is_named = points || !is_shown && !wording.is_hedged();
+        let is_beside = path::folder(&lead.path) == path::folder(self.wanted);
+        match lead.difference {
+            Difference::Encoding | Difference::Case if !lead.is_unclaimed => {
+                is_tied && !is_shown && !wording.is_example || self.tie == Tie::Project && points
+            }
+            _ if !lead.is_unclaimed => false,
+            Difference::Encoding | Difference::Case | Difference::Spelling => {
+                is_tied || is_named || is_beside && !is_shown && !wording.writes
+            }
+            Difference::Ending => {
+                is_tied && (!wording.writes || form != Form::Argument) || is_beside && is_named
+            }
+            // A bundled tree that ends in the same path is a model of the user's project.
+            Difference::Folder
+                if form != Form::Link
+                    && mention.base == Base::Relative
+                    && mention.trimmed().contains('/')
+                    && lead.path.ends_with(&format!("/{}", mention.trimmed())) =>
+            {
+                false
+            }
+            Difference::Folder if self.tie == Tie::None => {
+                let is_model = ["/templates/", "/examples/", "/assets/"]
+                    .iter()
+                    .any(|name| lead.path.contains(name));
+                points && page.is_main && !is_model && !mention.first_name().starts_with('.')
+            }
+            Difference::Folder => is_tied && (points || page.is_main),
+            Difference::Name
+                if wording.is_example && !wording.reads && !form.runs()
+                    || is_made_up(mention.trimmed())
+                    || !page.is_main =>
+            {
+                false
+            }
+            Difference::Name if page.is_tutorial() => is_tied && points,
+            Difference::Name if is_tied => {
+                is_reference_folder(mention.first_name()) || form.runs() || !wording.writes
+            }
+            // A name in capitals, or with a kind before its ending, is a convention of projects.
+            Difference::Name => {
+                let stem = path::stem(self.wanted);
+                (points || is_named && wording.is_bundled)
+                    && !stem.contains('.')
+                    && stem.contains(char::is_lowercase)
+                        == path::stem(&lead.path).contains(char::is_lowercase)
+            }
+        }
+    }
+
+    fn judge_folder_or_program(&self, used: &Use<'_>) -> Option<Severity> {
+        let path = &used.mention.path;
+        if used.form.runs() {
+            return (self.is_near() || self.tie == Tie::Explicit).then_some(Warning);
+        }
+        let is_path = used.form == Form::Link && (path.starts_with('.') || path.ends_with('/'));
+        let is_in_package =
+            used.points && used.mention.base != Base::Relative && self.tie == Tie::Explicit;
+        (is_path || is_in_package).then_some(if self.is_near() { Warning } else { Note })
+    }
+
+    fn judge_file(&self, used: &Use<'_>) -> Option<Severity> {
+        let Use { mention, form, wording, points } = *used;
+        let (page, first) = (self.page, mention.first_name());
+        let is_markdown = path::extension(self.wanted) == Some("md");
+        let level = |is_firm| Some(if is_firm { Warning } else { Note });
+        match self.tie {
+            Tie::Explicit if mention.base != Base::Relative => {
+                (form != Form::Argument || self.is_near() || self.has_folder()).then_some(Warning)
+            }
+            _ if form == Form::Argument => None,
+            Tie::Explicit if mention.marker == Marker::FileTag => {
+                (form == Form::Prose).then_some(Warning)
+            }
+            // A link into a folder that is nowhere to be seen may be a sample of what to write.
+            Tie::Explicit if form == Form::Link => {
+                let has_start = first == ".."
+                    || first == mention.trimmed()
+                    || is_usual_folder(first)
+                    || page.folder.listing.kind_of(first).is_some();
+                (has_start || page.resolver.skill.is_some()).then_some(
+                    if has_start || is_markdown && page.is_main { Warning } else { Note },
+                )
+            }
+            Tie::Bundle | Tie::Convention | Tie::Explicit if is_reference_folder(first) => level(
+                points
+                    || page.is_main
+                        && (self.has_folder() || mention.trimmed().matches('/').count() == 1),
+            ),
+            Tie::Bundle if points || wording.is_bundled => level(
+                page.is_main && (self.has_folder() || wording.is_bundled)
+                    || is_markdown
+                    || form.runs() && self.has_folder(),
+            ),
+            Tie::Bundle => (page.is_main && self.has_folder()).then_some(Note),
+            Tie::Convention if first == ".." => {
+                points.then_some(if is_markdown || wording.is_bundled || form.runs() {
+                    Warning
+                } else {
+                    Note
+                })
+            }
+            Tie::Convention if page.is_main && (points || wording.is_bundled) => {
+                level(wording.is_bundled || !form.runs() && first != "scripts")
+            }
+            Tie::Project
+                if points && (self.is_near() || form.runs() || mention.marker == Marker::At) =>
+            {
+                Some(Warning)
+            }
+            Tie::Project if mention.marker == Marker::At && form == Form::Prose => Some(Warning),
+            Tie::Project => (points && self.has_folder()).then_some(Note),
+            Tie::None
+                if mention.marker == Marker::At
+                    && form == Form::Prose
+                    && mention.path.starts_with("./") =>
+            {
+                Some(Note)
+            }
+            Tie::None | Tie::Explicit | Tie::Convention => None,
+        }
+    }
+}
