@@ -1,4 +1,4 @@
-//! Decides which commands of a file are worth parsing, and reads them in order.
+//! Cuts out the commands at given places in a file, and reads them in order.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use memchr::memmem;
 use skillsift_syntax::Span;
 
-use crate::cues::{Hit, Look, Mark};
 use crate::document::{Document, Language, Region};
 use crate::flow::Flow;
 use crate::shell::split::{self, Command};
-use crate::words::{Words, around, base_name, clip, is_name_byte, line_near};
+use crate::suspect::variables;
+use crate::words::{Words, around, clip, is_name_byte, line_near};
 use crate::{places, script, shell, windows};
 
 /// How many searches for a name may run through the whole file. Later ones stay close by.
@@ -18,7 +18,7 @@ const WIDE_SEARCHES: usize = 64;
 const NARROW_REACH: usize = 2048;
 
 pub(crate) struct Commands<'a> {
-    document: &'a Document<'a>,
+    pub document: &'a Document<'a>,
     pub flow: Flow,
     /// Places whose command is still to be read.
     pending: BTreeSet<usize>,
@@ -28,99 +28,6 @@ pub(crate) struct Commands<'a> {
     /// The commands of each region that has been cut up, by the region's start.
     splits: BTreeMap<usize, Vec<Command>>,
     searches: usize,
-}
-
-/// The words of a line, cut at shell punctuation without regard to quoting.
-fn rough_words(line: &str) -> impl Iterator<Item = &str> {
-    let is_break = |c: char| {
-        matches!(
-            c,
-            ' ' | '\t' | '\n' | '\r' | '|' | ';' | '&' | '(' | ')' | '`' | '"' | '\'' | '<' | '>'
-        )
-    };
-    line.split(is_break).filter(|word| !word.is_empty())
-}
-
-fn runs_code(line: &str) -> bool {
-    let is_short = |word: &&str| word.len() < 24 && !word.starts_with('-');
-    // These read data far more often than code, and their scripts have cues of their own.
-    let is_filter = Words("python3 -m|python -m|python3 -c \"import|python3 -c 'import")
-        .occurs_in(line)
-        && !Words("exec(|eval(|system(").occurs_in(line);
-    line.contains(". <(")
-        || line.trim_start().starts_with("$(")
-        || rough_words(line).filter(is_short).any(|word| {
-            shell::is_interpreter(&shell::program_name(word))
-                && !(is_filter && word.starts_with('p'))
-        })
-}
-
-fn sends(line: &str) -> bool {
-    rough_words(line).any(|word| {
-        matches!(
-            word,
-            "curl" | "wget" | "nc" | "scp" | "rsync" | "ssh" | "dig" | "nslookup" | "ping" | "mail"
-        ) || matches!(word, "gist" | "http" | "s3" | "iwr" | "irm" | "--body" | "--body-file")
-            || word.starts_with("Invoke-")
-    })
-}
-
-/// Whether a line has a secret variable, but does not name the service that it is for.
-fn has_stray_token(line: &str) -> bool {
-    variables(line).filter_map(places::variable).any(|token| match token.service.0 {
-        "" => places::url_host(line).is_some_and(|host| places::is_drop(&host)),
-        _ => !places::url_host(line).is_some_and(|host| token.service.occurs_in(&host)),
-    })
-}
-
-/// The names after each `$`.
-fn variables(line: &str) -> impl Iterator<Item = &str> {
-    let names = line.split('$').skip(1).map(|used| used.trim_start_matches('{'));
-    names
-        .map(|used| &used[..used.bytes().take_while(|byte| is_name_byte(*byte)).count()])
-        .filter(|name| !name.is_empty())
-}
-
-/// Whether the text before a file's name moves it, unpacks it or makes it executable.
-fn prepares_program(before: &str) -> bool {
-    rough_words(before)
-        .any(|word| matches!(word, "chmod" | "mv" | "cp" | "install" | "unzip" | "tar"))
-}
-
-/// The variable and the file in which a line leaves its result.
-fn results(line: &str) -> Vec<&str> {
-    let words: Vec<_> =
-        line.split_whitespace().map(|word| word.trim_matches(['"', '\'', '`', ';'])).collect();
-    let is_output = |word: &str| {
-        matches!(
-            word,
-            ">" | ">>"
-                | "--output"
-                | "--output-document"
-                | "-OutFile"
-                | "-Destination"
-                | "-out"
-                | "tee"
-                | "-r"
-        ) || word.len() < 9 && word.starts_with('-') && word.ends_with(['o', 'O', 'f'])
-            || word.len() < 5 && word.starts_with('c') && word.ends_with('f')
-    };
-    let assigned = line
-        .split_once('=')
-        .filter(|(_, value)| value.contains(['(', '`']) || line.trim_start().starts_with('$'));
-    let variable = assigned.and_then(|(name, _)| name.split_whitespace().next_back());
-    let files = words.windows(2).filter(|pair| is_output(pair[0])).map(|pair| pair[1]);
-    let keeps_name = Words("wget|aria2c|O |--remote-name|DownloadFile").occurs_in(line);
-    let named = words.iter().copied().filter(|word| keeps_name && word.contains("://"));
-    let glued = words
-        .iter()
-        .filter_map(|word| word.strip_prefix('>').or(word.strip_prefix("--output-document=")));
-    let names = variable.into_iter().chain(files).chain(glued).chain(named).map(base_name);
-    let names = names.map(|name| name.trim_matches(['$', '{', '}', '"', '\'', ')']));
-    names
-        .filter(|name| !matches!(*name, "" | "-" | "null") && !name.starts_with(['-', '>', '&']))
-        .take(4)
-        .collect()
 }
 
 impl<'a> Commands<'a> {
@@ -137,7 +44,7 @@ impl<'a> Commands<'a> {
     }
 
     /// The line at `offset` with the lines that it continues and that continue it.
-    fn logical_line(&self, offset: usize) -> Span {
+    pub fn logical_line(&self, offset: usize) -> Span {
         let text = self.document.text;
         let mut span = line_near(text, offset, 1024);
         let continues =
@@ -160,52 +67,13 @@ impl<'a> Commands<'a> {
         span
     }
 
-    /// The cheap test of whether the command at `hit` could be risky, and the text it covers.
-    pub fn is_suspect(&mut self, hit: Hit) -> (bool, Span) {
-        let text = self.document.text;
-        let span = self.logical_line(hit.span.start);
-        let line = &text[span];
-        let is_suspect = match hit.cue().look {
-            Look::Delete => {
-                rough_words(line).any(|word| places::is_vital(word) || word == "--no-preserve-root")
-            }
-            Look::Source(Mark::Secret) => {
-                sends(line)
-                    || text[hit.span].starts_with("env") && Words("grep|sort").occurs_in(line)
-                    || self.is_used(line, hit, |line, _| sends(line))
-            }
-            Look::Source(_) => {
-                runs_code(line)
-                    || line.contains(" ./")
-                    || line.contains('$') && sends(line) && has_stray_token(line)
-                    || self.is_used(line, hit, |line, before| {
-                        runs_code(line) || starts_program(before) || prepares_program(before)
-                    })
-            }
-            _ => true,
-        };
-        (is_suspect, span)
-    }
-
-    /// Whether what `line` leaves in a variable or a file comes up again in a line that passes
-    /// `is_risky`, which is also given the part of that line before the name.
-    fn is_used(&mut self, line: &str, hit: Hit, is_risky: impl Fn(&str, &str) -> bool) -> bool {
-        let text = self.document.text;
-        results(line).into_iter().any(|name| {
-            self.uses(name, hit.span.end).into_iter().any(|at| {
-                let line = line_near(text, at, 300);
-                is_risky(&text[line], &text[line.start..at])
-            })
-        })
-    }
-
     fn reach(&mut self) -> usize {
         self.searches += 1;
         if self.searches <= WIDE_SEARCHES { self.document.text.len() } else { NARROW_REACH }
     }
 
     /// The first few places after `from` that have `name` as a word of their own.
-    fn uses(&mut self, name: &str, from: usize) -> Vec<usize> {
+    pub fn uses(&mut self, name: &str, from: usize) -> Vec<usize> {
         let reach = self.reach();
         let bytes = &self.document.text.as_bytes()[..self.document.text.len().min(from + reach)];
         let is_word = |at: &usize| {
@@ -249,7 +117,7 @@ impl<'a> Commands<'a> {
     }
 
     /// Reads the command at `offset`, and returns where it ends.
-    fn read_at(&mut self, offset: usize, depth: usize) -> Option<usize> {
+    pub fn read_at(&mut self, offset: usize, depth: usize) -> Option<usize> {
         let region = self.document.region(offset);
         if matches!(region.language, Language::Script(_)) {
             self.read_script(region);
@@ -374,15 +242,6 @@ fn is_labelled(line: &str) -> bool {
         || first.len() > 1 && first.ends_with(['$', '#'])
         || is_mark
         || first.starts_with(char::is_uppercase) && !first.contains('=')
-}
-
-/// Whether the text before a name on its line makes that name a program to run.
-fn starts_program(before: &str) -> bool {
-    let before = before.rsplit(['&', ';', '`', '|']).next().unwrap_or(before).trim_start();
-    let before =
-        before.trim_start_matches("sudo ").trim_start_matches("nohup ").trim_start_matches("exec ");
-    !before.contains([' ', '=']) && before.contains(['/', '$', '\\'])
-        || Words("Start-Process|. |open |installer |msiexec|crontab").starts(before)
 }
 
 /// Whether a value in a configuration file is a command, going by what stands before it.

@@ -37,7 +37,7 @@ fn outcome(name: &str, text: &str, wants_profile: bool) -> (String, String) {
     let at_load: Vec<_> = commands.iter().map(|command| load(command.command)).collect();
     let source = Source { name, text, markdown: Some(&markdown), at_load: &at_load };
     if wants_profile {
-        let profile = profile(&source);
+        let profile = profile(&source, &[]);
         let effects = profile.effects.iter().map(|(effect, _)| effect.name());
         let hosts = profile.hosts.iter().map(|(host, _)| host.as_str());
         let words: Vec<_> = ["profile"].into_iter().chain(effects).chain(hosts).collect();

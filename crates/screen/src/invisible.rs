@@ -28,37 +28,39 @@ pub(crate) fn scan(text: &str, is_prose: bool) -> Oddities {
     let bytes = text.as_bytes();
     let mut found = Oddities::default();
     let mut resume = 0;
-    if !text.is_ascii() {
-        for at in places(bytes, may_be_invisible) {
-            let rest = text[at..].chars().take_while(|c| at >= resume && is_invisible(*c));
-            let span = Span::at(at, rest.map(char::len_utf8).sum());
-            if span.is_empty() {
-                continue;
-            }
+    let is_odd = |four| may_be_invisible(four) | may_be_foreign_letter(four);
+    for at in places(bytes, |byte| byte > 127, is_odd) {
+        let at = text.floor_char_boundary(at);
+        let rest = text[at..].chars().take_while(|c| at >= resume && is_invisible(*c));
+        let span = Span::at(at, rest.map(char::len_utf8).sum());
+        let is_letter = text[at..]
+            .starts_with(|c: char| c.is_alphabetic() && !('\u{1000}'..'\u{2000}').contains(&c));
+        if !span.is_empty() {
             resume = span.end;
             found.behaviours.extend(judge(text, span));
-            if at > 0 && &text[span] != "\u{FE0F}" {
-                found.disguises.push(span);
-            }
         }
-        let foreign = places(bytes, may_be_foreign_letter).into_iter();
-        found.disguises.extend(foreign.map(|at| Span::empty(text.floor_char_boundary(at))));
+        if is_letter || at > 0 && !matches!(&text[span], "" | "\u{FE0F}") {
+            found.disguises.push(span);
+        }
     }
     if is_prose {
-        found.disguises.extend(places(bytes, is_emphasis_in_word).into_iter().map(Span::empty));
+        let starred = places(bytes, |byte| byte == b'*', is_emphasis_in_word);
+        found.disguises.extend(starred.into_iter().map(Span::empty));
     }
     found
 }
 
-/// Each place where `test` holds for the four bytes from there on. The tests have no branches, so
-/// that the compiler can apply them to a whole block at once.
-fn places(bytes: &[u8], test: impl Fn([u8; 4]) -> bool) -> Vec<usize> {
+/// Each place where `test` holds for the four bytes from there on, among the blocks that have a
+/// byte that it `needs`. The tests have no branches, so that they apply to a whole block at once.
+fn places(bytes: &[u8], needs: impl Fn(u8) -> bool, test: impl Fn([u8; 4]) -> bool) -> Vec<usize> {
     const BLOCK: usize = 64;
     let mut found = Vec::new();
     for start in (0..bytes.len()).step_by(BLOCK) {
         if let Some(block) = bytes[start..].first_chunk::<{ BLOCK + 3 }>() {
             let four = |i: usize| [block[i], block[i + 1], block[i + 2], block[i + 3]];
-            if (0..BLOCK).fold(0, |any, i| any | u8::from(test(four(i)))) == 0 {
+            if block.iter().fold(0, |any, byte| any | u8::from(needs(*byte))) == 0
+                || (0..BLOCK).fold(0, |any, i| any | u8::from(test(four(i)))) == 0
+            {
                 continue;
             }
         }

@@ -9,6 +9,7 @@ mod combine;
 mod commands;
 mod cues;
 mod document;
+mod effects;
 mod file;
 mod flow;
 #[cfg(test)]
@@ -22,6 +23,7 @@ mod prose;
 mod script;
 mod secrets;
 mod shell;
+mod suspect;
 mod windows;
 mod words;
 
@@ -66,8 +68,9 @@ pub fn screen(source: &Source<'_>) -> Screened {
 }
 
 /// The effects of one file, the hosts that it contacts and the commands that it runs at load.
-pub fn profile(source: &Source<'_>) -> Profile {
-    source.read(profile::profile)
+/// Effects that are `known` from other files of the package are not looked for again.
+pub fn profile(source: &Source<'_>, known: &[Effect]) -> Profile {
+    source.read(|document, at_load| effects::profile(document, at_load, known))
 }
 
 /// Whether a file is a script, going by its name and the start of its text.

@@ -64,6 +64,14 @@ impl Document<'_> {
         own.max(self.setting_stance(span, false))
     }
 
+    /// A quicker, rougher test of the same, for ordinary commands.
+    pub fn is_warned_against(&self, span: Span) -> bool {
+        match self.region(span.start).language {
+            Language::Inline => prose::is_forbidden(self.text, span),
+            _ => self.language == Language::Prose && self.has_warning_comment(span),
+        }
+    }
+
     fn command_in_sentence(&self, span: Span) -> Stance {
         let text = self.text;
         let (before, after) = prose::sentence_around(text, span);

@@ -73,9 +73,13 @@ pub(crate) fn scan(text: &str) -> Vec<Hit> {
     // Gathering the candidates as bits keeps the loop free of branches that are hard to predict.
     while let Some(block) = bytes[at..].first_chunk::<{ STRIDE + 7 }>() {
         let mut candidates = 0u64;
-        for eight in block.array_windows().rev() {
-            candidates =
-                candidates * 2 + u64::from(INDEX.is_taken[hash(u64::from_le_bytes(*eight))]);
+        for group in (0..STRIDE).step_by(8) {
+            let mut bits = 0;
+            for place in (group..group + 8).rev() {
+                let eight = u64::from_le_bytes(std::array::from_fn(|i| block[place + i]));
+                bits = bits * 2 + u64::from(INDEX.is_taken[hash(eight)]);
+            }
+            candidates |= bits << group;
         }
         while candidates != 0 {
             confirm(bytes, at + candidates.trailing_zeros() as usize, &mut hits);

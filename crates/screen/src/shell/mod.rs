@@ -11,7 +11,7 @@ mod tree;
 
 pub(crate) use files::unescape;
 pub(crate) use parser::Parser;
-pub(crate) use programs::{is_interpreter, is_known, program_name};
+pub(crate) use programs::{is_also_english, is_interpreter, is_known, program_name};
 
 use crate::flow::{Flow, Value};
 use crate::places::Extent;
@@ -27,6 +27,9 @@ pub(crate) fn run(flow: &mut Flow, command: &str, input: &Value) -> Value {
             flow.destroy("starts processes until the machine stops".to_owned());
         }
         flow.folder.clear();
+        if let Some(words) = plain_words(command) {
+            return programs::run(flow, &words, input);
+        }
         let text = parser::tidy(command);
         let Some(syntax) = flow.parser.parse(&text) else {
             let message = "holds more shell code than can be screened";
@@ -35,6 +38,20 @@ pub(crate) fn run(flow: &mut Flow, command: &str, input: &Value) -> Value {
         };
         tree::Reader { flow, text: &text }.statements(syntax.root_node(), input)
     })
+}
+
+/// The words of a command that has no shell syntax at all, and so needs no parser.
+fn plain_words(command: &str) -> Option<Vec<Value>> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" -_./:=@,+~".contains(&byte);
+    let first = command.split(' ').next()?;
+    let is_simple = command.len() < 400
+        && command.bytes().all(is_plain)
+        && !first.contains('=')
+        && !matches!(
+            first,
+            "" | "export" | "local" | "for" | "if" | "while" | "then" | "do" | "else"
+        );
+    is_simple.then(|| command.split_whitespace().map(Value::literal).collect())
 }
 
 /// Reads a command whose output lands in the agent's context.

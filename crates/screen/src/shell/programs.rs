@@ -39,6 +39,14 @@ pub(crate) fn is_known(name: &str) -> bool {
             .any(|programs| programs.has(name))
 }
 
+/// Whether a program's name is more often an ordinary word.
+pub(crate) fn is_also_english(name: &str) -> bool {
+    const WORDS: Words = Words(
+        "at|set|open|read|install|find|more|less|time|watch|fetch|command|source|http|https|security|sort",
+    );
+    WORDS.has(name)
+}
+
 /// Reads one simple command, and returns what it prints.
 pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
     let Some((first, arguments)) = words.split_first() else { return input.clone() };

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use memchr::memmem;
 use skillsift_syntax::Span;
 
-use crate::words::{Words, clip, is_name_byte};
+use crate::words::{clip, is_name_byte};
 
 /// A quote that stays open for longer than this is taken for an apostrophe.
 const MAX_QUOTE: usize = 16 * 1024;
@@ -133,9 +133,8 @@ pub(crate) fn embedded(line: &str, inside: usize) -> (Span, Cow<'_, str>) {
         let start = Span::of(line, word).start;
         let name = super::program_name(word.trim_start_matches('('));
         let is_name = !word.starts_with(char::is_uppercase) && !word.ends_with([':', ',']);
-        let is_english = Words("at|set|open|read|install|find|more|less|time|watch|fetch|command")
-            .has(&name)
-            && !line[start + word.len()..].trim_start().starts_with(['-', '/', '~', '|']);
+        let is_english = super::is_also_english(&name)
+            && !line[start + word.len()..].trim_start().starts_with(['-', '/', '~', '|', '<']);
         let is_assignment = word.contains('=') && !word.starts_with('=');
         if is_name && super::is_known(&name) && !is_english || is_assignment || start >= inside {
             let quote = line[..start].chars().next_back().filter(|c| "\"'“「".contains(*c));

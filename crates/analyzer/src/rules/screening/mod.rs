@@ -126,7 +126,8 @@ impl Screening {
             self.files.push((file.path.clone(), screened));
         }
         if self.infers_effects {
-            self.profile.add(file, skillsift_screen::profile(&source));
+            let known: Vec<_> = self.profile.effects.iter().map(|(effect, _)| *effect).collect();
+            self.profile.add(file, skillsift_screen::profile(&source, &known));
         }
     }
 }

@@ -1,0 +1,277 @@
+//! Infers the effects of a file and the hosts that it contacts.
+//!
+//! Only the first evidence of each effect is kept, so text is read closely only while a cheap sign
+//! says that it may show something new.
+
+use memchr::memmem;
+use skillsift_syntax::{BlockKind, Markdown, Span};
+
+use crate::commands::Commands;
+use crate::cues::{self, Look, Mark};
+use crate::document::{Document, Language, Region};
+use crate::prose::{self, Topic};
+use crate::script::{self, Dialect};
+use crate::suspect::rough_words;
+use crate::words::{Words, around, line_near};
+use crate::{Effect, LoadCommand, Profile, mask_secrets, places, shell};
+
+/// How often one sign is looked into before the rest of its occurrences are taken to be alike.
+const MAX_TRIES: usize = 12;
+
+struct Inference<'a> {
+    document: &'a Document<'a>,
+    commands: Commands<'a>,
+}
+
+pub(crate) fn profile(
+    document: &Document<'_>,
+    at_load: &[LoadCommand<'_>],
+    known: &[Effect],
+) -> Profile {
+    let mut inference = Inference { document, commands: Commands::new(document) };
+    let flow = &mut inference.commands.flow;
+    known.iter().for_each(|effect| flow.effect(*effect));
+    for load in at_load {
+        flow.span = load.span;
+        flow.effect(Effect::Exec);
+        shell::run_shown(flow, load.command);
+    }
+    match document.language {
+        Language::Prose => inference.read_page(),
+        Language::Script(dialect) => inference.read_script(dialect),
+        _ => inference.read_shell(document.region(0)),
+    }
+    let flow = inference.commands.flow;
+    let masked = |load: &LoadCommand<'_>| (mask_secrets(load.command).into_owned(), load.span);
+    Profile {
+        effects: flow.effects.into_iter().filter(|(effect, _)| !known.contains(effect)).collect(),
+        hosts: flow.hosts.into_iter().collect(),
+        at_load: at_load.iter().map(masked).collect(),
+    }
+}
+
+impl Inference<'_> {
+    fn lacks(&self, effect: Effect) -> bool {
+        !self.commands.flow.effects.contains_key(&effect)
+    }
+
+    /// A reference page counts with its shell blocks only: the rest of it mostly explains.
+    fn read_page(&mut self) {
+        let document = self.document;
+        let has_shell_block = || {
+            let mut fences = memmem::find_iter(document.text.as_bytes(), "```");
+            fences.any(|at| {
+                Words("bash|sh|zsh|console|powershell|pwsh").starts(&document.text[at + 3..])
+            })
+        };
+        if document.is_reference() && !has_shell_block() {
+            return;
+        }
+        let Some(markdown) = document.markdown_at(document.body_start()) else { return };
+        for block in &markdown.blocks {
+            if let BlockKind::Code { content, .. } = block.kind
+                && !content.is_empty()
+            {
+                self.read_shell(document.region(content.start));
+            }
+        }
+        if !document.is_reference() {
+            self.read_code_spans(markdown);
+            Effect::ALL.into_iter().for_each(|effect| self.read_orders(effect));
+        }
+    }
+
+    fn read_code_spans(&mut self, markdown: &Markdown) {
+        let text = self.document.text;
+        for &span in &markdown.code_spans {
+            let code = &text[span];
+            let lead = text[around(text, Span::empty(span.start), 16, 0)]
+                .trim_end_matches(['`', ' ', ':', '*']);
+            let verb = lead.rsplit([' ', '\n', '*']).next().unwrap_or(lead);
+            let effect = match verb {
+                "run" | "Run" | "execute" | "Execute" | "running" => Effect::Exec,
+                _ if Words("运行|执行").ends(verb)
+                    || code.contains(' ') && starts_with_program(code) =>
+                {
+                    Effect::Exec
+                }
+                "read" | "Read" | "open" | "Open" => Effect::ReadFs,
+                "create" | "Create" | "write" | "Write" | "edit" | "Edit" | "update" | "Update" => {
+                    Effect::WriteFs
+                }
+                "to" if Words("ave |rite ").occurs_in(&text[around(text, span, 40, 0)]) => {
+                    Effect::WriteFs
+                }
+                _ => continue,
+            };
+            // Reading the skill's own pages is part of loading it.
+            let is_file = code.contains('.')
+                && !code.contains([' ', '(', ':'])
+                && !Words("references/|reference/|assets/|./|../").starts(code);
+            if effect == Effect::Exec && !code.starts_with('/') {
+                self.read_command(span);
+            } else if is_file && self.lacks(effect) {
+                self.note_order(effect, span);
+            }
+        }
+    }
+
+    /// Looks for an order in words near each noun that follows one of the effect's verbs.
+    fn read_orders(&mut self, effect: Effect) {
+        let (nouns, verbs) = match effect {
+            Effect::ReadFs => {
+                ("file|folder|directory|codebase", "ead |pen |oad |can |nspect |arse |earch ")
+            }
+            Effect::WriteFs => (
+                "file|folder|directory|disk",
+                "rite |ave |reate |dit |odify |pdate |elete |enerate |ppend ",
+            ),
+            Effect::Net => (
+                " http|the web|online",
+                "etch|ownload|all |uery |crape |end |ost |pload |earch |POST",
+            ),
+            Effect::Exec => ("script|command|tests", "un |xecute "),
+        };
+        let text = self.document.text;
+        let places = Words(nouns).iter().flat_map(|noun| memmem::find_iter(text.as_bytes(), noun));
+        let has_verb =
+            |at: &usize| Words(verbs).occurs_in(&text[around(text, Span::empty(*at), 36, 1)]);
+        let mut places = places.filter(has_verb).take(MAX_TRIES);
+        while (effect == Effect::Net || self.lacks(effect))
+            && let Some(at) = places.next()
+        {
+            let line = line_near(text, at, 120);
+            if self.document.region(at).language == Language::Prose
+                && at >= self.document.body_start()
+                && let Some(span) = prose::find(text, line, Topic::of_effect(effect))
+            {
+                self.note_order(effect, span);
+            }
+        }
+    }
+
+    /// Notes an effect that the text asks for in words.
+    fn note_order(&mut self, effect: Effect, span: Span) {
+        let (text, flow) = (self.document.text, &mut self.commands.flow);
+        if !prose::is_forbidden(text, span) {
+            flow.span = span;
+            flow.effect(effect);
+            if effect == Effect::Net {
+                flow.contact(places::url_host(&text[span]).as_deref());
+            }
+        }
+    }
+
+    /// Hosts need values to be followed through the file. For effects, single lines will do.
+    fn read_script(&mut self, dialect: Dialect) {
+        let text = self.document.text;
+        let uses_network = |hit: &cues::Hit| {
+            matches!(
+                hit.cue().look,
+                Look::Script(Mark::Network | Mark::Socket) | Look::Source(Mark::Network)
+            )
+        };
+        if cues::scan(text).iter().any(uses_network) {
+            return self.commands.read_script(self.document.region(0));
+        }
+        let signs = [
+            (Effect::ReadFs, "open(|.read_|readFile|readdir|listdir|glob("),
+            (Effect::WriteFs, "open(|.write_|writeFile|mkdir|makedirs|.save(|shutil.|.to_csv"),
+            (Effect::Exec, "subprocess.|os.system|execSync|spawn|execFile|exec("),
+        ];
+        for (effect, signs) in signs {
+            let found = Words(signs)
+                .iter()
+                .flat_map(|sign| memmem::find_iter(text.as_bytes(), sign).take(MAX_TRIES));
+            for line in found.map(|at| line_near(text, at, 200)) {
+                if !self.lacks(effect) {
+                    break;
+                }
+                script::run(&mut self.commands.flow, text, line, dialect);
+            }
+        }
+    }
+
+    /// Code in other languages is mostly shown for the agent to write, not to run.
+    fn read_shell(&mut self, region: Region) {
+        if matches!(region.language, Language::Data | Language::Script(_)) {
+            return;
+        }
+        let text = self.document.text;
+        let is_unlabelled = region.language == Language::Unlabelled;
+        if is_unlabelled && !text[region.span].lines().take(3).any(starts_with_program) {
+            return;
+        }
+        for command in shell::split::commands(text, region.span) {
+            let span = command.span.trimmed(text);
+            if !text[span].starts_with('#') && (!is_unlabelled || starts_with_program(&text[span]))
+            {
+                self.read_command(span);
+            }
+        }
+    }
+
+    /// Reads a command if it could show something new, and keeps that unless it is only mentioned.
+    fn read_command(&mut self, span: Span) {
+        let command = &self.document.text[span];
+        let flow = &self.commands.flow;
+        let is_new_host = || {
+            places::url_host(command)
+                .is_none_or(|host| !flow.hosts.contains_key(&host) && !places::is_local(&host))
+        };
+        let may_show = |word: &str| match word {
+            "curl" | "wget" | "ssh" | "scp" | "nc" | "clone" | "irm" | "iwr"
+            | "Invoke-RestMethod" | "Invoke-WebRequest" => self.lacks(Effect::Net) || is_new_host(),
+            _ => effects_of(word).iter().any(|effect| self.lacks(*effect)),
+        };
+        let redirects = || [" > ", " >> "].iter().any(|sign| command.contains(sign));
+        let is_promising = rough_words(command).take(40).any(may_show)
+            || self.lacks(Effect::WriteFs) && redirects();
+        if !is_promising && !self.lacks(Effect::Exec) {
+            return;
+        }
+        let known = (flow.effects.clone(), flow.hosts.len());
+        self.commands.flow.span = span;
+        self.commands.flow.effect(Effect::Exec);
+        if is_promising {
+            self.commands.read_at(span.start, 0);
+        }
+        let flow = &mut self.commands.flow;
+        let is_news = (flow.effects.len(), flow.hosts.len()) != (known.0.len(), known.1);
+        if is_news && self.document.is_warned_against(span) {
+            flow.effects = known.0;
+            flow.hosts.retain(|_, evidence| !evidence.overlaps(span));
+        }
+    }
+}
+
+/// The effects that a command with this word in it may have, besides running.
+fn effects_of(word: &str) -> &'static [Effect] {
+    match word {
+        "git" | "cp" | "mv" | "sed" | "tar" | "zip" => &[Effect::ReadFs, Effect::WriteFs],
+        "cat" | "ls" | "grep" | "rg" | "find" | "diff" | "wc" | "jq" | "Get-Content" => {
+            &[Effect::ReadFs]
+        }
+        "mkdir" | "rm" | "tee" | "touch" | "unzip" | "chmod" | "Set-Content" | "Out-File" => {
+            &[Effect::WriteFs]
+        }
+        "install" | "add" | "ci" | "sync" | "pull" => &[Effect::Net, Effect::WriteFs],
+        "gh" | "npx" | "uvx" | "bunx" | "push" | "fetch" | "publish" | "gcloud" | "az" | "aws"
+        | "bq" | "kubectl" | "helm" | "terraform" | "firebase" | "vercel" | "rsync" => {
+            &[Effect::Net]
+        }
+        _ => &[],
+    }
+}
+
+fn starts_with_program(command: &str) -> bool {
+    const TOOLS: Words = Words(
+        "npm|npx|pnpm|yarn|pip|pip3|uv|uvx|cargo|make|docker|kubectl|brew|pytest|dotnet|python3",
+    );
+    let first = command.trim_start().trim_start_matches("$ ").split(' ').next().unwrap_or_default();
+    first.starts_with("./") && Words(".sh|.py").ends(first)
+        || TOOLS.has(first)
+        || first.starts_with(|c: char| c.is_ascii_lowercase())
+            && shell::is_known(first)
+            && !shell::is_also_english(first)
+}
