@@ -96,7 +96,7 @@ impl Scan<'_> {
         file: &File,
         outcome: &mut Outcome,
     ) -> io::Result<()> {
-        let progress = progress_bar(self.plan.packages.len(), packages.len());
+        let progress = progress_bar(packages.len());
         let mut out = BufWriter::with_capacity(1 << 16, file);
         rayon::in_place_scope_fifo(|scope| {
             let start = |&package| {
@@ -192,13 +192,8 @@ impl Outcome {
 }
 
 /// Drawn on standard error, and only when that is a terminal.
-fn progress_bar(total: usize, remaining: usize) -> ProgressBar {
+fn progress_bar(packages: usize) -> ProgressBar {
     let template = "{wide_bar} {human_pos}/{human_len} packages, {per_sec:0}, {eta} left";
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = ProgressBar::new(total as u64)
-        .with_style(style)
-        .with_position((total - remaining) as u64)
-        .with_finish(ProgressFinish::AndClear);
-    bar.reset_eta();
-    bar
+    ProgressBar::new(packages as u64).with_style(style).with_finish(ProgressFinish::AndClear)
 }
