@@ -142,13 +142,21 @@ impl<'a> Fixer<'a> {
         let raw = all.filter(|finding| files.contains(&finding.location.path)).cloned().collect();
         let mut findings = self.config.sift(&self.tree, raw, self.checking.summaries()).findings;
         findings.retain(is_fixable);
+        findings.retain_mut(|finding| {
+            let Some(target) = self.link_target(&finding.location.path) else { return true };
+            finding.location.path = target.into();
+            // Other hosts may read the target under another name.
+            finding.fix.as_ref().is_some_and(|fix| fix.safe) && is_fixable(finding)
+        });
+        findings.sort_by(|a, b| a.location.path.cmp(&b.location.path));
         findings
     }
 
+    fn link_target(&self, file: &str) -> Option<String> {
+        Some(self.tree.resolve(file, "").ok()?.path).filter(|target| target != file)
+    }
+
     fn read(&self, file: &str) -> Result<String, String> {
-        if self.tree.resolve(file, "").is_ok_and(|found| found.path != file) {
-            return Err("it is a link to a file that is not this one's alone".into());
-        }
         let bytes = self.overlay.read(file, MAX_FILE_BYTES).map_err(|error| cause(&error))?;
         String::from_utf8(bytes).map_err(|_| "it is not UTF-8".into())
     }
@@ -157,7 +165,9 @@ impl<'a> Fixer<'a> {
     fn check_again(&mut self, changed: &[Arc<str>]) -> Result<()> {
         let around: FxHashSet<_> = changed.iter().flat_map(|file| path::ancestors(file)).collect();
         let holds = |item: &Item| {
-            around.contains(&*item.path) || (item.has_bundle && around.contains(item.folder()))
+            around.contains(&*item.path)
+                || (item.has_bundle && around.contains(item.folder()))
+                || self.link_target(&item.path).is_some_and(|target| around.contains(&*target))
         };
         let stale: Vec<_> =
             self.checking.items.iter().enumerate().filter(|(_, it)| holds(it)).collect();
@@ -176,6 +186,9 @@ impl<'a> Fixer<'a> {
     }
 
     fn give_up(&mut self, files: BTreeMap<Arc<str>, String>) -> Result<()> {
+        if files.is_empty() {
+            return Ok(());
+        }
         for file in files.keys() {
             self.overlay.set(file, None);
             self.changes.remove(file);

@@ -6,6 +6,7 @@
 //! brings back every finding that they have accepted.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -16,84 +17,118 @@ use skillsift_analyzer::{Document, Finding, Location, Tree, path};
 use skillsift_hosts::Format;
 use skillsift_syntax::{Span, line_at};
 
+use crate::config::skill_around;
 use crate::identity::digest;
 
 /// A finding that rests on a larger file gets no pin.
 const MAX_BYTES: usize = 256 << 20;
+/// Nor does one that rests on more files than this.
+const MAX_FILES: usize = 500;
 const MAX_NAME: usize = 256;
-/// Outside the skill, a bare name stands for a file only if it ends like a script.
 const SCRIPT_ENDINGS: [&str; 14] =
     ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "php", "ps1", "bat", "cmd"];
 
-/// Pins the findings of one file, reading each other file once.
+/// Works out pins. For files taken in order, each skill is listed and each script read once.
 pub(crate) struct Pins<'a> {
     tree: &'a Tree,
-    /// The skill, or else the folder, that holds the file.
-    home: &'a str,
-    boundary: &'a str,
-    /// The skill's files, by name and by name without its ending.
-    bundled: FxHashMap<String, Vec<String>>,
-    contents: FxHashMap<String, Option<Rc<Content>>>,
-    /// The text of a Markdown file and its passages, in order.
-    passages: FxHashMap<Arc<str>, Option<Rc<(String, Vec<Span>)>>>,
-    passage_contents: FxHashMap<(Arc<str>, Span), Rc<Content>>,
+    latest: Option<Package<'a>>,
+}
+
+/// A skill, or else the folder of a file outside any.
+struct Package<'a> {
+    tree: &'a Tree,
+    home: String,
+    /// The folder of the latest file, which is known to belong here.
+    folder: String,
+    boundary: String,
+    /// The skill's files by name, and its scripts also by name without the ending.
+    bundled: FxHashMap<String, Vec<Rc<str>>>,
+    contents: FxHashMap<Rc<str>, Option<Rc<Content>>>,
+    markdown: FxHashMap<Arc<str>, Option<Rc<Passages>>>,
+    passages: FxHashMap<(Arc<str>, Span), Rc<Content>>,
+}
+
+struct Passages {
+    text: String,
+    /// In order.
+    spans: Vec<Span>,
 }
 
 struct Content {
     digest: String,
     /// The files that it names.
-    names: Vec<String>,
+    names: Vec<Rc<str>>,
 }
 
 impl<'a> Pins<'a> {
-    pub(crate) fn for_file(tree: &'a Tree, file: &'a str) -> Self {
-        let folder = path::folder(file);
-        let repository = crate::repository(tree, folder);
-        let within = |above: &&str| repository.is_none_or(|top| path::is_within(above, top));
-        let mut above = path::ancestors(folder).take_while(within);
-        let skill = above.find(|above| tree.list(above).skill_file().is_some());
+    pub(crate) fn new(tree: &'a Tree) -> Self {
+        Self { tree, latest: None }
+    }
+
+    /// `None` if some of the content cannot be read, or there is too much of it.
+    pub(crate) fn of(&mut self, finding: &Finding) -> Option<String> {
+        let (tree, folder) = (self.tree, path::folder(&finding.location.path));
+        if self.latest.as_ref().is_none_or(|latest| latest.folder != folder) {
+            let (repository, skill) = (crate::repository(tree, folder), skill_around(tree, folder));
+            let home = skill.unwrap_or(folder);
+            let same = self.latest.take().filter(|latest| latest.home == home);
+            let package =
+                same.unwrap_or_else(|| Package::new(tree, home, skill.is_some(), repository));
+            self.latest = Some(Package { folder: folder.to_owned(), ..package });
+        }
+        self.latest.as_mut()?.pin(finding)
+    }
+}
+
+impl<'a> Package<'a> {
+    fn new(tree: &'a Tree, home: &str, is_skill: bool, repository: Option<&str>) -> Self {
+        let bundle = if is_skill { Bundle::list(tree, home, "", false) } else { Bundle::default() };
         let mut bundled = FxHashMap::<_, Vec<_>>::default();
-        for entry in
-            skill.map(|skill| Bundle::list(tree, skill, "", false)).unwrap_or_default().entries
-        {
-            for name in [path::name(&entry.path), path::stem(&entry.path)] {
-                bundled.entry(name.to_owned()).or_default().push(entry.path.clone());
+        for file in bundle.entries.into_iter().map(|entry| Rc::<str>::from(entry.path)) {
+            let stem = is_script(&file).then(|| path::stem(&file));
+            for name in stem.into_iter().chain([path::name(&file)]) {
+                bundled.entry(name.to_owned()).or_default().push(file.clone());
             }
         }
-        let home = skill.unwrap_or(folder);
+        // Without a repository, a project's root is at most this far up: `.claude/skills/a`.
+        let boundary =
+            repository.or(path::ancestors(home).take(4).last()).unwrap_or(home).to_owned();
+        let (folder, contents, markdown, passages) = Default::default();
         Self {
             tree,
-            home,
-            // Without a repository, a project's own root is at most this far up: `.claude/skills/a`.
-            boundary: repository.or(path::ancestors(home).take(4).last()).unwrap_or(home),
+            home: home.to_owned(),
+            folder,
+            boundary,
             bundled,
-            contents: FxHashMap::default(),
-            passages: FxHashMap::default(),
-            passage_contents: FxHashMap::default(),
+            contents,
+            markdown,
+            passages,
         }
     }
 
-    /// `None` if some of the content cannot be read.
-    pub(crate) fn of(&mut self, finding: &Finding) -> Option<String> {
+    fn pin(&mut self, finding: &Finding) -> Option<String> {
         let marked = finding.location.excerpt.as_ref().map_or("", |it| &it.text.as_str()[it.mark]);
         let mut parts = vec![finding.rule.name.to_owned(), marked.trim().to_owned()];
         let mut waiting = Vec::new();
         for location in finding.related.iter().map(|it| &it.location).chain([&finding.location]) {
             let content = self.around(location)?;
             parts.push(content.digest.clone());
-            waiting.extend_from_slice(&content.names);
+            waiting.push(content);
         }
         let mut named = BTreeMap::new();
-        while let Some(file) = waiting.pop() {
-            if !named.contains_key(&file) {
-                let content = self.whole(&file)?;
-                waiting.extend_from_slice(&content.names);
-                named.insert(file, content.digest.clone());
+        while let Some(content) = waiting.pop() {
+            for file in &content.names {
+                if let Entry::Vacant(vacant) = named.entry(file.clone()) {
+                    waiting.push(Rc::clone(vacant.insert(self.whole(file)?)));
+                }
+                if named.len() > MAX_FILES {
+                    return None;
+                }
             }
         }
-        parts.extend(
-            named.into_iter().flat_map(|(file, it)| [path::relative(&file, self.home), it]),
-        );
+        for (file, content) in named {
+            parts.extend([path::relative(&file, &self.home), content.digest.clone()]);
+        }
         Some(digest(parts))
     }
 
@@ -103,11 +138,13 @@ impl<'a> Pins<'a> {
             return self.whole(file);
         }
         let read = || {
-            let text = decode(&self.tree.read(file, "", MAX_BYTES).ok()?).text.into_owned();
-            let passages = passages(&Document::parse(file.clone(), &text, Format::Markdown));
-            Some(Rc::new((text, passages)))
+            let bytes = self.tree.read(file, &self.boundary, MAX_BYTES).ok()?;
+            let text = decode(&bytes).text.into_owned();
+            let spans = passages(&Document::parse(file.clone(), &text, Format::Markdown));
+            Some(Rc::new(Passages { text, spans }))
         };
-        let (text, passages) = &*self.passages.entry(file.clone()).or_insert_with(read).clone()?;
+        let markdown = self.markdown.entry(file.clone()).or_insert_with(read).clone()?;
+        let (text, passages) = (markdown.text.as_str(), &markdown.spans);
         text.get(location.span.range())?;
         let first = passages.partition_point(|passage| passage.end <= location.span.start);
         let touched = passages[first..].iter().take_while(|it| it.start < location.span.end);
@@ -116,11 +153,11 @@ impl<'a> Pins<'a> {
         });
         let last = text[..span.end].trim_end().len().max(span.start);
         let span = Span::new(line_at(text, span.start).start, line_at(text, last).end);
-        if !self.passage_contents.contains_key(&(file.clone(), span)) {
-            let content = self.content(file, text[span.range()].as_bytes());
-            self.passage_contents.insert((file.clone(), span), Rc::new(content));
+        if !self.passages.contains_key(&(file.clone(), span)) {
+            let content = self.content(file, text[span].as_bytes());
+            self.passages.insert((file.clone(), span), Rc::new(content));
         }
-        self.passage_contents.get(&(file.clone(), span)).cloned()
+        self.passages.get(&(file.clone(), span)).cloned()
     }
 
     fn whole(&mut self, file: &str) -> Option<Rc<Content>> {
@@ -129,10 +166,10 @@ impl<'a> Pins<'a> {
             let link = || Some(self.tree.source().link_target(file).ok()?.into_bytes());
             let is_folder =
                 || self.tree.resolve(file, "").is_ok_and(|it| it.kind == EntryKind::Folder);
-            let bytes = self.tree.read(file, self.boundary, MAX_BYTES).ok().or_else(link);
+            let bytes = self.tree.read(file, &self.boundary, MAX_BYTES).ok().or_else(link);
             let bytes = bytes.or_else(|| is_folder().then(Vec::new));
             let content = bytes.map(|bytes| Rc::new(self.content(file, &bytes)));
-            self.contents.insert(file.to_owned(), content);
+            self.contents.insert(file.into(), content);
         }
         self.contents[file].clone()
     }
@@ -149,6 +186,8 @@ impl<'a> Pins<'a> {
             .iter()
             .flat_map(|word| self.files_named(file, &word.replace('\\', "/")))
             .collect();
+        names.sort_unstable();
+        names.dedup();
         // Markdown runs nothing by being named, and is screened for itself.
         names.retain(|name| Document::format_by_name(name) != Some(Format::Markdown));
         // Git may check the same commit out with either line ending.
@@ -156,31 +195,33 @@ impl<'a> Pins<'a> {
         Content { digest: digest([text]), names }
     }
 
-    /// Errs towards more: a bundled file counts by its bare name, as `import helper` names one.
-    fn files_named(&self, from: &str, word: &str) -> Vec<String> {
+    /// Errs towards more: a bundled script counts by its bare name, as `import helper` names one.
+    fn files_named(&self, from: &str, word: &str) -> Vec<Rc<str>> {
         let name = path::name(word);
-        let spellings = name.split('.').chain([name]);
-        let mut files: Vec<_> =
-            spellings.filter_map(|it| self.bundled.get(it)).flatten().cloned().collect();
-        if !word.contains('/')
-            && !path::extension(name).is_some_and(|it| SCRIPT_ENDINGS.contains(&it))
-        {
+        let bundled = name.split('.').chain([name]).filter_map(|it| self.bundled.get(it));
+        let mut files: Vec<_> = bundled.flatten().cloned().collect();
+        let may_be_program = word.contains('/') && !name.contains('.') && !word.starts_with("//");
+        if !may_be_program && !is_script(name) {
             return files;
         }
         // The first name may be a variable, such as the plugin's root.
         let tails = [Some(word), word.split_once('/').map(|(_, tail)| tail)];
-        let folders = path::ancestors(path::folder(from));
-        for folder in folders.take_while(|above| path::is_within(above, self.boundary)) {
-            for candidate in tails.iter().flatten().map(|tail| path::resolve(folder, tail)) {
-                let found = || self.tree.resolve(&candidate, self.boundary).ok();
-                let found = path::is_within(&candidate, self.boundary).then(found).flatten();
-                files.extend(found.filter(|it| it.kind == EntryKind::File).map(|it| it.path));
+        let is_inside = |path: &str| path::is_within(path, &self.boundary);
+        for folder in path::ancestors(path::folder(from)).take_while(|above| is_inside(above)) {
+            let candidates = tails.iter().flatten().map(|tail| path::resolve(folder, tail));
+            // Git's own files differ from one clone to the next.
+            for candidate in candidates.filter(|it| is_inside(it) && !it.contains("/.git/")) {
+                let found = self.tree.resolve(&candidate, &self.boundary).ok();
+                files
+                    .extend(found.filter(|it| it.kind == EntryKind::File).map(|it| it.path.into()));
             }
         }
-        // Git's own files differ from one clone to the next.
-        files.retain(|file| !file.contains("/.git/"));
         files
     }
+}
+
+fn is_script(file: &str) -> bool {
+    path::extension(file).is_some_and(|ending| SCRIPT_ENDINGS.contains(&ending))
 }
 
 fn passages(document: &Document<'_>) -> Vec<Span> {

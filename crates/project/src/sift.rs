@@ -3,6 +3,7 @@
 //! passes one item's findings gets what a whole run gets.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use skillsift_analyzer::rules::setup::UNUSED_SUPPRESSION;
@@ -44,10 +45,12 @@ impl Config {
             files.entry(comment.location.path.clone()).or_default().comments.push(comment);
         }
         let files: Vec<_> = files.into_iter().collect();
-        let sift = |(path, file): (std::sync::Arc<str>, _)| self.sift_file(tree, &path, file);
+        let sift =
+            |pins: &mut Pins<'_>, (path, file): (Arc<str>, _)| self.sift_file(pins, &path, file);
+        let mut pins = Pins::new(tree);
         let sifted: Vec<_> = match files.len() < 4 * PARALLEL_FROM {
-            true => files.into_iter().map(sift).collect(),
-            false => files.into_par_iter().map(sift).collect(),
+            true => files.into_iter().map(|file| sift(&mut pins, file)).collect(),
+            false => files.into_par_iter().map_init(|| Pins::new(tree), sift).collect(),
         };
         let mut all = Sifted::default();
         for Sifted { findings, counts } in sifted {
@@ -60,7 +63,7 @@ impl Config {
         all
     }
 
-    fn sift_file(&self, tree: &Tree, path: &str, file: OneFile<'_>) -> Sifted {
+    fn sift_file(&self, pins: &mut Pins<'_>, path: &str, file: OneFile<'_>) -> Sifted {
         let OneFile { mut findings, comments } = file;
         let (settings, excluded) = (self.settings(path), self.lists_as_excluded(path, false));
         let unused = comments.iter().filter(|comment| !findings.iter().any(|it| comment.names(it)));
@@ -68,35 +71,25 @@ impl Config {
         findings.extend(unused);
         Finding::sort(&mut findings);
 
-        let (mut counts, mut pins) = (Counts::default(), None);
+        let mut counts = Counts::default();
         findings.retain_mut(|finding| {
             let (rule, found) = (finding.rule, finding.severity);
             finding.severity = settings.severity_of(rule, found);
-            let commented =
-                rule != UNUSED_SUPPRESSION && comments.iter().any(|it| it.names(finding));
-            let mut silenced = excluded || !settings.enables(rule);
-            if !is_protected(rule) {
-                return counts.keeps(finding, !(silenced || commented));
-            }
-            let must_obey = if self.trusted { silenced } else { !self.operator().enables(rule) };
-            if must_obey {
-                return counts.keeps(finding, false);
-            }
-            if rule.category == Category::Screening && finding.severity.max(found) > Severity::Note
-            {
-                finding.pin = pins.get_or_insert_with(|| Pins::for_file(tree, path)).of(finding);
-            }
-            let pinned = finding.pin.clone().map(|pin| (path.to_owned(), pin));
-            let accepted = pinned.is_some_and(|pinned| self.accepted.contains(&pinned));
-            if self.trusted && accepted {
-                return counts.keeps(finding, false);
-            }
-            if !self.trusted {
-                silenced |= accepted || finding.severity < found;
+            let enabled = !excluded && settings.enables(rule);
+            let kept = if !is_protected(rule) {
+                let commented = || comments.iter().any(|comment| comment.names(finding));
+                enabled && (rule == UNUSED_SUPPRESSION || !commented())
+            } else if self.trusted {
+                enabled && !self.pin_and_look_up(pins, finding)
+            } else {
+                let lowered = finding.severity < found;
                 finding.severity = finding.severity.max(found);
-            }
-            counts.overruled += usize::from(silenced && found > Severity::Note);
-            true
+                let kept = self.operator().enables(rule);
+                let silenced = kept && (self.pin_and_look_up(pins, finding) || lowered || !enabled);
+                counts.overruled += usize::from(silenced && found > Severity::Note);
+                kept
+            };
+            counts.keeps(finding, kept)
         });
 
         let mut old = self.baseline.old_ones(&findings).into_iter();
@@ -107,6 +100,15 @@ impl Config {
             counts.keeps(finding, !hidden)
         });
         Sifted { findings, counts }
+    }
+
+    /// Gives a screening warning or error its pin, and returns whether `accept` lists it.
+    fn pin_and_look_up(&self, pins: &mut Pins<'_>, finding: &mut Finding) -> bool {
+        if finding.rule.category == Category::Screening && finding.severity > Severity::Note {
+            finding.pin = pins.of(finding);
+        }
+        let file = &finding.location.path;
+        finding.pin.clone().is_some_and(|pin| self.accepted.contains(&(file.to_string(), pin)))
     }
 }
 

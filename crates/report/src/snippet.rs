@@ -31,10 +31,9 @@ impl Report<'_> {
     ) -> io::Result<()> {
         let (mut lines, mut notes) = (Lines(Vec::new()), Vec::new());
         let mut labels = Vec::new();
-        match lines.add(self, &finding.location) {
-            Some((id, mark)) => labels.push(Label::primary(id, mark)),
-            None => notes.push(format!("in {}", sanitize(&self.path(&finding.location)))),
-        }
+        labels
+            .extend(lines.add(self, &finding.location).map(|(id, mark)| Label::primary(id, mark)));
+        let is_whole_file = labels.is_empty();
         for related in finding.related.iter().take(MAX_RELATED) {
             let message = sanitize(&related.message);
             match lines.add(self, &related.location) {
@@ -64,7 +63,13 @@ impl Report<'_> {
         let mut drawn = Painter { bytes: Vec::new(), colour: of_severity(finding.severity) };
         term::emit_to_write_style(&mut drawn, &Config::default(), &lines, &diagnostic)
             .map_err(io::Error::other)?;
-        out.write_all(&drawn.bytes)
+        let heading = drawn.bytes.iter().position(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+        out.write_all(&drawn.bytes[..heading])?;
+        // The library names a file only above a line of it.
+        if is_whole_file {
+            writeln!(out, " {MARGIN}┌─{MARGIN:#} {}", sanitize(&self.path(&finding.location)))?;
+        }
+        out.write_all(&drawn.bytes[heading..])
     }
 }
 

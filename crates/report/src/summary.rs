@@ -67,7 +67,7 @@ impl Report<'_> {
         match (safe_fixes, unsafe_fixes) {
             (0, 0) => Ok(()),
             (_, 0) => writeln!(out, "`--fix` mends {safe}."),
-            (0, _) => writeln!(out, "`--fix --unsafe-fixes` mends {other}; {PREVIEW}."),
+            (0, _) => writeln!(out, "`--fix --unsafe-fixes` mends {other}."),
             _ => writeln!(out, "`--fix` mends {safe}, and {other} more with `--unsafe-fixes`."),
         }
     }
@@ -100,8 +100,6 @@ impl Report<'_> {
         writeln!(out)
     }
 }
-
-const PREVIEW: &str = "`--diff --unsafe-fixes` shows how";
 
 fn fixes<'a>(findings: impl IntoIterator<Item = &'a Finding>, safe: bool) -> usize {
     findings.into_iter().filter(|one| one.fix.as_ref().is_some_and(|fix| fix.safe == safe)).count()

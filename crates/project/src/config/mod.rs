@@ -212,12 +212,14 @@ impl Configuration for Config {
 pub(crate) fn is_inside_a_skill(tree: &Tree, file: &str) -> bool {
     let real = |path: &str| tree.resolve(path, "").ok().map(|found| found.path);
     let folders = [real(path::folder(file)), real(file).map(|file| path::folder(&file).to_owned())];
-    folders.iter().flatten().any(|folder| {
-        let listings = path::ancestors(folder).map(|above| tree.list(above));
-        let mut deciding =
-            listings.filter(|it| it.skill_file().is_some() || it.kind_of(".git").is_some());
-        deciding.next().is_some_and(|listing| listing.skill_file().is_some())
-    })
+    folders.iter().flatten().any(|folder| skill_around(tree, folder).is_some())
+}
+
+/// The nearest skill at or above `folder`, within its repository.
+pub(crate) fn skill_around<'a>(tree: &Tree, folder: &'a str) -> Option<&'a str> {
+    let top = crate::repository(tree, folder).unwrap_or_default();
+    let mut above = path::ancestors(folder).take_while(|above| path::is_within(above, top));
+    above.find(|above| tree.list(above).skill_file().is_some())
 }
 
 fn whole_file(file: &str, message: String) -> Finding {
