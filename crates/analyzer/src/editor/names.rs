@@ -45,10 +45,10 @@ pub(super) fn kinds_for(role: Role) -> Option<&'static [Kind]> {
 }
 
 impl<'a> Page<'a> {
-    /// In order. A name that could mean several items is there once for each.
-    pub(super) fn name_uses(&self) -> Vec<NameUse<'a>> {
+    /// Those in keys and in the given whole lines, in order. A name that could mean several items is there for each.
+    pub(super) fn name_uses(&self, lines: impl IntoIterator<Item = Span>) -> Vec<NameUse<'a>> {
         let mut candidates = self.names_in_keys();
-        candidates.extend(self.names_in_text());
+        candidates.extend(lines.into_iter().flat_map(|within| self.names_in_text(within)));
         candidates.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
         candidates.dedup_by(|inner, outer| outer.0.covers(inner.0));
         let own_name = self.own_name();
@@ -135,9 +135,10 @@ impl<'a> Page<'a> {
         found
     }
 
-    fn names_in_text(&self) -> Vec<(Span, &'static [Kind])> {
+    fn names_in_text(&self, within: Span) -> Vec<(Span, &'static [Kind])> {
         let text = self.text();
-        let words = text.split(|c| !is_name_character(c)).map(|word| word.trim_matches([':', '_']));
+        let words =
+            text[within].split(|c| !is_name_character(c)).map(|word| word.trim_matches([':', '_']));
         let spans = words.filter(|word| !word.is_empty()).map(|word| Span::of(text, word));
         spans.flat_map(|span| self.as_name(span)).collect()
     }

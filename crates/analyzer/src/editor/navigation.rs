@@ -1,7 +1,9 @@
 //! Definitions, references, links and symbols.
 
+use std::collections::BTreeSet;
+
 use skillsift_hosts::{Format, Kind};
-use skillsift_syntax::{BlockKind, Span};
+use skillsift_syntax::{BlockKind, Span, line_at, lines};
 
 use super::page::{is_markdown, touches};
 use super::{Editor, Member, Page, Place};
@@ -90,7 +92,7 @@ impl<'a> Page<'a> {
             Some(Link { span: it.span, target: self.openable(it.target, it.kind)? })
         });
         let names = self
-            .name_uses()
+            .name_uses([Span::at(0, self.text().len())])
             .into_iter()
             .map(|it| Link { span: it.span, target: it.member.item.path.to_string() });
         let mut links: Vec<_> =
@@ -104,8 +106,11 @@ impl<'a> Page<'a> {
         if let Some(name) = self.own_name().filter(|&name| touches(name, offset)) {
             return Some((name, Subject::Items(vec![self.member])));
         }
-        let uses: Vec<_> =
-            self.name_uses().into_iter().filter(|it| touches(it.span, offset)).collect();
+        let uses: Vec<_> = self
+            .name_uses([line_at(self.text(), offset)])
+            .into_iter()
+            .filter(|it| touches(it.span, offset))
+            .collect();
         if let Some(first) = uses.first() {
             return Some((first.span, Subject::Items(uses.iter().map(|it| it.member).collect())));
         }
@@ -187,12 +192,22 @@ impl Editor<'_> {
         describe: impl Fn(&Page<'_>, Span) -> T,
     ) -> Vec<T> {
         let mut found = Vec::new();
-        let has_name = |_: &str, text: &str| member.names().any(|name| text.contains(name));
-        self.search(member.reach(self.tree), has_name, |page| {
-            let uses =
-                page.name_uses().into_iter().filter(|it| it.member.item.path == member.item.path);
-            found.extend(uses.map(|it| describe(page, it.span)));
-        });
+        let names: BTreeSet<_> =
+            member.names().map(|name| name.rsplit(':').next().unwrap_or(name)).collect();
+        let has_name = |text: &str| names.iter().any(|name| text.contains(name));
+        self.search(
+            member.reach(self.tree),
+            |_, text| has_name(text),
+            |page| {
+                let text = page.text();
+                let all = lines(text, Span::at(0, text.len())).map(|(line, _)| line);
+                let uses = page
+                    .name_uses(all.filter(|&line| has_name(&text[line])))
+                    .into_iter()
+                    .filter(|it| it.member.item.path == member.item.path);
+                found.extend(uses.map(|it| describe(page, it.span)));
+            },
+        );
         found
     }
 

@@ -7,6 +7,7 @@ mod files;
 mod project;
 mod view;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
@@ -129,9 +130,13 @@ impl Workspace {
         self.started += 1;
         let (generation, tell) = (self.started, self.tell.clone());
         thread::spawn(move || {
+            // In the shared pool, the scheduler's own small jobs would queue behind these.
+            let pool = rayon::ThreadPoolBuilder::new().build();
             // A job that panics is left out, so that waiting requests are still answered.
-            let running: Vec<_> = jobs.into_iter().map(thread::spawn).collect();
-            let indexes = running.into_iter().filter_map(|job| job.join().ok()).collect();
+            let run = |job| {
+                catch_unwind(AssertUnwindSafe(|| Some(pool.as_ref().ok()?.install(job)))).ok()?
+            };
+            let indexes = jobs.into_iter().filter_map(run).collect();
             tell(News::Indexed { generation, indexes });
         });
     }
