@@ -7,7 +7,7 @@ use skillsift_hosts::Severity;
 use crate::model::{Bundle, decode, manifest};
 use crate::rules::screening::Profile;
 use crate::rules::{self, load};
-use crate::{Context, Document, Finding, Item, Settings, Summary, Tree};
+use crate::{Context, Document, Finding, Item, Settings, Summary, Tree, embedded};
 
 /// No file larger than this is read.
 pub const MAX_FILE_BYTES: usize = 8 << 20;
@@ -86,8 +86,14 @@ fn examine(
     }
     summary.suppressions = std::mem::take(&mut cx.suppressions);
     summary.references = std::mem::take(&mut cx.references);
-    let mut findings = cx.take_findings();
-    for finding in &mut findings {
+    summary.links = rules::manifest::links(&cx);
+    let mut checked = Checked {
+        findings: cx.take_findings(),
+        summary: Some(summary),
+        profile: cx.profile.take(),
+    };
+    embedded::check(&cx, &mut checked, in_full);
+    for finding in &mut checked.findings {
         if decoded.damaged && finding.location.path == item.path {
             finding.fix = None;
         }
@@ -95,5 +101,5 @@ fn examine(
             finding.severity = Severity::Note;
         }
     }
-    Checked { findings, summary: Some(summary), profile: cx.profile }
+    checked
 }

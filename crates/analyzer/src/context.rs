@@ -166,7 +166,9 @@ impl<'a> Context<'a> {
             self.findings[tally.last].message +=
                 &format!(" (and {more} more in this file, not shown)");
         }
-        std::mem::take(&mut self.findings)
+        let mut findings = std::mem::take(&mut self.findings);
+        crate::rules::manifest::offer_fixes(self, &mut findings);
+        findings
     }
 
     fn admits(&mut self, rule: &Rule, severity: Severity, path: &str) -> bool {

@@ -32,16 +32,20 @@ pub(crate) fn rename_key(document: &Document<'_>, entry: &Entry<'_>, name: &str)
     Edit::replace(Span::of(document.text(), bare), name)
 }
 
-/// Deletes a YAML entry that has its lines to itself.
+/// Deletes an entry that has its lines to itself.
 pub(crate) fn remove_entry(document: &Document<'_>, entry: &Entry<'_>) -> Option<Edit> {
     let (text, span) = (document.text(), entry.span());
     let (first, last) = (line_at(text, span.start), line_at(text, span.end));
-    let alone = text[first.start..span.start].trim().is_empty()
-        && text[span.end..last.end].trim().is_empty();
+    let after = text[span.end..last.end].trim();
+    let is_separable = match document.format {
+        // Without its last entry, a JSON object would end in a comma.
+        Format::Json => after == ",",
+        Format::Graphql => after.is_empty() || after == ",",
+        _ => after.is_empty(),
+    };
+    let alone = text[first.start..span.start].trim().is_empty() && is_separable;
     let end = (last.end + document.file.newline().len()).min(text.len());
-    let is_yaml = matches!(document.format, Format::Markdown | Format::Yaml);
-    (alone && is_yaml && text.is_char_boundary(end))
-        .then(|| Edit::delete(Span::new(first.start, end)))
+    (alone && text.is_char_boundary(end)).then(|| Edit::delete(Span::new(first.start, end)))
 }
 
 /// Whether the file has a key that approves tools or runs commands. A fix that makes a host read

@@ -8,6 +8,7 @@ mod check;
 mod context;
 pub mod editor;
 mod edits;
+mod embedded;
 mod finding;
 pub mod fixes;
 mod loose;

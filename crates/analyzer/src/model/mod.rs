@@ -16,7 +16,7 @@ pub use document::Document;
 pub use file::{Decoded, File, decode};
 pub use item::{Item, Seat, Target};
 pub use package::Package;
-pub(crate) use package::{marketplace_entries, with_manifest};
+pub(crate) use package::with_manifest;
 pub use placement::{Sighting, may_be_item};
 pub(crate) use summary::identity;
 pub use summary::{Reference, Standing, Summary};

@@ -80,7 +80,7 @@ pub(crate) fn with_manifest<T>(
 }
 
 /// Each entry whose plugin is in this repository, with that plugin's root.
-pub(crate) fn marketplace_entries<'a>(
+fn marketplace_entries<'a>(
     folder: &'a str,
     data: &'a Node<'a>,
 ) -> impl Iterator<Item = (String, &'a Node<'a>)> {

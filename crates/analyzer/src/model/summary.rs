@@ -9,6 +9,7 @@ use skillsift_syntax::Span;
 
 use super::{Document, Item, Target};
 use crate::rules::effects;
+use crate::rules::manifest::Links;
 use crate::suppression::Suppression;
 use crate::{Location, path, words};
 
@@ -33,6 +34,8 @@ pub struct Summary {
     /// One for each target, in the same order.
     pub standings: Vec<Standing>,
     pub references: Vec<Reference>,
+    /// For the hosts whose files are compared by more than their names.
+    pub links: Option<Box<Links>>,
     /// From the comments in its main file and in the files that it links to.
     pub suppressions: Vec<Suppression>,
 }
@@ -86,6 +89,7 @@ impl Summary {
             },
             standings: targets.iter().map(standing).collect(),
             references: Vec::new(),
+            links: None,
             suppressions: Vec::new(),
         }
     }

@@ -6,7 +6,7 @@ mod context;
 pub mod effects;
 pub mod frontmatter;
 pub mod load;
-mod manifest;
+pub(crate) mod manifest;
 pub mod package;
 mod paths;
 pub mod screening;
@@ -61,6 +61,7 @@ pub(crate) fn check_content(cx: &mut Context<'_>) {
     let paths = paths::Paths::new(cx);
     paths.main_file(cx);
     advice::check(cx);
+    manifest::check_content(cx);
 
     let bundle = cx.bundle;
     let mut done = vec![false; bundle.entries.len()];
@@ -97,5 +98,7 @@ pub(crate) fn check_content(cx: &mut Context<'_>) {
 }
 
 pub(crate) fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
-    collision::check(summaries)
+    let mut findings = collision::check(summaries);
+    findings.extend(manifest::check_across(summaries));
+    findings
 }

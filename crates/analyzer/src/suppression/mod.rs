@@ -29,6 +29,19 @@ pub struct Suppression {
     removal: Option<Span>,
 }
 
+impl Suppression {
+    /// The same for a comment inside a string, once `place` has said where each span is written.
+    pub(crate) fn carried(
+        self,
+        location: Location,
+        whole: Span,
+        place: impl Fn(Span) -> Span,
+    ) -> Self {
+        let lines = Some(self.lines.map_or(whole, &place));
+        Self { location, lines, removal: self.removal.map(place), ..self }
+    }
+}
+
 /// Whether nothing inside a skill may silence `rule`: it screens, or says that screening failed.
 pub fn is_protected(rule: &Rule) -> bool {
     rule.category == Category::Screening || [UNREADABLE_FILE, INTERNAL_ERROR].contains(&rule)

@@ -66,6 +66,8 @@ pub struct Profile {
     pub booleans: Vec<String>,
     pub booleans_any_case: bool,
     pub keys: IndexMap<String, Key>,
+    /// Further top-level keys that the host accepts, whose values are not judged.
+    pub other_keys: Vec<String>,
     /// Wrong keys, each with the right one or [`BODY`]. Case and separators do not matter.
     pub aliases: IndexMap<String, String>,
     /// Keys that no host reads but many authors write, so they are no slips for other keys.

@@ -1,6 +1,7 @@
 //! Descriptions that give the model little to choose by.
 
 use skillsift_hosts::{Kind, Severity};
+use skillsift_syntax::Node;
 
 use crate::Context;
 use crate::rule::declare_rule;
@@ -73,21 +74,23 @@ const TITLES: [&str; 8] =
 
 pub(super) fn check(cx: &mut Context<'_>) {
     let document = cx.document;
-    let (Some(text), Some(node)) =
-        (document.value("description"), document.data().get("description"))
-    else {
-        return;
-    };
+    let Some(node) = document.data().get("description") else { return };
     let by_hand_only = document
         .data()
         .get("disable-model-invocation")
         .is_some_and(|flag| flag.boolean() == Some(true));
-    let is_long = text.len() > 80;
-    if !matches!(cx.item.kind, Kind::Skill | Kind::Agent)
-        || by_hand_only
-        || document.entry("when_to_use").is_some()
-        || (is_long && !cx.settings.enables(NO_TRIGGER))
+    if matches!(cx.item.kind, Kind::Skill | Kind::Agent)
+        && !by_hand_only
+        && document.entry("when_to_use").is_none()
     {
+        check_description(cx, node);
+    }
+}
+
+pub(crate) fn check_description(cx: &mut Context<'_>, node: &Node<'_>) {
+    let text = node.text().unwrap_or_default().trim();
+    let is_long = text.len() > 80;
+    if text.is_empty() || (is_long && !cx.settings.enables(NO_TRIGGER)) {
         return;
     }
     let words: Vec<_> = text

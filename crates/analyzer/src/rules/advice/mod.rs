@@ -4,6 +4,8 @@ mod body;
 mod description;
 mod values;
 
+pub(crate) use description::check_description;
+
 use crate::{Context, Rule};
 
 pub(super) const RULES: &[&Rule] = &[

@@ -11,7 +11,8 @@ use indexmap::IndexMap;
 use skillsift_hosts::{Key, Outcome};
 use skillsift_syntax::{Entry, Node, Span, Value};
 
-pub use self::keys::MISSING_KEY;
+pub use self::keys::{IGNORED_KEY, MISSING_KEY};
+pub use self::unknown_key::UNKNOWN_KEY;
 pub use self::values::{INVALID_VALUE, OVER_LIMIT, WRONG_TYPE};
 use crate::{Context, Rule, Target};
 

@@ -112,6 +112,8 @@ fn knows(view: &View<'_>, name: &str) -> bool {
     let names = view.parent.map_or(&[][..], |parent| &parent.names);
     view.keys.contains_key(name)
         || names.iter().any(|known| known == name)
+        || (view.parent.is_none()
+            && view.target.profile.other_keys.iter().any(|known| known == name))
         || (names.is_empty() && view.keys.contains_key("*"))
         || (view.borrows() && alike(view).any(|(_, profile)| profile.keys.contains_key(name)))
 }

@@ -9,6 +9,9 @@ mod syntax;
 mod truncated_value;
 mod unreadable;
 
+pub(crate) use layout::NEVER_FOUND;
+pub(crate) use size::FILE_TOO_LARGE;
+pub(crate) use truncated_value::TRUNCATED_VALUE;
 pub use unreadable::{INTERNAL_ERROR, UNREADABLE_FILE, cause, unreadable};
 pub(crate) use unreadable::{internal_error, report_unreadable};
 

@@ -1,7 +1,159 @@
-//! Rules about manifest.
+//! Rules about files that are not Markdown, and about the quirks of single hosts.
+//!
+//! What data can state is in the hosts' files and is applied by the shared rules and by [`keys`].
+//! The modules named for hosts hold the rest.
 
-use crate::{Context, Rule};
+mod a13n;
+mod claude_code;
+mod clawhub;
+mod codex;
+mod declared_path;
+mod gemini;
+mod keys;
+mod openclaw;
+mod passage;
+mod twisp;
+mod wamp;
+mod wire;
 
-pub(super) const RULES: &[&Rule] = &[];
+use skillsift_hosts::{HostId, Kind, Outcome, Severity};
+use skillsift_syntax::Span;
 
-pub(super) fn check(_cx: &mut Context<'_>) {}
+use crate::embedded::Part;
+use crate::{Context, Edit, Finding, Location, Rule, Summary, Target, words};
+
+pub(super) const RULES: &[&Rule] = &[
+    keys::REPEATED_VALUE,
+    declared_path::BAD_DECLARED_PATH,
+    wire::WIRE_SYNTAX,
+    wire::DEAD_SKILL_POINTER,
+    wire::GENERATED_INSTRUCTIONS,
+    wire::INCOMPLETE_GUIDE,
+    passage::UNCALLABLE_TOOL,
+    twisp::OVERRIDDEN_PIN,
+    twisp::UNPINNED_SKILL,
+    twisp::INPUT_TO_SKILL,
+    a13n::UNINSTALLABLE_PLUGIN,
+    a13n::BROKEN_ROSTER,
+    a13n::SKILLS_SWITCHED_OFF,
+    claude_code::CONFLICTING_MANIFESTS,
+    wamp::UNPACKED_ROOT,
+    clawhub::UNPUBLISHABLE_SKILL,
+    clawhub::UNDECLARED_VARIABLE,
+];
+
+/// A name is compared with at most this many others in search of a near miss.
+const MAX_CANDIDATES: usize = 1000;
+
+/// What the cross-file rules of this module need to know of a file.
+#[derive(Clone, Debug)]
+pub enum Links {
+    Twisp(twisp::Definitions),
+    A13n(a13n::Roster),
+}
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    for target in cx.targets.iter().filter(|target| target.profile.format == cx.document.format) {
+        keys::check_map(cx, target, cx.document.data(), &target.profile.keys);
+        match (target.id(), target.profile.name.as_str()) {
+            (HostId::Wire, _) => wire::check(cx, target),
+            (HostId::Twisp, "document" | "variables") => twisp::check(cx, target),
+            (HostId::A13n, _) => a13n::check(cx, target),
+            (HostId::ClaudeCode, "marketplace") => claude_code::check(cx, target),
+            (HostId::Codex, "config") => codex::check(cx, target),
+            (HostId::Gemini, "agent") => gemini::check(cx, target),
+            (HostId::OpenClaw, _) => openclaw::check(cx, target),
+            (HostId::Wamp, "extension") => wamp::check(cx, target),
+            _ => {}
+        }
+    }
+}
+
+/// The rules that read a skill's body or its bundle.
+pub(super) fn check_content(cx: &mut Context<'_>) {
+    if let Some(target) = cx.targets.iter().find(|target| target.id() == HostId::ClawHub) {
+        clawhub::check(cx, target);
+    }
+}
+
+/// Adds fixes to what the shared rules found, where a host has a way out of its own.
+pub(crate) fn offer_fixes(cx: &Context<'_>, findings: &mut [Finding]) {
+    if cx.item.kind == Kind::Skill && cx.hosts().contains(HostId::Wire) {
+        wire::offer_fixes(cx.document, findings);
+    }
+}
+
+/// The strings of a manifest that are to be checked as skills are.
+pub(crate) fn parts<'a>(cx: &Context<'a>) -> Vec<Part<'a>> {
+    match (cx.item.kind, cx.targets[0].id()) {
+        (Kind::Manifest, HostId::Wire) => wire::parts(cx.document.data()),
+        (Kind::Manifest, HostId::Twisp) => twisp::parts(cx.document),
+        _ => Vec::new(),
+    }
+}
+
+pub(crate) fn links(cx: &Context<'_>) -> Option<Box<Links>> {
+    let target = &cx.targets[0];
+    let links = match (target.id(), target.profile.name.as_str()) {
+        (HostId::Twisp, "document" | "variables") => {
+            Links::Twisp(twisp::Definitions::of(cx.item, cx.document))
+        }
+        (HostId::A13n, "yaml-agent") => Links::A13n(a13n::Roster::of(cx)),
+        _ => return None,
+    };
+    Some(Box::new(links))
+}
+
+pub(super) fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
+    let (mut definitions, mut rosters) = (Vec::new(), Vec::new());
+    for &summary in summaries {
+        match summary.links.as_deref() {
+            Some(Links::Twisp(found)) => definitions.push(found),
+            Some(Links::A13n(roster)) => rosters.push((summary, roster)),
+            None => {}
+        }
+    }
+    let mut findings = twisp::check_across(&definitions);
+    findings.extend(a13n::check_across(&rosters, summaries));
+    findings
+}
+
+/// Reports `what` with the consequence that it has on one of the targets.
+fn report<'c>(
+    cx: &'c mut Context<'_>,
+    target: &Target,
+    rule: &'static Rule,
+    span: Span,
+    what: impl AsRef<str>,
+    outcome: &Outcome,
+) -> &'c mut Finding {
+    cx.report_outcomes(rule, span, what, |one| (one.id() == target.id()).then_some(outcome))
+}
+
+/// Whether an error has been reported within `span`, so that another would repeat its cause.
+fn has_error(cx: &Context<'_>, span: Span) -> bool {
+    cx.findings().iter().any(|finding| {
+        let place = &finding.location;
+        finding.severity == Severity::Error && place.excerpt.is_some() && span.covers(place.span)
+    })
+}
+
+/// Offers `near` in place of the text at `span`.
+fn suggest_instead(finding: &mut Finding, span: Span, near: &str) {
+    let needs_no_escape = !near.contains(['"', '\'', '\\', '\n']);
+    let edit = needs_no_escape.then(|| Edit::replace(span, near));
+    let near = words::code(near);
+    finding.help(format!("did you mean {near}?")).fix(false, format!("Change it to {near}"), edit);
+}
+
+/// A finding of a cross-file rule.
+fn finding_for(
+    host: HostId,
+    rule: &'static Rule,
+    severity: Severity,
+    at: &Location,
+    message: String,
+) -> Finding {
+    let hosts = [host].into_iter().collect();
+    Finding { hosts, ..Finding::new(rule, severity, at.clone(), message) }
+}

@@ -26,19 +26,31 @@ pub struct NotScreened {
 }
 
 impl Profile {
+    /// Adds what is new in the profile of a text that is embedded in one of this package's files.
+    pub(crate) fn absorb(&mut self, inner: Self, locate: impl Fn(Location) -> Location) {
+        merge(&mut self.effects, inner.effects, &locate);
+        merge(&mut self.hosts, inner.hosts, &locate);
+        self.at_load.extend(inner.at_load.into_iter().map(|(command, at)| (command, locate(at))));
+    }
+
     /// Adds what is new in one file.
     pub(super) fn add(&mut self, file: &File<'_>, found: skillsift_screen::Profile) {
-        for (effect, span) in found.effects {
-            if let Err(index) = self.effects.binary_search_by_key(&effect, |known| known.0) {
-                self.effects.insert(index, (effect, file.locate(span)));
-            }
-        }
-        for (host, span) in found.hosts {
-            if let Err(index) = self.hosts.binary_search_by(|known| known.0.cmp(&host)) {
-                self.hosts.insert(index, (host, file.locate(span)));
-            }
-        }
+        merge(&mut self.effects, found.effects, |span| file.locate(span));
+        merge(&mut self.hosts, found.hosts, |span| file.locate(span));
         let at_load = found.at_load.into_iter();
         self.at_load.extend(at_load.map(|(command, span)| (command, file.locate(span))));
+    }
+}
+
+/// Adds to the sorted `known` each of `found` that is not in it yet.
+fn merge<K: Ord, P>(
+    known: &mut Vec<(K, Location)>,
+    found: impl IntoIterator<Item = (K, P)>,
+    locate: impl Fn(P) -> Location,
+) {
+    for (key, place) in found {
+        if let Err(index) = known.binary_search_by(|one| one.0.cmp(&key)) {
+            known.insert(index, (key, locate(place)));
+        }
     }
 }

@@ -1,0 +1,110 @@
+//! Judging a skill or a prompt that is a string in a manifest.
+//!
+//! The string's value is checked as a Markdown file of its own, and the findings and their fixes
+//! are then carried back to where the string is written.
+
+use std::sync::Arc;
+
+use skillsift_hosts::{Format, Kind};
+use skillsift_syntax::{Entry, Span, StringMap};
+
+use crate::model::Bundle;
+use crate::{
+    Category, Checked, Context, Document, Edit, File, Finding, Item, Location, Target, rules,
+};
+
+/// Makes the path of the manifest into that of a Markdown file, which is never read or shown.
+const ENDING: &str = "#embedded.md";
+
+/// A string of a manifest that reaches a model.
+pub(crate) struct Part<'a> {
+    pub(crate) entry: &'a Entry<'a>,
+    /// It is a whole `SKILL.md`, and not only prose.
+    pub(crate) is_skill: bool,
+}
+
+pub(crate) fn is_embedded(item: &Item) -> bool {
+    item.path.ends_with(ENDING)
+}
+
+/// Adds what the rules say of each part to `checked`, which holds what they said of the manifest.
+pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, in_full: bool) {
+    let mut parts = rules::manifest::parts(outer);
+    if parts.is_empty() {
+        return;
+    }
+    // Screening has seen these strings with their escapes, and will now see them as a model does.
+    parts.sort_by_key(|part| part.entry.value.span);
+    checked.findings.retain(|finding| {
+        let start = finding.location.span.start;
+        let next = parts.partition_point(|part| part.entry.value.span.end <= start);
+        let inside = parts.get(next).is_some_and(|part| part.entry.value.span.contains(start));
+        !(inside && finding.rule.category == Category::Screening)
+    });
+    let path: Arc<str> = [&outer.item.path, ENDING].concat().into();
+    let item = Item { kind: Kind::Skill, format: Format::Markdown, path, ..outer.item.clone() };
+    let host = outer.targets[0].host;
+    let targets = [Target { host, profile: &host.files["skill"], seat: None }];
+    let bundle = Bundle::default();
+    for part in parts {
+        let text = part.entry.value.string().unwrap_or_default();
+        let document = Document::parse(item.path.clone(), text, Format::Markdown);
+        let mut cx = Context::new(outer.tree, outer.settings, &item, &document, &targets, &bundle);
+        cx.profile = checked.profile.as_ref().map(|_| Default::default());
+        if part.is_skill {
+            rules::check_header(&mut cx, text.as_bytes(), false);
+        }
+        if in_full {
+            rules::check_content(&mut cx);
+        }
+        let file = &outer.document.file;
+        let map = StringMap::new(file.text, &part.entry.value);
+        let way_back = WayBack { file, map, key: part.entry.key_span };
+        let findings = cx.take_findings();
+        checked.findings.extend(findings.into_iter().map(|finding| way_back.finding(finding)));
+        if let Some((whole, own)) = checked.profile.as_mut().zip(cx.profile) {
+            whole.absorb(own, |location| way_back.location(location));
+        }
+        if let Some(summary) = checked.summary.as_mut() {
+            let skipped = &mut summary.standings[0].skipped;
+            *skipped = skipped.take().or(cx.skipped[0].take());
+            summary.suppressions.extend(cx.suppressions.into_iter().map(|comment| {
+                let location = way_back.location(comment.location.clone());
+                comment.carried(location, part.entry.span(), |span| way_back.map.span(span))
+            }));
+        }
+    }
+}
+
+struct WayBack<'a> {
+    file: &'a File<'a>,
+    map: StringMap,
+    /// Stands for the whole string.
+    key: Span,
+}
+
+impl WayBack<'_> {
+    fn finding(&self, mut finding: Finding) -> Finding {
+        finding.location = self.location(finding.location);
+        for related in &mut finding.related {
+            related.location = self.location(related.location.clone());
+        }
+        finding.fix = finding.fix.and_then(|mut fix| {
+            let carry = |edit: &Edit| {
+                Some(Edit::replace(self.map.span(edit.span), self.map.spell(&edit.text)?))
+            };
+            fix.edits = fix.edits.iter().map(carry).collect::<Option<_>>()?;
+            Some(fix)
+        });
+        finding
+    }
+
+    /// The excerpt stays the line of the value, which is easier to read than its spelling.
+    fn location(&self, inner: Location) -> Location {
+        match inner.excerpt {
+            _ if !inner.path.ends_with(ENDING) => inner,
+            None => self.file.locate(self.key),
+            excerpt => Location { excerpt, ..self.file.locate(self.map.span(inner.span)) },
+        }
+    }
+}
