@@ -1,0 +1,178 @@
+#!/usr/bin/env python3
+"""Time skillsift beside agnix on any corpus: a folder with one repository in each subfolder.
+
+The two programs take turns, after one run of each to warm the page cache, and each figure is the
+median. Memory is the peak resident size. The tables are Markdown, as in docs/performance.md.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+BENCH = Path(__file__).parent
+PARTS = ("check", "commands", "scan", "server")
+
+
+@dataclass
+class Cost:
+    seconds: float
+    mebibytes: float
+
+    def __str__(self) -> str:
+        shown = f"{self.seconds:.2f} s" if self.seconds >= 1 else f"{self.seconds * 1000:.1f} ms"
+        # A child starts out with this script's own pages, which hides anything smaller.
+        return shown + (f", {self.mebibytes:.0f} MiB" if self.mebibytes > 24 else "")
+
+
+def run(command: Command, folder: Path) -> Cost:
+    start = time.perf_counter()
+    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    seconds = time.perf_counter() - start
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode not in (0, 1):
+        sys.exit(f"{command} ended with {child.returncode} in {folder}")
+    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def race(commands: Sequence[Command], folder: Path, before: Callable[[], object] = tuple) -> list[Cost]:
+    """Each command's median cost, over as many turns as fit in about ten seconds: 3 to 100."""
+
+    def turn() -> list[Cost]:
+        before()
+        return [run(command, folder) for command in commands]
+
+    start = time.perf_counter()
+    turn()
+    turns = [turn() for _ in range(min(100, max(3, int(10 / (time.perf_counter() - start)))))]
+    return [
+        Cost(statistics.median(c.seconds for c in costs), statistics.median(c.mebibytes for c in costs))
+        for costs in zip(*turns, strict=True)
+    ]
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def table(*headings: str) -> None:
+    print()
+    row(*headings)
+    print("|---" * len(headings) + "|")
+
+
+def skills_in(folder: Path) -> list[Path]:
+    return sorted(path.parent for path in folder.rglob("SKILL.md") if not path.is_symlink())
+
+
+class Bench:
+    def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
+        self.ours: Path = args.skillsift.resolve()
+        self.agnix: Command = [args.agnix, "--max-files", "0", "--format", "json", "."]
+        self.corpus: Path = args.corpus.resolve()
+        self.scratch = scratch
+        self.count: int = args.count
+        self.agnix_lsp: Path | None = args.agnix_lsp
+        self.repositories = {path: skills_in(path) for path in sorted(self.corpus.iterdir()) if path.is_dir()}
+        self.named: list[Path] = [self.corpus / path for path in args.also]
+
+    def check(self) -> None:
+        table("`check` on", "skillsift", "agnix", "Times as fast")
+        for folder in [self.corpus, *self.named]:
+            ours, theirs = race([[self.ours, "check", "--format", "json"], self.agnix], folder)
+            name = "The whole corpus" if folder == self.corpus else f"`{folder.relative_to(self.corpus)}`"
+            row(name, ours, theirs, f"{theirs.seconds / ours.seconds:.1f}")
+        skills = [skill for found in self.repositories.values() for skill in found]
+        self.spread("Each repository", [path for path, found in self.repositories.items() if found])
+        self.spread("One skill", skills[:: max(1, len(skills) // 100)])
+
+    def spread(self, name: str, folders: Sequence[Path]) -> None:
+        """The best of three turns in each folder; then the median over the folders."""
+        commands: list[Command] = [[self.ours, "check", "--format", "json"], self.agnix]
+        best = []
+        for folder in folders:
+            turns = [[run(command, folder).seconds for command in commands] for _ in range(3)]
+            best.append([min(times) for times in zip(*turns, strict=True)])
+        ours, theirs = (Cost(statistics.median(times), 0) for times in zip(*best, strict=True))
+        ratios = sorted(agnix / skillsift for skillsift, agnix in best)
+        ratio = f"{statistics.median(ratios):.1f} (lowest {ratios[0]:.1f})"
+        row(f"{name}, median of {len(folders)}", ours, theirs, ratio)
+
+    def commands(self) -> None:
+        by_size = sorted((found for found in self.repositories.items() if found[1]), key=lambda r: len(r[1]))
+        (usual, _), (largest, _) = by_size[len(by_size) // 2], by_size[-1]
+        table("Command", *(f"{len(self.repositories[path])} skills" for path in (usual, largest)))
+        formats = ("text", "concise", "json", "sarif", "github", "gitlab")
+        lines = [f"check --format {name}" for name in formats]
+        for line in [*lines, "check --host all", "list", "list --matrix", "review ."]:
+            row(f"`{line}`", *(race([[self.ours, *line.split()]], path)[0] for path in (usual, largest)))
+        row("`check --fix --unsafe-fixes`", *(self.fix(path) for path in (usual, largest)))
+        table("One named file in a repository of 100,000 other files", "Time")
+        row("`check FILE`", self.needle(self.repositories[usual][0]))
+
+    def fix(self, repository: Path) -> Cost:
+        copy = self.scratch / "fix"
+
+        def refresh() -> None:
+            shutil.rmtree(copy, ignore_errors=True)
+            shutil.copytree(repository, copy, symlinks=True)
+
+        return race([[self.ours, "check", "--fix", "--unsafe-fixes"]], copy, refresh)[0]
+
+    def needle(self, skill: Path) -> Cost:
+        haystack = self.scratch / "haystack"
+        (haystack / ".git").mkdir(parents=True)
+        for number in range(100_000):
+            folder = haystack / "src" / f"part{number // 100}"
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / f"file{number}.ts").touch()
+        copy = shutil.copytree(skill, haystack / ".claude/skills" / skill.name, symlinks=True)
+        return race([[self.ours, "check", copy / "SKILL.md"]], haystack)[0]
+
+    def scan(self) -> None:
+        table("Skills", "`scan`", "Skills a second", "agnix", "Times as fast", "`report` as text", "as HTML")
+        records = self.scratch / "records.jsonl"
+        for count in (self.count // 10, self.count):
+            varied = self.scratch / f"varied{count}"
+            vary: Command = [sys.executable, BENCH / "vary.py", self.corpus, varied, "--count", str(count)]
+            subprocess.run(vary, check=True, stdout=subprocess.DEVNULL)
+            scan: Command = [self.ours, "scan", ".", "--force", "--output", records]
+            run(scan, varied)
+            ours, theirs = run(scan, varied), run(self.agnix, varied)
+            reports = [run([self.ours, "report", records, "--format", name], varied) for name in ("text", "html")]
+            rate, ratio = f"{count / ours.seconds:,.0f}", f"{theirs.seconds / ours.seconds:.1f}"
+            row(f"{count:,}", ours, rate, theirs, ratio, *reports)
+
+    def server(self) -> None:
+        rival: Command = ["--agnix-lsp", self.agnix_lsp] if self.agnix_lsp else []
+        print(flush=True)
+        subprocess.run([sys.executable, BENCH / "server.py", self.ours, self.corpus, *rival], check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("skillsift", type=Path, help="a release build")
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--agnix", default="agnix", help="the program to compare with")
+    parser.add_argument("--agnix-lsp", type=Path, help="the language server to compare with")
+    parser.add_argument("--also", type=Path, nargs="*", default=[], help="folders of the corpus to time alone")
+    parser.add_argument("--count", type=int, default=100_000, help="how many skills to make for `scan`")
+    parser.add_argument("--parts", choices=PARTS, nargs="*", default=PARTS)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(args, Path(scratch))
+        for part in args.parts:
+            getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()
