@@ -27,11 +27,14 @@ pub fn nearest<'a>(
     if written.len() > MAX_LENGTH {
         return None;
     }
-    let folded = fold(written);
+    let (folded, letters) = (fold(written), alphabet(written));
     let ends = |name: &str| (name.chars().next(), name.chars().next_back());
     let scored = candidates.into_iter().filter_map(|candidate| {
-        let near_in_length = candidate.len().abs_diff(written.len()) <= 6;
-        let other = near_in_length.then(|| fold(candidate))?;
+        // One edit brings in or takes out at most two letters, which rules out most names cheaply.
+        let may_be_near = candidate.len().abs_diff(written.len()) <= 6
+            && (alphabet(candidate) ^ letters).count_ones()
+                <= if written.len() < 5 { 2 } else { 4 };
+        let other = may_be_near.then(|| fold(candidate))?;
         let allowed = match folded.chars().count().max(other.chars().count()) {
             0..=3 => 0,
             7..=8 if ends(&folded) == ends(&other) => 2,
@@ -43,6 +46,12 @@ pub fn nearest<'a>(
         (edits <= allowed).then(|| ((edits, strsim::osa_distance(written, candidate)), candidate))
     });
     scored.min_by_key(|(score, _)| *score).map(|(_, candidate)| candidate)
+}
+
+/// The set of ASCII letters in `name`, whatever their case.
+fn alphabet(name: &str) -> u32 {
+    let letters = name.bytes().filter(u8::is_ascii_alphabetic);
+    letters.fold(0, |set, letter| set | 1 << (letter & 31))
 }
 
 #[cfg(test)]

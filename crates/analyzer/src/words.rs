@@ -52,7 +52,13 @@ pub fn slug(text: &str) -> String {
 
 /// Roughly what a model pays for `text`: a token for four ASCII bytes or for one other character.
 pub fn estimate_tokens(text: &str) -> usize {
-    let ascii = text.bytes().filter(u8::is_ascii).count();
+    if text.is_ascii() {
+        return text.len().div_ceil(4);
+    }
+    // A count that fits a byte lets the compiler take many bytes at a time.
+    let ascii_in =
+        |chunk: &[u8]| usize::from(chunk.iter().map(|byte| u8::from(byte.is_ascii())).sum::<u8>());
+    let ascii = text.as_bytes().chunks(255).map(ascii_in).sum::<usize>();
     ascii.div_ceil(4) + text.chars().count() - ascii
 }
 
