@@ -102,6 +102,9 @@ def word_fault(group: str, pattern: str, text: str, rng: random.Random) -> Fault
     """Misspells the last group of one match of `pattern` in the frontmatter."""
     block = FRONTMATTER.match(text)
     matches = list(re.finditer(pattern, block[0], re.MULTILINE)) if block else []
+    # Without a name, a file in `agents/` is a page of documentation.
+    if block and "\nname:" not in block[0]:
+        return None
     if not matches:
         return None
     match = rng.choice(matches)
@@ -114,8 +117,9 @@ def key_fault(_main: Path, text: str, rng: random.Random) -> Fault | None:
     return word_fault("key", rf"^({'|'.join(KEYS)}):", text, rng)
 
 
-def tool_fault(_main: Path, text: str, rng: random.Random) -> Fault | None:
-    entry = r"^(?:allowed-)?tools:(?:.*?|(?:.*\n +- )+?.?)"
+def tool_fault(main: Path, text: str, rng: random.Random) -> Fault | None:
+    key = "allowed-tools" if main.name == "SKILL.md" else "tools"
+    entry = rf"^{key}:(?:.*?|(?:.*\n +- )+?.?)"
     return word_fault("tool", rf"{entry}\b({rng.choice(TOOLS)})\b", text, rng)
 
 

@@ -41,7 +41,8 @@ impl Form {
         let markdown = file.markdown.get();
         if let Some(code) = markdown.code_span_at(at) {
             let inside = &before[before.len().saturating_sub(at - code.start)..];
-            let has_arguments = code.end > mention.span.end + 1;
+            let has_arguments =
+                code.end > mention.span.end + 1 && text[mention.span.end..].starts_with([' ', '"']);
             return match Self::in_command(inside) {
                 _ if mention.marker == Marker::Link => Self::Sample,
                 Self::Program if text[..code.start].ends_with("!`") => Self::Program,

@@ -185,6 +185,13 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// The entries of a folder of the repository, which may be reached through links.
+    pub fn listing(&self, folder: &str) -> Option<Arc<Listing>> {
+        self.at(folder, "")
+            .filter(|real| real.kind == EntryKind::Folder)
+            .map(|real| self.tree.list(&real.path))
+    }
+
     pub fn is_bundled(&self, path: &str) -> bool {
         self.skill.is_some_and(|skill| path::is_within(path, skill))
     }

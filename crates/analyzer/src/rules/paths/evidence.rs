@@ -37,6 +37,9 @@ impl Evidence<'_> {
         let (page, form) = (self.page, self.page.form(mention));
         let wording = page.wording(mention);
         let used = Use { mention, form, wording, points: wording.sends_to(form) };
+        if form != Form::Link && self.has_model(mention) {
+            return None;
+        }
         let stops_the_host = page.is_run_by_host(mention)
             && form.runs()
             && self.tie != Tie::None
@@ -45,8 +48,11 @@ impl Evidence<'_> {
             return Some(Warning);
         }
         let is_hedged = match form {
-            Form::Link => wording.is_example && !wording.reads,
+            Form::Link => wording.is_example && !wording.reads && !self.is_own_reference(mention),
             Form::Sample => true,
+            _ if self.is_own_reference(mention) => {
+                wording.is_elsewhere || wording.writes && wording.is_example
+            }
             _ if form.runs() && matches!(self.tie, Tie::Bundle | Tie::Explicit) => {
                 wording.is_elsewhere || wording.is_example
             }
@@ -54,7 +60,10 @@ impl Evidence<'_> {
         };
         let is_imagined = page.is_tutorial()
             && form != Form::Link
-            && !(page.is_main && used.points && mention.base == Base::Relative);
+            && !(page.is_main
+                && used.points
+                && (wording.is_told || form.runs())
+                && mention.base == Base::Relative);
         if is_hedged || is_imagined || is_made_up(mention.trimmed()) || page.is_template() {
             return None;
         }
@@ -70,6 +79,40 @@ impl Evidence<'_> {
             lead.difference <= Difference::Case
                 || lead.is_unclaimed && lead.difference != Difference::Name
         })
+    }
+
+    /// The bundle has a tree that ends in the same path, which makes it a model of the user's project.
+    fn has_model(&self, mention: &Mention<'_>) -> bool {
+        let above =
+            |lead: &Lead| Some(lead.path.strip_suffix(mention.trimmed())?.strip_suffix('/')?.len());
+        let skill = self.page.resolver.skill.map_or(usize::MAX, str::len);
+        let is_inside = |lead: &Lead| {
+            self.page.resolver.is_bundled(&lead.path)
+                && above(lead).is_some_and(|length| length > skill)
+        };
+        mention.base == Base::Relative
+            && mention.trimmed().contains('/')
+            && self.lead.is_some_and(is_inside)
+    }
+
+    /// The path is in the skill's own folder of references, where an example hardly ever points.
+    fn is_own_reference(&self, mention: &Mention<'_>) -> bool {
+        self.page.is_main
+            && is_reference_folder(mention.first_name())
+            && self.has_folder()
+            && !self.page.is_tutorial()
+    }
+
+    /// The folder has other files of the kind, and they are not of a kind that holds passing state.
+    fn has_peers(&self) -> bool {
+        let ending = path::extension(self.wanted);
+        let is_state =
+            matches!(ending, Some("json" | "jsonl" | "txt" | "csv" | "log" | "local" | "env"));
+        let listing = self.page.resolver.listing(path::folder(self.wanted));
+        !is_state
+            && listing.is_some_and(|listing| {
+                listing.entries.iter().any(|entry| path::extension(&entry.name) == ending)
+            })
     }
 
     fn is_near(&self) -> bool {
@@ -99,33 +142,29 @@ impl Evidence<'_> {
             Difference::Ending => {
                 is_tied && (!wording.writes || form != Form::Argument) || is_beside && is_named
             }
-            // A bundled tree that ends in the same path is a model of the user's project.
-            Difference::Folder
-                if form != Form::Link
-                    && mention.base == Base::Relative
-                    && mention.trimmed().contains('/')
-                    && lead.path.ends_with(&format!("/{}", mention.trimmed())) =>
-            {
-                false
-            }
             Difference::Folder if self.tie == Tie::None => {
                 let is_model = ["/templates/", "/examples/", "/assets/"]
                     .iter()
                     .any(|name| lead.path.contains(name));
-                points && page.is_main && !is_model && !mention.first_name().starts_with('.')
+                let is_short = mention.trimmed().matches('/').count() <= 1;
+                points
+                    && page.is_main
+                    && is_short
+                    && !is_model
+                    && !mention.first_name().starts_with('.')
             }
             Difference::Folder => is_tied && (points || page.is_main),
+            Difference::Name if is_made_up(mention.trimmed()) || !page.is_main => false,
+            Difference::Name if self.is_own_reference(mention) => true,
             Difference::Name
-                if wording.is_example && !wording.reads && !form.runs()
-                    || is_made_up(mention.trimmed())
-                    || !page.is_main =>
+                if (wording.is_example && !wording.reads || wording.is_doubted)
+                    && !form.runs()
+                    && form != Form::Link =>
             {
                 false
             }
-            Difference::Name if page.is_tutorial() => is_tied && points,
-            Difference::Name if is_tied => {
-                is_reference_folder(mention.first_name()) || form.runs() || !wording.writes
-            }
+            Difference::Name if page.is_tutorial() => is_tied && (points || form.runs()),
+            Difference::Name if is_tied => form.runs() || !wording.writes,
             // A name in capitals, or with a kind before its ending, is a convention of projects.
             Difference::Name => {
                 let stem = path::stem(self.wanted);
@@ -172,33 +211,42 @@ impl Evidence<'_> {
                 )
             }
             Tie::Bundle | Tie::Convention | Tie::Explicit if is_reference_folder(first) => level(
-                points
+                points && wording.is_told
                     || page.is_main
                         && (self.has_folder() || mention.trimmed().matches('/').count() == 1),
             ),
-            Tie::Bundle if points || wording.is_bundled => level(
-                page.is_main && (self.has_folder() || wording.is_bundled)
-                    || is_markdown
-                    || form.runs() && self.has_folder(),
-            ),
+            Tie::Bundle if points || wording.is_bundled => {
+                let is_placed = self.has_folder()
+                    || page.is_main
+                        && mention.base == Base::SkillPlaceholder
+                        && is_usual_folder(first);
+                if page.is_main {
+                    level(is_placed || wording.is_bundled || is_markdown)
+                } else {
+                    (is_markdown && points || form.runs() && is_placed).then_some(Warning)
+                }
+            }
             Tie::Bundle => (page.is_main && self.has_folder()).then_some(Note),
             Tie::Convention if first == ".." => {
-                points.then_some(if is_markdown || wording.is_bundled || form.runs() {
-                    Warning
-                } else {
-                    Note
-                })
+                let has_a_folder = mention.trimmed().trim_start_matches("../").contains('/');
+                (points && (has_a_folder || wording.is_told)).then_some(
+                    if is_markdown || self.is_near() || form.runs() { Warning } else { Note },
+                )
             }
             Tie::Convention if page.is_main && (points || wording.is_bundled) => {
                 level(wording.is_bundled || !form.runs() && first != "scripts")
             }
             Tie::Project
-                if points && (self.is_near() || form.runs() || mention.marker == Marker::At) =>
+                if points
+                    && (self.lead.is_some_and(|lead| !page.resolver.is_bundled(&lead.path))
+                        || form.runs()
+                        || mention.marker == Marker::At) =>
             {
                 Some(Warning)
             }
             Tie::Project if mention.marker == Marker::At && form == Form::Prose => Some(Warning),
-            Tie::Project => (points && self.has_folder()).then_some(Note),
+            Tie::Project => (points && self.has_peers())
+                .then_some(if wording.is_told && page.is_main && !first.starts_with('.') { Warning } else { Note }),
             Tie::None
                 if mention.marker == Marker::At
                     && form == Form::Prose

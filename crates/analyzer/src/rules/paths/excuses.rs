@@ -43,7 +43,7 @@ fn is_made_here(page: &Page<'_>, same: &Mentions<'_>) -> bool {
             let before = mention.line_before(page.file.text).trim_end_matches([' ', '"']);
             let wording = page.wording(mention);
             wording.writes && !page.form(mention).runs()
-                || page.resolver.home == Home::Project && wording.is_doubted
+                || page.resolver.home == Home::Project && wording.is_doubted || page.file.text[mention.span.end..].trim_start_matches(['`', ' ']).starts_with("exists")
                 || [" >", " >>", " -o", "--output", "--out", " -f"]
                     .iter()
                     .any(|sign| before.ends_with(sign))
@@ -59,13 +59,7 @@ fn is_in_named_skill(cx: &Context<'_>, page: &Page<'_>, mention: &Mention<'_>) -
     let above = resolver.folders.iter().skip(1).take(2);
     let shelves: Vec<_> = above
         .flat_map(|folder| [folder.path.to_owned(), path::join(folder.path, "skills")])
-        .filter_map(|shelf| {
-            let real = resolver
-                .at(&shelf, "")
-                .filter(|real| real.kind == crate::snapshot::EntryKind::Folder)?
-                .path;
-            Some((cx.tree.list(&real), real))
-        })
+        .filter_map(|shelf| Some((resolver.listing(&shelf)?, shelf)))
         .collect();
     let near = &text[text.floor_char_boundary(mention.span.start.saturating_sub(REACH))
         ..text.floor_char_boundary(mention.span.end + REACH)];

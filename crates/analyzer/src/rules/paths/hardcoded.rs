@@ -5,10 +5,10 @@ use skillsift_syntax::Span;
 
 use super::wording::is_made_up;
 use super::{MAX_RELATED, Page};
-use crate::model::decode;
+
 use crate::references::{Base, Form, Home, Mention};
 use crate::rule::declare_rule;
-use crate::{Context, Edit, MAX_FILE_BYTES, path, words};
+use crate::{Context, Edit, path, words};
 
 declare_rule! {
     /// Finds a path into the author's home directory, or to one place where the skill may be installed.
@@ -150,16 +150,10 @@ fn has_fixed_place(cx: &Context<'_>, page: &Page<'_>) -> bool {
     let has_dotfiles =
         || [".zshrc", ".bashrc", ".vimrc"].iter().any(|name| top.kind_of(name).is_some());
     let is_set_up_for_home = || {
-        let bytes = cx
-            .tree
-            .read(
-                &path::join(resolver.project, ".claude/settings.json"),
-                resolver.repository,
-                MAX_FILE_BYTES,
-            )
-            .unwrap_or_default();
-        let text = decode(&bytes).text;
-        text.contains("~/.claude/hooks") || text.contains("HOME/.claude/hooks")
+        let own = resolver.listing(&path::join(resolver.project, ".claude"));
+        own.is_some_and(|own| {
+            ["statusline.sh", "keybindings.json"].iter().any(|name| own.kind_of(name).is_some())
+        })
     };
     is_nested || resolver.home == Home::Project && (has_dotfiles() || is_set_up_for_home())
 }

@@ -8,7 +8,7 @@ use super::evidence::Evidence;
 use super::nearest::{self, Difference, Lead};
 use super::tie::{self, Tie};
 use super::{MAX_JUDGED, Mentions, Page, excuses};
-use crate::references::{Home, Mention};
+use crate::references::{Form, Home, Marker, Mention};
 use crate::rule::declare_rule;
 use crate::{Context, path, words};
 
@@ -69,11 +69,21 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>) 
     let first = &same[0];
     let Some((from, tie)) = tie::start(page, same) else { return };
     let is_file = path::extension(first.trimmed()).is_some();
+    let is_named = || {
+        same.iter()
+            .take(MAX_JUDGED)
+            .any(|mention| !matches!(page.form(mention), Form::Sample | Form::Argument))
+    };
     let is_worth_a_look = match tie {
-        Tie::None => is_file && nearest::may_have_lead(cx, page, first),
+        Tie::None => {
+            is_file
+                && (first.marker == Marker::At || nearest::may_have_lead(cx, page, first))
+                && is_named()
+        }
         Tie::Explicit => true,
         Tie::Bundle => !first.path.ends_with('/'),
-        Tie::Project | Tie::Convention => is_file,
+        Tie::Project => is_file && is_named(),
+        Tie::Convention => is_file,
     };
     if !is_worth_a_look {
         return;

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Page;
 use super::unclaimed::Unclaimed;
-use crate::model::decode;
+use crate::model::{PASSED_OVER, decode};
 use crate::references::Mention;
 use crate::snapshot::EntryKind;
 use crate::{Context, path, suggest};
@@ -63,6 +63,9 @@ pub(super) fn find(
         .into_iter()
         .map(|(path, difference)| lead(path, difference))
         .collect();
+    if leads.is_empty() && mention.trimmed().contains('/') {
+        leads.extend(shifted(page, &wanted, mention).map(|path| lead(path, Difference::Folder)));
+    }
     let entries = &cx.bundle.entries;
     let shared_end =
         |path: &str| path.rsplit('/').zip(wanted.rsplit('/')).take_while(|(a, b)| a == b).count();
@@ -104,7 +107,12 @@ pub(super) fn find(
     // Scripts often come in two languages, so a namesake with another ending may be the twin.
     let has_twin = best.as_ref().is_some_and(|lead| lead.is_unclaimed);
     let renamed = renamed(cx, page, &wanted, unclaimed);
-    renamed.filter(|(score, _)| !has_twin || *score >= NAMES_ITSELF).map(|(_, lead)| lead).or(best)
+    renamed
+        .filter(|(score, lead)| {
+            !has_twin || *score >= NAMES_ITSELF && !path::name(&lead.path).contains("test")
+        })
+        .map(|(_, lead)| lead)
+        .or(best)
 }
 
 /// A cheap test of whether [`find`] could tie a loose name to some bundled file.
@@ -153,6 +161,31 @@ fn mend(cx: &Context<'_>, page: &Page<'_>, wanted: &str) -> Vec<(String, Differe
     mended.filter(|(path, _)| **path != *page.file.path).collect()
 }
 
+/// The real path that has another count of `../`, or one more folder before the first wrong name.
+fn shifted(page: &Page<'_>, wanted: &str, mention: &Mention<'_>) -> Option<String> {
+    let resolver = page.resolver;
+    let is_there = |path: &String| **path != *page.file.path && resolver.at(path, "").is_some();
+    let rest = mention.trimmed().trim_start_matches("../");
+    let climbs = resolver.folders.iter().filter(|_| mention.first_name() == "..");
+    climbs.map(|folder| path::resolve(folder.path, rest)).find(is_there).or_else(|| {
+        let (above, listing) = path::ancestors(wanted)
+            .skip(1)
+            .find_map(|above| Some((above, resolver.listing(above)?)))?;
+        let rest = path::below(wanted, above)?;
+        let is_telling = rest.contains('/') || !SELF_EXPLAINING.contains(&path::stem(rest));
+        let folders = listing.entries.iter().filter(|entry| {
+            entry.kind == EntryKind::Folder && !PASSED_OVER.contains(&&*entry.name)
+        });
+        let mut found = folders
+            .take(MAX_OPENED)
+            .map(|entry| [above, &entry.name, rest].join("/"))
+            .filter(is_there);
+        found
+            .next()
+            .filter(|_| is_telling && above != resolver.repository && found.next().is_none())
+    })
+}
+
 fn difference(written: &str, real: &str) -> Option<Difference> {
     if written == real || written.len().abs_diff(real.len()) > 8 {
         return None;
@@ -177,7 +210,8 @@ fn difference(written: &str, real: &str) -> Option<Difference> {
     let folded = |byte: Option<u8>| byte.map(|byte| byte.to_ascii_lowercase());
     let shares_an_end = folded(stem.bytes().next()) == folded(real_stem.bytes().next())
         || folded(stem.bytes().last()) == folded(real_stem.bytes().last());
-    let letters = |stem: &'_ str| stem.replace(|c: char| c.is_ascii_digit(), "");
+    let letters =
+        |stem: &'_ str| stem.trim_end_matches('N').replace(|c: char| c.is_ascii_digit(), "");
     let is_slip = ending == real_ending
         && shares_an_end
         && (stem.len().abs_diff(real_stem.len()) <= 3

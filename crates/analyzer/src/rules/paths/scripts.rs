@@ -74,7 +74,7 @@ pub(super) fn check_executable(
     found: &Located<'_>,
 ) {
     let interpreter = interpreter(&found.path);
-    if found.kind != EntryKind::File || !same[0].may_be_script() {
+    if found.kind != EntryKind::File || !same[0].may_be_script() || found.path.ends_with(".ps1") {
         return;
     }
     let text = page.file.text;

@@ -66,7 +66,11 @@ pub(super) fn start<'p>(page: &Page<'p>, same: &Mentions<'_>) -> Option<(&'p str
         }
         _ if first == ".." => (page.folder.path, Tie::Convention),
         Some(folder) if resolver.is_bundled(folder) => (folder, Tie::Bundle),
-        Some(folder) if resolver.is_bundled(&path::resolve(folder, &mention.path)) => {
+        // The skill's name before a file alone is more often a folder for its output.
+        Some(folder)
+            if mention.trimmed().matches('/').count() > 1
+                && resolver.is_bundled(&path::resolve(folder, &mention.path)) =>
+        {
             (folder, Tie::Bundle)
         }
         _ if is_reference_folder(first)

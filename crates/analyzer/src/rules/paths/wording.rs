@@ -14,6 +14,8 @@ const MAX_STEPS: usize = 40;
 pub(crate) struct Wording {
     /// The model is told to read or run it.
     pub reads: bool,
+    /// Its own sentence says so, not only a heading or the start of a list.
+    pub is_told: bool,
     /// It is an output.
     pub writes: bool,
     pub is_example: bool,
@@ -156,16 +158,15 @@ fn cue(previous: &str, word: &str) -> Option<Cue> {
         }
         (
             _,
-            "read" | "reads" | "see" | "refer" | "consult" | "load" | "loads" | "open" | "follow"
-            | "follows" | "run" | "runs" | "execute" | "use" | "using" | "review" | "check" | "per"
-            | "reference" | "documented" | "described" | "defined" | "details" | "invoke" | "call"
-            | "copy" | "template" | "voir" | "siehe" | "consulte" | "ver" | "lee" | "leia",
+            "read" | "reads" | "see" | "refer" | "consult" | "load" | "open" | "follow"
+            | "follows" | "run" | "runs" | "execute" | "use" | "using" | "review" | "check" | "documented" | "described" | "defined" | "details" | "invoke" | "call" | "copy"
+            | "template" | "voir" | "siehe" | "consulte" | "ver" | "lee" | "leia",
         ) => Cue::Read,
         (
             _,
             "write" | "writes" | "written" | "writing" | "create" | "creates" | "created"
             | "creating" | "save" | "saves" | "saved" | "generate" | "generates" | "generated"
-            | "output" | "outputs" | "produce" | "produces" | "emit" | "emits" | "add" | "append"
+            | "output" | "outputs" | "produce" | "produces" | "emit" | "emits" | "add" | "update" | "append"
             | "appends" | "store" | "stored" | "stores" | "put" | "place" | "scaffold"
             | "scaffolds" | "touch" | "mkdir" | "tee" | "move" | "rename" | "delete" | "remove"
             | "new" | "into" | "export",
@@ -204,10 +205,9 @@ impl Wording {
         let block = index.map(|index| &markdown.blocks[index]);
         let is_code = block.is_some_and(|block| matches!(block.kind, BlockKind::Code { .. }));
         let (before, after) = sentence(text, block.map_or(span, |block| block.span), span, is_code);
-        let owner = before.trim_end_matches([' ', '`', '[']).trim_end_matches("'s");
-        wording.is_elsewhere = owner.ends_with(" skill")
-            && !owner.ends_with("his skill")
-            && !owner.ends_with("the skill");
+        wording.is_elsewhere = names_an_owner(before);
+        let label = before.trim_end_matches([' ', '`', '*']);
+        wording.reads = label.ends_with("eference:") || label.ends_with("eference**:");
         let (before, after) = (cues(before), cues(after));
         let verb = before.iter().rfind(|cue| matches!(cue, Cue::Read | Cue::Write));
         wording
@@ -222,6 +222,7 @@ impl Wording {
         if verb.is_none() && !text[span.end..text.floor_char_boundary(span.end + 8)].is_ascii() {
             wording.take(after.iter().rfind(|cue| matches!(cue, Cue::Read | Cue::Write)));
         }
+        wording.is_told = wording.reads;
         if let Some(index) = index {
             wording.take_setting(text, &markdown.blocks[..=index]);
         }
@@ -258,7 +259,11 @@ impl Wording {
 
     /// Adds what the heading says, and the line that introduces the last of `blocks`.
     fn take_setting(&mut self, text: &str, blocks: &[Block]) {
-        let Some((own, earlier)) = blocks.split_last() else { return };
+        let Some((own, earlier)) =
+            blocks.split_last().filter(|(own, _)| !matches!(own.kind, BlockKind::Heading(_)))
+        else {
+            return;
+        };
         let mut earlier = earlier.iter().rev().take(MAX_STEPS);
         let lead = earlier.clone().find(|block| match own.kind {
             BlockKind::Code { .. } => true,
@@ -302,6 +307,21 @@ impl Wording {
         self.is_example |=
             has(&["example", "anti-pattern", "示例"]) && !lists_files && !self.is_bundled;
     }
+}
+
+/// Whether the start of a sentence gives its paths to something else, as "the lint skill's" does.
+fn names_an_owner(before: &str) -> bool {
+    let lead = before.trim_end_matches(['`', '[']);
+    let possessives =
+        ["'s `", "'s own `", "’s `"].into_iter().filter_map(|mark| before.split_once(mark));
+    let mut owners = possessives
+        .map(|(owner, _)| owner)
+        .chain(lead.strip_suffix(' ').filter(|lead| lead.ends_with(" skill")));
+    owners.any(|owner| {
+        !["his skill", "he skill", "plugin", "ere", "It", " it"]
+            .iter()
+            .any(|own| owner.ends_with(own))
+    })
 }
 
 /// The parts of a sentence before and after `span`; in code, those of its line.
