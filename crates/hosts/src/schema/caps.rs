@@ -62,7 +62,10 @@ pub struct Cap {
     /// The host's setting that changes `max`.
     #[serde(default)]
     pub setting: Option<String>,
-    /// Hidden files and folders of a bundle do not count.
+    /// The cap holds only when a skill is installed, not when it is loaded.
+    #[serde(default)]
+    pub on_install: bool,
+    /// Hidden files and `node_modules` do not count.
     #[serde(default)]
     pub visible_only: bool,
 }
