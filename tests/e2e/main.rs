@@ -8,4 +8,5 @@ mod check;
 mod corpus;
 mod generated;
 mod registry;
+mod manual;
 mod sandbox;
