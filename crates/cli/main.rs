@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod list;
 mod options;
 mod output;
 mod report;
@@ -30,6 +31,8 @@ struct Arguments {
 enum Command {
     /// Check the skills, agents, commands and manifests of your project
     Check(check::Arguments),
+    /// Show what each host loads here, what it skips and why, and what that costs
+    List(list::Arguments),
     /// Look at somebody else's skill before installing it
     Review(review::Arguments),
     /// Write one record for each skill and agent of a corpus
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
         Command::Scan(arguments) => scan::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
         Command::Server { .. } => return skillsift_lsp::serve(),
+        Command::List(arguments) => list::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => print(&completions(shell)),
         Command::Schema => print(skillsift_project::config::json_schema().as_bytes()),

@@ -55,6 +55,7 @@ impl Sandbox {
             .env("HOME", &home)
             .env("USERPROFILE", &home);
         command.env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
+        command.env_remove("AGENTTY_HOME").env_remove("CODEX_HOME");
         command
     }
 

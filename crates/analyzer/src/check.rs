@@ -34,7 +34,12 @@ pub fn check_with_profile(tree: &Tree, settings: &Settings, item: &Item) -> Chec
 
 /// Only what other files need to know of an item. Its body and its bundle are not judged.
 pub fn summarize(tree: &Tree, settings: &Settings, item: &Item) -> Option<Summary> {
-    guarded(item, || examine(tree, settings, item, false, false)).summary
+    check_header(tree, settings, item).summary
+}
+
+/// The summary, with the findings that decide whether a host loads the item.
+pub(crate) fn check_header(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
+    guarded(item, || examine(tree, settings, item, false, false))
 }
 
 /// The findings that need more than one file.

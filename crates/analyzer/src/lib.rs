@@ -11,6 +11,7 @@ mod edits;
 mod embedded;
 mod finding;
 pub mod fixes;
+pub mod inventory;
 mod loose;
 pub mod model;
 pub mod path;

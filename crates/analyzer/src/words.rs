@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
+use skillsift_hosts::LengthUnit;
 use skillsift_screen::mask_secrets;
+use skillsift_syntax::Unit;
 
 const MAX_QUOTED: usize = 80;
 
@@ -35,6 +37,15 @@ pub fn number(value: impl ToString) -> String {
         digits.insert(at, ',');
     }
     digits
+}
+
+/// How to measure a length, and the words that follow the number.
+pub fn unit(unit: LengthUnit) -> (Unit, &'static str) {
+    match unit {
+        LengthUnit::CodePoints => (Unit::CodePoints, " characters"),
+        LengthUnit::Utf16 => (Unit::Utf16, " UTF-16 units"),
+        LengthUnit::Bytes => (Unit::Bytes, " bytes"),
+    }
 }
 
 /// "1 skill" or "2 skills".

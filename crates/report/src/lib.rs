@@ -2,6 +2,7 @@
 
 mod ci;
 mod diff;
+mod inventory;
 mod json;
 mod report;
 mod sarif;
@@ -12,6 +13,7 @@ mod terminal;
 mod text;
 
 pub use diff::write_diff;
+pub use inventory::InventoryReport;
 pub use json::{JsonEdit, JsonFinding, JsonFix, JsonRelated};
 pub use report::Report;
 pub use text::sanitize;

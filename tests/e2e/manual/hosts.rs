@@ -24,7 +24,11 @@ fn index() -> String {
          harmless there, or not documented.",
     );
     let hosts = skillsift_hosts::all().iter().map(|host| {
-        [format!("[{}]({}.md)", capitalized(&host.name), host.id), format!("`{}`", host.id), host.summary.clone()]
+        [
+            format!("[{}]({}.md)", capitalized(&host.name), host.id),
+            format!("`{}`", host.id),
+            host.summary.clone(),
+        ]
     });
     page.table("## Supported hosts", ["Host", "`--host`", "What it is"], hosts);
     let mut readers: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -42,7 +46,8 @@ fn index() -> String {
 }
 
 fn page(host: &Host) -> String {
-    let mut page = Page::new(&capitalized(&host.name), &format!("crates/hosts/data/{}.toml", host.id));
+    let mut page =
+        Page::new(&capitalized(&host.name), &format!("crates/hosts/data/{}.toml", host.id));
     page.block(&host.summary);
     let mut lead = vec![format!("- Name it with `--host {}`.", host.id)];
     if host.only_when_named {
@@ -52,13 +57,19 @@ fn page(host: &Host) -> String {
         lead.push(format!("- Signs that a project uses it: {}.", codes(&host.markers)));
     }
     if let Some(package) = &host.package {
-        lead.push(format!("- A folder with `{}` is one of its {}s.", package.manifest, package.noun));
+        lead.push(format!(
+            "- A folder with `{}` is one of its {}s.",
+            package.manifest, package.noun
+        ));
     }
     if let Some(home) = &host.movable_home {
         lead.push(format!("- `{}` moves `~/{}`.", home.variable, home.folder));
     }
     if in_repository(&format!("corpus/{}", host.id)).is_dir() {
-        lead.push(format!("- Example: [a project](../../corpus/{0}) and [its findings](../../corpus/{0}.txt).", host.id));
+        lead.push(format!(
+            "- Example: [a project](../../corpus/{0}) and [its findings](../../corpus/{0}.txt).",
+            host.id
+        ));
     }
     page.block(lead.join("\n"));
     for profile in host.files.values() {
@@ -99,14 +110,16 @@ fn section(page: &mut Page, host: &Host, profile: &Profile) {
     };
     let usual = profile.on.iter().map(|(&defect, on)| row(defects::describe(defect).into(), on));
     let packaged = profile.on_in_package.iter();
-    let packaged = packaged.map(|(&defect, on)| row(format!("{}, in a package", defects::describe(defect)), on));
+    let packaged = packaged
+        .map(|(&defect, on)| row(format!("{}, in a package", defects::describe(defect)), on));
     let caps = profile.caps.iter().map(|(counted, cap)| {
         let counted = counted.in_words(&format!("{}s", profile.kind.as_str()));
         let over = if cap.max == 0 { "Any".into() } else { format!("Over {}", number(cap.max)) };
         let setting = cap.setting.as_ref().map(|setting| format!(" (set by `{setting}`)"));
         row(format!("{over} {counted}{}", setting.unwrap_or_default()), &cap.over)
     });
-    let subject = if profile.portable && profile.kind == Kind::Agent { "a host" } else { &host.name };
+    let subject =
+        if profile.portable && profile.kind == Kind::Agent { "a host" } else { &host.name };
     let columns = ["Defect", &format!("{} …", capitalized(subject)), "Severity", "Loads"];
     page.table("### Defects", columns, usual.chain(packaged).chain(caps));
 }
@@ -118,8 +131,12 @@ fn places(profile: &Profile) -> Vec<(&'static str, String)> {
         let folder = &packaged.folder;
         match packaged.key.as_ref().map(|key| key.replace('/', ".")) {
             None => format!("`{folder}/`"),
-            Some(key) if packaged.must_declare => format!("Only what the manifest's `{key}` declares"),
-            Some(key) if packaged.adds => format!("`{folder}/`, and what the manifest's `{key}` adds"),
+            Some(key) if packaged.must_declare => {
+                format!("Only what the manifest's `{key}` declares")
+            }
+            Some(key) if packaged.adds => {
+                format!("`{folder}/`, and what the manifest's `{key}` adds")
+            }
             Some(key) => format!("`{folder}/`, unless the manifest's `{key}` names other paths"),
         }
     });
@@ -133,6 +150,7 @@ fn places(profile: &Profile) -> Vec<(&'static str, String)> {
     let place = if profile.kind == Kind::Skill { "folder's name" } else { "file's name" };
     let identity = match profile.identity {
         Identity::Name => format!("`name`, or else the {place}"),
+        Identity::Id => "`id`".to_owned(),
         Identity::Place => format!("The {place}"),
         Identity::Path => "The path below the root".to_owned(),
         Identity::NameOrPath => "`name`, or else the path below the root".to_owned(),
@@ -140,7 +158,10 @@ fn places(profile: &Profile) -> Vec<(&'static str, String)> {
     };
     stated([
         ("Roots, strongest first", Some(codes(roots))),
-        ("Judged only beside a sign of the host", Some(codes(shared.iter().map(|root| &root.path)))),
+        (
+            "Judged only beside a sign of the host",
+            Some(codes(shared.iter().map(|root| &root.path))),
+        ),
         ("In a package", packaged),
         ("Anywhere, by its ending", Some(codes(&profile.suffixes))),
         ("Depth", is_found.then_some(depth)),
@@ -182,7 +203,9 @@ fn body(profile: &Profile) -> Vec<(&'static str, String)> {
     ])
 }
 
-fn stated<const N: usize>(facts: [(&'static str, Option<String>); N]) -> Vec<(&'static str, String)> {
+fn stated<const N: usize>(
+    facts: [(&'static str, Option<String>); N],
+) -> Vec<(&'static str, String)> {
     let facts = facts.into_iter();
     facts.filter_map(|(topic, fact)| Some((topic, fact.filter(|fact| !fact.is_empty())?))).collect()
 }
@@ -198,7 +221,11 @@ fn tools(page: &mut Page, host: &Host) {
         McpStyle::Slash => "An MCP tool is written `server/tool`.",
     });
     let grammar = [
-        Some(if tools.closed { "The list is complete." } else { "There may be more tools than these." }),
+        Some(if tools.closed {
+            "The list is complete."
+        } else {
+            "There may be more tools than these."
+        }),
         tools.any_case.then_some("Letter case does not matter."),
         tools.globs.then_some("An entry may hold `*`."),
         mcp,
@@ -209,7 +236,9 @@ fn tools(page: &mut Page, host: &Host) {
             tool.removed.then(|| "Removed.".to_owned()),
             tool.instead.as_ref().map(|other| format!("Write `{other}` instead.")),
             tool.specifier.then(|| format!("Takes `{name}(specifier)`.")),
-            tool.specifier_of.as_ref().map(|other| format!("Only `{other}(specifier)` narrows it.")),
+            tool.specifier_of
+                .as_ref()
+                .map(|other| format!("Only `{other}(specifier)` narrows it.")),
             tool.withheld.then(|| "Withheld from agents.".to_owned()),
         ];
         let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(" ");

@@ -11,11 +11,7 @@ const MAX_EXAMPLES: usize = 12;
 pub const COLUMNS: [&str; 4] = ["Key", "Type", "Meaning", "Rules"];
 
 pub fn unit_name(unit: LengthUnit) -> &'static str {
-    match unit {
-        LengthUnit::CodePoints => "characters",
-        LengthUnit::Utf16 => "UTF-16 units",
-        LengthUnit::Bytes => "bytes",
-    }
+    words::unit(unit).1.trim_start()
 }
 
 pub fn rows<'a>(

@@ -44,7 +44,8 @@ impl Page {
         rows: impl IntoIterator<Item = [String; N]>,
     ) {
         let rows: Vec<_> = rows.into_iter().collect();
-        let used: Vec<_> = (0..N).filter(|&at| rows.iter().any(|row| !row[at].is_empty())).collect();
+        let used: Vec<_> =
+            (0..N).filter(|&at| rows.iter().any(|row| !row[at].is_empty())).collect();
         if rows.is_empty() {
             return;
         }

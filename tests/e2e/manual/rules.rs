@@ -44,7 +44,8 @@ fn with_caption(line: &str) -> String {
     let Some(path) = attribute("title").filter(|_| line.starts_with("```")) else {
         return format!("{line}\n");
     };
-    let hosts = attribute("host").map(|hosts| format!(", with `--host {}`", hosts.replace(' ', "")));
+    let hosts =
+        attribute("host").map(|hosts| format!(", with `--host {}`", hosts.replace(' ', "")));
     let fence = line.split(' ').next().unwrap_or(line);
     format!("`{path}`{}:\n\n{fence}\n", hosts.unwrap_or_default())
 }

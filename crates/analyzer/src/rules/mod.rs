@@ -23,6 +23,7 @@ use crate::{Context, File, Finding, MAX_FILE_BYTES, Rule, Summary, path, suppres
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     let lists = [
         load::RULES,
+        load::caps::RULES,
         package::RULES,
         setup::RULES,
         frontmatter::RULES,
@@ -62,6 +63,7 @@ pub(crate) fn check_content(cx: &mut Context<'_>) {
     paths.main_file(cx);
     advice::check(cx);
     manifest::check_content(cx);
+    load::caps::check(cx);
 
     let bundle = cx.bundle;
     let mut done = vec![false; bundle.entries.len()];
@@ -101,4 +103,5 @@ pub(crate) fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
     let mut findings = collision::check(summaries);
     findings.extend(manifest::check_across(summaries));
     findings
+    [collision::check(summaries), load::caps::check_across(summaries)].concat()
 }

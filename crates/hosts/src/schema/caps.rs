@@ -86,8 +86,8 @@ pub enum Loses {
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Listing {
-    /// The keys that make an entry's text, where that is more than `description`.
-    pub keys: Vec<String>,
+    /// Keys whose text is added to the description.
+    pub more_keys: Vec<String>,
     /// Without a description, the body's first line is used.
     pub first_line: bool,
     /// What each entry costs beyond its name and its text.

@@ -1,7 +1,7 @@
 //! Comparing one value with what one host wants of it.
 
-use skillsift_hosts::{Key, LengthUnit, Profile, Role, Scalars, Types};
-use skillsift_syntax::{Node, Style, Unit, Value};
+use skillsift_hosts::{Key, Profile, Role, Scalars, Types};
+use skillsift_syntax::{Node, Style, Value};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Wanted;
@@ -164,11 +164,7 @@ fn measure(node: &Node<'_>, wanted: &Wanted<'_>) -> Option<Fault> {
         _ if is_number => (node.text()?.parse::<f64>().ok()?.ceil() as i64, ""),
         _ if key.types.has(Types::LIST) => (node.text()?.split(',').count() as i64, " items"),
         _ => {
-            let (unit, name) = match key.unit.unwrap_or(wanted.target.host.unit) {
-                LengthUnit::CodePoints => (Unit::CodePoints, " characters"),
-                LengthUnit::Utf16 => (Unit::Utf16, " UTF-16 units"),
-                LengthUnit::Bytes => (Unit::Bytes, " bytes"),
-            };
+            let (unit, name) = crate::words::unit(key.unit.unwrap_or(wanted.target.host.unit));
             let text = node.text()?;
             (unit.measure(if key.untrimmed { text } else { text.trim() }) as i64, name)
         }

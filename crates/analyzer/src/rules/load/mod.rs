@@ -1,5 +1,6 @@
 //! Rules about finding and reading a file: layout, syntax and limits.
 
+pub(crate) mod caps;
 mod encoding;
 mod fence;
 mod layout;

@@ -6,12 +6,14 @@ mod roots;
 
 use skillsift_hosts::{Cap, Counted, Kind};
 
-pub(super) use bundle::{BUNDLED_LINK, OVERSIZED_BUNDLE};
 pub(crate) use names::{check_across, crowds};
 pub(crate) use roots::root_excesses;
 
 use crate::rule::declare_rule;
-use crate::{Context, words};
+use crate::{Context, Rule, words};
+
+pub(crate) const RULES: &[&Rule] =
+    &[CATALOG_OVERFLOW, bundle::OVERSIZED_BUNDLE, bundle::BUNDLED_LINK];
 
 declare_rule! {
     /// Finds more skills or agents than a host loads.

@@ -19,8 +19,12 @@ pub(super) fn check(cx: &mut Context<'_>) {
         for excess in root_excesses(cx.tree, &seat.claim) {
             let (item, over) = (cx.item, &excess.cap.over);
             let root = words::code(&path::relative(&seat.claim.root, &seat.claim.base));
-            let message =
-                format!("{root} has {}: {} {}", excess.what(Kind::Skill), target.subject(), over.does);
+            let message = format!(
+                "{root} has {}: {} {}",
+                excess.what(Kind::Skill),
+                target.subject(),
+                over.does
+            );
             cx.report_file(&item.path, CATALOG_OVERFLOW, over.severity, message)
                 .hosts([target.id()].into_iter().collect())
                 .help(excess.help());
@@ -34,7 +38,9 @@ pub(crate) fn root_excesses(tree: &Tree, claim: &Claim) -> Vec<Excess> {
     let scan = || scan(tree, &root, claim.profile.depth.unwrap_or(1));
     let excesses = claim.profile.caps.iter().filter_map(|(&counted, cap)| {
         let count = match counted {
-            Counted::RootEntries => listing.entries.iter().filter(|entry| is_visible(entry)).count(),
+            Counted::RootEntries => {
+                listing.entries.iter().filter(|entry| is_visible(entry)).count()
+            }
             Counted::RootChildren => subfolders(tree, &root).len(),
             Counted::RootFolders => scan().0,
             Counted::RootTree => scan().1,
@@ -64,7 +70,8 @@ fn first_skill(tree: &Tree, folder: &str, depth: usize) -> Option<String> {
         if tree.list(&below).skill_file().is_some() {
             return Some(below);
         }
-        (depth > 1 && entry.kind == EntryKind::Folder).then(|| first_skill(tree, &below, depth - 1))?
+        (depth > 1 && entry.kind == EntryKind::Folder)
+            .then(|| first_skill(tree, &below, depth - 1))?
     })
 }
 

@@ -1,0 +1,172 @@
+//! One host's view of every item.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use skillsift_hosts::{Counted, HostId, Kind, Loses, Severity};
+
+use super::trust::Approvals;
+use super::{HostInventory, Question, Reach, Row, State, Trust, cost, has_folders, reach};
+use crate::check::check_header;
+use crate::model::{Scope, Seat, decode};
+use crate::rules::load::caps::{Excess, crowds, root_excesses};
+use crate::{
+    Category, Checked, Document, HostChoice, Item, MAX_FILE_BYTES, Settings, Summary, Tree, path,
+};
+
+pub(super) fn survey(
+    tree: &Tree,
+    id: HostId,
+    items: &[&Item],
+    question: Question<'_>,
+) -> HostInventory {
+    let host = id.data();
+    // With one host at a time, each finding says what this host does.
+    let hosts = HostChoice::Named([id].into_iter().collect());
+    let settings = Settings { hosts, ..Settings::default() };
+    let approvals = if question.user { Approvals::read(tree, host) } else { Approvals::default() };
+
+    let (mut rows, mut summaries, mut unseen) = (Vec::new(), Vec::new(), Vec::new());
+    for item in items {
+        let is_seen = !has_folders(host) || item.seats.iter().any(|seat| seat.claim.host.id == id);
+        let is_personal = item.seats.iter().any(|seat| matches!(seat.claim.scope, Scope::User));
+        if !is_seen && (!question.unseen || (is_personal && question.hosts.is_some())) {
+            continue;
+        }
+        let checked = check_header(tree, &settings, item);
+        let Some(mut row) = row(tree, &checked, question.folder) else { continue };
+        let summary = checked.summary.expect("a row comes from a summary");
+        if is_seen {
+            read_entry(tree, item, &summary, &approvals, &mut row);
+            rows.push(row);
+            summaries.push(summary);
+        } else {
+            unseen.push(Row { state: State::Unseen, if_installed: Some(row.state), ..row });
+        }
+    }
+
+    let summaries: Vec<_> = summaries.iter().collect();
+    let mut problems = approvals.problems;
+    settle_names(&summaries, &mut rows);
+    apply_caps(tree, &summaries, &mut rows, &mut problems);
+    for row in rows.iter_mut().filter(|row| !row.state.is_loaded()) {
+        row.cost = None;
+    }
+    let budgets = cost::budgets(host, &rows, question.context_window);
+    rows.extend(unseen);
+    // Skills that only the user calls are as healthy as the others, and stand among them.
+    rows.sort_by(|a, b| {
+        let key = |row: &Row| (row.state.min(State::Loads), row.kind);
+        (key(a), &a.reach, &a.name, &a.path).cmp(&(key(b), &b.reach, &b.name, &b.path))
+    });
+    HostInventory { host, rows, budgets, problems }
+}
+
+/// How a file stands by itself.
+fn row(tree: &Tree, checked: &Checked, folder: &str) -> Option<Row> {
+    let summary = checked.summary.as_ref()?;
+    let standing = summary.standings.first()?;
+    let (seat, profile) = (standing.target.seat.as_ref(), standing.target.profile);
+    let misreading = checked.findings.iter().find(|finding| {
+        finding.severity == Severity::Error
+            && matches!(
+                finding.rule.category,
+                Category::Load | Category::Frontmatter | Category::Tools
+            )
+    });
+    let is_manual = summary.manual_only && profile.keys.contains_key("disable-model-invocation");
+    let (state, reason) = match (&standing.skipped, misreading) {
+        (Some(cause), _) => (State::Skipped, Some(cause.clone())),
+        (None, Some(finding)) => (State::Misread, Some(finding.message.clone())),
+        (None, None) if is_manual => (State::Manual, None),
+        (None, None) => (State::Loads, None),
+    };
+    Some(Row {
+        kind: summary.kind,
+        name: standing.identity.clone(),
+        path: seat.map_or(summary.path.clone(), |seat| route(tree, seat)),
+        file: summary.path.clone(),
+        reach: seat.map(|seat| reach(&seat.claim.scope, &seat.claim.base, folder)),
+        state,
+        if_installed: None,
+        reason,
+        rival: None,
+        effects: summary.effects.clone(),
+        trust: None,
+        cost: None,
+    })
+}
+
+/// A root that a variable may have moved is shown where it really is.
+fn route(tree: &Tree, seat: &Seat) -> Arc<str> {
+    let claim = &seat.claim;
+    let is_movable = matches!(claim.scope, Scope::User) && claim.host.movable_home.is_some();
+    match tree.resolve(&claim.root, "") {
+        Ok(root) if is_movable => path::join(&root.path, &seat.below).into(),
+        _ => seat.path.clone(),
+    }
+}
+
+/// Adds what only the file's text tells: its cost and its trust.
+fn read_entry(tree: &Tree, item: &Item, summary: &Summary, approvals: &Approvals, row: &mut Row) {
+    if row.state == State::Skipped {
+        return;
+    }
+    let Ok(bytes) = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES) else { return };
+    let decoded = decode(&bytes);
+    let document = Document::parse(item.path.clone(), &decoded.text, item.format);
+    let standing = &summary.standings[0];
+    let is_listed = row.kind != Kind::Command || standing.target.profile.listing.is_some();
+    row.cost =
+        (is_listed && row.state != State::Manual).then(|| cost::of_entry(standing, &document));
+    if row.kind == Kind::Skill && !standing.target.host.approvals.is_empty() {
+        let judged = approvals.judge(&document, row.reach == Some(Reach::User));
+        if judged.0 == Trust::Pending {
+            row.state = State::Pending;
+            row.reason = Some(format!("hidden until you run `agentty skill approve {}`", row.name));
+        }
+        row.trust = Some(judged);
+    }
+}
+
+/// `rows` and `summaries` are in the same order.
+fn settle_names(summaries: &[&Summary], rows: &mut [Row]) {
+    let _ = (summaries, rows);
+}
+
+fn apply_caps(tree: &Tree, summaries: &[&Summary], rows: &mut [Row], problems: &mut Vec<String>) {
+    let mut dropped = FxHashMap::default();
+    let mut note = |excess: Excess, kind, place: &str, members: Vec<&Summary>| {
+        let what = format!("{place}{}", excess.what(kind));
+        let lost = match excess.cap.loses {
+            Loses::Rest => &members[excess.cap.max..],
+            Loses::All => &members,
+            Loses::Some => &[],
+        };
+        dropped.extend(lost.iter().map(|summary| (summary.path.clone(), what.clone())));
+        // That cap has a budget of its own, which says so.
+        if excess.counted != Counted::Loaded {
+            problems.push(format!("{what}: the host {}", excess.cap.over.does));
+        }
+    };
+    for crowd in crowds(summaries) {
+        let members: Vec<_> = crowd.members.iter().map(|member| member.summary).collect();
+        note(crowd.excess, members[0].kind, "", members);
+    }
+    let claim = |summary: &Summary| Some(summary.standings[0].target.seat.as_ref()?.claim.clone());
+    let mut roots = FxHashSet::default();
+    for root in summaries.iter().filter_map(|summary| claim(summary)) {
+        if !root.profile.caps.is_empty() && roots.insert(root.root.clone()) {
+            for excess in root_excesses(tree, &root) {
+                let place = format!("`{}` has ", path::relative(&root.root, &root.base));
+                let members = summaries.iter().filter(|summary| summary.kind == Kind::Skill);
+                note(excess, Kind::Skill, &place, members.copied().collect());
+            }
+        }
+    }
+    for row in rows.iter_mut().filter(|row| row.state != State::Skipped) {
+        if let Some(reason) = dropped.remove(&row.file) {
+            (row.state, row.reason) = (State::Dropped, Some(reason));
+        }
+    }
+}

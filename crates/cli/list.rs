@@ -1,0 +1,82 @@
+//! `skillsift list`.
+
+use std::path::PathBuf;
+use std::slice;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use skillsift_analyzer::inventory::{Inventory, Question};
+use skillsift_analyzer::{HostChoice, Settings, Tree};
+use skillsift_project::{Search, WithMovedHomes, discover, home_directory, working_directory};
+use skillsift_report::InventoryReport;
+
+use crate::output::to_stdout;
+use crate::{Status, options};
+
+#[derive(clap::Args)]
+#[command(mut_arg("names", |hosts| {
+    hosts.help("Show this host, whether or not it is in use here [repeatable]").long_help(None)
+}))]
+pub struct Arguments {
+    /// The project's folder
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+    #[command(flatten)]
+    hosts: options::Hosts,
+    /// Show a row for each file and a column for each host
+    #[arg(long)]
+    matrix: bool,
+    /// Leave out the home directory
+    #[arg(long)]
+    no_user: bool,
+    /// The model's context window, for budgets that are a share of it
+    #[arg(long, value_name = "TOKENS", value_parser = clap::value_parser!(u32).range(1000..))]
+    context_window: Option<u32>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let working_directory = &working_directory().context("cannot find the working directory")?;
+    let named = arguments.folder.display();
+    ensure!(arguments.folder.is_dir(), "{named}: no such folder");
+    let home = home_directory();
+    let tree = Tree::new(Arc::new(WithMovedHomes::new(home.as_deref())), home);
+    let paths = &options::absolute(slice::from_ref(&arguments.folder), working_directory);
+    let user = !arguments.no_user;
+    // No configuration applies: a host does not obey it either.
+    let found = discover(&tree, &Settings::default(), Search { paths, working_directory, user })?;
+
+    let hosts = match arguments.hosts.choice() {
+        HostChoice::Named(hosts) => Some(hosts),
+        HostChoice::Infer => None,
+    };
+    let question = Question {
+        folder: &tree.resolve(&paths[0], "").map_or(paths[0].clone(), |real| real.path),
+        hosts,
+        user,
+        unseen: arguments.matrix || hosts.is_some(),
+        context_window: arguments.context_window.map(|tokens| tokens as usize),
+    };
+    let inventory = &Inventory::take(&tree, &[found.items, found.neighbours].concat(), question);
+    let unread = &found.findings;
+    ensure!(
+        !(inventory.hosts.is_empty() && inventory.strays.is_empty() && unread.is_empty()),
+        "{named}: no skill, agent or command to list"
+    );
+    let report = InventoryReport { inventory, unread, working_directory, home: tree.home() };
+    to_stdout(|out| match arguments.format {
+        Format::Json => report.write_json(out),
+        Format::Text if arguments.matrix => report.write_matrix(out),
+        Format::Text => report.write_tables(out, hosts.is_none()),
+    })?;
+    Ok(Status::Clean)
+}

@@ -1,0 +1,82 @@
+//! The inventory as one JSON object.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+use skillsift_analyzer::inventory::{Budget, Reach, Row, State};
+use skillsift_analyzer::path;
+
+use super::InventoryReport;
+
+const VERSION: u32 = 1;
+
+impl InventoryReport<'_> {
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let hosts = self.inventory.hosts.iter().map(|one| {
+            json!({
+                "host": one.host.id,
+                "items": one.rows.iter().map(|row| self.item(row)).collect::<Value>(),
+                "listings": one.budgets.iter().map(listing).collect::<Value>(),
+                "problems": one.problems,
+            })
+        });
+        let unseen = self.inventory.strays.iter().map(|stray| {
+            json!({
+                "kind": stray.kind,
+                "name": stray.name,
+                "path": self.relative(&stray.path),
+                "found_by": stray.readers.iter().collect::<Vec<_>>(),
+            })
+        });
+        let unread = self.unread.iter().map(|finding| {
+            json!({ "path": self.relative(&finding.location.path), "reason": finding.message })
+        });
+        let whole = json!({
+            "version": VERSION,
+            "hosts": hosts.collect::<Value>(),
+            "unseen": unseen.collect::<Value>(),
+            "unread": unread.collect::<Value>(),
+        });
+        writeln!(out, "{whole:#}")
+    }
+
+    fn item(&self, row: &Row) -> Value {
+        let package = match &row.reach {
+            Some(Reach::Package(_, name)) => Some(name),
+            _ => None,
+        };
+        json!({
+            "kind": row.kind,
+            "name": row.name,
+            "path": self.relative(&row.path),
+            "scope": row.reach.as_ref().map(Reach::as_str),
+            "package": package,
+            "state": row.state.as_str(),
+            "if_installed": row.if_installed.map(State::as_str),
+            "reason": row.reason,
+            "rival": row.rival.as_ref().map(|rival| self.relative(rival)),
+            "effects": row.effects,
+            "trust": row.trust.as_ref().map(|(trust, _)| trust.as_str()),
+            "hash": row.trust.as_ref().and_then(|(_, hash)| hash.as_ref()),
+            "length": row.cost.map(|cost| cost.length),
+            "tokens": row.cost.map(|cost| cost.tokens),
+        })
+    }
+
+    fn relative(&self, file: &str) -> String {
+        path::relative(file, self.working_directory)
+    }
+}
+
+fn listing(budget: &Budget) -> Value {
+    json!({
+        "kind": budget.kind,
+        "entries": budget.entries,
+        "tokens": budget.tokens,
+        "unit": budget.unit,
+        "used": budget.used,
+        "limit": budget.limit,
+        "consequence": budget.consequence,
+        "further_tokens": budget.further_tokens,
+    })
+}

@@ -1,0 +1,46 @@
+//! The output of `skillsift list`.
+
+mod grid;
+mod json;
+mod matrix;
+mod tables;
+
+use anstyle::{AnsiColor, Style};
+use skillsift_analyzer::inventory::{Inventory, State};
+use skillsift_analyzer::{Finding, path};
+use skillsift_hosts::Severity;
+
+use crate::style::{DIM, of_severity};
+
+pub struct InventoryReport<'a> {
+    pub inventory: &'a Inventory,
+    /// About the paths that could not be looked into.
+    pub unread: &'a [Finding],
+    pub working_directory: &'a str,
+    pub home: Option<&'a str>,
+}
+
+impl InventoryReport<'_> {
+    /// From the working directory if it is below that, else from `~` if it is below that.
+    fn shown(&self, file: &str) -> String {
+        let here = self.working_directory;
+        let is_here = path::is_within(file, here) && self.home != Some(here);
+        let is_personal = |below: &&str| {
+            below.starts_with('.') || !path::is_within(here, self.home.unwrap_or(""))
+        };
+        let in_home = self.home.and_then(|home| path::below(file, home)).filter(is_personal);
+        match in_home.filter(|_| !is_here) {
+            Some(below) => format!("~/{below}"),
+            None => path::relative(file, here),
+        }
+    }
+}
+
+const fn style_of(state: State) -> Style {
+    match state {
+        State::Skipped | State::Dropped | State::Misread => of_severity(Severity::Error),
+        State::Shadowed | State::Clashes | State::Pending => of_severity(Severity::Warning),
+        State::Unseen => DIM,
+        State::Loads | State::Manual => AnsiColor::Green.on_default(),
+    }
+}

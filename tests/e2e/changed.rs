@@ -1,0 +1,48 @@
+//! `check --changed`, as a commit hook runs it.
+
+use std::fs;
+use std::process::Command;
+
+use crate::sandbox::{Sandbox, skill};
+
+fn commit_all(sandbox: &Sandbox) {
+    git(sandbox, &["add", "--all"]);
+    git(
+        sandbox,
+        &["-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "."],
+    );
+}
+
+fn git(sandbox: &Sandbox, arguments: &[&str]) {
+    let mut git = Command::new("git");
+    git.args(arguments).current_dir(sandbox.path("")).env("HOME", sandbox.path("../home"));
+    assert!(git.output().unwrap().status.success(), "git {arguments:?}");
+}
+
+#[test]
+fn only_the_skills_that_a_commit_touches_are_checked() {
+    let sandbox = Sandbox::new();
+    git(&sandbox, &["init"]);
+    sandbox
+        .write("skills/old/SKILL.md", skill("old", "", "Read [this](references/never.md)."))
+        .write("skills/rates/SKILL.md", skill("rates", "", "Read [this](references/table.md)."))
+        .write("skills/rates/references/table.md", "Rates\n")
+        .write("README.md", "Notes\n");
+    commit_all(&sandbox);
+    for named in [&[][..], &["README.md"], &["gone.md"], &["skills/rates/references/table.md"]] {
+        let ran = sandbox.run(&[&["check", "--changed"], named].concat());
+        assert_eq!(ran.code, 0, "{named:?}: {}{}", ran.stdout, ran.stderr);
+    }
+
+    fs::remove_dir_all(sandbox.path("skills/rates/references")).unwrap();
+    git(&sandbox, &["add", "--all"]);
+    let findings =
+        sandbox.run(&["check", "--changed", "--format", "json"]).json()["findings"].take();
+    let paths: Vec<_> = findings.as_array().unwrap().iter().map(|one| &one["path"]).collect();
+    assert_eq!(paths, ["skills/rates/SKILL.md"]);
+
+    commit_all(&sandbox);
+    let mut pushed = sandbox.command(&["check", "--changed"]);
+    pushed.env("PRE_COMMIT_FROM_REF", "HEAD~").env("PRE_COMMIT_TO_REF", "HEAD");
+    assert_eq!(pushed.output().unwrap().status.code(), Some(1));
+}
