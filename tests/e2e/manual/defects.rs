@@ -29,6 +29,8 @@ pub fn describe(defect: Defect) -> &'static str {
         Defect::ReservedStart => "Unquoted value that starts with a reserved character",
         Defect::Syntax => "Syntax error",
         Defect::DuplicateKey => "A key twice",
+        Defect::DuplicateUnknownKey => "An unknown key twice",
+        Defect::OtherScope => "One name in a project and in the home directory",
         Defect::FlowStyle => "A list or a map in brackets",
         Defect::Anchors => "YAML anchor, alias or tag",
         Defect::UnknownKey => "Unknown key",

@@ -183,7 +183,12 @@ fn limits(host: &Host, profile: &Profile) -> Vec<(&'static str, String)> {
         };
         Some(format!("{size}. Past that, it {}", listing.over))
     };
+    let figures = profile
+        .figures
+        .iter()
+        .map(|(name, figure)| format!("{}: {}", name.replace('-', " "), number(figure)));
     stated([
+        ("Other limits", Some(figures.collect::<Vec<_>>().join("; "))),
         ("Largest file", profile.max_bytes.map(|bytes| format!("{} bytes", number(bytes)))),
         ("Listing budget", profile.listing.as_ref().and_then(budget)),
     ])

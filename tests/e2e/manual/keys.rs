@@ -63,7 +63,7 @@ fn outcomes(key: &Key) -> Vec<String> {
         true => "If missing".to_owned(),
         false => format!("If missing along with {}", codes(&key.unless)),
     };
-    let cases: [(&str, &Option<Outcome>); 10] = [
+    let cases: [(&str, &Option<Outcome>); 11] = [
         (&missing, &key.missing),
         ("If missing in a package", &key.missing_in_package),
         ("If empty", &key.empty),
@@ -72,12 +72,18 @@ fn outcomes(key: &Key) -> Vec<String> {
         ("If a list", &key.as_list),
         ("If of another type", &key.wrong_type),
         ("If another value", &key.bad_value),
+        ("If repeated", &key.repeated),
         ("If too long", &key.too_long),
         ("With an unknown key", &key.unknown_key),
     ];
-    let sentence = |(case, outcome): (&str, &Option<Outcome>)| {
-        let Outcome { severity, does, .. } = outcome.as_ref()?;
-        Some(format!("{case} ({}): {does}.", severity.as_str()))
+    let sentence = |case: &str, outcome: &Outcome| {
+        format!("{case} ({}): {}.", outcome.severity.as_str(), outcome.does)
     };
-    cases.into_iter().filter_map(sentence).collect()
+    let plain = cases.iter().filter_map(|(case, outcome)| Some(sentence(case, outcome.as_ref()?)));
+    let conditions = key.conditions.iter();
+    let conditions = conditions.map(|one| sentence(&format!("If it {}", one.says), &one.outcome));
+    let paths = key.path.iter().flat_map(|path| {
+        [sentence("If malformed", &path.malformed), sentence("If it leads nowhere", &path.missing)]
+    });
+    plain.chain(conditions).chain(paths).collect()
 }

@@ -9,6 +9,8 @@ use super::trust::Approvals;
 use super::{HostInventory, Question, Reach, Row, State, Trust, cost, has_folders, reach};
 use crate::check::check_header;
 use crate::model::{Scope, Seat, decode};
+use crate::model::{Scope, decode};
+use crate::rules::collision::{Contender, clashes};
 use crate::rules::load::caps::{Excess, crowds, root_excesses};
 use crate::{
     Category, Checked, Document, HostChoice, Item, MAX_FILE_BYTES, Settings, Summary, Tree, path,
@@ -35,6 +37,14 @@ pub(super) fn survey(
         }
         let checked = check_header(tree, &settings, item);
         let Some(mut row) = row(tree, &checked, question.folder) else { continue };
+        let checked = match is_seen && has_folders(host) {
+            true => check_header(tree, &settings, item),
+            // Without its seats, it is judged as if it had been handed to the host.
+            false => {
+                check_header(tree, &settings, &Item { seats: Vec::new(), ..Item::clone(item) })
+            }
+        };
+        let Some(mut row) = row(&checked, question.folder) else { continue };
         let summary = checked.summary.expect("a row comes from a summary");
         if is_seen {
             read_entry(tree, item, &summary, &approvals, &mut row);
@@ -129,9 +139,28 @@ fn read_entry(tree: &Tree, item: &Item, summary: &Summary, approvals: &Approvals
     }
 }
 
-/// `rows` and `summaries` are in the same order.
+/// Marks the files that share a name. `rows` and `summaries` are in the same order.
 fn settle_names(summaries: &[&Summary], rows: &mut [Row]) {
-    let _ = (summaries, rows);
+    let places = summaries.iter().enumerate().map(|(index, summary)| (&summary.path, index));
+    let places: FxHashMap<_, _> = places.collect();
+    let mut mark = |this: Contender<'_>, other: Contender<'_>, state, reason| {
+        let rival = rows[places[&other.summary.path]].path.clone();
+        let row = &mut rows[places[&this.summary.path]];
+        if state == State::Shadowed || state < row.state {
+            (row.state, row.rival, row.reason) = (state, Some(rival), reason);
+        }
+    };
+    for clash in clashes(summaries) {
+        let (winner, loser) = (clash.winner, clash.loser);
+        // A skill that loses only its second name can still be called by its first.
+        if clash.hides() && clash.name.eq_ignore_ascii_case(&loser.standing.identity) {
+            mark(loser, winner, State::Shadowed, None);
+        } else if let Some(outcome) = loser.standing.target.on(clash.defect) {
+            let reason = format!("{} {}", loser.standing.target.subject(), outcome.does);
+            mark(loser, winner, State::Clashes, Some(reason.clone()));
+            mark(winner, loser, State::Clashes, Some(reason));
+        }
+    }
 }
 
 fn apply_caps(tree: &Tree, summaries: &[&Summary], rows: &mut [Row], problems: &mut Vec<String>) {
