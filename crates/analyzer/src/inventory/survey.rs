@@ -9,7 +9,6 @@ use super::trust::Approvals;
 use super::{HostInventory, Question, Reach, Row, State, Trust, cost, has_folders, reach};
 use crate::check::check_header;
 use crate::model::{Scope, Seat, decode};
-use crate::model::{Scope, decode};
 use crate::rules::collision::{Contender, clashes};
 use crate::rules::load::caps::{Excess, crowds, root_excesses};
 use crate::{
@@ -35,8 +34,6 @@ pub(super) fn survey(
         if !is_seen && (!question.unseen || (is_personal && question.hosts.is_some())) {
             continue;
         }
-        let checked = check_header(tree, &settings, item);
-        let Some(mut row) = row(tree, &checked, question.folder) else { continue };
         let checked = match is_seen && has_folders(host) {
             true => check_header(tree, &settings, item),
             // Without its seats, it is judged as if it had been handed to the host.
@@ -44,7 +41,7 @@ pub(super) fn survey(
                 check_header(tree, &settings, &Item { seats: Vec::new(), ..Item::clone(item) })
             }
         };
-        let Some(mut row) = row(&checked, question.folder) else { continue };
+        let Some(mut row) = row(tree, &checked, question.folder) else { continue };
         let summary = checked.summary.expect("a row comes from a summary");
         if is_seen {
             read_entry(tree, item, &summary, &approvals, &mut row);
