@@ -1,0 +1,3 @@
+"""Prints a made-up forecast."""
+
+print("Dry, 18 degrees")
