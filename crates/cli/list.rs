@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         unseen: arguments.matrix || hosts.is_some(),
         context_window: arguments.context_window.map(|tokens| tokens as usize),
     };
-    let inventory = &Inventory::take(&tree, &[found.items, found.neighbours].concat(), question);
+    let inventory = &Inventory::take(&tree, [found.items, found.neighbours].concat(), question);
     let unread = &found.findings;
     ensure!(
         !(inventory.hosts.is_empty() && inventory.strays.is_empty() && unread.is_empty()),

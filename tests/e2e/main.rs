@@ -4,10 +4,6 @@
 mod acceptance;
 #[cfg(unix)]
 mod bad_input;
-mod check;
-mod corpus;
-mod generated;
-mod registry;
 mod changed;
 mod check;
 mod corpus;
@@ -15,4 +11,5 @@ mod generated;
 mod limits;
 mod list;
 mod manual;
+mod registry;
 mod sandbox;

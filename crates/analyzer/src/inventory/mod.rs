@@ -11,7 +11,7 @@ use skillsift_hosts::{Host, HostId, HostSet, Kind};
 pub use cost::{Budget, Cost};
 pub use trust::Trust;
 
-use crate::model::Scope;
+use crate::model::{Scope, Seat};
 use crate::{Item, Settings, Tree, path, summarize};
 
 #[derive(Debug)]
@@ -109,13 +109,21 @@ pub struct Stray {
 }
 
 impl Inventory {
-    pub fn take(tree: &Tree, items: &[Item], question: Question<'_>) -> Self {
-        let items: Vec<_> =
-            items.iter().filter(|item| item.kind != Kind::Manifest && !item.sample).collect();
+    pub fn take(tree: &Tree, mut items: Vec<Item>, question: Question<'_>) -> Self {
+        items.retain(|item| item.kind != Kind::Manifest && !item.sample);
+        // Any folder named `skills` is some host's root, but only for a host started beside it.
+        for item in &mut items {
+            item.seats.retain(|Seat { claim, .. }| {
+                claim.in_use || reach(&claim.scope, &claim.base, question.folder) != Reach::Nested
+            });
+        }
         let chosen = question.hosts.unwrap_or_else(|| in_use(tree, &items, question));
         let survey = |id| survey::survey(tree, id, &items, question);
         let mut hosts: Vec<_> = chosen.iter().map(survey).collect();
         hosts.retain(|one| question.hosts.is_some() || one.sees_any());
+        hosts.sort_by_key(|one| {
+            one.rows.iter().all(|row| row.reach == Some(Reach::User)) && !question.unseen
+        });
         // A collection is for no host in particular, so it is held against all that read folders.
         if hosts.is_empty() && question.unseen {
             let all = HostId::ALL.iter().filter(|id| has_folders(id.data()));
@@ -164,7 +172,7 @@ impl Reach {
 }
 
 /// The hosts that own one of the roots, or whose marker is in the project or the home directory.
-fn in_use(tree: &Tree, items: &[&Item], question: Question<'_>) -> HostSet {
+fn in_use(tree: &Tree, items: &[Item], question: Question<'_>) -> HostSet {
     let seats = items.iter().flat_map(|item| &item.seats);
     let marked = |host: &Host, base: &str| host.markers.iter().any(|marker| tree.has(base, marker));
     let bases = [Some(question.folder), tree.home().filter(|_| question.user)];

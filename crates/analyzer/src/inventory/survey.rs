@@ -18,7 +18,7 @@ use crate::{
 pub(super) fn survey(
     tree: &Tree,
     id: HostId,
-    items: &[&Item],
+    items: &[Item],
     question: Question<'_>,
 ) -> HostInventory {
     let host = id.data();
@@ -37,9 +37,7 @@ pub(super) fn survey(
         let checked = match is_seen && has_folders(host) {
             true => check_header(tree, &settings, item),
             // Without its seats, it is judged as if it had been handed to the host.
-            false => {
-                check_header(tree, &settings, &Item { seats: Vec::new(), ..Item::clone(item) })
-            }
+            false => check_header(tree, &settings, &Item { seats: Vec::new(), ..item.clone() }),
         };
         let Some(mut row) = row(tree, &checked, question.folder) else { continue };
         let summary = checked.summary.expect("a row comes from a summary");
