@@ -102,6 +102,6 @@ pub(crate) fn check_content(cx: &mut Context<'_>) {
 pub(crate) fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
     let mut findings = collision::check(summaries);
     findings.extend(manifest::check_across(summaries));
+    findings.extend(load::caps::check_across(summaries));
     findings
-    [collision::check(summaries), load::caps::check_across(summaries)].concat()
 }

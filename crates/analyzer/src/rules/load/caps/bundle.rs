@@ -30,7 +30,7 @@ declare_rule! {
     /// Finds a link in a skill's folder that a host leaves out.
     ///
     /// ## Why it matters
-    /// `agentty skill add` and ClawHub copy a skill without its links, and WAMP rejects them. The
+    /// `agentty skill add` and ClawHub copy a skill without its links, so the
     /// skill works for its author and lacks the file everywhere else. Replace the link with a copy.
     BUNDLED_LINK, "bundled-link", Load
 }
