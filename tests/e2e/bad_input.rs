@@ -104,10 +104,10 @@ fn deep_markdown_and_a_long_line_are_checked_to_the_end() {
 
 #[test]
 fn a_flood_of_findings_is_counted_not_listed() {
-    let keys = "efort: low\n".repeat(1000);
+    let keys = "efort: low\n".repeat(500);
     let found = findings(|sandbox| _ = sandbox.write(BAD, skill("bad", &keys, "")));
     assert_eq!(found.iter().filter(|(rule, _)| rule == "duplicate-key").count(), 200);
-    assert!(found.iter().any(|(_, message)| message.contains("799 more")), "{:?}", found.last());
+    assert!(found.iter().any(|(_, message)| message.contains("299 more")), "{:?}", found.last());
 }
 
 #[test]
@@ -121,4 +121,12 @@ fn a_link_out_of_the_project_is_not_read() {
         let shown = sandbox.run(arguments).stdout;
         assert!(shown.contains("project") && !shown.contains("private-word"), "{shown}");
     }
+}
+
+#[test]
+fn a_map_with_endless_keys_is_one_finding() {
+    let keys: String = (0..50_000).map(|number| format!("key{number}: 1\n")).collect();
+    gives("file-too-large", "1,000 keys", |sandbox| {
+        _ = sandbox.write(BAD, skill("bad", &keys, ""))
+    });
 }

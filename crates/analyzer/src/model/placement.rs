@@ -121,8 +121,7 @@ impl Item {
             return None;
         }
         self.seats.retain(|seat| seat.claim.profile.kind == Kind::Skill);
-        // One that lies directly in a root has the root's other skills beside it, not a bundle.
-        self.has_bundle = !self.seats.iter().any(|seat| seat.obstacle == Some(Defect::InRoot));
+        self.has_bundle = true;
         if let Some(outer) = enclosing_skill(tree, self.folder(), &self.boundary) {
             let mut between = path::below(self.folder(), outer).unwrap_or_default().split('/');
             let seated = self.seats.iter().filter(|seat| seat.claim.in_use);

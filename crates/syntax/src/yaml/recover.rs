@@ -9,6 +9,8 @@ use crate::{Entry, Node, Parsed, Problem, ProblemKind, Span, Style, Value, line_
 
 /// Reading stops after this many errors.
 const MAX_PROBLEMS: usize = 100;
+/// Keys past this many are read together.
+const MAX_CHUNKS: usize = 1000;
 
 pub(super) fn by_key(text: &str, within: Span) -> Parsed<'_> {
     let mut parsed = Parsed::new(Node::new(within, Value::Unknown));
@@ -85,6 +87,7 @@ fn chunks(text: &str, within: Span) -> Vec<Span> {
             starts.push(line.start);
         }
     }
+    starts.truncate(MAX_CHUNKS);
     starts.push(within.end);
     starts.windows(2).map(|pair| Span::new(pair[0], pair[1])).collect()
 }

@@ -58,7 +58,12 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let outcome = target.on(Defect::NameMismatch)?;
         let differs = expected(target) != name && !expected(target).nfkc().eq(name.nfkc());
         let is_package = target.package().is_some_and(|package| *package.root == *item.folder());
-        (differs && !((target.profile.portable || is_package) && is_clone())).then_some(outcome)
+        let has_folder = target
+            .seat
+            .as_ref()
+            .is_none_or(|seat| seat.below.contains('/') || target.package().is_some());
+        (differs && has_folder && !((target.profile.portable || is_package) && is_clone()))
+            .then_some(outcome)
     };
     let minding: Vec<_> =
         cx.targets.iter().filter_map(|target| Some((target, minds(target)?))).collect();

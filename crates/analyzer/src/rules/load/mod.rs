@@ -43,7 +43,7 @@ pub(super) const RULES: &[&Rule] = &[
 pub(super) fn check(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) -> bool {
     layout::check(cx);
     let in_its_format = cx.targets.iter().any(|target| target.profile.format == cx.document.format);
-    if !in_its_format || !encoding::check(cx, bytes, damaged) {
+    if !in_its_format || !encoding::check(cx, bytes, damaged) || size::has_too_many_keys(cx) {
         return false;
     }
     fence::check(cx);

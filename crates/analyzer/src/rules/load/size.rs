@@ -13,6 +13,8 @@ declare_rule! {
     /// ## Why it matters
     /// agentty does not load a `SKILL.md` over 65,536 bytes or an agent over 32,768, and OpenClaw
     /// skips a skill over 256,000. `agentty skills` also fails on a body of over 500 lines.
+    ///
+    /// skillsift's own limit on keys is reported here too: a map of over 1,000 is not judged.
     FILE_TOO_LARGE, "file-too-large", Load
 }
 
@@ -41,6 +43,20 @@ declare_rule! {
 }
 
 const AGENTTY_MAX_LINES: usize = 500;
+/// Rules compare the keys of a map with each other.
+const MAX_KEYS: usize = 1000;
+
+/// Reports a map with too many keys to judge, and returns whether there is one.
+pub(super) fn has_too_many_keys(cx: &mut Context<'_>) -> bool {
+    let mut first_over = None;
+    cx.document.data().walk(&mut |node| first_over = first_over.or(node.entries().get(MAX_KEYS)));
+    let Some(entry) = first_over else { return false };
+    let message =
+        format!("this map has over {} keys, so no key of the file was checked", number(MAX_KEYS));
+    cx.report(FILE_TOO_LARGE, Severity::Error, entry.key_span, message)
+        .help("move the data into a bundled file");
+    true
+}
 
 pub(super) fn check(cx: &mut Context<'_>, bytes: usize) {
     let (document, kind) = (cx.document, cx.item.kind);
