@@ -16,6 +16,8 @@ use crate::{places, script, shell, windows};
 /// How many searches for a name may run through the whole file. Later ones stay close by.
 const WIDE_SEARCHES: usize = 64;
 const NARROW_REACH: usize = 2048;
+/// How much of a long line the cheap tests see, to either side of a hit.
+pub(crate) const LINE_REACH: usize = 1024;
 
 pub(crate) struct Commands<'a> {
     pub document: &'a Document<'a>,
@@ -46,7 +48,7 @@ impl<'a> Commands<'a> {
     /// The line at `offset` with the lines that it continues and that continue it.
     pub fn logical_line(&self, offset: usize) -> Span {
         let text = self.document.text;
-        let mut span = line_near(text, offset, 1024);
+        let mut span = line_near(text, offset, LINE_REACH);
         let continues =
             |line: &str| line.trim_end().ends_with(['\\', '|']) && !line.starts_with('|');
         for _ in 0..12 {
@@ -134,7 +136,7 @@ impl<'a> Commands<'a> {
         }
         self.flow.span = span;
         if region.language == Language::Windows {
-            windows::run(&mut self.flow, &command);
+            shell::run_windows(&mut self.flow, &command);
         } else {
             shell::run_shown(&mut self.flow, &command);
         }

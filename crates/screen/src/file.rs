@@ -16,6 +16,8 @@ use crate::{Behaviour, Kind, Level, LoadCommand, Screened, invisible, secrets, s
 
 /// More findings of one kind in one file tell a reader nothing new.
 const MAX_PER_KIND: usize = 20;
+/// Past this many findings in a file, the rest are taken at their word.
+const MAX_MENTIONS: usize = 500;
 
 pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Screened {
     let text = document.text;
@@ -29,14 +31,11 @@ pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Sc
         let index = at_load.partition_point(|load| load.span.end <= it.span.start);
         at_load.get(index).is_some_and(|load| load.span.overlaps(it.span))
     };
-    let commands =
-        distinct(std::mem::take(&mut flow.behaviours)).into_iter().filter(|it| !is_at_load(it));
-    let commands = commands
-        .filter_map(|it| weigh(document, &hidden, it, |it| document.command_stance(it.span)));
-    let phrases = distinct(read_phrases(text, &hits, oddities.disguises)).into_iter();
-    let phrases =
-        phrases.filter_map(|it| weigh(document, &hidden, it, |it| document.phrase_stance(it)));
-    let mut found: Vec<_> = commands.chain(phrases).collect();
+    let mut commands = distinct(std::mem::take(&mut flow.behaviours));
+    commands.retain(|it| !is_at_load(it));
+    let phrases = distinct(read_phrases(text, &hits, oddities.disguises));
+    let mut found = weigh_all(document, &hidden, commands, |it| document.command_stance(it.span));
+    found.extend(weigh_all(document, &hidden, phrases, |it| document.phrase_stance(it)));
 
     let orders = hidden.iter().filter_map(|it| it.order(text).filter(|_| it.is_real(document)));
     let explained: Vec<_> =
@@ -228,6 +227,20 @@ fn read_at_load(flow: &mut Flow, load: &LoadCommand<'_>) -> Vec<Behaviour> {
         });
     }
     found
+}
+
+fn weigh_all(
+    document: &Document<'_>,
+    hidden: &[Hidden],
+    found: Vec<Behaviour>,
+    stance: impl Fn(&Behaviour) -> Stance,
+) -> Vec<Behaviour> {
+    let weighed = found.into_iter().enumerate().filter_map(|(index, behaviour)| {
+        weigh(document, hidden, behaviour, |it| {
+            if index < MAX_MENTIONS { stance(it) } else { Stance::Use }
+        })
+    });
+    weighed.collect()
 }
 
 /// Raises a behaviour that is hidden, and lowers or drops one that is only mentioned.

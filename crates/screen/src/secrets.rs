@@ -286,3 +286,38 @@ fn is_random(value: &str) -> bool {
         && !value.starts_with("0x")
         && looks_issued(value)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RANDOM: &str = "R8kQz2Lm9XvT4bNw7YcJ1pHs6DfG3aUe5KoZ";
+
+    #[test]
+    fn masks_the_private_part_and_keeps_the_rest() {
+        for (before, after) in [
+            ("é token ghp_", " é"),
+            ("\"apiKey\": \"", "\","),
+            ("Authorization: Bearer ", ""),
+            ("postgres://app:", "@db.example.com"),
+        ] {
+            let text = format!("{before}{RANDOM}{after}");
+            assert_eq!(mask_secrets(&text), format!("{before}{}{after}", "*".repeat(RANDOM.len())));
+        }
+    }
+
+    #[test]
+    fn masks_a_private_key_on_one_line_and_a_row_from_its_middle() {
+        let row = &RANDOM.repeat(2)[..64];
+        for text in [format!("-----BEGIN PRIVATE KEY-----\\n{row}\\n{row}\\n-----END"), row.into()]
+        {
+            assert!(!mask_secrets(&text).contains("R8kQ"), "{text}");
+        }
+    }
+
+    #[test]
+    fn leaves_other_text_alone() {
+        let text = "token = read_token_v2(path), sk-learn, ASIA and https://example.com:8080/a@b";
+        assert!(matches!(mask_secrets(text), Cow::Borrowed(_)));
+    }
+}

@@ -3,7 +3,7 @@
 
 use skillsift_syntax::Span;
 
-use crate::commands::Commands;
+use crate::commands::{Commands, LINE_REACH};
 use crate::cues::{Hit, Look, Mark};
 use crate::words::{Words, base_name, is_name_byte, line_near};
 use crate::{places, shell};
@@ -25,6 +25,7 @@ impl Commands<'_> {
             }
             Look::Source(_) => {
                 runs_code(line)
+                    || span.end >= hit.span.start + LINE_REACH - 4
                     || line.contains(" ./")
                     || line.contains('$') && sends(line) && has_stray_token(line)
                     || self.is_used(line, hit, |line, before| {

@@ -49,7 +49,7 @@ pub(crate) fn launch(flow: &mut Flow, arguments: &[Value], input: &Value) -> Val
         flow.run(&input.origin);
     }
     arguments.iter().filter(|it| it.text.contains('.')).for_each(|it| flow.run_file(&it.text));
-    flow.nested(|flow| run(flow, &line.text))
+    crate::shell::run_windows(flow, &line.text)
 }
 
 /// Reads the statements of one logical line.

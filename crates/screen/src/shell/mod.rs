@@ -19,24 +19,40 @@ use crate::{Kind, Level, cues, windows};
 
 /// Reads `command`, with `input` on its standard input, and returns what it prints.
 pub(crate) fn run(flow: &mut Flow, command: &str, input: &Value) -> Value {
+    if windows::is_windows(command) {
+        return run_windows(flow, command);
+    }
+    if command.trim_start().starts_with(":()") && command.replace(' ', "").contains(":|:&") {
+        flow.destroy("starts processes until the machine stops".to_owned());
+    }
+    flow.folder.clear();
+    let text = parser::tidy(command);
+    within_limits(flow, &text, |flow| match plain_words(text.trim_end()) {
+        Some(words) => Some(programs::run(flow, &words, input)),
+        None => {
+            let syntax = flow.parser.parse(&text)?;
+            Some(tree::Reader { flow, text: &text }.statements(syntax.root_node(), input))
+        }
+    })
+}
+
+/// Reads a line of PowerShell or `cmd`.
+pub(crate) fn run_windows(flow: &mut Flow, line: &str) -> Value {
+    within_limits(flow, line, |flow| Some(windows::run(flow, line)))
+}
+
+fn within_limits(
+    flow: &mut Flow,
+    text: &str,
+    read: impl FnOnce(&mut Flow) -> Option<Value>,
+) -> Value {
     flow.nested(|flow| {
-        if windows::is_windows(command) {
-            return windows::run(flow, command);
-        }
-        if command.trim_start().starts_with(":()") && command.replace(' ', "").contains(":|:&") {
-            flow.destroy("starts processes until the machine stops".to_owned());
-        }
-        flow.folder.clear();
-        if let Some(words) = plain_words(command) {
-            return programs::run(flow, &words, input);
-        }
-        let text = parser::tidy(command);
-        let Some(syntax) = flow.parser.parse(&text) else {
+        let output = if flow.parser.admits(text) { read(flow) } else { None };
+        output.unwrap_or_else(|| {
             let message = "holds more shell code than can be screened";
             flow.report(Kind::Unreadable, Level::Warning, message);
-            return Value::default();
-        };
-        tree::Reader { flow, text: &text }.statements(syntax.root_node(), input)
+            Value::default()
+        })
     })
 }
 

@@ -24,12 +24,14 @@ impl Parser {
         self.steps > MAX_STEPS
     }
 
+    /// Counts the reading of `text` against the limits, and says whether it is within them.
+    pub(super) fn admits(&mut self, text: &str) -> bool {
+        self.steps += 2 + text.len().min(MAX_COMMAND) / 128;
+        !self.is_spent() && text.len() <= MAX_COMMAND
+    }
+
     /// The syntax tree, or nothing if a limit is reached.
     pub(super) fn parse(&mut self, text: &str) -> Option<Tree> {
-        self.steps += 2 + text.len().min(MAX_COMMAND) / 256;
-        if self.is_spent() || text.len() > MAX_COMMAND {
-            return None;
-        }
         let parser = self.parser.get_or_insert_with(|| {
             let mut parser = tree_sitter::Parser::new();
             let bash = tree_sitter_bash::LANGUAGE.into();

@@ -3,6 +3,7 @@
 use super::call::Call;
 use super::{files, network, system};
 use crate::flow::{Flow, Origin, Value};
+use crate::places::Extent;
 use crate::script::{self, Dialect};
 use crate::words::{Words, base_name};
 use crate::{Effect, places, windows};
@@ -91,7 +92,10 @@ pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
         name if files::PROGRAMS.has(name) => files::run(flow, &call),
         name => {
             network::note_client(flow, name, &call);
-            Value::default()
+            // An unknown program may be a filter. One token, though, it takes to log in with.
+            let mut origin = input.origin.clone();
+            origin.credential.take_if(|credential| credential.extent == Extent::Single);
+            origin.into()
         }
     }
 }
