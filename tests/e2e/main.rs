@@ -13,3 +13,4 @@ mod list;
 mod manual;
 mod registry;
 mod sandbox;
+mod server;

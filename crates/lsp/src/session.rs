@@ -127,7 +127,8 @@ impl Session {
         self.set_buffer(file, buffer);
         let after = read(&self.workspace.files.buffers, file);
         if before.is_some() != after.is_some() {
-            self.workspace.note(&Change::Entries(path::folder(file).into()));
+            let changes: Vec<_> = self.workspace.files.look_at(file).collect();
+            changes.iter().for_each(|change| self.workspace.note(change));
         }
         if before != after {
             self.workspace.note(&Change::Text(file.clone()));

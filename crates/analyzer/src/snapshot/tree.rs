@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{Entry, EntryKind, Source};
 use crate::model::Claim;
 use crate::path;
+use crate::rules::screening::Memo;
 
 /// As many links as Linux follows in one path.
 const MAX_LINKS: usize = 40;
@@ -23,6 +24,7 @@ pub struct Tree {
     source: Arc<dyn Source>,
     home: Option<String>,
     shards: [Mutex<Shard>; SHARDS],
+    pub(crate) memo: Option<Arc<Memo>>,
 }
 
 #[derive(Debug, Default)]
@@ -68,7 +70,12 @@ pub enum Unresolved {
 impl Tree {
     /// `home` is the user's home directory, whose host folders make up the user's scope.
     pub fn new(source: Arc<dyn Source>, home: Option<String>) -> Self {
-        Self { source, home, shards: std::array::from_fn(|_| Mutex::default()) }
+        Self { source, home, shards: std::array::from_fn(|_| Mutex::default()), memo: None }
+    }
+
+    /// Checks through this tree do not screen a text again that `memo` knows.
+    pub fn with_memo(self, memo: Arc<Memo>) -> Self {
+        Self { memo: Some(memo), ..self }
     }
 
     pub fn source(&self) -> &dyn Source {

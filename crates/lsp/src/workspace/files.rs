@@ -7,6 +7,7 @@ use std::{fs, io, thread};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use skillsift_analyzer::path;
+use skillsift_analyzer::rules::screening::Memo;
 use skillsift_analyzer::snapshot::{Entry, Metadata, Source};
 use skillsift_project::{Disk, Overlay};
 
@@ -16,6 +17,7 @@ const REST_FACTOR: u32 = 100;
 
 pub struct Files {
     pub buffers: Overlay,
+    pub screened: Arc<Memo>,
     seen: Mutex<FxHashMap<Arc<str>, Seen>>,
 }
 
@@ -38,7 +40,11 @@ type Stamp = (SystemTime, u64, bool);
 
 impl Default for Files {
     fn default() -> Self {
-        Self { buffers: Overlay::new(Arc::new(Disk)), seen: Mutex::default() }
+        Self {
+            buffers: Overlay::new(Arc::new(Disk)),
+            screened: Arc::default(),
+            seen: Mutex::default(),
+        }
     }
 }
 

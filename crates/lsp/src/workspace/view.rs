@@ -41,7 +41,8 @@ impl View {
     pub fn load(files: &Arc<Files>, root: &str, folder: &str) -> Self {
         // Folders above the project change all the time, so only this name is watched there.
         path::ancestors(folder).for_each(|above| files.watch(&path::join(above, FILE_NAME)));
-        let tree = Arc::new(Tree::new(files.clone(), home_directory()));
+        let tree =
+            Arc::new(Tree::new(files.clone(), home_directory()).with_memo(files.screened.clone()));
         let config = Arc::new(Config::load(&tree, folder, Choices::default()));
         Self { root: root.to_owned(), folder: folder.to_owned(), tree, config }
     }

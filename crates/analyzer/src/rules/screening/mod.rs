@@ -6,6 +6,7 @@ mod behaviours;
 mod blanket_shell;
 mod coverage;
 mod links;
+mod memo;
 mod profile;
 mod undeclared_effect;
 
@@ -16,6 +17,7 @@ use skillsift_hosts::{Format, HostId};
 use skillsift_screen::{LoadCommand, Screened, Source};
 
 pub use coverage::{BUNDLED_EXECUTABLE, NOT_SCREENED};
+pub use memo::Memo;
 pub use profile::{Effect, NotScreened, Profile};
 
 use crate::{Context, File, Location, Rule, path};
@@ -53,11 +55,13 @@ pub(super) struct Screening {
     profile: Profile,
     infers_effects: bool,
     folder: String,
+    memo: Option<Arc<Memo>>,
 }
 
 impl Screening {
     pub(super) fn main_file(&mut self, cx: &mut Context<'_>) {
         self.infers_effects = cx.profile.is_some() || undeclared_effect::applies(cx);
+        self.memo = cx.tree.memo.clone();
         self.folder = cx.item.folder().to_owned();
         let commands = at_load::commands(cx);
         let at_load: Vec<_> =
@@ -120,14 +124,22 @@ impl Screening {
 
     fn screen_as(&mut self, name: &str, file: &File<'_>, at_load: &[LoadCommand<'_>]) {
         let source = Source { name, text: file.text, markdown: Some(&file.markdown), at_load };
-        let screened = skillsift_screen::screen(&source);
+        let memo = self.memo.as_ref().filter(|_| at_load.is_empty());
+        let screen = || skillsift_screen::screen(&source);
+        let screened = memo
+            .map_or_else(screen, |memo| memo.screened.get(&file.path, (name, file.text), screen));
         if screened != Screened::default() {
             self.locations.extend(screened.behaviours.iter().map(|it| file.locate(it.span)));
             self.files.push((file.path.clone(), screened));
         }
         if self.infers_effects {
             let known: Vec<_> = self.profile.effects.iter().map(|(effect, _)| *effect).collect();
-            self.profile.add(file, skillsift_screen::profile(&source, &known));
+            let profile = || skillsift_screen::profile(&source, &known);
+            let input = (name, file.text, &known);
+            self.profile.add(
+                file,
+                memo.map_or_else(profile, |memo| memo.profiles.get(&file.path, input, profile)),
+            );
         }
     }
 }
