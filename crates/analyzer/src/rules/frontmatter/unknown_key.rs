@@ -135,6 +135,10 @@ fn portable_skill() -> &'static Profile {
     &HostId::AgentSkills.data().files["portable-skill"]
 }
 
+fn is_customary(name: &str) -> bool {
+    portable_skill().customary_keys.iter().any(|key| key == name)
+}
+
 /// The specification's descriptive keys are in order on any host that merely ignores them.
 fn is_in_specification(view: &View<'_>, name: &str) -> bool {
     let descriptive = portable_skill().keys.get(name).is_some_and(|key| !key.grants);
@@ -198,7 +202,7 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
             return (has_effect && is_free(&name)).then_some(Meant { name, is_slip: false });
         }
         let is_real_elsewhere = alike(view).any(|(_, profile)| profile.keys.contains_key(written));
-        if is_real_elsewhere || portable_skill().customary_keys.iter().any(|key| key == written) {
+        if is_real_elsewhere || is_customary(written) {
             return None;
         }
     }
@@ -237,7 +241,11 @@ fn advice(view: &View<'_>, written: &str) -> String {
     let near = nearest(written, elsewhere.map(String::as_str))
         .filter(|near| *near != written && view.parent.is_none());
     match near {
-        _ if !readers.is_empty() => format!("it is a key of {}", list(readers, "and")),
+        _ if !readers.is_empty()
+            && (!is_customary(written) || view.target.profile.kind == Kind::Agent) =>
+        {
+            format!("it is a key of {}", list(readers, "and"))
+        }
         Some(near) => format!("did you mean `{near}`?"),
         None if view.keys.contains_key("metadata") => {
             "data of your own belongs under `metadata`".to_owned()

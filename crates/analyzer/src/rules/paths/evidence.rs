@@ -245,8 +245,13 @@ impl Evidence<'_> {
                 Some(Warning)
             }
             Tie::Project if mention.marker == Marker::At && form == Form::Prose => Some(Warning),
-            Tie::Project => (points && self.has_peers())
-                .then_some(if wording.is_told && page.is_main && !first.starts_with('.') { Warning } else { Note }),
+            Tie::Project => (points && self.has_peers()).then_some(
+                if wording.is_told && page.is_main && !first.starts_with('.') {
+                    Warning
+                } else {
+                    Note
+                },
+            ),
             Tie::None
                 if mention.marker == Marker::At
                     && form == Form::Prose

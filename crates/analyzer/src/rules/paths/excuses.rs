@@ -43,7 +43,10 @@ fn is_made_here(page: &Page<'_>, same: &Mentions<'_>) -> bool {
             let before = mention.line_before(page.file.text).trim_end_matches([' ', '"']);
             let wording = page.wording(mention);
             wording.writes && !page.form(mention).runs()
-                || page.resolver.home == Home::Project && wording.is_doubted || page.file.text[mention.span.end..].trim_start_matches(['`', ' ']).starts_with("exists")
+                || page.resolver.home == Home::Project && wording.is_doubted
+                || page.file.text[mention.span.end..]
+                    .trim_start_matches(['`', ' '])
+                    .starts_with("exists")
                 || [" >", " >>", " -o", "--output", "--out", " -f"]
                     .iter()
                     .any(|sign| before.ends_with(sign))

@@ -158,16 +158,17 @@ fn cue(previous: &str, word: &str) -> Option<Cue> {
         }
         (
             _,
-            "read" | "reads" | "see" | "refer" | "consult" | "load" | "open" | "follow"
-            | "follows" | "run" | "runs" | "execute" | "use" | "using" | "review" | "check" | "documented" | "described" | "defined" | "details" | "invoke" | "call" | "copy"
-            | "template" | "voir" | "siehe" | "consulte" | "ver" | "lee" | "leia",
+            "read" | "reads" | "see" | "refer" | "consult" | "load" | "open" | "follow" | "follows"
+            | "run" | "runs" | "execute" | "use" | "using" | "review" | "check" | "documented"
+            | "described" | "defined" | "details" | "invoke" | "call" | "copy" | "template"
+            | "voir" | "siehe" | "consulte" | "ver" | "lee" | "leia",
         ) => Cue::Read,
         (
             _,
             "write" | "writes" | "written" | "writing" | "create" | "creates" | "created"
             | "creating" | "save" | "saves" | "saved" | "generate" | "generates" | "generated"
-            | "output" | "outputs" | "produce" | "produces" | "emit" | "emits" | "add" | "update" | "append"
-            | "appends" | "store" | "stored" | "stores" | "put" | "place" | "scaffold"
+            | "output" | "outputs" | "produce" | "produces" | "emit" | "emits" | "add" | "update"
+            | "append" | "appends" | "store" | "stored" | "stores" | "put" | "place" | "scaffold"
             | "scaffolds" | "touch" | "mkdir" | "tee" | "move" | "rename" | "delete" | "remove"
             | "new" | "into" | "export",
         ) => Cue::Write,
