@@ -31,14 +31,15 @@ pub struct Examination<'a> {
 
 impl Examination<'_> {
     pub fn run(&self) -> Package {
-        let Mount { tree, root, files, faults } = &self.mount;
+        let Mount { tree, root, files, faults, .. } = &self.mount;
         let config = self.config;
         let mut package = Package::new(self.shown.clone(), self.contents());
         let mut covered = FxHashSet::default();
         let mut wire_manifests = Vec::new();
         let candidates =
             files.iter().filter_map(|file| place(tree, &file.path, root, file.path == *root));
-        for item in candidates {
+        for mut item in candidates {
+            item.boundary = self.mount.project_of(&item).into();
             let mut checked = config.check(tree, &item);
             // Without a summary the item was not judged, so its files are screened with the rest.
             let Some(summary) = checked.summary.take() else {

@@ -6,18 +6,19 @@ use std::sync::Arc;
 
 use skillsift_analyzer::model::{BundleEntry, decode};
 use skillsift_analyzer::snapshot::{self, EntryKind, Memory, Metadata};
-use skillsift_analyzer::{Document, MAX_FILE_BYTES, Source, Tree, path};
+use skillsift_analyzer::{Document, Item, MAX_FILE_BYTES, Source, Tree, path};
 use skillsift_hosts::Format;
 use skillsift_project::archive::{Archive, Entry, Fault, MAX_DEPTH};
 
 /// A package's place in a tree, and all that it holds.
 pub struct Mount {
     pub tree: Arc<Tree>,
-    /// Its folder or its only file. No link is followed out of here.
+    /// Its folder or its only file.
     pub root: String,
     /// Everything but folders, sorted by path.
     pub files: Vec<BundleEntry>,
     pub faults: Vec<Fault>,
+    has_links: bool,
 }
 
 impl Mount {
@@ -56,13 +57,37 @@ impl Mount {
         mount
     }
 
+    /// The folder in which an item's references are looked up: its repository, plugin or
+    /// collection, so that a file of its neighbour's is not called missing. That folder also bounds
+    /// the following of links, so a package that has any is confined to itself.
+    pub fn project_of(&self, item: &Item) -> String {
+        if self.has_links {
+            return self.root.clone();
+        }
+        let above = || path::ancestors(&self.root).take_while(|folder| !folder.is_empty());
+        let is_repository = |folder: &&str| self.tree.list(folder).kind_of(".git").is_some();
+        let collection =
+            above().take(4).find(|folder| path::name(folder) == "skills").map(path::folder);
+        let is_project = |folder: &&str| {
+            collection == Some(folder) || item.seats.iter().any(|seat| *seat.claim.base == **folder)
+        };
+        let project = above().find(is_repository).or_else(|| above().filter(is_project).last());
+        project.unwrap_or(&self.root).to_owned()
+    }
+
     /// A tree in which nothing outside the package exists.
     pub fn confined(&self) -> Tree {
         Tree::new(Arc::new(Confined { tree: self.tree.clone(), root: self.root.clone() }), None)
     }
 
     fn empty(tree: Arc<Tree>, root: &str) -> Self {
-        Self { tree, root: root.to_owned(), files: Vec::new(), faults: Vec::new() }
+        Self {
+            tree,
+            root: root.to_owned(),
+            files: Vec::new(),
+            faults: Vec::new(),
+            has_links: false,
+        }
     }
 
     fn list_folders(&mut self) {
@@ -84,6 +109,7 @@ impl Mount {
                 }
             }
         }
+        self.has_links = self.files.iter().any(|file| file.kind == EntryKind::Link);
         self.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     }
 

@@ -1,5 +1,7 @@
 //! `skillsift review`, alone and with `--against`.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::{INSTALLER, PAYLOAD, PROGRAM, each, in_colour, plain, review, running, skill, zip};
@@ -138,6 +140,21 @@ fn the_digest_is_the_documented_hash_and_follows_every_file() {
     assert_eq!(first, "sha256:e31bcbe6a3b93bb51521699a33f91189f268bcba9473d07de17d4721e8e63c0c");
     sandbox.write("notes/.git/b", "c");
     assert_ne!(digest(), first);
+}
+
+#[test]
+fn a_reference_to_a_neighbour_is_judged_as_check_judges_it() {
+    let sandbox = Sandbox::new();
+    let body = "Read [this](../shared/SKILL.md) and [that](references/gone.md).";
+    sandbox.write("skills/notes/SKILL.md", skill("notes", body));
+    sandbox.write("skills/shared/SKILL.md", plain("shared"));
+    let checked = sandbox.run(&["check", "--format", "json", "skills/notes"]).json();
+    let (_, review) = review(&sandbox, &["skills/notes"]);
+    let sorted = |json: &Value| {
+        BTreeSet::from_iter(each(&json["findings"], "message").into_iter().map(str::to_owned))
+    };
+    assert!(sorted(&review).iter().any(|message| message.contains("gone.md")));
+    assert_eq!(sorted(&review), sorted(&checked));
 }
 
 #[test]

@@ -252,11 +252,11 @@ impl Page<'_> {
         format!("{}:{line}", self.path(path))
     }
 
-    /// A path as seen from the package.
+    /// A path as seen from the package, or from the one folder that an archive wraps it in.
     fn path(&self, path: &str) -> String {
-        let package = &self.review.package.path;
-        let inside = path.strip_prefix(package).and_then(|rest| rest.strip_prefix('/'));
-        clean(inside.unwrap_or_else(|| if path == package { path::name(path) } else { path }))
+        let package = &self.review.package;
+        let name = package.contents.name_of(path);
+        clean(if name.is_empty() || path == package.path { path::name(path) } else { name })
     }
 }
 
