@@ -2,6 +2,7 @@
 //! rule's page.
 
 mod case;
+mod manifest_limits;
 mod pages;
 mod project;
 

@@ -167,7 +167,7 @@ impl<'a> Context<'a> {
                 &format!(" (and {more} more in this file, not shown)");
         }
         let mut findings = std::mem::take(&mut self.findings);
-        crate::rules::manifest::offer_fixes(self, &mut findings);
+        crate::rules::manifest::refine(self, &mut findings);
         findings
     }
 

@@ -1,4 +1,4 @@
-//! Judging a skill or a prompt that is a string in a manifest.
+//! Judging a skill or a prompt that is a string in a manifest or in an agent's data.
 //!
 //! The string's value is checked as a Markdown file of its own, and the findings and their fixes
 //! are then carried back to where the string is written.
@@ -42,9 +42,13 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, in_full: bool) {
         !(inside && finding.rule.category == Category::Screening)
     });
     let path: Arc<str> = [&outer.item.path, ENDING].concat().into();
-    let item = Item { kind: Kind::Skill, format: Format::Markdown, path, ..outer.item.clone() };
+    // An agent's prompt is read as the agent's, and any text of a manifest as a skill's.
     let host = outer.targets[0].host;
-    let targets = [Target { host, profile: &host.files["skill"], seat: None }];
+    let (kind, targets) = match outer.item.kind {
+        Kind::Agent => (Kind::Agent, outer.targets.to_vec()),
+        _ => (Kind::Skill, vec![Target { host, profile: &host.files["skill"], seat: None }]),
+    };
+    let item = Item { kind, format: Format::Markdown, path, ..outer.item.clone() };
     let bundle = Bundle::default();
     for part in parts {
         let text = part.entry.value.string().unwrap_or_default();
@@ -58,7 +62,7 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, in_full: bool) {
             rules::check_content(&mut cx);
         }
         let file = &outer.document.file;
-        let map = StringMap::new(file.text, &part.entry.value);
+        let map = StringMap::new(file.text, &part.entry.value, outer.item.format == Format::Toml);
         let way_back = WayBack { file, map, key: part.entry.key_span };
         let findings = cx.take_findings();
         checked.findings.extend(findings.into_iter().map(|finding| way_back.finding(finding)));

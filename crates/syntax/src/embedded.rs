@@ -1,38 +1,40 @@
-//! The way back from a string's value to its spelling in a JSON or GraphQL file.
+//! The way back from a string's value to its spelling in a JSON, YAML, TOML or GraphQL file.
 
-use crate::{Node, Span, Style, json};
+use crate::{Node, Span, Style, json, line_at};
 
 /// Maps offsets in the value of one string to offsets in the file that holds it.
 #[derive(Clone, Debug)]
 pub struct StringMap {
     /// Pairs of a value offset and a file offset, from each of which both advance in step.
     steps: Vec<(usize, usize)>,
-    /// A GraphQL `"""` string, which has no escapes and loses its indentation.
-    block: bool,
+    in_double_quotes: bool,
 }
 
 impl StringMap {
-    /// `node` is a string that was parsed from `text`.
-    pub fn new(text: &str, node: &Node<'_>) -> Self {
-        let block = node.style == Style::Block;
-        let mut at = node.span.start + if block { 3 } else { 1 };
+    /// `node` is a string that was parsed from `text`. In TOML, unlike GraphQL, `"""` allows escapes.
+    pub fn new(text: &str, node: &Node<'_>, is_toml: bool) -> Self {
+        let (written, end) = (&text[node.span], node.span.end);
+        let in_double_quotes = node.style == Style::DoubleQuoted;
+        let has_escapes = in_double_quotes || (is_toml && written.starts_with('"'));
+        let mut at = match node.style {
+            Style::Block if written.starts_with(['|', '>']) => {
+                line_at(text, node.span.start).end.min(end)
+            }
+            Style::Block => node.span.start + 3,
+            _ => node.inner_span().start,
+        };
         let mut steps = vec![(0, at)];
         for (offset, character) in node.string().unwrap_or_default().char_indices() {
-            let rest = &text[at..node.span.end];
-            let is_next = |written| written == character || (written == '\r' && character == '\n');
-            if block && let Some(dropped @ 1..) = rest.find(is_next) {
-                at += dropped;
-                steps.push((offset, at));
+            let (dropped, length) = find_spelling(&text[at..end], character, has_escapes);
+            if dropped > 0 {
+                steps.push((offset, at + dropped));
             }
-            let escape = escape_length(rest).filter(|_| !block);
-            let crlf = block && character == '\n' && text[at..].starts_with("\r\n");
-            let written = escape.or(crlf.then_some(2));
-            at = text.floor_char_boundary(
-                (at + written.unwrap_or(character.len_utf8())).min(node.span.end),
-            );
-            steps.extend(written.map(|_| (offset + character.len_utf8(), at)));
+            at = text.floor_char_boundary((at + dropped + length).min(end));
+            if length != character.len_utf8() {
+                steps.push((offset + character.len_utf8(), at));
+            }
         }
-        Self { steps, block }
+        Self { steps, in_double_quotes }
     }
 
     /// Where a part of the value is written.
@@ -40,10 +42,11 @@ impl StringMap {
         Span::new(self.offset(inner.start), self.offset(inner.end))
     }
 
-    /// How to write `text` inside the string; `None` if that would depend on its indentation.
+    /// How to write `text` inside the string; `None` if that would depend on the text around it.
     pub fn spell(&self, text: &str) -> Option<String> {
-        if self.block {
-            return (!text.contains(['\n', '"'])).then(|| text.to_owned());
+        if !self.in_double_quotes {
+            let is_plain = text.chars().all(|c| c.is_alphanumeric() || " -_./".contains(c));
+            return is_plain.then(|| text.to_owned());
         }
         let quoted = json::quote(text);
         Some(quoted[1..quoted.len() - 1].to_owned())
@@ -55,25 +58,42 @@ impl StringMap {
     }
 }
 
-/// How many bytes spell the character that an escape at the start of `text` stands for.
-fn escape_length(text: &str) -> Option<usize> {
-    match text.as_bytes() {
-        [b'\\', b'u', b'{', ..] => text.find('}').map(|end| end + 1),
-        [b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', ..] => Some(12),
-        [b'\\', b'u', ..] => Some(6),
-        [b'\\', ..] => Some(2),
-        _ => None,
+/// How many bytes of indentation and the like come before the next `character` of the value, and
+/// how many spell it.
+fn find_spelling(rest: &str, character: char, has_escapes: bool) -> (usize, usize) {
+    let found = rest.char_indices().find_map(|(at, written)| {
+        let is_folded = matches!(written, '\r' | '\n') && matches!(character, ' ' | '\n');
+        let length = match written {
+            '\\' if has_escapes => escape_length(&rest[at..])?,
+            _ if written == character || is_folded => written.len_utf8(),
+            _ => return None,
+        };
+        Some((at, length))
+    });
+    found.unwrap_or((rest.len(), 0))
+}
+
+/// `None` for a backslash that only joins two lines.
+fn escape_length(escape: &str) -> Option<usize> {
+    match &escape.as_bytes()[1..] {
+        [b'\r' | b'\n', ..] => None,
+        [b'u', b'{', ..] => escape.find('}').map(|end| end + 1),
+        [b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', ..] => Some(12),
+        [b'U', ..] => Some(10),
+        [b'u', ..] => Some(6),
+        [b'x', ..] => Some(4),
+        _ => Some(2),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::graphql;
+    use crate::{graphql, toml, yaml};
 
     fn written<'a>(text: &'a str, node: &Node<'_>, part: &str) -> &'a str {
         let start = node.string().unwrap().find(part).unwrap();
-        &text[StringMap::new(text, node).span(Span::at(start, part.len()))]
+        &text[StringMap::new(text, node, text.starts_with("a =")).span(Span::at(start, part.len()))]
     }
 
     #[test]
@@ -84,6 +104,23 @@ mod tests {
             [("a", "a"), ("\néé", r"\n\u00e9é"), ("😀", r"\ud83d\ude00"), ("\"end\"", r#"\"end\""#)]
         {
             assert_eq!(written(text, &node, part), spelling);
+        }
+    }
+
+    #[test]
+    fn every_spelling_of_a_string_leads_to_its_words() {
+        let in_yaml = [
+            "a: > # one\n  one\n\n    twö\n",
+            "a: 'it''s one\n  twö'",
+            "a: one\r\n  twö",
+            "a: \"\\x41 one \\\n  twö\"",
+        ];
+        let in_toml = ["a = \"\"\"\n\\U0001F600 one \\\n   twö\"\"\"", "a = '''\\n one\ntwö'''"];
+        let yaml = in_yaml.map(|text| (text, yaml::parse(text, Span::of(text, text))));
+        for (text, parsed) in yaml.into_iter().chain(in_toml.map(|text| (text, toml::parse(text))))
+        {
+            let node = parsed.root.get("a").unwrap();
+            assert_eq!(["one", "twö"].map(|part| written(text, node, part)), ["one", "twö"]);
         }
     }
 

@@ -17,7 +17,7 @@ pub fn parse(text: &str) -> Parsed<'_> {
         let length = if error.is_eof() { 0 } else { error.data().len() };
         let kind = match error.is_limit() {
             true => ProblemKind::TooDeep,
-            false => ProblemKind::Other(error.message().to_owned()),
+            false => ProblemKind::Other(in_symbols(error.message())),
         };
         let span = Span::new(start, text.ceil_char_boundary(start + length));
         Problem { kind, span, key: None, value: None }
@@ -33,6 +33,12 @@ pub fn parse(text: &str) -> Parsed<'_> {
     let calls = called.filter_map(|field| call(text, &field)).collect();
     let root = Node::new(Span::of(text, text), Value::Map(calls));
     Parsed { problems: problems.into_iter().collect(), ..Parsed::new(root) }
+}
+
+/// The parser's message, with brackets in place of its names for them.
+fn in_symbols(message: &str) -> String {
+    let symbols = [("L_CURLY", "`{`"), ("R_CURLY", "`}`"), ("R_PAREN", "`)`"), ("R_BRACK", "`]`")];
+    symbols.iter().fold(message.to_owned(), |message, (name, symbol)| message.replace(name, symbol))
 }
 
 fn call<'a>(text: &'a str, field: &cst::Field) -> Option<Entry<'a>> {

@@ -68,6 +68,8 @@ pub struct Key {
     pub pattern: Option<Pattern>,
     /// `pattern` in words.
     pub shape: Option<String>,
+    /// What `pattern` wants a value to start with, for a fix to add.
+    pub prefix: String,
     /// Any lower-case letter or digit of any script passes for `a` in `pattern`.
     pub any_script: bool,
 

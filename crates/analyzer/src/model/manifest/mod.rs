@@ -111,7 +111,12 @@ pub(super) fn targets(item: &Item, document: &Document<'_>) -> impl Iterator<Ite
     };
     let data = document.data();
     let found = if let Some((_, host, profile)) = by_name(&item.path) {
-        let tells = |key: &String| data.at(&key.split('/').collect::<Vec<_>>()).is_some();
+        let tells = |key: &String| match data.value {
+            Value::Unknown => {
+                key.split('/').all(|name| document.text().contains(&format!("\"{name}\"")))
+            }
+            _ => data.at(&key.split('/').collect::<Vec<_>>()).is_some(),
+        };
         let is_sure = !item.tentative || profile.telling_keys.iter().any(tells);
         is_sure.then_some(Target { host, profile, seat: None })
     } else {

@@ -1,9 +1,11 @@
 //! Finding Twisp's actions in a GraphQL document, or in the same input written as JSON.
 
 use skillsift_hosts::Format;
-use skillsift_syntax::{Entry, Node, Span};
+use skillsift_syntax::{Entry, Node, Span, Value};
 
 use crate::Document;
+
+const CREATE: &str = "actions.createAction";
 
 /// The input of one action.
 #[derive(Clone, Copy)]
@@ -41,7 +43,11 @@ pub(super) fn fits(document: &Document<'_>) -> bool {
     let tells = |action: &Action<'_>| {
         action.is_skill() || action.agent().is_some() || action.input.get("tool").is_some()
     };
+    let is_variable =
+        |node: Option<&Node<'_>>| node.is_some_and(|node| node.value == Value::Unknown);
     actions(document).iter().any(tells)
+        || calls(document, CREATE)
+            .any(|call| is_variable(call.get("input")) || is_variable(call.at(&["input", "kind"])))
         || invocations(document).next().is_some()
         || (broken && text.contains("createAction") && text.contains("kind: \"skill\""))
 }
@@ -54,7 +60,7 @@ pub(crate) fn actions<'a>(document: &'a Document<'a>) -> Vec<Action<'a>> {
                 id: call.get("id"),
             })
         };
-        return calls(document, "actions.createAction").filter_map(action).collect();
+        return calls(document, CREATE).filter_map(action).collect();
     }
     let mut found = Vec::new();
     find_inputs(document.data(), None, 0, &mut found);
@@ -98,8 +104,10 @@ fn is_input(action: Action<'_>) -> bool {
         Some("skill") => {
             let block = action.input.get("skill");
             let has = |key| block.is_some_and(|block| block.get(key).is_some());
-            has_map("config") && (block.is_some() || action.input.entries().len() <= 4)
-                || ["instructions", "examples", "tools"].into_iter().any(has)
+            let is_empty = block.is_some_and(|block| block.is_map() && block.entries().is_empty());
+            let is_bare =
+                has_map("config") && (block.is_some() || action.input.entries().len() <= 4);
+            is_empty || is_bare || ["instructions", "examples", "tools"].into_iter().any(has)
         }
         Some(_) => {
             preloads

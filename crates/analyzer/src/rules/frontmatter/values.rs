@@ -340,7 +340,8 @@ fn advise_value(
     } else {
         let own = (entry.key == "name" && path::name(&document.file.path) == "SKILL.md")
             .then(|| folder.to_owned());
-        let mut candidates = own.into_iter().chain([slug(text), slug(text).replace('-', "_")]);
+        let mut candidates =
+            own.into_iter().chain([key.prefix.clone() + &slug(text), slug(text).replace('-', "_")]);
         match candidates.find(|name| !name.is_empty() && fault::is_valid(name, key)) {
             Some(name) => finding.help(format!("write {}", code(&name))).unsafe_fix(
                 format!("Write {}", code(&name)),

@@ -31,15 +31,25 @@ declare_rule! {
 }
 
 /// Keys whose values are sentences.
-const PROSE: [&str; 5] =
-    ["description", "when_to_use", "argument-hint", "compatibility", "instruction"];
+const PROSE: [&str; 7] = [
+    "description",
+    "short_description",
+    "default_prompt",
+    "when_to_use",
+    "argument-hint",
+    "compatibility",
+    "instruction",
+];
 
 pub(super) fn check(cx: &mut Context<'_>) {
-    if cx.document.format != Format::Markdown {
-        return;
+    let mut entries = Vec::new();
+    match cx.document.format {
+        Format::Markdown => entries.extend(cx.document.data().entries()),
+        Format::Yaml => cx.document.data().walk(&mut |node| entries.extend(node.entries())),
+        _ => return,
     }
     let text = cx.document.text();
-    for entry in cx.document.data().entries() {
+    for entry in entries {
         let Some(comment) = lost_text(text, entry) else { continue };
         let kept = if entry.value.value == Value::Null {
             "nothing".into()

@@ -13,7 +13,8 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// With `strict: false` the entry is the plugin's whole definition. If `plugin.json` also declares
-    /// skills, commands, agents, hooks or servers, Claude Code fails to load the plugin.
+    /// skills, commands, agents, hooks or servers, Claude Code fails to load the plugin. It is a note where the
+    /// entry itself declares none of those.
     ///
     /// ## Example
     /// ```json title=".claude-plugin/marketplace.json"
@@ -76,12 +77,12 @@ fn check_entry(cx: &mut Context<'_>, target: &Target, entry: &Node<'_>, root: &s
         |map: &Node<'_>| components().map(|(name, _)| name).find(|name| map.get(name).is_some());
     let manifest = path::join(root, &plugin.suffixes[0]);
     if let Some(declared) = with_manifest(cx.tree, &manifest, root, first_component) {
-        // The documentation's wording covers both cases, but the host's message speaks of two declarations.
+        // The documentation's wording covers both cases, but published plugins rely on the second.
         let outcome = match first_component(entry) {
             Some(_) => Outcome::new(Severity::Error, "fails to load the plugin"),
             None => Outcome::new(
-                Severity::Warning,
-                "documents that as a conflict that fails the plugin",
+                Severity::Note,
+                "documents that as a conflict, though it may load the plugin",
             ),
         };
         let what = format!(

@@ -1,6 +1,6 @@
 //! Paths that a manifest declares.
 
-use skillsift_hosts::{DeclaredPath, PathForm};
+use skillsift_hosts::{DeclaredPath, Outcome, PathForm, Severity};
 use skillsift_syntax::Node;
 
 use super::{has_error, report};
@@ -69,7 +69,7 @@ pub(super) fn check(
         report(cx, target, BAD_DECLARED_PATH, span, format!("{shown} {fault}"), &demands.malformed)
             .help(format!("write {}", words::code(&right)))
             .fix(
-                true,
+                demands.form == PathForm::Strict,
                 "Respell the path",
                 (!right.contains(['"', '\''])).then(|| Edit::replace(span, right)),
             );
@@ -87,8 +87,13 @@ pub(super) fn check(
         Err(_) => "leads to nothing",
     };
     let near = near_path(cx.tree, &resolved, root).map(|near| respell(&near));
-    let finding =
-        report(cx, target, BAD_DECLARED_PATH, span, format!("{shown} {fault}"), &demands.missing);
+    // Generators write the usual folder into every manifest, whether or not the plugin has one.
+    let mut usual = target.host.files.values().filter_map(|profile| profile.packaged.as_ref());
+    let is_idle = near.is_none()
+        && usual.any(|usual| !usual.must_declare && resolved == path::join(root, &usual.folder));
+    let severity = if is_idle { Severity::Note } else { demands.missing.severity };
+    let outcome = Outcome { severity, ..demands.missing.clone() };
+    let finding = report(cx, target, BAD_DECLARED_PATH, span, format!("{shown} {fault}"), &outcome);
     match near {
         Some(near) => super::suggest_instead(finding, span, &near),
         None => _ = finding.help("correct the path, or remove it"),

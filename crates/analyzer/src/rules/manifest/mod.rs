@@ -16,7 +16,7 @@ mod twisp;
 mod wamp;
 mod wire;
 
-use skillsift_hosts::{HostId, Kind, Outcome, Severity};
+use skillsift_hosts::{Format, HostId, Kind, Outcome, Severity};
 use skillsift_syntax::Span;
 
 use crate::embedded::Part;
@@ -76,16 +76,27 @@ pub(super) fn check_content(cx: &mut Context<'_>) {
     }
 }
 
-/// Adds fixes to what the shared rules found, where a host has a way out of its own.
-pub(crate) fn offer_fixes(cx: &Context<'_>, findings: &mut [Finding]) {
-    if cx.item.kind == Kind::Skill && cx.hosts().contains(HostId::Wire) {
-        wire::offer_fixes(cx.document, findings);
+/// Improves on what the shared rules found, where a host has a way out of its own.
+pub(crate) fn refine(cx: &Context<'_>, findings: &mut Vec<Finding>) {
+    for target in cx.targets {
+        match (target.id(), cx.item.kind) {
+            (HostId::Wire, Kind::Skill) => wire::offer_fixes(cx.document, findings),
+            (HostId::A13n, Kind::Agent) => a13n::refine(cx.document, findings),
+            _ => {}
+        }
     }
 }
 
-/// The strings of a manifest that are to be checked as skills are.
+/// The strings of a file that are to be checked as Markdown.
 pub(crate) fn parts<'a>(cx: &Context<'a>) -> Vec<Part<'a>> {
+    let prompt = |key| {
+        let entry = cx.document.entry(key).filter(|entry| entry.value.string().is_some());
+        Vec::from_iter(entry.map(|entry| Part { entry, is_skill: false }))
+    };
     match (cx.item.kind, cx.targets[0].id()) {
+        _ if cx.item.format == Format::Markdown => Vec::new(),
+        (Kind::Agent, HostId::Codex) => prompt("developer_instructions"),
+        (Kind::Agent, HostId::A13n) => prompt("instructions"),
         (Kind::Manifest, HostId::Wire) => wire::parts(cx.document.data()),
         (Kind::Manifest, HostId::Twisp) => twisp::parts(cx.document),
         _ => Vec::new(),

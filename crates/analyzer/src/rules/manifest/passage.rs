@@ -46,7 +46,7 @@ impl<'a> Passage<'a> {
     /// The value of `key` in `map`, if that is a string.
     pub(super) fn of(file: &str, map: &'a Node<'a>, key: &str) -> Option<Self> {
         let node = map.get(key)?;
-        Some(Self { text: node.string()?, map: Some(StringMap::new(file, node)) })
+        Some(Self { text: node.string()?, map: Some(StringMap::new(file, node, false)) })
     }
 
     /// Where `part`, a slice of the text, is written in the file.

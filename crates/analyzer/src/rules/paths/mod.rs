@@ -31,8 +31,6 @@ use crate::{Context, File, Finding, Rule, path};
 use unclaimed::Unclaimed;
 use wording::Wording;
 
-pub(crate) use resources::{UNSERVED_FILE, bundled_references};
-
 pub(super) const RULES: &[&Rule] = &[
     missing::MISSING_FILE,
     missing::PATH_CASE,
@@ -44,7 +42,7 @@ pub(super) const RULES: &[&Rule] = &[
     scripts::PATH_FROM_WRONG_FOLDER,
     resources::UNSCANNED_RESOURCE,
     resources::LINKED_RESOURCE,
-    UNSERVED_FILE,
+    resources::UNSERVED_FILE,
 ];
 
 /// Only so many mentions of one path are weighed.

@@ -139,12 +139,6 @@ pub(super) fn check_served(
     true
 }
 
-/// The paths in a skill's text that expect a bundle, judged without any folder to look in.
-pub(crate) fn bundled_references(file: &File<'_>) -> Vec<Span> {
-    let all = mentions(file.text, Span::new(file.markdown.start(), file.text.len()));
-    all.filter(|mention| expects_bundle(file, mention)).map(|mention| mention.span).collect()
-}
-
 fn expects_bundle(file: &File<'_>, mention: &Mention<'_>) -> bool {
     let starts_there = match mention.base {
         Base::Relative => mention.marker == Marker::Link || is_usual_folder(mention.first_name()),

@@ -5,7 +5,7 @@ use skillsift_syntax::Node;
 
 use crate::rules::manifest::{has_error, keys, report};
 use crate::rules::{frontmatter, tools};
-use crate::{Context, Target, edits, words};
+use crate::{Category, Context, Document, Edit, Finding, Target, edits, words};
 
 /// The one capability that an agent may list more than once.
 const REPEATABLE: &str = "NativeTool";
@@ -114,5 +114,23 @@ pub(super) fn check_tool_names(cx: &mut Context<'_>, target: &Target) {
             report(cx, target, frontmatter::INVALID_VALUE, entry.span, what, outcome)
                 .help("name each tool exactly, with no pattern and no specifier");
         }
+    }
+}
+
+/// Offers the `id` that a name with `_` needs, and leaves one finding for a malformed tool name.
+pub(in crate::rules::manifest) fn refine(document: &Document<'_>, findings: &mut Vec<Finding>) {
+    let malformed = findings.iter().filter(|finding| finding.rule == frontmatter::INVALID_VALUE);
+    let malformed: Vec<_> = malformed.map(|finding| finding.location.span).collect();
+    findings.retain(|finding| {
+        finding.rule.category != Category::Tools
+            || !malformed.iter().any(|span| span.covers(finding.location.span))
+    });
+    let Some((entry, name)) = document.entry("name").zip(document.value("name")) else { return };
+    let lacks_id = |finding: &&mut Finding| {
+        finding.rule == frontmatter::MISSING_KEY && finding.location.span == entry.span()
+    };
+    if let Some(finding) = findings.iter_mut().find(lacks_id).filter(|_| name.contains('_')) {
+        let line = format!("id: subagent-{}{}", words::slug(name), document.file.newline());
+        finding.safe_fix("Add `id`", Edit::insert(entry.key_span.start, line));
     }
 }

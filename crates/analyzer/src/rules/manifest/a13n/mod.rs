@@ -7,6 +7,7 @@ mod roster;
 use skillsift_hosts::{Defect, Outcome};
 use skillsift_syntax::{Node, Span, lines};
 
+pub(super) use agent::refine;
 pub(super) use plugin::UNINSTALLABLE_PLUGIN;
 pub(super) use roster::{BROKEN_ROSTER, Roster, SKILLS_SWITCHED_OFF, check_across};
 

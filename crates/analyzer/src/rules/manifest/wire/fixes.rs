@@ -1,17 +1,34 @@
-//! Wire's way out for a key that the shared rules found unknown.
+//! Wire's ways out for a key that is unknown or has no value.
 
-use skillsift_syntax::{Entry, Span, Style, json, lines};
+use skillsift_syntax::{Entry, Span, Style, Value, json, lines};
 
+use super::WIRE_SYNTAX;
 use crate::rules::frontmatter;
-use crate::{Document, Edit, Finding};
+use crate::{Document, Edit, Finding, edits};
 
 pub(in crate::rules::manifest) fn offer_fixes(document: &Document<'_>, findings: &mut [Finding]) {
-    let unknown =
-        |finding: &&mut Finding| finding.rule == frontmatter::UNKNOWN_KEY && finding.fix.is_none();
-    for finding in findings.iter_mut().filter(unknown) {
+    for finding in findings.iter_mut().filter(|finding| finding.fix.is_none()) {
         let mut entries = document.data().entries().iter();
-        let entry = entries.find(|entry| entry.key_span == finding.location.span);
-        if let Some(edits) = entry.and_then(|entry| move_under_metadata(document, entry)) {
+        let Some(entry) = entries.find(|entry| entry.span().covers(finding.location.span)) else {
+            continue;
+        };
+        let value = &entry.value;
+        let is_blank = value.value == Value::Null
+            || value.string().is_some_and(|text| text.trim().is_empty())
+            || (value.is_map() && value.entries().is_empty());
+        let is_optional = !["name", "description"].contains(&&*entry.key);
+        if is_blank
+            && is_optional
+            && [frontmatter::MISSING_KEY, WIRE_SYNTAX].contains(&finding.rule)
+        {
+            finding.help("give it a value, or remove the key").fix(
+                true,
+                "Remove the key",
+                edits::remove_entry(document, entry),
+            );
+        } else if finding.rule == frontmatter::UNKNOWN_KEY
+            && let Some(edits) = move_under_metadata(document, entry)
+        {
             finding.help("move it under `metadata`").fix(false, "Move it under `metadata`", edits);
         }
     }

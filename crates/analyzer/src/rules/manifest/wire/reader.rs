@@ -85,11 +85,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
         lines(text, block.yaml).filter_map(|(line, _)| significant(text, line)).collect();
     let reader = Reader { text, top: block.data.root.entries() };
     for group in lines.chunk_by(|_, next| next.indent > 0 || text[next.span].starts_with("- ")) {
-        let whole = Span::new(group[0].span.start, group[group.len() - 1].span.end);
-        // The shared rules have reported a key that must go, or a value of the wrong type.
-        if !has_error(cx, whole) {
-            reader.field(group, &mut faults);
-        }
+        reader.field(cx, group, &mut faults);
     }
     for line in lines {
         check_comment(cx, target, reader.split(line).map_or(Span::default(), |(_, value)| value));
@@ -164,7 +160,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// A line at the margin with the indented lines below it.
-    fn field(&self, group: &[Line], faults: &mut Vec<Fault>) {
+    fn field(&self, cx: &Context<'_>, group: &[Line], faults: &mut Vec<Fault>) {
         let (head, below) = (group[0], &group[1..]);
         if head.indent > 0 {
             let fault = Fault::new(
@@ -176,17 +172,28 @@ impl Reader<'_> {
                 fault.fixed_by(Edit::delete(Span::at(head.span.start - head.indent, head.indent))),
             );
         }
+        // The shared rules may have reported a key that must go, or a value of the wrong type.
+        let is_unjudged = |lines: &[Line]| {
+            !has_error(cx, Span::new(lines[0].span.start, lines[lines.len() - 1].span.end))
+        };
         let meant = entry_at(self.top, head);
         let opens_map = self
             .split(head)
             .is_ok_and(|(key, value)| &self.text[key] == "metadata" && value.is_empty());
         if !opens_map {
-            return faults.extend(self.pair(group, meant).err());
+            return faults.extend(self.pair(group, meant).err().filter(|_| is_unjudged(group)));
         }
         let children = meant.map_or(&[][..], |entry| entry.value.entries());
         let indent = below.first().map_or(0, |line| line.indent);
-        let is_continuation = |line: &Line| line.indent > indent && self.split(*line).is_err();
-        for child in below.chunk_by(|_, next| is_continuation(next)) {
+        // In a block that is valid YAML, whatever is indented further belongs to the key above.
+        let is_continuation = |line: &Line| {
+            let is_item = self.text[line.span].starts_with("- ");
+            is_item
+                || (line.indent > indent && (!children.is_empty() || self.split(*line).is_err()))
+        };
+        for child in
+            below.chunk_by(|_, next| is_continuation(next)).filter(|child| is_unjudged(child))
+        {
             let first = child[0];
             if first.indent == indent {
                 faults.extend(self.pair(child, entry_at(children, first)).err());
@@ -219,6 +226,7 @@ impl Reader<'_> {
         let rest = Span::new(key.end + 1, lines[lines.len() - 1].span.end);
         fault.fix = match meant.map(|entry| &entry.value) {
             Some(node) if node.is_map() && written.starts_with('{') => {
+                fault.what = "this map is in braces".into();
                 fault.help = "write each key on an indented line of its own";
                 as_block(node.entries()).map(|block| (true, Edit::replace(rest, block)))
             }

@@ -1,0 +1,4 @@
+schema_version: "1"
+name: Harbour office
+plugins:
+  - path: ./plugins/harbour/
