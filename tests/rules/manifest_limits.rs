@@ -139,7 +139,7 @@ fn set(text: &str, key: &str, value: &str) -> String {
 }
 
 fn padded(start: &str, size: usize) -> String {
-    format!("{start:a<size$}")
+    start.to_owned() + &"a".repeat(size - start.len())
 }
 
 #[test]

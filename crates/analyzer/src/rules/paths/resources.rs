@@ -1,12 +1,11 @@
 //! Bundled files that exist, but that a host does not hand to the model.
 
 use skillsift_hosts::{HostSet, Severity};
-use skillsift_syntax::Span;
 
 use super::tie::is_usual_folder;
 use super::wording::Wording;
 use super::{Mentions, Page};
-use crate::references::{Base, Form, Located, Marker, Mention, mentions};
+use crate::references::{Base, Form, Located, Marker, Mention};
 use crate::rule::declare_rule;
 use crate::snapshot::EntryKind;
 use crate::{Context, File, Target, path, words};

@@ -48,11 +48,14 @@ fn check_skill(cx: &mut Context<'_>, target: &Target) {
             .help("move text into the body");
     }
     let limit = figures["line-length"];
+    let is_unjudged = |line: &Span| {
+        !cx.findings().iter().any(|finding| {
+            finding.rule == frontmatter::OVER_LIMIT && finding.location.span.overlaps(*line)
+        })
+    };
     let is_long = |line: &Span| line.len() > limit && text[*line].chars().count() > limit;
-    if let Some(line) = lines(text, block.yaml)
-        .map(|(line, _)| line)
-        .find(is_long)
-        .filter(|line| !super::has_error(cx, *line))
+    if let Some(line) =
+        lines(text, block.yaml).map(|(line, _)| line).find(is_long).filter(is_unjudged)
     {
         let what = format!("this line is over the limit of {} characters", words::number(limit));
         report(cx, target, frontmatter::OVER_LIMIT, line, what, &outcome).help("wrap it");
