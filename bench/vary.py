@@ -59,9 +59,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder with skills at any depth")
     parser.add_argument("output", type=Path, help="a folder to create")
     parser.add_argument("--count", type=int, default=100_000, help="how many skills to make")
-    parser.add_argument(
-        "--publishers", type=int, default=1000, help="subfolders to spread them over; 0 for none"
-    )
+    parser.add_argument("--publishers", type=int, default=1000, help="subfolders to spread them over; 0 for none")
     parser.add_argument("--no-bundles", action="store_true", help="copy SKILL.md alone")
     args = parser.parse_args()
 
