@@ -84,7 +84,8 @@ impl<'a> Mention<'a> {
 
     /// The path without a leading `./` or a trailing `/`.
     pub fn trimmed(&self) -> &str {
-        self.path.trim_start_matches("./").trim_end_matches('/')
+        let path = self.path.strip_prefix("./").unwrap_or(&self.path);
+        path.strip_suffix('/').unwrap_or(path)
     }
 
     pub fn first_name(&self) -> &str {

@@ -15,7 +15,7 @@ pub use commands::runs_context_command;
 pub(crate) use form::{Form, is_shell};
 pub(crate) use mention::{Base, Marker, Mention};
 pub(crate) use resolver::{Folder, Home, Located, Resolver};
-pub(crate) use scan::mentions;
+pub(crate) use scan::{mentions, mentions_and_urls};
 
 use crate::model::Bundle;
 use crate::snapshot::EntryKind;

@@ -16,7 +16,17 @@ const MAX_PLACEHOLDER: usize = 40;
 
 /// The mentions in `text[within]`, in order.
 pub(crate) fn mentions(text: &str, within: Span) -> impl Iterator<Item = Mention<'_>> {
-    let mut scanner = Scanner { text: &text[..within.end], at: within.start, floor: within.start };
+    mentions_and_urls(text, within, false)
+}
+
+/// The same, and `with_urls` also web addresses, which outnumber paths and seldom matter.
+pub(crate) fn mentions_and_urls(
+    text: &str,
+    within: Span,
+    with_urls: bool,
+) -> impl Iterator<Item = Mention<'_>> {
+    let mut scanner =
+        Scanner { text: &text[..within.end], at: within.start, floor: within.start, with_urls };
     std::iter::from_fn(move || scanner.next())
 }
 
@@ -102,9 +112,13 @@ fn is_file_ending(ending: &[u8]) -> bool {
     )
 }
 
+fn is_plain_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'.' | b'-' | b'_')
+}
+
 fn is_path_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric()
-        || matches!(byte, b'/' | b'.' | b'-' | b'_' | b'~' | b'+' | b'@' | b'%' | b'\\')
+    is_plain_byte(byte)
+        || matches!(byte, b'~' | b'+' | b'@' | b'%' | b'\\')
         || matches!(byte, b'$' | b'{' | b'}' | b'<' | b'>' | b'*' | b':')
 }
 
@@ -118,6 +132,7 @@ struct Scanner<'a> {
     at: usize,
     /// The end of the last word, before which no later one starts.
     floor: usize,
+    with_urls: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -127,7 +142,33 @@ impl<'a> Scanner<'a> {
             let hit = self.at + memchr3(b'/', b'.', b']', &bytes[self.at..])?;
             self.at = hit + 1;
             let found = match bytes[hit] {
+                b']' if !matches!(bytes.get(hit + 1), Some(b'(' | b':')) => None,
+                b']' if !self.with_urls
+                    && bytes[hit + 1..].starts_with(b"(http")
+                    && bytes[hit..].iter().take(9).any(|&byte| byte == b':') =>
+                {
+                    None
+                }
                 b']' => self.destination(hit),
+                b'/' if !self.with_urls
+                    && (bytes[..hit].ends_with(b"https:") || bytes[..hit].ends_with(b"http:")) =>
+                {
+                    let length = bytes[hit..]
+                        .iter()
+                        .take_while(|&&byte| byte.is_ascii_graphic() && !b")]`\"'".contains(&byte))
+                        .count();
+                    self.pass(hit + length);
+                    None
+                }
+                // A comment, a closing tag or a division.
+                b'/' if matches!(bytes[..=hit], [.., b'<', b'/'])
+                    || matches!(
+                        bytes[hit.saturating_sub(1)..],
+                        [b' ' | b'\n' | b'/', b'/', b' ' | b'/' | b'*' | b'>', ..]
+                    ) && !bytes[..hit].ends_with(b":/") =>
+                {
+                    None
+                }
                 b'.' if !starts_with_ending(&bytes[hit + 1..]) => None,
                 _ => self.word(hit),
             };
@@ -265,6 +306,9 @@ fn without_line_number(written: &str) -> &str {
 
 /// A word without the punctuation, emphasis and prose that touch its path.
 fn trim(word: &str) -> (&str, Marker) {
+    if word.ends_with(|c: char| c.is_ascii_alphanumeric()) && word.bytes().all(is_plain_byte) {
+        return (word, Marker::None);
+    }
     let mut word = word;
     if word.starts_with("**") && !word.starts_with("**/")
         || word.starts_with('*') && word.trim_end_matches(['.', ':']).ends_with('*')

@@ -106,6 +106,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         found.meant_as = match found.meant_as {
             Use::Command | Use::Code | Use::Sum if names_them => Use::Argument,
             Use::Command if is_invoked && !has_all => Use::Argument,
+            Use::Sum if is_invoked && !has_all && found.number <= 1 => Use::Argument,
             Use::Argument
                 if !is_invoked && file.markdown.get().code_span_at(found.span.start).is_some() =>
             {

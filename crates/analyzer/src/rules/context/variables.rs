@@ -50,6 +50,8 @@ declare_rule! {
     MISSPELT_VARIABLE, "misspelt-variable", Context
 }
 
+/// A near miss costs a search of the text, so only this many distinct variables are looked at.
+const MAX_NAMES: usize = 1000;
 const ARGUMENTS: &str = "$ARGUMENTS";
 
 struct Known {
@@ -98,7 +100,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         dollars.chain(braced.filter(|span| !text[..span.start].ends_with('$'))).collect();
     all.retain(|span| span.len() > 6 && !text[..span.start].ends_with('\\'));
     all.sort_by_key(|&span| (&text[span], span));
-    for same in all.chunk_by(|&a, &b| text[a] == text[b]) {
+    for same in all.chunk_by(|&a, &b| text[a] == text[b]).take(MAX_NAMES) {
         let written = &text[same[0]];
         // The template rule speaks of any such word, since it stops the agent.
         if written.starts_with("${")

@@ -32,7 +32,7 @@ pub(super) fn applies(
 ) -> bool {
     let is_link = page.form(mention) == Form::Link;
     mention.trimmed().split('/').any(|name| GENERATED.contains(&name))
-        || !is_link && (is_made_here(page, same) || is_in_named_skill(cx, page, mention))
+        || !is_link && (is_made_here(page, same) || is_in_named_skill(page, mention))
         || is_ignored(cx, page, wanted)
 }
 
@@ -54,7 +54,7 @@ fn is_made_here(page: &Page<'_>, same: &Mentions<'_>) -> bool {
 }
 
 /// The path starts in the folder of another skill that the text names.
-fn is_in_named_skill(cx: &Context<'_>, page: &Page<'_>, mention: &Mention<'_>) -> bool {
+fn is_in_named_skill(page: &Page<'_>, mention: &Mention<'_>) -> bool {
     let (resolver, text) = (page.resolver, page.file.text);
     if !matches!(mention.base, Base::Relative | Base::SkillPlaceholder) {
         return false;

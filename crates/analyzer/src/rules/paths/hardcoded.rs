@@ -1,5 +1,6 @@
 //! Home and absolute paths that hold on one machine or for one kind of install.
 
+use rustc_hash::FxHashSet;
 use skillsift_hosts::{Severity, VariableMeaning};
 use skillsift_syntax::Span;
 
@@ -66,14 +67,14 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, mut all: Vec<&Mention
     }
     all.sort_by_key(|mention| mention.span);
     let mut own = Vec::new();
-    let mut machines = Vec::new();
+    let mut machines = FxHashSet::default();
     for mention in all {
         if let Some(inside) = bundled_part(page, mention) {
             own.push((mention, inside));
         } else if let Some(account) = account(mention).filter(|account| !machines.contains(account))
             && page.points_at(mention)
         {
-            machines.push(account);
+            machines.insert(account);
             let severity = if page.resolver.home == Home::Distributed || page.is_main {
                 Severity::Warning
             } else {

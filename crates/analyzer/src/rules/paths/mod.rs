@@ -25,7 +25,7 @@ use skillsift_syntax::{ContextForm, Span, context_commands};
 
 use crate::model::may_be_item;
 use crate::references::{
-    Base, Folder, Form, Located, Marker, Mention, Resolver, mentions, runs_context_command,
+    Base, Folder, Form, Located, Marker, Mention, Resolver, mentions_and_urls, runs_context_command,
 };
 use crate::{Context, File, Finding, Rule, path};
 use unclaimed::Unclaimed;
@@ -129,8 +129,11 @@ impl<'a> Paths<'a> {
             host_commands,
         };
         let is_confined = foreign::host(cx).is_some();
-        let mut all: Vec<_> = spans.iter().flat_map(|&span| mentions(file.text, span)).collect();
-        all.retain(|mention| mention.base != Base::Url || is_confined);
+        let mut all: Vec<_> = spans
+            .iter()
+            .flat_map(|&span| mentions_and_urls(file.text, span, is_confined))
+            .collect();
+        all.retain(|mention| is_confined || may_matter(&page, mention));
         gather(&mut all);
         let mut hardcoded = Vec::new();
         for same in all.chunk_by(|a, b| identity(a) == identity(b)) {
@@ -153,6 +156,17 @@ impl<'a> Paths<'a> {
         }
         hardcoded::check(cx, &page, hardcoded);
     }
+}
+
+/// A cheap test that drops the likes of `and/or`: with no ending, a path needs a real start.
+fn may_matter(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let first = mention.first_name();
+    let starts_here = |folder: &Folder<'_>| folder.listing.kind_of(first).is_some();
+    mention.path.contains('.')
+        || mention.base != Base::Relative
+        || mention.marker == Marker::Link
+        || starts_here(&page.folder)
+        || page.resolver.folders.iter().any(starts_here)
 }
 
 /// Mentions with the same identity lead to the same place. A bare name does so only outside links.
