@@ -130,7 +130,7 @@ fn check_project(documents: &[&Definitions]) -> Vec<Finding> {
 
 impl Definition {
     fn tool(&self, name: &str) -> Option<&Named> {
-        self.tools.iter().find(|tool| tool.name == name)
+        self.tools.get(self.tools.binary_search_by(|tool| tool.name.as_str().cmp(name)).ok()?)
     }
 
     fn may_have(&self, tool: &str) -> bool {

@@ -23,6 +23,7 @@ pub(super) struct Definition {
     pub(super) role: Role,
     pub(super) name: Option<String>,
     pub(super) id: Option<String>,
+    /// Sorted by name.
     pub(super) tools: Vec<Named>,
     /// A variable stands for some of its tools.
     pub(super) has_unknown_tools: bool,
@@ -87,7 +88,8 @@ fn definition(document: &Document<'_>, action: Action<'_>) -> Definition {
     let mentions = passage.iter().flat_map(|passage| {
         passage.names().map(|word| Named::new(word, document.file.locate(passage.span(word))))
     });
-    let tools = entries("tools");
+    let mut tools = entries("tools");
+    tools.sort_by(|a, b| a.name.cmp(&b.name));
     Definition {
         role,
         name: action.input.get("name").and_then(Node::string).map(str::to_owned),
