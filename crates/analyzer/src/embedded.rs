@@ -70,6 +70,9 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, in_full: bool) {
             whole.absorb(own, |location| way_back.location(location));
         }
         if let Some(summary) = checked.summary.as_mut() {
+            if part.is_skill {
+                summary.take_skill(&document);
+            }
             let skipped = &mut summary.standings[0].skipped;
             *skipped = skipped.take().or(cx.skipped[0].take());
             summary.suppressions.extend(cx.suppressions.into_iter().map(|comment| {

@@ -231,10 +231,20 @@ impl Item {
     }
 }
 
+/// OpenClaw takes `metadata` as JSON5 text too.
+fn has_marker_in_text(value: &Node<'_>, key: &Key) -> bool {
+    let Some(text) = value.string().filter(|text| text.trim_start().starts_with('{')) else {
+        return false;
+    };
+    key.keys.iter().any(|(name, nested)| nested.marker && text.contains(name.as_str()))
+}
+
 fn has_marker<'k>(data: &Node<'_>, mut keys: impl Iterator<Item = (&'k String, &'k Key)>) -> bool {
     keys.any(|(name, key)| {
         (key.marker || !key.keys.is_empty())
-            && data.get(name).is_some_and(|value| key.marker || has_marker(value, key.keys.iter()))
+            && data.get(name).is_some_and(|value| {
+                key.marker || has_marker(value, key.keys.iter()) || has_marker_in_text(value, key)
+            })
     })
 }
 

@@ -62,6 +62,15 @@ pub struct Reference {
 }
 
 impl Summary {
+    /// A manifest goes by the skill that it holds.
+    pub(crate) fn take_skill(&mut self, skill: &Document<'_>) {
+        if let Some(name) = skill.value("name") {
+            name.clone_into(&mut self.name);
+        }
+        self.description = skill.value("description").map(str::to_owned);
+        self.body_tokens = words::estimate_tokens(&skill.text()[skill.body()]);
+    }
+
     pub(crate) fn new(item: &Item, document: &Document<'_>, targets: &[Target]) -> Self {
         let name = document.value("name");
         let anchor = document.data().get("name").filter(|_| name.is_some());

@@ -49,7 +49,12 @@ const MAX_KEYS: usize = 1000;
 /// Reports a map with too many keys to judge, and returns whether there is one.
 pub(super) fn has_too_many_keys(cx: &mut Context<'_>) -> bool {
     let mut first_over = None;
-    cx.document.data().walk(&mut |node| first_over = first_over.or(node.entries().get(MAX_KEYS)));
+    let data = cx.document.data();
+    // The top of a GraphQL document lists its calls, which are no keys.
+    let has_keys = |node| cx.document.format != Format::Graphql || !std::ptr::eq(node, data);
+    data.walk(&mut |node| {
+        first_over = first_over.or(node.entries().get(MAX_KEYS).filter(|_| has_keys(node)))
+    });
     let Some(entry) = first_over else { return false };
     let message =
         format!("this map has over {} keys, so no key of the file was checked", number(MAX_KEYS));
