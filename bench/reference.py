@@ -43,6 +43,13 @@ def listed_skills(program: Path, folder: Path) -> set[Path]:
     return {(folder / item["path"]).parent for item in items if item["kind"] == "skill"}
 
 
+def all_skills(folder: Path) -> set[Path]:
+    """Every skill's folder, whatever skillsift makes of it. A link to a skill counts once."""
+    files = (path for path in folder.rglob("*.md") if path.name.lower() == "skill.md")
+    real = (path.resolve() for path in files if path.exists())
+    return {path.parent for path in real if path.name.lower() == "skill.md"}
+
+
 def their_errors(skill: Path) -> list[str]:
     """The validator's complaints, without the text that they quote."""
     try:
@@ -62,10 +69,9 @@ def main() -> None:
 
     listed = listed_skills(program, folder)
     ours = our_errors(program, folder, listed)
-    files = (path for path in folder.rglob("*.md") if path.name.lower() == "skill.md")
     agreed: Counter[str] = Counter()
     differences = defaultdict(list)
-    for skill in sorted({path.resolve().parent for path in files if path.exists()} | listed):
+    for skill in sorted(all_skills(folder) | listed):
         mine, theirs = sorted(set(ours[skill])), sorted(set(their_errors(skill)))
         if bool(mine) == bool(theirs):
             agreed["invalid" if mine else "valid"] += 1
