@@ -29,7 +29,8 @@ check() {
   done <<<"$INPUT_PATHS"
 
   if [[ -n $INPUT_SARIF_FILE ]]; then
-    "$program" check --format sarif "${arguments[@]}" >"$INPUT_SARIF_FILE" || (($? == 1))
+    # Findings decide the step's result below, once they have been shown.
+    "$program" check --format sarif "${arguments[@]}" >"$INPUT_SARIF_FILE" || (($? == 1)) || exit 2
   fi
   "$program" check --format github "${arguments[@]}"
 }

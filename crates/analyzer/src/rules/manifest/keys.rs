@@ -114,6 +114,14 @@ fn check_conditions(
                 || condition.unlike.as_ref().is_some_and(|unlike| !unlike.matches(text.trim()))
         };
         let (rule, span) = match own {
+            // A misspelling has been reported as such.
+            None if map
+                .entries()
+                .iter()
+                .any(|entry| crate::suggest::nearest(&entry.key, [name]).is_some()) =>
+            {
+                continue;
+            }
             None if condition.missing => {
                 (frontmatter::MISSING_KEY, cause.map(Entry::span).unwrap_or_default())
             }
