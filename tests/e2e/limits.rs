@@ -37,8 +37,16 @@ fn holds(host: &str, limit: usize, lay_out: impl Fn(&Sandbox, usize)) {
     let messages = |size| {
         let sandbox = Sandbox::new();
         lay_out(&sandbox, size);
-        let ran =
-            sandbox.run(&["check", "--host", host, "--format", "json", "--ignore", "screening"]);
+        let ran = sandbox.run(&[
+            "check",
+            "--user",
+            "--host",
+            host,
+            "--format",
+            "json",
+            "--ignore",
+            "screening",
+        ]);
         let findings = ran.json()["findings"].take();
         let messages =
             findings.as_array().unwrap().iter().map(|one| one["message"].as_str().unwrap());
@@ -143,6 +151,10 @@ fn numbers_of_skills_and_agents() {
                 "---\ndescription: Hm.\n---\nGo.\n",
             );
         }
+    });
+    holds("a13n", 512, |sandbox, size| {
+        add_skills(sandbox, ".agents/skills", 0..256);
+        add_skills(sandbox, "../home/.agents/skills", 256..size);
     });
     holds("openclaw", 150, |sandbox, size| {
         add_skills(sandbox, "skills", 0..size);

@@ -9,7 +9,7 @@ use super::{declared_path, has_error, report};
 use crate::model::manifest;
 use crate::rule::declare_rule;
 use crate::rules::frontmatter;
-use crate::{Context, Edit, Target, words};
+use crate::{Context, Edit, Target, suggest, words};
 
 declare_rule! {
     /// Finds a value that stands twice in a list where each must be different.
@@ -99,6 +99,7 @@ fn check_conditions(
 ) {
     let present = |key: &str| map.entry(key).filter(|entry| entry.value.value != Value::Null);
     let own = present(name);
+    let is_slip = |key: &str| key != name && suggest::nearest(key, [name]).is_some();
     for condition in conditions {
         let cause = condition.when.iter().find_map(|(key, pattern)| {
             present(key)
@@ -115,13 +116,7 @@ fn check_conditions(
         };
         let (rule, span) = match own {
             // A misspelling has been reported as such.
-            None if map
-                .entries()
-                .iter()
-                .any(|entry| crate::suggest::nearest(&entry.key, [name]).is_some()) =>
-            {
-                continue;
-            }
+            None if map.entries().iter().any(|entry| is_slip(&entry.key)) => continue,
             None if condition.missing => {
                 (frontmatter::MISSING_KEY, cause.map(Entry::span).unwrap_or_default())
             }
