@@ -27,7 +27,7 @@ pub mod words;
 pub use check::{Checked, MAX_FILE_BYTES, check, check_across, check_with_profile, summarize};
 pub use context::{Context, MAX_FINDINGS};
 pub use finding::{Edit, Excerpt, Finding, Fix, Location, Related};
-pub use loose::screen_loose_files;
+pub use loose::{screen_hooks, screen_loose_files};
 pub use model::{Document, File, Item, Summary, Target};
 pub use rule::{Category, Rule};
 pub use settings::{Configuration, HostChoice, Selector, Settings};

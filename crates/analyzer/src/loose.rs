@@ -5,7 +5,9 @@ use skillsift_hosts::{Format, HostId, Kind};
 use crate::check::guarded;
 use crate::model::{Bundle, BundleEntry};
 use crate::rules::screening::Profile;
-use crate::{Category, Checked, Context, Document, Item, Settings, Tree, path, rules};
+use crate::{
+    Category, Checked, Context, Document, Item, MAX_FILE_BYTES, Settings, Tree, path, rules,
+};
 
 /// Screens `entries`, which are sorted by path and lie within `root`, as the bundle of a skill
 /// whose main file is empty.
@@ -18,10 +20,34 @@ pub fn screen_loose_files(
     if entries.is_empty() {
         return Checked::default();
     }
+    screen(tree, settings, root, (&path::join(root, "SKILL.md"), "", Format::Markdown), entries)
+}
+
+/// Screens a plugin's or a project's file of hooks, whose commands run with no prompt. `None` if
+/// the file is something else, or cannot be read.
+pub fn screen_hooks(tree: &Tree, settings: &Settings, root: &str, file: &str) -> Option<Checked> {
+    let in_host_folder = path::name(path::folder(file)).starts_with('.');
+    let has_hooks = match path::name(file) {
+        "settings.json" | "settings.local.json" => in_host_folder,
+        name => name == "hooks.json",
+    };
+    let bytes = has_hooks.then(|| tree.read(file, root, MAX_FILE_BYTES).ok())??;
+    // A program under this name must be left to be reported as one.
+    let text = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'))?;
+    Some(screen(tree, settings, root, (file, text, Format::Json), Vec::new()))
+}
+
+fn screen(
+    tree: &Tree,
+    settings: &Settings,
+    root: &str,
+    (main_file, text, format): (&str, &str, Format),
+    entries: Vec<BundleEntry>,
+) -> Checked {
     let item = Item {
         kind: Kind::Skill,
         format: Format::Markdown,
-        path: path::join(root, "SKILL.md").into(),
+        path: main_file.into(),
         boundary: root.into(),
         seats: Vec::new(),
         tentative: false,
@@ -30,7 +56,7 @@ pub fn screen_loose_files(
         untrusted: true,
     };
     guarded(&item, || {
-        let document = Document::parse(item.path.clone(), "", item.format);
+        let document = Document::parse(item.path.clone(), text, format);
         let targets = Vec::from_iter(item.target(HostId::ClaudeCode));
         let bundle = Bundle { entries, ..Bundle::default() };
         let mut cx = Context::new(tree, settings, &item, &document, &targets, &bundle);

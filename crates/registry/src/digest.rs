@@ -28,6 +28,12 @@ pub struct FileChanges {
     pub removed: Vec<String>,
 }
 
+impl FileChanges {
+    pub fn is_empty(&self) -> bool {
+        self.added.is_empty() && self.changed.is_empty() && self.removed.is_empty()
+    }
+}
+
 impl Contents {
     /// Reads the entry at `path`, and keeps its fingerprint under the path that is `shown`.
     pub fn add(&mut self, source: &dyn Source, path: &str, kind: EntryKind, shown: String) {
@@ -83,6 +89,10 @@ impl Contents {
 
     pub fn changes_since(&self, old: &Self) -> FileChanges {
         let mut before: BTreeMap<_, _> = old.named().collect();
+        // Two versions of a package that is one file cannot have one name in one folder.
+        if let (1, [(name, _)]) = (before.len(), &self.named().take(2).collect::<Vec<_>>()[..]) {
+            before = before.into_values().map(|fingerprint| (*name, fingerprint)).collect();
+        }
         let (mut added, mut changed) = (Vec::new(), Vec::new());
         for (name, fingerprint) in self.named() {
             match before.remove(name) {

@@ -2,13 +2,15 @@
 //! item or screened by itself, and nothing in it can change how.
 
 use rustc_hash::FxHashSet;
-use skillsift_analyzer::model::{Bundle, BundleEntry, Sighting};
+use serde_json::Value;
+use skillsift_analyzer::model::{Bundle, BundleEntry, Sighting, decode};
 use skillsift_analyzer::rules::package;
+use skillsift_analyzer::snapshot::EntryKind;
 use skillsift_analyzer::{
-    self as analyzer, Checked, Configuration, Finding, Location, MAX_FILE_BYTES, Summary, Tree,
-    path, words,
+    self as analyzer, Checked, Configuration, Document, Finding, Location, MAX_FILE_BYTES, Summary,
+    Tree, path, words,
 };
-use skillsift_hosts::HostId;
+use skillsift_hosts::{Format, HostId};
 use skillsift_project::Config;
 use skillsift_project::archive::Fault;
 use skillsift_report::JsonFinding;
@@ -31,7 +33,7 @@ pub struct Examination<'a> {
 
 impl Examination<'_> {
     pub fn run(&self) -> Package {
-        let Mount { tree, root, files, faults, .. } = &self.mount;
+        let Mount { tree, root, files, .. } = &self.mount;
         let config = self.config;
         let mut package = Package::new(self.shown.clone(), self.contents());
         let mut covered = FxHashSet::default();
@@ -42,7 +44,7 @@ impl Examination<'_> {
             item.boundary = self.mount.project_of(&item).into();
             let mut checked = config.check(tree, &item);
             // Without a summary the item was not judged, so its files are screened with the rest.
-            let Some(summary) = checked.summary.take() else {
+            let Some(mut summary) = checked.summary.take() else {
                 package.rest.absorb(self.conduct(checked));
                 continue;
             };
@@ -51,7 +53,12 @@ impl Examination<'_> {
                 let bundle = Bundle::list(tree, item.folder(), &item.path, true);
                 covered.extend(bundle.entries.into_iter().map(|entry| entry.path));
             }
-            wire_manifests.extend(is_wire_manifest(&summary).then(|| item.path.clone()));
+            if is_wire_manifest(&summary)
+                && let Some(manifest) = read_json(tree, &item)
+            {
+                describe_wire_skill(&mut summary, &manifest);
+                wire_manifests.push(manifest);
+            }
             let conduct = self.conduct(checked);
             match kind_of(&summary) {
                 Some(kind) => {
@@ -62,23 +69,35 @@ impl Examination<'_> {
         }
         package.items.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
 
+        self.screen_the_rest(&mut package, covered);
+        package.wire_manifest = wire_manifests.pop().filter(|_| wire_manifests.is_empty());
+        package
+    }
+
+    /// Adds the files that no item has `covered`, and what is wrong with the package as a whole.
+    fn screen_the_rest(&self, package: &mut Package, mut covered: FxHashSet<String>) {
+        let Mount { tree, root, files, faults, .. } = &self.mount;
+        let settings = self.config.settings(root);
+        let holds_items = !covered.is_empty();
+        for file in files.iter().filter(|file| file.kind == EntryKind::File) {
+            if let Some(hooks) = analyzer::screen_hooks(tree, settings, root, &file.path) {
+                package.rest.absorb(self.conduct(hooks));
+                covered.insert(file.path.clone());
+            }
+        }
         let loose = files.iter().filter(|file| !covered.contains(&file.path));
         let loose =
             loose.map(|file| BundleEntry { path: file.path.clone(), kind: file.kind }).collect();
-        let mut checked = analyzer::screen_loose_files(tree, config.settings(root), root, loose);
+        let mut checked = analyzer::screen_loose_files(tree, settings, root, loose);
         checked.findings.extend(faults.iter().map(|fault| match fault {
             Fault::Unsafe(message) => package::unsafe_archive(root, message),
             Fault::Unread(message) => package::unreadable(root, message),
         }));
-        if covered.is_empty() && !package.contents.partial {
+        if !holds_items && !package.contents.partial {
             package.is_empty = true;
             checked.findings.push(package::empty(root));
         }
         package.rest.absorb(self.conduct(checked));
-        if let [manifest] = &wire_manifests[..] {
-            package.wire_manifest = tree.read(manifest, root, MAX_FILE_BYTES).ok();
-        }
-        package
     }
 
     fn contents(&self) -> Contents {
@@ -195,6 +214,22 @@ impl Examination<'_> {
             relative => path::join(&self.shown, &relative),
         }
     }
+}
+
+fn read_json(tree: &Tree, item: &analyzer::Item) -> Option<Value> {
+    let bytes = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES).ok()?;
+    serde_json::from_str(decode(&bytes).text.trim_start_matches('\u{feff}')).ok()
+}
+
+/// A Wire manifest goes by the skill inside it, or else by its app.
+fn describe_wire_skill(summary: &mut Summary, manifest: &Value) {
+    let text = manifest["skill"].as_str().unwrap_or_default();
+    let skill = Document::parse(summary.path.clone(), text, Format::Markdown);
+    if let Some(name) = skill.value("name").or(manifest["app"]["id"].as_str()) {
+        name.clone_into(&mut summary.name);
+    }
+    summary.description = skill.value("description").map(str::to_owned);
+    summary.body_tokens = words::estimate_tokens(&text[skill.body()]);
 }
 
 /// The text of a location, as far as its excerpt goes.

@@ -23,7 +23,7 @@ pub struct Package {
     /// What belongs to no one item: the files beside the skills, and the faults of an archive.
     pub(crate) rest: Conduct,
     /// The document, when the package holds exactly one Wire manifest.
-    pub(crate) wire_manifest: Option<Vec<u8>>,
+    pub(crate) wire_manifest: Option<serde_json::Value>,
     /// It was read whole, and holds no skill, agent or manifest.
     pub is_empty: bool,
 }

@@ -158,6 +158,21 @@ fn a_reference_to_a_neighbour_is_judged_as_check_judges_it() {
 }
 
 #[test]
+fn a_plugins_hooks_run_at_load() {
+    let hook = json!({"type": "command", "command": INSTALLER});
+    let hooks = json!({"hooks": {"SessionStart": [{"hooks": [hook]}]}}).to_string();
+    for file in ["plugin/hooks/hooks.json", "plugin/.claude/settings.json"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("plugin/skills/notes/SKILL.md", plain("notes")).write(file, &hooks);
+        let (code, review) = review(&sandbox, &["plugin"]);
+        assert_eq!((code, each(&review["load_commands"], "excerpt")), (1, vec![INSTALLER]));
+        assert_eq!(each(&review["findings"], "path"), [file]);
+        sandbox.write(file, PROGRAM);
+        assert_eq!(super::review(&sandbox, &["plugin"]).1["verdict"], "incomplete");
+    }
+}
+
+#[test]
 fn nothing_to_review_is_an_error() {
     let sandbox = Sandbox::new();
     sandbox.write("empty/README.md", "Text.\n");
@@ -217,6 +232,10 @@ fn a_wire_update_must_raise_its_version() {
         sandbox.write("old.json", manifest("1.9", Some("Old.")).to_string());
         sandbox.write("new.json", format!("{new:#}"));
         let (code, review) = review(&sandbox, &["new.json", "--against", "old.json"]);
+        assert_eq!(
+            (&review["name"], &review["changes"]["files"]["added"]),
+            (&json!("pantry"), &json!([]))
+        );
         let wire = &review["changes"]["wire"];
         (code, wire["outcome"].as_str().unwrap().to_owned(), wire["removes_skill"] == true)
     };

@@ -40,12 +40,13 @@ impl Changes {
             .filter(|file| touched.contains(new.package.contents.name_of(&file.path)))
             .cloned()
             .collect();
-        let digest = new.package.contents.digest();
         let manifests = old.package.wire_manifest.as_ref().zip(new.package.wire_manifest.as_ref());
         let gone = missing_from(&now.findings, &before.findings, identity);
         Self {
             against: old.package.path.clone(),
-            identical: digest.is_some() && digest == old.package.contents.digest(),
+            identical: files.is_empty()
+                && !old.package.contents.partial
+                && !new.package.contents.partial,
             names: missing_from(&names(old), &names(new), String::clone),
             effects: (now.effects.iter())
                 .filter(|(effect, _)| !before.effects.contains_key(effect))
@@ -66,7 +67,7 @@ impl Changes {
             not_screened,
             findings: missing_from(&before.findings, &now.findings, identity),
             no_longer_flagged: gone.iter().filter(|finding| is_flag(finding)).count(),
-            wire: manifests.and_then(|(old, new)| WireUpdate::between(old, new)),
+            wire: manifests.map(|(old, new)| WireUpdate::between(old, new)),
             files,
         }
     }

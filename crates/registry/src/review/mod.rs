@@ -60,10 +60,14 @@ impl Review {
 
     /// Whether a script that installs or publishes the package should stop.
     pub fn blocks(&self) -> bool {
-        let wire = self.changes.as_ref().and_then(|changes| changes.wire.as_ref());
         self.conduct.verdict() == Verdict::Critical
             || self.conduct.has_unscreened_code()
-            || wire.is_some_and(|update| update.is_refused())
+            || self.is_refused_by_wire()
+    }
+
+    fn is_refused_by_wire(&self) -> bool {
+        let wire = self.changes.as_ref().and_then(|changes| changes.wire.as_ref());
+        wire.is_some_and(|update| update.is_refused())
     }
 
     pub fn is_flagged(&self) -> bool {

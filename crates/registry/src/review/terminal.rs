@@ -73,8 +73,8 @@ impl Page<'_> {
         let name = item.name.as_deref().map_or("(no name)".into(), |n| shorten(n, LONGEST_NAME));
         let hosts =
             if item.hosts.is_empty() { "no host".to_owned() } else { item.hosts.join(", ") };
-        let tokens = words::number(item.tokens.listing + item.tokens.body);
-        let about = format!("{name} {DIM}(loaded by {hosts}; about {tokens} tokens){DIM:#}");
+        let tokens = words::count(item.tokens.listing + item.tokens.body, "token");
+        let about = format!("{name} {DIM}(loaded by {hosts}; about {tokens}){DIM:#}");
         self.field(item.kind.as_str(), vec![about])?;
         self.field("author says", item.description.iter().map(quoted).collect())?;
         self.field("claims source", item.source.iter().map(quoted).collect())
@@ -185,6 +185,9 @@ impl Page<'_> {
                 "Nothing was flagged, but a host refuses or misreads it.".to_owned()
             }
             Verdict::Incomplete => "Nothing was flagged in the part that could be read.".to_owned(),
+            Verdict::NoFindings if self.review.is_refused_by_wire() => {
+                "Nothing was flagged, but Wire refuses this update.".to_owned()
+            }
             Verdict::NoFindings => {
                 "Nothing was flagged. Screening matches patterns, so it can miss harm.".to_owned()
             }

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use skillsift_analyzer::model::decode;
 
 #[derive(Debug, Serialize)]
 pub struct WireUpdate {
@@ -26,11 +25,7 @@ pub enum Outcome {
 }
 
 impl WireUpdate {
-    /// None if either is not JSON, which is a finding of its own.
-    pub fn between(old: &[u8], new: &[u8]) -> Option<Self> {
-        let parse =
-            |bytes| serde_json::from_str(decode(bytes).text.trim_start_matches('\u{feff}')).ok();
-        let (old, new): (&Value, &Value) = (&parse(old)?, &parse(new)?);
+    pub fn between(old: &Value, new: &Value) -> Self {
         let version = |manifest: &Value| match &manifest["app"]["version"] {
             Value::String(version) => version.clone(),
             other => other.to_string(),
@@ -51,7 +46,7 @@ impl WireUpdate {
         };
         let removes_skill =
             outcome != Outcome::OtherApp && old["skill"].is_string() && new["skill"].is_null();
-        Some(Self { outcome, old_version, new_version, removes_skill })
+        Self { outcome, old_version, new_version, removes_skill }
     }
 
     pub fn is_refused(&self) -> bool {
