@@ -216,10 +216,11 @@ pub(crate) fn consequences<'o>(
     while let Some(&(first, outcome)) = outcomes.first() {
         let alike = outcomes.extract_if(.., |(_, other)| other.does == outcome.does).skip(1);
         let others: Vec<_> = alike.map(|(target, _)| target.subject()).collect();
+        let link = if outcome.does.starts_with("does not") { "nor" } else { "as" };
         let also = match others.len() {
             0 => String::new(),
-            1 => format!(", as does {}", others[0]),
-            _ => format!(", as do {}", words::list(others, "and")),
+            1 => format!(", {link} does {}", others[0]),
+            _ => format!(", {link} do {}", words::list(others, "and")),
         };
         clauses.push(format!("{} {}{also}", first.subject(), outcome.does));
     }

@@ -96,7 +96,10 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<Claim> {
         for (rank, root) in profile.roots.iter().enumerate() {
             let in_home = root.path.strip_prefix("~/");
             let written = in_home.unwrap_or(&root.path);
+            // A root with a plain name, such as `skills`, is not that of a host whose folder holds it.
+            let is_foreign = !written.starts_with('.') && path::name(folder).starts_with('.');
             if in_home.is_some() == is_home
+                && !is_foreign
                 && exists(written)
                 && root.beside.as_deref().is_none_or(exists)
             {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use skillsift_hosts::{Defect, Format, Host, HostId, Kind, Outcome, Profile};
 
-use super::{Claim, Package, Scope};
+use super::{Package, Scope, Seat};
 use crate::path;
 
 /// A skill, an agent, a command or a manifest.
@@ -33,18 +33,6 @@ impl Item {
     pub fn folder(&self) -> &str {
         path::folder(&self.path)
     }
-}
-
-/// A file's place below one root of one host.
-#[derive(Clone, Debug)]
-pub struct Seat {
-    pub claim: Arc<Claim>,
-    /// The path by which the host reaches the file, links and all.
-    pub path: Arc<str>,
-    /// The part of `path` below the root.
-    pub below: Box<str>,
-    /// Why the host does not find it there.
-    pub obstacle: Option<Defect>,
 }
 
 /// One host's view of an item.

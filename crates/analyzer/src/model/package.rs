@@ -142,6 +142,9 @@ fn declare(found: &mut Vec<Claim>, package: Arc<Package>, data: &Node<'_>, with_
         };
         if with_usual {
             add(&packaged.folder, usual);
+            if profile.on.contains_key(&skillsift_hosts::Defect::BesideManifest) {
+                add(&path::join(path::folder(&package.manifest), &packaged.folder), false);
+            }
             let single = profile.kind == skillsift_hosts::Kind::Skill && listed.is_none();
             if single && !packaged.must_declare {
                 add("SKILL.md", true);

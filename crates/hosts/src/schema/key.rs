@@ -54,6 +54,8 @@ pub struct Key {
     pub unit: Option<LengthUnit>,
     /// White space at the ends counts, as does the last line break of a block scalar.
     pub untrimmed: bool,
+    /// A run of white space counts as one space.
+    pub collapsed: bool,
     /// The host's listing shows only this much of the text.
     pub cut: Option<i64>,
     /// The host's listing drops anything shaped like `<...>`.

@@ -93,11 +93,15 @@ pub enum Defect {
     LinkedFile,
     /// In a package, but outside the folders that its manifest declares.
     Undeclared,
+    /// In the folder of a package's manifest, not at the package's root.
+    BesideManifest,
     /// Larger than `max-bytes`.
     TooLarge,
 
     /// No block that the host can see: there is none, or text comes first.
     NoFrontmatter,
+    /// Blanks before the opening `---`, where the host trims them.
+    IndentedOpening,
     Bom,
     Crlf,
     /// Blanks after the opening `---`.

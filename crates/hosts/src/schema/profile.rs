@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cap, Counted, Defect, Key, Listing, Outcome, Role};
+use super::{Cap, Counted, Defect, Key, Listing, Outcome, Pattern, Role};
 
 /// The target of an alias whose text belongs in the Markdown body.
 pub const BODY: &str = "(body)";
@@ -60,7 +60,11 @@ pub struct Profile {
     /// Further built-ins that other files may name, and whose names are free to use.
     pub nameable: Vec<String>,
     pub reserved: Vec<String>,
+    /// A name that does not match this counts as reserved.
+    pub place_pattern: Option<Pattern>,
 
+    /// Further keys that get the outcome of `description-colon`.
+    pub repaired_keys: Vec<String>,
     pub scalars: Scalars,
     /// The spellings that count as booleans, where they are not YAML's.
     pub booleans: Vec<String>,
@@ -197,6 +201,8 @@ pub enum Scalars {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Body {
     pub context: ContextLines,
+    /// The most characters that the body may have.
+    pub max_length: Option<usize>,
     /// The number of the first argument in `$N`, where the host substitutes arguments.
     pub first_argument: Option<u8>,
     /// By their spelling.

@@ -75,6 +75,7 @@ pub(super) fn place(item: &Item) -> Option<Item> {
     }
     match format {
         Format::Toml => None,
+        Format::Yaml if is_stray(item) => None,
         Format::Yaml => {
             let seats = item.seats.iter().filter(|seat| seat.claim.profile.format == format);
             let seats: Vec<_> = seats.cloned().collect();
@@ -86,7 +87,13 @@ pub(super) fn place(item: &Item) -> Option<Item> {
 
 /// Whether [`place`] placed the item.
 pub(super) fn is_recognised(item: &Item) -> bool {
-    item.kind == Kind::Manifest || item.format == Format::Yaml
+    item.kind == Kind::Manifest || (item.format == Format::Yaml && !is_stray(item))
+}
+
+/// The file lies only among the agents of hosts that want another format.
+fn is_stray(item: &Item) -> bool {
+    let mut in_use = item.seats.iter().filter(|seat| seat.claim.in_use).peekable();
+    in_use.peek().is_some() && in_use.all(|seat| seat.claim.profile.format != item.format)
 }
 
 /// False where a search for a word or two shows that parsing the file would be wasted.

@@ -38,8 +38,16 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let is_reserved = |reserved: &String| {
             own.split(':').next().is_some_and(|first| first.eq_ignore_ascii_case(reserved))
         };
+        let is_plain = own.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
         let defect = match () {
             () if profile.reserved.iter().any(is_reserved) => Defect::Reserved,
+            () if profile
+                .place_pattern
+                .as_ref()
+                .is_some_and(|pattern| !is_plain && !pattern.matches(&own)) =>
+            {
+                Defect::Reserved
+            }
             () if profile.builtins.contains(&own) => Defect::Builtin,
             () => return None,
         };
@@ -49,7 +57,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         })?;
         Some((own, defect, outcome))
     };
-    let Some((own, defect, _)) = cx.targets.iter().find_map(taken) else { return };
+    let Some((own, defect, outcome)) = cx.targets.iter().find_map(taken) else { return };
     let span = cx
         .document
         .data()
@@ -57,11 +65,15 @@ pub(super) fn check(cx: &mut Context<'_>) {
         .filter(|_| name == Some(&own))
         .map_or(Span::default(), |node| node.inner_span());
     let what = match defect {
-        Defect::Reserved => format!("the name {} is reserved", code(&own)),
+        Defect::Reserved => format!("the name {} is not allowed", code(&own)),
         _ => format!("{} is the name of a built-in", code(&own)),
     };
     cx.report_outcomes(BUILTIN_NAME, span, what, |target| {
         taken(target).map(|(.., outcome)| outcome)
     })
-    .help("rename it, unless you mean to replace the built-in");
+    .help(if outcome.skips {
+        "rename it"
+    } else {
+        "rename it, unless you mean to replace the built-in"
+    });
 }

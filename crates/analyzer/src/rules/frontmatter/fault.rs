@@ -166,7 +166,16 @@ fn measure(node: &Node<'_>, wanted: &Wanted<'_>) -> Option<Fault> {
         _ => {
             let (unit, name) = crate::words::unit(key.unit.unwrap_or(wanted.target.host.unit));
             let text = node.text()?;
-            (unit.measure(if key.untrimmed { text } else { text.trim() }) as i64, name)
+            let length = match () {
+                () if key.collapsed => text
+                    .split_whitespace()
+                    .map(|word| unit.measure(word) + 1)
+                    .sum::<usize>()
+                    .saturating_sub(1),
+                () if key.untrimmed => unit.measure(text),
+                () => unit.measure(text.trim()),
+            };
+            ((length + wanted.added) as i64, name)
         }
     };
     let over = |limit: Option<i64>| limit.filter(|&limit| size > limit);

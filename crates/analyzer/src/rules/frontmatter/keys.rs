@@ -128,11 +128,20 @@ pub(super) fn check_missing<'a>(
                     let safe = item.kind == Kind::Skill && !edits::grants_anything(document);
                     finding.help(format!("add {}", code(&line))).fix(safe, "Add `name`", [edit])
                 }
-                None => finding
-                    .help(key.doc.as_ref().map_or("add it".into(), |doc| format!("add it. {doc}"))),
+                None => finding.help(format!(
+                    "add `{name}`{}",
+                    key.doc.as_deref().map(gloss).unwrap_or_default()
+                )),
             };
         }
     }
+}
+
+/// The first sentence of a key's description, as the end of a clause.
+fn gloss(doc: &str) -> String {
+    let sentence = doc.split(". ").next().unwrap_or(doc).trim_end_matches('.');
+    let (first, rest) = sentence.split_at(sentence.ceil_char_boundary(1));
+    format!(": {}{rest}", first.to_lowercase())
 }
 
 /// Whether the key is written, but inside text that did not parse.
@@ -214,4 +223,28 @@ pub(super) fn check_reachable(cx: &mut Context<'_>) {
         })
         .help("remove `user-invocable` or `disable-model-invocation`");
     }
+}
+
+/// In OpenCode the last rule that matches wins, so a `"*"` undoes every rule above it.
+pub(super) fn check_permission_order(cx: &mut Context<'_>) {
+    let Some(permission) = cx.document.data().get("permission") else { return };
+    let outcome = Outcome::new(
+        Severity::Warning,
+        "lets the last match win, so the rules above it have no effect",
+    );
+    permission.walk(&mut |map| {
+        let is_overruled = |at: usize, all: &Entry<'_>| {
+            map.entries()[..at].iter().any(|above| above.value.text() != all.value.text())
+        };
+        let mut entries = map.entries().iter().enumerate();
+        if let Some((_, all)) =
+            entries.find(|(at, entry)| entry.key == "*" && is_overruled(*at, entry))
+        {
+            let has_key = |target: &Target| target.profile.keys.contains_key("permission");
+            cx.report_outcomes(IGNORED_KEY, all.key_span, "`*` is not the first rule", |target| {
+                has_key(target).then_some(&outcome)
+            })
+            .help("move it to the top of this map");
+        }
+    });
 }

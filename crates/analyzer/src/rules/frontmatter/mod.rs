@@ -4,6 +4,7 @@ mod effects;
 mod fault;
 mod keys;
 mod name;
+mod remedy;
 mod unknown_key;
 mod values;
 
@@ -45,6 +46,8 @@ struct Wanted<'a> {
     key: &'static Key,
     /// The profile that `key` is from, which for a portable file may be any host's.
     profile: &'static skillsift_hosts::Profile,
+    /// The length of other keys' text that the host's listing adds to this one's.
+    added: usize,
 }
 
 pub(super) fn check(cx: &mut Context<'_>) {
@@ -59,6 +62,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
     check_map(cx, &parsed.root, Span::default(), &views);
     name::check(cx);
     keys::check_reachable(cx);
+    keys::check_permission_order(cx);
     effects::check(cx);
 }
 
@@ -67,7 +71,8 @@ pub fn check_map<'a>(cx: &mut Context<'a>, map: &Node<'_>, anchor: Span, views: 
     let mut misspelt = Vec::new();
     for entry in map.entries() {
         misspelt.extend(unknown_key::check(cx, map, entry, views));
-        let wanted: Vec<_> = views.iter().filter_map(|view| view.wanted(entry)).collect();
+        let wanted = views.iter().filter_map(|view| view.wanted(entry));
+        let wanted: Vec<_> = wanted.map(|wanted| wanted.beside(map)).collect();
         if !wanted.is_empty() && !keys::check_present(cx, map, entry, &wanted) {
             values::check(cx, entry, &wanted);
             check_below(cx, entry, &wanted);
@@ -117,7 +122,7 @@ impl<'a> View<'a> {
     fn wanted(&self, entry: &Entry<'_>) -> Option<Wanted<'a>> {
         let Self { target, .. } = *self;
         if let Some(key) = self.own(&entry.key) {
-            return Some(Wanted { target, key, profile: target.profile });
+            return Some(Wanted { target, key, profile: target.profile, added: 0 });
         }
         // A portable file's value is in order if any host that has the key accepts it.
         let hosts = skillsift_hosts::profiles().filter(|(_, profile)| {
@@ -126,7 +131,7 @@ impl<'a> View<'a> {
                 && profile.format == target.profile.format
         });
         let mut having = hosts.filter_map(|(_, profile)| {
-            Some(Wanted { target, key: profile.keys.get(&*entry.key)?, profile })
+            Some(Wanted { target, key: profile.keys.get(&*entry.key)?, profile, added: 0 })
         });
         let first = having.next()?;
         let accepts = |wanted: &Wanted<'_>| fault::find(&entry.value, wanted).is_empty();
@@ -135,6 +140,18 @@ impl<'a> View<'a> {
 }
 
 impl Wanted<'_> {
+    fn beside(self, map: &Node<'_>) -> Self {
+        let more = self
+            .profile
+            .listing
+            .iter()
+            .filter(|_| self.key.cut.is_some())
+            .flat_map(|listing| &listing.more_keys);
+        let added =
+            more.filter_map(|key| map.get(key)?.text()).map(|text| text.trim().chars().count());
+        Self { added: added.sum(), ..self }
+    }
+
     /// The key is another host's, so that host's consequences are not this target's.
     fn is_borrowed(&self) -> bool {
         !std::ptr::eq(self.profile, self.target.profile)

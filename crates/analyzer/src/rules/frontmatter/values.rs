@@ -3,15 +3,15 @@
 use std::borrow::Cow;
 use std::mem::discriminant;
 
-use skillsift_hosts::{Defect, Format, Outcome, Severity, Types};
-use skillsift_syntax::{Entry, Node, Span, Style, Value, yaml};
+use skillsift_hosts::{Defect, Outcome, Severity, Types};
+use skillsift_syntax::{Entry, Node, Span};
 
 use super::fault::{self, Fault};
 use super::keys::MISSING_KEY;
-use super::{Wanted, of_target, when_missing};
+use super::{Wanted, of_target, remedy, when_missing};
 use crate::rule::declare_rule;
-use crate::words::{code, list, number, slug};
-use crate::{Context, Document, Edit, Finding, edits, path, suggest};
+use crate::words::{code, number};
+use crate::{Context, Finding, path};
 
 declare_rule! {
     /// Finds a value of a type that the host does not take for its key.
@@ -233,7 +233,9 @@ fn report<'a>(
             format!("{key} is {}{unit}, and the limit is {}", number(size), number(limit)),
         ),
         Fault::Cut { size, unit, .. } => {
-            (CUT_DESCRIPTION, node.span, format!("{key} is {}{unit}", number(size)))
+            let with =
+                if wanted.added > 0 { ", with the text that is listed beside it," } else { "" };
+            (CUT_DESCRIPTION, node.span, format!("{key}{with} is {}{unit}", number(size)))
         }
     };
     let finding = cx.report_outcomes(rule, span, what, |target| {
@@ -244,113 +246,13 @@ fn report<'a>(
     match fault {
         Fault::Empty => _ = finding.help("give it a value"),
         Fault::WrongType(types) => {
-            advise_type(finding, document, node, types, suits_all && !wanted.key.grants)
+            remedy::for_type(finding, document, node, types, suits_all && !wanted.key.grants)
         }
-        Fault::Invalid => advise_value(finding, document, entry, &group[0], folder),
+        Fault::Invalid => remedy::for_value(finding, document, entry, (wanted.key, node), folder),
         Fault::TooSmall(_) => _ = finding.help("raise it"),
         Fault::TooLarge { size, limit, unit } | Fault::Cut { size, limit, unit } => {
             finding.help(format!("take off at least {}{unit}", number(size - limit)));
         }
-    }
-}
-
-fn advise_type(
-    finding: &mut Finding,
-    document: &Document<'_>,
-    node: &Node<'_>,
-    types: Types,
-    safe: bool,
-) {
-    let written = &document.text()[node.span];
-    let word = node.text().map(str::to_ascii_lowercase).unwrap_or_default();
-    let truth = [("true", ["true", "yes", "on", "1"]), ("false", ["false", "no", "off", "0"])];
-    let exact =
-        truth.iter().find(|(_, spellings)| spellings.contains(&&*word)).map(|(truth, _)| *truth);
-    let is_yaml = matches!(document.format, Format::Markdown | Format::Yaml);
-    let (title, replacement, certain) = match &node.value {
-        _ if types.has(Types::BOOL)
-            && let Some(truth) = exact.or_else(|| suggest::nearest(&word, ["true", "false"])) =>
-        {
-            (format!("Write `{truth}`"), truth.to_owned(), exact.is_some())
-        }
-        Value::String(text)
-            if types.has(Types::LIST) && !types.has(Types::STRING) && !text.contains('(') =>
-        {
-            let items = text.split([',', ' ', '\n']).filter(|item| !item.is_empty());
-            let items: Vec<_> = items.map(|item| edits::string(document, item)).collect();
-            ("Write a list".to_owned(), format!("[{}]", items.join(", ")), true)
-        }
-        Value::String(text)
-            if (types.has(Types::INTEGER) || types.has(Types::NUMBER))
-                && text.parse::<i64>().is_ok() =>
-        {
-            ("Remove the quotes".to_owned(), text.to_string(), true)
-        }
-        Value::Null => {
-            finding.help("give it a value, or remove the key");
-            return;
-        }
-        _ if types.has(Types::STRING)
-            && !written.contains('\n')
-            && (node.text().is_some() || (is_yaml && node.style == Style::Flow)) =>
-        {
-            let quoted =
-                if is_yaml { yaml::quote(written) } else { skillsift_syntax::json::quote(written) };
-            (
-                "Put the value in quotes".to_owned(),
-                quoted,
-                node.text().is_some() || !written.contains([',', '"', '\'']),
-            )
-        }
-        _ => {
-            finding.help(format!("write {}", types.in_words()));
-            return;
-        }
-    };
-    finding.help(format!("write {}", code(&replacement))).fix(
-        safe && certain,
-        title,
-        [Edit::replace(node.span, replacement)],
-    );
-}
-
-fn advise_value(
-    finding: &mut Finding,
-    document: &Document<'_>,
-    entry: &Entry<'_>,
-    complaint: &Complaint<'_, '_>,
-    folder: &str,
-) {
-    let (key, node) = (complaint.wanted.key, complaint.node);
-    let text = node.text().unwrap_or_default().trim();
-    if let Some(meant) = fault::meant(text, key) {
-        let is_slip = suggest::nearest(text, [meant]).is_some()
-            && (!key.open || suggest::same_but_for_spelling(text, meant));
-        let edit = edits::set_string(document, node, meant);
-        finding.help(format!("did you mean `{meant}`?")).fix(
-            is_slip && !key.grants,
-            format!("Write `{meant}`"),
-            [edit],
-        );
-    } else if !key.values.is_empty() && !key.open {
-        finding.help(format!(
-            "use {}",
-            list(key.values.iter().map(|value| format!("`{value}`")), "or")
-        ));
-    } else {
-        let own = (entry.key == "name" && path::name(&document.file.path) == "SKILL.md")
-            .then(|| folder.to_owned());
-        let mut candidates =
-            own.into_iter().chain([key.prefix.clone() + &slug(text), slug(text).replace('-', "_")]);
-        match candidates.find(|name| !name.is_empty() && fault::is_valid(name, key)) {
-            Some(name) => finding.help(format!("write {}", code(&name))).unsafe_fix(
-                format!("Write {}", code(&name)),
-                edits::set_string(document, node, &name),
-            ),
-            None => {
-                finding.help(format!("write {}", key.shape.as_deref().unwrap_or("another value")))
-            }
-        };
     }
 }
 

@@ -187,7 +187,9 @@ fn check_opening(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
             (first, "the opening `---` is missing", "Add the opening `---`", safe, vec![edit])
         }
     };
-    cx.report_defect(MISPLACED_FRONTMATTER, span, what, Defect::NoFrontmatter)
+    let is_indented = block.opening == Opening::Malformed && text[block.open].trim() == "---";
+    let defects = &[Defect::IndentedOpening, Defect::NoFrontmatter][usize::from(!is_indented)..];
+    cx.report_outcomes(MISPLACED_FRONTMATTER, span, what, |target| target.on_first(defects))
         .help("make `---` the first line of the file")
         .fix(safe, title, edits);
 }

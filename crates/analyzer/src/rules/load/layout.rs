@@ -122,6 +122,10 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
                 "replace the link with a copy".into(),
             )
         }
+        Defect::BesideManifest => (
+            format!("the {noun} lies in {}", code(&root)),
+            format!("move {} up, beside {}", code(path::name(&root)), code(path::folder(&root))),
+        ),
         Defect::Undeclared => {
             let manifest = target.package().map_or("", |package| path::name(&package.manifest));
             let key = target.profile.packaged.as_ref().and_then(|packaged| packaged.key.as_deref());

@@ -78,6 +78,25 @@ pub(super) fn check(cx: &mut Context<'_>, bytes: usize) {
         return;
     }
     let body = document.text()[document.body()].trim();
+    let too_long = |target: &Target| {
+        target
+            .profile
+            .body
+            .max_length
+            .filter(|&limit| body.len() > limit && body.chars().count() > limit)
+    };
+    if let Some(limit) = cx.targets.iter().find_map(too_long) {
+        let what = format!(
+            "the prompt is {} characters, and the limit is {}",
+            number(body.chars().count()),
+            number(limit)
+        );
+        let outcome = Outcome::new(Severity::Note, "does not document what happens to the rest");
+        cx.report_outcomes(FILE_TOO_LARGE, Span::default(), what, |target| {
+            too_long(target).map(|_| &outcome)
+        })
+        .help("move detail into skills");
+    }
     let is_agentty_skill = |target: &Target| target.id() == HostId::Agentty && kind == Kind::Skill;
     if cx.targets.iter().any(is_agentty_skill) && body.lines().count() > AGENTTY_MAX_LINES {
         let what = format!(

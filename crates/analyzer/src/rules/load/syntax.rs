@@ -129,12 +129,15 @@ fn report_problem(cx: &mut Context<'_>, problem: &Problem) {
     ];
     let defects: Vec<_> =
         applying.iter().filter(|(applies, _)| *applies).map(|(_, defect)| *defect).collect();
-    let loads_already = cx
-        .targets
-        .iter()
-        .all(|t| as_yaml(t, &defects).is_none_or(|o| o.severity == Severity::Note));
-    let finding =
-        cx.report_outcomes(INVALID_SYNTAX, problem.span, what, |target| as_yaml(target, &defects));
+    let outcome = |target: &Target| match colon
+        && target.profile.repaired_keys.iter().any(|own| own == key)
+    {
+        true => as_yaml(target, &[Defect::DescriptionColon]),
+        false => as_yaml(target, &defects),
+    };
+    let loads_already =
+        cx.targets.iter().filter_map(outcome).all(|outcome| outcome.severity == Severity::Note);
+    let finding = cx.report_outcomes(INVALID_SYNTAX, problem.span, what, outcome);
     finding.help(help);
     if let Some((title, certain, edit)) = mend(document, problem) {
         finding.fix(certain && (loads_already || !edits::grants_anything(document)), title, [edit]);

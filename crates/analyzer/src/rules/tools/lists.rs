@@ -144,6 +144,7 @@ pub(super) fn check<'a>(
             ));
         }
     }
+    check_delegation(cx, list);
     let Some(reader) = &tools.reads_skills else { return };
     let has_reader =
         list.entries.iter().any(|entry| entry.text == reader || entry.text.contains("read"))
@@ -157,5 +158,27 @@ pub(super) fn check<'a>(
             is_ours(target).then_some(&outcome)
         })
         .help(format!("add `{reader}`, or preload skills under `skills`"));
+    }
+}
+
+/// An agent that lists the agents it may call needs the tool that calls them.
+fn check_delegation(cx: &mut Context<'_>, list: &List<'_>) {
+    let tools = &list.target.host.tools;
+    let callees =
+        list.target.profile.keys_for(Role::Agents).find_map(|(key, _)| cx.document.entry(key));
+    let Some(callees) = callees.filter(|entry| !entry.value.items().is_empty()) else { return };
+    let delegates = |name: &str| {
+        let tool = lookup(tools, name.split('/').next().unwrap_or(name));
+        let today = tool.and_then(|tool| lookup(tools, tool.instead.as_ref()?)).or(tool);
+        name == "*" || today.is_some_and(|tool| tool.like.iter().any(|action| action == "delegate"))
+    };
+    let Some(needed) = tools.names.keys().find(|name| delegates(name)) else { return };
+    if !list.entries.iter().any(|entry| delegates(entry.name())) {
+        let outcome = Outcome::new(Severity::Warning, "gives the agent no way to call them");
+        let what = format!("{} names agents, but the tools lack `{needed}`", code(&callees.key));
+        cx.report_outcomes(INEFFECTIVE_TOOL, callees.key_span, what, |target| {
+            std::ptr::eq(target, list.target).then_some(&outcome)
+        })
+        .help(format!("add `{needed}` to {}", code(&list.entry.key)));
     }
 }

@@ -66,7 +66,7 @@ pub(super) fn judge(
         Some(_) => None,
         None if mcp::is_entry(tools, name) => mcp::judge(cx, list, entry, servers),
         None if name.contains('*') => judge_glob(list, entry),
-        None if tools.members.iter().any(|member| member == name) => None,
+        None if tools.members.iter().any(|member| member.eq_ignore_ascii_case(name)) => None,
         None => judge_unknown(list, entry),
     }
 }

@@ -1,0 +1,144 @@
+//! A file's place below a host's root, and what keeps the host from finding it there.
+
+use std::sync::Arc;
+
+use skillsift_hosts::{Defect, Kind};
+
+use super::{Claim, Scope, manifest};
+use crate::snapshot::EntryKind;
+use crate::{Tree, path};
+
+/// Endings under which people save a file that a host wants under another.
+const TEXT_ENDINGS: [&str; 8] = ["md", "markdown", "mdx", "mdc", "txt", "toml", "yaml", "yml"];
+
+/// A file's place below one root of one host.
+#[derive(Clone, Debug)]
+pub struct Seat {
+    pub claim: Arc<Claim>,
+    /// The path by which the host reaches the file, links and all.
+    pub path: Arc<str>,
+    /// The part of `path` below the root.
+    pub below: Box<str>,
+    /// Why the host does not find it there.
+    pub obstacle: Option<Defect>,
+}
+
+/// A path below a root, measured against what the host expects there.
+struct Candidate<'a> {
+    claim: &'a Claim,
+    path: &'a str,
+    below: &'a str,
+    /// How many folders lie between the root and the file.
+    folders: usize,
+    /// A skill's file name, or another file's ending: as the host wants it, and as it is.
+    wanted: &'a str,
+    actual: &'a str,
+}
+
+impl Seat {
+    /// The seat of `path`, if the host would look at the file or its author seems to think so.
+    pub(super) fn find(tree: &Tree, claim: &Arc<Claim>, path: &str) -> Option<Self> {
+        let below = path::below(path, &claim.root)?;
+        let (wanted, actual) = match claim.profile.kind {
+            Kind::Skill => ("SKILL.md", path::name(path)),
+            _ => (claim.profile.format.extension(), path::extension(path)?),
+        };
+        let candidate =
+            Candidate { claim, path, below, folders: below.matches('/').count(), wanted, actual };
+        if !candidate.is_meant_for_the_host() {
+            return None;
+        }
+        let minds = |defect: &Defect| claim.profile.on.contains_key(defect);
+        let obstacle = match candidate.overlooked() {
+            // A file that the host never looks at has a seat only so that a finding can say why.
+            Some(defect) => Some(Some(defect).filter(minds)?),
+            None => {
+                HINDRANCES.into_iter().filter(minds).find(|&defect| candidate.has(tree, defect))
+            }
+        };
+        Some(Self { claim: claim.clone(), path: path.into(), below: below.into(), obstacle })
+    }
+}
+
+const HINDRANCES: [Defect; 6] = [
+    Defect::TooDeep,
+    Defect::InRoot,
+    Defect::HiddenFolder,
+    Defect::FileNameCase,
+    Defect::LinkedFile,
+    Defect::LinkedFolder,
+];
+
+impl Candidate<'_> {
+    fn is_meant_for_the_host(&self) -> bool {
+        let (claim, profile, name) = (self.claim, self.claim.profile, path::name(self.path));
+        let is_whole_package = *claim.root == *claim.base;
+        let is_text = path::extension(name).is_some_and(|ending| {
+            TEXT_ENDINGS.iter().any(|text| text.eq_ignore_ascii_case(ending))
+        }) || manifest::format(name) == Some(profile.format);
+        let could_be_a_slip = match profile.kind {
+            Kind::Skill => {
+                let named_alike =
+                    self.folders == 1 && name.to_ascii_lowercase().starts_with("skill");
+                !is_whole_package
+                    && (self.folders == 0 || named_alike)
+                    && manifest::format(name).is_none()
+            }
+            _ => !profile.roots.get(claim.rank).is_some_and(|root| root.shared),
+        };
+        let is_left_out = profile.skipped_prefixes.iter().any(|prefix| name.starts_with(prefix))
+            || (is_whole_package && self.is_hidden())
+            || (claim.selective && self.is_too_deep());
+        is_text && !is_left_out && (could_be_a_slip || !self.is_misnamed())
+    }
+
+    fn overlooked(&self) -> Option<Defect> {
+        let parent = path::folder(&self.claim.root);
+        match &self.claim.scope {
+            Scope::Package(package)
+                if !self.claim.declared
+                    && *parent != *package.root
+                    && parent == path::folder(&package.manifest) =>
+            {
+                Some(Defect::BesideManifest)
+            }
+            _ if !self.claim.declared => Some(Defect::Undeclared),
+            _ => self.is_misnamed().then_some(Defect::FileName),
+        }
+    }
+
+    fn has(&self, tree: &Tree, defect: Defect) -> bool {
+        match defect {
+            Defect::TooDeep => self.is_too_deep(),
+            Defect::InRoot => self.depth() == 0 && !matches!(self.claim.scope, Scope::Package(_)),
+            Defect::HiddenFolder => self.is_hidden(),
+            Defect::FileNameCase => self.actual != self.wanted,
+            Defect::LinkedFile => is_link(tree, self.path),
+            Defect::LinkedFolder => self.folders > 0 && is_link(tree, path::folder(self.path)),
+            _ => false,
+        }
+    }
+
+    fn depth(&self) -> usize {
+        self.folders + usize::from(self.claim.profile.kind != Kind::Skill)
+    }
+
+    fn is_too_deep(&self) -> bool {
+        self.claim.profile.depth.is_some_and(|limit| self.depth() > limit)
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.below.split('/').take(self.folders).any(|name| name.starts_with('.'))
+    }
+
+    fn is_misnamed(&self) -> bool {
+        !self.actual.eq_ignore_ascii_case(self.wanted)
+    }
+}
+
+fn is_link(tree: &Tree, path: &str) -> bool {
+    let parent = tree.resolve(path::folder(path), "");
+    parent.is_ok_and(|parent| {
+        tree.list(&parent.path).kind_of(path::name(path)) == Some(EntryKind::Link)
+    })
+}

@@ -1,0 +1,100 @@
+//! Choosing the hosts that an item is judged for.
+
+use skillsift_hosts::{HostId, Key, Kind, Profile};
+use skillsift_syntax::Node;
+
+use super::placement::{by_suffix, in_agent_folder};
+use super::{Document, Item, Target, manifest};
+use crate::HostChoice;
+
+impl Item {
+    /// The hosts to judge the item for; none if its content shows that it is nothing to check.
+    pub fn targets(&self, choice: HostChoice, document: &Document<'_>) -> Vec<Target> {
+        if manifest::is_recognised(self) {
+            let chosen = |id| !matches!(choice, HostChoice::Named(hosts) if !hosts.contains(id));
+            return manifest::targets(self, document)
+                .filter(|target| chosen(target.id()))
+                .collect();
+        }
+        let has = |key| document.entry(key).is_some();
+        let seated = self.seats.iter().any(|seat| seat.claim.in_use);
+        let convincing = if seated {
+            has("name") || has("description")
+        } else {
+            self.looks_like_agent(document)
+        };
+        if self.tentative && !convincing {
+            return Vec::new();
+        }
+        match choice {
+            HostChoice::Named(hosts) => hosts.iter().filter_map(|id| self.target(id)).collect(),
+            HostChoice::Infer if self.sample => vec![self.portable()],
+            HostChoice::Infer => self.inferred(document),
+        }
+    }
+
+    /// Documentation pages have `title` and `description`; agents have a name, tools or a mode.
+    fn looks_like_agent(&self, document: &Document<'_>) -> bool {
+        let count = |keys: &[&str]| keys.iter().filter(|key| document.entry(key).is_some()).count();
+        let needed = if in_agent_folder(&self.path) { 2 } else { 3 };
+        count(&["name", "description", "tools", "model", "mode"]) >= needed
+    }
+
+    fn inferred(&self, document: &Document<'_>) -> Vec<Target> {
+        let in_use =
+            |id| self.seats.iter().any(|seat| seat.claim.in_use && seat.claim.host.id == id);
+        let named_for =
+            |id| self.kind == Kind::Agent && by_suffix(&self.path).any(|target| target.id() == id);
+        let mut hosts: Vec<_> =
+            HostId::ALL.iter().copied().filter(|&id| in_use(id) || named_for(id)).collect();
+        if hosts.is_empty() {
+            let marked = skillsift_hosts::profiles().filter(|(_, profile)| {
+                profile.kind == self.kind && has_marker(document.data(), profile.keys.iter())
+            });
+            hosts.extend(marked.map(|(host, _)| host.id));
+        }
+        if hosts.is_empty() {
+            return vec![self.portable()];
+        }
+        hosts.into_iter().filter_map(|id| self.target(id)).collect()
+    }
+
+    /// One host's view: from its best seat if it has one, else as if the file were handed to it.
+    pub fn target(&self, id: HostId) -> Option<Target> {
+        let host = id.data();
+        let seats = self.seats.iter().filter(|seat| seat.claim.host.id == id);
+        let best = seats.min_by_key(|seat| {
+            (seat.obstacle.is_some(), !seat.claim.declared, seat.claim.rank, seat.below.len())
+        });
+        let reads = |profile: &&Profile| {
+            profile.kind == self.kind && profile.format == self.format && !profile.portable
+        };
+        let profile =
+            best.map(|seat| seat.claim.profile).or_else(|| host.files.values().find(reads))?;
+        Some(Target { host, profile, seat: best.cloned() })
+    }
+
+    fn portable(&self) -> Target {
+        let mut profiles = skillsift_hosts::profiles();
+        let found = profiles.find(|(_, profile)| profile.portable && profile.kind == self.kind);
+        let (host, profile) = found.expect("only skills and agents can lack a host");
+        Target { host, profile, seat: None }
+    }
+}
+
+fn has_marker<'k>(data: &Node<'_>, mut keys: impl Iterator<Item = (&'k String, &'k Key)>) -> bool {
+    keys.any(|(name, key)| {
+        (key.marker || !key.keys.is_empty())
+            && data.get(name).is_some_and(|value| {
+                key.marker || has_marker(value, key.keys.iter()) || has_marker_in_text(value, key)
+            })
+    })
+}
+
+/// OpenClaw takes `metadata` as JSON5 text too.
+fn has_marker_in_text(value: &Node<'_>, key: &Key) -> bool {
+    let Some(text) = value.string().filter(|text| text.trim_start().starts_with('{')) else {
+        return false;
+    };
+    key.keys.iter().any(|(name, nested)| nested.marker && text.contains(name.as_str()))
+}
