@@ -4,13 +4,18 @@
 mod acceptance;
 #[cfg(unix)]
 mod bad_input;
+mod baseline;
 mod changed;
 mod check;
+mod configuration;
 mod corpus;
+mod fixes;
+mod formats;
 mod generated;
 mod limits;
 mod list;
 mod manual;
 mod registry;
 mod sandbox;
+mod schema;
 mod server;

@@ -14,6 +14,9 @@
 //! Every finding of the folder's category, or of a rule that the case marks, must be marked; in
 //! the folder `manifest`, every finding must. Each fix must clear its finding, and a CRLF copy must give the same findings.
 
+use std::fs;
+use std::path::Path;
+
 use skillsift_analyzer::Finding;
 
 use crate::project::{Content, Project, absolute};
@@ -21,7 +24,7 @@ use crate::project::{Content, Project, absolute};
 #[derive(Default)]
 pub struct Case {
     pub name: String,
-    project: Project,
+    pub project: Project,
     marks: Vec<Mark>,
     crlf_differs: bool,
 }
@@ -37,7 +40,21 @@ struct Mark {
     fix: Option<(bool, String)>,
 }
 
-pub fn parse(book: &str) -> Vec<Case> {
+/// Every case, titled `category/file: name`.
+pub fn all() -> Vec<(String, Case)> {
+    let (root, mut cases) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"), Vec::new());
+    for category in fs::read_dir(&root).unwrap() {
+        for file in fs::read_dir(category.unwrap().path()).unwrap() {
+            let file = file.unwrap().path();
+            let book = file.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
+            let parsed = parse(&fs::read_to_string(&file).unwrap()).into_iter();
+            cases.extend(parsed.map(|case| (format!("{book}: {}", case.name), case)));
+        }
+    }
+    cases
+}
+
+fn parse(book: &str) -> Vec<Case> {
     let (mut cases, mut path) = (Vec::<Case>::new(), None);
     for line in book.lines() {
         if let Some(name) = line.strip_prefix("##### ") {

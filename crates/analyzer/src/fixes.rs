@@ -103,8 +103,11 @@ fn reads_back(before: &Document<'_>, applied: &Applied) -> bool {
     }
     let (old, new) = (last_entries(before), last_entries(&after));
     let is_touched = |entry: &Entry<'_>| {
+        // An empty value ends at the colon, before the blanks at which an edit to it starts.
+        let rest = before.text().get(entry.span().end..).unwrap_or_default();
+        let end = before.text().len() - rest.trim_start_matches([':', ' ', '\t']).len();
         let next = applied.edits.partition_point(|edit| edit.span.end < entry.span().start);
-        applied.edits.get(next).is_some_and(|edit| edit.span.start <= entry.span().end)
+        applied.edits.get(next).is_some_and(|edit| edit.span.start <= end)
     };
     let is_kept = |entry: &Entry<'_>| {
         new.get(&*entry.key).is_some_and(|new| same_value(&entry.value, &new.value))

@@ -74,8 +74,10 @@ impl Settings {
     /// The narrowest selector decides; between equals, `ignore` does.
     pub fn enables(&self, rule: &Rule) -> bool {
         let narrowest = |list: &[Selector]| list.iter().filter_map(|one| one.closeness(rule)).max();
-        let select = if self.select.is_empty() { &[Selector::Default][..] } else { &self.select };
-        narrowest(select) > narrowest(&self.ignore)
+        match self.select.is_empty() {
+            true => !rule.opt_in && narrowest(&self.ignore).is_none(),
+            false => narrowest(&self.select) > narrowest(&self.ignore),
+        }
     }
 
     pub fn severity_of(&self, rule: &Rule, found: Severity) -> Severity {

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use skillsift_analyzer::{HostChoice, Selector, Settings};
+use skillsift_analyzer::{HostChoice, Selector, Settings, rules};
 use skillsift_hosts::Severity;
 use skillsift_syntax::{Entry, Node};
 
@@ -76,7 +76,14 @@ fn layered(mut settings: Settings, above: &Settings) -> Settings {
     if above.hosts != HostChoice::Infer {
         settings.hosts = above.hosts;
     }
-    if !above.select.is_empty() {
+    if above.select.is_empty() {
+        // A wide `ignore` above must not lose to a narrow `select` below.
+        let is_covered = |selected: &&Selector| {
+            let mut named = rules::all().filter(|rule| selected.matches(rule));
+            named.all(|rule| above.ignore.iter().any(|ignored| ignored.matches(rule)))
+        };
+        settings.ignore.extend(settings.select.iter().filter(is_covered));
+    } else {
         settings.select.clone_from(&above.select);
         settings.ignore.retain(|ignored| !above.select.contains(ignored));
     }

@@ -132,7 +132,7 @@ impl Config {
         if !self.trusted && settings.hosts != operator.hosts {
             // The skill may have chosen hosts that run less of it, or do not read it at all.
             let place =
-                |one: &Finding| (one.rule.name, one.location.path.clone(), one.location.span);
+                |one: &Finding| (one.rule.name, one.location.path.clone(), one.location.start.line);
             let mut screened = check(tree, operator, item).findings;
             screened.retain(|finding| suppression::is_protected(finding.rule));
             let places: FxHashSet<_> = screened.iter().map(place).collect();

@@ -206,8 +206,10 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
             return None;
         }
     }
+    // A singular and its plural can be two keys, as `agent` and `agents` are.
+    let is_slip = |name: &str| name.trim_end_matches('s') != written.trim_end_matches('s');
     nearest(written, candidates.into_iter().filter(is_free))
-        .map(|name| Meant { name, is_slip: true })
+        .map(|name| Meant { name, is_slip: is_slip(name) })
 }
 
 /// This profile's key for what `written` does on another host.
