@@ -33,6 +33,20 @@ fn a_fix_that_uncovers_another_is_followed_by_it() {
 }
 
 #[test]
+fn what_a_fixed_manifest_declares_is_found_and_fixed() {
+    let sandbox = Sandbox::new();
+    let agent = "---\nname: rater\ndescription: Rates when asked.\ntools: Read, Grpe\n---\nRate.\n";
+    sandbox.write(
+        "kit/.claude-plugin/plugin.json",
+        r#"{ "name": "kit", "agnets": ["./x/rater.md"] }"#,
+    );
+    sandbox.write("kit/x/rater.md", agent).write("other/.claude/skills/a/SKILL.md", BROKEN);
+    let summary = sandbox.check(&["--fix", "--unsafe-fixes"]).json()["summary"].clone();
+    assert_eq!(sandbox.read("kit/x/rater.md"), agent.replace("Grpe", "Grep"));
+    assert_eq!(["skills", "agents", "fixed"].map(|key| &summary[key]), [1, 1, 4]);
+}
+
+#[test]
 fn a_hidden_finding_is_not_fixed() {
     let sandbox = Sandbox::new();
     let text = BROKEN.replace("lisence", "# skillsift: allow[unknown-key] ours\r\nlisence");

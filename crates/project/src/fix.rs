@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
+use skillsift_analyzer::model::manifest;
 use skillsift_analyzer::rules::load::cause;
 use skillsift_analyzer::{Finding, Item, MAX_FILE_BYTES, Source, Tree, fixes, path};
 use skillsift_hosts::Kind;
@@ -171,17 +172,34 @@ impl<'a> Fixer<'a> {
         };
         let stale: Vec<_> =
             self.checking.items.iter().enumerate().filter(|(_, it)| holds(it)).collect();
-        if stale.iter().any(|(_, item)| item.kind == Kind::Manifest) {
-            // A manifest says where the other files are and what they are.
-            self.tree = Tree::new(self.overlay.clone(), self.tree.home().map(str::to_owned));
-            let found = discover(&self.tree, self.config, self.search)?;
-            self.checking = Checking::new(&self.tree, self.config, found);
-            return Ok(());
+        let manifests = stale.iter().filter(|(_, item)| item.kind == Kind::Manifest);
+        let roots: FxHashSet<_> =
+            manifests.map(|(_, it)| manifest::root(&it.path).to_owned()).collect();
+        if !roots.is_empty() {
+            let stale = stale.iter().map(|(_, item)| item.path.clone()).collect();
+            return self.discover_again(&roots, &stale);
         }
         let fresh = each(&stale, PARALLEL_FROM, |(_, item)| self.config.check(&self.tree, item));
         for ((index, _), checked) in stale.iter().zip(fresh) {
             self.checking.checked[*index] = checked;
         }
+        Ok(())
+    }
+
+    /// A manifest says where the files below its root are, and what they are.
+    fn discover_again(
+        &mut self,
+        roots: &FxHashSet<String>,
+        stale: &FxHashSet<Arc<str>>,
+    ) -> Result<()> {
+        self.tree = Tree::new(self.overlay.clone(), self.tree.home().map(str::to_owned));
+        let found = discover(&self.tree, self.config, self.search)?;
+        let paths = self.checking.items.drain(..).map(|item| item.path);
+        let still_good = paths.zip(self.checking.checked.drain(..)).filter(|(file, _)| {
+            !stale.contains(file) && !path::ancestors(file).any(|above| roots.contains(above))
+        });
+        let known = still_good.collect();
+        self.checking = Checking::reusing(&self.tree, self.config, found, known);
         Ok(())
     }
 

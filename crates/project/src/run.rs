@@ -1,7 +1,9 @@
 //! Checking what discovery found, on all cores.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::{
     Checked, Configuration, Finding, Item, Summary, Tree, check_across, summarize,
 };
@@ -50,8 +52,25 @@ pub(crate) struct Checking {
 
 impl Checking {
     pub(crate) fn new(tree: &Tree, config: &Config, found: Found) -> Self {
+        Self::reusing(tree, config, found, FxHashMap::default())
+    }
+
+    /// Items whose paths are in `known` are not checked again.
+    pub(crate) fn reusing(
+        tree: &Tree,
+        config: &Config,
+        found: Found,
+        mut known: FxHashMap<Arc<str>, Checked>,
+    ) -> Self {
         let Found { items, neighbours, findings: from_discovery } = found;
-        let checked = each(&items, PARALLEL_FROM, |item| config.check(tree, item));
+        let fresh = each(&items, PARALLEL_FROM, |item| {
+            (!known.contains_key(&item.path)).then(|| config.check(tree, item))
+        });
+        let checked = fresh
+            .into_iter()
+            .zip(&items)
+            .map(|(fresh, item)| fresh.or_else(|| known.remove(&item.path)));
+        let checked = checked.map(Option::unwrap_or_default).collect();
         let neighbours = each(&neighbours, 4 * PARALLEL_FROM, |item| {
             summarize(tree, config.settings(&item.path), item)
         });

@@ -40,7 +40,7 @@ fn by_name(path: &str) -> Option<(&str, &'static Host, &'static Profile)> {
 }
 
 /// The root of the package, the skill or the repository that a manifest describes.
-pub(crate) fn root(path: &str) -> &str {
+pub fn root(path: &str) -> &str {
     by_name(path).map_or(path::folder(path), |(root, ..)| root)
 }
 
