@@ -7,7 +7,8 @@ vim.cmd("filetype on")
 vim.lsp.enable("skillsift")
 
 local function eventually(what, condition)
-  assert(vim.wait(30000, condition, 20), "timed out waiting until " .. what)
+  local held = vim.wait(30000, condition, 20)
+  assert(held, "timed out waiting until " .. what .. "; diagnostics: " .. vim.inspect(vim.diagnostic.get()))
   print("ok: " .. what .. "\n")
 end
 

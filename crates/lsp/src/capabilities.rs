@@ -11,6 +11,8 @@ pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skillsift
 pub struct Abilities {
     pub encoding: Encoding,
     pub pulls_diagnostics: bool,
+    /// It must not be offered pulling, which it would do beside taking the pushes.
+    pulls_badly: bool,
     pub refreshes_diagnostics: bool,
     pub refreshes_lenses: bool,
     pub watches_files: bool,
@@ -22,9 +24,11 @@ pub struct Abilities {
 }
 
 impl Abilities {
-    pub fn of(client: &ClientCapabilities) -> Self {
+    pub fn of(params: &InitializeParams) -> Self {
+        // Neovim (0.12) never pulls again for a buffer that was not edited, so a collision would outlive its cause.
+        let pulls_badly = params.client_info.as_ref().is_some_and(|client| client.name == "Neovim");
         // Each ability lies under several optional levels, which a JSON pointer crosses in one step.
-        let client = json!(client);
+        let client = json!(params.capabilities);
         let at = |pointer: &str| client.pointer(pointer).filter(|value| !value.is_null());
         let on = |pointer| at(pointer).is_some_and(|value| value == true);
         let lists = |pointer, item: &str| {
@@ -38,7 +42,8 @@ impl Abilities {
             } else {
                 Encoding::Utf16
             },
-            pulls_diagnostics: at("/textDocument/diagnostic").is_some(),
+            pulls_diagnostics: at("/textDocument/diagnostic").is_some() && !pulls_badly,
+            pulls_badly,
             refreshes_diagnostics: on("/workspace/diagnostics/refreshSupport"),
             refreshes_lenses: on("/workspace/codeLens/refreshSupport"),
             watches_files: on("/workspace/didChangeWatchedFiles/dynamicRegistration"),
@@ -59,7 +64,7 @@ impl Abilities {
     }
 }
 
-pub fn offered(encoding: Encoding) -> ServerCapabilities {
+pub fn offered(client: Abilities) -> ServerCapabilities {
     let any_file = FileOperationRegistrationOptions {
         filters: vec![FileOperationFilter {
             scheme: Some("file".into()),
@@ -67,7 +72,7 @@ pub fn offered(encoding: Encoding) -> ServerCapabilities {
         }],
     };
     ServerCapabilities {
-        position_encoding: Some(match encoding {
+        position_encoding: Some(match client.encoding {
             Encoding::Utf8 => PositionEncodingKind::UTF8,
             Encoding::Utf16 => PositionEncodingKind::UTF16,
         }),
@@ -77,12 +82,14 @@ pub fn offered(encoding: Encoding) -> ServerCapabilities {
             save: Some(TextDocumentSyncSaveOptions::Supported(true)),
             ..Default::default()
         })),
-        diagnostic_provider: Some(DiagnosticServerCapabilities::Options(DiagnosticOptions {
-            identifier: Some("skillsift".into()),
-            inter_file_dependencies: true,
-            workspace_diagnostics: true,
-            ..Default::default()
-        })),
+        diagnostic_provider: (!client.pulls_badly).then_some(
+            DiagnosticServerCapabilities::Options(DiagnosticOptions {
+                identifier: Some("skillsift".into()),
+                inter_file_dependencies: true,
+                workspace_diagnostics: true,
+                ..Default::default()
+            }),
+        ),
         completion_provider: Some(CompletionOptions {
             trigger_characters: Some(" [(/$`#@".chars().map(String::from).collect()),
             ..Default::default()

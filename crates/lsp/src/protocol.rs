@@ -29,7 +29,7 @@ impl LanguageServer for Server {
         session.initialize(params);
         let version = Some(env!("CARGO_PKG_VERSION").into());
         Ok(InitializeResult {
-            capabilities: capabilities::offered(session.abilities.encoding),
+            capabilities: capabilities::offered(session.abilities),
             server_info: Some(ServerInfo { name: "skillsift".into(), version }),
             ..Default::default()
         })

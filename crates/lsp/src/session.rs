@@ -60,7 +60,7 @@ impl Session {
     }
 
     pub fn initialize(&mut self, params: InitializeParams) {
-        self.abilities = Abilities::of(&params.capabilities);
+        self.abilities = Abilities::of(&params);
         let mut folders: Vec<_> =
             params.workspace_folders.into_iter().flatten().map(|it| it.uri).collect();
         if folders.is_empty() {
@@ -153,8 +153,11 @@ impl Session {
     }
 
     pub fn take(&mut self, news: News) {
+        self.published.lenses_outdated |= match &news {
+            News::Changed(changes) => changes.iter().any(|it| matches!(it, Change::Text(_))),
+            News::Indexed { generation, .. } => *generation > 1,
+        };
         if let News::Changed(changes) = &news {
-            self.published.lenses_outdated |= !changes.is_empty();
             let was_saved = |path: &Arc<str>| {
                 changes.iter().any(|it| matches!(it, Change::Text(it) if it == path))
             };

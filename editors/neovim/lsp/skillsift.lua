@@ -6,11 +6,4 @@ return {
   -- The server is silent about files that are no skill, agent or manifest.
   filetypes = { "markdown", "json", "jsonc", "toml", "yaml" },
   root_markers = { "skillsift.toml", ".git", ".claude", ".agents" },
-  before_init = function(params)
-    -- Neovim 0.11 pulls only the edited buffer's diagnostics and cannot be asked to pull the others, which
-    -- would leave a collision standing in the other file. Without this capability the server pushes them.
-    if not vim.tbl_get(params.capabilities, "workspace", "diagnostics", "refreshSupport") then
-      params.capabilities.textDocument.diagnostic = nil
-    end
-  end,
 }

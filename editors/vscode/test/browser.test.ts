@@ -25,6 +25,8 @@ const settings = {
 };
 let server, browser, page;
 
+const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+
 before(async () => {
   mkdirSync(project);
   execFileSync("../test/project.sh", [project]);
@@ -32,6 +34,8 @@ before(async () => {
   writeFileSync(settingsFile, JSON.stringify(settings));
   // An empty gallery keeps code-server from asking any marketplace.
   const env = { ...process.env, XDG_CONFIG_HOME: scratch, XDG_DATA_HOME: scratch, EXTENSIONS_GALLERY: "{}" };
+  // code-server needs the Node that was installed beside it, which may be newer than this one.
+  env.PATH = [path.dirname(which("code-server")), process.env.PATH].join(path.delimiter);
   const data = ["--user-data-dir", path.join(scratch, "data")];
   execFileSync("code-server", [...data, "--install-extension", path.resolve("skillsift.vsix")], { env });
 
@@ -45,11 +49,10 @@ before(async () => {
       if (found) resolve(found[1]);
     });
   });
-  const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   const args = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
-  browser = await chromium.launch({ executablePath, args });
+  browser = await chromium.launch({ executablePath: which("chromium"), args });
   page = await browser.newPage({ viewport: { width: 1200, height: 680 } });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(30_000);
   await page.goto(`${address}?folder=${project}`);
   await page.getByRole("treeitem").first().waitFor();
 });
@@ -64,18 +67,21 @@ after(async () => {
 const screenshot = (name) => page?.screenshot({ path: `screenshots/${name}.png` });
 const shown = (selector, hasText) => page.locator(selector, { hasText }).filter({ visible: true }).first().waitFor();
 
-/** Opens `file:line:column`. */
-async function go(place) {
+const AGENT = ".claude/agents/reviewer.md";
+const SKILL = ".claude/skills/draft-notes/SKILL.md";
+
+/** Opens a file by its whole path, which needs no search of the workspace. */
+async function go(file, line, column) {
   await page.keyboard.press("Control+P");
-  await page.keyboard.type(place);
-  await shown(".quick-input-list .monaco-list-row.focused", path.basename(place).split(":")[0]);
+  await page.locator(".quick-input-box input").fill(`${path.join(project, file)}:${line}:${column}`);
+  await shown(".quick-input-list .monaco-list-row.focused", path.basename(file));
   await page.keyboard.press("Enter");
-  await shown(".tab.active", path.basename(place).split(":")[0]);
-  await shown(".statusbar-item", `Ln ${place.split(":")[1]},`);
+  await shown(".tab.active", path.basename(file));
+  await shown(".statusbar-item", `Ln ${line},`);
 }
 
 test("a diagnostic is shown, and its quick fix applies", async () => {
-  await go("reviewer.md:4:15");
+  await go(AGENT, 4, 15);
   await shown(".squiggly-warning");
   await page.keyboard.press("Control+Period");
   await shown(".action-widget .monaco-list-row", "Grep");
@@ -95,18 +101,18 @@ test("a tool is completed", async () => {
 });
 
 test("a skill shows its lens, its problems and a hover", async () => {
-  await go("SKILL.md:4:5");
+  await go(SKILL, 4, 5);
   await shown(".codelens-decoration", "tokens");
   await page.keyboard.press("Control+Shift+M");
   await shown(".markers-panel .monaco-list-row", "template.md");
-  await go("SKILL.md:5:37");
+  await go(SKILL, 5, 37);
   await page.keyboard.type(", Web", { delay: 100 });
   await shown(".suggest-widget .monaco-list-row", "WebSearch");
   await page.keyboard.press("Control+Space");
   await shown(".suggest-details", "Claude Code");
   await screenshot("editor");
   await page.keyboard.press("Enter");
-  await go("SKILL.md:10:22");
+  await go(SKILL, 10, 22);
   await page.keyboard.press("Control+K");
   await page.keyboard.press("Control+I");
   await shown(".monaco-hover", "Claude Code");
@@ -121,14 +127,14 @@ test("a rule's page opens without a network", async () => {
 });
 
 test("renaming a skill moves its folder and edits the agent that uses it", async () => {
-  await go("SKILL.md:2:9");
+  await go(SKILL, 2, 9);
   await page.keyboard.press("F2");
   await page.locator("input.rename-input").fill("changelog");
   await page.keyboard.press("Enter");
   await shown(".view-line", /name:\schangelog/);
   await shown(".monaco-breadcrumbs", "changelog");
   await screenshot("rename");
-  await go("reviewer.md:6:1");
+  await go(AGENT, 6, 1);
   await shown(".view-line", /-\schangelog/);
   assert.ok(existsSync(path.join(project, ".claude/skills/changelog/references/style.md")));
   assert.ok(!existsSync(path.join(project, ".claude/skills/draft-notes")));
