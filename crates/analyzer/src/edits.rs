@@ -1,5 +1,7 @@
 //! Edits to frontmatter and manifests that keep the rest of the file as it is.
 
+use std::sync::LazyLock;
+
 use skillsift_hosts::Format;
 use skillsift_syntax::{Entry, Node, Span, Style, json, line_at, yaml};
 
@@ -51,9 +53,9 @@ pub(crate) fn remove_entry(document: &Document<'_>, entry: &Entry<'_>) -> Option
 /// Whether the file has a key that approves tools or runs commands. A fix that makes a host read
 /// such frontmatter for the first time grants them, and so is not safe.
 pub(crate) fn grants_anything(document: &Document<'_>) -> bool {
-    let grants = |name: &str| {
-        skillsift_hosts::profiles()
-            .any(|(_, profile)| profile.keys.get(name).is_some_and(|key| key.grants))
-    };
-    document.data().entries().iter().any(|entry| grants(&entry.key))
+    static GRANTING: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let keys = skillsift_hosts::profiles().flat_map(|(_, profile)| &profile.keys);
+        keys.filter(|(_, key)| key.grants).map(|(name, _)| name.as_str()).collect()
+    });
+    document.data().entries().iter().any(|entry| GRANTING.contains(&&*entry.key))
 }

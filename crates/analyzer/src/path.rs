@@ -6,8 +6,14 @@ pub fn join(folder: &str, name: &str) -> String {
     if name.is_empty() { folder.to_owned() } else { [folder, name].join("/") }
 }
 
+/// Names are short, so a plain loop finds the last `/` sooner than `rsplit_once` does.
+#[inline]
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
+}
+
 pub fn parent(path: &str) -> Option<&str> {
-    path.rsplit_once('/').map(|(parent, _)| parent)
+    last_slash(path).map(|at| &path[..at])
 }
 
 /// The folder that holds `path`; a root stands for itself.
@@ -16,12 +22,13 @@ pub fn folder(path: &str) -> &str {
 }
 
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last_slash(path).map_or(path, |at| &path[at + 1..])
 }
 
 /// What follows the last dot of the name, if that dot is not its first character.
 pub fn extension(path: &str) -> Option<&str> {
-    name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, ending)| ending)
+    let name = name(path);
+    name.bytes().rposition(|byte| byte == b'.').filter(|&at| at > 0).map(|at| &name[at + 1..])
 }
 
 pub fn stem(path: &str) -> &str {

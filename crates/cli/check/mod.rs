@@ -37,7 +37,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         Some(file) => with_standard_input(file)?,
         None => Arc::new(Disk),
     };
-    let tree = &Tree::new(source.clone(), home_directory());
+    let tree = &*Box::leak(Box::new(Tree::new(source.clone(), home_directory())));
     let config = &Config::load(tree, working_directory, arguments.choices(working_directory));
     let paths = match (&piped, options::absolute(&arguments.paths, working_directory)) {
         (Some(file), _) => vec![file.clone()],
@@ -92,7 +92,10 @@ impl Job<'_> {
             Some(file) => self.write_baseline(&file, &mut run)?,
             None => self.show(&run)?,
         }
-        Ok(arguments.fail_on.status(run.findings.iter().map(|finding| finding.severity).max()))
+        let worst = run.findings.iter().map(|finding| finding.severity).max();
+        // The process is about to end, and freeing a large run takes longer than that.
+        std::mem::forget(run);
+        Ok(arguments.fail_on.status(worst))
     }
 
     /// A folder with nothing in it is more likely a wrong path than a clean project.

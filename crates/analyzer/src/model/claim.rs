@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use skillsift_hosts::{Host, Profile};
 
 use super::{Package, manifest, package};
-use crate::snapshot::{EntryKind, Listing};
+use crate::snapshot::Listing;
 use crate::{Tree, path};
 
 /// One host reads one kind of file below one root.
@@ -70,14 +70,10 @@ pub fn claims<'a>(tree: &Tree, folder: &str, listing: &'a Listing) -> &'a [Arc<C
 /// once the links down to that folder are resolved.
 pub fn claims_above(tree: &Tree, path: &str, mut visit: impl FnMut(&Arc<Claim>, &str)) {
     for above in path::ancestors(path).skip(1) {
-        let Some(real) = tree.resolve(above, "").ok().filter(|real| real.kind == EntryKind::Folder)
-        else {
-            continue;
-        };
-        let listing = tree.list(&real.path);
-        let found = claims(tree, &real.path, &listing);
+        let Some((real, listing)) = tree.folder(above) else { continue };
+        let found = claims(tree, &real, &listing);
         if !found.is_empty() {
-            let seen = [&real.path, &path[above.len()..]].concat();
+            let seen = [&*real, &path[above.len()..]].concat();
             found.iter().for_each(|claim| visit(claim, &seen));
         }
         // A repository's own root ends the search, unless it was cloned into a host's folder.

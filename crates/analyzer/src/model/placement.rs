@@ -117,6 +117,7 @@ impl Item {
             return None;
         }
         self.seats.retain(|seat| seat.claim.profile.kind == Kind::Skill);
+        self.seats.shrink_to_fit();
         self.has_bundle = true;
         if let Some(outer) = enclosing_skill(tree, self.folder(), &self.boundary) {
             let mut between = path::below(self.folder(), outer).unwrap_or_default().split('/');

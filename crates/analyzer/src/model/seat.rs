@@ -137,8 +137,6 @@ impl Candidate<'_> {
 }
 
 fn is_link(tree: &Tree, path: &str) -> bool {
-    let parent = tree.resolve(path::folder(path), "");
-    parent.is_ok_and(|parent| {
-        tree.list(&parent.path).kind_of(path::name(path)) == Some(EntryKind::Link)
-    })
+    tree.folder(path::folder(path))
+        .is_some_and(|(_, listing)| listing.kind_of(path::name(path)) == Some(EntryKind::Link))
 }

@@ -1,5 +1,6 @@
 //! Folder listings, each read once, and the path questions that they answer.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::io::{self, ErrorKind};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -38,8 +39,12 @@ pub struct Listing {
 
 impl Listing {
     pub fn kind_of(&self, name: &str) -> Option<EntryKind> {
-        let found = self.entries.binary_search_by(|entry| (*entry.name).cmp(name));
-        found.ok().map(|index| self.entries[index].kind)
+        // Most names differ in their first byte, which spares a call to compare the rest.
+        let first = name.as_bytes().first();
+        let order = |entry: &Entry| {
+            entry.name.as_bytes().first().cmp(&first).then_with(|| (*entry.name).cmp(name))
+        };
+        self.entries.binary_search_by(order).ok().map(|index| self.entries[index].kind)
     }
 
     /// The entry that makes this folder a skill: `SKILL.md`, or else that name in another case.
@@ -96,8 +101,19 @@ impl Tree {
             Ok(entries) => listing.entries = entries,
             Err(error) => listing.error = Some(error.kind()),
         }
+        listing.entries.shrink_to_fit();
         listing.entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         self.shard(folder).entry(folder.into()).or_insert_with(|| Arc::new(listing)).clone()
+    }
+
+    /// The folder that `path` leads to through any links, and its entries.
+    pub fn folder<'p>(&self, path: &'p str) -> Option<(Cow<'p, str>, Arc<Listing>)> {
+        if let Some(listing) = self.cached(path).filter(|listing| listing.error.is_none()) {
+            return Some((path.into(), listing));
+        }
+        let real = self.resolve(path, "").ok().filter(|real| real.kind == EntryKind::Folder)?.path;
+        let listing = self.list(&real);
+        Some((real.into(), listing))
     }
 
     /// Drops the listings of a folder and of all below it.
@@ -119,11 +135,8 @@ impl Tree {
     /// Whether anything is at `written` below `folder`, even a link to nothing.
     pub fn has(&self, folder: &str, written: &str) -> bool {
         let path = path::join(folder, written);
-        let parent = self.resolve(path::folder(&path), "");
-        parent.is_ok_and(|parent| {
-            parent.kind == EntryKind::Folder
-                && self.list(&parent.path).kind_of(path::name(&path)).is_some()
-        })
+        self.folder(path::folder(&path))
+            .is_some_and(|(_, listing)| listing.kind_of(path::name(&path)).is_some())
     }
 
     /// The bytes of the regular file that `path` leads to within `boundary`.

@@ -137,21 +137,22 @@ fn report_missing(cx: &mut Context<'_>) {
 }
 
 fn check_opening(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
+    if block.opening == Opening::FirstLine && block.open.len() == "---".len() {
+        return;
+    }
     let (text, newline) = (cx.document.text(), cx.document.file.newline());
     let safe = !edits::grants_anything(cx.document);
     let (span, what, title, safe, edits) = match block.opening {
         Opening::FirstLine => {
             let blanks = Span::new(block.open.start + 3, block.open.end);
-            if !blanks.is_empty() {
-                cx.report_defect(
-                    MALFORMED_FENCE,
-                    blanks,
-                    "blanks follow the opening `---`",
-                    Defect::BlankAfterOpening,
-                )
-                .help("remove them")
-                .fix(safe, "Remove the blanks", [Edit::delete(blanks)]);
-            }
+            cx.report_defect(
+                MALFORMED_FENCE,
+                blanks,
+                "blanks follow the opening `---`",
+                Defect::BlankAfterOpening,
+            )
+            .help("remove them")
+            .fix(safe, "Remove the blanks", [Edit::delete(blanks)]);
             return;
         }
         Opening::After(before) if text[before].trim().is_empty() => {
