@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::pin;
 use std::process::ExitCode;
 use std::sync::mpsc::{Receiver, channel};
 use std::task::{Context, Poll, Waker};
@@ -194,13 +195,7 @@ impl Scheduler {
     fn dispatch(&mut self, call: Request) {
         let is_shutdown = call.method() == "shutdown";
         let id = call.id().cloned();
-        // No handler awaits anything, so one poll completes it.
-        let poll =
-            || self.service.call(call).as_mut().poll(&mut Context::from_waker(Waker::noop()));
-        let response = match catch_unwind(AssertUnwindSafe(poll)) {
-            Ok(Poll::Ready(Ok(response))) => response,
-            _ => id.map(|id| Response::from_error(id, Error::internal_error())),
-        };
+        let response = answer(id, || self.service.call(call));
         if let Some(response) = response {
             self.shut_down |= is_shutdown && response.is_ok();
             transport::send(&response);
@@ -210,6 +205,18 @@ impl Scheduler {
     /// A panic has already been printed to standard error, which editors keep as the server's log.
     fn with_session(&self, work: impl FnOnce(&mut Session)) {
         let _ = catch_unwind(AssertUnwindSafe(|| work(&mut self.service.inner().session())));
+    }
+}
+
+/// No handler awaits anything, so one poll completes it. A panic becomes this request's error.
+fn answer<F, E>(id: Option<Id>, handler: impl FnOnce() -> F) -> Option<Response>
+where
+    F: Future<Output = Result<Option<Response>, E>>,
+{
+    let poll = || pin!(handler()).poll(&mut Context::from_waker(Waker::noop()));
+    match catch_unwind(AssertUnwindSafe(poll)) {
+        Ok(Poll::Ready(Ok(response))) => response,
+        _ => id.map(|id| Response::from_error(id, Error::internal_error())),
     }
 }
 
@@ -224,4 +231,21 @@ fn points_into(request: &Request, change: &Request) -> bool {
         request["textDocument"]["uri"] == change["textDocument"]["uri"]
             && (request["position"].is_object() || request["range"].is_object())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_costs_one_request_and_leaves_the_session_usable() {
+        async fn failing(server: &Server) -> Result<Option<Response>, ()> {
+            let _session = server.session();
+            panic!("a bug in a handler")
+        }
+        let server = Server::new(Session::new(drop));
+        let response = answer(Some(Id::Number(7)), || failing(&server));
+        assert_eq!(response, Some(Response::from_error(Id::Number(7), Error::internal_error())));
+        assert!(server.session().symbols("").is_empty());
+    }
 }

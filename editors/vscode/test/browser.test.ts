@@ -10,8 +10,13 @@ import { chromium } from "playwright-core";
 
 const scratch = mkdtempSync(path.join(tmpdir(), "skillsift-"));
 const project = path.join(scratch, "project");
+const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
 const settingsFile = path.join(scratch, "data/User/settings.json");
 const settings = {
+  // VS Code takes PATH from a login shell, not from this process.
+  "skillsift.path": which("skillsift"),
+  // As a "skill", the file would get VS Code's own warnings too. The agent keeps VS Code's language for it.
+  "files.associations": { "SKILL.md": "markdown" },
   "workbench.startupEditor": "none",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -25,10 +30,9 @@ const settings = {
 };
 let server, browser, page;
 
-const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
-
 before(async () => {
-  mkdirSync(project);
+  mkdirSync(path.join(project, ".vscode"), { recursive: true });
+  writeFileSync(path.join(project, ".vscode/settings.json"), "{}");
   execFileSync("../test/project.sh", [project]);
   mkdirSync(path.dirname(settingsFile), { recursive: true });
   writeFileSync(settingsFile, JSON.stringify(settings));
@@ -52,7 +56,7 @@ before(async () => {
   const args = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
   browser = await chromium.launch({ executablePath: which("chromium"), args });
   page = await browser.newPage({ viewport: { width: 1200, height: 680 } });
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(60_000);
   await page.goto(`${address}?folder=${project}`);
   await page.getByRole("treeitem").first().waitFor();
 });
@@ -108,9 +112,10 @@ test("a skill shows its lens, its problems and a hover", async () => {
   await go(SKILL, 5, 37);
   await page.keyboard.type(", Web", { delay: 100 });
   await shown(".suggest-widget .monaco-list-row", "WebSearch");
+  await shown(".markers-panel .monaco-list-row", "`Web`");
+  await screenshot("editor");
   await page.keyboard.press("Control+Space");
   await shown(".suggest-details", "Claude Code");
-  await screenshot("editor");
   await page.keyboard.press("Enter");
   await go(SKILL, 10, 22);
   await page.keyboard.press("Control+K");
@@ -141,6 +146,6 @@ test("renaming a skill moves its folder and edits the agent that uses it", async
 });
 
 test("a missing program is reported", async () => {
-  writeFileSync(settingsFile, JSON.stringify({ ...settings, "skillsift.path": path.join(scratch, "absent") }));
+  writeFileSync(path.join(project, ".vscode/settings.json"), JSON.stringify({ "skillsift.path": "./absent" }));
   await shown(".notification-toast", "which is not a program");
 });

@@ -189,3 +189,28 @@ fn the_whole_workspace_can_be_pulled() {
     client.touched(AGENT);
     assert_eq!(client.request("workspace/diagnostic", previous)["items"][0]["items"], json!([]));
 }
+
+#[test]
+fn a_bom_that_the_editor_hides_is_still_reported_and_shifts_nothing() {
+    let text = agent("tools: Read, Grpe\n");
+    let mut client = Client::start(&[(AGENT, &format!("\u{feff}{text}"))]);
+    client.open_with(AGENT, &text);
+    assert_eq!(client.underlined(AGENT), ["", "Grpe"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_skill_opened_through_a_link_is_answered_in_that_spelling() {
+    let real = ".agents/skills/pdf/SKILL.md";
+    let mut client = Client::spawn(&[(real, &skill("Read [it](gone.md).")), (AGENT, &agent(""))]);
+    fs::create_dir(client.path(".claude/skills")).unwrap();
+    std::os::unix::fs::symlink("../../.agents/skills/pdf", client.path(".claude/skills/pdf"))
+        .unwrap();
+    client.initialize(&[""], capabilities());
+    client.open(SKILL);
+    assert_eq!(client.underlined(SKILL), ["gone.md"]);
+    let mut params = client.at(SKILL, "name: p|df");
+    params["newName"] = json!("papers");
+    let refusal = client.call("textDocument/rename", params);
+    assert!(refusal["error"]["message"].as_str().unwrap().contains("link"), "{refusal}");
+}

@@ -13,7 +13,7 @@ impl Session {
             let items = offered
                 .map(|(rank, completion)| self.completion_item(text, rank, completion))
                 .collect();
-            Some(CompletionList { is_incomplete: false, items, ..Default::default() }.into())
+            Some(CompletionList { is_incomplete: false, items }.into())
         })
     }
 
