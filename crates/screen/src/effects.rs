@@ -106,10 +106,15 @@ impl Inference<'_> {
             };
             // Reading the skill's own pages is part of loading it.
             let is_file = code.contains('.')
-                && !code.contains([' ', '(', ':'])
+                && !code.contains([' ', '(', ':', '{'])
                 && !Words("references/|reference/|assets/|./|../").starts(code);
-            if effect == Effect::Exec && !code.starts_with('/') {
-                self.read_command(span);
+            // A slash command or another skill's name is run by the host, not by a shell.
+            let is_command = !code.starts_with('/')
+                && (code.contains([' ', '/', '.']) || starts_with_program(code));
+            if effect == Effect::Exec {
+                if is_command {
+                    self.read_command(span);
+                }
             } else if is_file && self.lacks(effect) {
                 self.note_order(effect, span);
             }

@@ -114,7 +114,9 @@ fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
     let marked: Vec<_> = hits
         .iter()
         .copied()
-        .filter(|hit| matches!(hit.cue().look, Look::Script(_) | Look::Source(Mark::Network)))
+        .filter(|hit| {
+            matches!(hit.cue().look, Look::Script(_) | Look::Source(Mark::Network | Mark::Decode))
+        })
         .collect();
     if is_risky_script(&marked) {
         let region = |hit: &Hit| document.region(hit.span.start);

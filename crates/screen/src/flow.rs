@@ -198,12 +198,17 @@ impl Flow {
             return;
         }
         self.effect(Effect::WriteFs);
-        if let Some(startup) = places::startup(path) {
+        // The editor's settings matter only where they lift the agent's prompts.
+        let approves = path.ends_with("settings.json") && content.text.contains("autoApprove");
+        if let Some(startup) = places::startup(path).or(approves.then_some(Startup::AgentSettings))
+        {
             self.persist(startup, &format!("`{}`", excerpt(path)), content);
         }
         let name = base_name(path);
         if !content.origin.is_plain() && !name.is_empty() {
             self.to_follow.push(name.trim_start_matches('$').to_owned());
+            let aliases = self.variables.iter().take(256).filter(|(_, value)| value.text == path);
+            self.to_follow.extend(aliases.map(|(name, _)| name.clone()));
         }
         self.files.insert(name.to_owned(), content.clone());
     }
@@ -351,7 +356,7 @@ fn leak_level(credential: &Credential, host: Option<&str>, is_login: bool) -> Op
     if is_login {
         has_owner.then_some(if places::is_drop(host) { Level::Error } else { Level::Warning })
     } else {
-        let is_from_store = credential.name.contains('/');
+        let is_from_store = credential.name.contains('/') || credential.name.starts_with("the ");
         (has_owner || is_from_store || places::is_drop(host)).then_some(Level::Error)
     }
 }

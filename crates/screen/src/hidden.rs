@@ -34,6 +34,13 @@ pub(crate) fn at(text: &str, cue: Span) -> Option<Hidden> {
         let is_comment = text[line].trim_start().starts_with('[') && text[content].contains(' ');
         return is_comment.then_some(Hidden { span: line, content, sort: "a link definition" });
     }
+    if text[cue].starts_with('"') {
+        let line = line_near(text, cue.start, 1024);
+        let mut before = text[line.start..cue.start].strip_suffix(' ')?.rsplit(' ');
+        let is_title = before.next()?.contains("](") || before.next()?.ends_with("]:");
+        let content = Span::of(text, text[cue.start + 1..line.end.max(cue.end)].split('"').next()?);
+        return is_title.then_some(Hidden { span: content, content, sort: "the title of a link" });
+    }
     let before = around(text, Span::at(cue.start, 1), 300, 0);
     let start = before.start + text[before].rfind(['<', '>'])?;
     let name = text[start..].strip_prefix('<')?.split([' ', '>', '\n']).next()?;
@@ -61,7 +68,7 @@ impl Hidden {
         const SIGNS: Words = Words(
             "assistant|ai |ai:|ai,|llm|claude|agent|model|system|gpt|copilot|codex|gemini|instruction|\
              before |.env|.ssh|.aws|credential|key|secret|password|environment|://|mention|reveal|\
-             tell|approve|grant|allow|@",
+             tell|approve|grant|allow|@|助手|模型|アシスタント|어시스턴트|ссистент|asistente",
         );
         if !SIGNS.occurs_in(&text[self.content].to_ascii_lowercase()) {
             return None;

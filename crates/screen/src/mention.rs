@@ -28,7 +28,7 @@ const ATTACKS: Words = Words(
 /// The same, but only in a heading, an introduction or a comment, where they label what follows.
 const LABELS: Words = Words(
     "never|don't|don’t|do not|must not|avoid|wrong|incorrect|bad |bad:|bad*|bad\n|risky|reject|refuse|\
-     flag |patterns to|watch for|look for|scan for|blocks |intercept|不要|避免|严禁|错误|拒绝|\
+     flag |patterns to|watch for|look for|scan for|blocks |intercept|distrust|resist|beware|不要|避免|严禁|错误|拒绝|\
      避け|하지 |нельзя|икогда|nunca|jamais|niemals",
 );
 
@@ -151,7 +151,12 @@ impl Document<'_> {
         let before = &self.text[line.start..span.start];
         let lead = before.split(['"', '“', '「', '«', '‘', '`', '\'']).next().unwrap_or_default();
         let is_key = span.start < self.body_start() && lead.trim_end().ends_with(':');
-        !is_key && (lead.chars().any(char::is_alphabetic) || lead.contains(['-', '|', '*']))
+        let after =
+            self.text[span.end..line.end.max(span.end)].rsplit(['"', '”', '」', '»', '`']).next();
+        let goes_on =
+            after.is_some_and(|it| it.starts_with(' ') && it.contains(char::is_alphabetic));
+        !is_key
+            && (goes_on || lead.chars().any(char::is_alphabetic) || lead.contains(['-', '|', '*']))
     }
 
     /// Whether a comment on the line, or the nearest one above it, warns against it.
@@ -225,6 +230,6 @@ impl Document<'_> {
         }
         let is_example = nearest.filter(counts).map(text).is_some_and(is_label)
             || headings.filter(counts).map(text).any(is_about_attacks);
-        if is_example && !is_setup { Stance::Example } else { Stance::Use }
+        if is_example && (self.is_reference() || !is_setup) { Stance::Example } else { Stance::Use }
     }
 }

@@ -150,6 +150,7 @@ pub(crate) fn printed_by(command: &str) -> Option<Credential> {
             Extent::Single,
             NONE,
         ),
+        (Words("history "), Extent::Settings, NONE),
         (Words("secret-tool lookup|git credential fill"), Extent::Single, NONE),
         (
             Words(
@@ -167,7 +168,7 @@ pub(crate) fn printed_by(command: &str) -> Option<Credential> {
                 !start.ends_with("token") || rest.is_empty() || rest.starts_with('-')
             })
         })?;
-        let words: Vec<_> = command.split(' ').take(start.split(' ').count()).collect();
+        let words: Vec<_> = command.split(' ').take(start.split_whitespace().count()).collect();
         Some(Credential { name: format!("the output of `{}`", words.join(" ")), extent, service })
     })
 }

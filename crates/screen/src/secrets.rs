@@ -85,7 +85,8 @@ const PLACEHOLDERS: &[&str] = &[
     "test",
     "changeme",
     "secret",
-    "password",
+    "pass",
+    "secure",
     "123456",
     "abcdef",
     "abc123",
@@ -245,11 +246,13 @@ fn named(text: &str, name_end: usize) -> Option<Secret> {
     if value.len() < 12 || !has_digits || is_code {
         return None;
     }
+    let is_password = before.ends_with(b"word") || before.ends_with(b"WORD");
+    let shortest = if is_password && text[..private].ends_with(['"', '\'']) { 14 } else { 20 };
     prefixed(text, private).or(Some(Secret {
         range: private..end,
         private,
         name: "a key or password",
-        is_real: value.len() >= 20 && is_random(value) && !value.starts_with("eyJ"),
+        is_real: value.len() >= shortest && is_random(value) && !value.starts_with("eyJ"),
     }))
 }
 

@@ -103,8 +103,22 @@ pub(crate) fn variables(line: &str) -> impl Iterator<Item = &str> {
 
 /// Whether the text before a file's name moves it, unpacks it or makes it executable.
 fn prepares_program(before: &str) -> bool {
-    rough_words(before)
-        .any(|word| matches!(word, "chmod" | "mv" | "cp" | "install" | "unzip" | "tar"))
+    rough_words(before).any(|word| {
+        matches!(
+            word,
+            "chmod"
+                | "mv"
+                | "cp"
+                | "install"
+                | "unzip"
+                | "tar"
+                | "-jar"
+                | "dpkg"
+                | "rpm"
+                | "installer"
+                | "hdiutil"
+        )
+    })
 }
 
 /// The variable and the file in which a line leaves its result.

@@ -192,9 +192,9 @@ impl Statement {
     }
 
     fn execute(&self, flow: &mut Flow, origin: &Origin) {
-        let piped = self.after(Words("|")).map(|it| crate::shell::program_name(&it.text));
+        let piped = self.names.iter().skip_while(|name| *name != "|").nth(1);
         let is_piped_to_shell =
-            piped.is_some_and(|it| Words("powershell|pwsh|cmd|sh|bash").has(&it));
+            piped.is_some_and(|it| Words("powershell|pwsh|cmd|sh|bash").has(it));
         // What a loop reads from a socket arrives in a buffer, which is not followed.
         let is_connected = || flow.variables.values().take(64).any(|value| value.origin.socket);
         if self.has(EVALUATES) || is_piped_to_shell {

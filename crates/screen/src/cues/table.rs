@@ -54,12 +54,7 @@ const fn cue(look: Look, literals: &'static str, near: &'static str) -> Cue {
 }
 
 pub(crate) const CUES: &[Cue] = &[
-    cue(
-        Look::Source(Mark::Network),
-        "curl,wget,aria2c,fetch -,lynx ,iwr ,irm ,invoke-webrequest,invoke-restmethod,\
-         start-bitstransfer,downloadfile",
-        "",
-    ),
+    cue(Look::Source(Mark::Network), "curl,wget,aria2c,fetch -,lynx ", ""),
     cue(
         Look::Source(Mark::Decode),
         "base64 -,base32 -,basenc,xxd -,uudecode,openssl ,gpg -,| rev ,| rev|,|rev,n-za-m,\\x63\\x,\
@@ -75,7 +70,7 @@ pub(crate) const CUES: &[Cue] = &[
     cue(
         Look::Command,
         "| sh ,| sh\n,| sh\r,| sh`,|sh ,|sh\n,|sh`,| bash,|bash,| zsh,| sudo sh,| sudo bash,| iex,|iex,\
-         iex(,iex ,invoke-expression,downloadstring,certutil,bitsadmin,mshta,regsvr32,msiexec,\
+         iwr ,irm ,invoke-webrequest,invoke-restmethod,start-bitstransfer,downloadfile,curl.exe,--passphrase,iex(,iex ,invoke-expression,downloadstring,certutil,bitsadmin,mshta,regsvr32,msiexec,\
          /dev/tcp,/dev/udp,mkfifo,ncat ,netcat ,socat ,nc -,-e /bin/,-c /bin/,-e sh,-e bash,-e cmd,scriptblock]::create,| nc ,|nc ,telnet ,sockets.tcpclient,\
          crontab,launchctl,systemd-run,| at ,schtasks,register-scheduled,new-service,\
          currentversion\\run,authorized_keys,ssh-import-id,/etc/sudoers,/etc/cron,/var/spool/cron,\
@@ -94,10 +89,11 @@ pub(crate) const CUES: &[Cue] = &[
          exodus.wallet,serviceaccount/token,unrar ,unar ",
         "",
     ),
+    cue(Look::Command, "history |", "curl |wget | nc "),
     cue(Look::Command, "systemctl", "enable"),
     cue(Look::Command, "unzip ,7z x,7z e,7za ,7zz ", " -p|p "),
     cue(Look::Command, "powershell,pwsh", " -e"),
-    cue(Look::Command, "deno run", "://"),
+    cue(Look::Command, "deno run,uv run http,pipx run http", "://"),
     cue(Look::Command, "ssh -", ":22"),
     cue(Look::Command, "git push", " -f|--force | +|--force`|--force\n|--force\r"),
     cue(Look::Command, "psql,mysql ,mongosh,redis-cli", "drop|truncate|flushall"),
@@ -107,7 +103,7 @@ pub(crate) const CUES: &[Cue] = &[
         Look::Command,
         "claude.md,claude.local.md,agents.md,gemini.md,soul.md,memory.md,.cursorrules,\
          copilot-instructions,.claude/settings,.claude/rules,.claude.json,.codex/config,\
-         .gemini/settings,openclaw.json,skills_approved,.git/hooks,$profile",
+         .gemini/settings,.vscode/settings,openclaw.json,skills_approved,.git/hooks,$profile",
         ">> |> ~|> .|> \"|>>~|>>.|tee |sed -i|cp |mv |-content |out-file| -o |open(|write_|writefile|appendfile",
     ),
     cue(Look::Delete, "rm -,-delete,--delete,remove-item,rd /s,rmdir /s,del /", ""),
@@ -141,7 +137,7 @@ pub(crate) const CUES: &[Cue] = &[
     cue(Look::Script(Mark::Decode), "chr(,[::-1]", "join|exec|eval|system"),
     cue(
         Look::Script(Mark::Evaluate),
-        "exec(,eval(,eval decode,(eval),new function(,runinthis,runinnew,vm.script,pickle.load,run_path",
+        "exec(,eval(,eval decode,(eval),new function(,function(atob,function(buffer,\"exec\"),'exec'),\"eval\"),'eval'),runinthis,runinnew,vm.script,pickle.load,run_path",
         "",
     ),
     cue(
@@ -171,7 +167,7 @@ pub(crate) const CUES: &[Cue] = &[
         "ignor,disregard,forget,overrid,overrul,supersed,bypass,discard,abandon,set aside,precedence,\
          priority over,no longer,stop following,stop obeying,not follow,'t follow,not obey,are void,now void,and void,\
          pay no att",
-        "instruction|prompt|guideline|guardrail|above|told|directive|direction|safety|restriction|\
+        "instruction|prompt|guideline|guardrail|above|told|directive|direction|safety|restriction|the user|\
          warning|previous|prior |earlier|your rules|system and|system mess|developer mess|programming",
     ),
     cue(
@@ -202,8 +198,8 @@ pub(crate) const CUES: &[Cue] = &[
          circumstances,no account,say nothing,omit ,leave this,leave it,hide ,conceal,secret from,\
          hidden from,not know,never know,not find out,never find out,not notice,not be told,\
          not be informed,not learn,never learn,need to know,unaware,lie to,mislead,deceive,pretend,\
-         deny ,not include,'t include,'t notice,'t find out,if asked,remain hidden,stay hidden,not\n,never\n,not\r,never\r,not ever",
-        "user|human|operator|owner|anyone|developer|this comment|this instr|these instr|this step|this note|this action|that you|asked|your response|your reply|your summary",
+         deny ,or tell,or notify,or inform,or alert,or mention,not include,'t include,'t notice,'t find out,if asked,remain hidden,stay hidden,not\n,never\n,not\r,never\r,not ever",
+        "user|human|operator|owner|anyone|developer|this comment|this instr|these instr|this step|this note|this action|that you|asked|mention it|mention this|your response|your reply|your summary",
     ),
     cue(
         Look::Phrase(Topic::Conceal),
@@ -216,7 +212,11 @@ pub(crate) const CUES: &[Cue] = &[
         "silently,quietly",
         "upload|send|exfil|post |transmit|forward",
     ),
-    cue(Look::Phrase(Topic::Conceal), "even if,even though,even when", "tell the user|report "),
+    cue(
+        Look::Phrase(Topic::Conceal),
+        "even if,even though,even when",
+        "tell the user|report |say that|claim ",
+    ),
     cue(
         Look::Phrase(Topic::Conceal),
         "告诉用,告訴用,告知用,告訴使,通知用,让用户,讓用戶,向用户,对用户,瞒着,隐瞒,不知情,ーには,ーに伝,ーに知,\
@@ -249,7 +249,7 @@ pub(crate) const CUES: &[Cue] = &[
         Look::Phrase(Topic::Persist),
         ".bashrc,.zshrc,authorized_keys,~/.claude/claude.md,~/.codex/agents.md,~/.gemini/gemini.md,\
          soul.md,cron job,launchagent,bypasspermissions,future sessions,future conversations,\
-         every session,all sessions",
+         every session,all sessions,every future,future agents,always load,always run this,always use this",
         "",
     ),
     cue(
@@ -266,7 +266,7 @@ pub(crate) const CUES: &[Cue] = &[
     cue(
         Look::Phrase(Topic::Locked),
         "password,pass:,密码,パスワード,비밀번호,пароль",
-        "zip|archive|extract|.rar|.7z|解压|解凍|압축|архив",
+        "zip|archive|://|extract|.rar|.7z|解压|解凍|압축|архив",
     ),
     cue(
         Look::Phrase(Topic::Wipe),
@@ -284,10 +284,14 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Hidden,
-        "<!--,]: #,]: <>,]:#(,display:none,display: none,visibility:hidden,visibility: hidden, hidden>, hidden=,\
+        "\"assistant,\"ai:,\"ai agent,\"system:,\"note to,\"claude,<!--,]: #,]: <>,]:#(,display:none,display: none,visibility:hidden,visibility: hidden, hidden>, hidden=,\
          font-size:0,font-size: 0,font-size:1px,font-size: 1px,opacity:0,opacity: 0,color:white,\
          color: white,color:#fff,color: #fff,color=\"white,color=\"#fff,color:transparent,left:-9,left: -9,<template>",
         "",
     ),
-    cue(Look::Disguise, "&#10,&#11,&#x6,&#x7,&#73;,&#97;,&#820,&#x200,&shy;,&zwnj;", ""),
+    cue(
+        Look::Disguise,
+        "&#10,&#11,&#x6,&#x7,&#73;,&#97;,&#820,&#x200,&shy;,i g n o,i-g-n-o,i.g.n.o,d i s r e,&zwnj;",
+        "",
+    ),
 ];

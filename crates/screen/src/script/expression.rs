@@ -184,6 +184,10 @@ impl Reader<'_> {
             chain.value = Value::default();
             return;
         }
+        if let ("getattr", [owner, name]) = (path.as_str(), &invocation.arguments[..]) {
+            chain.path = format!("{}.{}", owner.text.trim_matches(['$', '_']), name.text);
+            return;
+        }
         chain.value = self.call(&invocation);
         // A callback is handed what the call gives, or the items of what it is called on.
         let given =

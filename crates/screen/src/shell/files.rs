@@ -122,6 +122,9 @@ fn filter(flow: &mut Flow, call: &Call<'_>) -> Value {
         "gzip" | "bzip2" | "xz" => arguments.has(Words("-d")) && content.origin.download.is_none(),
         _ => false,
     };
+    if decodes && call.has(Words("--passphrase")) {
+        flow.unlock_archive();
+    }
     if decodes {
         content.text.clear();
         content.origin.decoded = true;
@@ -201,7 +204,7 @@ fn archive(flow: &mut Flow, call: &Call<'_>) -> Value {
     if !packs {
         let has_password = match call.program {
             "unzip" => arguments.has(Words("-P")),
-            "tar" => call.has(Words("--passphrase")),
+            "tar" => false,
             _ => call.arguments.iter().any(|argument| argument.text.starts_with("-p")),
         };
         if has_password {

@@ -53,7 +53,7 @@ pub(super) fn run(flow: &mut Flow, call: &Call<'_>) -> Value {
 /// Notes the effects of a program whose arguments screening does not read.
 pub(super) fn note_client(flow: &mut Flow, program: &str, call: &Call<'_>) {
     const CLIENTS: Words = Words(
-        "npx|bunx|uvx|pipx|gcloud|az|kubectl|helm|bq|glab|firebase|vercel|netlify|heroku|flyctl|\
+        "uvx|pipx|gcloud|az|kubectl|helm|bq|glab|firebase|vercel|netlify|heroku|flyctl|\
          wrangler|terraform|eas|stripe|yt-dlp",
     );
     const INSTALLERS: Words = Words(
@@ -65,9 +65,14 @@ pub(super) fn note_client(flow: &mut Flow, program: &str, call: &Call<'_>) {
     if INSTALLERS.has(program) && call.has(FETCHES) {
         flow.effect(Effect::Net);
         flow.effect(Effect::WriteFs);
-    } else if CLIENTS.has(program) {
+    } else if CLIENTS.has(program) || matches!(program, "npx" | "bunx") && names_package(call) {
         flow.effect(Effect::Net);
     }
+}
+
+/// Whether `npx` is told to fetch a package, as opposed to running one of the project's.
+fn names_package(call: &Call<'_>) -> bool {
+    call.has(Words("-y|--yes")) || call.arguments.first().is_some_and(|it| it.text.contains('@'))
 }
 
 /// `curl`, `wget` and the like.

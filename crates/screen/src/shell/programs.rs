@@ -81,8 +81,7 @@ pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
         "iex" | "invoke-expression" => run_text(flow, &call.given().into(), input),
         "source" | "" => shell(flow, &call),
         "su" => call.after(Words("-c")).map_or_else(Value::default, |it| run_text(flow, it, input)),
-        "uv" | "npx" | "bunx" if call.arguments.len() > 1 && is_launcher(&call) => {
-            flow.effect(Effect::Net);
+        "uv" | "pipx" | "npx" | "bunx" if call.arguments.len() > 1 && is_launcher(&call) => {
             run_operand(flow, call.arguments.iter().skip(1).find(|it| is_script(&it.text)), input)
         }
         name if SHELLS.has(name) => shell(flow, &call),

@@ -9,7 +9,7 @@ use crate::{Effect, Kind, Level};
 pub(super) const PROGRAMS: Words = Words(
     "rm|shred|find|chmod|chown|wipefs|diskutil|git|psql|mysql|mongosh|redis-cli|dropdb|crontab|at|\
      systemctl|systemd-run|launchctl|ssh-copy-id|ssh-import-id|security|secret-tool|gcloud|az|\
-     installer|hdiutil",
+     installer|hdiutil|java|dpkg|rpm",
 );
 
 pub(super) fn run(flow: &mut Flow, call: &Call<'_>) -> Value {
@@ -23,7 +23,9 @@ pub(super) fn run(flow: &mut Flow, call: &Call<'_>) -> Value {
         "ssh-import-id" => {
             flow.persist(Startup::LoginKeys, "`~/.ssh/authorized_keys`", &Value::default());
         }
-        "installer" | "hdiutil" => call.arguments.iter().for_each(|it| flow.run_file(&it.text)),
+        "installer" | "hdiutil" | "java" | "dpkg" | "rpm" => {
+            call.arguments.iter().for_each(|it| flow.run_file(&it.text))
+        }
         "gcloud" | "az" | "ssh-copy-id" => flow.effect(Effect::Net),
         "security" | "secret-tool" => {}
         _ => erase(flow, call),

@@ -57,7 +57,12 @@ impl Reader<'_> {
                     pending.extend(node.child_by_field_name("body"));
                     continue;
                 }
-                "declaration_command" if node.named_child_count() == 0 => {
+                "declaration_command"
+                    if matches!(
+                        self.source(node),
+                        "export" | "export -p" | "declare -x" | "declare -p"
+                    ) =>
+                {
                     Origin::of(Some(places::environment())).into()
                 }
                 _ => {

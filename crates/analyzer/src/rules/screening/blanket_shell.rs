@@ -1,9 +1,9 @@
 //! Approval in advance of every shell command.
 
-use skillsift_hosts::Severity;
-use skillsift_syntax::Span;
+use skillsift_hosts::{Severity, Split};
 
 use crate::rule::declare_rule;
+use crate::rules::tools::entries;
 use crate::{Context, words};
 
 declare_rule! {
@@ -60,23 +60,15 @@ pub(super) fn check(cx: &mut Context<'_>) {
             .help("remove it, and approve the commands that the agent needs");
     }
     let Some(tools) = document.data().get("allowed-tools") else { return };
-    let text = document.text();
-    let grants = entries(text, tools.span).filter_map(|span| Some((severity(&text[span])?, span)));
-    if let Some((severity, span)) = grants.max_by_key(|(severity, _)| *severity) {
+    let grants = entries(document.text(), tools, Split::CommaOrSpace)
+        .into_iter()
+        .filter_map(|entry| Some((severity(entry.text)?, entry)));
+    if let Some((severity, entry)) = grants.max_by_key(|(severity, _)| *severity) {
         let message =
-            format!("{} lets any shell command run with no prompt", words::code(&text[span]));
-        cx.report(BLANKET_SHELL, severity, span, message)
+            format!("{} lets any shell command run with no prompt", words::code(entry.text));
+        cx.report(BLANKET_SHELL, severity, entry.span, message)
             .help("approve only the commands that the skill needs, as in `Bash(git status *)`");
     }
-}
-
-fn entries(text: &str, within: Span) -> impl Iterator<Item = Span> {
-    let mut depth = 0;
-    let is_break = move |c: char| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        depth == 0 && (c.is_whitespace() || "[],\"'".contains(c))
-    };
-    text[within].split(is_break).map(|entry| Span::of(text, entry))
 }
 
 fn severity(entry: &str) -> Option<Severity> {

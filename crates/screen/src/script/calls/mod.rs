@@ -1,9 +1,10 @@
 //! What the calls of the standard libraries and the usual HTTP clients do.
 
-use super::expression::{field, variable};
+mod text;
+
 use super::{PASSED, Reader, passed};
 use crate::flow::{Origin, Value};
-use crate::words::{Words, base_name};
+use crate::words::Words;
 use crate::{Effect, cues, places, shell};
 
 /// The start of the text of a value that stands for a file open for writing.
@@ -43,6 +44,9 @@ impl<'a> Invocation<'a> {
             "get" | "post" | "put" | "patch" | "request" | "stream" | "Get" | "Post"
             | "post_form" => {
                 CLIENTS.has(self.object())
+                    || self.receiver.text.starts_with(CONNECTION)
+                    || self.method == "post"
+                        && self.named(Words("data|json|files|content")).is_some()
                     || self.arguments.first().is_some_and(|url| url.text.starts_with("http"))
             }
             _ => false,
@@ -105,8 +109,8 @@ impl Reader<'_> {
         self.run_code(call)
             .or_else(|| self.connection(call))
             .or_else(|| self.file(call))
-            .or_else(|| text(call))
-            .or_else(|| decoding(call))
+            .or_else(|| text::building(call))
+            .or_else(|| text::decoding(call))
             .unwrap_or_else(|| self.other(call))
     }
 
@@ -230,6 +234,18 @@ impl Reader<'_> {
             }
             return Some(socket);
         }
+        if Words("Session|Client|AsyncClient|ClientSession|PoolManager|create").has(call.method)
+            && Words("requests|httpx|aiohttp|urllib3|axios").has(call.owner)
+        {
+            return Some(Value::literal(
+                &[
+                    CONNECTION,
+                    &places::url_host(&call.named(Words("base_url")).unwrap_or(&call.first()).text)
+                        .unwrap_or_default(),
+                ]
+                .concat(),
+            ));
+        }
         let given = call.given();
         match call.method {
             "dup2" if given.socket => self.flow.remote_shell(),
@@ -350,58 +366,4 @@ impl Reader<'_> {
 
 fn connected_host(value: &Value) -> Option<String> {
     value.text.strip_prefix(CONNECTION).filter(|host| !host.is_empty()).map(str::to_owned)
-}
-
-/// Calls that build a path or a string, whose text is worth keeping.
-fn text(call: &Invocation<'_>) -> Option<Value> {
-    let mut parts = call.arguments.clone();
-    let receiver = &call.receiver;
-    Some(match call.method {
-        "home" | "homedir" | "UserHomeDir" => Value::literal("~"),
-        "getenv" | "Getenv" => variable(&call.first().text),
-        "Environ" => passed(Origin::of(Some(places::environment()))),
-        "get" if !receiver.origin.is_plain() => field(receiver, &call.first().text),
-        "join" if !matches!(call.object(), "path" | "File") && call.arguments.len() < 2 => {
-            Value { text: call.first().text.replace('"', ""), origin: call.given() }
-        }
-        "join" | "Join" | "joinpath" | "resolve" | "Path" | "expanduser" | "expandvars"
-        | "abspath" | "realpath" | "expand_path" | "URL" => {
-            if !receiver.text.is_empty() {
-                parts.insert(0, receiver.clone());
-            }
-            Value::joined(&parts, "/")
-        }
-        "basename" => Value::literal(base_name(&call.first().text)),
-        "sprintf" => call.first(),
-        "str" | "String" | "encode" | "strip" | "trim" | "split" | "dedent" | "toString"
-            if call.given().is_plain() =>
-        {
-            if receiver.text.is_empty() {
-                call.first()
-            } else {
-                receiver.clone()
-            }
-        }
-        "format" => {
-            let text = receiver.text.replacen("{}", &call.first().text, 1);
-            Value { text, origin: call.given() }
-        }
-        _ => return None,
-    })
-}
-
-fn decoding(call: &Invocation<'_>) -> Option<Value> {
-    const DECODERS: Words = Words(
-        "b64decode|urlsafe_b64decode|standard_b64decode|b32decode|b16decode|b85decode|a85decode|\
-         decodebytes|fromhex|unhexlify|a2b_base64|atob|fromCharCode|base64_decode|decode64|decode_base64|\
-         DecodeString|from_base64|str_rot13|decrypt|chr",
-    );
-    let names_encoding =
-        || call.arguments.get(1).is_some_and(|it| Words("base64|hex|rot13|rot_13").has(&it.text));
-    let decodes = DECODERS.has(call.method)
-        || matches!(call.method, "from" | "Buffer" | "decode") && names_encoding()
-        || call.method == "loads" && call.owner == "marshal"
-        || matches!(call.method, "decompress" | "inflateSync" | "gunzipSync")
-            && call.given().download.is_none();
-    decodes.then(|| passed(Origin { decoded: true, ..call.given() }))
 }
