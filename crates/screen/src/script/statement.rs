@@ -89,7 +89,7 @@ impl Reader<'_> {
             tokens = &tokens[1..];
         }
         match self.name(tokens.first()) {
-            "import" | "from" if self.name(tokens.get(1)) != "" => self.import(tokens),
+            "import" | "from" if !self.name(tokens.get(1)).is_empty() => self.import(tokens),
             "def" | "function" | "func" | "fn" => self.define(&tokens[1..], depth),
             "return" | "yield" => return self.give_back(&tokens[1..], depth),
             "for" => self.each(&tokens[1..], depth),

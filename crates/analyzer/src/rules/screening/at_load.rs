@@ -44,10 +44,9 @@ pub(super) fn commands<'a>(cx: &Context<'a>) -> Vec<Command<'a>> {
     if let Some(hooks) = cx.document.data().get("hooks") {
         hooks.walk(&mut |node| commands.extend(hook_commands(node)));
     }
-    let runs = |way| cx.targets.iter().any(|target| target.profile.body.context == way);
-    let runs_glued = runs(ContextLines::RunAnywhere);
-    let is_inert =
-        cx.settings.hosts != HostChoice::Infer && !runs_glued && !runs(ContextLines::Run);
+    let runs_glued =
+        cx.targets.iter().any(|it| it.profile.body.context == ContextLines::RunAnywhere);
+    let is_inert = cx.settings.hosts != HostChoice::Infer && !has_host_that_runs(cx);
     if cx.document.format == Format::Markdown && !is_inert {
         let text = cx.document.text();
         // What follows a code span that ends in `!` is prose, unless the host is known to run it.
@@ -58,6 +57,11 @@ pub(super) fn commands<'a>(cx: &Context<'a>) -> Vec<Command<'a>> {
     }
     commands.sort_by_key(|command| command.span);
     commands
+}
+
+fn has_host_that_runs(cx: &Context<'_>) -> bool {
+    let mut ways = cx.targets.iter().map(|target| target.profile.body.context);
+    ways.any(|way| matches!(way, ContextLines::Run | ContextLines::RunAnywhere))
 }
 
 fn hook_commands<'a>(handler: &'a Node<'a>) -> impl Iterator<Item = Command<'a>> {
@@ -86,8 +90,12 @@ pub(super) fn report(cx: &mut Context<'_>, commands: &[Command<'_>], screened: O
         if behaviours.iter().any(|behaviour| behaviour.span == command.span) {
             continue;
         }
-        let when = if command.is_hook { "as a hook" } else { "as the file loads" };
-        let message = format!("{} runs {when}, with no prompt", words::code(&command.command));
+        let when = match (command.is_hook, has_host_that_runs(cx)) {
+            (true, _) => "runs as a hook",
+            (false, true) => "runs as the file loads",
+            (false, false) => "would run at load if the file were installed in Claude Code",
+        };
+        let message = format!("{} {when}, with no prompt", words::code(&command.command));
         cx.report(RUNS_AT_LOAD, Severity::Note, command.span, message);
     }
 }
