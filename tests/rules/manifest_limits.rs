@@ -17,9 +17,14 @@ fn file(path: &str, text: String) -> Files {
     vec![(path.to_owned(), text)]
 }
 
-/// The files that `build` makes for a size give no error at `limit`, and one just past it.
 #[track_caller]
 fn holds(host: &str, limit: usize, build: impl Fn(usize) -> Files) {
+    holds_as(Severity::Error, host, limit, build);
+}
+
+/// The files that `build` makes for a size give no such finding at `limit`, and one just past it.
+#[track_caller]
+fn holds_as(severity: Severity, host: &str, limit: usize, build: impl Fn(usize) -> Files) {
     let errors = |size| {
         let mut project = Project::default();
         project.set_hosts(host);
@@ -27,8 +32,7 @@ fn holds(host: &str, limit: usize, build: impl Fn(usize) -> Files) {
         project
             .files
             .extend(files.map(|(path, text)| (path, Content::Text { text, executable: false })));
-        let errors =
-            project.check().into_iter().filter(|finding| finding.severity == Severity::Error);
+        let errors = project.check().into_iter().filter(|finding| finding.severity == severity);
         errors.map(|finding| finding.message).collect::<Vec<_>>()
     };
     assert_eq!(errors(limit), [""; 0], "at {limit}");
@@ -237,5 +241,40 @@ fn clawhub_slugs() {
     // The lower limit of three, counted downwards.
     holds("clawhub", 0, |short| {
         file(&format!("{}/SKILL.md", "a".repeat(3 - short)), format!("{HEADER}---\n"))
+    });
+}
+
+#[test]
+fn clawhub_bodies() {
+    let skill = |body: String| file("stock/SKILL.md", format!("{HEADER}---\n{body}"));
+    holds_as(Severity::Warning, "clawhub", 0, |short| skill("invoices ".repeat(28 - short)));
+    holds_as(Severity::Warning, "clawhub", 0, |short| {
+        skill("a ".repeat(40) + &"a".repeat(100 - short))
+    });
+}
+
+#[test]
+fn codex_skill_metadata() {
+    let metadata = |text: String| file("a/agents/openai.yaml", text);
+    let tool = |keys: String| metadata(format!("dependencies:\n  tools:\n    - {{ {keys} }}"));
+    for (key, limit) in
+        [("display_name", 64), ("short_description", 1024), ("default_prompt", 1024)]
+    {
+        holds_as(Severity::Warning, "codex", limit, |size| {
+            metadata(format!("interface:\n  {key}: {}", EMOJI.repeat(size)))
+        });
+    }
+    for (keys, limit) in [
+        ("value: a, type", 64),
+        ("type: a, value", 1024),
+        ("type: a, value: a, transport", 64),
+        ("type: a, value: a, url", 1024),
+    ] {
+        holds_as(Severity::Warning, "codex", limit, |size| {
+            tool(format!("{keys}: {}", EMOJI.repeat(size)))
+        });
+    }
+    holds("codex", 65_535, |port| {
+        tool(format!("type: a, value: a, oauth: {{ callbackPort: {port} }}"))
     });
 }

@@ -109,8 +109,8 @@ pub(super) fn check_tool_names(cx: &mut Context<'_>, target: &Target) {
             && name.chars().all(|c| c.is_ascii_alphanumeric() || "._:/-".contains(c))
     };
     for entry in tools::entries(cx.document.text(), list, Default::default()) {
-        if !is_name(&entry.text) && !has_error(cx, entry.span) {
-            let what = format!("{} cannot be the name of a tool", words::code(&entry.text));
+        if !is_name(entry.text) && !has_error(cx, entry.span) {
+            let what = format!("{} cannot be the name of a tool", words::code(entry.text));
             report(cx, target, frontmatter::INVALID_VALUE, entry.span, what, outcome)
                 .help("name each tool exactly, with no pattern and no specifier");
         }
