@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use skillsift_analyzer::words::{self, number};
 use skillsift_hosts::{
-    BODY, ContextLines, Format, Host, Identity, Kind, Listing, McpStyle, Outcome, Profile,
+    BODY, ContextLines, Defect, Format, Host, Identity, Kind, Listing, McpStyle, Outcome, Profile,
 };
 
 use super::{Page, capitalized, codes, defects, keys};
@@ -25,7 +25,7 @@ fn index() -> String {
     );
     let hosts = skillsift_hosts::all().iter().map(|host| {
         [
-            format!("[{}]({}.md)", capitalized(&host.name), host.id),
+            format!("[{}]({}.md)", title(&host.name), host.id),
             format!("`{}`", host.id),
             host.summary.clone(),
         ]
@@ -46,8 +46,7 @@ fn index() -> String {
 }
 
 fn page(host: &Host) -> String {
-    let mut page =
-        Page::new(&capitalized(&host.name), &format!("crates/hosts/data/{}.toml", host.id));
+    let mut page = Page::new(&title(&host.name), &format!("crates/hosts/data/{}.toml", host.id));
     page.block(&host.summary);
     let mut lead = vec![format!("- Name it with `--host {}`.", host.id)];
     if host.only_when_named {
@@ -120,7 +119,7 @@ fn section(page: &mut Page, host: &Host, profile: &Profile) {
     });
     let subject =
         if profile.portable && profile.kind == Kind::Agent { "a host" } else { &host.name };
-    let columns = ["Defect", &format!("{} …", capitalized(subject)), "Severity", "Loads"];
+    let columns = ["Defect", &format!("{} …", title(subject)), "Severity", "Loads"];
     page.table("### Defects", columns, usual.chain(packaged).chain(caps));
 }
 
@@ -140,6 +139,7 @@ fn places(profile: &Profile) -> Vec<(&'static str, String)> {
             Some(key) => format!("`{folder}/`, unless the manifest's `{key}` names other paths"),
         }
     });
+    let is_ordered = !profile.on.contains_key(&Defect::OtherScope);
     let is_found = !profile.roots.is_empty() || packaged.is_some();
     let depth = match profile.depth {
         Some(1) if profile.kind == Kind::Skill => "One folder below a root".to_owned(),
@@ -157,7 +157,7 @@ fn places(profile: &Profile) -> Vec<(&'static str, String)> {
         Identity::NameOrSlug => "`name`, or else the path below the root, hyphenated".to_owned(),
     };
     stated([
-        ("Roots, strongest first", Some(codes(roots))),
+        (if is_ordered { "Roots, strongest first" } else { "Roots" }, Some(codes(roots))),
         (
             "Judged only beside a sign of the host",
             Some(codes(shared.iter().map(|root| &root.path))),
@@ -251,4 +251,9 @@ fn tools(page: &mut Page, host: &Host) {
     });
     let grammar = grammar.into_iter().flatten().collect::<Vec<_>>().join(" ");
     page.table(&format!("## Tools\n\n{grammar}"), ["Tool", "Does", "Notes"], rows);
+}
+
+/// A name that starts with an article gets a capital; one such as "agentty" stays as it is.
+fn title(name: &str) -> String {
+    if name.contains(' ') { capitalized(name) } else { name.to_owned() }
 }

@@ -46,7 +46,7 @@ fn bounds(host: &Host, key: &Key) -> Vec<String> {
 }
 
 fn values(key: &Key) -> Vec<String> {
-    let listed = !key.values.is_empty() && !(key.open && key.values.len() > MAX_EXAMPLES);
+    let listed = !key.values.is_empty() && (!key.open || key.values.len() <= MAX_EXAMPLES);
     let lead = if key.open || key.shape.is_some() { "Values include" } else { "Values:" };
     let sentences = [
         key.shape.as_ref().map(|shape| format!("Form: {shape}.")),

@@ -30,8 +30,7 @@ pub(super) fn survey(
     let (mut rows, mut summaries, mut unseen) = (Vec::new(), Vec::new(), Vec::new());
     for item in items {
         let is_seen = !has_folders(host) || item.seats.iter().any(|seat| seat.claim.host.id == id);
-        let is_personal = item.seats.iter().any(|seat| matches!(seat.claim.scope, Scope::User));
-        if !is_seen && (!question.unseen || (is_personal && question.hosts.is_some())) {
+        if !is_seen && !question.unseen {
             continue;
         }
         let checked = match is_seen && has_folders(host) {
@@ -53,7 +52,7 @@ pub(super) fn survey(
     let summaries: Vec<_> = summaries.iter().collect();
     let mut problems = approvals.problems;
     settle_names(&summaries, &mut rows);
-    apply_caps(tree, &summaries, &mut rows, &mut problems);
+    apply_caps(tree, &host.name, &summaries, &mut rows, &mut problems);
     for row in rows.iter_mut().filter(|row| !row.state.is_loaded()) {
         row.cost = None;
     }
@@ -81,7 +80,14 @@ fn row(tree: &Tree, checked: &Checked, folder: &str) -> Option<Row> {
     });
     let is_manual = summary.manual_only && profile.keys.contains_key("disable-model-invocation");
     let (state, reason) = match (&standing.skipped, misreading) {
-        (Some(cause), _) => (State::Skipped, Some(cause.clone())),
+        (Some(cause), _) => {
+            // The finding also says what the host does, which may cost more than this file.
+            let mut messages = checked.findings.iter().map(|finding| &finding.message);
+            (
+                State::Skipped,
+                Some(messages.find(|text| text.starts_with(cause)).unwrap_or(cause).clone()),
+            )
+        }
         (None, Some(finding)) => (State::Misread, Some(finding.message.clone())),
         (None, None) if is_manual => (State::Manual, None),
         (None, None) => (State::Loads, None),
@@ -130,6 +136,10 @@ fn read_entry(tree: &Tree, item: &Item, summary: &Summary, approvals: &Approvals
             row.state = State::Pending;
             row.reason = Some(format!("hidden until you run `agentty skill approve {}`", row.name));
         }
+        if judged.1.is_none() {
+            // Whatever the file declares, the host has read none of it.
+            row.effects.iter_mut().for_each(Vec::clear);
+        }
         row.trust = Some(judged);
     }
 }
@@ -158,7 +168,13 @@ fn settle_names(summaries: &[&Summary], rows: &mut [Row]) {
     }
 }
 
-fn apply_caps(tree: &Tree, summaries: &[&Summary], rows: &mut [Row], problems: &mut Vec<String>) {
+fn apply_caps(
+    tree: &Tree,
+    host: &str,
+    summaries: &[&Summary],
+    rows: &mut [Row],
+    problems: &mut Vec<String>,
+) {
     let mut dropped = FxHashMap::default();
     let mut note = |excess: Excess, kind, place: &str, members: Vec<&Summary>| {
         let what = format!("{place}{}", excess.what(kind));
@@ -170,7 +186,7 @@ fn apply_caps(tree: &Tree, summaries: &[&Summary], rows: &mut [Row], problems: &
         dropped.extend(lost.iter().map(|summary| (summary.path.clone(), what.clone())));
         // That cap has a budget of its own, which says so.
         if excess.counted != Counted::Loaded {
-            problems.push(format!("{what}: the host {}", excess.cap.over.does));
+            problems.push(format!("{what}: {host} {}", excess.cap.over.does));
         }
     };
     for crowd in crowds(summaries) {
