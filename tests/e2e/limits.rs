@@ -167,6 +167,16 @@ fn numbers_of_skills_and_agents() {
 }
 
 #[test]
+fn a_plugin_is_not_held_to_the_caps_of_a_root_that_it_happens_to_fill() {
+    let sandbox = Sandbox::new();
+    add_skills(sandbox.write("SOUL.md", ""), "skills", 0..201);
+    let code = || sandbox.run(&["check", "--select", "catalog-overflow"]).code;
+    assert_eq!(code(), 1);
+    sandbox.write(".claude-plugin/plugin.json", r#"{ "name": "freight" }"#);
+    assert_eq!(code(), 0);
+}
+
+#[test]
 fn contents_of_a_root() {
     let root = ".agents/skills";
     let fill = |sandbox: &Sandbox, folder: &str, count: usize, with_folders: bool| {

@@ -12,6 +12,8 @@ pub fn describe(defect: Defect) -> &'static str {
         Defect::LinkedFolder => "The folder is a link",
         Defect::LinkedFile => "The file is a link",
         Defect::Undeclared => "Outside the folders that the manifest declares",
+        Defect::BesideManifest => "In the folder of the manifest, not at the root of the package",
+        Defect::IndentedOpening => "Blanks before the opening `---`",
         Defect::TooLarge => "File too large",
         Defect::NoFrontmatter => "No frontmatter, or text before it",
         Defect::Bom => "Byte order mark",

@@ -190,6 +190,10 @@ fn limits(host: &Host, profile: &Profile) -> Vec<(&'static str, String)> {
     stated([
         ("Other limits", Some(figures.collect::<Vec<_>>().join("; "))),
         ("Largest file", profile.max_bytes.map(|bytes| format!("{} bytes", number(bytes)))),
+        (
+            "Longest body",
+            profile.body.max_length.map(|most| format!("{} characters", number(most))),
+        ),
         ("Listing budget", profile.listing.as_ref().and_then(budget)),
     ])
 }

@@ -23,20 +23,36 @@ pub(crate) struct Member<'a> {
     seat: &'a Seat,
 }
 
+impl Crowd<'_> {
+    /// The files are a package's, for users to pick from, and only happen to lie in this root.
+    fn is_distributed(&self) -> bool {
+        self.members.iter().all(|Member { summary, standing, .. }| {
+            let mut packages = summary.standings.iter().map(|other| other.target.package());
+            standing.target.package().is_none() && packages.any(|package| package.is_some())
+        })
+    }
+}
+
 pub(crate) fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
-    let findings = crowds(summaries).into_iter().map(|Crowd { excess, members }| {
-        let Member { summary, standing, .. } = members[excess.cap.max];
-        let (target, over) = (&standing.target, &excess.cap.over);
-        let mut message =
-            format!("there are {}: {} {}", excess.what(summary.kind), target.subject(), over.does);
-        if excess.cap.loses == Loses::Rest {
-            message += &format!(", starting with {}", words::code(&standing.identity));
-        }
-        let mut finding =
-            Finding::new(CATALOG_OVERFLOW, over.severity, summary.anchor.clone(), message);
-        finding.hosts([target.id()].into_iter().collect()).help(excess.help());
-        finding
-    });
+    let findings = crowds(summaries).into_iter().filter(|crowd| !crowd.is_distributed()).map(
+        |Crowd { excess, members }| {
+            let Member { summary, standing, .. } = members[excess.cap.max];
+            let (target, over) = (&standing.target, &excess.cap.over);
+            let mut message = format!(
+                "there are {}: {} {}",
+                excess.what(summary.kind),
+                target.subject(),
+                over.does
+            );
+            if excess.cap.loses == Loses::Rest {
+                message += &format!(", starting with {}", words::code(&standing.identity));
+            }
+            let mut finding =
+                Finding::new(CATALOG_OVERFLOW, over.severity, summary.anchor.clone(), message);
+            finding.hosts([target.id()].into_iter().collect()).help(excess.help());
+            finding
+        },
+    );
     findings.collect()
 }
 
