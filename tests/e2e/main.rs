@@ -19,3 +19,4 @@ mod registry;
 mod sandbox;
 mod schema;
 mod server;
+mod variety;

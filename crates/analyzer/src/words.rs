@@ -10,7 +10,7 @@ const MAX_QUOTED: usize = 80;
 
 /// Text from a checked file in backticks: its first line, masked, and cut if it is long.
 pub fn code(text: &str) -> String {
-    let line = text.lines().next().unwrap_or_default();
+    let line = text.split(['\n', '\r']).next().unwrap_or_default();
     // Masking comes before the cut, so that half a secret is not left unrecognised.
     let masked: Cow<'_, str> = mask_secrets(&line[..line.floor_char_boundary(16 * MAX_QUOTED)]);
     let kept: String = masked.chars().take(MAX_QUOTED).collect();

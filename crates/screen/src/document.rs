@@ -112,7 +112,8 @@ impl<'a> Document<'a> {
 
     pub fn region(&self, offset: usize) -> Region {
         if self.language != Language::Prose {
-            return Region { span: Span::at(0, self.text.len()), language: self.language };
+            let span = Span::of(self.text, self.text.trim_start_matches('\u{feff}'));
+            return Region { span, language: self.language };
         }
         let line =
             || Region { span: line_near(self.text, offset, 2048), language: Language::Prose };

@@ -17,6 +17,8 @@ use crate::{Effect, LoadCommand, Profile, mask_secrets, places, shell};
 
 /// How often one sign is looked into before the rest of its occurrences are taken to be alike.
 const MAX_TRIES: usize = 12;
+/// How many hosts and how many commands at load the profile of one file lists.
+const MAX_LISTED: usize = 1000;
 
 struct Inference<'a> {
     document: &'a Document<'a>,
@@ -45,8 +47,8 @@ pub(crate) fn profile(
     let masked = |load: &LoadCommand<'_>| (mask_secrets(load.command).into_owned(), load.span);
     Profile {
         effects: flow.effects.into_iter().filter(|(effect, _)| !known.contains(effect)).collect(),
-        hosts: flow.hosts.into_iter().collect(),
-        at_load: at_load.iter().map(masked).collect(),
+        hosts: flow.hosts.into_iter().take(MAX_LISTED).collect(),
+        at_load: at_load.iter().take(MAX_LISTED).map(masked).collect(),
     }
 }
 

@@ -27,11 +27,13 @@ mod suspect;
 mod windows;
 mod words;
 
-use skillsift_syntax::{LazyMarkdown, Span};
+use std::borrow::Cow;
+
+use skillsift_syntax::{LazyMarkdown, Span, without_lone_returns};
 
 pub use behaviour::{Behaviour, Kind, Level, Screened};
 pub use combine::combine;
-use document::{Document, Language};
+use document::{Document, Language, file_language};
 pub use profile::{Effect, Profile};
 pub use secrets::mask_secrets;
 
@@ -57,8 +59,16 @@ pub struct LoadCommand<'a> {
 
 impl Source<'_> {
     fn read<T>(&self, read: impl FnOnce(&Document<'_>, &[LoadCommand<'_>]) -> T) -> T {
-        let own = LazyMarkdown::new(self.text, 0);
-        read(&Document::new(self.name, self.markdown.unwrap_or(&own)), self.at_load)
+        // A lone CR ends a line for a reader and in every language but the shell's.
+        let text = match without_lone_returns(self.text) {
+            Cow::Owned(_) if file_language(self.name, self.text) == Language::Shell => {
+                self.text.into()
+            }
+            text => text,
+        };
+        let own = LazyMarkdown::new(&text, self.markdown.map_or(0, LazyMarkdown::start));
+        let shared = self.markdown.filter(|_| matches!(text, Cow::Borrowed(_)));
+        read(&Document::new(self.name, shared.unwrap_or(&own)), self.at_load)
     }
 }
 
@@ -75,7 +85,7 @@ pub fn profile(source: &Source<'_>, known: &[Effect]) -> Profile {
 
 /// Whether a file is a script, going by its name and the start of its text.
 pub fn is_script(name: &str, start: &str) -> bool {
-    !matches!(document::file_language(name, start), Language::Prose | Language::Data)
+    !matches!(file_language(name, start), Language::Prose | Language::Data)
 }
 
 /// Whether `path` is a file or a folder that is known to hold secrets.

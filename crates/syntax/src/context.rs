@@ -46,8 +46,7 @@ pub fn context_commands(text: &str, from: usize) -> Vec<ContextCommand> {
 fn inline(text: &str, mark: usize) -> Option<ContextCommand> {
     let rest = text.as_bytes()[mark + 1..].strip_prefix(b"`")?;
     let command = Span::at(mark + 2, memchr(b'`', rest).filter(|&length| length > 0)?);
-    let free =
-        text[..mark].chars().next_back().is_none_or(|c| c.is_whitespace() || c == '\u{feff}');
+    let free = text[..mark].chars().next_back().is_none_or(is_blank);
     let form = if free { ContextForm::Inline } else { ContextForm::Glued };
     Some(ContextCommand { span: Span::new(mark, command.end + 1), command, form })
 }
@@ -58,10 +57,14 @@ fn block(text: &str, mark: usize) -> Option<ContextCommand> {
     }
     let end = mark + memmem::find(&text.as_bytes()[mark..], b"```")?;
     let command = Span::new(mark + 1, end).trimmed(text);
-    let opens_fence = text[mark + 1..end].contains('\n')
-        && text[line_at(text, mark).start..mark].trim_start().bytes().all(|byte| byte == b'`');
+    let opens_fence = text[mark + 1..end].contains(['\n', '\r'])
+        && text[line_at(text, mark).start..mark].trim_end_matches('`').chars().all(is_blank);
     let span = Span::new(mark - 3, end + 3);
     opens_fence.then_some(ContextCommand { span, command, form: ContextForm::Block })
+}
+
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
 }
 
 #[cfg(test)]

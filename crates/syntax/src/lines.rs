@@ -1,6 +1,8 @@
 //! Lines and columns. A line ends at LF, CRLF or a lone CR, as in the Language Server Protocol.
 
-use memchr::{memchr2, memchr2_iter, memrchr2};
+use std::borrow::Cow;
+
+use memchr::{memchr_iter, memchr2, memchr2_iter, memrchr2};
 
 use crate::Span;
 
@@ -107,6 +109,15 @@ pub fn lines(text: &str, within: Span) -> impl Iterator<Item = (Span, usize)> + 
             (line.end + if rest[length..].starts_with(b"\r\n") { 2 } else { 1 }).min(within.end);
         Some((line, start))
     })
+}
+
+/// `text` with an LF in place of each lone CR, so every offset stays the same.
+pub fn without_lone_returns(text: &str) -> Cow<'_, str> {
+    let mut changed = Cow::Borrowed(text);
+    for at in memchr_iter(b'\r', text.as_bytes()).filter(|at| !text[at + 1..].starts_with('\n')) {
+        changed.to_mut().replace_range(at..=at, "\n");
+    }
+    changed
 }
 
 #[cfg(test)]

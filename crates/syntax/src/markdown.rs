@@ -1,10 +1,11 @@
 //! The facts about a Markdown text that rules ask for, as flat lists in source order.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use crate::{Span, line_at};
+use crate::{Span, line_at, without_lone_returns};
 
 /// Markdown that is parsed when a rule first needs it, and then shared.
 #[derive(Debug)]
@@ -93,6 +94,7 @@ pub enum LinkKind {
 impl Markdown {
     pub fn parse(text: &str, start: usize) -> Self {
         let start = if start == 0 && text.starts_with('\u{feff}') { 3 } else { start };
+        let text = &*as_the_parser_needs(text);
         let events = Parser::new_ext(&text[start..], Options::ENABLE_TABLES).into_offset_iter();
         let mut reader = Reader { text, facts: Self::default(), open: false, quotes: 0, lists: 0 };
         for (_, definition) in events.reference_definitions().iter() {
@@ -120,6 +122,20 @@ impl Markdown {
         let index = self.code_spans.partition_point(|span| span.end <= offset);
         self.code_spans.get(index).copied().filter(|span| span.contains(offset))
     }
+}
+
+/// pulldown-cmark misses the end of a fenced block at a lone CR and at a tab after the fence, though
+/// CommonMark allows both. Every offset stays the same.
+fn as_the_parser_needs(text: &str) -> Cow<'_, str> {
+    let mut changed = without_lone_returns(text);
+    for tab in memchr::memchr_iter(b'\t', text.as_bytes()) {
+        let before = text[..tab].trim_end_matches(' ');
+        if before.ends_with("```") || before.ends_with("~~~") {
+            let blanks = text[tab..].len() - text[tab..].trim_start_matches([' ', '\t']).len();
+            changed.to_mut().replace_range(tab..tab + blanks, &" ".repeat(blanks));
+        }
+    }
+    changed
 }
 
 struct Reader<'a> {

@@ -136,6 +136,6 @@ impl Mention<'_> {
     pub fn line_before<'t>(&self, text: &'t str) -> &'t str {
         let before =
             &text[text.floor_char_boundary(self.span.start.saturating_sub(REACH))..self.span.start];
-        before.rsplit('\n').next().unwrap_or(before)
+        before.rsplit(['\n', '\r']).next().unwrap_or(before)
     }
 }

@@ -76,6 +76,9 @@ impl<'a> Mention<'a> {
         if marker == Marker::Link && rest.contains('%') {
             path = percent_decode_str(rest).decode_utf8().unwrap_or(path);
         }
+        if marker == Marker::Link && rest.contains('&') {
+            path = path.replace("&amp;", "&").into();
+        }
         if path.contains('\\') {
             path = path.replace("\\_", "_").replace("\\\\", "/").replace('\\', "/").into();
         }

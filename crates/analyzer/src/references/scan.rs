@@ -189,7 +189,11 @@ impl<'a> Scanner<'a> {
         let after = &text[bracket + 1..text.floor_char_boundary(bracket + MAX_LENGTH)];
         let rest = match after.strip_prefix('(') {
             Some(rest) => &rest[..closing_parenthesis(rest)?],
-            None => after.strip_prefix(": ").filter(|_| self.is_label(bracket))?.lines().next()?,
+            None => after
+                .strip_prefix(": ")
+                .filter(|_| self.is_label(bracket))?
+                .split(['\n', '\r'])
+                .next()?,
         };
         let rest = rest.trim();
         let whole = match rest.strip_prefix('<').and_then(|rest| rest.split_once('>')) {
@@ -215,7 +219,7 @@ impl<'a> Scanner<'a> {
     fn is_label(&self, bracket: usize) -> bool {
         let before =
             &self.text[self.text.floor_char_boundary(bracket.saturating_sub(100))..bracket];
-        let line = before.rsplit('\n').next().unwrap_or(before).trim_start();
+        let line = before.rsplit(['\n', '\r']).next().unwrap_or(before).trim_start();
         line.starts_with('[') && !line.starts_with("[^") && !line.contains(']')
     }
 

@@ -128,7 +128,9 @@ fn diagnose(text: &str, chunk: Span, failure: Option<Failure>) -> Problem {
         if text[colon..].starts_with('：') {
             return problem(ProblemKind::WideColon, Span::at(colon, '：'.len_utf8()), None);
         }
-        if key_of(&text[line_at(text, key.start)]).is_none() && key.start == chunk.start {
+        if key.start == chunk.start
+            && key_of(&text[key.start..line_at(text, key.start).end]).is_none()
+        {
             return problem(ProblemKind::MissingSpace, Span::at(colon, 1), None);
         }
     }

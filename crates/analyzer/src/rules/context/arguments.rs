@@ -143,7 +143,7 @@ fn numbered(file: &File<'_>, at: usize, deletes: bool) -> Option<Numbered> {
         return None;
     }
     let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
-    let line = before.rsplit('\n').next().unwrap_or(before);
+    let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
     let language = fence_language(file, at);
     let in_code = language.is_some() || file.markdown.get().code_span_at(at).is_some();
     let program = before.rsplit_once("awk ").map(|(_, program)| program);
@@ -184,7 +184,8 @@ fn goes_on_as_amount(after: &str) -> bool {
 }
 
 fn speaks_of_money(line: &str, after: &str) -> bool {
-    let around = [line, after.lines().next().unwrap_or_default()].concat().to_ascii_lowercase();
+    let around =
+        [line, after.split(['\n', '\r']).next().unwrap_or_default()].concat().to_ascii_lowercase();
     let signs = [
         "cost", "price", "pricing", " pay", "spend", "donat", "free", "budget", "revenue",
         "million", "billion", " per ", "fee", "charge", "dollar", "amount",

@@ -83,10 +83,13 @@ fn slip(file: &File<'_>, mark: usize) -> Option<Slip> {
     if !text[mark + 1..].starts_with(|c: char| c == '`' || c == ' ' || c.is_ascii_lowercase()) {
         return None;
     }
-    let after =
-        text[mark + 1..text.floor_char_boundary(mark + MAX_LINE)].lines().next()?.trim_end();
-    let before =
-        text[text.floor_char_boundary(mark.saturating_sub(MAX_LINE))..mark].rsplit('\n').next()?;
+    let after = text[mark + 1..text.floor_char_boundary(mark + MAX_LINE)]
+        .split(['\n', '\r'])
+        .next()?
+        .trim_end();
+    let before = text[text.floor_char_boundary(mark.saturating_sub(MAX_LINE))..mark]
+        .rsplit(['\n', '\r'])
+        .next()?;
     let is_free = before.is_empty() || before.ends_with(char::is_whitespace);
     let follows_label = |before: &str| {
         before.trim_matches([' ', '-', '*']).is_empty()

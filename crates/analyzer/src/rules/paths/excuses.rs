@@ -89,7 +89,7 @@ fn is_ignored(cx: &Context<'_>, page: &Page<'_>, wanted: &str) -> bool {
             .tree
             .read(&path::join(folder.path, ".gitignore"), page.resolver.repository, 64 << 10)
             .unwrap_or_default();
-        decode(&bytes).text.lines().any(|line| {
+        decode(&bytes).text.trim_start_matches('\u{feff}').lines().any(|line| {
             let pattern =
                 line.trim().trim_start_matches("**/").trim_end_matches('*').trim_matches('/');
             match pattern.strip_prefix('*') {

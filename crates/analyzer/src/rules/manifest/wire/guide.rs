@@ -1,12 +1,12 @@
 //! What a manifest's `instructions` and its skill say of each other and of the tools.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::{Outcome, Severity};
 use skillsift_syntax::{Frontmatter, Node, Unit};
 
 use crate::rule::declare_rule;
 use crate::rules::manifest::passage::{Passage, UNCALLABLE_TOOL};
-use crate::rules::manifest::{report, suggest_instead};
+use crate::rules::manifest::{MAX_CANDIDATES, report, suggest_instead};
 use crate::{Context, Edit, Target, suggest, words};
 
 declare_rule! {
@@ -210,27 +210,33 @@ fn check_pointers(
 }
 
 fn check_tools(cx: &mut Context<'_>, target: &Target, passage: &Passage<'_>, tools: &Tools<'_>) {
+    let mut near_misses = FxHashMap::default();
     for word in passage.names().filter(|word| word.contains('_') || tools.named(word).is_some()) {
+        if tools.named(word).is_some_and(|tool| tool.on_mcp) {
+            continue;
+        }
+        if near_misses.len() < MAX_CANDIDATES {
+            let names = tools.all.iter().map(|tool| tool.name).take(MAX_CANDIDATES);
+            near_misses.entry(word).or_insert_with(|| suggest::nearest(word, names));
+        }
+        let near = near_misses.get(word).copied().flatten();
         let (span, shown) = (passage.span(word), words::code(word));
         let mut uncallable = |what: &str, severity, does| {
             let outcome = Outcome::new(severity, does);
             let finding =
                 report(cx, target, UNCALLABLE_TOOL, span, format!("{shown} {what}"), &outcome);
             finding.help("switch the tool on for MCP, or leave it out of the text");
-            match suggest::nearest(word, tools.all.iter().map(|tool| tool.name))
-                .filter(|near| *near != word)
-            {
+            match near.filter(|near| *near != word) {
                 Some(near) => suggest_instead(finding, span, near),
                 None if tools.named(word).is_none() => finding.help = None,
                 None => {}
             }
         };
         match tools.named(word) {
-            Some(tool) if tool.on_mcp => {}
             Some(_) => {
                 uncallable("is not on MCP", Severity::Note, "does not offer it to the model")
             }
-            None if suggest::nearest(word, tools.all.iter().map(|tool| tool.name)).is_some() => {
+            None if near.is_some() => {
                 uncallable("is no tool of this agent", Severity::Warning, "cannot call it");
             }
             None if word.starts_with("wire_") => {
