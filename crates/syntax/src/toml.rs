@@ -50,7 +50,12 @@ fn convert<'a>(text: &'a str, span: Span, value: DeValue<'a>) -> Node<'a> {
             Value::Map(entries.collect())
         }
     };
-    Node { span, value, style }
+    let mut node = Node { span, value, style };
+    // The parser's span of a table is only its header.
+    let ends = node.entries().iter().map(|entry| entry.span().end);
+    node.span.end =
+        ends.chain(node.items().iter().map(|item| item.span.end)).fold(span.end, usize::max);
+    node
 }
 
 #[cfg(test)]

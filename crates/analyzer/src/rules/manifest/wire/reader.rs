@@ -83,7 +83,8 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
         lines(text, block.yaml).filter_map(|(line, _)| banned_character(text, line)).collect();
     let lines: Vec<_> =
         lines(text, block.yaml).filter_map(|(line, _)| significant(text, line)).collect();
-    let reader = Reader { text, top: block.data.root.entries() };
+    let reader =
+        Reader { text, newline: cx.document.file.newline(), top: block.data.root.entries() };
     for group in lines.chunk_by(|_, next| next.indent > 0 || text[next.span].starts_with("- ")) {
         reader.field(cx, group, &mut faults);
     }
@@ -154,6 +155,7 @@ fn banned_character(text: &str, line: Span) -> Option<Fault> {
 
 struct Reader<'a> {
     text: &'a str,
+    newline: &'static str,
     /// The fields as YAML reads them, which shows what the author meant.
     top: &'a [Entry<'a>],
 }
@@ -228,7 +230,8 @@ impl Reader<'_> {
             Some(node) if node.is_map() && written.starts_with('{') => {
                 fault.what = "this map is in braces".into();
                 fault.help = "write each key on an indented line of its own";
-                as_block(node.entries()).map(|block| (true, Edit::replace(rest, block)))
+                as_block(node.entries(), self.newline)
+                    .map(|block| (true, Edit::replace(rest, block)))
             }
             _ if written.starts_with(['&', '*', '!']) && !written.contains(' ') => None,
             Some(node)
@@ -412,10 +415,10 @@ fn unquoted(written: &str) -> String {
 }
 
 /// The entries of a flow map as indented lines, if each is a scalar.
-fn as_block(entries: &[Entry<'_>]) -> Option<String> {
+fn as_block(entries: &[Entry<'_>], newline: &str) -> Option<String> {
     let line = |entry: &Entry<'_>| {
         let value = entry.value.text().or((entry.value.value == Value::Null).then_some(""))?;
-        Some(format!("\n  {}: {}", entry.key, json::quote(value)))
+        Some(format!("{newline}  {}: {}", entry.key, json::quote(value)))
     };
     entries.iter().map(line).collect::<Option<String>>().filter(|block| !block.is_empty())
 }
