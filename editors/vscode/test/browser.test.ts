@@ -13,8 +13,6 @@ const project = path.join(scratch, "project");
 const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
 const settingsFile = path.join(scratch, "data/User/settings.json");
 const settings = {
-  // VS Code takes PATH from a login shell, not from this process.
-  "skillsift.path": which("skillsift"),
   // As a "skill", the file would get VS Code's own warnings too. The agent keeps VS Code's language for it.
   "files.associations": { "SKILL.md": "markdown" },
   "workbench.startupEditor": "none",
@@ -30,9 +28,14 @@ const settings = {
 };
 let server, browser, page;
 
+function useProgram(program) {
+  writeFileSync(path.join(project, ".vscode/settings.json"), JSON.stringify({ "skillsift.path": program }));
+}
+
 before(async () => {
   mkdirSync(path.join(project, ".vscode"), { recursive: true });
-  writeFileSync(path.join(project, ".vscode/settings.json"), "{}");
+  // VS Code takes PATH from a login shell, not from this process.
+  useProgram(which("skillsift"));
   execFileSync("../test/project.sh", [project]);
   mkdirSync(path.dirname(settingsFile), { recursive: true });
   writeFileSync(settingsFile, JSON.stringify(settings));
@@ -86,7 +89,11 @@ async function go(file, line, column) {
 
 test("a diagnostic is shown, and its quick fix applies", async () => {
   await go(AGENT, 4, 15);
-  await shown(".squiggly-warning");
+  // A squiggle alone may be VS Code's own, shown before the server has started.
+  await page.keyboard.press("Control+Shift+M");
+  await shown(".markers-panel .monaco-list-row", "unresolved-tool");
+  await page.keyboard.press("Control+Shift+M");
+  await go(AGENT, 4, 15);
   await page.keyboard.press("Control+Period");
   await shown(".action-widget .monaco-list-row", "Grep");
   await screenshot("fix");
@@ -146,6 +153,6 @@ test("renaming a skill moves its folder and edits the agent that uses it", async
 });
 
 test("a missing program is reported", async () => {
-  writeFileSync(path.join(project, ".vscode/settings.json"), JSON.stringify({ "skillsift.path": "./absent" }));
+  useProgram("./absent");
   await shown(".notification-toast", "which is not a program");
 });
