@@ -109,7 +109,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
             continue;
         }
         match KNOWN.iter().find(|known| known.spelling == written) {
-            Some(known) => check_filled(cx, known, same),
+            Some(known) => {
+                check_filled(cx, known, same);
+                check_dotted(cx, same);
+            }
             None => check_spelling(cx, written, same),
         }
     }
@@ -215,6 +218,26 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
     )
     .hosts(hosts)
     .help(help);
+}
+
+/// `$ARGUMENTS.0`, which was once the spelling of `$ARGUMENTS[0]`.
+fn check_dotted(cx: &mut Context<'_>, same: &[Span]) {
+    let text = cx.document.text();
+    let Some(target) =
+        cx.targets.iter().find(|target| target.profile.body.first_argument == Some(0))
+    else {
+        return;
+    };
+    for &span in same.iter().filter(|&&span| &text[span] == ARGUMENTS) {
+        let [b'.', digit @ b'0'..=b'9', ..] = text.as_bytes()[span.end..] else { continue };
+        let (span, meant) =
+            (Span::new(span.start, span.end + 2), format!("{ARGUMENTS}[{}]", char::from(digit)));
+        let message =
+            format!("{} no longer reads `{}` as one argument", target.subject(), &text[span]);
+        cx.report(MISSPELT_VARIABLE, Severity::Warning, span, message)
+            .help(format!("did you mean `{meant}`?"))
+            .unsafe_fix(format!("Change to `{meant}`"), Edit::replace(span, meant));
+    }
 }
 
 fn check_spelling(cx: &mut Context<'_>, written: &str, same: &[Span]) {

@@ -196,7 +196,18 @@ impl Evidence<'_> {
             Tie::Explicit if mention.base != Base::Relative => {
                 (form != Form::Argument || self.is_near() || self.has_folder()).then_some(Warning)
             }
-            _ if form == Form::Argument => None,
+            _ if form == Form::Argument => {
+                let is_read = mention.line_before(page.file.text).trim() == "cat";
+                (is_read && is_reference_folder(first) && page.is_main).then_some(Warning)
+            }
+            Tie::None
+                if wording.is_told
+                    && page.is_main
+                    && form == Form::Code
+                    && says_own(page, mention) =>
+            {
+                Some(Warning)
+            }
             Tie::Explicit if mention.marker == Marker::FileTag => {
                 (form == Form::Prose).then_some(Warning)
             }
@@ -216,7 +227,9 @@ impl Evidence<'_> {
                         && (self.has_folder() || mention.trimmed().matches('/').count() == 1),
             ),
             Tie::Bundle if points || wording.is_bundled => {
-                let is_placed = self.has_folder()
+                // Projects have `scripts/` too, so a script that is only read must be of the bundle's kind.
+                let is_alike = first != "scripts" || form.runs() || self.has_peers();
+                let is_placed = self.has_folder() && is_alike
                     || page.is_main
                         && mention.base == Base::SkillPlaceholder
                         && is_usual_folder(first);
@@ -226,7 +239,8 @@ impl Evidence<'_> {
                     (is_markdown && points || form.runs() && is_placed).then_some(Warning)
                 }
             }
-            Tie::Bundle => (page.is_main && self.has_folder()).then_some(Note),
+            Tie::Bundle => (page.is_main && self.has_folder())
+                .then(|| if form == Form::Code && self.has_peers() { Warning } else { Note }),
             Tie::Convention if first == ".." => {
                 let has_a_folder = mention.trimmed().trim_start_matches("../").contains('/');
                 (points && (has_a_folder || wording.is_told)).then_some(
@@ -234,7 +248,18 @@ impl Evidence<'_> {
                 )
             }
             Tie::Convention if page.is_main && (points || wording.is_bundled) => {
-                level(wording.is_bundled || !form.runs() && first != "scripts")
+                let is_direct = mention.trimmed().matches('/').count() == 1;
+                let is_typical = match first {
+                    "scripts" => {
+                        (form.runs() || wording.is_told && !page.is_tutorial())
+                            && !has_left(page, mention)
+                    }
+                    "assets" => !form.runs(),
+                    _ => is_markdown,
+                };
+                level(
+                    wording.is_bundled || is_direct && is_typical && page.resolver.skill.is_some(),
+                )
             }
             Tie::Project
                 if points
@@ -262,4 +287,19 @@ impl Evidence<'_> {
             Tie::None | Tie::Explicit | Tie::Convention => None,
         }
     }
+}
+
+/// The text has sent the model into another folder or repository before this point.
+fn has_left(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let text = page.file.text;
+    let before = &text
+        [text.floor_char_boundary(mention.span.start.saturating_sub(2000))..mention.span.start];
+    ["\ncd ", "`cd ", " cd ", "git clone"].iter().any(|sign| before.contains(sign))
+}
+
+/// The words right after the path say that it is in this skill.
+pub(super) fn says_own(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let after = page.file.text[mention.span.end..].trim_start_matches(['`', ' ', '(']);
+    let place = after.strip_prefix("in ").or_else(|| after.strip_prefix("from "));
+    page.resolver.skill.is_some() && place.is_some_and(|place| place.starts_with("this skill"))
 }

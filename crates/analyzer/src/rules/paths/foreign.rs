@@ -5,7 +5,7 @@ use skillsift_hosts::Severity;
 use super::tie::is_usual_folder;
 use super::wording::is_made_up;
 use super::{Mentions, Page};
-use crate::references::{Base, Home, Located, Mention};
+use crate::references::{Base, Form, Home, Located, Mention};
 use crate::rule::declare_rule;
 use crate::{Context, Target, path, words};
 
@@ -53,9 +53,10 @@ pub(super) fn check(
     else {
         return first.base == Base::Url;
     };
-    let Some(mention) =
-        same.iter().find(|mention| page.points_at(mention) && !is_forbidden(page, mention))
-    else {
+    let Some(mention) = same.iter().find(|mention| {
+        (page.points_at(mention) || is_given_as_source(page, mention))
+            && !is_forbidden(page, mention)
+    }) else {
         return first.base == Base::Url;
     };
     let (written, host) = (words::code(mention.written), target.subject());
@@ -108,6 +109,14 @@ fn is_foreign(page: &Page<'_>, mention: &Mention<'_>, found: Option<&Located<'_>
         }
         _ => false,
     }
+}
+
+/// The text says that what the model needs is in the file, which sends it there as well.
+fn is_given_as_source(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let before = mention.line_before(page.file.text).trim_end_matches(['`', ' ']);
+    [" in", " at", " from"].iter().any(|word| before.ends_with(word))
+        && matches!(page.form(mention), Form::Code | Form::Prose)
+        && !page.wording(mention).is_hedged()
 }
 
 /// The next sentence tells the model to leave the file alone.

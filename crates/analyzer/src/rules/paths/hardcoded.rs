@@ -61,6 +61,10 @@ const ANY_USER: [&str; 24] = [
     "site",
 ];
 
+/// Where people keep their own checkouts.
+const WORK_FOLDERS: [&str; 10] =
+    ["projects", "code", "dev", "developer", "src", "repos", "git", "github", "work", "workspace"];
+
 pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, mut all: Vec<&Mention<'_>>) {
     if page.resolver.home == Home::User || all.is_empty() || page.is_template() {
         return;
@@ -72,7 +76,7 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, mut all: Vec<&Mention
         if let Some(inside) = bundled_part(page, mention) {
             own.push((mention, inside));
         } else if let Some(account) = account(mention).filter(|account| !machines.contains(account))
-            && page.points_at(mention)
+            && is_relied_on(page, mention)
         {
             machines.insert(account);
             let severity = if page.resolver.home == Home::Distributed || page.is_main {
@@ -88,7 +92,26 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, mut all: Vec<&Mention
                 .help("bundle the file, or ask the user where it is");
         }
     }
-    report_own(cx, page, &own);
+    // Several places for one file are a list of where to look, which is a way to be portable.
+    let is_list =
+        own.windows(2).any(|pair| pair[0].1 == pair[1].1 && pair[0].0.path != pair[1].0.path);
+    if !is_list {
+        report_own(cx, page, &own);
+    }
+}
+
+fn is_relied_on(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let is_stated = || match page.form(mention) {
+        Form::Code => true,
+        Form::Argument => mention.line_before(page.file.text).trim_matches([' ', '"']) == "cd",
+        _ => false,
+    };
+    page.points_at(mention)
+        || page.is_main
+            && mention.base == Base::Absolute
+            && !mention.path.contains("/.")
+            && is_stated()
+            && !page.wording(mention).is_hedged()
 }
 
 /// The end of a path that goes through a folder of the skill's name to one of its files.
@@ -105,8 +128,16 @@ fn bundled_part<'m>(page: &Page<'_>, mention: &'m Mention<'_>) -> Option<&'m str
     found.filter(|found| found.kind == crate::snapshot::EntryKind::File).map(|_| inside)
 }
 
-/// The `pat` of `/Users/pat/notes.md`.
+/// What makes a path one person's: the `pat` of `/Users/pat/a.md`, or the `code` of `~/code/sea/a.md`.
 fn account<'m>(mention: &'m Mention<'_>) -> Option<&'m str> {
+    if mention.base == Base::Home {
+        let (top, rest) = mention.path.split_once('/')?;
+        let is_own_work = WORK_FOLDERS.iter().any(|name| name.eq_ignore_ascii_case(top))
+            && rest.contains('/')
+            && !rest.ends_with('/')
+            && !is_made_up(rest);
+        return is_own_work.then_some(top);
+    }
     let mut names = mention.path.split('/').skip(1);
     let (top, account, _) = (names.next()?, names.next()?, names.next()?);
     let is_personal = mention.base == Base::Absolute && matches!(top, "Users" | "home");

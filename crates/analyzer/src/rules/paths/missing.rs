@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use skillsift_hosts::Severity;
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, says_own};
 use super::nearest::{self, Difference, Lead};
 use super::tie::{self, Tie};
 use super::{MAX_JUDGED, Mentions, Page, excuses};
@@ -77,7 +77,9 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>) 
     let is_worth_a_look = match tie {
         Tie::None => {
             is_file
-                && (first.marker == Marker::At || nearest::may_have_lead(cx, page, first))
+                && (first.marker == Marker::At
+                    || says_own(page, first)
+                    || nearest::may_have_lead(cx, page, first))
                 && is_named()
         }
         Tie::Explicit => true,
@@ -164,7 +166,10 @@ fn report(
     };
     // Where case is ignored the path already leads to that file, so the fix changes no meaning.
     let is_safe = rule == PATH_CASE && !mention.is_bare();
-    let edits = same.iter().map(|mention| mention.respell(&real));
+    // A guess at a new name is for a person to confirm, and another ending needs another interpreter.
+    let is_whole = lead.difference != Difference::Name
+        && !(lead.difference == Difference::Ending && same.iter().any(Mention::may_be_script));
+    let edits = same.iter().filter(|_| is_whole).map(|mention| mention.respell(&real));
     page.report(cx, rule, severity, at, message).help(help).fix(
         is_safe,
         format!("Change to {shown}"),

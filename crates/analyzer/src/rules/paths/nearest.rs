@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Page;
 use super::unclaimed::Unclaimed;
 use crate::model::{PASSED_OVER, decode};
-use crate::references::Mention;
+use crate::references::{Marker, Mention};
 use crate::snapshot::EntryKind;
 use crate::{Context, path, suggest};
 
@@ -19,8 +19,18 @@ const MAX_COMPARED: usize = 2000;
 /// What it adds to a file's fit that its text has the dead name in it.
 const NAMES_ITSELF: usize = 16;
 /// Files that bundles hold without any need to name them.
-const SELF_EXPLAINING: [&str; 8] =
-    ["README", "SECURITY", "LICENSE", "CHANGELOG", "NOTICE", "__init__", "openai", "SKILL"];
+const SELF_EXPLAINING: [&str; 10] = [
+    "package",
+    "package-lock",
+    "README",
+    "SECURITY",
+    "LICENSE",
+    "CHANGELOG",
+    "NOTICE",
+    "__init__",
+    "openai",
+    "SKILL",
+];
 
 /// How a real path differs from the written one, closest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,7 +117,10 @@ pub(super) fn find(
     // Scripts often come in two languages, so a namesake with another ending may be the twin.
     let has_twin = best.as_ref().is_some_and(|lead| lead.is_unclaimed);
     let renamed = renamed(cx, page, &wanted, unclaimed);
+    // A name alone may be any file of the user's, so the content has to bear the guess out.
+    let needed = if mention.is_bare() && mention.marker != Marker::Link { 2 } else { 1 };
     renamed
+        .filter(|(score, _)| *score >= needed)
         .filter(|(score, lead)| {
             !has_twin || *score >= NAMES_ITSELF && !path::name(&lead.path).contains("test")
         })
@@ -127,6 +140,7 @@ pub(super) fn may_have_lead(cx: &Context<'_>, page: &Page<'_>, mention: &Mention
                     || page.is_main
                         && folder == page.folder.path
                         && path::extension(real) == ending
+                        && !real.starts_with('.')
                         && !SELF_EXPLAINING.contains(&path::stem(real)))
     })
 }
@@ -161,7 +175,7 @@ fn mend(cx: &Context<'_>, page: &Page<'_>, wanted: &str) -> Vec<(String, Differe
     mended.filter(|(path, _)| **path != *page.file.path).collect()
 }
 
-/// The real path that has another count of `../`, or one more folder before the first wrong name.
+/// The real path that has another count of `../`, or a folder more or less at the first wrong name.
 fn shifted(page: &Page<'_>, wanted: &str, mention: &Mention<'_>) -> Option<String> {
     let resolver = page.resolver;
     let is_there = |path: &String| **path != *page.file.path && resolver.at(path, "").is_some();
@@ -180,9 +194,14 @@ fn shifted(page: &Page<'_>, wanted: &str, mention: &Mention<'_>) -> Option<Strin
             .take(MAX_OPENED)
             .map(|entry| [above, &entry.name, rest].join("/"))
             .filter(is_there);
-        found
+        let deeper = found
             .next()
-            .filter(|_| is_telling && above != resolver.repository && found.next().is_none())
+            .filter(|_| is_telling && above != resolver.repository && found.next().is_none());
+        let higher = || {
+            Some(path::join(above, rest.split_once('/')?.1))
+                .filter(|path| !SELF_EXPLAINING.contains(&path::stem(path)) && is_there(path))
+        };
+        deeper.or_else(higher)
     })
 }
 
@@ -244,6 +263,7 @@ fn renamed<'u>(
                 && path::folder(&entry.path) == path::folder(wanted)
                 && !SELF_EXPLAINING.contains(&path::stem(&entry.path))
                 && *entry.path != *page.file.path
+                && !path::name(&entry.path).starts_with('.')
                 && unclaimed().is_unnamed(*index)
                 && !unclaimed().is_miscased(&entry.path)
         });

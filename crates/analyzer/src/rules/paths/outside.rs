@@ -17,7 +17,7 @@ declare_rule! {
     /// repository's root leads to nothing, or to an unrelated file of the user.
     ///
     /// A path to another skill is a note, since it works where both are installed side by side. So
-    /// is a link that only offers further reading. A skill in a project's own root, such as
+    /// is a link in a bundled file. A skill in a project's own root, such as
     /// `.claude/skills`, may point anywhere in that project.
     ///
     /// ## Example
@@ -121,7 +121,7 @@ pub(super) fn check(
             "name the other skill, or bundle a copy of the file",
         )
     } else {
-        let is_needed = form != Form::Link || page.wording(mention).reads && page.is_main;
+        let is_needed = form != Form::Link || page.is_main;
         (
             if is_needed { Severity::Warning } else { Severity::Note },
             format!("{written} is outside the {noun}, so an install leaves it behind"),

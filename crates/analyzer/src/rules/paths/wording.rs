@@ -341,7 +341,7 @@ pub(crate) fn sentence(text: &str, block: Span, span: Span, is_code: bool) -> (&
                     .any(|short| part[..at].ends_with(short))
         }
     };
-    let marks = ['.', '!', '?', '\n', '。', '；'];
+    let marks = ['.', '!', '?', ';', '\n', '。', '；'];
     let start = before.rmatch_indices(marks).find(|(at, mark)| ends_sentence(before, *at, mark));
     let end = after.match_indices(marks).find(|(at, mark)| ends_sentence(after, *at, mark));
     (
