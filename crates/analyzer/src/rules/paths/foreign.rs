@@ -87,8 +87,8 @@ pub(super) fn check(
 fn is_foreign(page: &Page<'_>, mention: &Mention<'_>, found: Option<&Located<'_>>) -> bool {
     let resolver = page.resolver;
     if let Some(found) = found {
-        return !mention.is_bare()
-            && !(resolver.is_bundled(&found.path) && resolver.is_bundled(found.from));
+        let is_own = resolver.is_bundled(&found.path) && resolver.is_bundled(found.from);
+        return !mention.is_bare() && !is_own;
     }
     let is_file = path::extension(mention.trimmed()).is_some();
     match mention.base {
