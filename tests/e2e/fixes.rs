@@ -110,6 +110,16 @@ mod unix {
     }
 
     #[test]
+    fn a_text_that_is_shared_by_a_link_gets_only_safe_fixes() {
+        let sandbox = Sandbox::new();
+        sandbox.write("notes/shared.md", BROKEN).write(".claude/skills/a/notes.txt", "x");
+        symlink("../../../notes/shared.md", sandbox.path(FILE)).unwrap();
+        let summary = &sandbox.check(&["--fix", "--unsafe-fixes"]).json()["summary"];
+        assert_eq!(["fixed", "warnings", "unsafe_fixes"].map(|key| &summary[key]), [1, 1, 0]);
+        assert_eq!(sandbox.read("notes/shared.md"), safely_fixed());
+    }
+
+    #[test]
     fn a_link_is_written_through_only_inside_the_project() {
         for (target, expected) in [("shared", safely_fixed()), ("../outside", BROKEN.to_owned())] {
             for (link, below) in [(".claude/skills/a", ""), (FILE, "/SKILL.md")] {

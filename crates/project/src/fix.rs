@@ -142,13 +142,13 @@ impl<'a> Fixer<'a> {
             places.chain(comments.map(|it| &it.location)).map(|place| &place.path).collect();
         let raw = all.filter(|finding| files.contains(&finding.location.path)).cloned().collect();
         let mut findings = self.config.sift(&self.tree, raw, self.checking.summaries()).findings;
+        findings.retain(|finding| finding.fix.is_some());
+        for finding in &mut findings {
+            if let Some(target) = self.link_target(&finding.location.path) {
+                finding.location.path = target.into();
+            }
+        }
         findings.retain(is_fixable);
-        findings.retain_mut(|finding| {
-            let Some(target) = self.link_target(&finding.location.path) else { return true };
-            finding.location.path = target.into();
-            // Other hosts may read the target under another name.
-            finding.fix.as_ref().is_some_and(|fix| fix.safe) && is_fixable(finding)
-        });
         findings.sort_by(|a, b| a.location.path.cmp(&b.location.path));
         findings
     }
