@@ -26,6 +26,9 @@ pub(crate) fn replace_if(
     // Made as any file is, under the umask, where a temporary file would be private.
     let create = |path: &std::path::Path| fs::File::create_new(path);
     let folder = [path::folder(file), "/"].concat();
+    if !fs::exists(&folder)? {
+        return Err(io::Error::other("its folder does not exist"));
+    }
     let mut new = tempfile::Builder::new().prefix(".skillsift-").make_in(folder, create)?;
     if let Some(old) = old {
         #[cfg(unix)]
