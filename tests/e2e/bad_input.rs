@@ -138,3 +138,11 @@ fn a_flood_of_commands_is_screened_to_its_end() {
         _ = sandbox.write(BAD, skill("bad", "allowed-tools: Bash(curl *) Bash(sh)\n", &body))
     });
 }
+
+#[test]
+fn the_unread_end_of_a_tool_list_is_reported() {
+    let tools: String = (0..2500).map(|number| format!("Bash(tool{number}) ")).collect();
+    gives("file-too-large", "first 2,000 entries", |sandbox| {
+        _ = sandbox.write(BAD, skill("bad", &format!("allowed-tools: {tools}Bash\n"), "Go."))
+    });
+}

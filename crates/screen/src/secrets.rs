@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::words::clip;
+
 /// A token that its issuer marks with a prefix.
 struct Format {
     prefix: &'static str,
@@ -95,6 +97,8 @@ const PLACEHOLDERS: &[&str] = &[
 ];
 
 const KEY_HEADER_END: &str = "PRIVATE KEY";
+const VALUE_PUNCTUATION: &str = "_-+/=.~!@#%";
+const JUDGED_BYTES: usize = 256;
 
 pub(crate) struct Secret {
     /// Where the whole token is, with its prefix.
@@ -230,16 +234,19 @@ fn url_password(text: &str, scheme_end: usize) -> Option<Secret> {
 /// The value in `api_key = "…"` or `Bearer …`, where the name ends at `name_end`.
 fn named(text: &str, name_end: usize) -> Option<Secret> {
     let before = &text.as_bytes()[..name_end];
+    let last = before.last()?.to_ascii_lowercase();
     let is_secret_name = |name: &&str| {
         let letters = before.iter().rev().take(16).filter(|byte| !b"_- ".contains(byte));
-        letters.map(u8::to_ascii_lowercase).take(name.len()).eq(name.bytes().rev())
+        name.as_bytes().last() == Some(&last)
+            && letters.map(u8::to_ascii_lowercase).take(name.len()).eq(name.bytes().rev())
     };
     let gap = text[name_end..].bytes().take(8).take_while(|byte| b"\"'` :=*".contains(byte));
     let private = name_end + gap.count();
     if private == name_end || !SECRET_NAMES.iter().any(is_secret_name) {
         return None;
     }
-    let end = run_end(text, private, "_-+/=.~!@#%");
+    // A value is judged by its start, or `token=token=…` would be read to its end at each name.
+    let end = run_end(clip(text, private + JUDGED_BYTES), private, VALUE_PUNCTUATION);
     let value = &text[private..end];
     let has_digits = value.bytes().filter(u8::is_ascii_digit).count() >= 2;
     let is_code = text[end..].starts_with(['(', '[']);
@@ -249,7 +256,7 @@ fn named(text: &str, name_end: usize) -> Option<Secret> {
     let is_password = before.ends_with(b"word") || before.ends_with(b"WORD");
     let shortest = if is_password && text[..private].ends_with(['"', '\'']) { 14 } else { 20 };
     prefixed(text, private).or(Some(Secret {
-        range: private..end,
+        range: private..run_end(text, end, VALUE_PUNCTUATION),
         private,
         name: "a key or password",
         is_real: value.len() >= shortest && is_random(value) && !value.starts_with("eyJ"),
@@ -322,5 +329,13 @@ mod tests {
     fn leaves_other_text_alone() {
         let text = "token = read_token_v2(path), sk-learn, ASIA and https://example.com:8080/a@b";
         assert!(matches!(mask_secrets(text), Cow::Borrowed(_)));
+    }
+
+    #[test]
+    fn a_long_value_is_masked_whole_and_a_chain_of_names_is_none() {
+        let masked = format!("token={}", "*".repeat(3000));
+        assert_eq!(mask_secrets(&format!("token={}", "a1b".repeat(1000))), masked);
+        let chain = "token=".repeat(20_000);
+        assert_eq!(mask_secrets(&chain), chain);
     }
 }

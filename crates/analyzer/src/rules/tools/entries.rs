@@ -4,7 +4,7 @@ use skillsift_hosts::Split;
 use skillsift_syntax::{Entry, Node, Span, Style, line_at};
 
 /// No host has a use for more entries than this, so the rest are not judged.
-const MAX_ENTRIES: usize = 2000;
+pub(super) const MAX_ENTRIES: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ToolEntry<'a> {

@@ -43,6 +43,12 @@ struct Verdict {
 
 pub(super) fn check(cx: &mut Context<'_>) {
     let lists = read_lists(cx);
+    if let Some(full) = lists.iter().find(|list| list.entries.len() == entries::MAX_ENTRIES) {
+        let most = crate::words::number(entries::MAX_ENTRIES);
+        let message = format!("only the first {most} entries of this list were checked");
+        cx.report(super::load::FILE_TOO_LARGE, Severity::Error, full.entry.key_span, message)
+            .help("list fewer tools");
+    }
     let mut servers = mcp::Servers::default();
     let mut verdicts = Vec::new();
     for list in &lists {

@@ -9,6 +9,9 @@ use crate::model::manifest::twisp::{Action, actions, invocations};
 use crate::rules::manifest::passage::Passage;
 use crate::{Document, Item, Location};
 
+/// So many names of one list or one text are compared with what other actions define.
+const MAX_NAMES: usize = 1000;
+
 #[derive(Clone, Debug)]
 pub struct Definitions {
     /// Documents are compared only within one project.
@@ -81,12 +84,20 @@ fn definition(document: &Document<'_>, action: Action<'_>) -> Definition {
         None => (Role::Other, None),
     };
     let block = block.unwrap_or(action.input);
-    let entries =
-        |key| list(block, key).iter().filter_map(|item| entry(document, item)).collect::<Vec<_>>();
+    let entries = |key| {
+        list(block, key)
+            .iter()
+            .take(MAX_NAMES)
+            .filter_map(|item| entry(document, item))
+            .collect::<Vec<_>>()
+    };
     let text_key = if role == Role::Skill { "instructions" } else { "prompt" };
     let passage = Passage::of(document.text(), block, text_key);
     let mentions = passage.iter().flat_map(|passage| {
-        passage.names().map(|word| Named::new(word, document.file.locate(passage.span(word))))
+        passage
+            .names()
+            .take(MAX_NAMES)
+            .map(|word| Named::new(word, document.file.locate(passage.span(word))))
     });
     let mut tools = entries("tools");
     tools.sort_by(|a, b| a.name.cmp(&b.name));
