@@ -76,7 +76,8 @@ pub(crate) fn scan(text: &str) -> Vec<Hit> {
         for group in (0..STRIDE).step_by(8) {
             let mut bits = 0;
             for place in (group..group + 8).rev() {
-                let eight = u64::from_le_bytes(std::array::from_fn(|i| block[place + i]));
+                // Taken as a slice, the eight bytes are one load and not eight.
+                let eight = block[place..].first_chunk().copied().map_or(0, u64::from_le_bytes);
                 bits = bits * 2 + u64::from(INDEX.is_taken[hash(eight)]);
             }
             candidates |= bits << group;
