@@ -94,8 +94,14 @@ test("a diagnostic is shown, and its quick fix applies", async () => {
   await shown(".markers-panel .monaco-list-row", "unresolved-tool");
   await page.keyboard.press("Control+Shift+M");
   await go(AGENT, 4, 15);
-  await page.keyboard.press("Control+Period");
-  await shown(".action-widget .monaco-list-row", "Grep");
+  // The menu lists what is known when it opens, and closes when the editor's state changes.
+  const fix = page.locator(".action-widget .monaco-list-row", { hasText: "Grep" });
+  for (let tries = 0; !(await fix.isVisible()); tries++) {
+    assert.ok(tries < 20, "no quick fix is offered");
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Control+Period");
+    await page.waitForTimeout(2000);
+  }
   await screenshot("fix");
   await page.keyboard.press("Enter");
   await shown(".view-line", /tools:\sRead,\sGrep/);

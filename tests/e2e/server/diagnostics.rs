@@ -214,3 +214,34 @@ fn a_skill_opened_through_a_link_is_answered_in_that_spelling() {
     let refusal = client.call("textDocument/rename", params);
     assert!(refusal["error"]["message"].as_str().unwrap().contains("link"), "{refusal}");
 }
+
+#[test]
+fn a_cap_counts_files_with_other_names() {
+    let paths: Vec<_> = (10..43).map(|number| format!(".agentty/agents/a{number}.md")).collect();
+    let files: Vec<_> = paths.iter().map(|path| (path.as_str(), "Price it.\n")).collect();
+    let mut client = Client::start(&files);
+    client.open(&paths[0]);
+    client.open(&paths[32]);
+    assert_eq!(client.diagnostics(&paths[32])[0]["code"], "catalog-overflow");
+    // An agent with no body is skipped, which makes room for the last.
+    client.replace(&paths[0], "Price it.", "");
+    assert_eq!(client.underlined(&paths[32]), NONE);
+}
+
+#[test]
+fn a_roster_is_followed_into_files_with_other_names() {
+    let yaml = |id: &str, child: &str| {
+        format!(
+            "schema_version: \"1\"\nkind: agent\nid: agent-{id}\nname: {id}\nsubagents: [{child}]\n"
+        )
+    };
+    let (desk, clerk) = (yaml("desk", "{ agent: agent-clerk }"), yaml("clerk", ""));
+    let files =
+        [("a13n-harness-ui.yaml", ""), ("agents/one.yaml", &desk), ("agents/two.yaml", &clerk)];
+    let mut client = Client::start(&files);
+    client.open("agents/one.yaml");
+    client.open("agents/two.yaml");
+    assert_eq!(client.underlined("agents/one.yaml"), NONE);
+    client.replace("agents/two.yaml", "agent-clerk", "agent-other");
+    assert_eq!(client.underlined("agents/one.yaml"), ["agent-clerk"]);
+}

@@ -5,7 +5,7 @@ use std::ops::Bound;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use skillsift_hosts::Kind;
+use skillsift_hosts::{Counted, HostId, Kind};
 
 use crate::model::Scope;
 use crate::{Finding, Item, Summary, Tree, check_across, path};
@@ -19,6 +19,8 @@ pub struct Catalog {
     by_name: FxHashMap<String, BTreeSet<Arc<str>>>,
     /// The items that name a skill or an agent.
     referrers: FxHashSet<Arc<str>>,
+    /// By [`Member::pools`].
+    pools: FxHashMap<HostId, BTreeSet<Arc<str>>>,
 }
 
 pub struct Member {
@@ -38,6 +40,21 @@ impl Member {
         self.summary.iter().flat_map(|summary| {
             let identities = summary.standings.iter().map(|standing| &*standing.identity);
             [&*summary.name].into_iter().chain(identities)
+        })
+    }
+
+    /// The hosts that weigh it against all their items, whatever the names: to count them against
+    /// a cap, or to follow rosters and actions.
+    fn pools(&self) -> impl Iterator<Item = HostId> {
+        self.summary.iter().flat_map(|summary| {
+            let counted = [Counted::Loaded, Counted::Listed, Counted::RootItems];
+            let targets = summary.standings.iter().map(|standing| &standing.target);
+            let pooled = targets.filter(move |target| {
+                summary.links.is_some()
+                    || target.id() == HostId::A13n
+                    || counted.iter().any(|counted| target.profile.caps.contains_key(counted))
+            });
+            pooled.map(|target| target.id())
         })
     }
 
@@ -104,6 +121,7 @@ impl Catalog {
 
     pub fn insert(&mut self, item: Item, summary: Option<Summary>) {
         let path = item.path.clone();
+        self.pools.values_mut().for_each(|pool| _ = pool.remove(&path));
         for name in self.members.remove(&path).iter().flat_map(Member::names).map(key) {
             let Some(paths) = self.by_name.get_mut(&name) else { continue };
             paths.remove(&path);
@@ -123,7 +141,16 @@ impl Catalog {
         for name in member.names() {
             self.by_name.entry(key(name)).or_default().insert(path.clone());
         }
+        for host in member.pools() {
+            self.pools.entry(host).or_default().insert(path.clone());
+        }
         self.members.insert(path, member);
+    }
+
+    /// The items that share a pool with this one.
+    fn pooled_with(&self, path: &str) -> impl Iterator<Item = &Arc<str>> + use<'_> {
+        let hosts = self.get(path).into_iter().flat_map(Member::pools);
+        hosts.filter_map(|host| self.pools.get(&host)).flatten()
     }
 
     /// Inserts an item, and returns the items whose findings can differ as a result, itself among them.
@@ -139,13 +166,23 @@ impl Catalog {
                 standings.map(|it| (it.target.id(), it.skipped.clone())).collect();
             (names, standings, summary.map(|summary| (summary.manual_only, summary.anchor.span)))
         };
-        let before = outward(self);
+        let has_links = |catalog: &Self| {
+            catalog
+                .get(&path)
+                .and_then(|member| member.summary.as_ref())
+                .is_some_and(|it| it.links.is_some())
+        };
+        let (before, had_links) = (outward(self), has_links(self));
+        let pooled_before: Vec<_> = self.pooled_with(&path).cloned().collect();
         self.insert(item, summary);
         let after = outward(self);
         let namesakes = before.0.iter().chain(&after.0).flat_map(|name| self.called(name));
         let mut affected: Vec<_> = namesakes.map(|member| member.item.path.clone()).collect();
         if before != after {
             affected.extend(self.referrers.iter().cloned());
+        }
+        if before != after || had_links || has_links(self) {
+            affected.extend(pooled_before.into_iter().chain(self.pooled_with(&path).cloned()));
         }
         affected.push(path);
         affected
@@ -161,6 +198,9 @@ impl Catalog {
         let namesakes = names.iter().filter_map(|name| self.by_name.get(name)).flatten();
         let mut compared: BTreeSet<&str> =
             namesakes.map(|path| &**path).chain(items.iter().copied()).collect();
+        let hosts: FxHashSet<_> = members.iter().flat_map(|member| member.pools()).collect();
+        let pooled = hosts.iter().filter_map(|host| self.pools.get(host)).flatten();
+        compared.extend(pooled.map(|path| &**path));
         compared.retain(|path| !excluded(path));
         let findings = self.compare(&compared, items);
 
