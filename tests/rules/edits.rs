@@ -66,10 +66,11 @@ fn an_added_comment_hides_its_finding_and_raises_no_warning() {
             else {
                 continue;
             };
-            tried += 1;
             let mut as_fix = finding.clone();
             as_fix.safe_fix("", edit);
-            let (commented, after) = case.project.fixed(&as_fix).unwrap();
+            // A link or a folder has no text to hold a comment.
+            let Some((commented, after)) = case.project.fixed(&as_fix) else { continue };
+            tried += 1;
             let left = commented.check();
             let loud =
                 |all: &[Finding]| all.iter().filter(|it| it.severity > Severity::Note).count();

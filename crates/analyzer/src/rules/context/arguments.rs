@@ -227,8 +227,12 @@ fn report_accidents(
     let (hosts, names, s) = subjects(&targets);
     let only_escaping = cx.targets.iter().all(has_escape);
     let is_deleted = cx.targets.iter().all(|target| target.profile.body.first_argument == Some(1));
+    // A project's own skill is invoked by name, often with a word or two after it.
+    let is_first_price = first.meant_as == Use::Price
+        && first.number <= 1
+        && targets.iter().all(|target| target.package().is_none());
     let is_likely = targets.iter().any(|target| has_escape(target))
-        && (first.meant_as == Use::Awk || takes_arguments && first.number <= 3);
+        && (first.meant_as == Use::Awk || is_first_price || takes_arguments && first.number <= 3);
     let severity = if is_likely || is_deleted { Severity::Warning } else { Severity::Note };
     let what = match first.meant_as {
         Use::Awk => "awk program",

@@ -91,7 +91,13 @@ pub(super) fn check<'a>(
         return None;
     }
     finding.help(format!("did you mean `{}`?", meant.name));
-    if map.entry(meant.name).is_none() {
+    // A strict host would start to judge what is below the key, and may refuse the file for it.
+    let is_strict =
+        |view: &View<'_>| view.target.on(Defect::BadValue).is_some_and(|outcome| outcome.skips);
+    let may_break = entry.value.is_map()
+        && views.iter().any(is_strict)
+        && judged.iter().all(|(.., outcome)| !outcome.skips);
+    if map.entry(meant.name).is_none() && !may_break {
         let renamed = Entry { key: meant.name.into(), ..entry.clone() };
         let is_sound = |view: &View<'a>| {
             view.wanted(&renamed).is_some_and(|wanted| {
@@ -203,7 +209,11 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
         }
         let is_real_elsewhere = alike(view).any(|(_, profile)| profile.keys.contains_key(written));
         if is_real_elsewhere || is_customary(written) {
-            return None;
+            // `mode: sonnet` is a slip all the same: the value shows which key it belongs to.
+            let value = map.get(written)?.text()?;
+            let near = nearest(written, candidates.into_iter().filter(is_free))?;
+            let fits = view.keys.get(near)?.values.iter().any(|known| known == value);
+            return fits.then_some(Meant { name: near, is_slip: true });
         }
     }
     // A singular and its plural can be two keys, as `agent` and `agents` are.
