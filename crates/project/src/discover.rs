@@ -64,10 +64,8 @@ pub fn discover(
     let in_roots = walk_roots(&Walk { in_root: true, ..walk }, &mut walked.claims);
     let Walked { mut routes, mut findings, .. } = walked.merge(in_roots);
 
-    let is_selected = |path: &str| {
-        path::ancestors(path)
-            .any(|above| selected.binary_search_by(|one| one.as_str().cmp(above)).is_ok())
-    };
+    let is_named = |path: &str| selected.binary_search_by(|one| one.as_str().cmp(path)).is_ok();
+    let is_selected = |path: &str| path::ancestors(path).any(is_named);
     findings.retain(|finding| is_selected(&finding.location.path));
     routes.sort_unstable();
     let files: Vec<_> = routes.chunk_by(|a, b| a.file == b.file).collect();
@@ -75,8 +73,12 @@ pub fn discover(
         let mut aliases: Vec<_> = routes.iter().filter_map(|route| route.through.clone()).collect();
         aliases.dedup();
         let Route { file, boundary, .. } = &routes[0];
-        let named = selected.binary_search(file).is_ok();
-        let item = Item::place(tree, &Sighting { path: file, aliases: &aliases, boundary, named })?;
+        let named = is_named(file);
+        let mut item =
+            Item::place(tree, &Sighting { path: file, aliases: &aliases, boundary, named })?;
+        // Whoever names a fixture, or links it into a root, wants it judged in full.
+        let start = path::ancestors(file).find(|above| is_named(above));
+        item.sample |= aliases.is_empty() && start.is_some_and(|start| item.is_fixture(start));
         Some((is_selected(file) || aliases.iter().any(|alias| is_selected(alias)), item))
     };
     let placed: Vec<_> = match files.len() < 8 * PARALLEL_FROM {

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use skillsift_hosts::{Host, Profile};
 
+use super::placement::MANUAL_FOLDERS;
 use super::{Package, manifest, package};
 use crate::snapshot::Listing;
 use crate::{Tree, path};
@@ -86,6 +87,10 @@ pub fn claims_above(tree: &Tree, path: &str, mut visit: impl FnMut(&Arc<Claim>, 
 fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<Claim> {
     let is_home = tree.home() == Some(folder);
     let exists = |path: &str| listing.kind_of(first_name(path)).is_some() && tree.has(folder, path);
+    // In a manual, `SOUL.md` is a page or a translation, and makes no workspace.
+    let is_manual = listing.kind_of(".git").is_none()
+        && folder.rsplit('/').take(2).any(|name| MANUAL_FOLDERS.contains(&name));
+    let shows_use = |marker: &str| exists(marker) && !(is_manual && marker.ends_with(".md"));
     let base: Arc<str> = folder.into();
     let mut found = Vec::new();
     for (host, profile) in skillsift_hosts::profiles() {
@@ -106,7 +111,7 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<Claim> {
                     root: path::join(folder, written),
                     scope: if is_home { Scope::User } else { Scope::Project },
                     rank,
-                    in_use: !root.shared || host.markers.iter().any(|marker| exists(marker)),
+                    in_use: !root.shared || host.markers.iter().any(|marker| shows_use(marker)),
                     declared: true,
                     selective: false,
                 });

@@ -22,7 +22,7 @@ pub struct Item {
     pub tentative: bool,
     /// The skill has a folder of its own, which a stray file in a root does not.
     pub has_bundle: bool,
-    /// A sample or a template inside another skill, which no host is meant to load.
+    /// A sample inside another skill, or a test fixture, which no host is meant to load.
     pub sample: bool,
     /// A stranger's package: nothing in its bundle is passed over.
     pub untrusted: bool,

@@ -21,6 +21,13 @@ const SAMPLE_FOLDERS: [&str; 10] = [
     "evals",
 ];
 
+/// Where a project keeps its manual and the translations of it.
+pub(super) const MANUAL_FOLDERS: [&str; 8] =
+    ["docs", "doc", "documentation", "website", "content", "i18n", "locales", "translations"];
+/// Test suites keep their inputs here, many of them broken on purpose.
+const FIXTURE_FOLDERS: [&str; 7] =
+    ["fixtures", "fixture", "test-fixtures", "testdata", "test-data", "test_data", "tests"];
+
 /// A file, and the paths by which it was reached.
 #[derive(Clone, Debug)]
 pub struct Sighting<'a> {
@@ -112,6 +119,15 @@ impl Item {
         is_agent.then_some(Self { kind: Kind::Agent, tentative: !by_suffix, ..item })
     }
 
+    /// Whether a project's tests keep the item, going by the folders between `start` and it.
+    /// Below a folder of skills, agents or commands, `tests` is a topic like any other.
+    pub fn is_fixture(&self, start: &str) -> bool {
+        let holder = if self.has_bundle { path::folder(self.folder()) } else { self.folder() };
+        let names = path::below(holder, start).unwrap_or_default().split('/');
+        let mut names = names.take_while(|name| !["skills", "agents", "commands"].contains(name));
+        names.any(|name| FIXTURE_FOLDERS.contains(&name.trim_matches('_')))
+    }
+
     fn into_skill(mut self, tree: &Tree) -> Option<Self> {
         if *tree.list(self.folder()).skill_file()?.name != *path::name(&self.path) {
             return None;
@@ -138,8 +154,10 @@ impl Item {
         self.kind = nearest.map_or(Kind::Agent, |seat| seat.claim.profile.kind);
         self.seats.retain(|seat| seat.claim.profile.kind == self.kind);
         let stem = path::stem(&self.path);
-        let is_prose =
-            stem.to_ascii_uppercase().starts_with("README") || !stem.contains(char::is_lowercase);
+        let is_prose = stem.to_ascii_uppercase().starts_with("README")
+            || !stem.contains(char::is_lowercase)
+            || stem.starts_with('_')
+            || matches!(stem, "index" | "template");
         let expected = |seat: &Seat| {
             let nested = seat.below.contains('/')
                 && self.kind == Kind::Agent

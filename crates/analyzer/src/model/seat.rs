@@ -45,7 +45,7 @@ impl Seat {
         };
         let candidate =
             Candidate { claim, path, below, folders: below.matches('/').count(), wanted, actual };
-        if !candidate.is_meant_for_the_host() {
+        if !candidate.is_meant_for_the_host() || candidate.is_companion(tree) {
             return None;
         }
         let minds = |defect: &Defect| claim.profile.on.contains_key(defect);
@@ -88,8 +88,25 @@ impl Candidate<'_> {
         };
         let is_left_out = profile.skipped_prefixes.iter().any(|prefix| name.starts_with(prefix))
             || (is_whole_package && self.is_hidden())
-            || (claim.selective && self.is_too_deep());
+            || ((claim.selective || self.is_parked()) && self.is_too_deep());
         is_text && !is_left_out && (could_be_a_slip || !self.is_misnamed())
+    }
+
+    /// Data that goes with agents or commands, or the same one in another host's format.
+    fn is_companion(&self, tree: &Tree) -> bool {
+        let (kind, stem) = (self.claim.profile.kind, path::stem(self.path));
+        let is_data = manifest::format(self.path).is_some();
+        let in_package = matches!(self.claim.scope, Scope::Package(_));
+        kind != Kind::Skill
+            && self.is_misnamed()
+            && (is_data && (stem == "config" || kind == Kind::Command && in_package)
+                || tree.has(path::folder(self.path), &format!("{stem}.{}", self.wanted)))
+    }
+
+    /// Moving a skill down into such a folder is how people switch it off.
+    fn is_parked(&self) -> bool {
+        let top = self.below.split('/').next().unwrap_or_default();
+        top.starts_with('_') || ["archive", "archived", "disabled", "deprecated"].contains(&top)
     }
 
     fn overlooked(&self) -> Option<Defect> {

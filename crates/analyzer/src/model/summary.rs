@@ -15,6 +15,8 @@ use crate::{Location, path, words};
 
 #[derive(Clone, Debug)]
 pub struct Summary {
+    /// See [`Item::sample`].
+    pub sample: bool,
     pub kind: Kind,
     pub path: Arc<str>,
     /// The value of `name`, or else the file.
@@ -84,6 +86,7 @@ impl Summary {
         let text = document.text();
         Self {
             kind: item.kind,
+            sample: item.sample,
             path: item.path.clone(),
             anchor: document.file.locate(anchor.map_or(Span::default(), |node| node.inner_span())),
             name: name.unwrap_or(place_name(item.kind, &item.path)).to_owned(),

@@ -3,9 +3,9 @@
 use skillsift_hosts::{HostId, Key, Kind, Profile};
 use skillsift_syntax::Node;
 
-use super::placement::{by_suffix, in_agent_folder};
+use super::placement::{MANUAL_FOLDERS, by_suffix, in_agent_folder};
 use super::{Document, Item, Target, manifest};
-use crate::HostChoice;
+use crate::{HostChoice, path};
 
 impl Item {
     /// The hosts to judge the item for; none if its content shows that it is nothing to check.
@@ -28,9 +28,20 @@ impl Item {
         }
         match choice {
             HostChoice::Named(hosts) => hosts.iter().filter_map(|id| self.target(id)).collect(),
-            HostChoice::Infer if self.sample => vec![self.portable()],
+            HostChoice::Infer if self.sample && self.kind == Kind::Skill => vec![self.portable()],
+            HostChoice::Infer if !seated && !has("name") && self.may_be_page() => Vec::new(),
             HostChoice::Infer => self.inferred(document),
         }
+    }
+
+    /// A `skill.md` in lower case, in a manual and not in a collection, is a page about skills.
+    fn may_be_page(&self) -> bool {
+        let inside = path::below(self.folder(), &self.boundary).unwrap_or_default();
+        self.kind == Kind::Skill
+            && !self.untrusted
+            && path::name(&self.path) == "skill.md"
+            && inside.split('/').any(|name| MANUAL_FOLDERS.contains(&name))
+            && !inside.split('/').any(|name| name == "skills")
     }
 
     /// Documentation pages have `title` and `description`; agents have a name, tools or a mode.

@@ -39,6 +39,8 @@ pub struct DeclaredPath {
     /// It must lead to a folder.
     #[serde(default)]
     pub folder: bool,
+    /// For a path that leads to a folder, where the host wants a file.
+    pub not_a_file: Option<Outcome>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]

@@ -54,8 +54,6 @@ pub struct Tool {
     /// The name to use today. Unless `removed`, the old one still works.
     pub instead: Option<String>,
     pub removed: bool,
-    /// Removed, but harmless beside the tool that replaces it.
-    pub legacy: bool,
     /// It takes a specifier.
     pub specifier: bool,
     /// A specifier is accepted and never consulted; this tool's is.

@@ -108,7 +108,9 @@ pub fn clashes<'a>(summaries: &[&'a Summary]) -> Vec<Clash<'a>> {
         (HostId, Kind, std::borrow::Cow<'a, str>),
         (&'a str, Vec<Contender<'a>>),
     > = FxHashMap::default();
-    for &summary in summaries.iter().filter(|summary| summary.kind != Kind::Manifest) {
+    for &summary in
+        summaries.iter().filter(|summary| summary.kind != Kind::Manifest && !summary.sample)
+    {
         for standing in summary.standings.iter().filter(|standing| standing.skipped.is_none()) {
             let (contender, profile) = (Contender { summary, standing }, standing.target.profile);
             let kind = if profile.yields_to_skills { Kind::Skill } else { summary.kind };

@@ -6,7 +6,7 @@ use skillsift_syntax::{BlockKind, ContextCommand, ContextForm, context_commands}
 use super::{fence_language, is_shown, permission, subjects};
 use crate::references::runs_context_command;
 use crate::rule::declare_rule;
-use crate::{Context, Edit, File, Target, words};
+use crate::{Context, Edit, File, Finding, Target, words};
 
 declare_rule! {
     /// Finds a `!` command on a host, or in a kind of file, where nothing runs it.
@@ -53,9 +53,14 @@ declare_rule! {
     ACCIDENTAL_COMMAND, "accidental-command", Context
 }
 
+const EXAMPLE: &str = "an example";
+/// How many further examples a finding points at.
+const MAX_RELATED: usize = 20;
+
 pub(super) fn check(cx: &mut Context<'_>) {
     let file = &cx.document.file;
     let mut meant = Vec::new();
+    let mut examples = Vec::new();
     for command in context_commands(file.text, cx.document.body().start) {
         let runs = |target: &&Target| runs_context_command(target, &command) == Some(true);
         let (running, idle): (Vec<_>, Vec<_>) = cx.targets.iter().partition(runs);
@@ -64,12 +69,25 @@ pub(super) fn check(cx: &mut Context<'_>) {
         }
         match accident(file, &command) {
             Some(_) if running.is_empty() => {}
-            Some(place) => report_accident(cx, &command, place, &running),
+            Some(EXAMPLE) if command.form != ContextForm::Glued => {
+                examples.push((command, running))
+            }
+            Some(place) => _ = report_accident(cx, &command, place, &running),
             None if command.form == ContextForm::Glued => {}
             None => {
                 report_inert(cx, &command, &idle, running.is_empty());
                 meant.push(command);
             }
+        }
+    }
+    // A skill that teaches these commands shows many, and one change mends them all.
+    if let [(first, running), others @ ..] = &examples[..] {
+        let finding = report_accident(cx, first, EXAMPLE, running);
+        if !others.is_empty() {
+            finding.message += &format!(" (and {} more like it)", words::number(others.len()));
+        }
+        for (other, _) in others.iter().take(MAX_RELATED) {
+            finding.related(file.locate(other.span), "this one runs too");
         }
     }
     permission::check(cx, &meant);
@@ -104,18 +122,18 @@ fn accident(file: &File<'_>, command: &ContextCommand) -> Option<&'static str> {
     } else if is_comment {
         Some("a comment")
     } else if !is_own_fence && is_shown(file, command.span) {
-        Some("an example")
+        Some(EXAMPLE)
     } else {
         follows_a_word.then_some("the text")
     }
 }
 
-fn report_accident(
-    cx: &mut Context<'_>,
+fn report_accident<'c>(
+    cx: &'c mut Context<'_>,
     command: &ContextCommand,
     place: &str,
     running: &[&Target],
-) {
+) -> &'c mut Finding {
     let text = cx.document.text();
     let (hosts, names, s) = subjects(running);
     let quoted = words::code(text[command.command].trim());
@@ -134,7 +152,7 @@ fn report_accident(
         cx.report(ACCIDENTAL_COMMAND, severity, mark, message)
             .hosts(hosts)
             .help("put a space between the `!` and the backtick")
-            .unsafe_fix("Add a space after `!`", Edit::insert(mark.start + 1, " "));
+            .unsafe_fix("Add a space after `!`", Edit::insert(mark.start + 1, " "))
     } else {
         let message = format!(
             "{names} run{s} {quoted} when the {} is used, though it stands in {place}",
@@ -142,7 +160,7 @@ fn report_accident(
         );
         cx.report(ACCIDENTAL_COMMAND, severity, command.span, message).hosts(hosts).help(
             "move the example to a bundled file, where nothing runs, or put a space after the `!`",
-        );
+        )
     }
 }
 

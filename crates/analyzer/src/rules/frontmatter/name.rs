@@ -32,6 +32,8 @@ declare_rule! {
     ///
     /// ## Known limits
     /// A portable skill at the root of a repository is exempt, since a clone can have any name.
+    /// It is a note for a portable skill that is not loaded from where it lies: one inside another
+    /// skill, one in a folder such as `skill` or `template`, and `cloud/setup` named `cloud-setup`.
     NAME_MISMATCH, "name-mismatch", Frontmatter
 }
 
@@ -80,9 +82,13 @@ pub(super) fn check(cx: &mut Context<'_>) {
     }
     let folder = expected(first);
     let what = format!("the name {} differs from the folder {}", code(name), code(&folder));
+    let is_harmless = cx.is_portable() && is_named_on_install(cx, name);
     let finding = cx.report_outcomes(NAME_MISMATCH, span, what, |target| {
         super::of_target(&minding, target, |(target, _)| target).map(|(_, outcome)| *outcome)
     });
+    if is_harmless {
+        finding.severity = Severity::Note;
+    }
     match first.profile.keys.get("name").is_none_or(|key| fault::is_valid(&folder, key)) {
         true => finding.help("rename one of them").unsafe_fix(
             format!("Write {}", code(&folder)),
@@ -90,6 +96,24 @@ pub(super) fn check(cx: &mut Context<'_>) {
         ),
         false => finding.help("rename the folder"),
     };
+}
+
+/// Folders that say what they hold, and not which skill it is.
+const PLAIN_FOLDERS: [&str; 9] =
+    ["skill", "skills", "src", "data", "assets", "resources", "public", "static", "template"];
+
+/// No host loads the skill from this folder: it is a part of a larger skill, or is copied to a
+/// folder of its full name, which may start with its category.
+fn is_named_on_install(cx: &Context<'_>, name: &str) -> bool {
+    let (folder, boundary) = (cx.item.folder(), &*cx.item.boundary);
+    let (own, category) = (path::name(folder), path::name(path::folder(folder)));
+    let mut above = path::ancestors(folder)
+        .skip(1)
+        .take_while(|above| path::is_within(above, boundary) && *above != boundary);
+    PLAIN_FOLDERS.contains(&own.trim_start_matches('_'))
+        || name == category
+        || name == format!("{category}-{own}")
+        || above.any(|above| cx.tree.list(above).skill_file().is_some())
 }
 
 /// agentty installs a skill into a folder of its name, and refuses any that is not plainly safe.

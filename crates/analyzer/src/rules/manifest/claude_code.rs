@@ -38,6 +38,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     let (marketplace, top) = (cx.document.data(), manifest::root(&cx.item.path));
     let plugin_root = marketplace.at(&["metadata", "pluginRoot"]).and_then(Node::string);
     let source_path = |form| DeclaredPath {
+        not_a_file: None,
         form,
         malformed: Outcome::new(Severity::Error, "cannot install the plugin"),
         missing: Outcome::new(Severity::Warning, "cannot install the plugin"),

@@ -82,7 +82,22 @@ pub(super) fn check(
     let fault = match found {
         _ if linked && demands.form == PathForm::Strict => "passes through a link",
         Ok(found) if demands.folder && found.kind != EntryKind::Folder => "is not a folder",
-        Ok(found) => return Some(found.path),
+        Ok(found) => {
+            if let Some(outcome) =
+                demands.not_a_file.as_ref().filter(|_| found.kind == EntryKind::Folder)
+            {
+                report(
+                    cx,
+                    target,
+                    BAD_DECLARED_PATH,
+                    span,
+                    format!("{shown} is a folder"),
+                    outcome,
+                )
+                .help("list each file, or remove the key and use the usual folder");
+            }
+            return Some(found.path);
+        }
         Err(Unresolved::Outside(_)) => return None,
         Err(_) => "leads to nothing",
     };

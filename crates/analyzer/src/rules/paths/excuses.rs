@@ -32,7 +32,11 @@ pub(super) fn applies(
 ) -> bool {
     let is_link = page.form(mention) == Form::Link;
     mention.trimmed().split('/').any(|name| GENERATED.contains(&name))
-        || !is_link && (is_made_here(page, same) || is_in_named_skill(page, mention))
+        || !is_link
+            && (is_made_here(page, same)
+                || is_in_named_skill(page, mention)
+                || is_anothers(page, mention)
+                || is_placed_at_run_time(page, mention))
         || is_ignored(cx, page, wanted)
 }
 
@@ -50,6 +54,32 @@ fn is_made_here(page: &Page<'_>, same: &Mentions<'_>) -> bool {
                 || [" >", " >>", " -o", "--output", "--out", " -f"]
                     .iter()
                     .any(|sign| before.ends_with(sign))
+        })
+}
+
+/// The text gives the path an owner, as in "the linter's `reference/rules.md`".
+fn is_anothers(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let before = page.file.text[..mention.span.start].trim_end_matches(['`', ' ', '\r', '\n']);
+    let Some(owner) = before.strip_suffix("'s").or_else(|| before.strip_suffix("’s")) else {
+        return false;
+    };
+    let owner = owner.rsplit(char::is_whitespace).next().unwrap_or(owner).trim_matches(['`', '*']);
+    let own =
+        ["skill", "plugin", "extension", "repo", "repository", "project", "here", "it", "that"];
+    let mut own = own.into_iter().chain(page.resolver.skill.map(path::name));
+    !own.any(|name| name.eq_ignore_ascii_case(owner))
+}
+
+/// A bare name that the text also gives below a shell variable, as in `$OUT/report.json`.
+fn is_placed_at_run_time(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let (text, ending) = (page.file.text, format!("/{}", mention.path));
+    mention.is_bare()
+        && memchr::memmem::find_iter(text.as_bytes(), &ending).take(MAX_JUDGED).any(|at| {
+            let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
+            before.rsplit_once('$').is_some_and(|(_, name)| {
+                name.chars().all(|c| c.is_ascii_uppercase() || "_{}".contains(c))
+                    && !["SKILL", "PLUGIN"].iter().any(|own| name.contains(own))
+            })
         })
 }
 

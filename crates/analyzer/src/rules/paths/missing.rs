@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use indexmap::IndexMap;
 use skillsift_hosts::Severity;
 
 use super::evidence::{Evidence, says_own};
@@ -21,7 +22,8 @@ declare_rule! {
     ///
     /// The help names the likeliest real file: one with a close name, one in another folder, or a
     /// bundled file of the same kind that nothing mentions. Bundled Markdown that the skill leads
-    /// to is checked too, as are hook commands, `@path` and `#file:path`.
+    /// to is checked too, as are hook commands, `@path` and `#file:path`. Four or more files of one
+    /// absent folder share a finding.
     ///
     /// ## Example
     /// ```markdown title="skills/tides/SKILL.md"
@@ -65,9 +67,24 @@ declare_rule! {
     PATH_CASE, "path-case", Paths
 }
 
-pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>) {
+/// This many files below one absent folder are reported as that folder.
+const MANY: usize = 4;
+
+/// A path that is to be reported.
+pub(super) struct Dead<'m> {
+    severity: Severity,
+    at: (&'m Mention<'m>, &'m Mentions<'m>),
+    from: String,
+    lead: Option<Lead>,
+}
+
+pub(super) fn find<'m>(
+    cx: &Context<'_>,
+    page: &Page<'_>,
+    same: &'m Mentions<'m>,
+) -> Option<Dead<'m>> {
     let first = &same[0];
-    let Some((from, tie)) = tie::start(page, same) else { return };
+    let (from, tie) = tie::start(page, same)?;
     let is_file = path::extension(first.trimmed()).is_some();
     let is_named = || {
         same.iter()
@@ -88,11 +105,11 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>) 
         Tie::Convention => is_file,
     };
     if !is_worth_a_look {
-        return;
+        return None;
     }
     let wanted = path::resolve(from, &first.path);
     if !path::is_within(&wanted, page.resolver.repository) {
-        return;
+        return None;
     }
     let lead = nearest::find(cx, page, from, first);
     let evidence = Evidence { page, tie, lead: lead.as_ref(), wanted: &wanted };
@@ -100,22 +117,44 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>) 
         .iter()
         .take(MAX_JUDGED)
         .filter_map(|mention| Some((evidence.judge(mention)?, mention)));
-    let Some((severity, mention)) = judged.min_by_key(|(severity, _)| Reverse(*severity)) else {
-        return;
-    };
-    if evidence.shows_rename() || !excuses::applies(cx, page, same, mention, &wanted) {
-        report(cx, page, severity, (mention, same), from, lead);
+    let (severity, mention) = judged.min_by_key(|(severity, _)| Reverse(*severity))?;
+    let stands = evidence.shows_rename() || !excuses::applies(cx, page, same, mention, &wanted);
+    stands.then(|| Dead { severity, at: (mention, same), from: from.to_owned(), lead })
+}
+
+pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_>, all: Vec<Dead<'_>>) {
+    let mut by_folder: IndexMap<_, Vec<_>> = IndexMap::new();
+    for dead in all {
+        let folder = path::folder(dead.at.0.trimmed());
+        if dead.lead.is_none()
+            && !folder.is_empty()
+            && page.resolver.at(&dead.from, folder).is_none()
+        {
+            by_folder.entry((folder, dead.severity)).or_default().push(dead);
+        } else {
+            report(cx, page, dead);
+        }
+    }
+    for ((folder, severity), files) in by_folder {
+        if files.len() < MANY {
+            files.into_iter().for_each(|dead| report(cx, page, dead));
+            continue;
+        }
+        let message = format!(
+            "there is no folder {}, so the {} that this file names there cannot be read",
+            words::code(folder),
+            words::count(files.len(), "file")
+        );
+        let finding = cx.report_in(page.file, MISSING_FILE, severity, files[0].at.0.span, message);
+        finding.help("add the folder, or correct or remove the references");
+        for other in files.iter().skip(1).take(MAX_JUDGED) {
+            finding.related(page.file.locate(other.at.0.span), "also in that folder");
+        }
     }
 }
 
-fn report(
-    cx: &mut Context<'_>,
-    page: &Page<'_>,
-    severity: Severity,
-    at: (&Mention<'_>, &Mentions<'_>),
-    from: &str,
-    lead: Option<Lead>,
-) {
+fn report(cx: &mut Context<'_>, page: &Page<'_>, dead: Dead<'_>) {
+    let Dead { severity, at, ref from, lead } = dead;
     let (mention, same) = at;
     let written = words::code(mention.written);
     let place = match page.resolver.package {

@@ -135,7 +135,7 @@ impl<'a> Paths<'a> {
             .collect();
         all.retain(|mention| is_confined || may_matter(&page, mention));
         gather(&mut all);
-        let mut hardcoded = Vec::new();
+        let (mut hardcoded, mut dead) = (Vec::new(), Vec::new());
         for same in all.chunk_by(|a, b| identity(a) == identity(b)) {
             let first = &same[0];
             let found = self.resolver.locate(&page.folder, first);
@@ -151,9 +151,10 @@ impl<'a> Paths<'a> {
                 {
                     hardcoded.extend(same)
                 }
-                None => missing::check(cx, &page, same),
+                None => dead.extend(missing::find(cx, &page, same)),
             }
         }
+        missing::report_all(cx, &page, dead);
         hardcoded::check(cx, &page, hardcoded);
     }
 }

@@ -125,6 +125,7 @@ pub(super) fn check<'a>(
             outcome,
             help: help.into(),
             replacement: None,
+            owner: None,
         };
         if let Some(deny) =
             denied.iter().find(|deny| deny.entries.iter().any(|other| other.text == entry.text))

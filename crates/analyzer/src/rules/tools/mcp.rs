@@ -171,6 +171,7 @@ pub(super) fn judge(
         outcome,
         help: format!("did you mean {}?", code(&meant)),
         replacement: None,
+        owner: None,
     };
     Some(verdict.instead(entry, &meant, false))
 }

@@ -3,15 +3,16 @@
 mod entries;
 mod lists;
 mod mcp;
+mod report;
 mod resolve;
 mod specifier;
 
 pub use entries::{ToolEntry, entries};
 pub use mcp::configured_servers;
-use skillsift_hosts::{Key, Outcome, Role, Severity};
+use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
 use skillsift_syntax::Entry;
 
-use crate::{Context, Edit, Rule, Target};
+use crate::{Context, Rule, Target};
 
 pub(super) const RULES: &[&Rule] = &[
     resolve::UNRESOLVED_TOOL,
@@ -39,6 +40,8 @@ struct Verdict {
     help: String,
     /// The entry's new text, and whether it is certainly what was meant.
     replacement: Option<(String, bool)>,
+    /// The other host whose tool the entry names.
+    owner: Option<HostId>,
 }
 
 pub(super) fn check(cx: &mut Context<'_>) {
@@ -72,29 +75,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
             verdict.outcome.severity = Severity::Note;
         }
     }
-    verdicts.sort_by_key(|(_, entry, verdict)| {
-        (entry.span, std::cmp::Reverse(verdict.outcome.severity))
-    });
-    for group in verdicts.chunk_by(|a, b| a.1.span == b.1.span && a.1.text == b.1.text) {
-        let (list, entry, first) = &group[0];
-        let outcome = |target: &Target| {
-            group
-                .iter()
-                .find(|(list, ..)| std::ptr::eq(list.target, target))
-                .map(|(.., verdict)| &verdict.outcome)
-        };
-        let readers = lists.iter().filter(|other| std::ptr::eq(other.entry, list.entry)).count();
-        let is_exact = cx.document.text()[entry.span] == *entry.text;
-        let finding = cx.report_outcomes(first.rule, entry.span, &first.what, outcome);
-        finding.help(&*first.help);
-        let agreed = group.len() == readers
-            && group.iter().all(|(.., other)| other.replacement == first.replacement);
-        if let Some((text, certain)) = first.replacement.as_ref().filter(|_| is_exact && agreed) {
-            // Mending an entry hands over a tool that was not there before, except in a deny list.
-            let safe = *certain && list.role == Role::DenyTools;
-            finding.fix(safe, format!("Write `{text}`"), [Edit::replace(entry.span, text)]);
-        }
-    }
+    report::all(cx, &lists, verdicts);
 }
 
 fn read_lists<'a>(cx: &Context<'a>) -> Vec<List<'a>> {

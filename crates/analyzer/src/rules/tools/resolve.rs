@@ -14,6 +14,7 @@ declare_rule! {
     /// Most hosts drop such an entry without a word, and the agent runs without the tool; Gemini CLI
     /// refuses the whole file. Tool lists grow, so an unfamiliar name is a warning only when it is a
     /// near miss, another host's name, a removed tool, or of a form that cannot match.
+    /// Entries of one list that fail for one reason share a finding.
     ///
     /// ## Example
     /// ```markdown title=".claude/agents/reviewer.md"
@@ -79,7 +80,14 @@ pub(super) fn unresolved(list: &List<'_>, what: String, help: impl Into<String>)
     if list.role == Role::DenyTools && !outcome.skips && !list.target.profile.portable {
         outcome.does = "denies nothing by it".to_owned();
     }
-    Verdict { rule: UNRESOLVED_TOOL, what, outcome, help: help.into(), replacement: None }
+    Verdict {
+        rule: UNRESOLVED_TOOL,
+        what,
+        outcome,
+        help: help.into(),
+        replacement: None,
+        owner: None,
+    }
 }
 
 impl Verdict {
@@ -119,8 +127,8 @@ fn removed(list: &List<'_>, entry: &ToolEntry<'_>, tool: &Tool) -> Verdict {
     if list.entries.iter().all(|other| other.name() != instead) {
         return unresolved(list, what, format!("use `{instead}`")).instead(entry, instead, false);
     }
-    let verdict = unresolved(list, what, format!("remove it; `{instead}` does its work"));
-    if tool.legacy { verdict.as_note("does not need it") } else { verdict }
+    unresolved(list, what, format!("remove it; `{instead}` does its work"))
+        .as_note("does not need it")
 }
 
 fn judge_glob(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
@@ -176,6 +184,7 @@ fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
                 .instead(entry, own, false),
             None => unresolved(list, what, "remove it"),
         };
+        let verdict = Verdict { owner: Some(owner.id), ..verdict };
         let may_be_own = tools.incomplete && !bare.contains(char::is_uppercase);
         return Some(if may_be_own {
             verdict.as_note("does not document one of that name")
