@@ -27,8 +27,9 @@ fn convert<'a>(text: &'a str, span: Span, value: DeValue<'a>) -> Node<'a> {
     let written = text.get(span.range()).unwrap_or_default();
     let style = match written.as_bytes() {
         [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => Style::Block,
-        [b'"', ..] => Style::DoubleQuoted,
-        [b'\'', ..] => Style::SingleQuoted,
+        // A string that is never closed has no last quote to leave out of its inner span.
+        [b'"', .., b'"'] => Style::DoubleQuoted,
+        [b'\'', .., b'\''] => Style::SingleQuoted,
         [b'[' | b'{', ..] => Style::Flow,
         _ => Style::Plain,
     };
@@ -68,5 +69,12 @@ mod tests {
         let parsed = parse(text);
         assert_eq!(&text[parsed.problems[0].span], "nonsense");
         assert_eq!(&text[parsed.root.at(&["b", "c"]).unwrap().inner_span()], "é");
+    }
+
+    #[test]
+    fn an_unclosed_string_keeps_its_last_character_whole() {
+        for text in ["a = \"café", "a = 'café"] {
+            assert!(text[parse(text).root.get("a").unwrap().inner_span()].ends_with("café"));
+        }
     }
 }
