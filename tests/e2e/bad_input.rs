@@ -146,3 +146,21 @@ fn the_unread_end_of_a_tool_list_is_reported() {
         _ = sandbox.write(BAD, skill("bad", &format!("allowed-tools: {tools}Bash\n"), "Go."))
     });
 }
+
+#[test]
+fn fixes_settle_where_hosts_want_different_names() {
+    for (folder, name) in [(".claude/skills/group/a", "a"), ("skills/café", "café")] {
+        let (sandbox, file) = (Sandbox::new(), format!("{folder}/SKILL.md"));
+        sandbox.write(&file, skill(name, "lisence: MIT\n", "Price it."));
+        let ran = sandbox.run(&["check", "--host", "all", "--fix", "--unsafe-fixes"]);
+        assert!(sandbox.read(&file).contains("license: MIT"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_possible_manifest_that_is_too_large_gets_a_note() {
+    let sandbox = Sandbox::new();
+    fs::File::create(sandbox.path("wire.json")).unwrap().set_len(9 << 20).unwrap();
+    let ran = sandbox.check(&["wire.json"]);
+    assert_eq!((ran.code, ran.places()), (0, vec!["wire.json:1 unreadable-file".to_owned()]));
+}

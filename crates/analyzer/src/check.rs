@@ -63,6 +63,15 @@ fn examine(
     profiled: bool,
 ) -> Checked {
     let read = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES);
+    // Only its content could tell whether such a file is a manifest, and most are plain data.
+    if let Err(error) = &read
+        && error.kind() == std::io::ErrorKind::FileTooLarge
+        && item.tentative
+        && manifest::is_recognised(item)
+    {
+        let findings = vec![load::unreadable(&item.path, Severity::Note, error)];
+        return Checked { findings, ..Checked::default() };
+    }
     let decoded = decode(read.as_deref().unwrap_or_default());
     if !manifest::may_fit(item, &decoded.text) {
         return Checked::default();

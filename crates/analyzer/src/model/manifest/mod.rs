@@ -86,7 +86,7 @@ pub(super) fn place(item: &Item) -> Option<Item> {
 }
 
 /// Whether [`place`] placed the item.
-pub(super) fn is_recognised(item: &Item) -> bool {
+pub(crate) fn is_recognised(item: &Item) -> bool {
     item.kind == Kind::Manifest || (item.format == Format::Yaml && !is_stray(item))
 }
 

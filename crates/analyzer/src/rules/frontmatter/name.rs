@@ -82,6 +82,12 @@ pub(super) fn check(cx: &mut Context<'_>) {
     }
     let folder = expected(first);
     let what = format!("the name {} differs from the folder {}", code(name), code(&folder));
+    // A name that another host would have changed back is no fix.
+    let suits = |target: &Target| {
+        (target.on(Defect::NameMismatch).is_none() || expected(target) == folder)
+            && (target.id() != HostId::Agentty || is_installable(&folder))
+    };
+    let suits_all = cx.targets.iter().all(suits);
     let is_harmless = cx.is_portable() && is_named_on_install(cx, name);
     let finding = cx.report_outcomes(NAME_MISMATCH, span, what, |target| {
         super::of_target(&minding, target, |(target, _)| target).map(|(_, outcome)| *outcome)
@@ -89,7 +95,9 @@ pub(super) fn check(cx: &mut Context<'_>) {
     if is_harmless {
         finding.severity = Severity::Note;
     }
-    match first.profile.keys.get("name").is_none_or(|key| fault::is_valid(&folder, key)) {
+    match suits_all
+        && first.profile.keys.get("name").is_none_or(|key| fault::is_valid(&folder, key))
+    {
         true => finding.help("rename one of them").unsafe_fix(
             format!("Write {}", code(&folder)),
             edits::set_string(document, node, &folder),
@@ -122,9 +130,8 @@ pub(super) fn check_installable(cx: &mut Context<'_>) {
     let (Some(name), Some(node)) = (document.value("name"), document.data().get("name")) else {
         return;
     };
-    let is_safe = !name.starts_with(['.', '-'])
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
-    if is_safe || cx.item.kind != Kind::Skill || !cx.hosts().contains(HostId::Agentty) {
+    if is_installable(name) || cx.item.kind != Kind::Skill || !cx.hosts().contains(HostId::Agentty)
+    {
         return;
     }
     let refuses = Outcome::new(Severity::Error, "refuses to install the skill");
@@ -145,4 +152,9 @@ pub(super) fn check_installable(cx: &mut Context<'_>) {
     )
     .help("use lower-case ASCII letters and digits, joined by hyphens")
     .fix(false, format!("Write `{safe_name}`"), edit);
+}
+
+fn is_installable(name: &str) -> bool {
+    !name.starts_with(['.', '-'])
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }
