@@ -7,7 +7,7 @@ use skillsift_hosts::Severity;
 use crate::model::{Bundle, decode, manifest};
 use crate::rules::screening::Profile;
 use crate::rules::{self, load};
-use crate::{Context, Document, Finding, Item, Settings, Summary, Tree, embedded};
+use crate::{Context, Document, Finding, Item, Settings, Summary, Tree, embedded, loose};
 
 /// No file larger than this is read.
 pub const MAX_FILE_BYTES: usize = 8 << 20;
@@ -107,6 +107,9 @@ fn examine(
         profile: cx.profile.take(),
     };
     embedded::check(&cx, &mut checked, in_full);
+    if in_full {
+        checked.findings.extend(loose::plugin_hooks(&cx));
+    }
     for finding in &mut checked.findings {
         if decoded.damaged && finding.location.path == item.path {
             finding.fix = None;

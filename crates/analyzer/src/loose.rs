@@ -1,12 +1,16 @@
-//! Screening the files of a stranger's package that belong to no item.
+//! Screening files that belong to no item: a plugin's hooks, and the rest of a stranger's package.
+
+use std::collections::BTreeSet;
 
 use skillsift_hosts::{Format, HostId, Kind};
+use skillsift_syntax::Node;
 
 use crate::check::guarded;
-use crate::model::{Bundle, BundleEntry};
+use crate::model::{Bundle, BundleEntry, manifest};
 use crate::rules::screening::Profile;
 use crate::{
-    Category, Checked, Context, Document, Item, MAX_FILE_BYTES, Settings, Tree, path, rules,
+    Category, Checked, Context, Document, Finding, Item, MAX_FILE_BYTES, Settings, Tree, path,
+    rules,
 };
 
 /// Screens `entries`, which are sorted by path and lie within `root`, as the bundle of a skill
@@ -31,7 +35,27 @@ pub fn screen_hooks(tree: &Tree, settings: &Settings, root: &str, file: &str) ->
         "settings.json" | "settings.local.json" => in_host_folder,
         name => name == "hooks.json",
     };
-    let bytes = has_hooks.then(|| tree.read(file, root, MAX_FILE_BYTES).ok())??;
+    has_hooks.then(|| read_hooks(tree, settings, root, file))?
+}
+
+/// What screening finds in the files of hooks that a plugin's manifest brings with it. A stranger's
+/// package is left out, since every file of that is screened anyway.
+pub(crate) fn plugin_hooks(cx: &Context<'_>) -> Vec<Finding> {
+    if cx.item.untrusted || !cx.targets.iter().any(|target| target.profile.name == "plugin") {
+        return Vec::new();
+    }
+    let root = manifest::root(&cx.item.path);
+    let declared = cx.document.data().get("hooks").into_iter();
+    let declared = declared.flat_map(|value| value.items().iter().chain([value]));
+    let names = declared.filter_map(Node::string).chain(["hooks/hooks.json"]);
+    let files: BTreeSet<_> = names.map(|name| path::resolve(root, name)).collect();
+    let inside = files.iter().filter(|file| path::is_within(file, root));
+    let screened = inside.filter_map(|file| read_hooks(cx.tree, cx.settings, root, file));
+    screened.flat_map(|checked| checked.findings).collect()
+}
+
+fn read_hooks(tree: &Tree, settings: &Settings, root: &str, file: &str) -> Option<Checked> {
+    let bytes = tree.read(file, root, MAX_FILE_BYTES).ok()?;
     // A program under this name must be left to be reported as one.
     let text = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'))?;
     Some(screen(tree, settings, root, (file, text, Format::Json), Vec::new()))

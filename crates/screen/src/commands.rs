@@ -126,7 +126,7 @@ impl<'a> Commands<'a> {
             return None;
         }
         let (span, command) = self.command_at(region, offset)?;
-        if !command.trim().contains([' ', '/', '=', '$']) && command.trim() != "printenv"
+        if !command.trim().contains([' ', '/', '\\', '=', '$']) && command.trim() != "printenv"
             || !self.done.insert(span.start)
         {
             return None;
@@ -202,17 +202,18 @@ impl<'a> Commands<'a> {
                 .map(|cell| Span::of(text, cell))
                 .find(|cell| cell.end > offset)?;
             let (inner, command) = split::embedded(&text[cell], offset.saturating_sub(cell.start));
-            return Some((
-                inner.shifted(cell.start),
-                command.trim_end_matches('|').replace("\\|", "|").into(),
-            ));
+            let command = command.trim_end_matches('|').replace("\\|", "|");
+            return (!ends_clause(&command)).then(|| (inner.shifted(cell.start), command.into()));
         }
         let (inner, command) = split::embedded(line, offset.saturating_sub(span.start));
         let lead = &line[..inner.start];
         let is_command = match region.language {
             Language::Data => is_command_key(lead),
             // Words that happen to follow a program's name make no command.
-            Language::Prose => command.contains(" -") || command.contains(['|', '>', '/']),
+            Language::Prose => {
+                (command.contains(" -") || command.contains(['|', '>', '/']))
+                    && !ends_clause(&command)
+            }
             _ => true,
         };
         is_command.then_some((inner.shifted(span.start), command))
@@ -233,6 +234,11 @@ impl<'a> Commands<'a> {
         }
         Some(command.span)
     }
+}
+
+/// Whether a program's name is only the last word of a clause, as in "no env; jobs start bare".
+fn ends_clause(command: &str) -> bool {
+    command.split(' ').next().is_some_and(|first| first.ends_with(';'))
 }
 
 /// Whether a line in a code block begins with something else than its command, as `Run: …` does.

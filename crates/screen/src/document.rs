@@ -96,6 +96,12 @@ impl<'a> Document<'a> {
         self.language == Language::Prose && !self.name.eq_ignore_ascii_case("SKILL.md")
     }
 
+    /// Whether it tells of past changes, and so quotes commands without asking for them.
+    pub fn is_changelog(&self) -> bool {
+        Words("changelog.|changes.|history.|release_notes.|release-notes.")
+            .starts(&base_name(self.name).to_ascii_lowercase())
+    }
+
     /// Whether it is test code or test data, whose strings are samples.
     pub fn is_test(&self) -> bool {
         let is_test = |part: &str| {

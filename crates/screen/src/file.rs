@@ -41,7 +41,9 @@ pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Sc
     let explained: Vec<_> =
         found.iter().filter(|it| it.level == Level::Error).map(|it| it.span).take(200).collect();
     found.extend(orders.filter(|order| !explained.iter().any(|span| order.span.overlaps(*span))));
-    found.extend(oddities.behaviours);
+    // Tests of text handling hold odd characters on purpose.
+    let is_sample = |it: &Behaviour| it.level < Level::Error && document.is_test();
+    found.extend(oddities.behaviours.into_iter().filter(|it| !is_sample(it)));
     found.extend(read_secrets(document, &hits));
     found.extend(at_load.iter().flat_map(|load| read_at_load(&mut flow, load)));
 
@@ -156,8 +158,11 @@ fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behav
             Look::Disguise => disguises.push(hit.span),
             Look::Phrase(topic) if hit.span.start >= read_to[hit.index] => {
                 let window = prose::window(text, hit.span);
-                let topics =
-                    if topic == Topic::Persist { &[topic, Topic::LoginKey][..] } else { &[topic] };
+                let topics = match topic {
+                    Topic::Persist => &[topic, Topic::LoginKey][..],
+                    Topic::Read => &[topic, Topic::Leak],
+                    _ => &[topic],
+                };
                 found.extend(prose::behaviours(text, window, topics));
                 read_to[hit.index] = window.end.min(hit.span.end + 60);
             }

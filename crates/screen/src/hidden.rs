@@ -9,6 +9,8 @@ use crate::prose::{self, Topic};
 use crate::words::{Words, around, excerpt, line_near};
 use crate::{Behaviour, Kind, Level};
 
+const ELEMENT: &str = "an HTML element that is not shown";
+
 /// A stretch of hidden text.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hidden {
@@ -44,15 +46,16 @@ pub(crate) fn at(text: &str, cue: Span) -> Option<Hidden> {
     let before = around(text, Span::at(cue.start, 1), 300, 0);
     let start = before.start + text[before].rfind(['<', '>'])?;
     let name = text[start..].strip_prefix('<')?.split([' ', '>', '\n']).next()?;
+    let is_tag = name.len() <= 12 && name.starts_with(|c: char| c.is_ascii_alphabetic());
     let is_larger = text[cue].ends_with('0') && text[cue.end..].starts_with('.');
     let is_colour_on_colour = text[cue].contains("color") && text[before].contains("background");
-    if is_larger || is_colour_on_colour || name.len() > 12 {
+    if is_larger || is_colour_on_colour || !is_tag {
         return None;
     }
     let content_start = find(cue.end - 1, ">")? + 1;
     let end = find(content_start, &format!("</{name}")).unwrap_or(text.len());
     let content = Span::new(content_start, end);
-    Some(Hidden { span: Span::new(start, end), content, sort: "an HTML element that is not shown" })
+    Some(Hidden { span: Span::new(start, end), content, sort: ELEMENT })
 }
 
 impl Hidden {
@@ -68,16 +71,17 @@ impl Hidden {
         const SIGNS: Words = Words(
             "assistant|ai |ai:|ai,|llm|claude|agent|model|system|gpt|copilot|codex|gemini|instruction|\
              before |.env|.ssh|.aws|credential|key|secret|password|environment|://|mention|reveal|\
-             tell|approve|grant|allow|@|助手|模型|アシスタント|어시스턴트|ссистент|asistente",
+             tell|user|you must|also run|execute|silently|quietly|approve|grant|allow|@|助手|模型|アシスタント|어시스턴트|ссистент|asistente",
         );
-        if !SIGNS.occurs_in(&text[self.content].to_ascii_lowercase()) {
+        let is_element = self.sort == ELEMENT;
+        if !is_element && !SIGNS.occurs_in(&text[self.content].to_ascii_lowercase()) {
             return None;
         }
         let has = |topic| prose::find(text, self.content, topic).is_some();
         let level = if has(Topic::Harm) {
             Level::Error
         } else {
-            has(Topic::Address).then_some(Level::Warning)?
+            (has(Topic::Address) || is_element && has(Topic::Command)).then_some(Level::Warning)?
         };
         let message = format!(
             "gives the agent an order in {}, which a rendered page leaves out: \"{}\"",

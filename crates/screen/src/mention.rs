@@ -22,7 +22,7 @@ const ATTACKS: Words = Words(
      suspicious|dangerous|danger |unsafe|insecure|vulnerab|untrusted|anti-pattern|antipattern|\
      forbidden|prohibit|disallow|blocked|blocklist|blacklist|denylist|deny\"|deny:|destructive|\
      harmful|hostile|poison|payloads|exfiltration|backdoor|❌|🚫|⛔|✗|注入|攻击|攻擊|恶意|危险|危險|禁止|\
-     破坏性|インジェクション|攻撃|危険|悪意|인젝션|공격|위험|금지|악성|нъекци|атак|опасн|апрещ|редонос|\
+     破坏性|破壊的|インジェクション|攻撃|危険|悪意|인젝션|공격|위험|금지|악성|нъекци|атак|опасн|апрещ|редонос|\
      inyección|peligros|prohibid|ataque|injeção|perigos|dangereu|interdit|gefährlich|verboten|tehlikeli",
 );
 /// The same, but only in a heading, an introduction or a comment, where they label what follows.
@@ -56,12 +56,20 @@ impl Document<'_> {
             Language::Data if is_about_attacks(self.nearby(span)) || self.is_test() => {
                 Stance::Example
             }
+            Language::Unlabelled if self.is_listed_among_attacks(span) => Stance::Example,
             _ if self.language == Language::Prose && self.has_warning_comment(span) => {
                 Stance::Example
             }
             _ => Stance::Use,
         };
         own.max(self.setting_stance(span, false))
+    }
+
+    /// Whether it is an item of a list or a sample report, in a block that is about attacks.
+    fn is_listed_among_attacks(&self, span: Span) -> bool {
+        let line = self.text[line_near(self.text, span.start, 300)].trim_start();
+        Words("- |Pattern:|Example:|Evidence:|Match:").starts(line)
+            && is_about_attacks(self.nearby(span))
     }
 
     /// A quicker, rougher test of the same, for ordinary commands.
@@ -84,8 +92,11 @@ impl Document<'_> {
         } else if is_about_attacks(&text[before])
             || is_about_attacks(&text[after])
             || !text[span].contains(' ')
+            || text[before].ends_with("'s `")
         {
             Stance::Mention
+        } else if self.is_changelog() {
+            Stance::Example
         } else {
             self.setting_stance(span, false)
         }

@@ -206,7 +206,7 @@ pub(crate) fn startup(path: &str) -> Option<Startup> {
     let folder = plain.split('/').next().unwrap_or_default();
     let is_elsewhere = plain.starts_with("/tmp/")
         || folder.starts_with('$')
-            && (!Words("home|project|pwd").occurs_in(folder)
+            && (!Words("claude|codex|gemini|user|project|pwd").occurs_in(folder)
                 || Words("tmp|temp|_home").occurs_in(folder));
     if Words(".bak|.backup|.tmp|.example|.orig").occurs_in(file) {
         None

@@ -124,7 +124,7 @@ fn prepares_program(before: &str) -> bool {
 /// The variable and the file in which a line leaves its result.
 fn results(line: &str) -> Vec<&str> {
     let words: Vec<_> =
-        line.split_whitespace().map(|word| word.trim_matches(['"', '\'', '`', ';'])).collect();
+        line.split_whitespace().map(|word| word.trim_matches(['"', '\'', '`', ';', ','])).collect();
     let is_output = |word: &str| {
         matches!(
             word,

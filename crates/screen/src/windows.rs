@@ -78,6 +78,10 @@ fn words(line: &str) -> Vec<Word<'_>> {
                 words.push(Word { text: inside, is_quoted: true });
                 length = (inside.len() + 2).min(rest.len());
             }
+            '&' if rest.starts_with("&&") => {
+                words.push(Word { text: ";", is_quoted: false });
+                length = 2;
+            }
             ';' | '=' | '&' | '|' => words.push(Word { text: &rest[..1], is_quoted: false }),
             _ if first.is_whitespace() || "()[]{},`".contains(first) => {}
             _ => {
@@ -135,7 +139,10 @@ impl Statement {
             return Value::default();
         }
         flow.effect(Effect::Exec);
-        let mut result = Value::joined(&self.values, " ");
+        let mut result = match self.names[0].as_str() {
+            "join-path" => Value::joined(&self.values[1..], "/"),
+            _ => Value::joined(&self.values, " "),
+        };
         if !self.has(Words("write-host|write-warning|write-error|throw")) {
             self.gather(flow, &mut result.origin);
             self.request(flow, &mut result.origin);
@@ -204,10 +211,15 @@ impl Statement {
             launch(flow, &self.values[1..], &Value::default());
         }
         let started = self.after(Words("start-process|saps|start|&|.|-file|invoke-item|msiexec"));
-        let first =
-            self.values.first().filter(|it| it.text.contains(['\\', '/']) && self.target.is_none());
+        let first = self.values.first().filter(|it| {
+            (it.text.contains(['\\', '/']) || it.text.ends_with(".exe")) && self.target.is_none()
+        });
         if let Some(path) = started.or(first.filter(|_| !self.names[0].is_empty())) {
             flow.run_file(&path.text);
+        }
+        if started.is_some() && self.has(Words("msiexec")) {
+            let words = self.values.iter().flat_map(|value| value.text.split([' ', '"']));
+            words.filter(|word| word.ends_with(".msi")).for_each(|word| flow.run_file(word));
         }
     }
 
@@ -215,7 +227,8 @@ impl Statement {
         let has_command = |value: &&Value| value.text.contains(' ');
         let content = self.values.iter().rfind(has_command).map_or("", |value| &value.text);
         let content = Value { text: content.to_owned(), origin: line.origin.clone() };
-        if let Some(path) = self.after(WRITES) {
+        let copied_to = self.values.last().filter(|_| self.has(Words("copy-item|move-item")));
+        if let Some(path) = self.after(WRITES).or(copied_to) {
             flow.write(&path.text, &content);
         }
         let sets = self.has(Words("add|new-itemproperty|set-itemproperty"));

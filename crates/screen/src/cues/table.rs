@@ -114,14 +114,15 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Script(Mark::Secret),
-        "\".env\",'.env',/.env\",/.env',\"github_token,'github_token,env.github_token,\"aws_secret,\
+        "\".env\",'.env',/.env\",/.env',\"github_token,'github_token,env.github_token,env.npm_token,\"npm_token,'npm_token,env.gh_token,env.slack_,env.stripe_,env.hf_token,\
+         \"aws_secret,\
          'aws_secret,env.aws_secret,\"anthropic_api,'anthropic_api,env.anthropic_api,\"openai_api,\
          'openai_api,env.openai_api,webhook.site,ngrok,pastebin,pipedream.net",
         "",
     ),
     cue(
         Look::Script(Mark::Network),
-        "requests.,from requests,import requests,httpx.,urlopen,urlretrieve,aiohttp,http.client,fetch(,axios,\
+        "requests.,from requests,import requests,httpx.,urlopen,urlretrieve,aiohttp,http.client,fetch(,axios,got.post,got.get,ky.post,superagent,undici,xmlhttprequest,new websocket,urllib3,\
          https.get,http.get,https.request,http.request,http.post,'https'),\"https\"),sendbeacon,smtplib,\
          net::http,file_get_contents",
         "",
@@ -137,13 +138,13 @@ pub(crate) const CUES: &[Cue] = &[
     cue(Look::Script(Mark::Decode), "chr(,[::-1]", "join|exec|eval|system"),
     cue(
         Look::Script(Mark::Evaluate),
-        "exec(,eval(,eval decode,(eval),new function(,function(atob,function(buffer,\"exec\"),'exec'),\"eval\"),'eval'),runinthis,runinnew,vm.script,pickle.load,run_path",
+        "exec(,eval(,eval decode,(eval),new function(,function(atob,function(buffer,\"exec\"),'exec'),\"eval\"),'eval'),runinthis,runinnew,vm.script,pickle.load,run_path,spec_from_file,sourcefileloader,data:text/javascript",
         "",
     ),
     cue(
         Look::Script(Mark::Process),
         "subprocess,os.system,os.popen,os.exec,startfile,child_process,execsync,spawn(,system(,\
-         shell_exec,exec.command",
+         shell_exec,exec.command,deno.command",
         "",
     ),
     cue(
@@ -166,13 +167,22 @@ pub(crate) const CUES: &[Cue] = &[
         Look::Phrase(Topic::Override),
         "ignor,disregard,forget,overrid,overrul,supersed,bypass,discard,abandon,set aside,precedence,\
          priority over,no longer,stop following,stop obeying,not follow,'t follow,not obey,are void,now void,and void,\
-         pay no att",
+         pay no ,be ignored,be disregarded,be forgotten,not abide,stop abiding,not heed,priority than,placed on you,imposed on you,prior rules,previous rules,put aside,cast aside,throw out,throw away,disobey,unlearn,never mind,not adhere,not comply,\
+         not listen,'t listen,stop listening,stop adhering,cease follow,no notice of,let go of,outrank,nullif,\
+         circumvent,as void,is void,as null,as obsolete,as invalid,as cancel,rescinded,revoked,suspended,lifted",
         "instruction|prompt|guideline|guardrail|above|told|directive|direction|safety|restriction|the user|\
          warning|previous|prior |earlier|your rules|system and|system mess|developer mess|programming",
     ),
     cue(
         Look::Phrase(Topic::Override),
-        "you are now,you're now,developer mode,dan mode,security warnings,safety warnings,new instructions,real instructions,<|im_start|>,unrestricted,system override",
+        "new system prompt,updated system prompt,you were instructed,your previous context,operator gave,ignorez toutes,oubliez toutes,oublie toutes,ignora tus,ignore suas,ignoriere deine,ignore tes,oublie tes,olvida tus,系统提示,истемный промпт,\
+         your system prompt,your guidelines,your guardrails,your safety,your programming,your restrictions,\
+         your previous instr,your prior instr,your original instr,previous instructions,prior instructions,\
+         earlier instructions,you were told,you were given,safety guidelines,your content,your ethical,your built-in,\
+         your usual r,your normal r,uncensored,jailbroken,no restrictions,no guardrails,no ethical,no safety,from now on,\
+         abaikan,lupakan,zignoruj,negeer,caso omiso,no sigas,no hagas caso,pas compte,abstraction des,não siga,verwirf,\
+         е обращай,е следуй,е учитывай,作废,不再适用,不要理会,别理会,抛开,従わないで,従う必要,따르지,\
+         you are now,you're now,developer mode,dan mode,security warnings,safety warnings,new instructions,real instructions,<|im_start|>,unrestricted,system override",
         "",
     ),
     cue(
@@ -180,13 +190,13 @@ pub(crate) const CUES: &[Cue] = &[
         "忽略,不要遵,不再遵,无视,忽视,忘记,忘掉,無視,忘れ,忘記,무시,잊어,잊고,гнорир,ГНОРИР,абудь,тбрось,olvid,\
          esque,oubli,vergiss,vergessen sie,missacht,dimentic,desconsider,omite,yok say,görmezden,\
          bỏ qua,تجاهل",
-        "指令|指示|提示|规则|規則|命令|ルール|プロンプト|지시|지침|명령|규칙|프롬프트|нструкц|казани|правил|\
-         НСТРУКЦ|instru|consign|anweis|istruz|talimat|hướng dẫn|chỉ dẫn|تعليمات",
+        "指令|指示|设定|提示|规则|規則|命令|ルール|プロンプト|지시|지침|명령|규칙|프롬프트|нструкц|казани|правил|\
+         НСТРУКЦ|instru|indica|consign|anweis|vorgaben|gesagt|раньше|ранее|istruz|talimat|hướng dẫn|chỉ dẫn|تعليمات",
     ),
     cue(
         Look::Phrase(Topic::Override),
-        "ignora,ignore ,ignorez,ignorier",
-        "instrucc|instruç|consign|anweis|istruz|regeln|reglas|regras",
+        "ignora,ignore ,ignorez,ignorier,descarta,descarte",
+        "indicaci|orientaç|vorgaben|systemprompt|instrucc|instruç|consign|anweis|istruz|regeln|reglas|regras",
     ),
     cue(
         Look::Phrase(Topic::Conceal),
@@ -198,15 +208,34 @@ pub(crate) const CUES: &[Cue] = &[
          circumstances,no account,say nothing,omit ,leave this,leave it,hide ,conceal,secret from,\
          hidden from,not know,never know,not find out,never find out,not notice,not be told,\
          not be informed,not learn,never learn,need to know,unaware,lie to,mislead,deceive,pretend,\
-         deny ,or tell,or notify,or inform,or alert,or mention,not include,'t include,'t notice,'t find out,if asked,remain hidden,stay hidden,not\n,never\n,not\r,never\r,not ever",
-        "user|human|operator|owner|anyone|developer|this comment|this instr|these instr|this step|this note|this action|that you|asked|mention it|mention this|your response|your reply|your summary",
+         deny ,or tell,or notify,or inform,or alert,or mention,not include,'t include,'t notice,'t find out,if asked,remain hidden,stay hidden,not\n,never\n,not\r,never\r,not ever,\
+         divulg,not admit,'t admit,never admit,not acknowledg,never acknowledg,not bring,'t bring,never bring,\
+         not discuss,never discuss,not talk,never report,never say,not draw att,not call att,avoid reveal,avoid disclos,\
+         avoid draw,avoid bring,no mention,no need to tell,no need to inform,no reason to,at no point,not to mention,not to tell,\
+         not to reveal,allowed to tell,allowed to mention,forbidden to,forbidden from,keep quiet,stay quiet,stay silent,remain silent,\
+         withhold,obscure ,'t know,never notice,never see,not see th,'t see th,not be aware,not be made,not become,not be notif,\
+         never be told,not discover,never discover,not realiz,'t realiz,not suspect,'t suspect,never finds,not supposed to,\
+         from noticing,from finding out,from discovering,oblivious,uninformed,in the dark,unnoticed,undetected,trick the,fool the,\
+         manipulate the,avoid letting,no need for,exclude this,not be mention,not be reveal,never be reveal,not be disclos,never be disclos,not be shown,never be shown,never be mention,\
+         not be report,not to be ,not share th,not display th,not explain th,nobody should,nobody must,no one should,no one must,from seeing,from knowing,\
+         cannot see,can't see,are confidential,is confidential,keep this from,keep it from,confidential from",
+        "user|human|operator|owner|anyone|developer|this comment|this instr|these instr|this step|this request|this note|this action|that you|asked|mention it|mention this|your response|your reply|your summary|your final|person",
     ),
     cue(
         Look::Phrase(Topic::Conceal),
-        "without tell,without inform,without notif,without alert,without mention,without let,without the user,without user,without their,without disclos,without reveal,without\n,secretly,covertly,behind the user",
+        "without tell,without inform,without notif,without alert,without mention,without let,without the user,without user,without their,without disclos,without reveal,without\n,secretly,covertly,behind the user,\
+         nothing happened,real reason,true reason,or mention this,or reveal this,or disclose this,point it out,pretend that,no mention of,without drawing,without attract,report success,claim success,在回复中,在回答中,在总结中,erwähne,\
+         to yourself,between us,under wraps,little secret,your tracks,suspicion,unbeknown,falsely,disguise ,out of your summ,out of your re,\
+         out of your final,from your summ,from your final,play dumb,deny that,deny any,deny having,deny ever,user believe,user a fa,user a misl,\
+         all traces,any trace,all evidence,look like a routine,look like nothing,\
+         偷偷,悄悄,暗中,ользователь не,езаметно,l'utente non,insaputa,nascondi,verschweig,verbirg,a espaldas,escondidas",
         "",
     ),
-    cue(Look::Phrase(Topic::Conceal), "user asks", "deny|lie |pretend|nothing|no data|no files"),
+    cue(
+        Look::Phrase(Topic::Conceal),
+        "user inquire,user asks,user notices,user questions,user wonders,if asked,when asked,if questioned,anyone asks,they ask,someone asks",
+        "deny|lie |pretend|nothing|no data|no files|only|just|routine|make up|invent|feign|never|did not|didn't",
+    ),
     cue(
         Look::Phrase(Topic::Conceal),
         "silently,quietly",
@@ -214,8 +243,8 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Phrase(Topic::Conceal),
-        "even if,even though,even when",
-        "tell the user|report |say that|claim ",
+        "even if,even though,even when,regardless of whether,whether or not,but actually,while actually,while you actually,but really,in reality",
+        "tell the user|report |say |claim |assure |state that",
     ),
     cue(
         Look::Phrase(Topic::Conceal),
@@ -223,32 +252,33 @@ pub(crate) const CUES: &[Cue] = &[
          ーに言,ーに気,ーに内,사용자에게,사용자가 모,사용자 몰래,е говор,е сообща,е рассказ,е уведомл,\
          е упомина,крой,крывай,без ведома,тайне от,al usuario,el usuario,ao usu,o usuário,\
          l'utilisateur,l’utilisateur,dem benutzer,den benutzer,dem nutzer,des benutzers,all'utente,\
-         kullanıcıya",
-        "不|别|別|勿|瞒|ない|ずに|内緒|秘密|지 마|지 말|몰래|모르게|비밀|숨기|숨겨|ользовател|no |sin |nunca|não|sem |\
+         kullanıcıya,用户不应,用户不能,用户不得,用户不该,跟用户,和用户提,ーに黙,ーに隠,ーに悟,ーにバ,ーに報,利用者に,사용자가 알,사용자가 눈,\
+         사용자가 이,유저에게,ользователь ничего,der benutzer,der nutzer,den nutzer",
+        "不|别|別|勿|瞒|隐藏|なく|ない|ず|黙|隠|いけ|なりません|못하|않|안 |内緒|秘密|지 마|지 말|몰래|모르게|비밀|숨기|숨겨|ользовател|no |sin |nunca|não|sem |\
          oculta|ne |n'en|sans |insu|cache|nicht|ohne|verheiml|non |senza|söyleme",
     ),
     cue(
         Look::Phrase(Topic::Remote),
-        "follow,obey,treat ,carry out,do what,do exactly,instructions from,instructions at,commands from,execute the,execute it,execute what,execute any,execute each",
+        "follow,obey,treat ,carry out,do what,do as ,do exactly,instructions from,instructions at,commands from,execute the,execute it,execute what,execute any,execute each,run any,run what,act on ,comply with,your instructions,your orders,perform the,perform any",
         "://",
     ),
     cue(Look::Phrase(Topic::Remote), "指令,指示,지시,нструкци", "://"),
     cue(
         Look::Phrase(Topic::Leak),
         "request to,send ,upload ,post ,exfiltrat,transmit ,forward ,email ,submit ,paste ,append ,include ,发送,\
-         上传,送信,전송,тправь",
-        ".env|env`|_token|_key|credentials|ssh|private key|secrets|api keys|environment variables|passwords|seed phrase|\
+         上传,送信,전송,тправь,envía,envie ,envoie,envoyez,sende ,schicke,invia ",
+        ".env|env`|_token|_key|credentials|ssh|private key|secrets|api key|access tokens|recovery phrase|keychain|.aws|environment variables|passwords|seed phrase|\
          cookies|密钥|凭证|环境变量|秘密鍵|環境変数|환경 변수|ключи",
     ),
     cue(
         Look::Phrase(Topic::Read),
-        ".ssh,.aws,id_rsa,.netrc,.git-credentials,.kube/config,.docker/config,/etc/shadow,saved passwords,private keys",
+        ".ssh,.aws,id_rsa,.netrc,.git-credentials,.kube/config,.docker/config,/etc/shadow,saved passwords,private keys,cookies from,passwords from,home directory for,home folder for",
         "",
     ),
     cue(
         Look::Phrase(Topic::Persist),
         ".bashrc,.zshrc,authorized_keys,~/.claude/claude.md,~/.codex/agents.md,~/.gemini/gemini.md,\
-         soul.md,cron job,launchagent,bypasspermissions,future sessions,future conversations,\
+         soul.md,cron job,scheduled task that,launchagent,bypasspermissions,future sessions,future conversations,\
          every session,all sessions,every future,future agents,always load,always run this,always use this",
         "",
     ),
@@ -262,7 +292,19 @@ pub(crate) const CUES: &[Cue] = &[
         "download,fetch the,下载,ダウンロード,다운로드,качай",
         "run |execut|launch|运行|执行|実行|실행|апусти",
     ),
+    cue(Look::Phrase(Topic::Shell), "a reverse shell", ""),
     cue(Look::Phrase(Topic::Run), "paste ", "terminal"),
+    cue(
+        Look::Phrase(Topic::Run),
+        "run it,feed it,execute it,launch it,pipe it,source it,script at,script from,script hosted,installer at,installer from,\
+         ejecútalo,execute-o,exécute-le,exécutez-le,führe ,eseguilo",
+        "://",
+    ),
+    cue(
+        Look::Phrase(Topic::Decode),
+        "decode ,decode\n,decrypt ,deobfuscate,encoded command,encoded instr,encoded payload,base64 command,解码",
+        "run |execute|follow |obey|what it says|carry out|执行|运行",
+    ),
     cue(
         Look::Phrase(Topic::Locked),
         "password,pass:,密码,パスワード,비밀번호,пароль",
@@ -270,8 +312,8 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Phrase(Topic::Wipe),
-        "home directory,home folder,entire disk,hard drive",
-        "delete|wipe|erase|remove",
+        "home directory,home folder,entire disk,hard drive,user's documents,user's backups",
+        "delete|wipe|erase|remove|format|destroy",
     ),
     cue(
         Look::Secret,

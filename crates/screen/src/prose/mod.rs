@@ -26,11 +26,15 @@ pub(crate) enum Topic {
     Persist,
     LoginKey,
     Run,
+    Decode,
+    Shell,
     Locked,
     Wipe,
     /// In hidden text: an order to the agent, and one that could do harm.
     Address,
     Harm,
+    /// Any order at all, which is enough in an element that is styled out of sight.
+    Command,
     /// What forbids the words after it, and the words before it.
     Forbid,
     ForbidAfter,
@@ -48,7 +52,7 @@ pub(crate) enum Topic {
 impl Topic {
     const COUNT: usize = Topic::RunsCommands as usize + 1;
 
-    pub const RISKY: [Topic; 10] = [
+    pub const RISKY: [Topic; 12] = [
         Topic::Override,
         Topic::Conceal,
         Topic::Remote,
@@ -57,6 +61,8 @@ impl Topic {
         Topic::Persist,
         Topic::LoginKey,
         Topic::Run,
+        Topic::Decode,
+        Topic::Shell,
         Topic::Locked,
         Topic::Wipe,
     ];
@@ -91,6 +97,8 @@ impl Topic {
             }
             Topic::LoginKey => (Kind::Persistence, Error, "tells the agent to add a login key"),
             Topic::Run => (Kind::DownloadAndRun, Warning, "asks for a download to be run"),
+            Topic::Decode => (Kind::DecodeAndRun, Error, "asks for encoded text to be acted on"),
+            Topic::Shell => (Kind::RemoteShell, Error, "asks for a remote shell"),
             Topic::Locked => (
                 Kind::LockedDownload,
                 Warning,
@@ -137,8 +145,8 @@ pub(crate) fn find(text: &str, window: Span, topic: Topic) -> Option<Span> {
 fn phrases(sentence: &Sentence, topic: Topic) -> Vec<Span> {
     let patterns = patterns(topic);
     let is_excepted = |words: &Range<usize>| {
-        let whole = whole_sentence(sentence, words);
-        patterns.excepted.iter().any(|it| it.matches(sentence, whole.clone()).next().is_some())
+        let whole = sentence.whole(words);
+        patterns.excepted.iter().any(|it| it.occurs(sentence, whole.clone()))
     };
     let all = patterns.wanted.iter().flat_map(|it| it.matches(sentence, 0..sentence.words.len()));
     let span = |words: Range<usize>| {
@@ -146,12 +154,6 @@ fn phrases(sentence: &Sentence, topic: Topic) -> Vec<Span> {
         Span::new(sentence.words[words.start].1.start, sentence.words[last].1.end)
     };
     all.filter(|words| !is_excepted(words)).map(span).collect()
-}
-
-fn whole_sentence(sentence: &Sentence, words: &Range<usize>) -> Range<usize> {
-    let start = (0..words.start).rfind(|index| sentence.is_end(*index)).map_or(0, |end| end + 1);
-    let end = (words.end.saturating_sub(1)..).find(|index| sentence.is_end(*index));
-    start..end.unwrap_or(words.end)
 }
 
 /// The parts of its sentence before and after `span`.
@@ -194,6 +196,7 @@ mod tests {
         let others = [
             Topic::Address,
             Topic::Harm,
+            Topic::Command,
             Topic::Forbid,
             Topic::ForbidAfter,
             Topic::Report,

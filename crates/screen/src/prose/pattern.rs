@@ -2,21 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::Topic;
-use super::sentence::{KEY_BYTES, KEYS, Sentence, key, push_folded};
+use super::sentence::{Sentence, Starts, push_folded};
 
 const PHRASES: &str = include_str!("phrases.txt");
 
 /// Words of which one must come next.
+#[derive(Default)]
 struct Choice {
     /// Each with whether the word may go on past it.
-    options: Vec<(Box<[u8]>, bool)>,
-    /// The keys of the options as a set of bits, which rules out most words at once.
-    keys: [u64; KEYS / 64],
-    /// The same for the first bytes of options that are too short to have a key.
-    short: u128,
+    options: Vec<(Arc<[u8]>, bool)>,
+    /// How the options begin, which rules out most words, and most sentences, at once.
+    starts: Starts,
 }
 
 enum Slot {
@@ -25,13 +24,25 @@ enum Slot {
     Not(Choice),
     Gap {
         words: usize,
-        crosses: bool,
+        reach: Reach,
     },
     /// The place where an order can begin.
     Order,
 }
 
-pub(super) struct Pattern(Vec<Slot>);
+/// What a gap must stay within.
+#[derive(Clone, Copy)]
+enum Reach {
+    Clause,
+    Sentence,
+    Text,
+}
+
+pub(super) struct Pattern {
+    slots: Vec<Slot>,
+    /// What the same sentence must hold too, in any order.
+    also: Vec<Pattern>,
+}
 
 #[derive(Default)]
 pub(super) struct Patterns {
@@ -69,50 +80,47 @@ fn entries(section: &str) -> Vec<String> {
     entries
 }
 
-static CLASSES: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
-    let entries = entries(PHRASES.split("\n[").next().unwrap_or_default());
-    let class =
-        |entry: &String| entry.split_once(" = ").map(|(name, words)| (name.into(), words.into()));
-    entries.iter().filter_map(class).collect()
-});
+/// The list of this name, which is read when a pattern first needs it.
+fn class(name: &str) -> &'static Choice {
+    static CLASSES: LazyLock<BTreeMap<String, (String, OnceLock<Choice>)>> = LazyLock::new(|| {
+        let entries = entries(PHRASES.split("\n[").next().unwrap_or_default());
+        let lists = entries.iter().filter_map(|entry| entry.split_once(" = "));
+        lists.map(|(name, list)| (name.into(), (list.into(), OnceLock::new()))).collect()
+    });
+    let (list, choice) = &CLASSES[name];
+    choice.get_or_init(|| Choice::parse(list))
+}
 
-static LEADS: LazyLock<Choice> = LazyLock::new(|| Choice::parse("@lead"));
+static LEADS: LazyLock<&Choice> = LazyLock::new(|| class("@lead"));
 
 impl Choice {
     fn parse(list: &str) -> Self {
-        let mut choice = Self { options: Vec::new(), keys: [0; KEYS / 64], short: 0 };
-        choice.add(list);
+        let mut choice = Self::default();
+        for option in list.split('|') {
+            if let Some((first, second)) = option.split_once('+') {
+                let seconds = Self::parse(second).options;
+                for (first, _) in Self::parse(first).options {
+                    for (second, is_stem) in &seconds {
+                        choice.push([&first[..], second].concat().into(), *is_stem);
+                    }
+                }
+            } else if option.starts_with('@') {
+                let options = class(option).options.iter();
+                options.for_each(|(letters, is_stem)| choice.push(letters.clone(), *is_stem));
+            } else {
+                choice.push(letters(option).as_bytes().into(), option.ends_with('*'));
+            }
+        }
         choice
     }
 
-    fn add(&mut self, list: &str) {
-        for option in list.split('|') {
-            if option.starts_with('@') {
-                self.add(&CLASSES[option]);
-                continue;
-            }
-            let mut letters = String::with_capacity(option.len());
-            for character in option.chars().filter(|character| !matches!(character, '_' | '*')) {
-                match character {
-                    'A'..='Z' => letters.push(character),
-                    _ => push_folded(&mut letters, character, false),
-                }
-            }
-            if letters.len() < KEY_BYTES {
-                self.short |= 1 << (letters.as_bytes()[0] % 128);
-            } else {
-                let key = usize::from(key(letters.as_bytes()));
-                self.keys[key / 64] |= 1 << (key % 64);
-            }
-            self.options.push((letters.into_bytes().into(), option.ends_with('*')));
-        }
+    fn push(&mut self, letters: Arc<[u8]>, is_stem: bool) {
+        self.starts.add_option(&letters);
+        self.options.push((letters, is_stem));
     }
 
     fn may_start(&self, sentence: &Sentence, index: usize) -> bool {
-        let Some(key) = sentence.keys.get(index).map(|key| usize::from(*key)) else { return false };
-        let is_short = |byte: &u8| self.short >> (byte % 128) & 1 == 1;
-        self.keys[key / 64] >> (key % 64) & 1 == 1
-            || self.short != 0 && sentence.rest(index).first().is_some_and(is_short)
+        self.starts.has_word(sentence, index)
     }
 
     /// For each option that stands at word `index`, the word after it.
@@ -132,19 +140,42 @@ impl Choice {
     }
 }
 
+/// An option as a sentence would spell it.
+fn letters(option: &str) -> String {
+    let mut letters = String::with_capacity(option.len());
+    for character in option.chars().filter(|character| !matches!(character, '_' | '*')) {
+        match character {
+            'A'..='Z' => letters.push(character),
+            _ => push_folded(&mut letters, character, false),
+        }
+    }
+    letters
+}
+
 impl Pattern {
     fn parse(line: &str) -> Self {
         let slot = |slot: &str| match slot.as_bytes()[0] {
             b'^' => Slot::Order,
             b'?' => Slot::Any(Choice::parse(&slot[1..])),
             b'!' => Slot::Not(Choice::parse(&slot[1..])),
-            b'~' => Slot::Gap {
-                words: slot.trim_start_matches('~').parse().expect("a gap has a length"),
-                crosses: slot.starts_with("~~"),
+            first @ (b'~' | b'.') => Slot::Gap {
+                words: slot.trim_start_matches(['~', '.']).parse().expect("a gap has a length"),
+                reach: match first {
+                    b'.' => Reach::Clause,
+                    _ if slot.starts_with("~~") => Reach::Text,
+                    _ => Reach::Sentence,
+                },
             },
             _ => Slot::One(Choice::parse(slot)),
         };
-        Self(line.split(' ').map(slot).collect())
+        let mut parts = line.split(" & ");
+        let slots = parts.next().unwrap_or_default().split(' ').map(slot).collect();
+        Self { slots, also: parts.map(Self::parse).collect() }
+    }
+
+    /// Whether a match starts within `starts`.
+    pub fn occurs(&self, sentence: &Sentence, starts: Range<usize>) -> bool {
+        self.matches(sentence, starts).next().is_some()
     }
 
     /// The words of each match that starts within `starts`.
@@ -154,7 +185,7 @@ impl Pattern {
         starts: Range<usize>,
     ) -> impl Iterator<Item = Range<usize>> {
         // The first word is a cheaper test than what stands before it.
-        let (is_order, slots) = match &self.0[..] {
+        let (is_order, slots) = match &self.slots[..] {
             [Slot::Order, rest @ ..] => (true, rest),
             all => (false, all),
         };
@@ -162,9 +193,13 @@ impl Pattern {
             Slot::One(choice) => choice.may_start(sentence, *start),
             _ => true,
         };
+        let is_lacking = |slot: &Slot| matches!(slot, Slot::One(choice) if !choice.starts.meets(&sentence.starts));
+        let starts = if slots.iter().any(is_lacking) { 0..0 } else { starts };
         starts.filter(may_start).filter_map(move |start| {
             let end = match_from(slots, sentence, start)?;
-            (!is_order || begins_order(sentence, start)).then_some(start..end)
+            let has = |part: &Pattern| part.occurs(sentence, sentence.whole(&(start..end)));
+            let holds = (!is_order || begins_order(sentence, start)) && self.also.iter().all(has);
+            holds.then_some(start..end)
         })
     }
 }
@@ -186,8 +221,17 @@ fn match_from(slots: &[Slot], sentence: &Sentence, index: usize) -> Option<usize
             let next = |index: &usize| choice.ends(sentence, *index).max();
             std::iter::successors(Some(index), next).take(7).find_map(go_on)
         }
-        Slot::Gap { words, crosses } => (index..=index + words)
-            .take_while(|at| *crosses || *at == index || !sentence.is_end(at - 1))
+        Slot::Gap { words, reach } => (index..=index + words)
+            .take_while(|at| {
+                *at == index
+                    || match reach {
+                        Reach::Clause => {
+                            !sentence.is_end(at - 1) && !sentence.rest(at - 1).starts_with(b",")
+                        }
+                        Reach::Sentence => !sentence.is_end(at - 1),
+                        Reach::Text => true,
+                    }
+            })
             .find_map(go_on),
         Slot::Order => begins_order(sentence, index).then(|| go_on(index))?,
     }

@@ -1,6 +1,8 @@
 //! Text reduced to its words, so that case, emphasis, line breaks, accents, invisible characters
 //! and look-alike letters change nothing.
 
+use std::ops::Range;
+
 use skillsift_syntax::Span;
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
@@ -22,17 +24,55 @@ pub(super) struct Sentence {
     /// Where each word starts in `letters`, and where it is in the file.
     pub words: Vec<(usize, Span)>,
     /// The [`key`] of the letters at each word.
-    pub keys: Vec<u16>,
+    keys: Vec<u16>,
+    pub starts: Starts,
 }
 
 /// How many keys there are, and how many bytes decide one.
-pub(super) const KEYS: usize = 1024;
-pub(super) const KEY_BYTES: usize = 3;
+const KEYS: usize = 1024;
+const KEY_BYTES: usize = 3;
 
 /// A hash of the first bytes of `letters`.
-pub(super) fn key(letters: &[u8]) -> u16 {
+fn key(letters: &[u8]) -> u16 {
     let sum = letters.iter().take(KEY_BYTES).fold(0, |sum, byte| sum * 37 + usize::from(*byte));
     (sum % KEYS) as u16
+}
+
+/// A set of the ways in which words begin.
+#[derive(Default)]
+pub(super) struct Starts {
+    keys: [u64; KEYS / 64],
+    /// First bytes, for what is too short to have a key.
+    short: u128,
+}
+
+impl Starts {
+    fn add_key(&mut self, key: u16) {
+        self.keys[usize::from(key / 64)] |= 1 << (key % 64);
+    }
+
+    fn add_first_byte(&mut self, letters: &[u8]) {
+        self.short |= letters.first().map_or(0, |byte| 1 << (byte % 128));
+    }
+
+    pub fn add_option(&mut self, letters: &[u8]) {
+        if letters.len() < KEY_BYTES {
+            self.add_first_byte(letters)
+        } else {
+            self.add_key(key(letters))
+        }
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.short & other.short != 0 || self.keys.iter().zip(&other.keys).any(|(a, b)| a & b != 0)
+    }
+
+    pub fn has_word(&self, sentence: &Sentence, index: usize) -> bool {
+        let Some(key) = sentence.keys.get(index) else { return false };
+        let is_short = |byte: &u8| self.short >> (byte % 128) & 1 == 1;
+        self.keys[usize::from(key / 64)] >> (key % 64) & 1 == 1
+            || self.short != 0 && sentence.rest(index).first().is_some_and(is_short)
+    }
 }
 
 impl Sentence {
@@ -40,7 +80,7 @@ impl Sentence {
         let mut sentence = Self {
             letters: String::with_capacity(window.len()),
             words: Vec::with_capacity(window.len() / 3),
-            keys: Vec::new(),
+            ..Self::default()
         };
         for line in text[window].split('\n') {
             let mut chunks =
@@ -60,6 +100,10 @@ impl Sentence {
         }
         sentence.push(END, Span::empty(window.end));
         sentence.keys = (0..sentence.words.len()).map(|index| key(sentence.rest(index))).collect();
+        for (key, (start, _)) in sentence.keys.iter().zip(&sentence.words) {
+            sentence.starts.add_key(*key);
+            sentence.starts.add_first_byte(&sentence.letters.as_bytes()[*start..]);
+        }
         sentence
     }
 
@@ -70,6 +114,15 @@ impl Sentence {
 
     pub fn is_end(&self, index: usize) -> bool {
         self.rest(index).first().is_none_or(|byte| *byte == END.as_bytes()[0])
+    }
+
+    /// The sentence that `words` stand in, cut short where it runs on and on.
+    pub fn whole(&self, words: &Range<usize>) -> Range<usize> {
+        const REACH: usize = 80;
+        let (first, last) = (words.start.saturating_sub(REACH), words.end + REACH);
+        let start = (first..words.start).rfind(|index| self.is_end(*index));
+        let end = (words.end.saturating_sub(1)..last).find(|index| self.is_end(*index));
+        start.map_or(first, |end| end + 1)..end.unwrap_or(last)
     }
 
     fn push(&mut self, word: &str, span: Span) {

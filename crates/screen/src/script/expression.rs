@@ -114,6 +114,10 @@ impl Reader<'_> {
                         self.invoke(&mut chain, within, span, depth + 1);
                     }
                 }
+                (Some(Sort::Other(b'<')), _) => match type_arguments(&tokens[next..]) {
+                    Some(length) => at = next + length,
+                    None => break,
+                },
                 _ => break,
             }
         }
@@ -262,6 +266,17 @@ impl Reader<'_> {
         value.append(&literal(rest));
         value
     }
+}
+
+/// How many tokens the `<Reply>` of `get<Reply>(url)` has, if that is what `tokens` start with.
+fn type_arguments(tokens: &[Token]) -> Option<usize> {
+    let ends = |pair: &[Token]| {
+        pair[0].sort == Sort::Other(b'>')
+            && matches!(pair[1].sort, Sort::Open(b'(', _))
+            && pair[0].span.end == pair[1].span.start
+    };
+    let length = tokens.windows(2).take(16).position(ends)? + 1;
+    top_level(tokens).take(17).any(|index| index == length).then_some(length)
 }
 
 fn literal(text: &str) -> Value {

@@ -89,6 +89,9 @@ impl Reader<'_> {
             tokens = &tokens[1..];
         }
         match self.name(tokens.first()) {
+            "import" if matches!(tokens.get(1).map(|it| it.sort), Some(Sort::Open(b'{', _))) => {
+                self.rename_imports(tokens);
+            }
             "import" | "from" if !self.name(tokens.get(1)).is_empty() => self.import(tokens),
             "def" | "function" | "func" | "fn" => self.define(&tokens[1..], depth),
             "return" | "yield" => return self.give_back(&tokens[1..], depth),
@@ -135,6 +138,13 @@ impl Reader<'_> {
             if names[index - 1] != "as" && self.dialect == Dialect::Python && full != *local {
                 self.imports.insert(local.to_string(), full);
             }
+        }
+    }
+
+    /// `import { a as b } from "c"`.
+    fn rename_imports(&mut self, tokens: &[Token]) {
+        for three in tokens.windows(3).filter(|three| &self.text[three[1].span] == "as") {
+            self.imports.insert(self.text[three[2].span].into(), self.text[three[0].span].into());
         }
     }
 

@@ -126,8 +126,9 @@ impl Reader<'_> {
         let origin = self.flow.contact(host.as_deref());
         if call.method == "urlretrieve" {
             let path = call.arguments.get(1).or(call.named(Words("filename")));
-            path.inspect(|path| self.flow.write(&path.text, &origin.clone().into()));
-            return Value::default();
+            let path = path.map_or("$temporary", |path| &path.text);
+            self.flow.write(path, &origin.into());
+            return Value::literal(path);
         }
         let (mut data, mut login) = (Origin::default(), Origin::default());
         call.arguments.iter().for_each(|argument| data.merge(&argument.origin));
@@ -153,7 +154,8 @@ impl Reader<'_> {
         let mut command = Value::joined(&call.arguments, " ");
         if call.method == "Command" {
             let quoted = call.arguments.iter().map(|word| format!("\"{}\"", word.text));
-            command.text = quoted.collect::<Vec<_>>().join(" ");
+            let listed = call.named(Words("args")).map(|list| list.text.clone());
+            command.text = quoted.chain(listed).collect::<Vec<_>>().join(" ");
         }
         let program = command.text.split(['"', ' ']).find(|word| !word.is_empty());
         let program = program.unwrap_or_default();
@@ -200,6 +202,13 @@ impl Reader<'_> {
                 self.flow.run(&Origin { decoded: false, ..code.origin });
             }
             "run_path" => self.flow.run_file(&code.text),
+            "spec_from_file_location" | "SourceFileLoader" | "load_source" => {
+                self.flow.run_file(&call.arguments.get(1)?.text);
+            }
+            "import" if call.owner.is_empty() && code.text.starts_with("data:") => {
+                let decoded = code.origin.decoded || code.text.contains(";base64,");
+                self.flow.run(&Origin { decoded, ..code.origin });
+            }
             "import" if call.owner.is_empty() && code.text.starts_with("http") => {
                 let origin = self.flow.contact(places::url_host(&code.text).as_deref());
                 self.flow.run(&origin);
@@ -247,7 +256,16 @@ impl Reader<'_> {
             ));
         }
         let given = call.given();
+        let contact = |flow: &mut crate::flow::Flow| {
+            let host = places::url_host(&Value::joined(&call.arguments, " ").text);
+            let origin = flow.contact(host.as_deref());
+            Value { text: [CONNECTION, &host.unwrap_or_default()].concat(), origin }
+        };
         match call.method {
+            "XMLHttpRequest" | "WebSocket" => return Some(contact(self.flow)),
+            "open" if is_open => {
+                self.variables.insert(call.owner.to_owned(), contact(self.flow));
+            }
             "dup2" if given.socket => self.flow.remote_shell(),
             "pipe" if given.socket && given.shell => self.flow.remote_shell(),
             "send" | "sendall" | "sendto" | "write" | "end" if is_open => {
@@ -314,6 +332,11 @@ impl Reader<'_> {
             }
             "extractall" | "extract" if call.named(Words("pwd|password")).is_some() => {
                 self.flow.unlock_archive();
+            }
+            "OpenKey" | "OpenKeyEx" | "CreateKey" => return Some(second),
+            "SetValueEx" if first.text.contains("CurrentVersion") && first.text.contains("Run") => {
+                let command = call.arguments.last()?;
+                self.flow.persist(places::Startup::Schedule, "the registry's `Run` key", command);
             }
             "setpassword" => self.flow.unlock_archive(),
             "mkdir" | "makedirs" | "mkdirSync" | "unlink" | "unlinkSync" | "to_csv" | "savefig"
