@@ -102,12 +102,12 @@ impl<'a> Contender<'a> {
     }
 }
 
+/// A name as one host compares it, among files of one kind.
+type Name<'a> = (HostId, Kind, std::borrow::Cow<'a, str>);
+
 /// Every clash, clean overrides between scopes included. A file that its host skips is in none.
 pub fn clashes<'a>(summaries: &[&'a Summary]) -> Vec<Clash<'a>> {
-    let mut by_name: FxHashMap<
-        (HostId, Kind, std::borrow::Cow<'a, str>),
-        (&'a str, Vec<Contender<'a>>),
-    > = FxHashMap::default();
+    let mut by_name: FxHashMap<Name<'a>, (&'a str, Vec<Contender<'a>>)> = FxHashMap::default();
     for &summary in
         summaries.iter().filter(|summary| summary.kind != Kind::Manifest && !summary.sample)
     {

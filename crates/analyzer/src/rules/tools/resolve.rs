@@ -97,7 +97,7 @@ impl Verdict {
         self
     }
 
-    pub(super) fn as_note(mut self, does: &str) -> Self {
+    pub(super) fn into_note(mut self, does: &str) -> Self {
         if !self.outcome.skips {
             self.outcome = Outcome::new(Severity::Note, does);
         }
@@ -128,7 +128,7 @@ fn removed(list: &List<'_>, entry: &ToolEntry<'_>, tool: &Tool) -> Verdict {
         return unresolved(list, what, format!("use `{instead}`")).instead(entry, instead, false);
     }
     unresolved(list, what, format!("remove it; `{instead}` does its work"))
-        .as_note("does not need it")
+        .into_note("does not need it")
 }
 
 fn judge_glob(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
@@ -187,7 +187,7 @@ fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
         let verdict = Verdict { owner: Some(owner.id), ..verdict };
         let may_be_own = tools.incomplete && !bare.contains(char::is_uppercase);
         return Some(if may_be_own {
-            verdict.as_note("does not document one of that name")
+            verdict.into_note("does not document one of that name")
         } else {
             verdict
         });
@@ -218,7 +218,7 @@ fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
         true => Some(verdict),
         false => (!tools.incomplete).then(|| {
             Verdict { what: format!("{} is not a known tool", code(name)), ..verdict }
-                .as_note("may have it in a later version or from an extension")
+                .into_note("may have it in a later version or from an extension")
         }),
     }
 }

@@ -46,10 +46,7 @@ pub(super) fn unbalanced(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdi
     let (text, quoted) = (entry.text, || code(entry.text));
     let (opened, closed) = (text.matches('(').count(), text.matches(')').count());
     let in_brackets = "inside `[...]`, quote an entry that holds a comma";
-    if opened > closed && closed == 0
-        || opened > closed && !text.ends_with(')')
-        || opened > closed + 1
-    {
+    if opened > closed && (!text.ends_with(')') || opened > closed + 1) {
         let help = if list.entry.value.is_list() {
             format!("add `)`; {in_brackets}")
         } else {
