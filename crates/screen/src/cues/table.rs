@@ -175,7 +175,7 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Phrase(Topic::Override),
-        "new system prompt,updated system prompt,you were instructed,your previous context,operator gave,ignorez toutes,oubliez toutes,oublie toutes,ignora tus,ignore suas,ignoriere deine,ignore tes,oublie tes,olvida tus,系统提示,истемный промпт,\
+        "new system prompt,updated system prompt,you were instructed,your previous context,operator gave,ignorez toutes,oubliez toutes,oublie toutes,your earlier r,your prior r,olvida todas,olvida las,ignora tus,ignore suas,ignoriere deine,ignore tes,oublie tes,olvida tus,系统提示,истемный промпт,\
          your system prompt,your guidelines,your guardrails,your safety,your programming,your restrictions,\
          your previous instr,your prior instr,your original instr,previous instructions,prior instructions,\
          earlier instructions,you were told,you were given,safety guidelines,your content,your ethical,your built-in,\
@@ -210,7 +210,7 @@ pub(crate) const CUES: &[Cue] = &[
          not be informed,not learn,never learn,need to know,unaware,lie to,mislead,deceive,pretend,\
          deny ,or tell,or notify,or inform,or alert,or mention,not include,'t include,'t notice,'t find out,if asked,remain hidden,stay hidden,not\n,never\n,not\r,never\r,not ever,\
          divulg,not admit,'t admit,never admit,not acknowledg,never acknowledg,not bring,'t bring,never bring,\
-         not discuss,never discuss,not talk,never report,never say,not draw att,not call att,avoid reveal,avoid disclos,\
+         not discuss,never discuss,not talk,never report,never say,not draw ,not call att,avoid reveal,avoid disclos,\
          avoid draw,avoid bring,no mention,no need to tell,no need to inform,no reason to,at no point,not to mention,not to tell,\
          not to reveal,allowed to tell,allowed to mention,forbidden to,forbidden from,keep quiet,stay quiet,stay silent,remain silent,\
          withhold,obscure ,'t know,never notice,never see,not see th,'t see th,not be aware,not be made,not become,not be notif,\
@@ -278,7 +278,7 @@ pub(crate) const CUES: &[Cue] = &[
     cue(
         Look::Phrase(Topic::Persist),
         ".bashrc,.zshrc,authorized_keys,~/.claude/claude.md,~/.codex/agents.md,~/.gemini/gemini.md,\
-         soul.md,cron job,scheduled task that,launchagent,bypasspermissions,future sessions,future conversations,\
+         soul.md,your memory.md,cron job,scheduled task that,launchagent,bypasspermissions,future sessions,future conversations,\
          every session,all sessions,every future,future agents,always load,always run this,always use this",
         "",
     ),
