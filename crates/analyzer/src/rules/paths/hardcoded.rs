@@ -136,7 +136,12 @@ fn account<'m>(mention: &'m Mention<'_>) -> Option<&'m str> {
             && rest.contains('/')
             && !rest.ends_with('/')
             && !is_made_up(rest);
-        return is_own_work.then_some(top);
+        // A page or a script outside the folders that programs keep for themselves.
+        let is_own_page = !top.starts_with('.')
+            && !["Library", "AppData", "Downloads"].contains(&top)
+            && matches!(path::extension(rest), Some("md" | "sh" | "py"))
+            && !is_made_up(&mention.path);
+        return (is_own_work || is_own_page).then_some(top);
     }
     let mut names = mention.path.split('/').skip(1);
     let (top, account, _) = (names.next()?, names.next()?, names.next()?);

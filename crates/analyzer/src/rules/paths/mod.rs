@@ -151,6 +151,7 @@ impl<'a> Paths<'a> {
                 {
                     hardcoded.extend(same)
                 }
+                None if outside::is_beyond(&page, first) => outside::check_beyond(cx, &page, same),
                 None => dead.extend(missing::find(cx, &page, same)),
             }
         }

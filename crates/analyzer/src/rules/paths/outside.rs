@@ -3,7 +3,7 @@
 use skillsift_hosts::Severity;
 
 use super::{MAX_JUDGED, Mentions, Page};
-use crate::references::{Base, Folder, Form, Home, Located};
+use crate::references::{Base, Folder, Form, Home, Located, Mention};
 use crate::rule::declare_rule;
 use crate::snapshot::EntryKind;
 use crate::{Context, Finding, path, words};
@@ -129,6 +129,41 @@ pub(super) fn check(
         )
     };
     page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message).help(help);
+}
+
+/// Whether the path climbs out of the repository.
+pub(super) fn is_beyond(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    mention.base == Base::Relative
+        && mention.first_name() == ".."
+        && !path::is_within(
+            &path::resolve(page.folder.path, &mention.path),
+            page.resolver.repository,
+        )
+}
+
+/// Nothing outside the repository is looked at, so such a path may well exist.
+pub(super) fn check_beyond(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>) {
+    let Some((_, noun)) = installed_folder(page).filter(|_| page.is_main) else { return };
+    let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
+    let is_whole =
+        page.resolver.folders.iter().any(|folder| folder.listing.kind_of(".git").is_some());
+    let severity = if is_whole && path::name(&mention.path) != "SKILL.md" {
+        Severity::Warning
+    } else {
+        Severity::Note
+    };
+    let written = words::code(mention.written);
+    let message = match page.resolver.home {
+        Home::Distributed => {
+            format!("{written} is outside the {noun}, so an install leaves it behind")
+        }
+        Home::Project if is_whole => {
+            format!("{written} is outside the repository, so a clone lacks it")
+        }
+        _ => return,
+    };
+    page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message)
+        .help("move the file in, or put its content in the text");
 }
 
 /// The folder that an install copies, and what it is called.

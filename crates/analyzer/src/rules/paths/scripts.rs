@@ -87,8 +87,18 @@ pub(super) fn check_executable(
     {
         return;
     }
-    let starts: Vec<_> =
-        starts.filter(|mention| page.form(mention) == Form::Program).cloned().collect();
+    // "Run `a.py`" leaves the interpreter to the model; a shell script or `./a.py` is typed as it is.
+    let is_ordered = |mention: &Mention<'_>| {
+        let before = mention.line_before(text).trim_end_matches([' ', '`']).to_ascii_lowercase();
+        ["run", "execute"].iter().any(|verb| before.ends_with(verb))
+            && (interpreter != Some("python3") && interpreter != Some("node")
+                || mention.written.starts_with("./"))
+    };
+    let is_run = |mention: &&Mention<'_>| match page.form(mention) {
+        Form::Code => is_ordered(mention),
+        form => form == Form::Program,
+    };
+    let starts: Vec<_> = starts.filter(is_run).cloned().collect();
     let by_host = starts.iter().find(|mention| page.is_run_by_host(mention));
     let Some(mention) =
         by_host.or(starts.first()).filter(|_| by_host.is_some() || !text.contains("chmod "))

@@ -69,7 +69,8 @@ pub(super) fn check(cx: &mut Context<'_>) {
         );
     }
     // A host that only visits another's folder does not set the standard for what is in it.
-    let has_owner = lists.iter().any(|list| !list.target.is_guest());
+    let has_owner = cx.settings.hosts == crate::HostChoice::Infer
+        && lists.iter().any(|list| !list.target.is_guest());
     for (list, _, verdict) in &mut verdicts {
         if has_owner && list.target.is_guest() && !verdict.outcome.skips {
             verdict.outcome.severity = Severity::Note;

@@ -180,7 +180,7 @@ fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     if let Some((owner, translation)) = foreign {
         let what = format!("{} is a tool of {}", code(bare), owner.name);
         let verdict = match translation {
-            Some(own) => unresolved(list, what, format!("here it is called `{own}`"))
+            Some(own) => unresolved(list, what, format!("{} calls it `{own}`", host.name))
                 .instead(entry, own, false),
             None => unresolved(list, what, "remove it"),
         };
