@@ -53,7 +53,7 @@ fn other_encodings_are_named() {
 
 #[test]
 fn a_huge_file_is_refused_unread() {
-    gives("unreadable-file", "8 MiB", |sandbox| {
+    gives("unreadable-file", "4 MiB", |sandbox| {
         fs::File::create(sandbox.path(BAD)).unwrap().set_len(4 << 30).unwrap()
     });
 }

@@ -10,7 +10,7 @@ use crate::rules::{self, load};
 use crate::{Context, Document, Finding, Item, Settings, Summary, Tree, embedded, loose};
 
 /// No file larger than this is read.
-pub const MAX_FILE_BYTES: usize = 8 << 20;
+pub const MAX_FILE_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Checked {

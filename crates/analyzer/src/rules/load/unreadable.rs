@@ -12,7 +12,7 @@ declare_rule! {
     /// Finds a file or folder that cannot be read, so that nothing in it was checked.
     ///
     /// ## Why it matters
-    /// The cause may be its permissions, a size over 8 MiB, a name that is not UTF-8, a pipe or a
+    /// The cause may be its permissions, a size over 4 MiB, a name that is not UTF-8, a pipe or a
     /// device, or a link that leads to nothing or forms a loop. A host fails on most of these too,
     /// without a word.
     ///

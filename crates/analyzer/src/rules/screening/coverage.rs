@@ -26,7 +26,7 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// No finding about a file means nothing if the file was not read. It is a warning for what is
-    /// or may hold a script: an archive, a script that cannot be opened or is over 8 MiB, or code
+    /// or may hold a script: an archive, a script that cannot be opened or is over 4 MiB, or code
     /// past the limits on nesting and on the number of commands. It is a note for the folders
     /// `.git`, `node_modules` and `.venv`, which `check` passes over and `review` enters.
     ///

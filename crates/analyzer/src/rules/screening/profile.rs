@@ -19,7 +19,7 @@ pub struct Profile {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NotScreened {
     pub path: String,
-    /// Such as "a compiled program" or "over the limit of 8 MiB".
+    /// Such as "a compiled program" or "over the limit of 4 MiB".
     pub reason: String,
     /// It is, or may hold, a script or a program, as opposed to a picture or a font.
     pub may_run: bool,
