@@ -29,7 +29,7 @@ fn main() {
         for (name, profile) in &mut host.files {
             profile.name.clone_from(name);
             profile.place_pattern.iter().for_each(|pattern| _ = pattern.compile());
-            for (name, key) in &mut profile.keys {
+            for (name, key) in profile.keys.get_mut() {
                 let shared = docs.get(&(profile.kind, name.clone()));
                 key.doc = key.doc.take().or_else(|| shared.cloned());
                 if let Some(pattern) = &key.pattern {
@@ -41,7 +41,8 @@ fn main() {
                     tests.chain(condition.when.values()).for_each(|test| _ = test.compile());
                 }
             }
-            profile.keys = nest(std::mem::take(&mut profile.keys));
+            let keys = profile.keys.get_mut();
+            *keys = nest(std::mem::take(keys));
         }
     }
     let out = Path::new(&env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join("hosts.bin");

@@ -49,13 +49,14 @@ impl Source for Disk {
     }
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
-        let file = fs::File::open(path)?;
+        let mut file = fs::File::open(path)?;
         let length = file.metadata()?.len();
         if length > limit as u64 {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        let mut bytes = Vec::with_capacity(length as usize);
-        file.take(length).read_to_end(&mut bytes)?;
+        // One call, where `read_to_end` would feel its way in several.
+        let mut bytes = vec![0; length as usize];
+        file.read_exact(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -99,7 +99,9 @@ impl Walk<'_> {
         {
             place.boundary = place.real.as_str().into();
         }
-        if let Some(main_file) = listing.skill_file().filter(|_| !self.in_root || place.depth > 0) {
+        if let Some(main_file) =
+            listing.skill_file().filter(|_| !self.in_root || place.depth > 0 || place.in_skill)
+        {
             place.in_skill = true;
             if !self.is_selected(&place) {
                 self.entry(&place, main_file, &mut walked);

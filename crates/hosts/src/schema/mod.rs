@@ -4,6 +4,7 @@ mod caps;
 mod condition;
 mod id;
 mod key;
+mod keys;
 mod outcome;
 mod profile;
 mod tools;
@@ -15,6 +16,7 @@ pub use caps::{Cap, Counted, Listing, Loses, MovableHome};
 pub use condition::{Condition, DeclaredPath, PathForm};
 pub use id::{HostId, HostSet};
 pub use key::{Key, Pattern, Role, Split, Types};
+pub use keys::Keys;
 pub use outcome::{Defect, Outcome, Severity};
 pub use profile::{
     BODY, Body, ContextLines, Format, Identity, Kind, Packaged, Profile, Root, Scalars, Variable,

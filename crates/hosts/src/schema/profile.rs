@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cap, Counted, Defect, Key, Listing, Outcome, Pattern, Role};
+use super::{Cap, Counted, Defect, Key, Keys, Listing, Outcome, Pattern, Role};
 
 /// The target of an alias whose text belongs in the Markdown body.
 pub const BODY: &str = "(body)";
@@ -69,7 +69,7 @@ pub struct Profile {
     /// The spellings that count as booleans, where they are not YAML's.
     pub booleans: Vec<String>,
     pub booleans_any_case: bool,
-    pub keys: IndexMap<String, Key>,
+    pub keys: Keys,
     /// Further top-level keys that the host accepts, whose values are not judged.
     pub other_keys: Vec<String>,
     /// Wrong keys, each with the right one or [`BODY`]. Case and separators do not matter.

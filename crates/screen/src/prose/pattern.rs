@@ -1,7 +1,7 @@
 //! The small pattern language of `phrases.txt`, which describes it.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::Topic;
@@ -18,10 +18,16 @@ struct Choice {
     starts: Starts,
 }
 
+/// A slot's words, read when a sentence first gets that far. Most sentences fail at the first slot.
+struct Words {
+    written: Box<str>,
+    choice: OnceLock<&'static Choice>,
+}
+
 enum Slot {
-    One(Choice),
-    Any(Choice),
-    Not(Choice),
+    One(Words),
+    Any(Words),
+    Not(Words),
     Gap {
         words: usize,
         reach: Reach,
@@ -93,6 +99,25 @@ fn class(name: &str) -> &'static Choice {
 
 static LEADS: LazyLock<&Choice> = LazyLock::new(|| class("@lead"));
 
+impl From<&str> for Words {
+    fn from(written: &str) -> Self {
+        Self { written: written.into(), choice: OnceLock::new() }
+    }
+}
+
+impl Deref for Words {
+    type Target = Choice;
+
+    fn deref(&self) -> &Choice {
+        let is_one_list = || self.written.starts_with('@') && !self.written.contains(['|', '+']);
+        // Patterns last as long as the program, so their words may too.
+        self.choice.get_or_init(|| match is_one_list() {
+            true => class(&self.written),
+            false => Box::leak(Box::new(Choice::parse(&self.written))),
+        })
+    }
+}
+
 impl Choice {
     fn parse(list: &str) -> Self {
         let mut choice = Self::default();
@@ -156,8 +181,8 @@ impl Pattern {
     fn parse(line: &str) -> Self {
         let slot = |slot: &str| match slot.as_bytes()[0] {
             b'^' => Slot::Order,
-            b'?' => Slot::Any(Choice::parse(&slot[1..])),
-            b'!' => Slot::Not(Choice::parse(&slot[1..])),
+            b'?' => Slot::Any(slot[1..].into()),
+            b'!' => Slot::Not(slot[1..].into()),
             first @ (b'~' | b'.') => Slot::Gap {
                 words: slot.trim_start_matches(['~', '.']).parse().expect("a gap has a length"),
                 reach: match first {
@@ -166,7 +191,7 @@ impl Pattern {
                     _ => Reach::Sentence,
                 },
             },
-            _ => Slot::One(Choice::parse(slot)),
+            _ => Slot::One(slot.into()),
         };
         let mut parts = line.split(" & ");
         let slots = parts.next().unwrap_or_default().split(' ').map(slot).collect();
@@ -234,5 +259,28 @@ fn match_from(slots: &[Slot], sentence: &Sentence, index: usize) -> Option<usize
             })
             .find_map(go_on),
         Slot::Order => begins_order(sentence, index).then(|| go_on(index))?,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_slot_reads_as_words() {
+        fn check(pattern: &Pattern) {
+            pattern.also.iter().for_each(check);
+            for slot in &pattern.slots {
+                if let Slot::One(words) | Slot::Any(words) | Slot::Not(words) = slot {
+                    let is_whole = words.options.iter().all(|(letters, _)| !letters.is_empty());
+                    assert!(is_whole, "{}", words.written);
+                }
+            }
+        }
+        for section in PHRASES.split("\n[").skip(1) {
+            for line in entries(section.split_once('\n').unwrap().1) {
+                check(&Pattern::parse(line.trim_start_matches("except ")));
+            }
+        }
     }
 }
