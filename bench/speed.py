@@ -111,7 +111,7 @@ class Bench:
         by_size = sorted((found for found in self.repositories.items() if found[1]), key=lambda r: len(r[1]))
         (usual, _), (largest, _) = by_size[len(by_size) // 2], by_size[-1]
         table("Command", *(f"{len(self.repositories[path])} skills" for path in (usual, largest)))
-        formats = ("text", "concise", "json", "sarif", "github", "gitlab")
+        formats = ("full", "concise", "json", "sarif", "github", "gitlab")
         lines = [f"check --format {name}" for name in formats]
         for line in [*lines, "check --host all", "list", "list --matrix", "review ."]:
             row(f"`{line}`", *(race([[self.ours, *line.split()]], path)[0] for path in (usual, largest)))
@@ -154,8 +154,9 @@ class Bench:
 
     def server(self) -> None:
         rival: Command = ["--agnix-lsp", self.agnix_lsp] if self.agnix_lsp else []
+        project: Command = ["--project", self.named[0]] if self.named else []
         print(flush=True)
-        subprocess.run([sys.executable, BENCH / "server.py", self.ours, self.corpus, *rival], check=True)
+        subprocess.run([sys.executable, BENCH / "server.py", self.ours, self.corpus, *project, *rival], check=True)
 
 
 def main() -> None:
@@ -164,7 +165,13 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--agnix", default="agnix", help="the program to compare with")
     parser.add_argument("--agnix-lsp", type=Path, help="the language server to compare with")
-    parser.add_argument("--also", type=Path, nargs="*", default=[], help="folders of the corpus to time alone")
+    parser.add_argument(
+        "--also",
+        type=Path,
+        nargs="*",
+        default=[],
+        help="folders of the corpus to time alone; the first is the servers' workspace",
+    )
     parser.add_argument("--count", type=int, default=100_000, help="how many skills to make for `scan`")
     parser.add_argument("--parts", choices=PARTS, nargs="*", default=PARTS)
     args = parser.parse_args()
