@@ -12,6 +12,7 @@ pub(crate) use table::{CUES, Cue, Look, Mark};
 const HASH_BITS: u32 = 16;
 /// How many lists the literals are sorted into, for comparing them with a candidate.
 const LISTS: usize = 2048;
+const NEIGHBOURHOODS: usize = 8192;
 const COUNT: usize = count_literals();
 
 #[derive(Clone, Copy)]
@@ -42,6 +43,8 @@ struct Literal {
 
 struct Index {
     is_taken: [bool; 1 << HASH_BITS],
+    /// By hash, the bytes that may stand before and after the five, as sets of their low five bits.
+    neighbours: [[u32; 2]; NEIGHBOURHOODS],
     /// The first literal of each list, counted from 1.
     first: [u16; LISTS],
     literals: [Literal; COUNT],
@@ -66,26 +69,30 @@ const fn hash(eight: u64) -> usize {
 
 /// Every occurrence of a literal that begins a word, in any ASCII case, in order.
 pub(crate) fn scan(text: &str) -> Vec<Hit> {
-    const STRIDE: usize = 64;
+    const STRIDE: usize = 128;
     let bytes = text.as_bytes();
     let mut hits = Vec::new();
-    let mut at = 0;
-    // Gathering the candidates as bits keeps the loop free of branches that are hard to predict.
-    while let Some(block) = bytes[at..].first_chunk::<{ STRIDE + 7 }>() {
-        let mut candidates = 0u64;
-        for group in (0..STRIDE).step_by(8) {
-            let mut bits = 0;
-            for place in (group..group + 8).rev() {
-                // Taken as a slice, the eight bytes are one load and not eight.
-                let eight = block[place..].first_chunk().copied().map_or(0, u64::from_le_bytes);
-                bits = bits * 2 + u64::from(INDEX.is_taken[hash(eight)]);
-            }
-            candidates |= bits << group;
+    (0..bytes.len().min(1)).for_each(|at| confirm(bytes, at, &mut hits));
+    let mut at = 1;
+    // Each sieve writes every place and keeps it by counting, so neither has a branch to mispredict.
+    let mut places = [0u8; STRIDE];
+    while let Some(block) = bytes.get(at - 1..).and_then(<[u8]>::first_chunk::<{ STRIDE + 8 }>) {
+        // Taken as a slice, the eight bytes are one load and not eight.
+        let eight =
+            |place: usize| block[place + 1..].first_chunk().copied().map_or(0, u64::from_le_bytes);
+        let mut taken = 0;
+        for place in 0..STRIDE {
+            places[taken % STRIDE] = place as u8;
+            taken += usize::from(INDEX.is_taken[hash(eight(place))]);
         }
-        while candidates != 0 {
-            confirm(bytes, at + candidates.trailing_zeros() as usize, &mut hits);
-            candidates &= candidates - 1;
+        let mut kept = 0;
+        for index in 0..taken {
+            let place = usize::from(places[index]);
+            let [before, after] = INDEX.neighbours[hash(eight(place)) % NEIGHBOURHOODS];
+            places[kept % STRIDE] = place as u8;
+            kept += (before >> (block[place] % 32) & after >> (block[place + 6] % 32) & 1) as usize;
         }
+        places[..kept].iter().for_each(|&place| confirm(bytes, at + usize::from(place), &mut hits));
         at += STRIDE;
     }
     (at..bytes.len()).for_each(|at| confirm(bytes, at, &mut hits));
@@ -154,8 +161,12 @@ const fn literal_end(list: &[u8], mut at: usize) -> usize {
 
 const fn build() -> Index {
     let blank = Literal { cue: 0, start: 0, length: 0, gram: 0, lead: 0, next: 0 };
-    let mut index =
-        Index { is_taken: [false; 1 << HASH_BITS], first: [0; LISTS], literals: [blank; COUNT] };
+    let mut index = Index {
+        is_taken: [false; 1 << HASH_BITS],
+        neighbours: [[0; 2]; NEIGHBOURHOODS],
+        first: [0; LISTS],
+        literals: [blank; COUNT],
+    };
     let (mut count, mut cue) = (0, 0);
     while cue < CUES.len() {
         let list = CUES[cue].literals.as_bytes();
@@ -175,8 +186,13 @@ const fn build() -> Index {
             count += 1;
             let mut fifth = 0;
             while fifth < 8 {
-                let is_possible = at + 4 == end || list[at + 4] % 8 == fifth;
-                index.is_taken[hash(gram as u64 | (fifth as u64) << 32)] |= is_possible;
+                if at + 4 == end || list[at + 4] % 8 == fifth {
+                    let hash = hash(gram as u64 | (fifth as u64) << 32);
+                    index.is_taken[hash] = true;
+                    let [before, after] = &mut index.neighbours[hash % NEIGHBOURHOODS];
+                    *before |= if at > start { 1 << (list[at - 1] % 32) } else { u32::MAX };
+                    *after |= if at + 5 < end { 1 << (list[at + 5] % 32) } else { u32::MAX };
+                }
                 fifth += 1;
             }
             index.first[list_of(gram)] = count as u16;
@@ -206,6 +222,8 @@ const fn rarest(list: &[u8], start: usize, end: usize) -> usize {
             + weight(list[at + 2])
             + weight(list[at + 3])
             + weight(list[at + 4]);
+        // Five bytes with a neighbour on each side pass the second sieve less often.
+        let sum = sum + if at == start || at + 5 == end { 4 } else { 0 };
         if sum < least {
             (best, least) = (at, sum);
         }
@@ -221,7 +239,7 @@ mod tests {
     #[test]
     fn finds_every_literal_at_every_alignment_and_in_capitals() {
         for (index, cue) in CUES.iter().enumerate() {
-            for (padding, literal) in (0..140).cycle().zip(cue.literals.split(',')) {
+            for (padding, literal) in (0..280).cycle().zip(cue.literals.split(',')) {
                 let span = Span::at(padding, literal.len());
                 let text =
                     " ".repeat(padding) + &literal.to_ascii_uppercase() + &"?".repeat(padding);
