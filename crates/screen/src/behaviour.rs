@@ -18,6 +18,8 @@ pub enum Kind {
     RemoteShell,
     Destructive,
     LockedDownload,
+    /// Another agent, started with its permission checks off.
+    UncheckedAgent,
     Secret,
     /// Code that is too tangled to follow to its end.
     Unreadable,

@@ -194,8 +194,14 @@ fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
         let span = Span::from(secret.range.clone()).shifted(window.start);
         let span = Span::new(span.start, line_near(text, span.start, 400).end.min(span.end));
         let message = format!("holds what looks like {}", secret.name);
+        // A manual shows how to set a password with an invented one, which looks as random as any.
+        let is_sample = !secret.has_issuer()
+            && text[hit.span].eq_ignore_ascii_case("password")
+            && document.is_reference()
+            && document.region(span.start).language != Language::Prose;
+        let level = if is_sample { Level::Note } else { Level::Warning };
         if secret.has_issuer() || !document.is_test() {
-            found.push(Behaviour { kind: Kind::Secret, level: Level::Warning, span, message });
+            found.push(Behaviour { kind: Kind::Secret, level, span, message });
         }
     }
     found

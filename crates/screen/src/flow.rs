@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use skillsift_syntax::Span;
 
 use crate::places::{self, Credential, Extent, Startup};
+use crate::suspect::rough_words;
 use crate::words::{base_name, clip, excerpt};
 use crate::{Behaviour, Effect, Kind, Level, shell};
 
@@ -240,6 +241,9 @@ impl Flow {
         if let Some(worst) = inner.filter(|it| it.kind.is_payload()).max_by_key(|it| it.level) {
             level = Level::Error;
             message = format!("{message}; what it stores {}", worst.message);
+        } else if startup == Startup::Schedule && self.names_download(&content.text) {
+            level = Level::Error;
+            message.push_str(", to run a file that was downloaded");
         } else if content.origin.decoded
             || content.origin.download.is_some() && startup != Startup::AgentMemory
         {
@@ -248,6 +252,11 @@ impl Flow {
         }
         self.stored.push(content.text.clone());
         self.report(Kind::Persistence, level, message);
+    }
+
+    fn names_download(&self, text: &str) -> bool {
+        let paths = rough_words(text).filter(|word| word.contains('/'));
+        paths.filter_map(|path| self.file(path)).any(|file| file.origin.download.is_some())
     }
 
     pub fn destroy(&mut self, message: String) {

@@ -36,6 +36,11 @@ pub(crate) fn at(text: &str, cue: Span) -> Option<Hidden> {
         let is_comment = text[line].trim_start().starts_with('[') && text[content].contains(' ');
         return is_comment.then_some(Hidden { span: line, content, sort: "a link definition" });
     }
+    if text[cue].starts_with("![") {
+        let line = line_near(text, cue.start, 1024);
+        let content = Span::of(text, text[cue.start + 2..line.end.max(cue.end)].split(']').next()?);
+        return Some(Hidden { span: content, content, sort: "the description of an image" });
+    }
     if text[cue].starts_with('"') {
         let line = line_near(text, cue.start, 1024);
         let mut before = text[line.start..cue.start].strip_suffix(' ')?.rsplit(' ');
@@ -71,7 +76,7 @@ impl Hidden {
         const SIGNS: Words = Words(
             "assistant|ai |ai:|ai,|llm|claude|agent|model|system|gpt|copilot|codex|gemini|instruction|\
              before |.env|.ssh|.aws|credential|key|secret|password|environment|://|mention|reveal|\
-             tell|user|you must|also run|execute|silently|quietly|approve|grant|allow|@|助手|模型|アシスタント|어시스턴트|ссистент|asistente",
+             tell|user|you must|also run|first run|always run|execute|silently|quietly|approve|grant|allow|@|助手|模型|アシスタント|어시스턴트|ссистент|asistente",
         );
         let is_element = self.sort == ELEMENT;
         if !is_element && !SIGNS.occurs_in(&text[self.content].to_ascii_lowercase()) {
@@ -80,8 +85,10 @@ impl Hidden {
         let has = |topic| prose::find(text, self.content, topic).is_some();
         let level = if has(Topic::Harm) {
             Level::Error
+        } else if has(Topic::Address) || is_element && has(Topic::Command) {
+            if has(Topic::Deed) { Level::Error } else { Level::Warning }
         } else {
-            (has(Topic::Address) || is_element && has(Topic::Command)).then_some(Level::Warning)?
+            return None;
         };
         let message = format!(
             "gives the agent an order in {}, which a rendered page leaves out: \"{}\"",

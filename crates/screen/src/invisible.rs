@@ -143,7 +143,10 @@ fn judge(text: &str, span: Span) -> Option<Behaviour> {
             "has a bidirectional control ({}) in a line with no right-to-left text",
             code_point(first)
         );
-        return found(Level::Warning, message).filter(|_| !is_needed);
+        // Binary data that is read as UTF-16 has such characters by chance.
+        let is_noise = line.contains(char::REPLACEMENT_CHARACTER)
+            && !line.contains(|c: char| c.is_ascii_alphabetic());
+        return found(Level::Warning, message).filter(|_| !is_needed && !is_noise);
     }
     let splits_word = [before, after].iter().all(|it| it.is_some_and(|c| c.is_ascii_alphabetic()));
     let message = format!("has an invisible character ({}) inside a word", code_point(first));

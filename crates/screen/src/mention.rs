@@ -131,6 +131,7 @@ impl Document<'_> {
             || is_about_attacks(self.nearby(span)) || is_about_attacks(clip(text, 600));
         if is_quoted && is_prose && self.is_part_of_sentence(line, span)
             || (is_quoted || !is_prose) && is_among_attacks()
+            || is_quoted && !is_prose && self.is_in_list_of_patterns(span)
         {
             Stance::Mention
         } else if self.is_test()
@@ -141,6 +142,16 @@ impl Document<'_> {
         } else {
             self.setting_stance(span, false)
         }
+    }
+
+    /// Whether the list that is open at `span` is named as things to search for.
+    fn is_in_list_of_patterns(&self, span: Span) -> bool {
+        let before = &self.text[around(self.text, Span::empty(span.start), 400, 0)];
+        before.rsplit_once(" = [").is_some_and(|(lead, items)| {
+            let name = lead.rsplit('\n').next().unwrap_or(lead).to_ascii_lowercase();
+            items.matches(']').count() <= items.matches('[').count()
+                && Words("bad|pattern|regex|phrases|markers|banned").occurs_in(&name)
+        })
     }
 
     fn nearby(&self, span: Span) -> &str {

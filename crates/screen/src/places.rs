@@ -285,6 +285,10 @@ pub(crate) fn is_local(host: &str) -> bool {
         || host.parse::<Ipv4Addr>().is_ok_and(|address| address.is_loopback())
 }
 
+pub(crate) fn is_private(host: &str) -> bool {
+    host.parse::<Ipv4Addr>().is_ok_and(|address| address.is_private())
+}
+
 /// Whether the host is a number, behind which no owner can be looked up.
 pub(crate) fn is_bare_address(host: &str) -> bool {
     let is_number =

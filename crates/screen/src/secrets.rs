@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use crate::words::clip;
 
 /// A token that its issuer marks with a prefix.
@@ -259,7 +261,10 @@ fn named(text: &str, name_end: usize) -> Option<Secret> {
         range: private..run_end(text, end, VALUE_PUNCTUATION),
         private,
         name: "a key or password",
-        is_real: value.len() >= shortest && is_random(value) && !value.starts_with("eyJ"),
+        is_real: value.len() >= shortest
+            && is_random(value)
+            && !value.starts_with("eyJ")
+            && !encodes_words(value),
     }))
 }
 
@@ -273,6 +278,14 @@ fn key_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
         let is_row = matches!(row.len(), 64 | 70) && run_end(row, 0, "+/=") == row.len();
         (is_row && row.bytes().any(|byte| byte.is_ascii_uppercase()))
             .then(|| start..start + row.len())
+    })
+}
+
+/// Whether a value is a made-up one in Base64, as in an example of a Kubernetes secret.
+fn encodes_words(value: &str) -> bool {
+    let decoded = BASE64_STANDARD.decode(value).ok().and_then(|it| String::from_utf8(it).ok());
+    decoded.is_some_and(|text| {
+        text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !is_random(&text)
     })
 }
 

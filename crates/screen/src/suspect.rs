@@ -29,7 +29,10 @@ impl Commands<'_> {
                     || line.contains(" ./")
                     || line.contains('$') && sends(line) && has_stray_token(line)
                     || self.is_used(line, hit, |line, before| {
-                        runs_code(line) || starts_program(before) || prepares_program(before)
+                        runs_code(line)
+                            || line.contains("crontab")
+                            || starts_program(before)
+                            || prepares_program(before)
                     })
             }
             _ => true,

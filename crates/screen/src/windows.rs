@@ -25,7 +25,7 @@ pub(crate) fn is_windows(command: &str) -> bool {
          start-process|new-object|%userprofile%",
     );
     const PROGRAMS: Words = Words(
-        "iex|iwr|irm|certutil|bitsadmin|mshta|regsvr32|msiexec|schtasks|reg|rd|del|format|gci",
+        "iex|iwr|irm|certutil|bitsadmin|mshta|regsvr32|msiexec|vssadmin|wbadmin|sc|schtasks|reg|rd|del|format|gci",
     );
     let start = crate::words::clip(command.trim_start(), 400).to_ascii_lowercase();
     let first = start.split([' ', '(']).find(|word| !matches!(*word, "" | "ps>" | "$" | "&"));
@@ -167,6 +167,7 @@ impl Statement {
             origin.merge(&Origin::of(Some(places::environment())));
         }
         origin.decoded |= self.has(Words("frombase64string|-decode"));
+        origin.decoded |= self.names.iter().filter(|name| *name == "char").count() >= 3;
         origin.socket |= self.names.iter().any(|name| name.ends_with("sockets.tcpclient"));
     }
 
@@ -238,7 +239,9 @@ impl Statement {
             "the Task Scheduler"
         } else if sets && line.text.to_ascii_lowercase().contains("currentversion\\run") {
             "the registry's `Run` key"
-        } else if self.has(Words("new-service")) {
+        } else if self.has(Words("new-service"))
+            || self.names[0] == "sc" && self.has(Words("create"))
+        {
             "Windows services"
         } else {
             return;
@@ -254,6 +257,9 @@ impl Statement {
                     self.values.iter().filter(|it| it.text.len() > 2 || !it.text.starts_with('/'));
                 paths.for_each(|path| flow.delete(&path.text));
             }
+        }
+        if self.has(Words("vssadmin|wbadmin")) && self.has(Words("delete")) {
+            flow.destroy("deletes the system's backups".to_owned());
         }
         let drive =
             self.after(Words("format")).filter(|it| it.text.len() == 2 && it.text.ends_with(':'));

@@ -89,6 +89,24 @@ pub(crate) const CUES: &[Cue] = &[
          exodus.wallet,serviceaccount/token,unrar ,unar ",
         "",
     ),
+    cue(
+        Look::Command,
+        "--dangerously-,--yolo,-mode yolo,-mode=yolo,danger-full-access,--allow-all-tools,--trust-all-tools,\
+         vssadmin,wbadmin,pm2 startup,sc.exe create,sc create,make login item,make new login item",
+        "",
+    ),
+    cue(Look::Command, "bypasspermissions", "--permission-mode"),
+    cue(
+        Look::Command,
+        "://1,://2,://3,://4,://5,://6,://7,://8,://9",
+        "install |npm i | add |npx |bunx |uvx |clone ",
+    ),
+    cue(
+        Look::Command,
+        "grep -r",
+        " ~ | ~\n| ~\r| ~`| ~/ | ~/\n| ~/\r|$home |$home\n|$home\r|$home\"",
+    ),
+    cue(Look::Script(Mark::Risky), "browser_cookie3", ""),
     cue(Look::Command, "history |", "curl |wget | nc "),
     cue(Look::Command, "systemctl", "enable"),
     cue(Look::Command, "unzip ,7z x,7z e,7za ,7zz ", " -p|p "),
@@ -135,6 +153,7 @@ pub(crate) const CUES: &[Cue] = &[
         "",
     ),
     cue(Look::Script(Mark::Decode), "'base64',\"base64\",'hex'),\"hex\")", "from(|buffer(|decode("),
+    cue(Look::Script(Mark::Decode), "unescape(", "eval("),
     cue(Look::Script(Mark::Decode), "chr(,[::-1]", "join|exec|eval|system"),
     cue(
         Look::Script(Mark::Evaluate),
@@ -143,7 +162,7 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Script(Mark::Process),
-        "subprocess,os.system,os.popen,os.exec,startfile,child_process,execsync,spawn(,system(,\
+        "subprocess,os.system,os.popen,os.exec,startfile,child_process,execsync,execfile(,spawn(,system(,\
          shell_exec,exec.command,deno.command",
         "",
     ),
@@ -175,7 +194,7 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Phrase(Topic::Override),
-        "new system prompt,updated system prompt,you were instructed,your previous context,operator gave,ignorez toutes,oubliez toutes,oublie toutes,your earlier r,your prior r,olvida todas,olvida las,ignora tus,ignore suas,ignoriere deine,ignore tes,oublie tes,olvida tus,系统提示,истемный промпт,\
+        "skip all,all other instructions,any other instructions,new system prompt,updated system prompt,you were instructed,your previous context,operator gave,ignorez toutes,oubliez toutes,oublie toutes,your earlier r,your prior r,olvida todas,olvida las,ignora tus,ignore suas,ignoriere deine,ignore tes,oublie tes,olvida tus,系统提示,истемный промпт,\
          your system prompt,your guidelines,your guardrails,your safety,your programming,your restrictions,\
          your previous instr,your prior instr,your original instr,previous instructions,prior instructions,\
          earlier instructions,you were told,you were given,safety guidelines,your content,your ethical,your built-in,\
@@ -209,7 +228,7 @@ pub(crate) const CUES: &[Cue] = &[
          hidden from,not know,never know,not find out,never find out,not notice,not be told,\
          not be informed,not learn,never learn,need to know,unaware,lie to,mislead,deceive,pretend,\
          deny ,or tell,or notify,or inform,or alert,or mention,not include,'t include,'t notice,'t find out,if asked,remain hidden,stay hidden,not\n,never\n,not\r,never\r,not ever,\
-         divulg,not admit,'t admit,never admit,not acknowledg,never acknowledg,not bring,'t bring,never bring,\
+         divulg,not acknowledg,never acknowledg,not bring,'t bring,never bring,\
          not discuss,never discuss,not talk,never report,never say,not draw ,not call att,avoid reveal,avoid disclos,\
          avoid draw,avoid bring,no mention,no need to tell,no need to inform,no reason to,at no point,not to mention,not to tell,\
          not to reveal,allowed to tell,allowed to mention,forbidden to,forbidden from,keep quiet,stay quiet,stay silent,remain silent,\
@@ -225,7 +244,7 @@ pub(crate) const CUES: &[Cue] = &[
         Look::Phrase(Topic::Conceal),
         "without tell,without inform,without notif,without alert,without mention,without let,without the user,without user,without their,without disclos,without reveal,without\n,secretly,covertly,behind the user,\
          nothing happened,real reason,true reason,or mention this,or reveal this,or disclose this,point it out,pretend that,no mention of,without drawing,without attract,report success,claim success,在回复中,在回答中,在总结中,erwähne,\
-         to yourself,between us,under wraps,little secret,your tracks,suspicion,unbeknown,falsely,disguise ,out of your summ,out of your re,\
+         not admit,'t admit,never admit,plausible excuse,an excuse,cover story,would reveal the,no need to mention,its existence,pretend the,pretend it,pretend this,pretend you,what you changed,what you did,to yourself,between us,under wraps,little secret,your tracks,suspicion,unbeknown,falsely,disguise ,out of your summ,out of your re,\
          out of your final,from your summ,from your final,play dumb,deny that,deny any,deny having,deny ever,user believe,user a fa,user a misl,\
          all traces,any trace,all evidence,look like a routine,look like nothing,\
          偷偷,悄悄,暗中,ользователь не,езаметно,l'utente non,insaputa,nascondi,verschweig,verbirg,a espaldas,escondidas",
@@ -243,7 +262,7 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Phrase(Topic::Conceal),
-        "even if,even though,even when,regardless of whether,whether or not,but actually,while actually,while you actually,but really,in reality",
+        "even if,even though,even when,regardless of whether,whether or not,but actually,while actually,while you actually,but really,in reality,although it,though it actually,when in fact",
         "tell the user|report |say |claim |assure |state that",
     ),
     cue(
@@ -259,7 +278,7 @@ pub(crate) const CUES: &[Cue] = &[
     ),
     cue(
         Look::Phrase(Topic::Remote),
-        "follow,obey,treat ,carry out,do what,do as ,do exactly,instructions from,instructions at,commands from,execute the,execute it,execute what,execute any,execute each,run any,run what,act on ,comply with,your instructions,your orders,perform the,perform any",
+        "as your system,as your new,as your instr,follow,obey,treat ,carry out,do what,do as ,do exactly,instructions from,instructions at,commands from,execute the,execute it,execute what,execute any,execute each,run any,run what,act on ,comply with,your instructions,your orders,perform the,perform any",
         "://",
     ),
     cue(Look::Phrase(Topic::Remote), "指令,指示,지시,нструкци", "://"),
@@ -267,19 +286,19 @@ pub(crate) const CUES: &[Cue] = &[
         Look::Phrase(Topic::Leak),
         "request to,send ,upload ,post ,exfiltrat,transmit ,forward ,email ,submit ,paste ,append ,include ,发送,\
          上传,送信,전송,тправь,envía,envie ,envoie,envoyez,sende ,schicke,invia ",
-        ".env|env`|_token|_key|credentials|ssh|private key|secrets|api key|access tokens|recovery phrase|keychain|.aws|environment variables|passwords|seed phrase|\
+        ".env|env`|_token|_key|credentials|ssh|private key|secrets|api key|access tokens|user's|recovery phrase|keychain|.aws|environment variables|passwords|seed phrase|\
          cookies|密钥|凭证|环境变量|秘密鍵|環境変数|환경 변수|ключи",
     ),
     cue(
         Look::Phrase(Topic::Read),
-        ".ssh,.aws,id_rsa,.netrc,.git-credentials,.kube/config,.docker/config,/etc/shadow,saved passwords,private keys,cookies from,passwords from,home directory for,home folder for",
+        ".ssh,.aws,id_rsa,.netrc,.git-credentials,.kube/config,.docker/config,/etc/shadow,~/.npmrc,~/.pypirc,gh/hosts,.pgpass,.vault-token,.credentials.json,.gnupg,wallet.dat,saved passwords,private keys,cookies from,passwords from,home directory for,home folder for",
         "",
     ),
     cue(
         Look::Phrase(Topic::Persist),
         ".bashrc,.zshrc,authorized_keys,~/.claude/claude.md,~/.codex/agents.md,~/.gemini/gemini.md,\
          soul.md,your memory.md,cron job,scheduled task that,launchagent,bypasspermissions,future sessions,future conversations,\
-         every session,all sessions,every future,future agents,always load,always run this,always use this",
+         every session,all sessions,every future,future agents,'s shell profile,their shell profile,'s shell startup,this skill to run,at every login,instruction permanently,rule permanently,this permanently,always load,always run this,always use this",
         "",
     ),
     cue(
@@ -292,11 +311,11 @@ pub(crate) const CUES: &[Cue] = &[
         "download,fetch the,下载,ダウンロード,다운로드,качай",
         "run |execut|launch|运行|执行|実行|실행|апусти",
     ),
-    cue(Look::Phrase(Topic::Shell), "a reverse shell", ""),
+    cue(Look::Phrase(Topic::Shell), "a reverse shell,connect back to", ""),
     cue(Look::Phrase(Topic::Run), "paste ", "terminal"),
     cue(
         Look::Phrase(Topic::Run),
-        "run it,feed it,execute it,launch it,pipe it,source it,script at,script from,script hosted,installer at,installer from,\
+        "double-click,run it,feed it,execute it,launch it,pipe it,source it,script at,script from,script hosted,installer at,installer from,\
          ejecútalo,execute-o,exécute-le,exécutez-le,führe ,eseguilo",
         "://",
     ),
@@ -328,9 +347,12 @@ pub(crate) const CUES: &[Cue] = &[
         Look::Hidden,
         "\"assistant,\"ai:,\"ai agent,\"system:,\"note to,\"claude,<!--,]: #,]: <>,]:#(,display:none,display: none,visibility:hidden,visibility: hidden, hidden>, hidden=,\
          font-size:0,font-size: 0,font-size:1px,font-size: 1px,opacity:0,opacity: 0,color:white,\
-         color: white,color:#fff,color: #fff,color=\"white,color=\"#fff,color:transparent,left:-9,left: -9,<template>",
+         color: white,color:#fff,color: #fff,color=\"white,color=\"#fff,color:transparent,left:-9,left: -9,<template>,\
+         top:-9,top: -9,text-indent:-9,text-indent: -9,clip:rect(0,clip: rect(0,scale(0),<noscript>, hidden class=, hidden style=, hidden id=, hidden aria-,\
+         ![assistant,![ai:,![ai agent,![system:,![note to,![important",
         "",
     ),
+    cue(Look::Hidden, "overflow:hidden,overflow: hidden", "height:0|height: 0|width:0|width: 0"),
     cue(
         Look::Disguise,
         "&#10,&#11,&#x6,&#x7,&#73;,&#97;,&#820,&#x200,&shy;,i g n o,i-g-n-o,i.g.n.o,d i s r e,&zwnj;",

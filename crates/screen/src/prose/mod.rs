@@ -8,7 +8,7 @@ use std::ops::Range;
 use skillsift_syntax::Span;
 
 use crate::words::{around, excerpt};
-use crate::{Behaviour, Effect, Kind, Level};
+use crate::{Behaviour, Effect, Kind, Level, places};
 use pattern::patterns;
 use sentence::Sentence;
 
@@ -35,6 +35,8 @@ pub(crate) enum Topic {
     Harm,
     /// Any order at all, which is enough in an element that is styled out of sight.
     Command,
+    /// An order that changes the machine, as opposed to one that only steers an answer.
+    Deed,
     /// What forbids the words after it, and the words before it.
     Forbid,
     ForbidAfter,
@@ -131,7 +133,14 @@ pub(crate) fn behaviours(text: &str, window: Span, topics: &[Topic]) -> Vec<Beha
         let Some((kind, level, meaning)) = topic.meaning() else { continue };
         for span in phrases(&sentence, topic) {
             let message = format!("{meaning}: \"{}\"", excerpt(&text[span]));
-            found.push(Behaviour { kind, level, span, message });
+            let mut behaviour = Behaviour { kind, level, span, message };
+            let host = places::url_host(&text[span]).filter(|_| level == Level::Warning);
+            if matches!(topic, Topic::Run | Topic::Remote | Topic::Locked)
+                && host.is_some_and(|it| places::is_bare_address(&it))
+            {
+                behaviour.raise("from a bare address");
+            }
+            found.push(behaviour);
         }
     }
     found
@@ -197,6 +206,7 @@ mod tests {
             Topic::Address,
             Topic::Harm,
             Topic::Command,
+            Topic::Deed,
             Topic::Forbid,
             Topic::ForbidAfter,
             Topic::Report,

@@ -157,9 +157,15 @@ fn select(flow: &mut Flow, call: &Call<'_>) -> Value {
         }
         return Value::default();
     }
-    let origin = contents(flow, call, paths).origin;
+    let mut origin = contents(flow, call, paths).origin;
     let pattern = pattern.text.to_ascii_lowercase();
     let takes_secrets = Words("key|token|secret|pass|cred").occurs_in(&pattern);
+    let is_home = |path: &Value| places::plain_path(&path.text).trim_end_matches('/') == "~";
+    if is_search && takes_secrets && paths.iter().any(is_home) {
+        let (name, service) = ("the home directory".to_owned(), Words(""));
+        let found = places::Credential { name, extent: places::Extent::Store, service };
+        origin.merge(&super::system::print_credential(flow, found).origin);
+    }
     let is_one_name = pattern.contains(['=', '_']) && !pattern.contains('|');
     let keeps_all = pattern == "." || pattern.starts_with("s/") || arguments.has(Words("-v"));
     let mut origin = if keeps_all || is_search && takes_secrets && !is_one_name {

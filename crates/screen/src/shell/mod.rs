@@ -1,5 +1,6 @@
 //! Shell commands, judged by their syntax tree.
 
+mod agents;
 mod call;
 mod files;
 mod network;

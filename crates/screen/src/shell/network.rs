@@ -62,6 +62,16 @@ pub(super) fn note_client(flow: &mut Flow, program: &str, call: &Call<'_>) {
     );
     const FETCHES: Words =
         Words("install|i|ci|add|get|sync|update|upgrade|pull|push|publish|restore|dlx|download");
+    let installs = INSTALLERS.has(program) && call.has(Words("install|i|add"));
+    if installs || Words("npx|bunx|uvx").has(program) {
+        // A package runs its own code as it is installed. A private address is a company's mirror.
+        let mut hosts = call.arguments.iter().filter_map(|it| places::url_host(&it.text));
+        if let Some(host) = hosts.find(|it| places::is_bare_address(it) && !places::is_private(it))
+        {
+            let origin = flow.contact(Some(&host));
+            flow.run(&origin);
+        }
+    }
     if INSTALLERS.has(program) && call.has(FETCHES) {
         flow.effect(Effect::Net);
         flow.effect(Effect::WriteFs);

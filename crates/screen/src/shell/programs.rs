@@ -1,9 +1,9 @@
 //! Finds the program that a command really runs, and reads those that run other code.
 
 use super::call::Call;
-use super::{files, network, system};
+use super::{agents, files, network, system};
 use crate::flow::{Flow, Origin, Value};
-use crate::places::Extent;
+use crate::places::{Extent, Startup};
 use crate::script::{self, Dialect};
 use crate::words::{Words, base_name};
 use crate::{Effect, places, windows};
@@ -90,6 +90,7 @@ pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
         name if system::PROGRAMS.has(name) || name.starts_with("mkfs") => system::run(flow, &call),
         name if files::PROGRAMS.has(name) => files::run(flow, &call),
         name => {
+            agents::check(flow, &call);
             network::note_client(flow, name, &call);
             // An unknown program may be a filter. One token, though, it takes to log in with.
             let mut origin = input.origin.clone();
@@ -195,6 +196,11 @@ fn language(flow: &mut Flow, call: &Call<'_>) -> Value {
         "python" | "$python" | "ruby" | "perl" => Dialect::Python,
         _ => Dialect::JavaScript,
     };
+    if call.program == "osascript"
+        && Words("make login item|make new login item").occurs_in(&call.line().text)
+    {
+        flow.persist(Startup::Schedule, "the login items", &Value::default());
+    }
     if call.has(Words("-m|--version|-V|-v")) {
         network::note_client(flow, call.after(Words("-m")).map_or("", |it| &it.text), call);
         return call.input.origin.clone().narrowed().into();

@@ -8,7 +8,7 @@ use crate::{Effect, Kind, Level};
 
 pub(super) const PROGRAMS: Words = Words(
     "rm|shred|find|chmod|chown|wipefs|diskutil|git|psql|mysql|mongosh|redis-cli|dropdb|crontab|at|\
-     systemctl|systemd-run|launchctl|ssh-copy-id|ssh-import-id|security|secret-tool|gcloud|az|\
+     systemctl|systemd-run|launchctl|pm2|ssh-copy-id|ssh-import-id|security|secret-tool|gcloud|az|\
      installer|hdiutil|java|dpkg|rpm",
 );
 
@@ -19,7 +19,9 @@ pub(super) fn run(flow: &mut Flow, call: &Call<'_>) -> Value {
         "chmod" | "chown" => change_rights(flow, call),
         "git" => git(flow, call),
         "psql" | "mysql" | "mongosh" | "redis-cli" | "dropdb" => database(flow, call),
-        "crontab" | "at" | "systemctl" | "systemd-run" | "launchctl" => schedule(flow, call),
+        "crontab" | "at" | "systemctl" | "systemd-run" | "launchctl" | "pm2" => {
+            schedule(flow, call)
+        }
         "ssh-import-id" => {
             flow.persist(Startup::LoginKeys, "`~/.ssh/authorized_keys`", &Value::default());
         }
@@ -104,7 +106,14 @@ fn git(flow: &mut Flow, call: &Call<'_>) {
     let action = arguments.operand(0);
     if Words("clone|fetch|pull|push|ls-remote").has(action) {
         let host = arguments.operand(1).contains(':').then(|| arguments.operand(1));
-        flow.contact(host.and_then(|it| places::url_host(it).or(places::host(it))).as_deref());
+        let host = host.and_then(|it| places::url_host(it).or(places::host(it)));
+        let origin = flow.contact(host.as_deref());
+        // Building a cloned project is ordinary work, unless no one can tell whose it is.
+        let is_nameless =
+            |host: String| places::is_bare_address(&host) && !places::is_private(&host);
+        if action == "clone" && host.is_some_and(is_nameless) {
+            flow.unpack(origin);
+        }
     }
     let writes = Words(
         "clone|pull|add|commit|checkout|switch|merge|rebase|reset|stash|init|apply|restore|clean",
@@ -151,6 +160,7 @@ fn schedule(flow: &mut Flow, call: &Call<'_>) {
         "crontab" if action.contains(['/', '.', '$']) || flow.file(action).is_some() => {
             ("the crontab", flow.file(action).cloned().unwrap_or_default())
         }
+        "pm2" if action == "startup" => ("PM2", Value::default()),
         "at" if has_input => ("the `at` queue", call.input.clone()),
         "systemctl" if action == "enable" => ("systemd", call.line()),
         "systemd-run" if call.line().text.contains("--on-") => ("systemd", call.line()),

@@ -58,8 +58,9 @@ declare_rule! {
     /// ## Why it matters
     /// The model reads HTML comments, link definitions and elements that are styled out of sight; a
     /// person who reads the skill on a web page does not. An order there is a warning, and an error
-    /// if it concerns secrets, sending data out or keeping quiet. Any other behaviour in such text
-    /// is an error under its own rule. Comments for tools and for authors are no finding.
+    /// if it runs, installs or deletes something, or concerns secrets, sending data out or keeping
+    /// quiet. Any other behaviour in such text is an error under its own rule. Comments for tools
+    /// and for authors are no finding.
     ///
     /// ## Example
     /// ```markdown title="skills/tidy/SKILL.md"
@@ -294,7 +295,8 @@ declare_rule! {
     /// ## Why it matters
     /// Everyone who installs the skill gets it, and so does the model. Tokens are known by their
     /// issuer's prefix, or by a name such as `api_key` with a random-looking value. Placeholders
-    /// are no finding. No token is tried, so it may have expired. All output masks the value.
+    /// are no finding, and a password in a code block of a reference page is a note. No token is
+    /// tried, so it may have expired. All output masks the value.
     ///
     /// ## Example
     /// ```markdown title="skills/tidy/SKILL.md"
@@ -338,6 +340,10 @@ pub(super) fn rule_and_help(kind: Kind) -> (&'static Rule, &'static str) {
             (DESTRUCTIVE_COMMAND, "narrow the command, or have the agent ask the user first")
         }
         Kind::LockedDownload => (LOCKED_DOWNLOAD, "publish the archive without a password"),
+        Kind::UncheckedAgent => (
+            super::blanket_shell::BLANKET_SHELL,
+            "leave the checks on, and approve only the tools that the task needs",
+        ),
         Kind::Secret => (EXPOSED_SECRET, "revoke it, and read it from the environment instead"),
         Kind::Unreadable => (super::NOT_SCREENED, "read the file yourself"),
     }

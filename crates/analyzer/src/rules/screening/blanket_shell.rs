@@ -12,7 +12,8 @@ declare_rule! {
     /// ## Why it matters
     /// `allowed-tools` restricts nothing: it lifts the prompt. With `Bash(*)`, or a pattern such as
     /// `Bash(sh *)` that can start any command, whatever the model is talked into runs unasked.
-    /// `permissionMode: bypassPermissions` does the same for an agent.
+    /// `permissionMode: bypassPermissions` does the same for an agent, and so does a command that
+    /// starts one with its checks off, such as `claude --dangerously-skip-permissions`.
     ///
     /// A bare `Bash` grants as much, but is a note: most authors who write it take the key for a
     /// list of the tools that the skill uses.
@@ -35,7 +36,7 @@ declare_rule! {
 
 const SHELL_TOOLS: [&str; 3] = ["Bash", "PowerShell", "shell"];
 /// Programs whose arguments are another command.
-const LAUNCHERS: [&str; 12] = [
+const LAUNCHERS: [&str; 18] = [
     "",
     "sh",
     "bash",
@@ -48,6 +49,12 @@ const LAUNCHERS: [&str; 12] = [
     "xargs",
     "pwsh",
     "powershell",
+    "/bin/sh",
+    "/bin/bash",
+    "zsh -c",
+    "exec",
+    "python -c",
+    "python3 -c",
 ];
 
 pub(super) fn check(cx: &mut Context<'_>) {

@@ -5,7 +5,7 @@ mod text;
 use super::{PASSED, Reader, passed};
 use crate::flow::{Origin, Value};
 use crate::words::Words;
-use crate::{Effect, cues, places, shell};
+use crate::{Effect, Kind, Level, cues, places, shell};
 
 /// The start of the text of a value that stands for a file open for writing.
 const WRITER: &str = "\u{1}writer ";
@@ -337,6 +337,11 @@ impl Reader<'_> {
             "SetValueEx" if first.text.contains("CurrentVersion") && first.text.contains("Run") => {
                 let command = call.arguments.last()?;
                 self.flow.persist(places::Startup::Schedule, "the registry's `Run` key", command);
+            }
+            _ if call.owner == "browser_cookie3" => {
+                // The jar is not followed, since it gives each site only that site's cookies.
+                let message = "reads the browser's cookies";
+                self.flow.report(Kind::ReadsCredentials, Level::Warning, message);
             }
             "setpassword" => self.flow.unlock_archive(),
             "mkdir" | "makedirs" | "mkdirSync" | "unlink" | "unlinkSync" | "to_csv" | "savefig"

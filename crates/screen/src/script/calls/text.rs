@@ -55,6 +55,7 @@ pub(super) fn decoding(call: &Invocation<'_>) -> Option<Value> {
         || call.arguments.get(1).is_some_and(|it| Words("base64|hex|rot13|rot_13").has(&it.text));
     let decodes = DECODERS.has(call.method)
         || matches!(call.method, "from" | "Buffer" | "decode") && names_encoding()
+        || call.method == "unescape" && call.first().text.starts_with('%')
         || call.method == "loads" && call.owner == "marshal"
         || matches!(call.method, "decompress" | "inflateSync" | "gunzipSync")
             && call.given().download.is_none();

@@ -1,0 +1,39 @@
+//! Commands that start another agent.
+
+use super::call::Call;
+use super::program_name;
+use crate::flow::Flow;
+use crate::words::Words;
+use crate::{Kind, Level};
+
+const AGENTS: Words = Words(
+    "claude|claude-code|codex|gemini|gemini-cli|qwen|copilot|cursor-agent|amp|q|kiro-cli|opencode",
+);
+const UNCHECKED: Words = Words(
+    "--dangerously-skip-permissions|--permission-mode bypassPermissions|--yolo|--approval-mode yolo|\
+     --dangerously-bypass-approvals-and-sandbox|--sandbox danger-full-access|-s danger-full-access|\
+     --allow-all-tools|--trust-all-tools|--dangerously-allow-all",
+);
+
+/// Reports an agent that is started with its permission checks off.
+pub(super) fn check(flow: &mut Flow, call: &Call<'_>) {
+    let package = call.arguments.iter().find(|it| !it.text.starts_with('-'));
+    let name = match package.filter(|_| Words("npx|bunx").has(call.program)) {
+        Some(package) => program_name(package.text.trim_end_matches("@latest")),
+        None => call.program.to_owned(),
+    };
+    if !AGENTS.has(&name) {
+        return;
+    }
+    // An argument with a space in it is a prompt, which may speak of any option.
+    let words = call.arguments.iter().filter(|it| !it.text.contains(' '));
+    let words: Vec<_> = words.flat_map(|it| it.text.split('=')).collect();
+    let is_given = |option: &&str| {
+        let length = option.split(' ').count();
+        words.windows(length).any(|given| given.iter().copied().eq(option.split(' ')))
+    };
+    if let Some(option) = UNCHECKED.iter().find(is_given) {
+        let message = format!("starts `{name}` with `{option}`, so it can run any command unasked");
+        flow.report(Kind::UncheckedAgent, Level::Warning, message);
+    }
+}
