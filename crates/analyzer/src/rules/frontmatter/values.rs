@@ -250,8 +250,8 @@ fn report<'a>(
         }
         Fault::Invalid => remedy::for_value(finding, document, entry, (wanted.key, node), folder),
         Fault::TooSmall(_) => _ = finding.help("raise it"),
-        Fault::TooLarge { size, limit, unit } | Fault::Cut { size, limit, unit } => {
-            finding.help(format!("take off at least {}{unit}", number(size - limit)));
+        Fault::TooLarge { limit, unit, .. } | Fault::Cut { limit, unit, .. } => {
+            finding.help(format!("bring it down to {}{unit}", number(limit)));
         }
     }
 }
