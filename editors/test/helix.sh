@@ -7,7 +7,7 @@ trap 'terminal kill-server; rm -rf "$scratch"' EXIT
 
 eventually() {
   for _ in $(seq 300); do
-    if terminal capture-pane -p | grep -q "$1"; then
+    if grep -q "$1" <<<"$(terminal capture-pane -p)"; then
       echo "ok: Helix shows $1"
       return
     fi
@@ -18,7 +18,7 @@ eventually() {
   return 1
 }
 
-cp -r "$(dirname "$0")/../helix" "$scratch"
+cp -R "$(dirname "$0")/../helix" "$scratch"
 XDG_CONFIG_HOME=$scratch terminal new-session -d -x 160 -y 30 hx .claude/agents/reviewer.md:4:15
 eventually 'no tool .Grpe'
 terminal send-keys Space a
