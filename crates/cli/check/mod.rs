@@ -10,8 +10,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use skillsift_analyzer::snapshot::EntryKind;
 use skillsift_analyzer::{MAX_FILE_BYTES, Source, Tree, path, words};
 use skillsift_project::{
-    Config, Disk, FixOptions, Fixer, NewBaseline, Overlay, Run, Search, changed_paths, discover,
-    home_directory, repository, working_directory,
+    Config, Disk, DiskFrom, FixOptions, Fixer, NewBaseline, Overlay, Run, Search, changed_paths,
+    discover, home_directory, repository, working_directory,
 };
 use skillsift_report::{Report, sanitize, write_diff};
 
@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let piped = absolute(&arguments.stdin_filename, working_directory).map(|file| real_path(&file));
     let source = match &piped {
         Some(file) => with_standard_input(file)?,
-        None => Arc::new(Disk),
+        None => Arc::new(DiskFrom(working_directory.clone())),
     };
     let tree = &*Box::leak(Box::new(Tree::new(source.clone(), home_directory())));
     let config = &Config::load(tree, working_directory, arguments.choices(working_directory));

@@ -73,3 +73,33 @@ impl Source for Disk {
         Ok(Metadata { bytes: metadata.len(), executable })
     }
 }
+
+/// The disk, for a process that stays in this working directory. Paths below it go to the system
+/// in their relative form, which has fewer names to look up.
+pub struct DiskFrom(pub String);
+
+impl DiskFrom {
+    fn shorten<'p>(&self, path: &'p str) -> &'p str {
+        skillsift_analyzer::path::below(path, &self.0)
+            .filter(|rest| !rest.is_empty())
+            .unwrap_or(path)
+    }
+}
+
+impl Source for DiskFrom {
+    fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+        Disk.list(self.shorten(folder))
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        Disk.read(self.shorten(path), limit)
+    }
+
+    fn link_target(&self, path: &str) -> io::Result<String> {
+        Disk.link_target(self.shorten(path))
+    }
+
+    fn metadata(&self, path: &str) -> io::Result<Metadata> {
+        Disk.metadata(self.shorten(path))
+    }
+}

@@ -21,7 +21,7 @@ pub use baseline::{NewBaseline, Written};
 pub use changed::changed_paths;
 pub use config::{Choices, Config, FileChoice};
 pub use discover::{Found, Search, discover, repository};
-pub use disk::{Disk, home_directory, snapshot_path, working_directory};
+pub use disk::{Disk, DiskFrom, home_directory, snapshot_path, working_directory};
 pub use fix::{Change, FixOptions, Fixer};
 pub use identity::fingerprints;
 pub use moved::WithMovedHomes;

@@ -184,7 +184,10 @@ impl<'a> Package<'a> {
             words.filter(|word| (1..MAX_NAME).contains(&word.len())).collect();
         let mut names: Vec<_> = words
             .iter()
-            .flat_map(|word| self.files_named(file, &word.replace('\\', "/")))
+            .flat_map(|word| match word.contains('\\') {
+                true => self.files_named(file, &word.replace('\\', "/")),
+                false => self.files_named(file, word),
+            })
             .collect();
         names.sort_unstable();
         names.dedup();

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use skillsift_analyzer::snapshot::{EntryKind, Resolved};
 use skillsift_analyzer::{Configuration, Finding, Settings, Tree, path, summarize};
 use skillsift_project::archive::is_archive;
-use skillsift_project::{Choices, Config, Disk, FileChoice, snapshot_path, working_directory};
+use skillsift_project::{Choices, Config, DiskFrom, FileChoice, snapshot_path, working_directory};
 use skillsift_report::sanitize;
 
 use crate::examination::{Examination, kind_of, place};
@@ -27,7 +27,7 @@ impl Examiner {
     /// Fails if the configuration has a mistake, since a verdict must not rest on half of one.
     pub fn new(settings: Settings, config_file: Option<&Path>) -> Result<Self> {
         let working_directory = working_directory().context("cannot find the working directory")?;
-        let tree = Arc::new(Tree::new(Arc::new(Disk), None));
+        let tree = Arc::new(Tree::new(Arc::new(DiskFrom(working_directory.clone())), None));
         let named =
             |file| FileChoice::Named(path::resolve(&working_directory, &snapshot_path(file)));
         let config = config_file.map_or(FileChoice::None, named);

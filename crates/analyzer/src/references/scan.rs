@@ -3,7 +3,6 @@
 //! A search for `/`, `.` and `]` finds the candidates, and each is then widened to its ends. No
 //! byte is looked at more than a bounded number of times.
 
-use memchr::memchr3;
 use skillsift_syntax::Span;
 use unicode_normalization::char::is_combining_mark;
 
@@ -139,10 +138,9 @@ impl<'a> Scanner<'a> {
     fn next(&mut self) -> Option<Mention<'a>> {
         let bytes = self.text.as_bytes();
         loop {
-            let hit = self.at + memchr3(b'/', b'.', b']', &bytes[self.at..])?;
+            let hit = self.at + first_candidate(&bytes[self.at..])?;
             self.at = hit + 1;
             let found = match bytes[hit] {
-                b']' if !matches!(bytes.get(hit + 1), Some(b'(' | b':')) => None,
                 b']' if !self.with_urls
                     && bytes[hit + 1..].starts_with(b"(http")
                     && bytes[hit..].iter().take(9).any(|&byte| byte == b':') =>
@@ -282,6 +280,27 @@ impl<'a> Scanner<'a> {
         let is_command = rest.contains(" -") && !rest.contains(" - ");
         (is_name && !is_command && has_ending(rest)).then_some(end + length)
     }
+}
+
+/// The first `/`, dot before a letter, or `]` before `(` or `:`. Looking at pairs passes over the
+/// full stops of prose, which outnumber all the rest.
+fn first_candidate(bytes: &[u8]) -> Option<usize> {
+    const BLOCK: usize = 16;
+    let is_candidate = |byte: u8, next: u8| {
+        (byte == b'/')
+            | (byte == b'.') & ((next | 0x20).wrapping_sub(b'a') < 26)
+            | (byte == b']') & ((next == b'(') | (next == b':'))
+    };
+    let mut at = 0;
+    while let Some(block) = bytes[at..].first_chunk::<{ BLOCK + 1 }>() {
+        // Without a branch in it, this is compiled to a few vector instructions.
+        let marks = std::array::from_fn(|i| u8::from(is_candidate(block[i], block[i + 1])));
+        match u128::from_le_bytes(marks) {
+            0 => at += BLOCK,
+            marks => return Some(at + marks.trailing_zeros() as usize / 8),
+        }
+    }
+    (at..bytes.len()).find(|&at| is_candidate(bytes[at], bytes.get(at + 1).copied().unwrap_or(0)))
 }
 
 fn starts_with_ending(after_dot: &[u8]) -> bool {
