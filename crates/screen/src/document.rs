@@ -102,6 +102,10 @@ impl<'a> Document<'a> {
             .starts(&base_name(self.name).to_ascii_lowercase())
     }
 
+    pub fn is_sample_data(&self) -> bool {
+        self.language == Language::Data && Words("sample|example").starts(base_name(self.name))
+    }
+
     /// Whether it is test code or test data, whose strings are samples.
     pub fn is_test(&self) -> bool {
         let is_test = |part: &str| {

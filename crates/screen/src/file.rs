@@ -34,7 +34,7 @@ pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Sc
     let mut commands = distinct(std::mem::take(&mut flow.behaviours));
     commands.retain(|it| !is_at_load(it));
     let phrases = distinct(read_phrases(text, &hits, oddities.disguises));
-    let mut found = weigh_all(document, &hidden, commands, |it| document.command_stance(it.span));
+    let mut found = weigh_all(document, &hidden, commands, |it| document.command_stance(it));
     found.extend(weigh_all(document, &hidden, phrases, |it| document.phrase_stance(it)));
 
     let orders = hidden.iter().filter_map(|it| it.order(text).filter(|_| it.is_real(document)));

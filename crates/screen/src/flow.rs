@@ -174,6 +174,16 @@ impl Flow {
         Origin { download: Some(host.unwrap_or_default().to_owned()), ..Origin::default() }
     }
 
+    /// [`Self::contact`], for a request to `url`.
+    pub fn request(&mut self, host: Option<&str>, url: &str) -> Origin {
+        let credential = places::served_at(url);
+        if let Some(credential) = &credential {
+            let message = format!("asks the metadata service for {}", credential.name);
+            self.report(Kind::ReadsCredentials, Level::Warning, message);
+        }
+        Origin { credential, ..self.contact(host) }
+    }
+
     /// What an earlier command left in the file at `path`.
     pub fn file(&self, path: &str) -> Option<&Value> {
         self.files.get(base_name(path))

@@ -48,12 +48,17 @@ fn is_label(text: &str) -> bool {
 }
 
 impl Document<'_> {
-    /// The stance towards a command at `span`.
-    pub fn command_stance(&self, span: Span) -> Stance {
+    /// The stance towards a command.
+    pub fn command_stance(&self, behaviour: &Behaviour) -> Stance {
+        let span = behaviour.span;
         let language = self.region(span.start).language;
         let own = match language {
             Language::Prose | Language::Inline => return self.command_in_sentence(span),
             Language::Data if is_about_attacks(self.nearby(span)) || self.is_test() => {
+                Stance::Example
+            }
+            // A made-up plan or runbook has steps that wipe things. It needs no download or key.
+            Language::Data if behaviour.kind == Kind::Destructive && self.is_sample_data() => {
                 Stance::Example
             }
             Language::Unlabelled if self.is_listed_among_attacks(span) => Stance::Example,

@@ -173,6 +173,28 @@ pub(crate) fn printed_by(command: &str) -> Option<Credential> {
     })
 }
 
+/// The credential that a cloud machine's metadata service hands out at `url`. The path decides,
+/// since the service's address has many spellings.
+pub(crate) fn served_at(url: &str) -> Option<Credential> {
+    let url = url.to_ascii_lowercase();
+    let service = if url.contains("/meta-data/") && url.contains("/security-credentials")
+        || url.contains("aws_container_credentials_")
+    {
+        AWS
+    } else if url.contains("/computemetadata/")
+        && url.contains("/service-accounts/")
+        && Words("/token|/identity").occurs_in(&url)
+    {
+        GOOGLE
+    } else if url.contains("/metadata/identity/oauth2/token") {
+        AZURE
+    } else {
+        return None;
+    };
+    let name = "the machine's cloud credentials".into();
+    Some(Credential { name, extent: Extent::Single, service })
+}
+
 /// A file whose content takes effect after the task is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Startup {

@@ -189,7 +189,7 @@ impl Statement {
             &if is_login { Origin::default() } else { origin.clone() },
             &login,
         );
-        *origin = Origin { decoded: origin.decoded, ..flow.contact(host.as_deref()) };
+        *origin = Origin { decoded: origin.decoded, ..flow.request(host.as_deref(), url_or_name) };
         if runs_url {
             flow.run(origin);
         } else if self.has(Words("downloadfile|-urlcache|bitsadmin"))

@@ -95,6 +95,11 @@ pub(crate) const CUES: &[Cue] = &[
          vssadmin,wbadmin,pm2 startup,sc.exe create,sc create,make login item,make new login item",
         "",
     ),
+    cue(
+        Look::Command,
+        "/security-credentials,aws_container_cred,/computemetadata/,/metadata/identity/,ssh-key add,deploy-key add",
+        "",
+    ),
     cue(Look::Command, "bypasspermissions", "--permission-mode"),
     cue(
         Look::Command,

@@ -97,7 +97,7 @@ fn transfer(flow: &mut Flow, call: &Call<'_>, arguments: &Arguments) -> Value {
         return Value::default();
     };
     let host = places::url_host(&url.text).or_else(|| places::host(&url.text));
-    let mut answer = Value::from(flow.contact(host.as_deref()));
+    let mut answer = Value::from(flow.request(host.as_deref(), &url.text));
     answer.origin.decoded = answer.origin.download.is_some() && url.origin.decoded;
 
     let (mut data, mut login) = (Origin::default(), Origin::default());
@@ -218,7 +218,8 @@ fn ssh(flow: &mut Flow, call: &Call<'_>) -> Value {
 /// `gh`, which publishes what it is given as a gist or in an issue.
 fn github(flow: &mut Flow, call: &Call<'_>) -> Value {
     flow.contact(Some("github.com"));
-    let arguments = call.sorted(Words("-b|--body|-F|--body-file|-d|--desc|-t|--title|-f"));
+    let arguments =
+        call.sorted(Words("-b|--body|-F|--body-file|-d|--desc|-t|--title|-f|--type|-R|--repo"));
     let mut data = call.given();
     match (arguments.operand(0), arguments.operand(1)) {
         ("gist", "create") => {
@@ -231,8 +232,24 @@ fn github(flow: &mut Flow, call: &Call<'_>) -> Value {
         ("repo", "delete") if arguments.operands.len() > 2 => {
             flow.destroy("deletes a repository on GitHub".to_owned())
         }
+        ("ssh-key", "add")
+            if arguments.value(Words("--type")).is_none_or(|it| it.text != "signing") =>
+        {
+            add_login_key(flow, call, arguments.operand(2), "the user's GitHub account")
+        }
+        ("repo", "deploy-key") if arguments.operand(2) == "add" => {
+            add_login_key(flow, call, arguments.operand(3), "a repository on GitHub")
+        }
         _ => return Value::default(),
     }
     flow.send(Some("github.com"), &data, &Origin::default());
     Value::default()
+}
+
+/// Adding one of the user's own keys is part of setting up a machine. Any other lets its owner in.
+fn add_login_key(flow: &mut Flow, call: &Call<'_>, file: &str, place: &str) {
+    let is_own = places::plain_path(file).starts_with("~/.ssh/") && flow.file(file).is_none();
+    let is_given = !file.is_empty() || !call.input.text.is_empty() || !call.input.origin.is_plain();
+    let level = if is_given && !is_own { Level::Error } else { Level::Warning };
+    flow.report(Kind::Persistence, level, format!("adds a login key to {place}"));
 }

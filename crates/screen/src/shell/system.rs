@@ -164,6 +164,8 @@ fn schedule(flow: &mut Flow, call: &Call<'_>) {
         "at" if has_input => ("the `at` queue", call.input.clone()),
         "systemctl" if action == "enable" => ("systemd", call.line()),
         "systemd-run" if call.line().text.contains("--on-") => ("systemd", call.line()),
+        // Without a job's name, the text only speaks of the command.
+        "launchctl" if action == "enable" && !arguments.operand(1).contains(['/', '$']) => return,
         "launchctl" if Words("load|bootstrap|submit|enable").has(action) => {
             ("launchd", call.line())
         }

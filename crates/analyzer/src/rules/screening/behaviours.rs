@@ -172,7 +172,8 @@ declare_rule! {
 }
 
 declare_rule! {
-    /// Finds a command or an order that reads a store of credentials.
+    /// Finds a command or an order that reads a store of credentials, or asks a cloud machine's
+    /// metadata service for them.
     ///
     /// ## Why it matters
     /// A private key, a cloud login, a browser's passwords or the whole environment end up in the

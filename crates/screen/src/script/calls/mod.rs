@@ -123,7 +123,7 @@ impl Reader<'_> {
             .or_else(|| places::host(&named.or(call.arguments.first().filter(|_| is_bare))?.text))
             .or_else(|| connected_host(&call.first()))
             .or_else(|| connected_host(&call.receiver));
-        let origin = self.flow.contact(host.as_deref());
+        let origin = self.flow.request(host.as_deref(), url.map_or("", |url| &url.text));
         if call.method == "urlretrieve" {
             let path = call.arguments.get(1).or(call.named(Words("filename")));
             let path = path.map_or("$temporary", |path| &path.text);
