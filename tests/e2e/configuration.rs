@@ -169,6 +169,23 @@ fn an_accepted_finding_comes_back_when_what_it_rests_on_changes() {
 }
 
 #[test]
+fn an_acceptance_that_hides_nothing_is_noted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("skills/a/SKILL.md", skill("a", "", INSTALLER));
+    sandbox.write("skills/b/SKILL.md", skill("b", "", "Text."));
+    let pin = &sandbox.check(&["--select", "screening"]).json()["findings"][0]["pin"];
+    let entry =
+        |file| format!("[[accept]]\npath = 'skills/{file}'\npin = {pin}\nreason = 'ours'\n");
+    sandbox.write("skillsift.toml", ["a/SKILL.md", "b/SKILL.md", "a/gone.sh"].map(entry).concat());
+    let (changed, gone) =
+        ("skillsift.toml:7 unused-suppression", "skillsift.toml:11 unused-suppression");
+    assert_eq!(sandbox.check(&[]).places(), [changed, gone]);
+    assert_eq!(sandbox.check(&["skills/a"]).places(), [gone]);
+    assert_eq!(sandbox.check(&["--ignore", "download-and-run"]).places(), [gone]);
+    assert_eq!(sandbox.check(&["--ignore", "unused-suppression"]).places(), [""; 0]);
+}
+
+#[test]
 fn the_schema_is_fresh_and_accepts_the_manual_s_example() {
     assert_fresh([("skillsift.schema.json".to_owned(), json_schema())]);
     let manual = include_str!("../../docs/configuration.md").replace("\r\n", "\n");

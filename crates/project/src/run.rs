@@ -105,9 +105,11 @@ impl Checking {
             findings.extend(one.findings);
             summaries.extend(one.summary);
         }
-        let Sifted { mut findings, counts } = config.sift(tree, findings, &summaries);
-        if !config.mistakes().is_empty() {
-            findings.extend_from_slice(config.mistakes());
+        let Sifted { mut findings, counts, accepted } = config.sift(tree, findings, &summaries);
+        let mut about_config = config.stale_acceptances(tree, &summaries, &accepted);
+        about_config.extend_from_slice(config.mistakes());
+        if !about_config.is_empty() {
+            findings.extend(about_config);
             Finding::sort(&mut findings);
         }
         let count = |kind| summaries.iter().filter(|summary| summary.kind == kind).count();

@@ -6,11 +6,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use skillsift_analyzer::rules::load::UNREADABLE_FILE;
+use skillsift_analyzer::rules::screening::NOT_SCREENED;
 use skillsift_analyzer::rules::setup::UNUSED_SUPPRESSION;
+use skillsift_analyzer::snapshot::Unresolved;
 use skillsift_analyzer::suppression::{Suppression, is_protected};
-use skillsift_analyzer::{Category, Configuration, Finding, Summary, Tree};
+use skillsift_analyzer::{Category, Configuration, Finding, Summary, Tree, path, rules, words};
 use skillsift_hosts::Severity;
 
+use crate::config::skill_around;
 use crate::discover::PARALLEL_FROM;
 use crate::pin::Pins;
 use crate::{Config, Counts};
@@ -21,6 +26,8 @@ pub struct Sifted {
     pub findings: Vec<Finding>,
     /// Of what was hidden.
     pub counts: Counts,
+    /// The paths and pins of the findings that `[[accept]]` hid.
+    pub accepted: Vec<(String, String)>,
 }
 
 #[derive(Default)]
@@ -53,7 +60,8 @@ impl Config {
             false => files.into_par_iter().map_init(|| Pins::new(tree), sift).collect(),
         };
         let mut all = Sifted::default();
-        for Sifted { findings, counts } in sifted {
+        for Sifted { findings, counts, accepted } in sifted {
+            all.accepted.extend(accepted);
             all.findings.extend(findings);
             all.counts.suppressed += counts.suppressed;
             all.counts.suppressed_screening += counts.suppressed_screening;
@@ -71,7 +79,7 @@ impl Config {
         findings.extend(unused);
         Finding::sort(&mut findings);
 
-        let mut counts = Counts::default();
+        let (mut counts, mut accepted) = (Counts::default(), Vec::new());
         findings.retain_mut(|finding| {
             let (rule, found) = (finding.rule, finding.severity);
             finding.severity = settings.severity_of(rule, found);
@@ -80,7 +88,10 @@ impl Config {
                 let commented = || comments.iter().any(|comment| comment.names(finding));
                 enabled && (rule == UNUSED_SUPPRESSION || !commented())
             } else if self.trusted {
-                enabled && !self.pin_and_look_up(pins, finding)
+                let is_accepted = enabled && self.pin_and_look_up(pins, finding);
+                let pin = finding.pin.clone().filter(|_| is_accepted);
+                accepted.extend(pin.map(|pin| (path.to_owned(), pin)));
+                enabled && !is_accepted
             } else {
                 let lowered = finding.severity < found;
                 finding.severity = finding.severity.max(found);
@@ -92,6 +103,11 @@ impl Config {
             counts.keeps(finding, kept)
         });
 
+        // What cannot be read was not screened either, which needs no finding of its own.
+        if findings.iter().any(|it| it.rule == UNREADABLE_FILE && it.severity > Severity::Note) {
+            findings.retain(|finding| finding.rule != NOT_SCREENED);
+        }
+
         let mut old = self.baseline.old_ones(&findings).into_iter();
         findings.retain(|finding| {
             let is_old = old.next() == Some(true);
@@ -99,7 +115,48 @@ impl Config {
             counts.baselined += usize::from(hidden);
             counts.keeps(finding, !hidden)
         });
-        Sifted { findings, counts }
+        Sifted { findings, counts, accepted }
+    }
+
+    /// A note for each `[[accept]]` entry that is not `used`, though its file was screened with
+    /// every rule or is gone. `checked` is sorted by path.
+    pub(crate) fn stale_acceptances(
+        &self,
+        tree: &Tree,
+        checked: &[Summary],
+        used: &[(String, String)],
+    ) -> Vec<Finding> {
+        let is_checked = |file: &str| checked.binary_search_by(|it| (*it.path).cmp(file)).is_ok();
+        let is_screened = |file: &str| {
+            let skill = skill_around(tree, path::folder(file));
+            let main = skill.and_then(|it| Some(path::join(it, &tree.list(it).skill_file()?.name)));
+            let mut screening = rules::all().filter(|rule| rule.category == Category::Screening);
+            (is_checked(file) || main.is_some_and(|main| is_checked(&main)))
+                && !self.lists_as_excluded(file, false)
+                && screening.all(|rule| self.settings(file).enables(rule))
+        };
+        let used: FxHashSet<_> = used.iter().collect();
+        let unused = self.accepted.iter().filter(|(key, _)| self.trusted && !used.contains(key));
+        let stale = unused.filter_map(|((file, _), location)| {
+            let cause = match tree.resolve(file, "") {
+                Err(Unresolved::Missing) => "is gone",
+                _ if is_screened(file) => "has no finding with this pin",
+                _ => return None,
+            };
+            let name = words::code(&path::relative(file, path::folder(&location.path)));
+            let message = format!("{name} {cause}, so this accepts nothing");
+            let mut finding =
+                Finding::new(UNUSED_SUPPRESSION, Severity::Note, location.clone(), message);
+            finding.help("remove the entry; if the finding is back, read it and write its new pin");
+            Some(finding)
+        });
+        let mut stale: Vec<_> = stale.collect();
+        stale.retain_mut(|finding| {
+            let settings = self.settings(&finding.location.path);
+            finding.severity = settings.severity_of(finding.rule, finding.severity);
+            settings.enables(finding.rule)
+        });
+        stale
     }
 
     /// Gives a screening warning or error its pin, and returns whether `accept` lists it.
@@ -108,7 +165,7 @@ impl Config {
             finding.pin = pins.of(finding);
         }
         let file = &finding.location.path;
-        finding.pin.clone().is_some_and(|pin| self.accepted.contains(&(file.to_string(), pin)))
+        finding.pin.clone().is_some_and(|pin| self.accepted.contains_key(&(file.to_string(), pin)))
     }
 }
 
@@ -119,5 +176,31 @@ impl Counts {
         self.suppressed_screening +=
             usize::from(!kept && finding.rule.category == Category::Screening);
         kept
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::ErrorKind;
+
+    use skillsift_analyzer::rules::load::unreadable;
+    use skillsift_analyzer::snapshot::Memory;
+    use skillsift_analyzer::{Location, Selector, Settings};
+
+    use super::*;
+
+    #[test]
+    fn an_unreadable_folder_gets_one_finding_under_any_selection() {
+        let (tree, folder) = (Tree::new(Arc::new(Memory::default()), None), "/skills/a/scripts");
+        let screening = vec![Selector::Category(Category::Screening)];
+        for (select, expected) in [(Vec::new(), UNREADABLE_FILE), (screening, NOT_SCREENED)] {
+            let both = vec![
+                unreadable(folder, Severity::Error, &ErrorKind::PermissionDenied.into()),
+                Finding::new(NOT_SCREENED, Severity::Warning, Location::whole_file(folder), ""),
+            ];
+            let config = Config::from(Settings { select, ..Settings::default() });
+            let kept = config.sift(&tree, both, []).findings;
+            assert_eq!(kept.iter().map(|it| it.rule.name).collect::<Vec<_>>(), [expected.name]);
+        }
     }
 }

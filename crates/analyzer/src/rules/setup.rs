@@ -46,7 +46,7 @@ declare_rule! {
 }
 
 declare_rule! {
-    /// Finds a `skillsift:` comment with nothing left to suppress.
+    /// Finds a `skillsift:` comment or an `[[accept]]` entry with nothing left to suppress.
     ///
     /// ## Why it matters
     /// It tells readers of a problem that is gone, and would hide the next one in that place.
@@ -71,6 +71,7 @@ declare_rule! {
     /// ```
     ///
     /// ## Known limits
-    /// A comment that only one host needs is unused in a run for another host.
+    /// A comment that only one host needs is unused in a run for another host. An `[[accept]]`
+    /// entry is judged by `check`, where its file is gone or was screened with every rule on.
     UNUSED_SUPPRESSION, "unused-suppression", Load
 }

@@ -7,7 +7,7 @@ mod layers;
 mod shape;
 mod validate;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::model::decode;
 use skillsift_analyzer::rules::load::cause;
 use skillsift_analyzer::rules::setup::INVALID_CONFIGURATION;
@@ -50,8 +50,8 @@ pub struct Config {
     layers: Layers,
     exclude: Patterns,
     include: Vec<String>,
-    /// Paths and pins.
-    pub(crate) accepted: FxHashSet<(String, String)>,
+    /// Paths and pins, each with its place in the file.
+    pub(crate) accepted: FxHashMap<(String, String), Location>,
     pub(crate) baseline: Baseline,
     baseline_file: Option<String>,
     mistakes: Vec<Finding>,
@@ -66,7 +66,7 @@ impl From<Settings> for Config {
             layers: Layers::new(None, operator),
             exclude: Patterns::read(None),
             include: Vec::new(),
-            accepted: FxHashSet::default(),
+            accepted: FxHashMap::default(),
             baseline: Baseline::default(),
             baseline_file: None,
             mistakes: Vec::new(),
@@ -117,7 +117,7 @@ impl Config {
 
     /// Whether the operator has accepted the screening finding with this pin in this file.
     pub fn accepts(&self, path: &str, pin: &str) -> bool {
-        self.trusted && self.accepted.contains(&(path.to_owned(), pin.to_owned()))
+        self.trusted && self.accepted.contains_key(&(path.to_owned(), pin.to_owned()))
     }
 
     /// `paths`, and what `include` names below them.
@@ -196,7 +196,8 @@ impl Config {
         }
         let accepted = items("accept").iter().filter_map(|table| {
             let text = |key| table.get(key)?.string();
-            Some((path::resolve(&self.folder, text("path")?), text("pin")?.to_owned()))
+            let key = (path::resolve(&self.folder, text("path")?), text("pin")?.to_owned());
+            Some((key, document.file.locate(table.get("pin")?.inner_span())))
         });
         self.accepted = accepted.collect();
         self.mistakes = mistakes.found;
