@@ -128,6 +128,15 @@ impl Item {
         names.any(|name| FIXTURE_FOLDERS.contains(&name.trim_matches('_')))
     }
 
+    /// Whether it lies in a translation of the manual, such as `docs/ja`, where it is only read.
+    pub fn is_translation(&self) -> bool {
+        const LANGUAGES: &str = "ar de es fr hi id it ja ko nl pl pt ru th tr uk vi zh";
+        let inside = path::below(self.folder(), &self.boundary).unwrap_or_default();
+        let mut names = inside.split('/').skip_while(|name| !matches!(*name, "docs" | "doc"));
+        let language = names.nth(1).and_then(|name| name.split(['-', '_']).next());
+        language.is_some_and(|language| LANGUAGES.split(' ').any(|known| known == language))
+    }
+
     fn into_skill(mut self, tree: &Tree) -> Option<Self> {
         if *tree.list(self.folder()).skill_file()?.name != *path::name(&self.path) {
             return None;

@@ -150,7 +150,7 @@ impl<'a> Resolver<'a> {
         let found = starts.find_map(|(_, folder)| self.at(folder.path, &mention.path));
         let is_bundled = |found: &Located<'_>| self.is_bundled(&found.path);
         if !mention.is_bare()
-            || mention.marker == super::Marker::Link
+            || matches!(mention.marker, super::Marker::Link | super::Marker::At)
             || found.as_ref().is_some_and(is_bundled)
         {
             return found;

@@ -342,7 +342,8 @@ fn trim(word: &str) -> (&str, Marker) {
     if !word.ends_with("..") {
         word = word.trim_end_matches('.');
     }
-    if let Some(inside) = word.strip_suffix("**").filter(|inside| has_ending(inside)) {
+    if let Some(inside) = word.strip_suffix("**").filter(|it| has_ending(it.trim_end_matches('>')))
+    {
         word = inside;
     }
     if let Some(inside) = word

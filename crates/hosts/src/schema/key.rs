@@ -28,6 +28,8 @@ pub struct Key {
     /// It approves tools or runs commands, so no safe fix may bring it into effect.
     pub grants: bool,
 
+    /// The value of a switch that is left out.
+    pub default: Option<bool>,
     /// What happens without the key.
     pub missing: Option<Outcome>,
     /// The same inside a package, where that differs.

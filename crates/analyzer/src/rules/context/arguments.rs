@@ -7,6 +7,7 @@ use skillsift_syntax::Span;
 use super::{fence_language, is_shown, subjects};
 use crate::references::is_shell;
 use crate::rule::declare_rule;
+use crate::rules::paths::wording::Wording;
 use crate::{Context, Edit, File, Target, words};
 
 declare_rule! {
@@ -18,8 +19,9 @@ declare_rule! {
     /// another price. One backslash keeps the text. OpenCode does the same when the user types
     /// `/name`, deletes the text if there is no such argument, and has no escape.
     ///
-    /// There is one finding for each kind of text in a file, and its fix mends them all. A price or
-    /// sample code in a skill that shows no sign of taking arguments is a note.
+    /// There is one finding for each kind of text in a file, and its fix mends them all. It is a note
+    /// where the text only illustrates (an example, a quotation, a listing that is not shell), or
+    /// where the skill is unlikely to get that many arguments.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/tides/SKILL.md"
@@ -60,6 +62,10 @@ declare_rule! {
 
 /// How far from a number the words that explain it are looked for.
 const REACH: usize = 200;
+/// The highest number that a few words after a skill's name reach.
+const FEW: usize = 3;
+/// Only so many numbers of one kind are read in their setting.
+const MAX_WEIGHED: usize = 50;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
@@ -210,13 +216,34 @@ fn is_script(file: &File<'_>, at: usize) -> bool {
         .any(|sign| before.contains(sign))
 }
 
+/// The text only shows what something looks like, so that a changed digit misleads nobody.
+fn is_illustration(file: &File<'_>, found: &Numbered) -> bool {
+    let (text, at) = (file.text, found.span.start);
+    match fence_language(file, at) {
+        Some(language) => {
+            found.meant_as == Use::Price || !is_shell(language) || is_shown(file, found.span)
+        }
+        None => {
+            let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
+            let line = before.rsplit('\n').next().unwrap_or(before);
+            let is_quoted = found.meant_as == Use::Price && line.matches('"').count() % 2 == 1;
+            is_quoted || Wording::around(file, found.span).is_example
+        }
+    }
+}
+
 fn report_accidents(
     cx: &mut Context<'_>,
     targets: &[&Target],
     all: &[Numbered],
     takes_arguments: bool,
 ) {
-    let Some(first) = all.iter().min_by_key(|found| found.number.max(2)) else { return };
+    let file = &cx.document.file;
+    let weighed = all.iter().take(MAX_WEIGHED).map(|found| (is_illustration(file, found), found));
+    let Some((is_idle, first)) = weighed.min_by_key(|(idle, found)| (*idle, found.number.max(2)))
+    else {
+        return;
+    };
     let text = cx.document.text();
     let is_escaped = text[..first.span.start].ends_with('\\');
     let targets: Vec<_> = targets
@@ -231,8 +258,13 @@ fn report_accidents(
     let is_first_price = first.meant_as == Use::Price
         && first.number <= 1
         && targets.iter().all(|target| target.package().is_none());
-    let is_likely = targets.iter().any(|target| has_escape(target))
-        && (first.meant_as == Use::Awk || is_first_price || takes_arguments && first.number <= 3);
+    let is_reached = match first.meant_as {
+        Use::Awk => takes_arguments || first.number <= FEW,
+        _ => is_first_price || takes_arguments && first.number <= FEW,
+    };
+    let is_found = |target: &Target| target.seat.as_ref().is_none_or(|it| it.obstacle.is_none());
+    let is_likely =
+        is_reached && !is_idle && targets.iter().any(|it| has_escape(it) && is_found(it));
     let severity = if is_likely || is_deleted { Severity::Warning } else { Severity::Note };
     let what = match first.meant_as {
         Use::Awk => "awk program",

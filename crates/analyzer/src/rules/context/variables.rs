@@ -18,7 +18,8 @@ declare_rule! {
     /// ## Why it matters
     /// The model gets the variable as it is written. In a command the shell then expands it to
     /// nothing, so `${CLAUDE_PLUGIN_ROOT}/plot.py` becomes `/plot.py`. In a portable skill, or where
-    /// another of the file's hosts fills it in, it is a note.
+    /// another of the file's hosts fills it in, it is a note. So is an `$ARGUMENTS` that only
+    /// follows a label, since the model has the user's request anyway.
     ///
     /// ## Example
     /// ```markdown title=".codex/skills/tides/SKILL.md"
@@ -137,6 +138,16 @@ fn is_relied_on(file: &File<'_>, span: Span, is_folder: bool) -> bool {
         && !Wording::around(file, span).is_example
 }
 
+/// The variable fills a slot, as in "Target: $ARGUMENTS", and no sentence or command needs it.
+fn is_aside(file: &File<'_>, span: Span) -> bool {
+    let before = file.text[..span.start].trim_end_matches([' ', '`', '*', '"']);
+    let start = before.floor_char_boundary(before.len().saturating_sub(80));
+    let line = before[start..].rsplit('\n').next().unwrap_or_default();
+    let label = line.rsplit(". ").next().unwrap_or(line);
+    let is_labelled = label.ends_with(':') && label.split_whitespace().count() <= 3;
+    fence_language(file, span.start).is_none() && (is_labelled || before.ends_with('('))
+}
+
 /// The text gives the variable a value or a default, or says what to do without it.
 fn is_provided_for(text: &str, name: &str) -> bool {
     text.match_indices(name).any(|(at, _)| {
@@ -193,7 +204,7 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
             ),
         )
     };
-    let is_input = cx.item.kind != Kind::Agent && !file.text[..span.start].ends_with('(');
+    let is_input = cx.item.kind != Kind::Agent && !same.iter().all(|&span| is_aside(file, span));
     if is_undocumented && idle.len() < cx.targets.len() {
         return;
     }

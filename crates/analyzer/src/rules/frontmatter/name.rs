@@ -33,7 +33,8 @@ declare_rule! {
     /// ## Known limits
     /// A portable skill at the root of a repository is exempt, since a clone can have any name.
     /// It is a note for a portable skill that is not loaded from where it lies: one inside another
-    /// skill, one in a folder such as `skill` or `template`, and `cloud/setup` named `cloud-setup`.
+    /// skill or a translated manual, one in a folder such as `skill` or `template`, and
+    /// `cloud/setup` named `cloud-setup`.
     NAME_MISMATCH, "name-mismatch", Frontmatter
 }
 
@@ -88,7 +89,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
             && (target.id() != HostId::Agentty || is_installable(&folder))
     };
     let suits_all = cx.targets.iter().all(suits);
-    let is_harmless = cx.is_portable() && is_named_on_install(cx, name);
+    let is_harmless = cx.is_portable() && (item.is_translation() || is_named_on_install(cx, name));
     let finding = cx.report_outcomes(NAME_MISMATCH, span, what, |target| {
         super::of_target(&minding, target, |(target, _)| target).map(|(_, outcome)| *outcome)
     });

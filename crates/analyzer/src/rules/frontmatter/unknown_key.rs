@@ -17,7 +17,8 @@ declare_rule! {
     /// ## Why it matters
     /// Most hosts drop an unknown key without a word, so a misspelt `tools` leaves an agent with
     /// every tool. A near miss, another spelling, or the name that the key has on another host is a
-    /// warning. A key of your own is a note, unless the host refuses the file for it.
+    /// warning. A key of your own is a note, unless the host refuses the file for it. So is
+    /// another spelling of a switch that is set to its default, such as `user_invocable: true`.
     ///
     /// ## Example
     /// ```markdown title=".claude/agents/reviewer.md"
@@ -63,7 +64,7 @@ pub(super) fn check<'a>(
     let was_asked = cx.settings.hosts != HostChoice::Infer;
     let judged = views.iter().filter(|view| !knows(view, name)).filter_map(|view| {
         let meant = meant(view, map, name).filter(|_| !is_own && !serves_another);
-        let outcome = outcome(view, meant)?;
+        let outcome = outcome(view, meant.filter(|meant| !is_moot(view, entry, meant.name)))?;
         let is_idle = is_own
             || (view.parent.is_none() && is_in_specification(view, name))
             || (serves_another && !was_asked);
@@ -150,6 +151,16 @@ fn is_in_specification(view: &View<'_>, name: &str) -> bool {
     let descriptive = portable_skill().keys.get(name).is_some_and(|key| !key.grants);
     descriptive
         && (view.target.profile.kind == Kind::Skill || ["name", "description"].contains(&name))
+}
+
+/// Another established spelling of a switch, set to what the switch is anyway.
+fn is_moot(view: &View<'_>, entry: &Entry<'_>, meant: &str) -> bool {
+    let is_established = same_but_for_spelling(meant, &entry.key)
+        || view.target.profile.aliases.contains_key(&*entry.key);
+    let mut defaults = alike(view).filter_map(|(_, profile)| profile.keys.get(meant)?.default);
+    is_established
+        && view.target.on(Defect::UnknownKey).is_some()
+        && defaults.next().is_some_and(|default| entry.value.boolean() == Some(default))
 }
 
 fn outcome(view: &View<'_>, meant: Option<Meant>) -> Option<Cow<'static, Outcome>> {

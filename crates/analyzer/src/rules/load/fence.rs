@@ -1,6 +1,6 @@
 //! The `---` lines around frontmatter.
 
-use skillsift_hosts::{Defect, Format, Kind};
+use skillsift_hosts::{Defect, Format, Kind, Severity};
 use skillsift_syntax::{Frontmatter, Opening, Span, line_at, lines};
 
 use crate::rule::declare_rule;
@@ -12,7 +12,7 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// A host takes the name and the description from there. Without them it skips the file, or has
-    /// nothing to choose it by.
+    /// nothing to choose it by. A copy in a translated manual, such as `docs/ja`, gets a note.
     ///
     /// ## Example
     /// ```markdown title="skills/release-notes/SKILL.md"
@@ -132,8 +132,12 @@ fn report_missing(cx: &mut Context<'_>) {
         Kind::Skill => "",
         _ => "; if it is documentation, move it out of this folder",
     };
-    cx.report_outcomes(MISSING_FRONTMATTER, Span::default(), what, outcome)
-        .help(format!("start it with `name` and `description` between two `---` lines{or}"));
+    let is_only_read = cx.is_portable() && cx.item.is_translation();
+    let finding = cx.report_outcomes(MISSING_FRONTMATTER, Span::default(), what, outcome);
+    finding.help(format!("start it with `name` and `description` between two `---` lines{or}"));
+    if is_only_read {
+        finding.severity = Severity::Note;
+    }
 }
 
 fn check_opening(cx: &mut Context<'_>, block: &Frontmatter<'_>) {

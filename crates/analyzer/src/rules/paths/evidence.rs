@@ -7,6 +7,7 @@ use skillsift_hosts::Severity::{self, Note, Warning};
 
 use super::Page;
 use super::nearest::{Difference, Lead};
+use super::phrases::{has_left, is_awaited, is_ordered, says_own};
 use super::tie::{Tie, is_reference_folder, is_usual_folder};
 use super::wording::{Wording, is_made_up};
 use crate::path;
@@ -67,10 +68,11 @@ impl Evidence<'_> {
         if is_hedged || is_imagined || is_made_up(mention.trimmed()) || page.is_template() {
             return None;
         }
-        match path::extension(self.wanted) {
+        let severity = match path::extension(self.wanted) {
             Some(_) => self.judge_file(&used),
             None => self.judge_folder_or_program(&used),
-        }
+        }?;
+        Some(if self.lead.is_none() && is_awaited(page, mention) { Note } else { severity })
     }
 
     /// What is on disk shows a rename, whatever else the text says of the path.
@@ -78,6 +80,7 @@ impl Evidence<'_> {
         self.lead.is_some_and(|lead| {
             lead.difference <= Difference::Case
                 || lead.is_unclaimed && lead.difference != Difference::Name
+                || lead.is_borne_out && self.tie == Tie::Bundle
         })
     }
 
@@ -127,7 +130,8 @@ impl Evidence<'_> {
     fn means(&self, lead: &Lead, used: &Use<'_>) -> bool {
         let Use { mention, form, wording, points } = *used;
         let page = self.page;
-        let is_tied = matches!(self.tie, Tie::Explicit | Tie::Bundle | Tie::Convention);
+        let is_tied = matches!(self.tie, Tie::Explicit | Tie::Bundle | Tie::Convention)
+            || mention.marker == Marker::At && form == Form::Prose && wording.is_told;
         let is_shown = matches!(form, Form::Sample | Form::Argument);
         let is_named = points || !is_shown && !wording.is_hedged();
         let is_beside = path::folder(&lead.path) == path::folder(self.wanted);
@@ -142,7 +146,7 @@ impl Evidence<'_> {
             Difference::Ending => {
                 is_tied && (!wording.writes || form != Form::Argument) || is_beside && is_named
             }
-            Difference::Folder if self.tie == Tie::None => {
+            Difference::Folder if self.tie == Tie::None && !is_tied => {
                 let is_model = ["/templates/", "/examples/", "/assets/"]
                     .iter()
                     .any(|name| lead.path.contains(name));
@@ -156,6 +160,9 @@ impl Evidence<'_> {
             Difference::Folder => is_tied && (points || page.is_main),
             Difference::Name if is_made_up(mention.trimmed()) || !page.is_main => false,
             Difference::Name if self.is_own_reference(mention) => true,
+            Difference::Name if lead.is_borne_out && !page.is_tutorial() && !is_shown => {
+                is_tied || is_named
+            }
             Difference::Name
                 if (wording.is_example && !wording.reads || wording.is_doubted)
                     && !form.runs()
@@ -264,14 +271,14 @@ impl Evidence<'_> {
             Tie::Project
                 if points
                     && (self.lead.is_some_and(|lead| !page.resolver.is_bundled(&lead.path))
-                        || form.runs()
+                        || form.runs() && (self.has_peers() || !is_source_folder(first))
                         || mention.marker == Marker::At) =>
             {
                 Some(Warning)
             }
             Tie::Project if mention.marker == Marker::At && form == Form::Prose => Some(Warning),
             Tie::Project => (points && self.has_peers()).then_some(
-                if wording.is_told && page.is_main && !first.starts_with('.') {
+                if page.is_main && !first.starts_with('.') && is_ordered(page, mention, wording) {
                     Warning
                 } else {
                     Note
@@ -289,17 +296,7 @@ impl Evidence<'_> {
     }
 }
 
-/// The text has sent the model into another folder or repository before this point.
-fn has_left(page: &Page<'_>, mention: &Mention<'_>) -> bool {
-    let text = page.file.text;
-    let before = &text
-        [text.floor_char_boundary(mention.span.start.saturating_sub(2000))..mention.span.start];
-    ["\ncd ", "`cd ", " cd ", "git clone"].iter().any(|sign| before.contains(sign))
-}
-
-/// The words right after the path say that it is in this skill.
-pub(super) fn says_own(page: &Page<'_>, mention: &Mention<'_>) -> bool {
-    let after = page.file.text[mention.span.end..].trim_start_matches(['`', ' ', '(']);
-    let place = after.strip_prefix("in ").or_else(|| after.strip_prefix("from "));
-    page.resolver.skill.is_some() && place.is_some_and(|place| place.starts_with("this skill"))
+/// Most projects have such a folder, so a manual's commands use it for any program.
+fn is_source_folder(name: &str) -> bool {
+    matches!(name, "src" | "app" | "lib" | "test" | "tests")
 }

@@ -36,6 +36,7 @@ pub(super) fn applies(
             && (is_made_here(page, same)
                 || is_in_named_skill(page, mention)
                 || is_anothers(page, mention)
+                || is_the_users(page, same, mention)
                 || is_placed_at_run_time(page, mention))
         || is_ignored(cx, page, wanted)
 }
@@ -60,14 +61,28 @@ fn is_made_here(page: &Page<'_>, same: &Mentions<'_>) -> bool {
 /// The text gives the path an owner, as in "the linter's `reference/rules.md`".
 fn is_anothers(page: &Page<'_>, mention: &Mention<'_>) -> bool {
     let before = page.file.text[..mention.span.start].trim_end_matches(['`', ' ', '\r', '\n']);
-    let Some(owner) = before.strip_suffix("'s").or_else(|| before.strip_suffix("’s")) else {
-        return false;
-    };
+    let plural =
+        before.strip_suffix(['\'', '’']).filter(|it| it.ends_with("s`") || it.ends_with('s'));
+    let singular = before.strip_suffix("'s").or_else(|| before.strip_suffix("’s"));
+    let is_code = page.file.text[..mention.span.start].ends_with('`');
+    let Some(owner) = singular.or(plural.filter(|_| is_code)) else { return false };
     let owner = owner.rsplit(char::is_whitespace).next().unwrap_or(owner).trim_matches(['`', '*']);
     let own =
         ["skill", "plugin", "extension", "repo", "repository", "project", "here", "it", "that"];
     let mut own = own.into_iter().chain(page.resolver.skill.map(path::name));
     !own.any(|name| name.eq_ignore_ascii_case(owner))
+}
+
+/// In a skill that is used in other projects, another mention puts the file in such a project.
+fn is_the_users(page: &Page<'_>, same: &Mentions<'_>, mention: &Mention<'_>) -> bool {
+    page.resolver.home == Home::Distributed
+        && mention.base == Base::Relative
+        && !is_reference_folder(mention.first_name())
+        && !page.form(mention).runs()
+        && same.iter().take(MAX_JUDGED).any(|other| {
+            let wording = page.wording(other);
+            wording.is_elsewhere && !wording.is_bundled
+        })
 }
 
 /// A bare name that the text also gives below a shell variable, as in `$OUT/report.json`.

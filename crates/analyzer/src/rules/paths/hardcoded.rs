@@ -17,6 +17,8 @@ declare_rule! {
     /// ## Why it matters
     /// `/Users/pat/notes.md` is on one machine. `~/.claude/skills/tides/scripts/plot.py` is right
     /// only for a personal install on one host, and fails in a project, a plugin or another host.
+    /// `.github/skills/tides/plot.py` holds for a skill that is copied into a project by hand, so
+    /// it is a warning only in a plugin.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/tides/SKILL.md"
@@ -163,8 +165,10 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_>, own: &[(&Mention<'_>, &str)
         "{} reaches this skill's own file only where the skill is installed in that one place",
         words::code(mention.written)
     );
-    let severity =
-        if has_fixed_place(cx, page) || !page.is_main { Severity::Note } else { Severity::Warning };
+    // Users copy a collection's skill to where its text says; a plugin's host picks the place.
+    let is_usual_place = mention.base == Base::Relative && page.resolver.package.is_none();
+    let is_harmless = is_usual_place || has_fixed_place(cx, page) || !page.is_main;
+    let severity = if is_harmless { Severity::Note } else { Severity::Warning };
     let finding = cx.report_in(page.file, HARDCODED_PATH, severity, mention.span, message);
     finding
         .help(format!("start at the skill's folder: {}", words::code(&format!("{lead}{inside}"))));

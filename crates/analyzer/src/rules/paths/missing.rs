@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 use skillsift_hosts::Severity;
 
-use super::evidence::{Evidence, says_own};
+use super::evidence::Evidence;
 use super::nearest::{self, Difference, Lead};
+use super::phrases::says_own;
 use super::tie::{self, Tie};
 use super::{MAX_JUDGED, Mentions, Page, excuses};
 use crate::references::{Form, Home, Marker, Mention};
@@ -41,7 +42,8 @@ declare_rule! {
     /// ## Known limits
     /// Examples, outputs, placeholders and files of the user's project are passed over, by the
     /// words around them. Those are known best in English, and in part in Chinese, Japanese,
-    /// Korean and Russian. Where the evidence is weak the finding is a note.
+    /// Korean and Russian. Where the evidence is weak the finding is a note, as it is for a link
+    /// to something that the text says is planned or is installed apart.
     MISSING_FILE, "missing-file", Paths
 }
 
@@ -201,12 +203,17 @@ fn report(cx: &mut Context<'_>, page: &Page<'_>, dead: Dead<'_>) {
             missing,
             format!("did you mean {shown}? Nothing else mentions that file"),
         ),
-        _ => (MISSING_FILE, missing, format!("did you mean {shown}?")),
+        _ => {
+            let rival = lead.rival.as_ref().map(|rival| words::code(&path::relative(rival, from)));
+            let or = rival.map(|rival| format!(" or {rival}")).unwrap_or_default();
+            (MISSING_FILE, missing, format!("did you mean {shown}{or}?"))
+        }
     };
     // Where case is ignored the path already leads to that file, so the fix changes no meaning.
     let is_safe = rule == PATH_CASE && !mention.is_bare();
     // A guess at a new name is for a person to confirm, and another ending needs another interpreter.
     let is_whole = lead.difference != Difference::Name
+        && lead.rival.is_none()
         && !(lead.difference == Difference::Ending && same.iter().any(Mention::may_be_script));
     let edits = same.iter().filter(|_| is_whole).map(|mention| mention.respell(&real));
     page.report(cx, rule, severity, at, message).help(help).fix(

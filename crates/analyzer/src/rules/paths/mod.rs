@@ -11,6 +11,8 @@ mod hardcoded;
 mod missing;
 mod nearest;
 mod outside;
+mod phrases;
+mod renamed;
 mod resources;
 mod scripts;
 mod tie;
@@ -137,7 +139,8 @@ impl<'a> Paths<'a> {
         gather(&mut all);
         let (mut hardcoded, mut dead) = (Vec::new(), Vec::new());
         for same in all.chunk_by(|a, b| identity(a) == identity(b)) {
-            let first = &same[0];
+            // A link's text may be a bare name, which is found in any folder; the link is not.
+            let first = same.iter().find(|it| it.marker == Marker::Link).unwrap_or(&same[0]);
             let found = self.resolver.locate(&page.folder, first);
             if resources::check_served(cx, &page, same, found.as_ref())
                 || foreign::check(cx, &page, same, found.as_ref())

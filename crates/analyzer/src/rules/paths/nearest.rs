@@ -5,21 +5,17 @@ use std::cmp::Reverse;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Page;
+use super::renamed::{self, MAX_OPENED};
 use super::unclaimed::Unclaimed;
-use crate::model::{PASSED_OVER, decode};
+use crate::model::PASSED_OVER;
 use crate::references::{Marker, Mention};
 use crate::snapshot::EntryKind;
 use crate::{Context, path, suggest};
 
-/// At most this many files are opened to see which one a dead name describes.
-const MAX_OPENED: usize = 24;
-const MAX_OPENED_BYTES: usize = 256 << 10;
 /// In a larger folder nothing is compared but the exact name.
-const MAX_COMPARED: usize = 2000;
-/// What it adds to a file's fit that its text has the dead name in it.
-const NAMES_ITSELF: usize = 16;
+pub(super) const MAX_COMPARED: usize = 2000;
 /// Files that bundles hold without any need to name them.
-const SELF_EXPLAINING: [&str; 10] = [
+pub(super) const SELF_EXPLAINING: [&str; 10] = [
     "package",
     "package-lock",
     "README",
@@ -51,6 +47,10 @@ pub(super) struct Lead {
     pub difference: Difference,
     /// A bundled file to which nothing else leads.
     pub is_unclaimed: bool,
+    /// Its name is another, but its content plainly answers to the dead one.
+    pub is_borne_out: bool,
+    /// A file that is as likely, since it too differs only in its ending.
+    pub rival: Option<String>,
 }
 
 /// `from` is the folder where the written path is taken to start.
@@ -67,7 +67,7 @@ pub(super) fn find(
             Difference::Folder => unclaimed().is_unreached(index),
             _ => unclaimed().is_unnamed(index),
         });
-        Lead { path, difference, is_unclaimed }
+        Lead { path, difference, is_unclaimed, is_borne_out: false, rival: None }
     };
     let mut leads: Vec<_> = mend(cx, page, &wanted)
         .into_iter()
@@ -97,7 +97,7 @@ pub(super) fn find(
         });
         leads.extend(alike.map(|(entry, difference)| lead(entry.path.clone(), difference)));
     }
-    let best = leads.into_iter().min_by_key(|lead| {
+    leads.sort_by_cached_key(|lead| {
         let is_exact = lead.difference <= Difference::Case;
         (
             !is_exact,
@@ -107,25 +107,36 @@ pub(super) fn find(
             strsim::osa_distance(path::name(&lead.path), mention.name()),
         )
     });
-    let is_firm = |lead: &Lead| {
-        lead.difference <= Difference::Folder
-            || lead.is_unclaimed && lead.difference != Difference::Ending
-    };
+    let is_twin = |lead: &Lead| lead.is_unclaimed && lead.difference == Difference::Ending;
+    let mut leads = leads.into_iter();
+    let best = leads.next().map(|best| {
+        let rival = leads.find(|other| is_twin(&best) && is_twin(other) && other.path != best.path);
+        Lead { rival: rival.map(|rival| rival.path), ..best }
+    });
+    let is_firm =
+        |lead: &Lead| lead.difference <= Difference::Case || lead.is_unclaimed && !is_twin(lead);
     if best.as_ref().is_some_and(is_firm) || !page.resolver.is_bundled(&wanted) {
         return best;
     }
-    // Scripts often come in two languages, so a namesake with another ending may be the twin.
-    let has_twin = best.as_ref().is_some_and(|lead| lead.is_unclaimed);
-    let renamed = renamed(cx, page, &wanted, unclaimed);
-    // A name alone may be any file of the user's, so the content has to bear the guess out.
-    let needed = if mention.is_bare() && mention.marker != Marker::Link { 2 } else { 1 };
-    renamed
-        .filter(|(score, _)| *score >= needed)
-        .filter(|(score, lead)| {
-            !has_twin || *score >= NAMES_ITSELF && !path::name(&lead.path).contains("test")
-        })
-        .map(|(_, lead)| lead)
-        .or(best)
+    let Some((fit, path)) = renamed::find(cx, page, &wanted, unclaimed) else { return best };
+    let is_likelier = match &best {
+        // Scripts often come in two languages, so a namesake with another ending may be the twin.
+        Some(twin) if is_twin(twin) => {
+            fit.is_borne_out
+                && path::extension(&wanted) != Some("md")
+                && !path::name(path).contains("test")
+                && (fit.is_titled || !renamed::fit(cx, &wanted, &twin.path).names_itself)
+        }
+        // A namesake that the skill reaches by its right path has a job of its own.
+        Some(namesake) if namesake.difference == Difference::Folder => {
+            let is_usual_name = page.resolver.named(mention.name()).len() > 1;
+            (fit.shares_a_word || is_usual_name) && page.resolver.is_bundled(&namesake.path)
+        }
+        // A name alone may be any file of the user's, so the content has to bear the guess out.
+        _ => fit.shares_a_word || !mention.is_bare() || mention.marker == Marker::Link,
+    };
+    let renamed = || Lead { is_borne_out: fit.is_borne_out, ..lead(path.into(), Difference::Name) };
+    is_likelier.then(renamed).or(best)
 }
 
 /// A cheap test of whether [`find`] could tie a loose name to some bundled file.
@@ -247,57 +258,4 @@ fn unshared_letters(a: &str, b: &str) -> u32 {
         name.bytes().filter(u8::is_ascii_alphabetic).fold(0_u32, |set, byte| set | 1 << (byte & 31))
     };
     (set(a) ^ set(b)).count_ones()
-}
-
-/// The unnamed file of the same kind and folder that fits the dead name best, and how well.
-fn renamed<'u>(
-    cx: &Context<'_>,
-    page: &Page<'_>,
-    wanted: &str,
-    unclaimed: impl Fn() -> &'u Unclaimed,
-) -> Option<(usize, Lead)> {
-    let ending = path::extension(wanted)?;
-    let entries =
-        cx.bundle.entries.iter().enumerate().take(MAX_COMPARED).filter(|(index, entry)| {
-            path::extension(&entry.path) == Some(ending)
-                && path::folder(&entry.path) == path::folder(wanted)
-                && !SELF_EXPLAINING.contains(&path::stem(&entry.path))
-                && *entry.path != *page.file.path
-                && !path::name(&entry.path).starts_with('.')
-                && unclaimed().is_unnamed(*index)
-                && !unclaimed().is_miscased(&entry.path)
-        });
-    let candidates: Vec<&str> = entries.map(|(_, entry)| entry.path.as_str()).collect();
-    let opens = candidates.len() <= MAX_OPENED;
-    let mut scored: Vec<_> =
-        candidates.iter().map(|&path| (fit(cx, wanted, path, opens), path)).collect();
-    scored.sort_by_key(|&(score, _)| Reverse(score));
-    let &(score, best) = scored.first()?;
-    let stands_out = score > scored.get(1).map_or(0, |second| second.0);
-    stands_out.then(|| {
-        (score, Lead { path: best.to_owned(), difference: Difference::Name, is_unclaimed: true })
-    })
-}
-
-/// How well a file answers to a dead name: by its own name, its first lines, and its usage text.
-fn fit(cx: &Context<'_>, wanted: &str, candidate: &str, opens: bool) -> usize {
-    let bytes = opens
-        .then(|| cx.tree.read(candidate, &cx.item.boundary, MAX_OPENED_BYTES).ok())
-        .flatten()
-        .unwrap_or_default();
-    let text = decode(&bytes).text;
-    let head = text[..text.floor_char_boundary(400)].to_lowercase();
-    let (own, dead) = (path::stem(candidate).to_lowercase(), path::stem(wanted).to_lowercase());
-    let words = dead.split(['-', '_', '.', ' ']).filter(|word| word.len() > 2);
-    let shared: usize =
-        words.map(|word| usize::from(own.contains(word)) + usize::from(head.contains(word))).sum();
-    // A file that describes itself by its present name was not renamed.
-    let mut own_words = own.split(['-', '_', '.', ' ']).filter(|word| word.len() > 2);
-    let is_settled = own_words.all(|word| head.contains(word));
-    2 * shared
-        + NAMES_ITSELF
-            * usize::from(
-                text.contains(path::name(wanted)) || dead.len() > 8 && head.contains(&dead),
-            )
-        + usize::from(!is_settled)
 }

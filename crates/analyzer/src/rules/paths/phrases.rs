@@ -1,0 +1,60 @@
+//! Turns of phrase that are looked for only once a path is known to lead nowhere.
+
+use super::Page;
+use super::wording::Wording;
+use crate::references::Mention;
+
+/// How much of a line is read after a path.
+const REACH: usize = 200;
+/// How far back a `cd` still holds.
+const COMMAND_REACH: usize = 2000;
+/// How much of a page's opening may say that the skill works in another repository.
+const OPENING: usize = 4000;
+
+/// The text has sent the model into another folder or repository before this point.
+pub(super) fn has_left(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let before = &page.file.text[..mention.span.start];
+    let near = &before[before.floor_char_boundary(before.len().saturating_sub(COMMAND_REACH))..];
+    let opening = &before[..before.floor_char_boundary(OPENING)];
+    ["\ncd ", "`cd ", " cd ", "git clone"].iter().any(|sign| near.contains(sign))
+        || ["clone of ", "checkout of "].iter().any(|sign| opening.contains(sign))
+}
+
+/// The model is told to open or run the file, and not only told what something else does with it.
+pub(super) fn is_ordered(page: &Page<'_>, mention: &Mention<'_>, wording: Wording) -> bool {
+    const VERBS: [&str; 16] = [
+        "read", "reads", "see", "refer", "consult", "load", "open", "follow", "run", "runs",
+        "execute", "use", "review", "check", "invoke", "copy",
+    ];
+    const LINKS: [&str; 9] =
+        ["and", "then", "to", "must", "should", "first", "always", "please", "also"];
+    let before = mention.line_before(page.file.text).to_lowercase();
+    let mut previous = "";
+    let starts_a_clause = |word| {
+        let previous = std::mem::replace(&mut previous, word);
+        let follows_a_subject = previous.trim_end_matches(')').ends_with(char::is_alphabetic)
+            && !LINKS.contains(&previous);
+        VERBS.contains(&word.trim_matches(|c: char| !c.is_alphabetic()))
+            && (!follows_a_subject || word.starts_with('('))
+    };
+    let is_other_script = before.contains(|c: char| c.is_alphabetic() && !c.is_ascii());
+    wording.is_told && (is_other_script || before.split_whitespace().any(starts_a_clause))
+}
+
+/// Its line says that the file is still to be written, or is a skill that is installed apart.
+pub(super) fn is_awaited(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let text = page.file.text;
+    let after = &text[mention.span.end..text.floor_char_boundary(mention.span.end + REACH)];
+    let after = after.lines().next().unwrap_or_default().to_ascii_lowercase();
+    let before = mention.line_before(text).to_ascii_lowercase();
+    ["(planned)", "coming soon", "(tbd)", "(future)"].iter().any(|mark| after.contains(mark))
+        || mention.name() == "SKILL.md"
+            && (before.contains("install the ") || after.contains("if installed"))
+}
+
+/// The words right after the path say that it is in this skill.
+pub(super) fn says_own(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let after = page.file.text[mention.span.end..].trim_start_matches(['`', ' ', '(']);
+    let place = after.strip_prefix("in ").or_else(|| after.strip_prefix("from "));
+    page.resolver.skill.is_some() && place.is_some_and(|place| place.starts_with("this skill"))
+}

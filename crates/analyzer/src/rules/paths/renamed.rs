@@ -1,0 +1,99 @@
+//! Telling by its content which bundled file once had a dead name.
+
+use std::cmp::Reverse;
+
+use super::Page;
+use super::nearest::{MAX_COMPARED, SELF_EXPLAINING};
+use super::unclaimed::Unclaimed;
+use crate::model::decode;
+use crate::{Context, path};
+
+/// At most this many files are opened to see which one a dead name describes.
+pub(super) const MAX_OPENED: usize = 32;
+const MAX_OPENED_BYTES: usize = 1 << 20;
+/// How much of a file holds its title or its opening comment.
+const HEAD: usize = 400;
+/// How much of it is searched for the words of a name.
+const START: usize = 8 << 10;
+
+/// How well a file answers to a dead name. The greater is the better.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Fit {
+    /// It answers plainly to the dead name, by its title or its usage text, and not to its own.
+    pub is_borne_out: bool,
+    score: usize,
+    /// How many of the name's words come up later, which only settles a tie.
+    echoes: usize,
+    /// It is a script that has the dead name in it, as a usage text does.
+    pub names_itself: bool,
+    /// Its first lines have all of a name that is too long to be there by chance.
+    pub is_titled: bool,
+    pub shares_a_word: bool,
+}
+
+/// The unnamed file of the same kind and folder that fits the dead name best, if one stands out.
+pub(super) fn find<'c, 'u>(
+    cx: &Context<'c>,
+    page: &Page<'_>,
+    wanted: &str,
+    unclaimed: impl Fn() -> &'u Unclaimed,
+) -> Option<(Fit, &'c str)> {
+    let ending = path::extension(wanted)?;
+    let entries =
+        cx.bundle.entries.iter().enumerate().take(MAX_COMPARED).filter(|(index, entry)| {
+            path::extension(&entry.path) == Some(ending)
+                && path::folder(&entry.path) == path::folder(wanted)
+                && !SELF_EXPLAINING.contains(&path::stem(&entry.path))
+                && *entry.path != *page.file.path
+                && !path::name(&entry.path).starts_with('.')
+                && unclaimed().is_unnamed(*index)
+                && !unclaimed().is_miscased(&entry.path)
+        });
+    let candidates: Vec<&str> = entries.map(|(_, entry)| entry.path.as_str()).collect();
+    let judge = |path| match candidates.len() <= MAX_OPENED {
+        true => fit(cx, wanted, path),
+        false => Fit::of(wanted, path, ""),
+    };
+    let mut judged: Vec<_> = candidates.iter().map(|&path| (judge(path), path)).collect();
+    judged.sort_by_key(|&(fit, _)| Reverse(fit));
+    let &(best, path) = judged.first()?;
+    let stands_out = judged.get(1).is_none_or(|&(second, _)| best > second);
+    (stands_out && best.score > 0).then_some((best, path))
+}
+
+pub(super) fn fit(cx: &Context<'_>, wanted: &str, candidate: &str) -> Fit {
+    let bytes = cx.tree.read(candidate, &cx.item.boundary, MAX_OPENED_BYTES).unwrap_or_default();
+    Fit::of(wanted, candidate, &decode(&bytes).text)
+}
+
+impl Fit {
+    fn of(wanted: &str, candidate: &str, text: &str) -> Self {
+        let start = text[..text.floor_char_boundary(START)].to_lowercase();
+        let head = &start[..start.floor_char_boundary(HEAD)];
+        let (own, dead) = (path::stem(candidate).to_lowercase(), path::stem(wanted).to_lowercase());
+        let count = |text: &str| words(&dead).filter(|word| text.contains(word)).count();
+        let (in_head, in_name) = (count(head), count(&own));
+        // A page that has another page's name in it only refers to that one.
+        let names_itself =
+            path::extension(candidate) != Some("md") && text.contains(path::name(wanted));
+        // A file that describes itself by its present name was not renamed.
+        let is_settled = words(&own).all(|word| head.contains(word));
+        let is_titled =
+            in_head == words(&dead).count() && (in_head > 1 || in_head == 1 && dead.len() > 8);
+        Self {
+            is_borne_out: (names_itself || is_titled) && !is_settled,
+            score: 3 * in_head
+                + in_name
+                + 2 * usize::from(!is_settled)
+                + 4 * usize::from(names_itself),
+            names_itself,
+            is_titled,
+            echoes: count(&start),
+            shares_a_word: names_itself || in_head + in_name > 0,
+        }
+    }
+}
+
+fn words(stem: &str) -> impl Iterator<Item = &str> {
+    stem.split(['-', '_', '.', ' ']).filter(|word| word.len() > 2)
+}
