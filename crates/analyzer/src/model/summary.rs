@@ -30,6 +30,8 @@ pub struct Summary {
     pub effects: Option<Vec<&'static str>>,
     /// `disable-model-invocation` is on.
     pub manual_only: bool,
+    /// A short command that only hands over to the skill of its name.
+    pub is_shortcut: bool,
     pub body_tokens: usize,
     /// Equal for equal text, whatever the line endings.
     pub text_hash: u64,
@@ -94,6 +96,7 @@ impl Summary {
             source: document.value("source").map(str::to_owned),
             effects: effects::declared(document),
             manual_only: document.value("disable-model-invocation").is_some_and(is_on),
+            is_shortcut: item.kind == Kind::Command && is_shortcut(item, &text[document.body()]),
             body_tokens: words::estimate_tokens(&text[document.body()]),
             text_hash: match text.contains('\r') {
                 true => FxBuildHasher.hash_one(text.replace("\r\n", "\n")),
@@ -105,6 +108,10 @@ impl Summary {
             suppressions: Vec::new(),
         }
     }
+}
+
+fn is_shortcut(item: &Item, body: &str) -> bool {
+    body.len() < 400 && body.contains("skill") && body.contains(path::stem(&item.path))
 }
 
 /// A skill's folder, or another file's name without its endings.

@@ -20,7 +20,8 @@ declare_rule! {
     ///
     /// A clean override between a project and the home directory is not reported, nor are copies
     /// that no host loads together: translations, separate plugins, and identical mirrors in
-    /// several hosts' folders. `skillsift list` shows overrides.
+    /// several hosts' folders. `skillsift list` shows overrides. It is a note where the hidden command
+    /// only hands over to the skill that hides it.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/deploy/SKILL.md"
@@ -74,10 +75,9 @@ pub(super) fn check(summaries: &[&Summary]) -> Vec<Finding> {
 fn outcome(clash: &Clash<'_>) -> Option<Cow<'static, Outcome>> {
     let target = &clash.loser.standing.target;
     if clash.is_skill_over_command() && clash.defect == Defect::SameRoot {
-        return Some(Cow::Owned(Outcome::new(
-            Severity::Warning,
-            "runs the skill, and never the command",
-        )));
+        let severity =
+            if clash.loser.summary.is_shortcut { Severity::Note } else { Severity::Warning };
+        return Some(Cow::Owned(Outcome::new(severity, "runs the skill, and never the command")));
     }
     let is_mirror = clash.winner.summary.text_hash == clash.loser.summary.text_hash
         && matches!(clash.defect, Defect::OtherRoot | Defect::OtherScope)

@@ -3,9 +3,10 @@
 use skillsift_hosts::{Defect, Format, Kind, Severity};
 use skillsift_syntax::{Frontmatter, Opening, Span, line_at, lines};
 
+use crate::model::decode;
 use crate::rule::declare_rule;
 use crate::rules::frontmatter::when_missing;
-use crate::{Context, Edit, Target, edits};
+use crate::{Context, Edit, MAX_FILE_BYTES, Target, edits, path};
 
 declare_rule! {
     /// Finds a skill or an agent with no frontmatter.
@@ -13,6 +14,7 @@ declare_rule! {
     /// ## Why it matters
     /// A host takes the name and the description from there. Without them it skips the file, or has
     /// nothing to choose it by. A copy in a translated manual, such as `docs/ja`, gets a note.
+    /// So does a file that a page beside it says to upload as knowledge for a chat product.
     ///
     /// ## Example
     /// ```markdown title="skills/release-notes/SKILL.md"
@@ -132,12 +134,25 @@ fn report_missing(cx: &mut Context<'_>) {
         Kind::Skill => "",
         _ => "; if it is documentation, move it out of this folder",
     };
-    let is_only_read = cx.is_portable() && cx.item.is_translation();
+    let is_only_read = cx.is_portable() && (cx.item.is_translation() || is_for_a_chat_product(cx));
     let finding = cx.report_outcomes(MISSING_FRONTMATTER, Span::default(), what, outcome);
     finding.help(format!("start it with `name` and `description` between two `---` lines{or}"));
     if is_only_read {
         finding.severity = Severity::Note;
     }
+}
+
+/// A page beside the file says to upload it to a Gem or a custom GPT, which reads no frontmatter.
+fn is_for_a_chat_product(cx: &Context<'_>) -> bool {
+    ["INSTRUCTIONS.md", "README.md"].iter().any(|name| {
+        let page = path::join(cx.item.folder(), name);
+        let bytes = cx.tree.read(&page, &cx.item.boundary, MAX_FILE_BYTES).unwrap_or_default();
+        decode(&bytes)
+            .text
+            .to_lowercase()
+            .lines()
+            .any(|line| ["upload", "skill.md", "knowledge"].iter().all(|word| line.contains(word)))
+    })
 }
 
 fn check_opening(cx: &mut Context<'_>, block: &Frontmatter<'_>) {

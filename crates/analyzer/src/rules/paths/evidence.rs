@@ -7,7 +7,7 @@ use skillsift_hosts::Severity::{self, Note, Warning};
 
 use super::Page;
 use super::nearest::{Difference, Lead};
-use super::phrases::{has_left, is_awaited, is_ordered, says_own};
+use super::phrases::{closer_wording, follows_cd, has_left, is_awaited, is_ordered, says_own};
 use super::tie::{Tie, is_reference_folder, is_usual_folder};
 use super::wording::{Wording, is_made_up};
 use crate::path;
@@ -36,9 +36,11 @@ impl Evidence<'_> {
             return None;
         }
         let (page, form) = (self.page, self.page.form(mention));
-        let wording = page.wording(mention);
+        let wording = closer_wording(page, mention);
         let used = Use { mention, form, wording, points: wording.sends_to(form) };
-        if form != Form::Link && self.has_model(mention) {
+        // After a `cd`, nobody can tell where `..` leads.
+        let is_adrift = form.runs() && mention.first_name() == ".." && follows_cd(page, mention);
+        if is_adrift || form != Form::Link && self.has_model(mention) {
             return None;
         }
         let stops_the_host = page.is_run_by_host(mention)
@@ -80,7 +82,7 @@ impl Evidence<'_> {
         self.lead.is_some_and(|lead| {
             lead.difference <= Difference::Case
                 || lead.is_unclaimed && lead.difference != Difference::Name
-                || lead.is_borne_out && self.tie == Tie::Bundle
+                || lead.is_borne_out
         })
     }
 
@@ -160,6 +162,8 @@ impl Evidence<'_> {
             Difference::Folder => is_tied && (points || page.is_main),
             Difference::Name if is_made_up(mention.trimmed()) || !page.is_main => false,
             Difference::Name if self.is_own_reference(mention) => true,
+            // A command's input is often made up for the occasion.
+            Difference::Name if form == Form::Argument && !lead.is_borne_out => false,
             Difference::Name if lead.is_borne_out && !page.is_tutorial() && !is_shown => {
                 is_tied || is_named
             }

@@ -1,5 +1,6 @@
 //! Reasons, beyond its own sentence, for which a path that leads nowhere is in order.
 
+use super::phrases::closer_wording;
 use super::tie::is_reference_folder;
 use super::{MAX_JUDGED, Mentions, Page};
 use crate::model::decode;
@@ -46,7 +47,7 @@ fn is_made_here(page: &Page<'_>, same: &Mentions<'_>) -> bool {
     !is_reference_folder(same[0].first_name())
         && same.iter().take(MAX_JUDGED).any(|mention| {
             let before = mention.line_before(page.file.text).trim_end_matches([' ', '"']);
-            let wording = page.wording(mention);
+            let wording = closer_wording(page, mention);
             wording.writes && !page.form(mention).runs()
                 || page.resolver.home == Home::Project && wording.is_doubted
                 || page.file.text[mention.span.end..]

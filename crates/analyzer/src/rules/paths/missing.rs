@@ -7,10 +7,10 @@ use skillsift_hosts::Severity;
 
 use super::evidence::Evidence;
 use super::nearest::{self, Difference, Lead};
-use super::phrases::says_own;
-use super::tie::{self, Tie};
+use super::phrases::{is_ordered, says_own};
+use super::tie::{self, Tie, is_usual_folder};
 use super::{MAX_JUDGED, Mentions, Page, excuses};
-use crate::references::{Form, Home, Marker, Mention};
+use crate::references::{Form, Home, Located, Marker, Mention};
 use crate::rule::declare_rule;
 use crate::{Context, path, words};
 
@@ -23,7 +23,9 @@ declare_rule! {
     ///
     /// The help names the likeliest real file: one with a close name, one in another folder, or a
     /// bundled file of the same kind that nothing mentions. Bundled Markdown that the skill leads
-    /// to is checked too, as are hook commands, `@path` and `#file:path`. Four or more files of one
+    /// to is checked too, as are hook commands, `@path` and `#file:path`. A name alone is found in
+    /// any folder of the bundle, unless the model is told to open it and nothing points to that folder.
+    /// Four or more files of one
     /// absent folder share a finding.
     ///
     /// ## Example
@@ -124,6 +126,31 @@ pub(super) fn find<'m>(
     stands.then(|| Dead { severity, at: (mention, same), from: from.to_owned(), lead })
 }
 
+/// A bare name that the model is told to open, of a file in a folder that the text never names.
+pub(super) fn find_misplaced<'m>(
+    page: &Page<'_>,
+    same: &'m Mentions<'m>,
+    found: &Located<'_>,
+) -> Option<Dead<'m>> {
+    if !page.is_main || !same[0].is_bare() {
+        return None;
+    }
+    let below = path::below(found.from, page.folder.path).filter(|below| !below.is_empty())?;
+    // Models know to look in the usual folders.
+    if below.split('/').all(is_usual_folder)
+        || page.file.text.contains(&format!("{}/", path::name(below)))
+    {
+        return None;
+    }
+    let is_ordered = |mention: &&Mention<'_>| {
+        page.points_at(mention) && is_ordered(page, mention, page.wording(mention))
+    };
+    let mention = same.iter().take(MAX_JUDGED).find(is_ordered)?;
+    let lead = Lead::new(found.path.clone(), Difference::Folder, true);
+    let from = page.folder.path.to_owned();
+    Some(Dead { severity: Severity::Warning, at: (mention, same), from, lead: Some(lead) })
+}
+
 pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_>, all: Vec<Dead<'_>>) {
     let mut by_folder: IndexMap<_, Vec<_>> = IndexMap::new();
     for dead in all {
@@ -185,6 +212,8 @@ fn report(cx: &mut Context<'_>, page: &Page<'_>, dead: Dead<'_>) {
     }
     let real = path::relative(&lead.path, from);
     let shown = words::code(&real);
+    let rival = lead.rival.as_ref().map(|rival| words::code(&path::relative(rival, from)));
+    let or = rival.map(|rival| format!(" or {rival}")).unwrap_or_default();
     let (rule, message, help) = match lead.difference {
         Difference::Encoding => (
             PATH_CASE,
@@ -198,16 +227,12 @@ fn report(cx: &mut Context<'_>, page: &Page<'_>, dead: Dead<'_>) {
             format!("{written} differs from the real path in letter case, so on Linux {fails}"),
             format!("did you mean {shown}?"),
         ),
-        Difference::Name => (
-            MISSING_FILE,
-            missing,
-            format!("did you mean {shown}? Nothing else mentions that file"),
-        ),
-        _ => {
-            let rival = lead.rival.as_ref().map(|rival| words::code(&path::relative(rival, from)));
-            let or = rival.map(|rival| format!(" or {rival}")).unwrap_or_default();
-            (MISSING_FILE, missing, format!("did you mean {shown}{or}?"))
+        Difference::Name => {
+            let them = if or.is_empty() { "that file" } else { "those files" };
+            let help = format!("did you mean {shown}{or}? Nothing else mentions {them}");
+            (MISSING_FILE, missing, help)
         }
+        _ => (MISSING_FILE, missing, format!("did you mean {shown}{or}?")),
     };
     // Where case is ignored the path already leads to that file, so the fix changes no meaning.
     let is_safe = rule == PATH_CASE && !mention.is_bare();

@@ -148,7 +148,10 @@ impl<'a> Paths<'a> {
                 continue;
             }
             match found {
-                Some(found) => check_found(cx, &page, same, &found),
+                Some(found) => {
+                    dead.extend(missing::find_misplaced(&page, same, &found));
+                    check_found(cx, &page, same, &found);
+                }
                 None if matches!(first.base, Base::Home | Base::Absolute)
                     || hardcoded::is_install_path(&page, first) =>
                 {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Page;
-use super::renamed::{self, MAX_OPENED};
+use super::renamed::{self, Guess, MAX_OPENED};
 use super::unclaimed::Unclaimed;
 use crate::model::PASSED_OVER;
 use crate::references::{Marker, Mention};
@@ -49,8 +49,14 @@ pub(super) struct Lead {
     pub is_unclaimed: bool,
     /// Its name is another, but its content plainly answers to the dead one.
     pub is_borne_out: bool,
-    /// A file that is as likely, since it too differs only in its ending.
+    /// A file that differs in the same way, and is as likely.
     pub rival: Option<String>,
+}
+
+impl Lead {
+    pub fn new(path: String, difference: Difference, is_unclaimed: bool) -> Self {
+        Self { path, difference, is_unclaimed, is_borne_out: false, rival: None }
+    }
 }
 
 /// `from` is the folder where the written path is taken to start.
@@ -67,7 +73,7 @@ pub(super) fn find(
             Difference::Folder => unclaimed().is_unreached(index),
             _ => unclaimed().is_unnamed(index),
         });
-        Lead { path, difference, is_unclaimed, is_borne_out: false, rival: None }
+        Lead::new(path, difference, is_unclaimed)
     };
     let mut leads: Vec<_> = mend(cx, page, &wanted)
         .into_iter()
@@ -118,13 +124,15 @@ pub(super) fn find(
     if best.as_ref().is_some_and(is_firm) || !page.resolver.is_bundled(&wanted) {
         return best;
     }
-    let Some((fit, path)) = renamed::find(cx, page, &wanted, unclaimed) else { return best };
+    let Some(Guess { path, fit, rival, is_alone }) = renamed::find(cx, page, &wanted, unclaimed)
+    else {
+        return best;
+    };
     let is_likelier = match &best {
         // Scripts often come in two languages, so a namesake with another ending may be the twin.
         Some(twin) if is_twin(twin) => {
             fit.is_borne_out
                 && path::extension(&wanted) != Some("md")
-                && !path::name(path).contains("test")
                 && (fit.is_titled || !renamed::fit(cx, &wanted, &twin.path).names_itself)
         }
         // A namesake that the skill reaches by its right path has a job of its own.
@@ -132,10 +140,18 @@ pub(super) fn find(
             let is_usual_name = page.resolver.named(mention.name()).len() > 1;
             (fit.shares_a_word || is_usual_name) && page.resolver.is_bundled(&namesake.path)
         }
-        // A name alone may be any file of the user's, so the content has to bear the guess out.
-        _ => fit.shares_a_word || !mention.is_bare() || mention.marker == Marker::Link,
+        // A plain name alone may be any file of the user's, so the content has to bear the guess out.
+        _ if mention.is_bare() && mention.marker != Marker::Link => {
+            let is_page = path::extension(&wanted) == Some("md");
+            fit.shares_a_word || is_alone && is_page && path::stem(&wanted).contains('-')
+        }
+        _ => true,
     };
-    let renamed = || Lead { is_borne_out: fit.is_borne_out, ..lead(path.into(), Difference::Name) };
+    let renamed = || Lead {
+        is_borne_out: fit.is_borne_out,
+        rival: rival.map(str::to_owned),
+        ..lead(path.into(), Difference::Name)
+    };
     is_likelier.then(renamed).or(best)
 }
 

@@ -11,6 +11,14 @@ const COMMAND_REACH: usize = 2000;
 /// How much of a page's opening may say that the skill works in another repository.
 const OPENING: usize = 4000;
 
+/// The words around a path, given that in "generate it with `plot.py`" the path is no output.
+pub(super) fn closer_wording(page: &Page<'_>, mention: &Mention<'_>) -> Wording {
+    let wording = page.wording(mention);
+    let before = mention.line_before(page.file.text).trim_end_matches([' ', '`', '*']);
+    let is_means = [" with", " via", " against", " from"].iter().any(|word| before.ends_with(word));
+    Wording { writes: wording.writes && !is_means, ..wording }
+}
+
 /// The text has sent the model into another folder or repository before this point.
 pub(super) fn has_left(page: &Page<'_>, mention: &Mention<'_>) -> bool {
     let before = &page.file.text[..mention.span.start];
@@ -18,6 +26,14 @@ pub(super) fn has_left(page: &Page<'_>, mention: &Mention<'_>) -> bool {
     let opening = &before[..before.floor_char_boundary(OPENING)];
     ["\ncd ", "`cd ", " cd ", "git clone"].iter().any(|sign| near.contains(sign))
         || ["clone of ", "checkout of "].iter().any(|sign| opening.contains(sign))
+}
+
+/// An earlier command of the same block has changed the folder.
+pub(super) fn follows_cd(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let (text, at) = (page.file.text, mention.span.start);
+    let block = page.file.markdown.get().block_at(at).map_or(at, |block| block.span.start);
+    let start = text.floor_char_boundary(block.max(at.saturating_sub(COMMAND_REACH)));
+    text[start..at].split_whitespace().any(|word| word.trim_start_matches(['`', '(']) == "cd")
 }
 
 /// The model is told to open or run the file, and not only told what something else does with it.

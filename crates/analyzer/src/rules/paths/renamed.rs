@@ -15,6 +15,7 @@ const MAX_OPENED_BYTES: usize = 1 << 20;
 const HEAD: usize = 400;
 /// How much of it is searched for the words of a name.
 const START: usize = 8 << 10;
+const SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
 
 /// How well a file answers to a dead name. The greater is the better.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,19 +32,30 @@ pub(super) struct Fit {
     pub shares_a_word: bool,
 }
 
-/// The unnamed file of the same kind and folder that fits the dead name best, if one stands out.
+pub(super) struct Guess<'c> {
+    pub path: &'c str,
+    pub fit: Fit,
+    /// The one other file that has words of the name too, and fits about as well.
+    pub rival: Option<&'c str>,
+    /// No other file could be it.
+    pub is_alone: bool,
+}
+
+/// The unnamed file of the same kind and folder that fits the dead name best, unless many do.
 pub(super) fn find<'c, 'u>(
     cx: &Context<'c>,
     page: &Page<'_>,
     wanted: &str,
     unclaimed: impl Fn() -> &'u Unclaimed,
-) -> Option<(Fit, &'c str)> {
+) -> Option<Guess<'c>> {
     let ending = path::extension(wanted)?;
     let entries =
         cx.bundle.entries.iter().enumerate().take(MAX_COMPARED).filter(|(index, entry)| {
             path::extension(&entry.path) == Some(ending)
                 && path::folder(&entry.path) == path::folder(wanted)
                 && !SELF_EXPLAINING.contains(&path::stem(&entry.path))
+                // A script's tests have its name all over them.
+                && (!is_test(&entry.path) || is_test(wanted))
                 && *entry.path != *page.file.path
                 && !path::name(&entry.path).starts_with('.')
                 && unclaimed().is_unnamed(*index)
@@ -56,9 +68,14 @@ pub(super) fn find<'c, 'u>(
     };
     let mut judged: Vec<_> = candidates.iter().map(|&path| (judge(path), path)).collect();
     judged.sort_by_key(|&(fit, _)| Reverse(fit));
-    let &(best, path) = judged.first()?;
-    let stands_out = judged.get(1).is_none_or(|&(second, _)| best > second);
-    (stands_out && best.score > 0).then_some((best, path))
+    let &(fit, path) = judged.first()?;
+    let is_close =
+        |other: Fit| other.is_borne_out == fit.is_borne_out && other.score + 1 >= fit.score;
+    let second = judged.get(1).filter(|(second, _)| fit.shares_a_word && is_close(*second));
+    let rival = second.map(|&(_, path)| path);
+    let stands_out =
+        judged.get(1 + usize::from(rival.is_some())).is_none_or(|&(next, _)| fit > next);
+    (stands_out && fit.score > 0).then_some(Guess { path, fit, rival, is_alone: judged.len() == 1 })
 }
 
 pub(super) fn fit(cx: &Context<'_>, wanted: &str, candidate: &str) -> Fit {
@@ -78,8 +95,8 @@ impl Fit {
             path::extension(candidate) != Some("md") && text.contains(path::name(wanted));
         // A file that describes itself by its present name was not renamed.
         let is_settled = words(&own).all(|word| head.contains(word));
-        let is_titled =
-            in_head == words(&dead).count() && (in_head > 1 || in_head == 1 && dead.len() > 8);
+        let is_titled = in_head > 1 && in_head == words(&dead).count()
+            || (dead.len() > 8 || dead.contains(SEPARATORS)) && head.contains(&dead);
         Self {
             is_borne_out: (names_itself || is_titled) && !is_settled,
             score: 3 * in_head
@@ -94,6 +111,11 @@ impl Fit {
     }
 }
 
+fn is_test(file: &str) -> bool {
+    words(path::stem(file)).any(|word| matches!(word, "test" | "spec"))
+        && path::extension(file) != Some("md")
+}
+
 fn words(stem: &str) -> impl Iterator<Item = &str> {
-    stem.split(['-', '_', '.', ' ']).filter(|word| word.len() > 2)
+    stem.split(SEPARATORS).filter(|word| word.len() > 2)
 }
