@@ -1,7 +1,8 @@
 //! The one pass over every byte, which finds the places that deserve a closer look.
 //!
-//! Each literal is filed under a hash of its rarest five bytes, in a table that is built at compile
-//! time. An automaton over as many literals would take longer to build than a skill takes to check.
+//! Each literal is filed under its key, a stretch of up to eight rare bytes, in tables that are built
+//! at compile time. An automaton over as many literals would take longer to build than a skill takes
+//! to check. One sieve tests the first five bytes at each place, and a second the keys there.
 
 mod table;
 
@@ -9,10 +10,12 @@ use skillsift_syntax::Span;
 
 pub(crate) use table::{CUES, Cue, Look, Mark};
 
-const HASH_BITS: u32 = 16;
+const START_BITS: u32 = 16;
+const KEY_BITS: u32 = 18;
+/// A literal's key has the first of these lengths that fits.
+const KEY_LENGTHS: [usize; 4] = [8, 6, 5, 4];
 /// How many lists the literals are sorted into, for comparing them with a candidate.
 const LISTS: usize = 2048;
-const NEIGHBOURHOODS: usize = 8192;
 const COUNT: usize = count_literals();
 
 #[derive(Clone, Copy)]
@@ -34,17 +37,16 @@ struct Literal {
     /// Its place in the cue's list.
     start: u16,
     length: u8,
-    /// The first four of its rarest bytes, and how far into it they are.
-    gram: u32,
+    /// How far into it its key starts.
     lead: u8,
     /// The next literal of the same list, counted from 1.
     next: u16,
+    key: u32,
 }
 
 struct Index {
-    is_taken: [bool; 1 << HASH_BITS],
-    /// By hash, the bytes that may stand before and after the five, as sets of their low five bits.
-    neighbours: [[u32; 2]; NEIGHBOURHOODS],
+    is_start: [bool; 1 << START_BITS],
+    keys: [u64; (1 << KEY_BITS) / 64],
     /// The first literal of each list, counted from 1.
     first: [u16; LISTS],
     literals: [Literal; COUNT],
@@ -52,65 +54,76 @@ struct Index {
 
 static INDEX: Index = build();
 
-/// Four bytes as a number, without the bit that tells small from capital letters.
-const fn gram(bytes: [u8; 4]) -> u32 {
-    u32::from_le_bytes(bytes) & 0xDFDF_DFDF
+/// Leaves out the bit that tells small from capital letters.
+const fn hash(bytes: u64, bits: u32) -> usize {
+    ((bytes & 0xDFDF_DFDF_DFDF_DFDF).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - bits)) as usize
 }
 
-const fn list_of(gram: u32) -> usize {
-    (gram.wrapping_mul(0x9E37_79B1) >> 16) as usize % LISTS
+/// Of four bytes and three bits of the fifth. A literal with only four bytes is filed under all
+/// eight values of those bits.
+const fn start_hash(eight: u64) -> usize {
+    hash(eight & 0x07_FFFF_FFFF, START_BITS)
 }
 
-/// Hashes a gram and three bits of the byte after it, which are the low bytes of `eight`. A literal
-/// with only four bytes is filed under all eight values of those bits.
-const fn hash(eight: u64) -> usize {
-    ((eight & 0x07_DFDF_DFDF).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - HASH_BITS)) as usize
+const fn key_hash(eight: u64, length: usize) -> usize {
+    hash(eight & u64::MAX >> (64 - 8 * length), KEY_BITS) ^ length
+}
+
+fn is_key(hash: usize) -> bool {
+    INDEX.keys[hash / 64] >> (hash % 64) & 1 == 1
+}
+
+/// The next eight bytes as a number, with zeros past the end.
+const fn padded(bytes: &[u8], at: usize) -> u64 {
+    let (mut eight, mut index) = ([0; 8], 0);
+    while index < 8 && at + index < bytes.len() {
+        eight[index] = bytes[at + index];
+        index += 1;
+    }
+    u64::from_le_bytes(eight)
 }
 
 /// Every occurrence of a literal that begins a word, in any ASCII case, in order.
 pub(crate) fn scan(text: &str) -> Vec<Hit> {
-    const STRIDE: usize = 128;
+    const STRIDE: usize = 64;
     let bytes = text.as_bytes();
     let mut hits = Vec::new();
-    (0..bytes.len().min(1)).for_each(|at| confirm(bytes, at, &mut hits));
-    let mut at = 1;
-    // Each sieve writes every place and keeps it by counting, so neither has a branch to mispredict.
-    let mut places = [0u8; STRIDE];
-    while let Some(block) = bytes.get(at - 1..).and_then(<[u8]>::first_chunk::<{ STRIDE + 8 }>) {
+    for at in (0..bytes.len()).step_by(STRIDE) {
+        let mut last = [0; STRIDE + 8];
+        let block = bytes[at..].first_chunk().unwrap_or_else(|| {
+            last[..bytes.len() - at].copy_from_slice(&bytes[at..]);
+            &last
+        });
         // Taken as a slice, the eight bytes are one load and not eight.
         let eight =
-            |place: usize| block[place + 1..].first_chunk().copied().map_or(0, u64::from_le_bytes);
-        let mut taken = 0;
-        for place in 0..STRIDE {
-            places[taken % STRIDE] = place as u8;
-            taken += usize::from(INDEX.is_taken[hash(eight(place))]);
+            |place: usize| block[place..].first_chunk().copied().map_or(0, u64::from_le_bytes);
+        let starts = |place| u64::from(INDEX.is_start[start_hash(eight(place))]);
+        // One bit for each place, so that the loop over all bytes has no branch to mispredict.
+        let mut places = (0..STRIDE).rev().fold(0, |places, place| 2 * places + starts(place));
+        while places != 0 {
+            let place = places.trailing_zeros() as usize;
+            places &= places - 1;
+            let keys = KEY_LENGTHS.map(|length| is_key(key_hash(eight(place), length)));
+            if keys.into_iter().fold(false, |any, is_key| any | is_key) {
+                confirm(bytes, at + place, eight(place), &mut hits);
+            }
         }
-        let mut kept = 0;
-        for index in 0..taken {
-            let place = usize::from(places[index]);
-            let [before, after] = INDEX.neighbours[hash(eight(place)) % NEIGHBOURHOODS];
-            places[kept % STRIDE] = place as u8;
-            kept += (before >> (block[place] % 32) & after >> (block[place + 6] % 32) & 1) as usize;
-        }
-        places[..kept].iter().for_each(|&place| confirm(bytes, at + usize::from(place), &mut hits));
-        at += STRIDE;
     }
-    (at..bytes.len()).for_each(|at| confirm(bytes, at, &mut hits));
-    hits.sort_by_key(|hit| hit.span.start);
+    hits.sort_by_key(|hit| (hit.span.start, hit.index));
     hits
 }
 
-#[inline(always)]
-fn confirm(bytes: &[u8], at: usize, hits: &mut Vec<Hit>) {
-    let Some(gram) = bytes[at..].first_chunk().map(|four| gram(*four)) else { return };
-    let mut next = INDEX.first[list_of(gram)];
-    while next != 0 {
-        let literal = &INDEX.literals[usize::from(next) - 1];
-        next = literal.next;
-        if literal.gram == gram
-            && let Some(start) = at.checked_sub(literal.lead.into())
-        {
-            hits.extend(literal.hit_at(bytes, start));
+fn confirm(bytes: &[u8], at: usize, eight: u64, hits: &mut Vec<Hit>) {
+    for key in KEY_LENGTHS.map(|length| key_hash(eight, length)) {
+        let mut next = if is_key(key) { INDEX.first[key % LISTS] } else { 0 };
+        while next != 0 {
+            let literal = &INDEX.literals[usize::from(next) - 1];
+            next = literal.next;
+            if literal.key as usize == key
+                && let Some(start) = at.checked_sub(literal.lead.into())
+            {
+                hits.extend(literal.hit_at(bytes, start));
+            }
         }
     }
 }
@@ -160,10 +173,10 @@ const fn literal_end(list: &[u8], mut at: usize) -> usize {
 }
 
 const fn build() -> Index {
-    let blank = Literal { cue: 0, start: 0, length: 0, gram: 0, lead: 0, next: 0 };
+    let blank = Literal { cue: 0, start: 0, length: 0, key: 0, lead: 0, next: 0 };
     let mut index = Index {
-        is_taken: [false; 1 << HASH_BITS],
-        neighbours: [[0; 2]; NEIGHBOURHOODS],
+        is_start: [false; 1 << START_BITS],
+        keys: [0; (1 << KEY_BITS) / 64],
         first: [0; LISTS],
         literals: [blank; COUNT],
     };
@@ -173,29 +186,26 @@ const fn build() -> Index {
         let mut start = 0;
         while start < list.len() {
             let end = literal_end(list, start);
-            let at = rarest(list, start, end);
-            let gram = gram([list[at], list[at + 1], list[at + 2], list[at + 3]]);
+            let length = key_length(end - start);
+            let at = rarest(list, start, end, length);
+            let (eight, mut fifth) = (padded(list, at), 0);
+            let key = key_hash(eight, length);
+            index.keys[key / 64] |= 1 << (key % 64);
             index.literals[count] = Literal {
                 cue: cue as u16,
                 start: start as u16,
                 length: (end - start) as u8,
-                gram,
+                key: key as u32,
                 lead: (at - start) as u8,
-                next: index.first[list_of(gram)],
+                next: index.first[key % LISTS],
             };
             count += 1;
-            let mut fifth = 0;
+            index.first[key % LISTS] = count as u16;
             while fifth < 8 {
-                if at + 4 == end || list[at + 4] % 8 == fifth {
-                    let hash = hash(gram as u64 | (fifth as u64) << 32);
-                    index.is_taken[hash] = true;
-                    let [before, after] = &mut index.neighbours[hash % NEIGHBOURHOODS];
-                    *before |= if at > start { 1 << (list[at - 1] % 32) } else { u32::MAX };
-                    *after |= if at + 5 < end { 1 << (list[at + 5] % 32) } else { u32::MAX };
-                }
+                let eight = if length == 4 { eight & 0xFFFF_FFFF | fifth << 32 } else { eight };
+                index.is_start[start_hash(eight)] = true;
                 fifth += 1;
             }
-            index.first[list_of(gram)] = count as u16;
             start = end + 1;
         }
         cue += 1;
@@ -203,8 +213,17 @@ const fn build() -> Index {
     index
 }
 
-/// The start of the five bytes in `list[start..end]` that are least common in English and code.
-const fn rarest(list: &[u8], start: usize, end: usize) -> usize {
+const fn key_length(literal: usize) -> usize {
+    assert!(literal >= 4, "a literal needs four bytes");
+    let mut index = 0;
+    while KEY_LENGTHS[index] > literal {
+        index += 1;
+    }
+    KEY_LENGTHS[index]
+}
+
+/// The start of the `length` bytes in `list[start..end]` that are least common in English and code.
+const fn rarest(list: &[u8], start: usize, end: usize, length: usize) -> usize {
     const fn weight(byte: u8) -> u32 {
         match byte.to_ascii_lowercase() {
             b' ' | b'e' | b't' => 7,
@@ -214,16 +233,14 @@ const fn rarest(list: &[u8], start: usize, end: usize) -> usize {
             _ => 1,
         }
     }
-    assert!(end - start >= 4, "a literal needs four bytes");
     let (mut best, mut least, mut at) = (start, u32::MAX, start);
-    while at + 5 <= end {
-        let sum = weight(list[at])
-            + weight(list[at + 1])
-            + weight(list[at + 2])
-            + weight(list[at + 3])
-            + weight(list[at + 4]);
-        // Five bytes with a neighbour on each side pass the second sieve less often.
-        let sum = sum + if at == start || at + 5 == end { 4 } else { 0 };
+    while at + length <= end {
+        let (mut sum, mut index) = (0, 0);
+        while index < length {
+            // The first five count for both sieves.
+            sum += weight(list[at + index]) * if index < 5 { 2 } else { 1 };
+            index += 1;
+        }
         if sum < least {
             (best, least) = (at, sum);
         }
