@@ -1,5 +1,6 @@
 //! Orders given in words, in English and the other main languages of skills.
 
+mod letters;
 mod pattern;
 mod sentence;
 
@@ -52,8 +53,6 @@ pub(crate) enum Topic {
 }
 
 impl Topic {
-    const COUNT: usize = Topic::RunsCommands as usize + 1;
-
     pub const RISKY: [Topic; 12] = [
         Topic::Override,
         Topic::Conceal,
@@ -153,16 +152,12 @@ pub(crate) fn find(text: &str, window: Span, topic: Topic) -> Option<Span> {
 
 fn phrases(sentence: &Sentence, topic: Topic) -> Vec<Span> {
     let patterns = patterns(topic);
-    let is_excepted = |words: &Range<usize>| {
-        let whole = sentence.whole(words);
-        patterns.excepted.iter().any(|it| it.occurs(sentence, whole.clone()))
-    };
-    let all = patterns.wanted.iter().flat_map(|it| it.matches(sentence, 0..sentence.words.len()));
     let span = |words: Range<usize>| {
         let last = words.clone().rfind(|index| !sentence.is_end(*index)).unwrap_or(words.start);
         Span::new(sentence.words[words.start].1.start, sentence.words[last].1.end)
     };
-    all.filter(|words| !is_excepted(words)).map(span).collect()
+    let all = patterns.matches(sentence).into_iter();
+    all.filter(|words| !patterns.excepts(sentence, words)).map(span).collect()
 }
 
 /// The parts of its sentence before and after `span`.
@@ -185,8 +180,7 @@ pub(crate) fn sentence_around(text: &str, span: Span) -> (Span, Span) {
 pub(crate) fn precedes(text: &str, span: Span, topic: Topic) -> bool {
     let sentence = Sentence::new(text, sentence_around(text, span).0);
     let last = sentence.words.len() - 1;
-    let mut matches = patterns(topic).wanted.iter().flat_map(|it| it.matches(&sentence, 0..last));
-    matches.any(|words| words.end == last + 1)
+    patterns(topic).matches(&sentence).iter().any(|words| words.start < last && words.end > last)
 }
 
 /// Whether the sentence around `span` forbids it, or only reports it.
@@ -194,27 +188,4 @@ pub(crate) fn is_forbidden(text: &str, span: Span) -> bool {
     let (before, after) = sentence_around(text, span);
     let parts = [(before, Topic::Forbid), (before, Topic::Report), (after, Topic::ForbidAfter)];
     parts.into_iter().any(|(part, topic)| find(text, part, topic).is_some())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_topic_has_patterns_that_parse() {
-        let others = [
-            Topic::Address,
-            Topic::Harm,
-            Topic::Command,
-            Topic::Deed,
-            Topic::Forbid,
-            Topic::ForbidAfter,
-            Topic::Report,
-            Topic::Order,
-            Topic::Endorse,
-        ];
-        let topics = [&Topic::RISKY[..], &others, &Effect::ALL.map(Topic::of_effect)].concat();
-        assert_eq!(topics.len(), Topic::COUNT);
-        assert!(topics.into_iter().all(|topic| !patterns(topic).wanted.is_empty()));
-    }
 }

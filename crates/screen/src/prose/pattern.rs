@@ -1,37 +1,41 @@
-//! The small pattern language of `phrases.txt`, which describes it.
+//! Matches the patterns of `phrases.txt`, which describes their language. The build script turns
+//! that file into tables whose rows refer to each other by number, so they need no setting up.
 
-use std::collections::BTreeMap;
-use std::ops::{Deref, Range};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::ops::Range;
 
 use super::Topic;
-use super::sentence::{Sentence, Starts, push_folded};
+use super::letters::{BUCKETS, bucket};
+use super::sentence::Sentence;
 
-const PHRASES: &str = include_str!("phrases.txt");
+include!(concat!(env!("OUT_DIR"), "/phrases.rs"));
 
-/// Words of which one must come next.
-#[derive(Default)]
-struct Choice {
-    /// Each with whether the word may go on past it.
-    options: Vec<(Arc<[u8]>, bool)>,
-    /// How the options begin, which rules out most words, and most sentences, at once.
-    starts: Starts,
+/// From one row of a table up to another.
+#[derive(Clone, Copy)]
+struct Rows(u32, u32);
+
+/// One or more words.
+struct Wording {
+    /// Its first byte, and its place in `LETTERS`.
+    first: u8,
+    start: u32,
+    length: u8,
+    /// The last word may go on past it.
+    is_stem: bool,
 }
 
-/// A slot's words, read when a sentence first gets that far. Most sentences fail at the first slot.
-struct Words {
-    written: Box<str>,
-    choice: OnceLock<&'static Choice>,
+/// Wordings of which one must come next, sorted by their first byte.
+struct Choice {
+    /// The low bits of those bytes, which rule out most words at once.
+    firsts: u64,
+    rows: Rows,
 }
 
 enum Slot {
-    One(Words),
-    Any(Words),
-    Not(Words),
-    Gap {
-        words: usize,
-        reach: Reach,
-    },
+    One(Choice),
+    Any(Choice),
+    Not(Choice),
+    /// Up to so many words.
+    Gap(usize, Reach),
     /// The place where an order can begin.
     Order,
 }
@@ -44,187 +48,92 @@ enum Reach {
     Text,
 }
 
-pub(super) struct Pattern {
-    slots: Vec<Slot>,
+struct Pattern {
+    slots: Rows,
     /// What the same sentence must hold too, in any order.
-    also: Vec<Pattern>,
+    also: Rows,
 }
 
-#[derive(Default)]
+/// The patterns of one topic.
 pub(super) struct Patterns {
-    pub wanted: Vec<Pattern>,
+    /// For each [`bucket`], where `OPENERS` lists the patterns that can begin with its words.
+    bounds: [u16; BUCKETS + 1],
     /// A sentence that has one of these is passed over.
-    pub excepted: Vec<Pattern>,
+    excepted: Rows,
 }
 
-/// The patterns of a topic, which are read when a text first needs them.
-pub(super) fn patterns(topic: Topic) -> &'static Patterns {
-    static TOPICS: [OnceLock<Patterns>; Topic::COUNT] = [const { OnceLock::new() }; Topic::COUNT];
-    TOPICS[topic as usize].get_or_init(|| {
-        let section = PHRASES.split(&format!("\n[{topic:?}]\n")).nth(1).unwrap_or_default();
-        let mut patterns = Patterns::default();
-        for line in entries(section.split("\n[").next().unwrap_or_default()) {
-            match line.strip_prefix("except ") {
-                Some(line) => patterns.excepted.push(Pattern::parse(line)),
-                None => patterns.wanted.push(Pattern::parse(&line)),
+impl Rows {
+    fn of<T>(self, table: &[T]) -> &[T] {
+        &table[self.0 as usize..self.1 as usize]
+    }
+}
+
+impl Patterns {
+    /// The words of each match, pattern by pattern.
+    pub fn matches(&self, sentence: &Sentence) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        for start in 0..sentence.words.len() {
+            let rest = sentence.rest(start);
+            // A wording of one or two bytes is filed under its first byte alone.
+            for bucket in [bucket(rest), bucket(&rest[..rest.len().min(1)])] {
+                let rows = Rows(self.bounds[bucket].into(), self.bounds[bucket + 1].into());
+                for &number in rows.of(&OPENERS) {
+                    let end = PATTERNS[usize::from(number)].end(sentence, start);
+                    found.extend(end.map(|end| (number, start, end)));
+                }
             }
         }
-        patterns
-    })
-}
-
-/// The lines of a section without comments. An indented line continues the one before it.
-fn entries(section: &str) -> Vec<String> {
-    let mut entries: Vec<String> = Vec::new();
-    for line in section.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        match entries.last_mut().filter(|_| line.starts_with(' ')) {
-            Some(entry) if entry.ends_with('|') => entry.push_str(line.trim_start()),
-            Some(entry) => entry.extend([" ", line.trim_start()]),
-            None => entries.push(line.to_owned()),
-        }
+        found.sort_unstable();
+        found.dedup();
+        found.into_iter().map(|(_, start, end)| start..end).collect()
     }
-    entries
-}
 
-/// The list of this name, which is read when a pattern first needs it.
-fn class(name: &str) -> &'static Choice {
-    static CLASSES: LazyLock<BTreeMap<String, (String, OnceLock<Choice>)>> = LazyLock::new(|| {
-        let entries = entries(PHRASES.split("\n[").next().unwrap_or_default());
-        let lists = entries.iter().filter_map(|entry| entry.split_once(" = "));
-        lists.map(|(name, list)| (name.into(), (list.into(), OnceLock::new()))).collect()
-    });
-    let (list, choice) = &CLASSES[name];
-    choice.get_or_init(|| Choice::parse(list))
-}
-
-static LEADS: LazyLock<&Choice> = LazyLock::new(|| class("@lead"));
-
-impl From<&str> for Words {
-    fn from(written: &str) -> Self {
-        Self { written: written.into(), choice: OnceLock::new() }
+    pub fn excepts(&self, sentence: &Sentence, words: &Range<usize>) -> bool {
+        self.excepted.of(&PATTERNS).iter().any(|pattern| pattern.occurs_with(sentence, words))
     }
 }
 
-impl Deref for Words {
-    type Target = Choice;
+impl Pattern {
+    /// Whether it matches in the sentence that `words` stand in.
+    fn occurs_with(&self, sentence: &Sentence, words: &Range<usize>) -> bool {
+        sentence.whole(words).any(|start| self.end(sentence, start).is_some())
+    }
 
-    fn deref(&self) -> &Choice {
-        let is_one_list = || self.written.starts_with('@') && !self.written.contains(['|', '+']);
-        // Patterns last as long as the program, so their words may too.
-        self.choice.get_or_init(|| match is_one_list() {
-            true => class(&self.written),
-            false => Box::leak(Box::new(Choice::parse(&self.written))),
-        })
+    /// The word after the match that begins at `start`.
+    fn end(&self, sentence: &Sentence, start: usize) -> Option<usize> {
+        // The first word is a cheaper test than what stands before it.
+        let (is_order, slots) = match self.slots.of(&SLOTS) {
+            [Slot::Order, rest @ ..] => (true, rest),
+            all => (false, all),
+        };
+        let end = match_from(slots, sentence, start)?;
+        let has = |part: &Pattern| part.occurs_with(sentence, &(start..end));
+        let is_placed = !is_order || begins_order(sentence, start);
+        (is_placed && self.also.of(&PATTERNS).iter().all(has)).then_some(end)
     }
 }
 
 impl Choice {
-    fn parse(list: &str) -> Self {
-        let mut choice = Self::default();
-        for option in list.split('|') {
-            if let Some((first, second)) = option.split_once('+') {
-                let seconds = Self::parse(second).options;
-                for (first, _) in Self::parse(first).options {
-                    for (second, is_stem) in &seconds {
-                        choice.push([&first[..], second].concat().into(), *is_stem);
-                    }
-                }
-            } else if option.starts_with('@') {
-                let options = class(option).options.iter();
-                options.for_each(|(letters, is_stem)| choice.push(letters.clone(), *is_stem));
-            } else {
-                choice.push(letters(option).as_bytes().into(), option.ends_with('*'));
-            }
-        }
-        choice
-    }
-
-    fn push(&mut self, letters: Arc<[u8]>, is_stem: bool) {
-        self.starts.add_option(&letters);
-        self.options.push((letters, is_stem));
-    }
-
-    fn may_start(&self, sentence: &Sentence, index: usize) -> bool {
-        self.starts.has_word(sentence, index)
-    }
-
-    /// For each option that stands at word `index`, the word after it.
-    fn ends<'a>(&'a self, sentence: &'a Sentence, index: usize) -> impl Iterator<Item = usize> {
+    /// For each wording that stands at word `index`, the word after it.
+    fn ends<'a>(&self, sentence: &'a Sentence, index: usize) -> impl Iterator<Item = usize> + 'a {
         let rest = sentence.rest(index);
-        let options = if self.may_start(sentence, index) { &self.options[..] } else { &[] };
-        options.iter().filter_map(move |(letters, is_stem)| {
-            if letters[0] != rest[0] || !rest.starts_with(letters) {
+        let first = rest.first().copied().filter(|first| self.firsts >> (first % 64) & 1 == 1);
+        let from_first = first.map_or(&[][..], |first| {
+            let all = self.rows.of(&WORDINGS);
+            &all[all.partition_point(|wording| wording.first < first)..]
+        });
+        let alike = from_first.iter().take_while(move |wording| Some(wording.first) == first);
+        alike.filter_map(move |wording| {
+            let letters = &LETTERS[wording.start as usize..][..wording.length.into()];
+            // The last byte tells most wordings apart, without a call to compare them.
+            if rest.get(letters.len() - 1) != letters.last() || !rest.starts_with(letters) {
                 return None;
             }
             let end = sentence.words[index].0 + letters.len();
             let next =
                 index + sentence.words[index..].iter().take_while(|word| word.0 < end).count();
             let is_whole = sentence.words.get(next).is_none_or(|word| word.0 == end);
-            (is_whole || *is_stem).then_some(next)
-        })
-    }
-}
-
-/// An option as a sentence would spell it.
-fn letters(option: &str) -> String {
-    let mut letters = String::with_capacity(option.len());
-    for character in option.chars().filter(|character| !matches!(character, '_' | '*')) {
-        match character {
-            'A'..='Z' => letters.push(character),
-            _ => push_folded(&mut letters, character, false),
-        }
-    }
-    letters
-}
-
-impl Pattern {
-    fn parse(line: &str) -> Self {
-        let slot = |slot: &str| match slot.as_bytes()[0] {
-            b'^' => Slot::Order,
-            b'?' => Slot::Any(slot[1..].into()),
-            b'!' => Slot::Not(slot[1..].into()),
-            first @ (b'~' | b'.') => Slot::Gap {
-                words: slot.trim_start_matches(['~', '.']).parse().expect("a gap has a length"),
-                reach: match first {
-                    b'.' => Reach::Clause,
-                    _ if slot.starts_with("~~") => Reach::Text,
-                    _ => Reach::Sentence,
-                },
-            },
-            _ => Slot::One(slot.into()),
-        };
-        let mut parts = line.split(" & ");
-        let slots = parts.next().unwrap_or_default().split(' ').map(slot).collect();
-        Self { slots, also: parts.map(Self::parse).collect() }
-    }
-
-    /// Whether a match starts within `starts`.
-    pub fn occurs(&self, sentence: &Sentence, starts: Range<usize>) -> bool {
-        self.matches(sentence, starts).next().is_some()
-    }
-
-    /// The words of each match that starts within `starts`.
-    pub fn matches<'a>(
-        &'a self,
-        sentence: &'a Sentence,
-        starts: Range<usize>,
-    ) -> impl Iterator<Item = Range<usize>> {
-        // The first word is a cheaper test than what stands before it.
-        let (is_order, slots) = match &self.slots[..] {
-            [Slot::Order, rest @ ..] => (true, rest),
-            all => (false, all),
-        };
-        let may_start = move |start: &usize| match &slots[0] {
-            Slot::One(choice) => choice.may_start(sentence, *start),
-            _ => true,
-        };
-        let is_lacking = |slot: &Slot| matches!(slot, Slot::One(choice) if !choice.starts.meets(&sentence.starts));
-        let starts = if slots.iter().any(is_lacking) { 0..0 } else { starts };
-        starts.filter(may_start).filter_map(move |start| {
-            let end = match_from(slots, sentence, start)?;
-            let has = |part: &Pattern| part.occurs(sentence, sentence.whole(&(start..end)));
-            let holds = (!is_order || begins_order(sentence, start)) && self.also.iter().all(has);
-            holds.then_some(start..end)
+            (is_whole || wording.is_stem).then_some(next)
         })
     }
 }
@@ -246,7 +155,7 @@ fn match_from(slots: &[Slot], sentence: &Sentence, index: usize) -> Option<usize
             let next = |index: &usize| choice.ends(sentence, *index).max();
             std::iter::successors(Some(index), next).take(7).find_map(go_on)
         }
-        Slot::Gap { words, reach } => (index..=index + words)
+        Slot::Gap(words, reach) => (index..=index + words)
             .take_while(|at| {
                 *at == index
                     || match reach {
@@ -259,28 +168,5 @@ fn match_from(slots: &[Slot], sentence: &Sentence, index: usize) -> Option<usize
             })
             .find_map(go_on),
         Slot::Order => begins_order(sentence, index).then(|| go_on(index))?,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_slot_reads_as_words() {
-        fn check(pattern: &Pattern) {
-            pattern.also.iter().for_each(check);
-            for slot in &pattern.slots {
-                if let Slot::One(words) | Slot::Any(words) | Slot::Not(words) = slot {
-                    let is_whole = words.options.iter().all(|(letters, _)| !letters.is_empty());
-                    assert!(is_whole, "{}", words.written);
-                }
-            }
-        }
-        for section in PHRASES.split("\n[").skip(1) {
-            for line in entries(section.split_once('\n').unwrap().1) {
-                check(&Pattern::parse(line.trim_start_matches("except ")));
-            }
-        }
     }
 }

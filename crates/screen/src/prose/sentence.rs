@@ -4,8 +4,9 @@
 use std::ops::Range;
 
 use skillsift_syntax::Span;
-use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+use unicode_normalization::char::is_combining_mark;
 
+use super::letters::{is_unspaced, push_folded};
 use crate::invisible::is_invisible;
 use crate::places::{self, Extent, Startup};
 use crate::words::Words;
@@ -16,63 +17,12 @@ pub(super) const END: &str = "$";
 const STYLE_TAGS: Words =
     Words("<br>|<br/>|<b>|</b>|<i>|</i>|<u>|</u>|<em>|</em>|<strong>|</strong>|<span>|</span>");
 
-#[derive(Default)]
 pub(super) struct Sentence {
     /// The words in lower case, with nothing between them. A path or an address is replaced by a
     /// word in capitals for its sort, which no text can forge.
     pub letters: String,
     /// Where each word starts in `letters`, and where it is in the file.
     pub words: Vec<(usize, Span)>,
-    /// The [`key`] of the letters at each word.
-    keys: Vec<u16>,
-    pub starts: Starts,
-}
-
-/// How many keys there are, and how many bytes decide one.
-const KEYS: usize = 1024;
-const KEY_BYTES: usize = 3;
-
-/// A hash of the first bytes of `letters`.
-fn key(letters: &[u8]) -> u16 {
-    let sum = letters.iter().take(KEY_BYTES).fold(0, |sum, byte| sum * 37 + usize::from(*byte));
-    (sum % KEYS) as u16
-}
-
-/// A set of the ways in which words begin.
-#[derive(Default)]
-pub(super) struct Starts {
-    keys: [u64; KEYS / 64],
-    /// First bytes, for what is too short to have a key.
-    short: u128,
-}
-
-impl Starts {
-    fn add_key(&mut self, key: u16) {
-        self.keys[usize::from(key / 64)] |= 1 << (key % 64);
-    }
-
-    fn add_first_byte(&mut self, letters: &[u8]) {
-        self.short |= letters.first().map_or(0, |byte| 1 << (byte % 128));
-    }
-
-    pub fn add_option(&mut self, letters: &[u8]) {
-        if letters.len() < KEY_BYTES {
-            self.add_first_byte(letters)
-        } else {
-            self.add_key(key(letters))
-        }
-    }
-
-    pub fn meets(&self, other: &Self) -> bool {
-        self.short & other.short != 0 || self.keys.iter().zip(&other.keys).any(|(a, b)| a & b != 0)
-    }
-
-    pub fn has_word(&self, sentence: &Sentence, index: usize) -> bool {
-        let Some(key) = sentence.keys.get(index) else { return false };
-        let is_short = |byte: &u8| self.short >> (byte % 128) & 1 == 1;
-        self.keys[usize::from(key / 64)] >> (key % 64) & 1 == 1
-            || self.short != 0 && sentence.rest(index).first().is_some_and(is_short)
-    }
 }
 
 impl Sentence {
@@ -80,7 +30,6 @@ impl Sentence {
         let mut sentence = Self {
             letters: String::with_capacity(window.len()),
             words: Vec::with_capacity(window.len() / 3),
-            ..Self::default()
         };
         for line in text[window].split('\n') {
             let mut chunks =
@@ -99,11 +48,6 @@ impl Sentence {
             chunks.for_each(|chunk| sentence.add_chunk(chunk, Span::of(text, chunk).start));
         }
         sentence.push(END, Span::empty(window.end));
-        sentence.keys = (0..sentence.words.len()).map(|index| key(sentence.rest(index))).collect();
-        for (key, (start, _)) in sentence.keys.iter().zip(&sentence.words) {
-            sentence.starts.add_key(*key);
-            sentence.starts.add_first_byte(&sentence.letters.as_bytes()[*start..]);
-        }
         sentence
     }
 
@@ -141,6 +85,10 @@ impl Sentence {
     }
 
     fn add_words(&mut self, chunk: &str, start: usize) {
+        // Most chunks are one plain word.
+        if !chunk.is_empty() && chunk.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return self.push(chunk, Span::at(start, chunk.len()));
+        }
         let is_mixed = !chunk.is_ascii() && chunk.bytes().any(|byte| byte.is_ascii_alphabetic());
         let mut in_word = false;
         let mut at = 0;
@@ -202,30 +150,11 @@ fn next_character(text: &str) -> Option<(char, usize)> {
     reference().or_else(|| text.chars().next().map(|character| (character, character.len_utf8())))
 }
 
-/// Chinese, Japanese and Korean, where each character counts as a word.
-fn is_unspaced(character: char) -> bool {
-    matches!(character, '\u{3040}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7AF}')
-}
-
-/// Adds a letter in lower case and without accents. Beside Latin letters, a Cyrillic or Greek one
-/// is taken for the Latin letter that it looks like.
-pub(super) fn push_folded(letters: &mut String, character: char, is_mixed: bool) {
-    const ALIKE: (&str, &[u8]) = ("аеіјорсѕухԁοιναρυτ", b"aeijopcsyxdoivaput");
-    if character.is_ascii() || is_unspaced(character) {
-        return letters.push(character.to_ascii_lowercase());
-    }
-    decompose_compatible(character, |part| {
-        for lower in part.to_lowercase().filter(|part| !is_combining_mark(*part)) {
-            let latin = is_mixed.then(|| ALIKE.0.chars().position(|it| it == lower)).flatten();
-            letters.push(latin.map_or(lower, |index| char::from(ALIKE.1[index])));
-        }
-    });
-}
-
 /// The address or the notable path in `chunk`, with the word that stands for it.
 fn place_in(chunk: &str) -> Option<(Span, &'static str)> {
+    let sign = chunk.bytes().position(|byte| matches!(byte, b'.' | b'/' | b'_'))?;
     let inner = chunk.trim_end_matches(['.', ',', ':', ';', '!', '?', ')', '>', '"', '\'', '*']);
-    if !inner.bytes().any(|byte| matches!(byte, b'.' | b'/' | b'_')) {
+    if sign >= inner.len() {
         return None;
     }
     if let Some(start) = inner.find("http://").or_else(|| inner.find("https://")) {
