@@ -25,10 +25,17 @@ pub fn name(path: &str) -> &str {
     last_slash(path).map_or(path, |at| &path[at + 1..])
 }
 
+/// What precedes the first `/`.
+#[inline]
+pub fn first_name(path: &str) -> &str {
+    &path[..path.bytes().position(|byte| byte == b'/').unwrap_or(path.len())]
+}
+
 /// What follows the last dot of the name, if that dot is not its first character.
+#[inline]
 pub fn extension(path: &str) -> Option<&str> {
-    let name = name(path);
-    name.bytes().rposition(|byte| byte == b'.').filter(|&at| at > 0).map(|at| &name[at + 1..])
+    let at = path.bytes().rposition(|byte| byte == b'.' || byte == b'/')?;
+    matches!(path.as_bytes()[..=at], [.., before, b'.'] if before != b'/').then(|| &path[at + 1..])
 }
 
 pub fn stem(path: &str) -> &str {
@@ -53,10 +60,14 @@ pub fn is_within(path: &str, folder: &str) -> bool {
 
 /// Where `written` leads from `folder`, with `.` and `..` worked out but no link followed.
 pub fn resolve(folder: &str, written: &str) -> String {
-    let (mut path, rest) = match written.split_once('/') {
-        Some((root, rest)) if root.is_empty() || is_drive(root) => (root.to_owned(), rest),
-        _ => (folder.to_owned(), written),
+    let (start, rest) = match first_name(written) {
+        root if root != written && (root.is_empty() || is_drive(root)) => {
+            (root, &written[root.len()..])
+        }
+        _ => (folder, written),
     };
+    let mut path = String::with_capacity(start.len() + rest.len() + 1);
+    path.push_str(start);
     for name in rest.split('/') {
         match name {
             "" | "." => {}
@@ -98,6 +109,10 @@ mod tests {
         assert_eq!(relative("/a/c/d", "/a/b"), "../c/d");
         assert_eq!(relative("/a", "/a"), ".");
         assert_eq!(below("/a/bc", "/a/b"), None);
+        assert_eq!(
+            (extension("/a.b/c"), extension(".env"), extension("a.")),
+            (None, None, Some(""))
+        );
         assert_eq!((stem("/a/x.agent.md"), extension("/a/.env")), ("x.agent", None));
     }
 }

@@ -11,7 +11,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use skillsift_analyzer::model::{Bundle, decode};
+use skillsift_analyzer::model::{Bundle, claims, decode};
+use skillsift_analyzer::references::REPOSITORY_SIGNS;
 use skillsift_analyzer::snapshot::EntryKind;
 use skillsift_analyzer::{Document, Finding, Location, Tree, path};
 use skillsift_hosts::Format;
@@ -90,9 +91,7 @@ impl<'a> Package<'a> {
                 bundled.entry(name.to_owned()).or_default().push(file.clone());
             }
         }
-        // Without a repository, a project's root is at most this far up: `.claude/skills/a`.
-        let boundary =
-            repository.or(path::ancestors(home).take(4).last()).unwrap_or(home).to_owned();
+        let boundary = repository.unwrap_or_else(|| project_around(tree, home)).to_owned();
         let (folder, contents, markdown, passages) = Default::default();
         Self {
             tree,
@@ -178,10 +177,16 @@ impl<'a> Package<'a> {
         let Ok(text) = str::from_utf8(bytes) else {
             return Content { digest: digest([bytes]), names: Vec::new() };
         };
-        let is_in_path = |c: char| c.is_alphanumeric() || "._-/\\+@".contains(c);
+        let is_in_path =
+            |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '-' | '/' | '\\' | '+' | '@');
         let words = text.split(|c| !is_in_path(c)).map(|word| word.trim_end_matches('.'));
+        // Most words are plain, and only a bundled file can be named by one of those.
+        let may_name = |word: &&str| {
+            word.bytes().any(|byte| matches!(byte, b'.' | b'/' | b'\\'))
+                || self.bundled.contains_key(*word)
+        };
         let words: FxHashSet<_> =
-            words.filter(|word| (1..MAX_NAME).contains(&word.len())).collect();
+            words.filter(|word| (1..MAX_NAME).contains(&word.len())).filter(may_name).collect();
         let mut names: Vec<_> = words
             .iter()
             .flat_map(|word| match word.contains('\\') {
@@ -221,6 +226,20 @@ impl<'a> Package<'a> {
         }
         files
     }
+}
+
+/// The root of a project that is no repository. What else lies around it differs from one machine
+/// to the next, and is none of the project's business.
+fn project_around<'a>(tree: &Tree, folder: &'a str) -> &'a str {
+    let is_root = |above: &&str| {
+        let listing = tree.list(above);
+        let next = path::first_name(path::below(folder, above).unwrap_or_default());
+        !claims(tree, above, &listing).is_empty()
+            || matches!(next, "skills" | "agents" | "commands")
+            || REPOSITORY_SIGNS.iter().any(|sign| listing.kind_of(sign).is_some())
+    };
+    // A root is at most this far up: `.claude/skills/a`.
+    path::ancestors(folder).take(4).filter(is_root).last().unwrap_or(folder)
 }
 
 fn is_script(file: &str) -> bool {

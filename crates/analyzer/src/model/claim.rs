@@ -6,6 +6,7 @@ use skillsift_hosts::{Host, Profile};
 
 use super::placement::MANUAL_FOLDERS;
 use super::{Package, manifest, package};
+use crate::path::first_name;
 use crate::snapshot::Listing;
 use crate::{Tree, path};
 
@@ -49,10 +50,6 @@ static FIRST_NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
     names.dedup();
     names
 });
-
-pub(super) fn first_name(path: &str) -> &str {
-    path.split('/').next().unwrap_or(path)
-}
 
 /// The roots that `folder`, whose listing is given, sets up.
 pub fn claims<'a>(tree: &Tree, folder: &str, listing: &'a Listing) -> &'a [Arc<Claim>] {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use skillsift_hosts::{Format, Host, Packaged, Profile};
 use skillsift_syntax::Node;
 
-use super::claim::first_name;
 use super::{Claim, Document, Scope, decode};
 use crate::snapshot::Listing;
 use crate::{MAX_FILE_BYTES, Tree, path};
@@ -32,7 +31,8 @@ impl Package {
 }
 
 pub(super) fn claims(tree: &Tree, folder: &str, listing: &Listing) -> Vec<Claim> {
-    let exists = |path: &str| listing.kind_of(first_name(path)).is_some() && tree.has(folder, path);
+    let exists =
+        |file: &str| listing.kind_of(path::first_name(file)).is_some() && tree.has(folder, file);
     let mut found = Vec::new();
     for host in skillsift_hosts::all() {
         let Some(layout) = &host.package else { continue };

@@ -14,6 +14,7 @@ use skillsift_syntax::Span;
 pub use commands::runs_context_command;
 pub(crate) use form::{Form, is_shell};
 pub(crate) use mention::{Base, Marker, Mention};
+pub use resolver::REPOSITORY_SIGNS;
 pub(crate) use resolver::{Folder, Home, Located, Resolver};
 pub(crate) use scan::{mentions, mentions_and_urls};
 

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use skillsift_hosts::VariableMeaning;
 
 use super::{Base, Mention};
@@ -11,7 +12,7 @@ use crate::snapshot::{EntryKind, Listing, Unresolved};
 use crate::{Item, Tree, path};
 
 /// Names that show the top of a repository that was copied without its `.git`.
-const REPOSITORY_SIGNS: [&str; 5] =
+pub const REPOSITORY_SIGNS: [&str; 5] =
     [".gitignore", ".github", ".claude-plugin", "LICENSE", "LICENSE.md"];
 
 /// Where an item lives, which decides what it may point at.
@@ -53,8 +54,8 @@ pub(crate) struct Resolver<'a> {
     pub repository: &'a str,
     /// The item's folder and each above it, up to the repository.
     pub folders: Vec<Folder<'a>>,
-    /// The places of the bundle's entries, in the order of their names.
-    by_name: OnceCell<Vec<usize>>,
+    /// The places of the bundle's entries, by their names.
+    by_name: OnceCell<FxHashMap<Box<str>, Vec<usize>>>,
 }
 
 impl<'a> Resolver<'a> {
@@ -198,14 +199,14 @@ impl<'a> Resolver<'a> {
 
     /// The places in the bundle of the files called `name`.
     pub fn named(&self, name: &str) -> &[usize] {
-        let name_at = |&index: &usize| path::name(&self.bundle.entries[index].path);
-        let sorted = self.by_name.get_or_init(|| {
-            let mut places: Vec<_> = (0..self.bundle.entries.len()).collect();
-            places.sort_by_cached_key(name_at);
-            places
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            for (index, entry) in self.bundle.entries.iter().enumerate() {
+                by_name.entry(path::name(&entry.path).into()).or_default().push(index);
+            }
+            by_name
         });
-        let rest = &sorted[sorted.partition_point(|index| name_at(index) < name)..];
-        &rest[..rest.partition_point(|index| name_at(index) == name)]
+        by_name.get(name).map_or(&[], Vec::as_slice)
     }
 }
 
