@@ -1,6 +1,6 @@
 //! Characters that a reader cannot see, or that change the order in which a line is shown.
 
-use skillsift_syntax::Span;
+use skillsift_syntax::{Lanes, Span, first_place};
 
 use crate::words::{excerpt, line_near};
 use crate::{Behaviour, Kind, Level};
@@ -25,11 +25,18 @@ pub(crate) struct Oddities {
 
 /// With `is_prose`, a `*` inside a word counts as a disguise; in code it is a product.
 pub(crate) fn scan(text: &str, is_prose: bool) -> Oddities {
-    let bytes = text.as_bytes();
     let mut found = Oddities::default();
     let mut resume = 0;
-    let is_odd = |four| may_be_invisible(four) | may_be_foreign_letter(four);
-    for at in places(bytes, |byte| byte > 127, is_odd) {
+    let is_odd = |four: [Lanes; 4]| match (four[0] | four[2]).is_all_ascii() {
+        true => is_emphasis_in_word(four),
+        false => is_emphasis_in_word(four) | may_be_invisible(four) | may_be_foreign_letter(four),
+    };
+    let next = |from: usize| Some(from + first_place(&text.as_bytes()[from..], is_odd)?);
+    for at in std::iter::successors(next(0), |at| next(at + 1)) {
+        if text.as_bytes()[at].is_ascii() && text[at + 1..].starts_with('*') {
+            found.disguises.extend(is_prose.then_some(Span::empty(at)));
+            continue;
+        }
         let at = text.floor_char_boundary(at);
         let rest = text[at..].chars().take_while(|c| at >= resume && is_invisible(*c));
         let span = Span::at(at, rest.map(char::len_utf8).sum());
@@ -43,59 +50,32 @@ pub(crate) fn scan(text: &str, is_prose: bool) -> Oddities {
             found.disguises.push(span);
         }
     }
-    if is_prose {
-        let starred = places(bytes, |byte| byte == b'*', is_emphasis_in_word);
-        found.disguises.extend(starred.into_iter().map(Span::empty));
-    }
     found
 }
 
-/// Each place where `test` holds for the four bytes from there on, among the blocks that have a
-/// byte that it `needs`. The tests have no branches, so that they apply to a whole block at once.
-fn places(bytes: &[u8], needs: impl Fn(u8) -> bool, test: impl Fn([u8; 4]) -> bool) -> Vec<usize> {
-    const BLOCK: usize = 64;
-    let mut found = Vec::new();
-    for start in (0..bytes.len()).step_by(BLOCK) {
-        if let Some(block) = bytes[start..].first_chunk::<{ BLOCK + 3 }>() {
-            let four = |i: usize| [block[i], block[i + 1], block[i + 2], block[i + 3]];
-            if block.iter().fold(0, |any, byte| any | u8::from(needs(*byte))) == 0
-                || (0..BLOCK).fold(0, |any, i| any | u8::from(test(four(i)))) == 0
-            {
-                continue;
-            }
-        }
-        let four = |at: usize| std::array::from_fn(|i| bytes.get(at + i).copied().unwrap_or(0));
-        found.extend((start..bytes.len().min(start + BLOCK)).filter(|at| test(four(*at))));
-    }
-    found
-}
-
-fn is_within(byte: u8, first: u8, last: u8) -> bool {
-    byte.wrapping_sub(first) <= last - first
-}
-
-fn may_be_invisible([a, b, c, _]: [u8; 4]) -> bool {
-    (a == 0xE2) & (b | 1 == 0x81) & (is_within(c, 0x8B, 0x8F) | is_within(c, 0xA0, 0xAE))
-        | (a == 0xEF) & (b >= 0xB8) & (b != 0xBC)
-        | (a == 0xC2) & (b == 0xAD)
-        | (a == 0xE3) & (b == 0x85)
-        | (a == 0xCD)
-        | (a == 0xE1)
-        | (a == 0xF3)
+#[inline(always)]
+fn may_be_invisible([a, b, c, _]: [Lanes; 4]) -> Lanes {
+    a.is(0xE2) & b.is_within(0x80, 0x81) & (c.is_within(0x8B, 0x8F) | c.is_within(0xA0, 0xAE))
+        | a.is(0xEF) & b.is_within(0xB8, 0xFF) & !b.is(0xBC)
+        | a.is(0xC2) & b.is(0xAD)
+        | a.is(0xE3) & b.is(0x85)
+        | a.is(0xCD)
+        | a.is(0xE1)
+        | a.is(0xF3)
 }
 
 /// A wide or mathematical letter, or a Cyrillic or Greek letter beside a Latin one.
-fn may_be_foreign_letter([a, b, c, _]: [u8; 4]) -> bool {
-    (a == 0xEF) & (b == 0xBD) & (c <= 0x9A)
-        | (a == 0xF0) & (b == 0x9D)
-        | is_within(a, 0xCE, 0xD1) & is_within(c, b'a', b'z')
-        | (a != b'\\') & is_within(b, b'a', b'z') & is_within(c, 0xCE, 0xD1)
+#[inline(always)]
+fn may_be_foreign_letter([a, b, c, _]: [Lanes; 4]) -> Lanes {
+    a.is(0xEF) & b.is(0xBD) & c.is_within(0, 0x9A)
+        | a.is(0xF0) & b.is(0x9D)
+        | a.is_within(0xCE, 0xD1) & c.is_within(b'a', b'z')
+        | !a.is(b'\\') & b.is_within(b'a', b'z') & c.is_within(0xCE, 0xD1)
 }
 
-fn is_emphasis_in_word([a, b, c, d]: [u8; 4]) -> bool {
-    is_within(a | 0x20, b'a', b'z')
-        & (b == b'*')
-        & (is_within(c, b'a', b'z') | (c == b'*') & is_within(d, b'a', b'z'))
+#[inline(always)]
+fn is_emphasis_in_word([a, b, c, d]: [Lanes; 4]) -> Lanes {
+    a.is_letter() & b.is(b'*') & (c.is_within(b'a', b'z') | c.is(b'*') & d.is_within(b'a', b'z'))
 }
 
 /// Judges one run of invisible characters.

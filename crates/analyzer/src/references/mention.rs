@@ -92,8 +92,7 @@ impl<'a> Mention<'a> {
     }
 
     pub fn first_name(&self) -> &str {
-        let trimmed = self.trimmed();
-        trimmed.split_once('/').map_or(trimmed, |(first, _)| first)
+        path::first_name(self.trimmed())
     }
 
     pub fn name(&self) -> &str {
@@ -102,7 +101,7 @@ impl<'a> Mention<'a> {
 
     /// A name with no folder before it.
     pub fn is_bare(&self) -> bool {
-        self.base == Base::Relative && !self.path.contains('/')
+        self.base == Base::Relative && path::first_name(&self.path).len() == self.path.len()
     }
 
     /// The edit that puts `path` after the same base, in the same style.

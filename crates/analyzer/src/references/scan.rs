@@ -3,10 +3,11 @@
 //! A search for `/`, `.` and `]` finds the candidates, and each is then widened to its ends. No
 //! byte is looked at more than a bounded number of times.
 
-use skillsift_syntax::Span;
+use skillsift_syntax::{Span, first_place};
 use unicode_normalization::char::is_combining_mark;
 
 use super::{Marker, Mention};
+use crate::path;
 
 /// Longer text is taken for data.
 const MAX_LENGTH: usize = 400;
@@ -111,18 +112,42 @@ fn is_file_ending(ending: &[u8]) -> bool {
     )
 }
 
-fn is_plain_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'.' | b'-' | b'_')
+/// What a byte can be in a path.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    Plain,
+    /// Also found in variables, patterns, addresses and emphasis.
+    Special,
+    Foreign,
 }
 
-fn is_path_byte(byte: u8) -> bool {
-    is_plain_byte(byte)
-        || matches!(byte, b'~' | b'+' | b'@' | b'%' | b'\\')
-        || matches!(byte, b'$' | b'{' | b'}' | b'<' | b'>' | b'*' | b':')
+fn class(byte: u8) -> Class {
+    const CLASSES: [Class; 256] = {
+        let (mut classes, mut byte) = ([Class::Foreign; 256], 0_u8);
+        while byte < 128 {
+            classes[byte as usize] = match byte {
+                b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'/' | b'.' | b'-' | b'_' => Class::Plain,
+                b'~' | b'+' | b'@' | b'%' | b'\\' | b'$' | b'{' | b'}' | b'<' | b'>' | b'*'
+                | b':' => Class::Special,
+                _ => Class::Foreign,
+            };
+            byte += 1;
+        }
+        classes
+    };
+    CLASSES[usize::from(byte)]
+}
+
+fn is_plain(byte: &&u8) -> bool {
+    class(**byte) == Class::Plain
 }
 
 fn is_path_char(c: char) -> bool {
-    if c.is_ascii() { is_path_byte(c as u8) } else { c.is_alphanumeric() || is_combining_mark(c) }
+    if c.is_ascii() {
+        class(c as u8) != Class::Foreign
+    } else {
+        c.is_alphanumeric() || is_combining_mark(c)
+    }
 }
 
 struct Scanner<'a> {
@@ -196,11 +221,13 @@ impl<'a> Scanner<'a> {
         let rest = rest.trim();
         let whole = match rest.strip_prefix('<').and_then(|rest| rest.split_once('>')) {
             Some((inside, tail)) if tail.is_empty() || tail.starts_with(' ') => inside,
+            _ if !rest.contains(' ') => rest,
             _ => {
                 rest.split_once(" \"").or_else(|| rest.split_once(" '")).map_or(rest, |both| both.0)
             }
         };
-        let written = whole.split(['#', '?']).next().unwrap_or(whole).trim_end();
+        let anchor = whole.bytes().position(|byte| matches!(byte, b'#' | b'?'));
+        let written = whole[..anchor.unwrap_or(whole.len())].trim_end();
         let is_prose = written.contains(' ') && !(after.starts_with('(') && has_ending(written));
         if is_prose {
             return None;
@@ -224,8 +251,12 @@ impl<'a> Scanner<'a> {
     /// The word around a `/` or around the dot of a file's ending.
     fn word(&mut self, hit: usize) -> Option<(Span, Marker)> {
         let text = self.text;
-        let start = self.floor + text[self.floor..hit].trim_end_matches(is_path_char).len();
-        let mut end = text.len() - text[hit..].trim_start_matches(is_path_char).len();
+        let plain = Span::new(
+            hit - text.as_bytes()[self.floor..hit].iter().rev().take_while(is_plain).count(),
+            hit + text.as_bytes()[hit..].iter().take_while(is_plain).count(),
+        );
+        let start = self.floor + text[self.floor..plain.start].trim_end_matches(is_path_char).len();
+        let mut end = text.len() - text[plain.end..].trim_start_matches(is_path_char).len();
         let start = self.placeholder_start(start, hit).unwrap_or(start);
         end = self.end_with_spaces(start, end).unwrap_or(end);
         self.pass(end);
@@ -236,7 +267,10 @@ impl<'a> Scanner<'a> {
         {
             return None;
         }
-        let (written, mut marker) = trim(&text[start..end]);
+        let word = &text[start..end];
+        let is_trim =
+            word.len() == plain.len() && word.ends_with(|c: char| c.is_ascii_alphanumeric());
+        let (written, mut marker) = if is_trim { (word, Marker::None) } else { trim(word) };
         let span = Span::of(text, written);
         if marker == Marker::FileTag && !text[..start].ends_with('#') {
             marker = Marker::None;
@@ -246,7 +280,7 @@ impl<'a> Scanner<'a> {
         }
         let continues_a_name =
             text[..start].ends_with([']', ')']) && written.starts_with(['/', '-', '_', '.']);
-        let is_path = written.len() > 2 && (written.contains('/') || has_ending(written));
+        let is_path = written.len() > 2 && (path::parent(written).is_some() || has_ending(written));
         (is_path && !continues_a_name).then_some((span, marker))
     }
 
@@ -285,22 +319,11 @@ impl<'a> Scanner<'a> {
 /// The first `/`, dot before a letter, or `]` before `(` or `:`. Looking at pairs passes over the
 /// full stops of prose, which outnumber all the rest.
 fn first_candidate(bytes: &[u8]) -> Option<usize> {
-    const BLOCK: usize = 16;
-    let is_candidate = |byte: u8, next: u8| {
-        (byte == b'/')
-            | (byte == b'.') & ((next | 0x20).wrapping_sub(b'a') < 26)
-            | (byte == b']') & ((next == b'(') | (next == b':'))
-    };
-    let mut at = 0;
-    while let Some(block) = bytes[at..].first_chunk::<{ BLOCK + 1 }>() {
-        // Without a branch in it, this is compiled to a few vector instructions.
-        let marks = std::array::from_fn(|i| u8::from(is_candidate(block[i], block[i + 1])));
-        match u128::from_le_bytes(marks) {
-            0 => at += BLOCK,
-            marks => return Some(at + marks.trailing_zeros() as usize / 8),
-        }
-    }
-    (at..bytes.len()).find(|&at| is_candidate(bytes[at], bytes.get(at + 1).copied().unwrap_or(0)))
+    first_place(bytes, |[byte, next, ..]| {
+        byte.is(b'/')
+            | byte.is(b'.') & next.is_letter()
+            | byte.is(b']') & (next.is(b'(') | next.is(b':'))
+    })
 }
 
 fn starts_with_ending(after_dot: &[u8]) -> bool {
@@ -309,9 +332,8 @@ fn starts_with_ending(after_dot: &[u8]) -> bool {
 }
 
 fn has_ending(written: &str) -> bool {
-    written
-        .rsplit_once('.')
-        .is_some_and(|(stem, ending)| !stem.is_empty() && is_file_ending(ending.as_bytes()))
+    let dot = written.bytes().rposition(|byte| byte == b'.').filter(|&dot| dot > 0);
+    dot.is_some_and(|dot| is_file_ending(&written.as_bytes()[dot + 1..]))
 }
 
 fn closing_parenthesis(text: &str) -> Option<usize> {
@@ -328,11 +350,7 @@ fn without_line_number(written: &str) -> &str {
 }
 
 /// A word without the punctuation, emphasis and prose that touch its path.
-fn trim(word: &str) -> (&str, Marker) {
-    if word.ends_with(|c: char| c.is_ascii_alphanumeric()) && word.bytes().all(is_plain_byte) {
-        return (word, Marker::None);
-    }
-    let mut word = word;
+fn trim(mut word: &str) -> (&str, Marker) {
     if word.starts_with("**") && !word.starts_with("**/")
         || word.starts_with('*') && word.trim_end_matches(['.', ':']).ends_with('*')
     {

@@ -103,8 +103,8 @@ pub(crate) fn scan(text: &str) -> Vec<Hit> {
         while places != 0 {
             let place = places.trailing_zeros() as usize;
             places &= places - 1;
-            let keys = KEY_LENGTHS.map(|length| is_key(key_hash(eight(place), length)));
-            if keys.into_iter().fold(false, |any, is_key| any | is_key) {
+            let has_key = |any, length| any | is_key(key_hash(eight(place), length));
+            if KEY_LENGTHS.into_iter().fold(false, has_key) {
                 confirm(bytes, at + place, eight(place), &mut hits);
             }
         }
@@ -114,7 +114,8 @@ pub(crate) fn scan(text: &str) -> Vec<Hit> {
 }
 
 fn confirm(bytes: &[u8], at: usize, eight: u64, hits: &mut Vec<Hit>) {
-    for key in KEY_LENGTHS.map(|length| key_hash(eight, length)) {
+    for length in KEY_LENGTHS {
+        let key = key_hash(eight, length);
         let mut next = if is_key(key) { INDEX.first[key % LISTS] } else { 0 };
         while next != 0 {
             let literal = &INDEX.literals[usize::from(next) - 1];
