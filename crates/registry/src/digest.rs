@@ -1,15 +1,67 @@
 //! The fingerprint of each file of a package, and the digest over them.
 
 use std::collections::BTreeMap;
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use skillsift_analyzer::snapshot::EntryKind;
-use skillsift_analyzer::{Source, path};
+use skillsift_analyzer::snapshot::{Entry, EntryKind, Metadata};
+use skillsift_analyzer::{Source, Tree, path};
 use skillsift_project::archive::MAX_BYTES;
 
 /// Past this many bytes of one package, hashing it would hold up a scan.
 const MAX_HASHED_BYTES: usize = 512 << 20;
+
+/// Takes the fingerprint of each file of a package as it is read. A digest then stands for the
+/// very bytes that were screened, and no file is read a second time for it.
+pub struct Witness {
+    tree: Arc<Tree>,
+    root: String,
+    /// By path, each with the file's length.
+    seen: Mutex<FxHashMap<String, (usize, String)>>,
+}
+
+impl Witness {
+    pub fn new(tree: Arc<Tree>, root: &str) -> Self {
+        Self { tree, root: root.to_owned(), seen: Mutex::default() }
+    }
+
+    fn seen(&self) -> MutexGuard<'_, FxHashMap<String, (usize, String)>> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn fingerprint(&self, path: &str, limit: usize) -> Option<(usize, String)> {
+        if !self.seen().contains_key(path) {
+            self.read(path, limit).ok()?;
+        }
+        self.seen().remove(path).filter(|(length, _)| *length <= limit)
+    }
+}
+
+impl Source for Witness {
+    fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+        self.tree.source().list(folder)
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        let bytes = self.tree.source().read(path, limit)?;
+        if path::is_within(path, &self.root) {
+            let take = || (bytes.len(), format!("{:x}", Sha256::digest(&bytes)));
+            self.seen().entry(path.to_owned()).or_insert_with(take);
+        }
+        Ok(bytes)
+    }
+
+    fn link_target(&self, path: &str) -> io::Result<String> {
+        self.tree.source().link_target(path)
+    }
+
+    fn metadata(&self, path: &str) -> io::Result<Metadata> {
+        self.tree.source().metadata(path)
+    }
+}
 
 /// A package's files by path. One that could not be read has no fingerprint.
 #[derive(Default)]
@@ -35,14 +87,14 @@ impl FileChanges {
 }
 
 impl Contents {
-    /// Reads the entry at `path`, and keeps its fingerprint under the path that is `shown`.
-    pub fn add(&mut self, source: &dyn Source, path: &str, kind: EntryKind, shown: String) {
+    /// Keeps the fingerprint of the entry at `path` under the path that is `shown`.
+    pub fn add(&mut self, source: &Witness, path: &str, kind: EntryKind, shown: String) {
         let fingerprint = match kind {
             EntryKind::File => {
                 let limit = (MAX_HASHED_BYTES - self.hashed_bytes).min(MAX_BYTES as usize);
-                source.read(path, limit).ok().map(|bytes| {
-                    self.hashed_bytes += bytes.len();
-                    format!("{:x}", Sha256::digest(bytes))
+                source.fingerprint(path, limit).map(|(length, fingerprint)| {
+                    self.hashed_bytes += length;
+                    fingerprint
                 })
             }
             EntryKind::Link => {

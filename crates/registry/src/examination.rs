@@ -1,6 +1,8 @@
 //! Examining a package that nobody vouches for. Every file of it is either checked as part of an
 //! item or screened by itself, and nothing in it can change how.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 use skillsift_analyzer::model::{Bundle, BundleEntry, Sighting, decode};
@@ -15,7 +17,7 @@ use skillsift_project::Config;
 use skillsift_project::archive::Fault;
 use skillsift_report::JsonFinding;
 
-use crate::digest::Contents;
+use crate::digest::{Contents, Witness};
 use crate::mount::Mount;
 use crate::package::{Conduct, Item, Package};
 use crate::record::{Evidence, Kind, NotScreened, Tokens, is_flag, quoted, single_spaced};
@@ -33,9 +35,13 @@ pub struct Examination<'a> {
 
 impl Examination<'_> {
     pub fn run(&self) -> Package {
-        let Mount { tree, root, files, .. } = &self.mount;
-        let config = self.config;
-        let mut package = Package::new(self.shown.clone(), self.contents());
+        let Mount { root, files, .. } = &self.mount;
+        let witness = Arc::new(Witness::new(self.mount.tree.clone(), root));
+        let (tree, config) = (&self.mount.tree.through(witness.clone()), self.config);
+        let mut package = Package::new(self.shown.clone());
+        package.contents.partial =
+            self.mount.faults.iter().any(|it| matches!(it, Fault::Unread(_)));
+        let mut items = Vec::new();
         let mut covered = FxHashSet::default();
         let mut wire_manifests = Vec::new();
         let candidates =
@@ -61,22 +67,26 @@ impl Examination<'_> {
             }
             let conduct = self.conduct(checked);
             match kind_of(&summary) {
-                Some(kind) => {
-                    package.items.push(self.item(kind, &item, summary, conduct, &package.contents))
-                }
+                Some(kind) => items.push((kind, item, summary, conduct)),
                 None => package.rest.absorb(conduct),
             }
         }
-        package.items.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
+        self.screen_the_rest(tree, &mut package, covered);
 
-        self.screen_the_rest(&mut package, covered);
+        for file in files {
+            package.contents.add(&witness, &file.path, file.kind, self.show(&file.path));
+        }
+        for (kind, item, summary, conduct) in items {
+            package.items.push(self.item(kind, &item, summary, conduct, &package.contents));
+        }
+        package.items.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
         package.wire_manifest = wire_manifests.pop().filter(|_| wire_manifests.is_empty());
         package
     }
 
     /// Adds the files that no item has `covered`, and what is wrong with the package as a whole.
-    fn screen_the_rest(&self, package: &mut Package, mut covered: FxHashSet<String>) {
-        let Mount { tree, root, files, faults, .. } = &self.mount;
+    fn screen_the_rest(&self, tree: &Tree, package: &mut Package, mut covered: FxHashSet<String>) {
+        let Mount { root, files, faults, .. } = &self.mount;
         let settings = self.config.settings(root);
         let holds_items = !covered.is_empty();
         for file in files.iter().filter(|file| file.kind == EntryKind::File) {
@@ -98,15 +108,6 @@ impl Examination<'_> {
             checked.findings.push(package::empty(root));
         }
         package.rest.absorb(self.conduct(checked));
-    }
-
-    fn contents(&self) -> Contents {
-        let mut contents = Contents::default();
-        contents.partial = self.mount.faults.iter().any(|fault| matches!(fault, Fault::Unread(_)));
-        for file in &self.mount.files {
-            contents.add(self.mount.tree.source(), &file.path, file.kind, self.show(&file.path));
-        }
-        contents
     }
 
     fn item(

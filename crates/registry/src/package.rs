@@ -59,9 +59,16 @@ pub struct Conduct {
 }
 
 impl Package {
-    pub(crate) fn new(path: String, contents: Contents) -> Self {
+    pub(crate) fn new(path: String) -> Self {
         let (items, rest) = Default::default();
-        Self { path, contents, items, rest, wire_manifest: None, is_empty: false }
+        Self {
+            path,
+            contents: Contents::default(),
+            items,
+            rest,
+            wire_manifest: None,
+            is_empty: false,
+        }
     }
 
     /// The conduct of all its files together.

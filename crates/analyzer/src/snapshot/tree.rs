@@ -24,7 +24,7 @@ type Shard = FxHashMap<Box<str>, Arc<Listing>>;
 pub struct Tree {
     source: Arc<dyn Source>,
     home: Option<String>,
-    shards: [Mutex<Shard>; SHARDS],
+    shards: Arc<[Mutex<Shard>; SHARDS]>,
     pub(crate) memo: Option<Arc<Memo>>,
 }
 
@@ -34,11 +34,17 @@ pub struct Listing {
     pub entries: Vec<Entry>,
     /// Why the folder could not be read.
     pub error: Option<ErrorKind>,
+    /// The [`mark`] of each name. Most names that are asked for are absent, and lack theirs.
+    marks: [u64; 4],
     pub(crate) claims: OnceLock<Vec<Arc<Claim>>>,
 }
 
 impl Listing {
     pub fn kind_of(&self, name: &str) -> Option<EntryKind> {
+        let (word, bit) = mark(name);
+        if self.marks[word] & bit == 0 {
+            return None;
+        }
         // Most names differ in their first byte, which spares a call to compare the rest.
         let first = name.as_bytes().first();
         let order = |entry: &Entry| {
@@ -55,6 +61,13 @@ impl Listing {
         let first = named.next()?;
         Some(named.find(|entry| &*entry.name == "SKILL.md").unwrap_or(first))
     }
+}
+
+/// One of 256 bits, chosen by a name's length and its ends.
+fn mark(name: &str) -> (usize, u64) {
+    let end = |byte: Option<u8>| usize::from(byte.unwrap_or(0));
+    let hash = name.len() * 53 + end(name.bytes().next()) * 7 + end(name.bytes().next_back());
+    (hash / 64 % 4, 1 << (hash % 64))
 }
 
 /// A path with no link in it, and what is there.
@@ -75,7 +88,18 @@ pub enum Unresolved {
 impl Tree {
     /// `home` is the user's home directory, whose host folders make up the user's scope.
     pub fn new(source: Arc<dyn Source>, home: Option<String>) -> Self {
-        Self { source, home, shards: std::array::from_fn(|_| Mutex::default()), memo: None }
+        let shards = Arc::new(std::array::from_fn(|_| Mutex::default()));
+        Self { source, home, shards, memo: None }
+    }
+
+    /// The same listings, with files read through `source`, which must show the same files.
+    pub fn through(&self, source: Arc<dyn Source>) -> Self {
+        Self {
+            source,
+            home: self.home.clone(),
+            shards: self.shards.clone(),
+            memo: self.memo.clone(),
+        }
     }
 
     /// Checks through this tree do not screen a text again that `memo` knows.
@@ -103,6 +127,9 @@ impl Tree {
         }
         listing.entries.shrink_to_fit();
         listing.entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        for (word, bit) in listing.entries.iter().map(|entry| mark(&entry.name)) {
+            listing.marks[word] |= bit;
+        }
         self.shard(folder).entry(folder.into()).or_insert_with(|| Arc::new(listing)).clone()
     }
 

@@ -24,8 +24,10 @@ use crate::record::Record;
 use crate::style::BOLD;
 use crate::tally::Tally;
 
-/// How far the workers may run ahead of a slow package, whose records must be written first.
-const WINDOW: usize = 512;
+/// How many packages the workers may run ahead of a slow one, whose records must be written first.
+const WINDOW: usize = 1024;
+/// A large scan hands out this many packages at a time, so that the writer is woken less often.
+const MAX_BATCH: usize = 16;
 const MOST_PATHS_NAMED: usize = 5;
 
 pub struct Scan<'a> {
@@ -88,34 +90,38 @@ impl Scan<'_> {
         output::resume(file, is_planned, keep)
     }
 
-    /// Workers take the packages in order, each with a channel for its result, and the channels
+    /// Workers take the packages in order, each batch with a channel for its result, and the channels
     /// queue up here in that same order.
-    fn write_records(
+    fn write_records<'a>(
         &self,
-        packages: &[&str],
+        packages: &'a [&'a str],
         file: &File,
         outcome: &mut Outcome,
     ) -> io::Result<()> {
         let progress = progress_bar(packages.len());
         let mut out = BufWriter::with_capacity(1 << 16, file);
         rayon::in_place_scope_fifo(|scope| {
-            let start = |&package| {
-                let (sender, receiver) = mpsc::sync_channel(1);
+            let size = (packages.len() / (64 * rayon::current_num_threads())).clamp(1, MAX_BATCH);
+            let start = |batch: &'a [&str]| {
+                let (sender, receiver) = mpsc::sync_channel::<Vec<_>>(1);
+                let records = batch.iter().flat_map(|package| self.records(package));
                 // The receiver is only gone once writing has failed.
-                scope.spawn_fifo(move |_| drop(sender.send(self.records(package))));
+                scope.spawn_fifo(move |_| drop(sender.send(records.collect())));
                 receiver
             };
-            let mut waiting = packages.iter().map(start);
-            let mut running: VecDeque<_> = waiting.by_ref().take(WINDOW).collect();
+            let mut waiting = packages.chunks(size).map(start);
+            let mut running: VecDeque<_> = waiting.by_ref().take(WINDOW / size).collect();
             for (place, package) in packages.iter().enumerate() {
-                let result = running.pop_front().expect("each package has been started");
-                for record in result.recv().map_err(io::Error::other)? {
-                    serde_json::to_writer(&mut out, &record)?;
-                    out.write_all(b"\n")?;
-                    outcome.add(&record);
+                if place % size == 0 {
+                    let result = running.pop_front().expect("each batch has been started");
+                    for record in result.recv().map_err(io::Error::other)? {
+                        serde_json::to_writer(&mut out, &record)?;
+                        out.write_all(b"\n")?;
+                        outcome.add(&record);
+                    }
+                    running.extend(waiting.next());
                 }
                 self.forget(package, packages.get(place + 1).copied());
-                running.extend(waiting.next());
                 progress.inc(1);
             }
             out.flush()
