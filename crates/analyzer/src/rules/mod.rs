@@ -83,13 +83,16 @@ pub(crate) fn check_content(cx: &mut Context<'_>) {
                 continue;
             }
         };
+        if screening.take_unless_utf8(&entry.path, &bytes) {
+            continue;
+        }
         let decoded = decode(&bytes);
         let is_markdown =
             path::extension(&entry.path).is_some_and(|e| e.eq_ignore_ascii_case("md"));
         let block = is_markdown.then(|| Frontmatter::parse(&decoded.text)).flatten();
         let file =
             File::new(&*entry.path, &decoded.text, block.map_or(0, |block| block.body_start));
-        screening.bundled_file(&file, &bytes);
+        screening.bundled_file(&file);
         if is_markdown && linked.is_some() {
             suppression::read(cx, &file.path, file.text);
             paths.linked_file(cx, &file);

@@ -5,9 +5,10 @@ use std::io::ErrorKind;
 use skillsift_hosts::Severity;
 
 use super::NotScreened;
+use crate::model::decode;
 use crate::rule::declare_rule;
 use crate::snapshot::EntryKind;
-use crate::{Context, File, MAX_FILE_BYTES, path};
+use crate::{Context, MAX_FILE_BYTES, path};
 
 declare_rule! {
     /// Finds a compiled program or library in a skill's folder.
@@ -65,10 +66,12 @@ fn has_ending(path: &str, endings: &[&str]) -> bool {
 
 /// Why a file cannot be screened, unless it is text. A few damaged bytes leave it text, and a file
 /// that claims to be a script or a page is screened however it looks.
-pub(super) fn opaque(file: &File<'_>, bytes: &[u8]) -> Option<NotScreened> {
-    let start = &file.text[..file.text.floor_char_boundary(2048)];
+pub(super) fn opaque(path: &str, bytes: &[u8]) -> Option<NotScreened> {
+    // A few bytes more, so that no character of the start is cut.
+    let start = decode(&bytes[..bytes.len().min(2052)]).text;
+    let start = &start[..start.floor_char_boundary(2048)];
     // Text nearly always passes this test, which is much quicker than counting.
-    if !start.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+    if !start.contains('\0') && !start.contains(char::REPLACEMENT_CHARACTER) {
         return None;
     }
     let is_odd =
@@ -78,22 +81,16 @@ pub(super) fn opaque(file: &File<'_>, bytes: &[u8]) -> Option<NotScreened> {
     let is_archive = starts_with(&ARCHIVE_STARTS) || bytes.get(257..262) == Some(b"ustar");
     let reason = if !is_binary {
         return None;
-    } else if starts_with(&PROGRAM_STARTS) || has_ending(&file.path, &PROGRAM_ENDINGS) {
+    } else if starts_with(&PROGRAM_STARTS) || has_ending(path, &PROGRAM_ENDINGS) {
         PROGRAM
-    } else if is_archive && !has_ending(&file.path, &DOCUMENT_ENDINGS) {
+    } else if is_archive && !has_ending(path, &DOCUMENT_ENDINGS) {
         "an archive"
-    } else if skillsift_screen::is_script(&file.path, start)
-        || has_ending(&file.path, &["md", "txt"])
-    {
+    } else if skillsift_screen::is_script(path, start) || has_ending(path, &["md", "txt"]) {
         return None;
     } else {
         DATA
     };
-    Some(NotScreened {
-        path: file.path.to_string(),
-        reason: reason.into(),
-        may_run: reason != DATA,
-    })
+    Some(NotScreened { path: path.to_owned(), reason: reason.into(), may_run: reason != DATA })
 }
 
 pub(super) fn unread(path: &str, error: ErrorKind) -> NotScreened {

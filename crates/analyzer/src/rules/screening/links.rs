@@ -41,8 +41,9 @@ pub(super) fn check(cx: &mut Context<'_>, screening: &mut Screening) {
             };
             if let Some((bytes, path)) = resolved.and_then(read)
                 && path::name(&path) != "SKILL.md"
+                && !screening.take_unless_utf8(&path, &bytes)
             {
-                screening.bundled_file(&File::new(path, &decode(&bytes).text, 0), &bytes);
+                screening.bundled_file(&File::new(path, &decode(&bytes).text, 0));
             }
             (Severity::Note, "outside the skill's folder")
         } else {

@@ -73,16 +73,19 @@ impl Screening {
         at_load::report(cx, &commands, self.files.first().map(|(_, screened)| screened));
     }
 
-    pub(super) fn bundled_file(&mut self, file: &File<'_>, bytes: &[u8]) {
+    /// Deals with a bundled file that is binary or UTF-16, and says whether it was one.
+    pub(super) fn take_unless_utf8(&mut self, path: &str, bytes: &[u8]) -> bool {
         // Windows PowerShell saves scripts as UTF-16, and runs them so.
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-            let text = encoding_rs::UTF_8.decode(bytes).0;
-            return self.screen(&File::new(file.path.clone(), &text, 0));
+            self.bundled_file(&File::new(path, &encoding_rs::UTF_8.decode(bytes).0, 0));
+            return true;
         }
-        match coverage::opaque(file, bytes) {
-            Some(opaque) => self.profile.not_screened.push(opaque),
-            None => self.screen(file),
-        }
+        coverage::opaque(path, bytes).map(|it| self.profile.not_screened.push(it)).is_some()
+    }
+
+    pub(super) fn bundled_file(&mut self, file: &File<'_>) {
+        let name = path::below(&file.path, &self.folder).unwrap_or(path::name(&file.path));
+        self.screen_as(name, file, &[]);
     }
 
     pub(super) fn unread_file(&mut self, path: &str, error: &io::Error) {
@@ -115,11 +118,6 @@ impl Screening {
         if let Some(profile) = &mut cx.profile {
             *profile = self.profile;
         }
-    }
-
-    fn screen(&mut self, file: &File<'_>) {
-        let name = path::below(&file.path, &self.folder).unwrap_or(path::name(&file.path));
-        self.screen_as(name, file, &[]);
     }
 
     fn screen_as(&mut self, name: &str, file: &File<'_>, at_load: &[LoadCommand<'_>]) {
