@@ -1,10 +1,12 @@
 //! Checking one item, and comparing the summaries of many.
 
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use skillsift_hosts::Severity;
 
 use crate::model::{Bundle, decode, manifest};
+use crate::rules::collision::Rivals;
 use crate::rules::screening::Profile;
 use crate::rules::{self, load};
 use crate::{Context, Document, Finding, Item, Settings, Summary, Tree, embedded, loose};
@@ -24,12 +26,12 @@ pub struct Checked {
 
 /// Judges an item and its bundle. A panic costs one finding.
 pub fn check(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
-    guarded(item, || examine(tree, settings, item, true, item.untrusted))
+    guarded(item, || examine(tree, settings, item, read(tree, item), true, item.untrusted))
 }
 
 /// [`check`], with the slower look at the package's effects and the hosts that it contacts.
 pub fn check_with_profile(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
-    guarded(item, || examine(tree, settings, item, true, true))
+    guarded(item, || examine(tree, settings, item, read(tree, item), true, true))
 }
 
 /// Only what other files need to know of an item. Its body and its bundle are not judged.
@@ -37,9 +39,21 @@ pub fn summarize(tree: &Tree, settings: &Settings, item: &Item) -> Option<Summar
     check_header(tree, settings, item).summary
 }
 
+/// [`summarize`], for an item that matters only if it may be among `rivals`.
+pub fn summarize_rival(
+    tree: &Tree,
+    settings: &Settings,
+    item: &Item,
+    rivals: &Rivals,
+) -> Option<Summary> {
+    let read = read(tree, item);
+    let matters = read.as_ref().map_or(true, |bytes| rivals.may_include(item, bytes));
+    matters.then(|| guarded(item, || examine(tree, settings, item, read, false, false)))?.summary
+}
+
 /// The summary, with the findings that decide whether a host loads the item.
 pub(crate) fn check_header(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
-    guarded(item, || examine(tree, settings, item, false, false))
+    guarded(item, || examine(tree, settings, item, read(tree, item), false, false))
 }
 
 /// The findings that need more than one file.
@@ -55,17 +69,21 @@ pub(crate) fn guarded(item: &Item, work: impl FnOnce() -> Checked) -> Checked {
     })
 }
 
+fn read(tree: &Tree, item: &Item) -> io::Result<Vec<u8>> {
+    tree.read(&item.path, &item.boundary, MAX_FILE_BYTES)
+}
+
 fn examine(
     tree: &Tree,
     settings: &Settings,
     item: &Item,
+    read: io::Result<Vec<u8>>,
     in_full: bool,
     profiled: bool,
 ) -> Checked {
-    let read = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES);
     // Only its content could tell whether such a file is a manifest, and most are plain data.
     if let Err(error) = &read
-        && error.kind() == std::io::ErrorKind::FileTooLarge
+        && error.kind() == io::ErrorKind::FileTooLarge
         && item.tentative
         && manifest::is_recognised(item)
     {

@@ -24,7 +24,9 @@ pub mod suggest;
 pub mod suppression;
 pub mod words;
 
-pub use check::{Checked, MAX_FILE_BYTES, check, check_across, check_with_profile, summarize};
+pub use check::{
+    Checked, MAX_FILE_BYTES, check, check_across, check_with_profile, summarize, summarize_rival,
+};
 pub use context::{Context, MAX_FINDINGS};
 pub use finding::{Edit, Excerpt, Finding, Fix, Location, Related};
 pub use loose::{screen_hooks, screen_loose_files};

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use skillsift_analyzer::rules::collision::Rivals;
 use skillsift_analyzer::{
-    Checked, Configuration, Finding, Item, Summary, Tree, check_across, summarize,
+    Checked, Configuration, Finding, Item, Summary, Tree, check_across, summarize_rival,
 };
 use skillsift_hosts::Kind;
 
@@ -37,8 +38,12 @@ pub struct Counts {
     pub fixed: usize,
 }
 
-pub fn run(tree: &Tree, config: &Config, found: Found) -> Run {
-    Checking::new(tree, config, found).finish(tree, config)
+pub fn run(tree: &Tree, config: &Config, mut found: Found) -> Run {
+    let neighbours = std::mem::take(&mut found.neighbours);
+    let mut checking = Checking::new(tree, config, found);
+    let rivals = Rivals::of(checking.summaries(), checking.items.len() + neighbours.len());
+    checking.neighbours = summaries(tree, config, &neighbours, &rivals);
+    checking.finish(tree, config)
 }
 
 /// Raw results, kept by item so that some can be worked out again.
@@ -71,15 +76,9 @@ impl Checking {
             .zip(&items)
             .map(|(fresh, item)| fresh.or_else(|| known.remove(&item.path)));
         let checked = checked.map(Option::unwrap_or_default).collect();
-        let neighbours = each(&neighbours, 4 * PARALLEL_FROM, |item| {
-            summarize(tree, config.settings(&item.path), item)
-        });
-        Self {
-            items,
-            checked,
-            neighbours: neighbours.into_iter().flatten().collect(),
-            from_discovery,
-        }
+        // A fix may give an item any name.
+        let neighbours = summaries(tree, config, &neighbours, &Rivals::default());
+        Self { items, checked, neighbours, from_discovery }
     }
 
     pub(crate) fn summaries(&self) -> impl Iterator<Item = &Summary> {
@@ -122,6 +121,11 @@ impl Checking {
         };
         Run { findings, summaries, counts }
     }
+}
+
+fn summaries(tree: &Tree, config: &Config, items: &[Item], rivals: &Rivals) -> Vec<Summary> {
+    let summary = |item: &Item| summarize_rival(tree, config.settings(&item.path), item, rivals);
+    each(items, 4 * PARALLEL_FROM, summary).into_iter().flatten().collect()
 }
 
 /// `work` for each item, in order, on all cores if there are at least `parallel_from`.

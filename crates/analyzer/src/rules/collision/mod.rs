@@ -5,9 +5,11 @@ mod builtin;
 mod clash;
 mod duplicate_name;
 mod references;
+mod rivals;
 
 pub use clash::{Clash, Contender, clashes};
 pub(super) use references::UNRESOLVED_REFERENCE;
+pub use rivals::Rivals;
 
 use crate::{Context, Finding, Rule, Summary};
 
