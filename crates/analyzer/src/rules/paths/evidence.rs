@@ -7,7 +7,10 @@ use skillsift_hosts::Severity::{self, Note, Warning};
 
 use super::Page;
 use super::nearest::{Difference, Lead};
-use super::phrases::{closer_wording, follows_cd, has_left, is_awaited, is_ordered, says_own};
+use super::phrases::{
+    closer_wording, follows_cd, has_left, is_awaited, is_in_sample_text, is_ordered,
+    is_users_command, says_own,
+};
 use super::tie::{Tie, is_reference_folder, is_usual_folder};
 use super::wording::{Wording, is_made_up};
 use crate::path;
@@ -32,7 +35,7 @@ struct Use<'u> {
 
 impl Evidence<'_> {
     pub fn judge(&self, mention: &Mention<'_>) -> Option<Severity> {
-        if mention.marker == Marker::Label {
+        if mention.marker == Marker::Label || mention.path.starts_with("www.") {
             return None;
         }
         let (page, form) = (self.page, self.page.form(mention));
@@ -74,7 +77,8 @@ impl Evidence<'_> {
             Some(_) => self.judge_file(&used),
             None => self.judge_folder_or_program(&used),
         }?;
-        Some(if self.lead.is_none() && is_awaited(page, mention) { Note } else { severity })
+        let is_doubtful = || is_awaited(page, mention) || is_in_sample_text(page, mention, form);
+        Some(if self.lead.is_none() && is_doubtful() { Note } else { severity })
     }
 
     /// What is on disk shows a rename, whatever else the text says of the path.
@@ -114,10 +118,11 @@ impl Evidence<'_> {
         let is_state =
             matches!(ending, Some("json" | "jsonl" | "txt" | "csv" | "log" | "local" | "env"));
         let listing = self.page.resolver.listing(path::folder(self.wanted));
-        !is_state
-            && listing.is_some_and(|listing| {
-                listing.entries.iter().any(|entry| path::extension(&entry.name) == ending)
-            })
+        let Some(listing) = listing.filter(|_| !is_state) else { return false };
+        let endings = || listing.entries.iter().filter_map(|entry| path::extension(&entry.name));
+        let peers = endings().filter(|&other| Some(other) == ending).count();
+        // One stray among a bundle's many scripts does not make that their language.
+        peers > 0 && (self.tie != Tie::Bundle || 4 * peers >= endings().count())
     }
 
     fn is_near(&self) -> bool {
@@ -229,7 +234,11 @@ impl Evidence<'_> {
                     || is_usual_folder(first)
                     || page.folder.listing.kind_of(first).is_some();
                 (has_start || page.resolver.skill.is_some()).then_some(
-                    if has_start || is_markdown && page.is_main { Warning } else { Note },
+                    if has_start || is_markdown && page.is_main && !is_project_folder(first) {
+                        Warning
+                    } else {
+                        Note
+                    },
                 )
             }
             Tie::Bundle | Tie::Convention | Tie::Explicit if is_reference_folder(first) => level(
@@ -264,6 +273,7 @@ impl Evidence<'_> {
                     "scripts" => {
                         (form.runs() || wording.is_told && !page.is_tutorial())
                             && !has_left(page, mention)
+                            && !is_users_command(page, mention, form)
                     }
                     "assets" => !form.runs(),
                     _ => is_markdown,
@@ -275,7 +285,7 @@ impl Evidence<'_> {
             Tie::Project
                 if points
                     && (self.lead.is_some_and(|lead| !page.resolver.is_bundled(&lead.path))
-                        || form.runs() && (self.has_peers() || !is_source_folder(first))
+                        || form.runs() && (self.has_peers() || !is_project_folder(first))
                         || mention.marker == Marker::At) =>
             {
                 Some(Warning)
@@ -300,7 +310,7 @@ impl Evidence<'_> {
     }
 }
 
-/// Most projects have such a folder, so a manual's commands use it for any program.
-fn is_source_folder(name: &str) -> bool {
-    matches!(name, "src" | "app" | "lib" | "test" | "tests")
+/// Most projects have such a folder, so examples use it for any file.
+fn is_project_folder(name: &str) -> bool {
+    matches!(name, "docs" | "src" | "app" | "lib" | "test" | "tests")
 }

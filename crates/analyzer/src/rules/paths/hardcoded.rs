@@ -103,6 +103,17 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, mut all: Vec<&Mention
 }
 
 fn is_relied_on(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    // A folder alone on a line of a listing is output, and no program.
+    let is_shown = page.form(mention) == Form::Program
+        && path::extension(mention.name()).is_none()
+        && page.file.text[mention.span.end..].starts_with(['\n', '\r']);
+    // A skill keeps its users' data in a folder that is named for it.
+    let name = page.resolver.skill.map(path::name).filter(|name| name.len() > 3);
+    let is_state =
+        mention.base == Base::Home && name.is_some_and(|it| mention.first_name().starts_with(it));
+    if is_shown || is_state {
+        return false;
+    }
     let is_stated = || match page.form(mention) {
         Form::Code => true,
         Form::Argument => mention.line_before(page.file.text).trim_matches([' ', '"']) == "cd",

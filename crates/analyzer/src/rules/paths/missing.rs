@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use skillsift_hosts::Severity;
 
 use super::evidence::Evidence;
@@ -151,7 +152,8 @@ pub(super) fn find_misplaced<'m>(
     Some(Dead { severity: Severity::Warning, at: (mention, same), from, lead: Some(lead) })
 }
 
-pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_>, all: Vec<Dead<'_>>) {
+pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_>, mut all: Vec<Dead<'_>>) {
+    drop_shared_guesses(&mut all);
     let mut by_folder: IndexMap<_, Vec<_>> = IndexMap::new();
     for dead in all {
         let folder = path::folder(dead.at.0.trimmed());
@@ -179,6 +181,18 @@ pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_>, all: Vec<Dead<'_
         for other in files.iter().skip(1).take(MAX_JUDGED) {
             finding.related(page.file.locate(other.at.0.span), "also in that folder");
         }
+    }
+}
+
+/// One file was not renamed from several names, so a weak guess that suits several suits none.
+fn drop_shared_guesses(all: &mut [Dead<'_>]) {
+    let is_weak = |lead: &Lead| lead.difference == Difference::Name && !lead.is_borne_out;
+    let mut counts = FxHashMap::<String, usize>::default();
+    for lead in all.iter().filter_map(|dead| dead.lead.as_ref()).filter(|lead| is_weak(lead)) {
+        *counts.entry(lead.path.clone()).or_default() += 1;
+    }
+    for dead in all {
+        dead.lead.take_if(|lead| is_weak(lead) && counts[&lead.path] > 2);
     }
 }
 

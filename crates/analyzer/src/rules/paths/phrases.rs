@@ -2,12 +2,14 @@
 
 use super::Page;
 use super::wording::Wording;
-use crate::references::Mention;
+use crate::references::{Form, Home, Mention};
 
 /// How much of a line is read after a path.
 const REACH: usize = 200;
 /// How far back a `cd` still holds.
 const COMMAND_REACH: usize = 2000;
+/// How far from a link the marks of a template are looked for.
+const TEMPLATE_REACH: usize = 400;
 /// How much of a page's opening may say that the skill works in another repository.
 const OPENING: usize = 4000;
 
@@ -66,6 +68,25 @@ pub(super) fn is_awaited(page: &Page<'_>, mention: &Mention<'_>) -> bool {
     ["(planned)", "coming soon", "(tbd)", "(future)"].iter().any(|mark| after.contains(mark))
         || mention.name() == "SKILL.md"
             && (before.contains("install the ") || after.contains("if installed"))
+}
+
+/// It stands in a comment of a listing, or is a link of a template for a page to be written.
+pub(super) fn is_in_sample_text(page: &Page<'_>, mention: &Mention<'_>, form: Form) -> bool {
+    let (text, at) = (page.file.text, mention.span.start);
+    let near = &text[text.floor_char_boundary(at.saturating_sub(TEMPLATE_REACH))
+        ..text.floor_char_boundary(at + TEMPLATE_REACH)];
+    match form {
+        Form::Link => !page.is_main && near.contains("{{") && !mention.path.starts_with("../"),
+        _ => form.runs() && mention.line_before(text).trim_start().starts_with("# "),
+    }
+}
+
+/// A listing starts a script with `./`, as one does in the project where a shared skill is used.
+pub(super) fn is_users_command(page: &Page<'_>, mention: &Mention<'_>, form: Form) -> bool {
+    page.resolver.home == Home::Distributed
+        && form == Form::Program
+        && mention.path.starts_with("./")
+        && mention.line_before(page.file.text).trim().is_empty()
 }
 
 /// The words right after the path say that it is in this skill.
