@@ -9,6 +9,7 @@ use skillsift_analyzer::snapshot::{EntryKind, Resolved, Unresolved};
 use skillsift_analyzer::{Configuration, Finding, Item, Tree, path};
 
 use crate::ignores::Ignores;
+use crate::run::each;
 use crate::walk::{Place, Route, Walk, Walked, broken_link};
 
 /// With fewer files than this, starting threads costs more than it saves.
@@ -217,9 +218,11 @@ fn siblings(tree: &Tree, folder: &str, kind: EntryKind) -> Vec<String> {
     let listing = tree.list(folder);
     let alike = listing.entries.iter().filter(|entry| entry.kind == kind);
     let paths = alike.map(|entry| path::join(folder, &entry.name));
+    let main_file = |skill: &String| Some(path::join(skill, &tree.list(skill).skill_file()?.name));
     match kind {
-        EntryKind::Folder => paths
-            .filter_map(|skill| Some(path::join(&skill, &tree.list(&skill).skill_file()?.name)))
+        EntryKind::Folder => each(&paths.collect::<Vec<_>>(), 2 * PARALLEL_FROM, main_file)
+            .into_iter()
+            .flatten()
             .collect(),
         _ => paths.filter(|file| file.ends_with(".md")).collect(),
     }

@@ -68,7 +68,7 @@ impl Checking {
         mut known: FxHashMap<Arc<str>, Checked>,
     ) -> Self {
         let Found { items, neighbours, findings: from_discovery } = found;
-        let fresh = each(&items, PARALLEL_FROM, |item| {
+        let fresh = each(&items, PARALLEL_FROM / 4, |item| {
             (!known.contains_key(&item.path)).then(|| config.check(tree, item))
         });
         let checked = fresh
@@ -125,7 +125,7 @@ impl Checking {
 
 fn summaries(tree: &Tree, config: &Config, items: &[Item], rivals: &Rivals) -> Vec<Summary> {
     let summary = |item: &Item| summarize_rival(tree, config.settings(&item.path), item, rivals);
-    each(items, 4 * PARALLEL_FROM, summary).into_iter().flatten().collect()
+    each(items, 2 * PARALLEL_FROM, summary).into_iter().flatten().collect()
 }
 
 /// `work` for each item, in order, on all cores if there are at least `parallel_from`.
@@ -136,6 +136,6 @@ pub(crate) fn each<I: Sync, T: Send>(
 ) -> Vec<T> {
     match items.len() < parallel_from {
         true => items.iter().map(work).collect(),
-        false => items.par_iter().with_max_len(8).map(&work).collect(),
+        false => items.par_iter().with_max_len((items.len() / 64).clamp(1, 8)).map(&work).collect(),
     }
 }

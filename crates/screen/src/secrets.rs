@@ -173,9 +173,22 @@ fn run_end(text: &str, start: usize, punctuation: &str) -> usize {
 }
 
 fn prefixed(text: &str, start: usize) -> Option<Secret> {
-    let first = text.as_bytes()[start];
+    // For each first byte of a prefix, the low bits of the second. Few words begin like one.
+    const SECONDS: [u64; 256] = {
+        let (mut seconds, mut index) = ([0; 256], 0);
+        while index < FORMATS.len() {
+            let prefix = FORMATS[index].prefix.as_bytes();
+            seconds[prefix[0] as usize] |= 1 << (prefix[1] % 64);
+            index += 1;
+        }
+        seconds
+    };
+    let [first, second] = *text.as_bytes()[start..].first_chunk()?;
+    if SECONDS[usize::from(first)] >> (second % 64) & 1 == 0 {
+        return None;
+    }
     FORMATS.iter().find_map(|format| {
-        if format.prefix.as_bytes()[0] != first || !text[start..].starts_with(format.prefix) {
+        if !text[start..].starts_with(format.prefix) {
             return None;
         }
         let private = start + format.prefix.len();

@@ -20,7 +20,12 @@ impl Words {
 
     /// Whether `word` is an entry.
     pub fn has(self, word: &str) -> bool {
-        self.0.contains(word) && self.iter().any(|entry| entry == word)
+        let (list, word) = (self.0.as_bytes(), word.as_bytes());
+        let Some(&first) = word.first() else { return false };
+        let is_edge = |at: usize| list.get(at).is_none_or(|byte| *byte == b'|');
+        memchr::memchr_iter(first, list).any(|at| {
+            is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()) && list[at..].starts_with(word)
+        }) && !word.contains(&b'|')
     }
 
     /// Whether an entry occurs anywhere in `text`.

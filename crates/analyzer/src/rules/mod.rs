@@ -13,11 +13,8 @@ pub mod screening;
 pub mod setup;
 pub mod tools;
 
-use skillsift_syntax::Frontmatter;
-
-use crate::model::decode;
 use crate::snapshot::EntryKind;
-use crate::{Context, File, Finding, MAX_FILE_BYTES, Rule, Summary, path, suppression};
+use crate::{Context, Finding, Rule, Summary, suppression};
 
 /// Every rule.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
@@ -65,40 +62,23 @@ pub(crate) fn check_content(cx: &mut Context<'_>) {
     manifest::check_content(cx);
     load::caps::check(cx);
 
-    let bundle = cx.bundle;
-    let mut done = vec![false; bundle.entries.len()];
-    let mut rest = 0..done.len();
-    loop {
-        let linked = std::iter::from_fn(|| cx.linked.pop()).find_map(|path| bundle.index_of(&path));
-        let Some(index) = linked.or_else(|| rest.next()) else { break };
-        let entry = &bundle.entries[index];
-        if std::mem::replace(&mut done[index], true) || entry.kind != EntryKind::File {
+    let (tree, bundle) = (cx.tree, cx.bundle);
+    let mut unread: Vec<_> = bundle
+        .entries
+        .iter()
+        .map(|entry| (entry.kind == EntryKind::File).then_some(&*entry.path))
+        .collect();
+    while let Some(linked) = cx.linked.pop() {
+        let Some(path) = bundle.index_of(&linked).and_then(|index| unread[index].take()) else {
             continue;
-        }
-        let bytes = match cx.tree.source().read(&entry.path, MAX_FILE_BYTES) {
-            Ok(bytes) if bytes.is_empty() => continue,
-            Ok(bytes) => bytes,
-            Err(error) => {
-                screening.unread_file(&entry.path, &error);
-                continue;
-            }
         };
-        if screening.take_unless_utf8(&entry.path, &bytes) {
-            continue;
-        }
-        let decoded = decode(&bytes);
-        let is_markdown =
-            path::extension(&entry.path).is_some_and(|e| e.eq_ignore_ascii_case("md"));
-        let block = is_markdown.then(|| Frontmatter::parse(&decoded.text)).flatten();
-        let file =
-            File::new(&*entry.path, &decoded.text, block.map_or(0, |block| block.body_start));
-        screening.bundled_file(&file);
-        if is_markdown && linked.is_some() {
+        screening.read(tree, path, |file| {
             suppression::read(cx, &file.path, file.text);
-            paths.linked_file(cx, &file);
-            context::check_linked(cx, &file);
-        }
+            paths.linked_file(cx, file);
+            context::check_linked(cx, file);
+        });
     }
+    screening.read_all(tree, &unread.into_iter().flatten().collect::<Vec<_>>());
     screening.finish(cx);
 }
 

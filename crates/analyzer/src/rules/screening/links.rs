@@ -3,10 +3,9 @@
 use skillsift_hosts::Severity;
 
 use super::Screening;
-use crate::model::decode;
 use crate::rule::declare_rule;
 use crate::snapshot::{EntryKind, Unresolved};
-use crate::{Context, File, MAX_FILE_BYTES, path, words};
+use crate::{Context, MAX_FILE_BYTES, path, words};
 
 declare_rule! {
     /// Finds a symbolic link in a skill's folder that leads out of the package.
@@ -41,9 +40,8 @@ pub(super) fn check(cx: &mut Context<'_>, screening: &mut Screening) {
             };
             if let Some((bytes, path)) = resolved.and_then(read)
                 && path::name(&path) != "SKILL.md"
-                && !screening.take_unless_utf8(&path, &bytes)
             {
-                screening.bundled_file(&File::new(path, &decode(&bytes).text, 0));
+                screening.bundled_file(&path, &bytes, |_| {});
             }
             (Severity::Note, "outside the skill's folder")
         } else {

@@ -10,17 +10,22 @@ mod memo;
 mod profile;
 mod undeclared_effect;
 
-use std::io;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use skillsift_hosts::{Format, HostId};
 use skillsift_screen::{LoadCommand, Screened, Source};
+use skillsift_syntax::Frontmatter;
 
 pub use coverage::{BUNDLED_EXECUTABLE, NOT_SCREENED};
 pub use memo::Memo;
 pub use profile::{Effect, NotScreened, Profile};
 
-use crate::{Context, File, Location, Rule, path};
+use crate::model::decode;
+use crate::{Context, File, Location, MAX_FILE_BYTES, Rule, Tree, path};
+
+/// With fewer files in a bundle, handing them to other threads costs more than it saves.
+const PARALLEL_FROM: usize = 16;
 
 pub(super) const RULES: &[&Rule] = &[
     behaviours::DOWNLOAD_AND_RUN,
@@ -73,23 +78,55 @@ impl Screening {
         at_load::report(cx, &commands, self.files.first().map(|(_, screened)| screened));
     }
 
-    /// Deals with a bundled file that is binary or UTF-16, and says whether it was one.
-    pub(super) fn take_unless_utf8(&mut self, path: &str, bytes: &[u8]) -> bool {
+    /// Screens a bundled file, and shows it to `also` if it is Markdown.
+    pub(super) fn read(&mut self, tree: &Tree, path: &str, also: impl FnOnce(&File<'_>)) {
+        match tree.source().read(path, MAX_FILE_BYTES) {
+            Ok(bytes) if bytes.is_empty() => {}
+            Ok(bytes) => self.bundled_file(path, &bytes, also),
+            Err(error) => self.profile.not_screened.push(coverage::unread(path, error.kind())),
+        }
+    }
+
+    /// Screens bundled files, on all cores if they are many.
+    pub(super) fn read_all(&mut self, tree: &Tree, paths: &[&str]) {
+        // Which effects are still looked for depends on the files before.
+        if paths.len() < PARALLEL_FROM || self.infers_effects {
+            return paths.iter().for_each(|path| self.read(tree, path, |_| {}));
+        }
+        let blank =
+            || Self { folder: self.folder.clone(), memo: self.memo.clone(), ..Self::default() };
+        let parts = paths.par_iter().with_max_len(4).fold(blank, |mut part, path| {
+            part.read(tree, path, |_| {});
+            part
+        });
+        for part in parts.collect::<Vec<_>>() {
+            self.files.extend(part.files);
+            self.locations.extend(part.locations);
+            self.profile.not_screened.extend(part.profile.not_screened);
+        }
+    }
+
+    fn bundled_file(&mut self, path: &str, bytes: &[u8], also: impl FnOnce(&File<'_>)) {
+        let name = path::below(path, &self.folder).unwrap_or(path::name(path));
         // Windows PowerShell saves scripts as UTF-16, and runs them so.
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-            self.bundled_file(&File::new(path, &encoding_rs::UTF_8.decode(bytes).0, 0));
-            return true;
+            return self.screen_as(
+                name,
+                &File::new(path, &encoding_rs::UTF_8.decode(bytes).0, 0),
+                &[],
+            );
         }
-        coverage::opaque(path, bytes).map(|it| self.profile.not_screened.push(it)).is_some()
-    }
-
-    pub(super) fn bundled_file(&mut self, file: &File<'_>) {
-        let name = path::below(&file.path, &self.folder).unwrap_or(path::name(&file.path));
-        self.screen_as(name, file, &[]);
-    }
-
-    pub(super) fn unread_file(&mut self, path: &str, error: &io::Error) {
-        self.profile.not_screened.push(coverage::unread(path, error.kind()));
+        if let Some(opaque) = coverage::opaque(path, bytes) {
+            return self.profile.not_screened.push(opaque);
+        }
+        let text = decode(bytes).text;
+        let is_markdown = path::extension(path).is_some_and(|it| it.eq_ignore_ascii_case("md"));
+        let block = is_markdown.then(|| Frontmatter::parse(&text)).flatten();
+        let file = File::new(path, &text, block.map_or(0, |block| block.body_start));
+        self.screen_as(name, &file, &[]);
+        if is_markdown {
+            also(&file);
+        }
     }
 
     /// Weighs the whole package, and reports what in `cx.bundle` is no regular file.
