@@ -12,6 +12,9 @@ use indexmap::IndexMap;
 use schema::{Host, HostId, Key, Kind};
 use toml::{Table, Value};
 
+/// The schema unpacks from this, and here nothing is packed yet.
+static DATA: &[u8] = &[];
+
 fn main() {
     println!("cargo::rerun-if-changed=data");
     let actions: IndexMap<String, String> = read("actions");
@@ -29,7 +32,7 @@ fn main() {
         for (name, profile) in &mut host.files {
             profile.name.clone_from(name);
             profile.place_pattern.iter().for_each(|pattern| _ = pattern.compile());
-            for (name, key) in profile.keys.get_mut() {
+            for (name, key) in &mut *profile.keys {
                 let shared = docs.get(&(profile.kind, name.clone()));
                 key.doc = key.doc.take().or_else(|| shared.cloned());
                 if let Some(pattern) = &key.pattern {
@@ -41,8 +44,7 @@ fn main() {
                     tests.chain(condition.when.values()).for_each(|test| _ = test.compile());
                 }
             }
-            let keys = profile.keys.get_mut();
-            *keys = nest(std::mem::take(keys));
+            *profile.keys = nest(std::mem::take(&mut profile.keys));
         }
     }
     let out = Path::new(&env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join("hosts.bin");

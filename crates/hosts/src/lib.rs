@@ -8,10 +8,9 @@ use std::sync::LazyLock;
 
 pub use schema::*;
 
-static HOSTS: LazyLock<Vec<Host>> = LazyLock::new(|| {
-    postcard::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/hosts.bin")))
-        .expect("the build script packed these types")
-});
+static DATA: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hosts.bin"));
+static HOSTS: LazyLock<Vec<Host>> =
+    LazyLock::new(|| postcard::from_bytes(DATA).expect("the build script packed these types"));
 
 /// Every host, in the order of [`HostId::ALL`].
 pub fn all() -> &'static [Host] {

@@ -69,7 +69,8 @@ impl<'a> Mention<'a> {
         let (base, base_length) = base(written)?;
         let rest = &written[base_length..];
         let is_pattern = |byte| matches!(byte, b'$' | b'{' | b'}' | b'<' | b'>' | b'*' | b'[');
-        if base != Base::Url && (rest.bytes().any(is_pattern) || rest.contains("...")) {
+        let is_cut_short = || rest.as_bytes().windows(3).any(|three| three == b"...");
+        if base != Base::Url && (rest.bytes().any(is_pattern) || is_cut_short()) {
             return None;
         }
         let mut path = Cow::Borrowed(rest);

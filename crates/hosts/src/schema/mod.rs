@@ -4,8 +4,8 @@ mod caps;
 mod condition;
 mod id;
 mod key;
-mod keys;
 mod outcome;
+mod packed;
 mod profile;
 mod tools;
 
@@ -16,8 +16,8 @@ pub use caps::{Cap, Counted, Listing, Loses, MovableHome};
 pub use condition::{Condition, DeclaredPath, PathForm};
 pub use id::{HostId, HostSet};
 pub use key::{Key, Pattern, Role, Split, Types};
-pub use keys::Keys;
 pub use outcome::{Defect, Outcome, Severity};
+pub use packed::Packed;
 pub use profile::{
     BODY, Body, ContextLines, Format, Identity, Kind, Packaged, Profile, Root, Scalars, Variable,
     VariableMeaning,
@@ -33,7 +33,7 @@ pub struct Host {
     pub summary: String,
     /// The day on which the facts were last compared with the sources.
     pub checked: String,
-    pub sources: Vec<Source>,
+    pub sources: Packed<Vec<Source>>,
     /// Upload rules, which apply only where the operator names them.
     #[serde(default)]
     pub only_when_named: bool,
@@ -52,7 +52,7 @@ pub struct Host {
     #[serde(default)]
     pub package: Option<Package>,
     #[serde(default)]
-    pub tools: Tools,
+    pub tools: Packed<Tools>,
     /// Each kind of file that the host reads.
     pub files: IndexMap<String, Profile>,
 }

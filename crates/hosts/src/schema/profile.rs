@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cap, Counted, Defect, Key, Keys, Listing, Outcome, Pattern, Role};
+use super::{Cap, Counted, Defect, Key, Listing, Outcome, Packed, Pattern, Role};
 
 /// The target of an alias whose text belongs in the Markdown body.
 pub const BODY: &str = "(body)";
@@ -39,11 +39,11 @@ pub struct Profile {
     /// The host takes a `README.md` in a root for one of these files.
     pub loads_readme: bool,
     pub max_bytes: Option<usize>,
-    pub caps: IndexMap<Counted, Cap>,
+    pub caps: Packed<IndexMap<Counted, Cap>>,
     pub listing: Option<Listing>,
     /// Figures and lists for the rules that only this host has.
-    pub figures: IndexMap<String, usize>,
-    pub words: IndexMap<String, Vec<String>>,
+    pub figures: Packed<IndexMap<String, usize>>,
+    pub words: Packed<IndexMap<String, Vec<String>>>,
 
     pub identity: Identity,
     /// Of two files with one name in a root, the later path wins.
@@ -56,10 +56,10 @@ pub struct Profile {
     pub yields_to_skills: bool,
     /// Names that differ only in letter case collide.
     pub any_case_names: bool,
-    pub builtins: Vec<String>,
+    pub builtins: Packed<Vec<String>>,
     /// Further built-ins that other files may name, and whose names are free to use.
-    pub nameable: Vec<String>,
-    pub reserved: Vec<String>,
+    pub nameable: Packed<Vec<String>>,
+    pub reserved: Packed<Vec<String>>,
     /// A name that does not match this counts as reserved.
     pub place_pattern: Option<Pattern>,
 
@@ -69,18 +69,18 @@ pub struct Profile {
     /// The spellings that count as booleans, where they are not YAML's.
     pub booleans: Vec<String>,
     pub booleans_any_case: bool,
-    pub keys: Keys,
+    pub keys: Packed<IndexMap<String, Key>>,
     /// Further top-level keys that the host accepts, whose values are not judged.
-    pub other_keys: Vec<String>,
+    pub other_keys: Packed<Vec<String>>,
     /// Wrong keys, each with the right one or [`BODY`]. Case and separators do not matter.
-    pub aliases: IndexMap<String, String>,
+    pub aliases: Packed<IndexMap<String, String>>,
     /// Keys that no host reads but many authors write, so they are no slips for other keys.
-    pub customary_keys: Vec<String>,
+    pub customary_keys: Packed<Vec<String>>,
     pub body: Body,
 
-    pub on: IndexMap<Defect, Outcome>,
+    pub on: Packed<IndexMap<Defect, Outcome>>,
     /// What differs inside a package.
-    pub on_in_package: IndexMap<Defect, Outcome>,
+    pub on_in_package: Packed<IndexMap<Defect, Outcome>>,
 }
 
 impl Profile {

@@ -244,7 +244,7 @@ fn foreign(host: &'static Host, name: &str) -> Option<(&'static Host, Option<&'s
 /// With no host to go by, only a near miss of some host's tool is a mistake.
 fn judge_portable(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     let name = entry.name();
-    let all = || skillsift_hosts::all().iter().map(|host| &host.tools);
+    let all = || skillsift_hosts::all().iter().map(|host| &*host.tools);
     let is_known = all().any(|tools| {
         tools.names.contains_key(name) || tools.members.iter().any(|member| member == name)
     });

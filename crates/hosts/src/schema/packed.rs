@@ -1,0 +1,71 @@
+//! A part of the data that is unpacked when it is first needed. A run needs little of most hosts,
+//! and unpacking everything would take a quarter of the time to check one skill.
+
+use std::ops::{Deref, DerefMut, Range};
+use std::sync::OnceLock;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::DATA;
+
+#[derive(Debug)]
+pub struct Packed<T> {
+    /// Its bytes in `DATA`, unless it came from a data file.
+    place: Range<usize>,
+    unpacked: OnceLock<T>,
+}
+
+impl<T: Default> Default for Packed<T> {
+    fn default() -> Self {
+        Self { place: 0..0, unpacked: T::default().into() }
+    }
+}
+
+impl<T: DeserializeOwned> Deref for Packed<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        let unpack = || postcard::from_bytes(&DATA[self.place.clone()]);
+        self.unpacked.get_or_init(|| unpack().expect("the build script packed this type"))
+    }
+}
+
+/// For the build script, which completes the data before it packs it.
+impl<T: DeserializeOwned> DerefMut for Packed<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        _ = &**self;
+        self.unpacked.get_mut().expect("it was just unpacked")
+    }
+}
+
+impl<'p, T: DeserializeOwned> IntoIterator for &'p Packed<T>
+where
+    &'p T: IntoIterator,
+{
+    type Item = <&'p T as IntoIterator>::Item;
+    type IntoIter = <&'p T as IntoIterator>::IntoIter;
+
+    fn into_iter(self) -> Self::IntoIter {
+        (**self).into_iter()
+    }
+}
+
+impl<T: Serialize + DeserializeOwned> Serialize for Packed<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .serialize_bytes(&postcard::to_stdvec(&**self).map_err(serde::ser::Error::custom)?)
+    }
+}
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Packed<T> {
+    /// A value from a data file, or the bytes in `DATA` that `serialize` wrote.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Ok(Self { place: 0..0, unpacked: T::deserialize(deserializer)?.into() });
+        }
+        let bytes = <&[u8]>::deserialize(deserializer)?;
+        let start = bytes.as_ptr().addr() - DATA.as_ptr().addr();
+        Ok(Self { place: start..start + bytes.len(), unpacked: OnceLock::new() })
+    }
+}
