@@ -39,8 +39,14 @@ pub fn extension(path: &str) -> Option<&str> {
 }
 
 pub fn stem(path: &str) -> &str {
-    let name = name(path);
-    extension(name).map_or(name, |ending| &name[..name.len() - ending.len() - 1])
+    split_name(name(path)).0
+}
+
+/// A name's stem and its extension.
+#[inline]
+pub fn split_name(name: &str) -> (&str, Option<&str>) {
+    let ending = extension(name);
+    (&name[..name.len() - ending.map_or(0, |ending| ending.len() + 1)], ending)
 }
 
 /// `path` and each folder above it, nearest first.

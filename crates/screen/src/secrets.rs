@@ -123,6 +123,15 @@ impl Secret {
 /// offsets into the text stay right. It masks more than screening reports.
 pub fn mask_secrets(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
+    // Every secret lies within such a word, and most texts have none.
+    let may_hold = |word: &str| {
+        word.len() >= 20
+            || word.len() >= 12 && word.bytes().any(|byte| byte.is_ascii_digit())
+            || word.len() >= 6 && word.bytes().any(|byte| byte == b'@')
+    };
+    if !text.split_ascii_whitespace().any(may_hold) {
+        return masked;
+    }
     let hidden = secrets(text).map(|secret| secret.private..secret.range.end);
     for range in hidden.chain(key_lines(text)) {
         masked.to_mut().replace_range(range.clone(), &"*".repeat(range.len()));

@@ -30,7 +30,15 @@ impl Words {
 
     /// Whether an entry occurs anywhere in `text`.
     pub fn occurs_in(self, text: &str) -> bool {
-        self.iter().any(|entry| text.contains(entry))
+        if self.0.len() < 48 || text.len() > 4 * self.0.len() {
+            return self.iter().any(|entry| text.contains(entry));
+        }
+        // Which pairs of bytes a short text has rules out most entries of a long list.
+        let hash = |pair: &[u8]| (usize::from(pair[0]) * 33 + usize::from(pair[1])) % 1024;
+        let mut has_pair = [false; 1024];
+        text.as_bytes().windows(2).for_each(|pair| has_pair[hash(pair)] = true);
+        let may_occur = |entry: &&str| entry.as_bytes().windows(2).all(|pair| has_pair[hash(pair)]);
+        self.iter().filter(may_occur).any(|entry| text.contains(entry))
     }
 
     /// Whether an entry is the start of `text`.

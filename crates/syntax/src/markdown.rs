@@ -42,7 +42,8 @@ pub struct Markdown {
     pub blocks: Vec<Block>,
     /// Inline code, without its backticks.
     pub code_spans: Vec<Span>,
-    pub links: Vec<Link>,
+    /// Inline links, images and definitions.
+    pub links: Vec<Span>,
     /// Tags and comments inside a paragraph. Those that stand alone are blocks.
     pub inline_html: Vec<Span>,
 }
@@ -73,38 +74,21 @@ pub enum BlockKind {
     Html,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Link {
-    pub span: Span,
-    pub kind: LinkKind,
-    /// With Markdown's escapes resolved, but still percent-encoded.
-    pub destination: String,
-    /// The destination as written; the whole link where escapes hide it.
-    pub destination_span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LinkKind {
-    Inline,
-    Image,
-    /// `[label]: destination "title"`, which stands for every link that uses the label.
-    Definition,
-}
-
 impl Markdown {
     pub fn parse(text: &str, start: usize) -> Self {
         let start = if start == 0 && text.starts_with('\u{feff}') { 3 } else { start };
         let text = &*as_the_parser_needs(text);
         let events = Parser::new_ext(&text[start..], Options::ENABLE_TABLES).into_offset_iter();
-        let mut reader = Reader { text, facts: Self::default(), open: false, quotes: 0, lists: 0 };
-        for (_, definition) in events.reference_definitions().iter() {
-            let span = Span::from(definition.span.clone()).shifted(start);
-            reader.link(span, LinkKind::Definition, &definition.dest);
-        }
+        let blocks = Vec::with_capacity((text.len() / 64).min(1024));
+        let facts = Self { blocks, ..Self::default() };
+        let mut reader = Reader { text, facts, open: false, quotes: 0, lists: 0 };
+        let definitions = events.reference_definitions().iter();
+        let definitions = definitions.map(|(_, it)| Span::from(it.span.clone()).shifted(start));
+        reader.facts.links.extend(definitions);
         for (event, range) in events {
             reader.take(event, Span::from(range).shifted(start));
         }
-        reader.facts.links.sort_by_key(|link| link.span);
+        reader.facts.links.sort_unstable();
         reader.facts
     }
 
@@ -116,6 +100,14 @@ impl Markdown {
 
     pub fn block_at(&self, offset: usize) -> Option<&Block> {
         self.block_index(offset).map(|index| &self.blocks[index])
+    }
+
+    /// Where the destination starts, of the link that holds `offset`.
+    pub fn destination_at(&self, text: &str, offset: usize) -> Option<usize> {
+        let link = *self.links.iter().find(|link| link.contains(offset))?;
+        let inline = text[link].rfind("](").filter(|_| text[link].ends_with(')'));
+        let after_label = &text[link][inline.or_else(|| text[link].find("]:"))? + 2..];
+        Some(Span::of(text, after_label.trim_start().trim_start_matches('<')).start)
     }
 
     pub fn code_span_at(&self, offset: usize) -> Option<Span> {
@@ -180,13 +172,10 @@ impl Reader<'_> {
             Tag::TableRow => self.block(span, BlockKind::TableRow),
             Tag::HtmlBlock => self.block(span, BlockKind::Html),
             Tag::CodeBlock(kind) => self.block(span, self.code(&kind, span)),
-            Tag::Link { link_type: LinkType::Inline, dest_url, .. } => {
+            Tag::Link { link_type: LinkType::Inline, .. }
+            | Tag::Image { link_type: LinkType::Inline, .. } => {
                 self.inline(span);
-                self.link(span, LinkKind::Inline, &dest_url);
-            }
-            Tag::Image { link_type: LinkType::Inline, dest_url, .. } => {
-                self.inline(span);
-                self.link(span, LinkKind::Image, &dest_url);
+                self.facts.links.push(span);
             }
             Tag::Link { .. } | Tag::Image { .. } | Tag::Emphasis | Tag::Strong => self.inline(span),
             Tag::TableCell => {}
@@ -235,18 +224,6 @@ impl Reader<'_> {
         }
         BlockKind::Code { fenced: true, language: Span::of(text, language), content }
     }
-
-    fn link(&mut self, span: Span, kind: LinkKind, destination: &str) {
-        let written = &self.text[span];
-        let label_end =
-            if kind == LinkKind::Definition { written.find("]:") } else { written.rfind("](") };
-        let after_label = label_end.map_or(written, |at| &written[at + 2..]);
-        let destination_span = after_label.find(destination).map_or(span, |at| {
-            Span::at(Span::of(self.text, after_label).start + at, destination.len())
-        });
-        let destination = destination.to_owned();
-        self.facts.links.push(Link { span, kind, destination, destination_span });
-    }
 }
 
 #[cfg(test)]
@@ -277,9 +254,10 @@ mod tests {
     #[test]
     fn links_point_at_their_destination() {
         let markdown = Markdown::parse(TEXT, 8);
-        let found: Vec<_> =
-            markdown.links.iter().map(|link| &TEXT[link.destination_span]).collect();
-        assert_eq!(found, ["a.md", "e f.md"]);
+        for (label, destination) in [("[a]", "a.md"), ("[d]", "e f.md")] {
+            let found = markdown.destination_at(TEXT, TEXT.find(label).unwrap());
+            assert_eq!(found, TEXT.find(destination));
+        }
         assert_eq!(&TEXT[markdown.code_spans[0]], "b");
     }
 }

@@ -115,11 +115,7 @@ impl<'a> Page<'a> {
             return Some((first.span, Subject::Items(uses.iter().map(|it| it.member).collect())));
         }
         // On a link's label or anchor, the cursor still means the link's file.
-        let links = &self.document.file.markdown.get().links;
-        let in_link = links
-            .iter()
-            .find(|link| link.span.contains(offset))
-            .map(|link| link.destination_span.start);
+        let in_link = self.document.file.markdown.get().destination_at(self.text(), offset);
         let files = self.file_references();
         let at = |offset| files.iter().find(|file| touches(file.span, offset));
         let file = at(offset).or_else(|| at(in_link?))?;

@@ -346,7 +346,8 @@ fn closing_parenthesis(text: &str) -> Option<usize> {
 
 /// `path` of `path:12` or `path::item`.
 fn without_line_number(written: &str) -> &str {
-    written.split_once(':').filter(|(path, _)| has_ending(path)).map_or(written, |(path, _)| path)
+    let path = written.bytes().position(|byte| byte == b':').map(|colon| &written[..colon]);
+    path.filter(|path| has_ending(path)).unwrap_or(written)
 }
 
 /// A word without the punctuation, emphasis and prose that touch its path.

@@ -20,7 +20,7 @@ use skillsift_report::sanitize;
 pub use self::output::{Existing, open as open_output};
 pub use self::plan::Plan;
 use crate::Examiner;
-use crate::record::Record;
+use crate::record::{Kind, Record, Verdict};
 use crate::style::BOLD;
 use crate::tally::Tally;
 
@@ -78,7 +78,7 @@ impl Scan<'_> {
             packages.map(|(place, package)| (self.examiner.show(package), place)).collect();
         let keep = |record: &Record| {
             done[places[&record.package]] = true;
-            outcome.add(record);
+            outcome.add(outline(record));
             outcome.resumed += 1;
         };
         let is_planned = |record: &Record| {
@@ -103,10 +103,9 @@ impl Scan<'_> {
         rayon::in_place_scope_fifo(|scope| {
             let size = (packages.len() / (64 * rayon::current_num_threads())).clamp(1, MAX_BATCH);
             let start = |batch: &'a [&str]| {
-                let (sender, receiver) = mpsc::sync_channel::<Vec<_>>(1);
-                let records = batch.iter().flat_map(|package| self.records(package));
+                let (sender, receiver) = mpsc::sync_channel(1);
                 // The receiver is only gone once writing has failed.
-                scope.spawn_fifo(move |_| drop(sender.send(records.collect())));
+                scope.spawn_fifo(move |_| drop(sender.send(self.lines(batch))));
                 receiver
             };
             let mut waiting = packages.chunks(size).map(start);
@@ -114,11 +113,9 @@ impl Scan<'_> {
             for (place, package) in packages.iter().enumerate() {
                 if place % size == 0 {
                     let result = running.pop_front().expect("each batch has been started");
-                    for record in result.recv().map_err(io::Error::other)? {
-                        serde_json::to_writer(&mut out, &record)?;
-                        out.write_all(b"\n")?;
-                        outcome.add(&record);
-                    }
+                    let (lines, outlines) = result.recv().map_err(io::Error::other)??;
+                    out.write_all(&lines)?;
+                    outlines.into_iter().for_each(|outline| outcome.add(outline));
                     running.extend(waiting.next());
                 }
                 self.forget(package, packages.get(place + 1).copied());
@@ -130,11 +127,18 @@ impl Scan<'_> {
         if file.metadata()?.is_file() { file.sync_data() } else { Ok(()) }
     }
 
-    fn records(&self, package: &str) -> Vec<Record> {
-        let mut records = self.examiner.examine(package).into_records();
-        let publisher = self.publisher(package);
-        records.iter_mut().for_each(|record| record.publisher.clone_from(&publisher));
-        records
+    /// The records of some packages, as they are written.
+    fn lines(&self, packages: &[&str]) -> io::Result<(Vec<u8>, Vec<Outline>)> {
+        let (mut lines, mut outlines) = (Vec::new(), Vec::new());
+        for package in packages {
+            for mut record in self.examiner.examine(package).into_records() {
+                record.publisher = self.publisher(package);
+                serde_json::to_writer(&mut lines, &record)?;
+                lines.push(b'\n');
+                outlines.push(outline(&record));
+            }
+        }
+        Ok((lines, outlines))
     }
 
     fn publisher(&self, package: &str) -> Option<String> {
@@ -190,10 +194,17 @@ impl Scan<'_> {
     }
 }
 
+/// What the summary needs of a record: its kind, its verdict and its worst finding.
+type Outline = (Kind, Verdict, Option<Severity>);
+
+fn outline(record: &Record) -> Outline {
+    (record.kind, record.verdict, record.findings.iter().map(|finding| finding.severity).max())
+}
+
 impl Outcome {
-    fn add(&mut self, record: &Record) {
-        self.tally.add(record.kind, record.verdict);
-        self.worst = self.worst.max(record.findings.iter().map(|finding| finding.severity).max());
+    fn add(&mut self, (kind, verdict, worst): Outline) {
+        self.tally.add(kind, verdict);
+        self.worst = self.worst.max(worst);
     }
 }
 

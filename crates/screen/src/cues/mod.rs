@@ -2,21 +2,16 @@
 //!
 //! Each literal is filed under its key, a stretch of up to eight rare bytes, in tables that are built
 //! at compile time. An automaton over as many literals would take longer to build than a skill takes
-//! to check. One sieve tests the first five bytes at each place, and a second the keys there.
+//! to check. One sieve tests five bytes at every other place, and a second the keys that these may
+//! begin or precede.
 
+mod index;
 mod table;
 
 use skillsift_syntax::Span;
 
+use index::{INDEX, KEY_LENGTHS, LISTS, Literal, is_key, key_hash, start_hash};
 pub(crate) use table::{CUES, Cue, Look, Mark};
-
-const START_BITS: u32 = 16;
-const KEY_BITS: u32 = 18;
-/// A literal's key has the first of these lengths that fits.
-const KEY_LENGTHS: [usize; 4] = [8, 6, 5, 4];
-/// How many lists the literals are sorted into, for comparing them with a candidate.
-const LISTS: usize = 2048;
-const COUNT: usize = count_literals();
 
 #[derive(Clone, Copy)]
 pub(crate) struct Hit {
@@ -29,58 +24,6 @@ impl Hit {
     pub fn cue(self) -> &'static Cue {
         &CUES[self.index]
     }
-}
-
-#[derive(Clone, Copy)]
-struct Literal {
-    cue: u16,
-    /// Its place in the cue's list.
-    start: u16,
-    length: u8,
-    /// How far into it its key starts.
-    lead: u8,
-    /// The next literal of the same list, counted from 1.
-    next: u16,
-    key: u32,
-}
-
-struct Index {
-    is_start: [bool; 1 << START_BITS],
-    keys: [u64; (1 << KEY_BITS) / 64],
-    /// The first literal of each list, counted from 1.
-    first: [u16; LISTS],
-    literals: [Literal; COUNT],
-}
-
-static INDEX: Index = build();
-
-/// Leaves out the bit that tells small from capital letters.
-const fn hash(bytes: u64, bits: u32) -> usize {
-    ((bytes & 0xDFDF_DFDF_DFDF_DFDF).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - bits)) as usize
-}
-
-/// Of four bytes and three bits of the fifth. A literal with only four bytes is filed under all
-/// eight values of those bits.
-const fn start_hash(eight: u64) -> usize {
-    hash(eight & 0x07_FFFF_FFFF, START_BITS)
-}
-
-const fn key_hash(eight: u64, length: usize) -> usize {
-    hash(eight & u64::MAX >> (64 - 8 * length), KEY_BITS) ^ length
-}
-
-fn is_key(hash: usize) -> bool {
-    INDEX.keys[hash / 64] >> (hash % 64) & 1 == 1
-}
-
-/// The next eight bytes as a number, with zeros past the end.
-const fn padded(bytes: &[u8], at: usize) -> u64 {
-    let (mut eight, mut index) = ([0; 8], 0);
-    while index < 8 && at + index < bytes.len() {
-        eight[index] = bytes[at + index];
-        index += 1;
-    }
-    u64::from_le_bytes(eight)
 }
 
 /// Every occurrence of a literal that begins a word, in any ASCII case, in order.
@@ -97,9 +40,9 @@ pub(crate) fn scan(text: &str) -> Vec<Hit> {
         // Taken as a slice, the eight bytes are one load and not eight.
         let eight =
             |place: usize| block[place..].first_chunk().copied().map_or(0, u64::from_le_bytes);
-        let starts = |place| u64::from(INDEX.is_start[start_hash(eight(place))]);
+        let starts = |pair| u64::from(INDEX.starts[start_hash(eight(2 * pair))]);
         // One bit for each place, so that the loop over all bytes has no branch to mispredict.
-        let mut places = (0..STRIDE).rev().fold(0, |places, place| 2 * places + starts(place));
+        let mut places = (0..STRIDE / 2).rev().fold(0, |places, pair| 4 * places + starts(pair));
         while places != 0 {
             let place = places.trailing_zeros() as usize;
             places &= places - 1;
@@ -153,103 +96,6 @@ pub(crate) fn has_command(text: &str) -> bool {
     first_command(text).is_some()
 }
 
-const fn count_literals() -> usize {
-    let (mut count, mut cue) = (0, 0);
-    while cue < CUES.len() {
-        let mut start = 0;
-        while start < CUES[cue].literals.len() {
-            start = literal_end(CUES[cue].literals.as_bytes(), start) + 1;
-            count += 1;
-        }
-        cue += 1;
-    }
-    count
-}
-
-const fn literal_end(list: &[u8], mut at: usize) -> usize {
-    while at < list.len() && list[at] != b',' {
-        at += 1;
-    }
-    at
-}
-
-const fn build() -> Index {
-    let blank = Literal { cue: 0, start: 0, length: 0, key: 0, lead: 0, next: 0 };
-    let mut index = Index {
-        is_start: [false; 1 << START_BITS],
-        keys: [0; (1 << KEY_BITS) / 64],
-        first: [0; LISTS],
-        literals: [blank; COUNT],
-    };
-    let (mut count, mut cue) = (0, 0);
-    while cue < CUES.len() {
-        let list = CUES[cue].literals.as_bytes();
-        let mut start = 0;
-        while start < list.len() {
-            let end = literal_end(list, start);
-            let length = key_length(end - start);
-            let at = rarest(list, start, end, length);
-            let (eight, mut fifth) = (padded(list, at), 0);
-            let key = key_hash(eight, length);
-            index.keys[key / 64] |= 1 << (key % 64);
-            index.literals[count] = Literal {
-                cue: cue as u16,
-                start: start as u16,
-                length: (end - start) as u8,
-                key: key as u32,
-                lead: (at - start) as u8,
-                next: index.first[key % LISTS],
-            };
-            count += 1;
-            index.first[key % LISTS] = count as u16;
-            while fifth < 8 {
-                let eight = if length == 4 { eight & 0xFFFF_FFFF | fifth << 32 } else { eight };
-                index.is_start[start_hash(eight)] = true;
-                fifth += 1;
-            }
-            start = end + 1;
-        }
-        cue += 1;
-    }
-    index
-}
-
-const fn key_length(literal: usize) -> usize {
-    assert!(literal >= 4, "a literal needs four bytes");
-    let mut index = 0;
-    while KEY_LENGTHS[index] > literal {
-        index += 1;
-    }
-    KEY_LENGTHS[index]
-}
-
-/// The start of the `length` bytes in `list[start..end]` that are least common in English and code.
-const fn rarest(list: &[u8], start: usize, end: usize, length: usize) -> usize {
-    const fn weight(byte: u8) -> u32 {
-        match byte.to_ascii_lowercase() {
-            b' ' | b'e' | b't' => 7,
-            b'a' | b'i' | b'n' | b'o' | b'r' | b's' => 6,
-            b'c' | b'd' | b'l' | b'h' | b'm' | b'p' | b'u' => 4,
-            b'f' | b'g' | b'b' | b'w' | b'y' | b'v' | b'-' => 3,
-            _ => 1,
-        }
-    }
-    let (mut best, mut least, mut at) = (start, u32::MAX, start);
-    while at + length <= end {
-        let (mut sum, mut index) = (0, 0);
-        while index < length {
-            // The first five count for both sieves.
-            sum += weight(list[at + index]) * if index < 5 { 2 } else { 1 };
-            index += 1;
-        }
-        if sum < least {
-            (best, least) = (at, sum);
-        }
-        at += 1;
-    }
-    best
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -257,7 +103,8 @@ mod tests {
     #[test]
     fn finds_every_literal_at_every_alignment_and_in_capitals() {
         for (index, cue) in CUES.iter().enumerate() {
-            for (padding, literal) in (0..280).cycle().zip(cue.literals.split(',')) {
+            let literals = cue.literals.split(',').flat_map(|literal| [literal; 2]);
+            for (padding, literal) in (0..280).cycle().zip(literals) {
                 let span = Span::at(padding, literal.len());
                 let text =
                     " ".repeat(padding) + &literal.to_ascii_uppercase() + &"?".repeat(padding);

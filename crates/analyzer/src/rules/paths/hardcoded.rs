@@ -130,7 +130,8 @@ fn is_relied_on(page: &Page<'_>, mention: &Mention<'_>) -> bool {
 /// The end of a path that goes through a folder of the skill's name to one of its files.
 fn bundled_part<'m>(page: &Page<'_>, mention: &'m Mention<'_>) -> Option<&'m str> {
     let skill = page.resolver.skill?;
-    let (_, inside) = mention.path.split_once(&format!("/{}/", path::name(skill)))?;
+    let own = mention.path.split('/').skip(1).find(|name| *name == path::name(skill))?;
+    let inside = mention.path[Span::of(&mention.path, own).end..].strip_prefix('/')?;
     let is_installed = mention.base == Base::Home
         || mention.path.contains("skills/") && !mention.path.contains("path/to")
         || account(mention).is_some();

@@ -160,12 +160,12 @@ pub(super) fn may_have_lead(cx: &Context<'_>, page: &Page<'_>, mention: &Mention
     let (name, ending) = (mention.name(), path::extension(mention.name()));
     let is_beside = !mention.trimmed().contains('/');
     cx.bundle.entries.iter().take(MAX_COMPARED).any(|entry| {
-        let (folder, real) = entry.path.rsplit_once('/').unwrap_or_default();
+        let real = path::name(&entry.path);
         real == name
             || is_beside
                 && (difference(name, real).is_some()
                     || page.is_main
-                        && folder == page.folder.path
+                        && path::folder(&entry.path) == page.folder.path
                         && path::extension(real) == ending
                         && !real.starts_with('.')
                         && !SELF_EXPLAINING.contains(&path::stem(real)))
@@ -247,8 +247,8 @@ fn difference(written: &str, real: &str) -> Option<Difference> {
             return Some(Difference::Case);
         }
     }
-    let (stem, real_stem) = (path::stem(written), path::stem(real));
-    let (ending, real_ending) = (path::extension(written), path::extension(real));
+    let ((stem, ending), (real_stem, real_ending)) =
+        (path::split_name(written), path::split_name(real));
     if stem == real_stem {
         return (ending.is_some() && real_ending.is_some()).then_some(Difference::Ending);
     }
