@@ -56,14 +56,15 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let in_shell = matches!(language, Some("bash" | "sh" | "shell" | "zsh"));
         let joins_a_word =
             text[span.end..].starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '[');
+        let before = text[..span.start].bytes().rev().take(200).take_while(|&byte| byte != b'\n');
+        let in_backticks = before.filter(|&byte| byte == b'`').count() % 2 == 1;
+        let in_template = language.is_some() && !in_shell && in_backticks
+            || matches!(language, Some("js" | "javascript" | "ts" | "typescript" | "jsx" | "tsx"));
         if let Some(meant) = suggest::nearest(written, own).filter(|_| language.is_none()) {
             finding
                 .help(format!("did you mean `{meant}`?"))
                 .unsafe_fix(format!("Change to `{meant}`"), Edit::replace(span, meant));
-        } else if matches!(
-            language,
-            Some("js" | "javascript" | "ts" | "typescript" | "jsx" | "tsx")
-        ) {
+        } else if in_template {
             let spaced = format!("${{ {name} }}");
             finding
                 .help(format!(
