@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 
+use rustc_hash::FxHashSet;
 use skillsift_hosts::Severity;
 
 use super::NotScreened;
@@ -114,7 +115,11 @@ pub(super) fn report(cx: &mut Context<'_>, missed: &mut Vec<NotScreened>) {
         };
         Some(NotScreened { path: entry.path.clone(), reason: reason.into(), may_run: true })
     }));
-    for NotScreened { path, reason, may_run } in missed.iter().filter(|it| it.reason != DATA) {
+    // In a stranger's package, such a folder is an `unreadable-package` already.
+    let told = bundle.unreadable.iter().filter(|_| cx.item.untrusted).map(|(path, _)| path);
+    let told: FxHashSet<_> = told.collect();
+    let untold = missed.iter().filter(|it| it.reason != DATA && !told.contains(&it.path));
+    for NotScreened { path, reason, may_run } in untold {
         if reason == PROGRAM {
             let message = "is a compiled program, so what it does cannot be read or screened";
             cx.report_file(path, BUNDLED_EXECUTABLE, Severity::Warning, message)
