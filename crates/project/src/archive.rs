@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
+use std::sync::Mutex;
 
 use flate2::bufread::MultiGzDecoder;
 use tar::EntryType;
@@ -83,6 +84,9 @@ impl Archive {
         if is_tarball(&path.to_string_lossy()) {
             self.read_tarball(File::open(path)?)
         } else {
+            // A zip file is in memory twice while it is unpacked, so large ones take turns.
+            static TURN: Mutex<()> = Mutex::new(());
+            let _turn = (metadata.len() > MAX_BYTES / 8).then(|| TURN.lock());
             self.read_zip(&fs::read(path)?)
         }
     }

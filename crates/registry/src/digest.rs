@@ -32,12 +32,16 @@ impl Witness {
         self.seen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// With the file's length. One that was not screened is read now.
     fn fingerprint(&self, path: &str, limit: usize) -> Option<(usize, String)> {
-        if !self.seen().contains_key(path) {
-            self.read(path, limit).ok()?;
-        }
-        self.seen().remove(path).filter(|(length, _)| *length <= limit)
+        let seen = self.seen().remove(path);
+        let read = || Some(measure(&self.tree.source().borrow(path, limit).ok()?));
+        seen.or_else(read).filter(|(length, _)| *length <= limit)
     }
+}
+
+fn measure(bytes: &[u8]) -> (usize, String) {
+    (bytes.len(), format!("{:x}", Sha256::digest(bytes)))
 }
 
 impl Source for Witness {
@@ -48,8 +52,7 @@ impl Source for Witness {
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
         let bytes = self.tree.source().read(path, limit)?;
         if path::is_within(path, &self.root) {
-            let take = || (bytes.len(), format!("{:x}", Sha256::digest(&bytes)));
-            self.seen().entry(path.to_owned()).or_insert_with(take);
+            self.seen().entry(path.to_owned()).or_insert_with(|| measure(&bytes));
         }
         Ok(bytes)
     }

@@ -1,5 +1,6 @@
 //! Files held in memory: an archive's entries, or a test's.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 
@@ -65,8 +66,12 @@ impl Source for Memory {
     }
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        self.borrow(path, limit).map(Cow::into_owned)
+    }
+
+    fn borrow(&self, path: &str, limit: usize) -> io::Result<Cow<'_, [u8]>> {
         match self.get(path)? {
-            Content::File { bytes, .. } if bytes.len() <= limit => Ok(bytes.clone()),
+            Content::File { bytes, .. } if bytes.len() <= limit => Ok(bytes.into()),
             Content::File { .. } => Err(ErrorKind::FileTooLarge.into()),
             _ => Err(ErrorKind::IsADirectory.into()),
         }

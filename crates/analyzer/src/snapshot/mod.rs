@@ -3,6 +3,7 @@
 mod memory;
 mod tree;
 
+use std::borrow::Cow;
 use std::io;
 
 pub use memory::Memory;
@@ -16,6 +17,11 @@ pub trait Source: Send + Sync {
 
     /// A file's bytes, or [`io::ErrorKind::FileTooLarge`] if there are more than `limit`.
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>>;
+
+    /// [`Source::read`], without the copy where the bytes are in memory already.
+    fn borrow(&self, path: &str, limit: usize) -> io::Result<Cow<'_, [u8]>> {
+        self.read(path, limit).map(Cow::Owned)
+    }
 
     /// What a link holds, as written.
     fn link_target(&self, path: &str) -> io::Result<String>;
