@@ -197,3 +197,18 @@ fn the_schema_is_fresh_and_accepts_the_manual_s_example() {
     sandbox.run(&["check", "--write-baseline", "skillsift-baseline.json"]);
     assert_eq!(sandbox.check(&[]).code, 0);
 }
+
+#[test]
+fn without_a_repository_a_pin_covers_the_project_and_nothing_around_it() {
+    let sandbox = Sandbox::new();
+    std::fs::remove_dir(sandbox.path(".git")).unwrap();
+    let body = INSTALLER.replace("| sh", "| sh; bin/own.sh; bin/stray.sh");
+    sandbox.write("skills/a/SKILL.md", skill("a", "", &body));
+    let pin_after = |file: &str, text: &str| {
+        let found = sandbox.write(file, text).check(&["--select", "download-and-run"]).json();
+        found["findings"][0]["pin"].as_str().unwrap().to_owned()
+    };
+    let first = pin_after("bin/own.sh", "echo 1");
+    assert_eq!(pin_after("../bin/stray.sh", "echo 1"), first);
+    assert_ne!(pin_after("bin/own.sh", "echo 2"), first);
+}
