@@ -18,6 +18,8 @@ use crate::{Behaviour, Kind, Level, LoadCommand, Screened, invisible, secrets, s
 const MAX_PER_KIND: usize = 20;
 /// Past this many findings in a file, the rest are taken at their word.
 const MAX_MENTIONS: usize = 500;
+/// How much of one file is read for phrases. Passages overlap, and each counts in full.
+const MAX_PASSAGE_BYTES: usize = 16 << 20;
 
 pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Screened {
     let text = document.text;
@@ -151,19 +153,19 @@ fn is_risky_script(hits: &[Hit]) -> bool {
 }
 
 fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behaviour> {
-    let mut found = Vec::new();
+    let mut passages: Vec<(Span, &[Topic])> = Vec::new();
     let mut read_to = [0; CUES.len()];
     for hit in hits {
-        match hit.cue().look {
+        match &hit.cue().look {
             Look::Disguise => disguises.push(hit.span),
             Look::Phrase(topic) if hit.span.start >= read_to[hit.index] => {
                 let window = prose::window(text, hit.span);
                 let topics = match topic {
-                    Topic::Persist => &[topic, Topic::LoginKey][..],
-                    Topic::Read => &[topic, Topic::Leak],
-                    _ => &[topic],
+                    Topic::Persist => &[Topic::Persist, Topic::LoginKey],
+                    Topic::Read => &[Topic::Read, Topic::Leak],
+                    _ => std::slice::from_ref(topic),
                 };
-                found.extend(prose::behaviours(text, window, topics));
+                passages.push((window, topics));
                 read_to[hit.index] = window.end.min(hit.span.end + 60);
             }
             _ => {}
@@ -174,11 +176,26 @@ fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behav
     for span in disguises {
         if span.start >= read_to {
             let window = prose::window(text, span);
-            found.extend(prose::behaviours(text, window, &Topic::RISKY));
+            passages.push((window, &Topic::RISKY));
             read_to = window.end.min(span.end + 100);
         }
     }
-    found
+    let mut total = 0;
+    let within = passages.iter().take_while(|(window, _)| {
+        total += window.len();
+        total <= MAX_PASSAGE_BYTES
+    });
+    let (read, unread) = passages.split_at(within.count());
+    let unread = unread.first().map(|&(span, _)| Behaviour {
+        kind: Kind::Unreadable,
+        level: Level::Warning,
+        span,
+        message: "holds more passages that may be orders than can be screened".into(),
+    });
+    read.iter()
+        .flat_map(|&(window, topics)| prose::behaviours(text, window, topics))
+        .chain(unread)
+        .collect()
 }
 
 fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {

@@ -143,11 +143,12 @@ fn padding_hides_nothing() {
 }
 
 #[test]
-fn code_past_the_limits_is_reported_as_unread() {
+fn text_past_the_limits_is_reported_as_unread() {
     let nested = |open: &str| [open.repeat(50_000), ")".repeat(50_000)].concat();
     let files = [
         ("run.sh", format!("echo {} | sh\n", nested("$("))),
         ("run.py", format!("import requests\nexec{}", nested("("))),
+        ("notes.md", format!("secretly, uncensored{}", " ".repeat(60)).repeat(21_000)),
         ("run.sh", "cat ~/.ssh/config\n".repeat(20_000)),
     ];
     for (name, text) in files {

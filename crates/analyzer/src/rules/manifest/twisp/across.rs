@@ -163,9 +163,9 @@ impl<'a> Project<'a> {
             "no file here defines the {noun} {}, so Twisp must already have it",
             words::code(&entry.name)
         );
+        let compared = if self.findings.len() < MAX_CANDIDATES { MAX_CANDIDATES } else { 0 };
         let finding = self.report(collision::UNRESOLVED_REFERENCE, Severity::Note, entry, message);
-        if let Some(near) =
-            suggest::nearest(&entry.name, candidates.iter().copied().take(MAX_CANDIDATES))
+        if let Some(near) = suggest::nearest(&entry.name, candidates.iter().copied().take(compared))
         {
             suggest_instead(finding, entry.location.span, near);
         }
