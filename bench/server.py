@@ -31,9 +31,11 @@ CAPABILITIES = {
 class Server:
     """One server process with one open skill."""
 
-    def __init__(self, command: list[str], workspace: Path, skill: Path) -> None:
+    def __init__(self, command: list[str], workspace: Path, skill: Path, times: int = 1) -> None:
+        """The skill's body is repeated so many `times`."""
         self.document = {"uri": skill.as_uri()}
-        self.text = skill.read_text(encoding="utf-8")
+        head, fence, body = skill.read_text(encoding="utf-8").partition("\n---\n")
+        self.text = head + fence + body * times
         self.version = 0
         self.last_id = 0
         self.started = time.perf_counter()
@@ -104,6 +106,10 @@ class Server:
         self.diagnostics()
         return since(started)
 
+    def await_index(self) -> None:
+        # This request is answered only when the index is complete.
+        self.request("workspace/symbol", {"query": "no such name"})
+
     def resident_mib(self) -> float:
         pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
         return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
@@ -121,10 +127,14 @@ def position(line: int, character: int) -> Json:
     return {"line": line, "character": character}
 
 
+def slow(times: list[float]) -> float:
+    return statistics.quantiles(times, n=20)[-1]
+
+
 def table(title: str, samples: dict[str, list[float]]) -> None:
     print(f"\n| {title} | Median, ms | 95th percentile, ms |\n|---|---|---|")
     for name, times in samples.items():
-        print(f"| {name} | {statistics.median(times):.2f} | {statistics.quantiles(times, n=20)[-1]:.2f} |")
+        print(f"| {name} | {statistics.median(times):.2f} | {slow(times):.2f} |")
 
 
 def compare(commands: dict[str, list[str]], project: Path, skill: Path, edits: int) -> None:
@@ -169,20 +179,9 @@ def requests(server: Server) -> dict[str, Json]:
     }
 
 
-def whole_corpus(command: list[str], corpus: Path, skill: Path, edits: int) -> None:
-    server = Server(command, corpus, skill)
-    # This request is answered only when the index is complete.
-    server.request("workspace/symbol", {"query": "no such name"})
-    print(
-        f"\nWith all of {corpus.name} open: `initialize` answered {server.initialize_ms:.0f} ms after the start, "
-        f"first diagnostics after {server.first_diagnostics_ms:.0f} ms, index after {since(server.started):.0f} ms."
-    )
-    samples: dict[str, list[float]] = {"edit to diagnostics": []}
-    memory = []
-    for count in range(edits + 1):
-        samples["edit to diagnostics"].append(server.edit())
-        if count % max(edits // 5, 1) == 0:
-            memory.append(f"{server.resident_mib():.1f} MiB after {count:,}")
+def time_requests(server: Server) -> dict[str, list[float]]:
+    server.await_index()
+    samples = {"edit to diagnostics": [server.edit() for _ in range(200)]}
     for method, params in requests(server).items():
         for _ in range(50):
             # An edit first, so that no answer comes from a cache.
@@ -190,7 +189,32 @@ def whole_corpus(command: list[str], corpus: Path, skill: Path, edits: int) -> N
             started = time.perf_counter()
             server.request(method, params)
             samples.setdefault(f"`{method}`", []).append(since(started))
-    table("Whole corpus open", samples)
+    server.stop()
+    return samples
+
+
+def each_request(command: list[str], corpus: Path, skill: Path) -> None:
+    settings = [(skill.parent, 1), (corpus, 1), (corpus, 10)]
+    columns = [time_requests(Server(command, workspace, skill, times)) for workspace, times in settings]
+    print("\n| Median (95th percentile), ms | The skill alone | Whole corpus open | The same, ten times as long |")
+    print("|---|---|---|---|")
+    for name in columns[0]:
+        cells = (f"{statistics.median(column[name]):.2f} ({slow(column[name]):.2f})" for column in columns)
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+def whole_corpus(command: list[str], corpus: Path, skill: Path, edits: int) -> None:
+    server = Server(command, corpus, skill)
+    server.await_index()
+    print(
+        f"\nWith all of {corpus.name} open: `initialize` answered {server.initialize_ms:.0f} ms after the start, "
+        f"first diagnostics after {server.first_diagnostics_ms:.0f} ms, index after {since(server.started):.0f} ms."
+    )
+    memory = []
+    for count in range(edits + 1):
+        server.edit()
+        if count % max(edits // 5, 1) == 0:
+            memory.append(f"{server.resident_mib():.1f} MiB after {count:,}")
     print(f"\nResident memory: {', '.join(memory)} edits.")
     server.stop()
 
@@ -216,6 +240,7 @@ def main() -> None:
         commands["agnix-lsp"] = [str(options.agnix_lsp.resolve())]
     compare(commands, project, skill, min(options.edits, 500))
     whole_corpus(commands["skillsift"], options.corpus.resolve(), skill, options.edits)
+    each_request(commands["skillsift"], options.corpus.resolve(), skill)
 
 
 if __name__ == "__main__":

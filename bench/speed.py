@@ -116,6 +116,15 @@ class Bench:
         for line in [*lines, "check --host all", "list", "list --matrix", "review ."]:
             row(f"`{line}`", *(race([[self.ours, *line.split()]], path)[0] for path in (usual, largest)))
         row("`check --fix --unsafe-fixes`", *(self.fix(path) for path in (usual, largest)))
+        records = [self.scratch / f"{path.name}.jsonl" for path in (usual, largest)]
+        scans = [
+            race([[self.ours, "scan", ".", "--force", "--output", file]], path)[0]
+            for path, file in zip((usual, largest), records, strict=True)
+        ]
+        row("`scan .`", *scans)
+        for name in ("text", "json", "csv", "html"):
+            reports = (race([[self.ours, "report", file, "--format", name]], usual)[0] for file in records)
+            row(f"`report --format {name}`", *reports)
         table("One named file in a repository of 100,000 other files", "Time")
         row("`check FILE`", self.needle(self.repositories[usual][0]))
 
@@ -146,8 +155,7 @@ class Bench:
             vary: Command = [sys.executable, BENCH / "vary.py", self.corpus, varied, "--count", str(count)]
             subprocess.run(vary, check=True, stdout=subprocess.DEVNULL)
             scan: Command = [self.ours, "scan", ".", "--force", "--output", records]
-            run(scan, varied)
-            ours, theirs = run(scan, varied), run(self.agnix, varied)
+            ours, theirs = race([scan, self.agnix], varied)
             reports = [run([self.ours, "report", records, "--format", name], varied) for name in ("text", "html")]
             rate, ratio = f"{count / ours.seconds:,.0f}", f"{theirs.seconds / ours.seconds:.1f}"
             row(f"{count:,}", ours, rate, theirs, ratio, *reports)

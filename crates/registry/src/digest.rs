@@ -51,8 +51,9 @@ impl Source for Witness {
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
         let bytes = self.tree.source().read(path, limit)?;
-        if path::is_within(path, &self.root) {
-            self.seen().entry(path.to_owned()).or_insert_with(|| measure(&bytes));
+        if path::is_within(path, &self.root) && !self.seen().contains_key(path) {
+            let measured = measure(&bytes);
+            self.seen().insert(path.to_owned(), measured);
         }
         Ok(bytes)
     }

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 use skillsift_analyzer::model::{Bundle, BundleEntry, Sighting, decode};
@@ -21,6 +22,9 @@ use crate::digest::{Contents, Witness};
 use crate::mount::Mount;
 use crate::package::{Conduct, Item, Package};
 use crate::record::{Evidence, Kind, NotScreened, Tokens, is_flag, quoted, single_spaced};
+
+/// With fewer files than this, starting threads costs more than it saves.
+const PARALLEL_FROM: usize = 32;
 
 pub struct Examination<'a> {
     pub config: &'a Config,
@@ -44,11 +48,18 @@ impl Examination<'_> {
         let mut items = Vec::new();
         let mut covered = FxHashSet::default();
         let mut wire_manifests = Vec::new();
-        let candidates =
-            files.iter().filter_map(|file| place(tree, &file.path, root, file.path == *root));
-        for mut item in candidates {
+        let check = |file: &BundleEntry| {
+            let mut item = place(tree, &file.path, root, file.path == *root)?;
             item.boundary = self.mount.project_of(&item).into();
-            let mut checked = config.check(tree, &item);
+            Some((config.check(tree, &item), item))
+        };
+        // A scan has every core busy with a package already.
+        let is_alone = rayon::current_thread_index().is_none();
+        let checked: Vec<_> = match is_alone && files.len() >= PARALLEL_FROM {
+            true => files.par_iter().with_max_len(8).filter_map(check).collect(),
+            false => files.iter().filter_map(check).collect(),
+        };
+        for (mut checked, item) in checked {
             // Without a summary the item was not judged, so its files are screened with the rest.
             let Some(mut summary) = checked.summary.take() else {
                 package.rest.absorb(self.conduct(checked));

@@ -60,10 +60,6 @@ impl LineIndex {
         Self { starts: std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect() }
     }
 
-    pub fn line_count(&self) -> usize {
-        self.starts.len()
-    }
-
     /// The line that holds `offset`, counted from 0.
     pub fn line_of(&self, offset: usize) -> usize {
         self.starts.partition_point(|&start| start as usize <= offset) - 1

@@ -5,7 +5,7 @@ use std::ops::Bound;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use skillsift_hosts::{Counted, HostId, Kind};
+use skillsift_hosts::{HostId, Kind};
 
 use crate::model::Scope;
 use crate::{Finding, Item, Summary, Tree, check_across, path};
@@ -19,7 +19,7 @@ pub struct Catalog {
     by_name: FxHashMap<String, BTreeSet<Arc<str>>>,
     /// The items that name a skill or an agent.
     referrers: FxHashSet<Arc<str>>,
-    /// By [`Member::pools`].
+    /// By [`Summary::pools`].
     pools: FxHashMap<HostId, BTreeSet<Arc<str>>>,
 }
 
@@ -43,19 +43,8 @@ impl Member {
         })
     }
 
-    /// The hosts that weigh it against all their items, whatever the names: to count them against
-    /// a cap, or to follow rosters and actions.
     fn pools(&self) -> impl Iterator<Item = HostId> {
-        self.summary.iter().flat_map(|summary| {
-            let counted = [Counted::Loaded, Counted::Listed, Counted::RootItems];
-            let targets = summary.standings.iter().map(|standing| &standing.target);
-            let pooled = targets.filter(move |target| {
-                summary.links.is_some()
-                    || target.id() == HostId::A13n
-                    || counted.iter().any(|counted| target.profile.caps.contains_key(counted))
-            });
-            pooled.map(|target| target.id())
-        })
+        self.summary.iter().flat_map(|summary| summary.pools(usize::MAX))
     }
 
     /// The folder whose items can use its name: its project, its package or its collection.

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
-use skillsift_hosts::{Identity, Kind, Role};
+use skillsift_hosts::{Counted, HostId, Identity, Kind, Role};
 use skillsift_syntax::Span;
 
 use super::{Document, Item, Target};
@@ -66,6 +66,18 @@ pub struct Reference {
 }
 
 impl Summary {
+    /// The hosts that weigh it against all their items, whatever the names: to follow rosters and
+    /// actions, or to count them against a cap that `total` items would pass.
+    pub(crate) fn pools(&self, total: usize) -> impl Iterator<Item = HostId> {
+        let counted = [Counted::Loaded, Counted::Listed, Counted::RootItems];
+        let targets = self.standings.iter().map(|standing| &standing.target);
+        let pooled = targets.filter(move |target| {
+            let mut caps = counted.iter().filter_map(|counted| target.profile.caps.get(counted));
+            self.links.is_some() || target.id() == HostId::A13n || caps.any(|cap| total > cap.max)
+        });
+        pooled.map(|target| target.id())
+    }
+
     /// A manifest goes by the skill that it holds.
     pub(crate) fn take_skill(&mut self, skill: &Document<'_>) {
         if let Some(name) = skill.value("name") {

@@ -4,6 +4,7 @@
 //! listings. Neither parses the Markdown: only a mention that may be wrong needs its [`Form`].
 
 mod commands;
+mod endings;
 mod form;
 mod mention;
 mod resolver;

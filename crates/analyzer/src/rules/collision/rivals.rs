@@ -2,7 +2,7 @@
 //! have hundreds of neighbours, and parsing them would take longer than all the rest.
 
 use memchr::memmem;
-use skillsift_hosts::{Counted, Format, HostId, Kind};
+use skillsift_hosts::{Format, Kind};
 
 use crate::{Item, Summary};
 
@@ -25,7 +25,8 @@ impl Rivals {
             names.extend(identities.chain([&summary.name]).map(|name| words(name)));
             names.sort_unstable();
             names.dedup();
-            if names.len() > MAX_NAMES || !only_collides(summary, total) {
+            let needs_all = !summary.references.is_empty() || summary.pools(total).next().is_some();
+            if needs_all || names.len() > MAX_NAMES {
                 return Self::default();
             }
         }
@@ -47,19 +48,6 @@ impl Rivals {
         let text = text.to_lowercase();
         names.iter().any(|words| words.iter().all(|word| text.contains(word)))
     }
-}
-
-/// Whether other files matter to this one only by sharing its name.
-fn only_collides(summary: &Summary, total: usize) -> bool {
-    let targets = || summary.standings.iter().map(|standing| &standing.target);
-    let mut caps = targets().flat_map(|target| &target.profile.caps);
-    let counts_files =
-        |counted| matches!(counted, Counted::Loaded | Counted::Listed | Counted::RootItems);
-    summary.references.is_empty()
-        && summary.links.is_none()
-        // Its agents name each other and its skills.
-        && targets().all(|target| target.id() != HostId::A13n)
-        && !caps.any(|(&counted, cap)| counts_files(counted) && total > cap.max)
 }
 
 /// Hosts join these in different ways, and may put `subagent` before them.

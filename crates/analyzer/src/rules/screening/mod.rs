@@ -89,12 +89,12 @@ impl Screening {
 
     /// Screens bundled files, on all cores if they are many.
     pub(super) fn read_all(&mut self, tree: &Tree, paths: &[&str]) {
-        // Which effects are still looked for depends on the files before.
-        if paths.len() < PARALLEL_FROM || self.infers_effects {
+        // Which effects are still looked for depends on the files before. And an editor, which
+        // has a memo, must not wait for threads that are busy with its index.
+        if paths.len() < PARALLEL_FROM || self.infers_effects || self.memo.is_some() {
             return paths.iter().for_each(|path| self.read(tree, path, |_| {}));
         }
-        let blank =
-            || Self { folder: self.folder.clone(), memo: self.memo.clone(), ..Self::default() };
+        let blank = || Self { folder: self.folder.clone(), ..Self::default() };
         let parts = paths.par_iter().with_max_len(4).fold(blank, |mut part, path| {
             part.read(tree, path, |_| {});
             part
