@@ -131,7 +131,9 @@ fn diagnose(text: &str, chunk: Span, failure: Option<Failure>) -> Problem {
         if key.start == chunk.start
             && key_of(&text[key.start..line_at(text, key.start).end]).is_none()
         {
-            return problem(ProblemKind::MissingSpace, Span::at(colon, 1), None);
+            let is_odd_space = |c: char| c.is_whitespace() && !c.is_ascii();
+            let end = text.len() - text[colon + 1..].trim_start_matches(is_odd_space).len();
+            return problem(ProblemKind::MissingSpace, Span::new(colon, end), None);
         }
     }
     let Some(failure) = failure else {
@@ -246,6 +248,7 @@ mod tests {
             ("b: one\ntwo words", ProblemKind::UnindentedLine, "two words"),
             ("b: one\n<example>\nuser: x\n</example>", ProblemKind::UnindentedLine, "<example>"),
             ("b:one", ProblemKind::MissingSpace, ":"),
+            ("b:\u{a0}one", ProblemKind::MissingSpace, ":\u{a0}"),
             ("b：one", ProblemKind::WideColon, "："),
             ("b:\n\t- x", ProblemKind::TabIndent, "\t"),
         ] {

@@ -176,6 +176,10 @@ fn explain(document: &Document<'_>, problem: &Problem, key: &str) -> (String, St
             "this line is neither a key nor indented, which is invalid YAML".into(),
             "to continue a value, start it with `|` and indent its lines".into(),
         ),
+        ProblemKind::MissingSpace if written != ":" => (
+            format!("a no-break or wide space follows the colon, so {key} is no key"),
+            "write a plain space".into(),
+        ),
         ProblemKind::MissingSpace => {
             (format!("no space follows the colon, so {key} is no key"), "add one".into())
         }
