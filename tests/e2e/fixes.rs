@@ -11,6 +11,16 @@ fn safely_fixed() -> String {
 }
 
 #[test]
+fn a_path_that_would_fall_apart_in_a_command_is_suggested_but_not_written() {
+    let sandbox = Sandbox::new();
+    let text = crate::sandbox::skill("a", "", "Run `python scripts/sum.py`.");
+    sandbox.write(FILE, &text).write(".claude/skills/a/scripts/old tools/sum.py", "");
+    let ran = sandbox.check(&["--fix", "--unsafe-fixes"]);
+    assert_eq!(ran.json()["findings"][0]["help"], "did you mean `scripts/old tools/sum.py`?");
+    assert_eq!((sandbox.read(FILE), &*ran.stderr), (text, ""));
+}
+
+#[test]
 fn only_the_fixes_asked_for_change_bytes_and_a_second_run_changes_none() {
     let sandbox = Sandbox::new();
     sandbox.write(FILE, BROKEN);

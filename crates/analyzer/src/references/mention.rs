@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use skillsift_hosts::VariableMeaning;
 use skillsift_syntax::Span;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::{Edit, path};
 
@@ -103,6 +104,17 @@ impl<'a> Mention<'a> {
     /// A name with no folder before it.
     pub fn is_bare(&self) -> bool {
         self.base == Base::Relative && path::first_name(&self.path).len() == self.path.len()
+    }
+
+    /// Whether `path` would still read as one path in its place. A link can hold any.
+    pub fn can_hold(&self, path: &str) -> bool {
+        let fits = |c: char| {
+            c.is_alphanumeric()
+                || is_combining_mark(c)
+                || "/._-".contains(c)
+                || self.path.contains(c)
+        };
+        self.marker == Marker::Link && !path.contains(char::is_control) || path.chars().all(fits)
     }
 
     /// The edit that puts `path` after the same base, in the same style.

@@ -253,6 +253,7 @@ fn report(cx: &mut Context<'_>, page: &Page<'_>, dead: Dead<'_>) {
     // A guess at a new name is for a person to confirm, and another ending needs another interpreter.
     let is_whole = lead.difference != Difference::Name
         && lead.rival.is_none()
+        && same.iter().all(|mention| mention.can_hold(&real))
         && !(lead.difference == Difference::Ending && same.iter().any(Mention::may_be_script));
     let edits = same.iter().filter(|_| is_whole).map(|mention| mention.respell(&real));
     page.report(cx, rule, severity, at, message).help(help).fix(
