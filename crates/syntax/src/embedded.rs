@@ -29,8 +29,9 @@ impl StringMap {
             if dropped > 0 {
                 steps.push((offset, at + dropped));
             }
-            at = text.floor_char_boundary((at + dropped + length).min(end));
-            if length != character.len_utf8() {
+            let start = at + dropped;
+            at = text.floor_char_boundary((start + length).min(end));
+            if at != start + character.len_utf8() {
                 steps.push((offset + character.len_utf8(), at));
             }
         }
@@ -121,6 +122,16 @@ mod tests {
         {
             let node = parsed.root.get("a").unwrap();
             assert_eq!(["one", "twö"].map(|part| written(text, node, part)), ["one", "twö"]);
+        }
+    }
+
+    #[test]
+    fn a_bad_escape_splits_no_character() {
+        let text = "\"a\\İ\"";
+        let node = json::parse(text).root;
+        let map = StringMap::new(text, &node, false);
+        for (offset, character) in node.string().unwrap().char_indices() {
+            assert!(text.get(map.span(Span::at(offset, character.len_utf8())).range()).is_some());
         }
     }
 
