@@ -11,13 +11,18 @@ fn safely_fixed() -> String {
 }
 
 #[test]
-fn a_path_that_would_fall_apart_in_a_command_is_suggested_but_not_written() {
-    let sandbox = Sandbox::new();
-    let text = crate::sandbox::skill("a", "", "Run `python scripts/sum.py`.");
-    sandbox.write(FILE, &text).write(".claude/skills/a/scripts/old tools/sum.py", "");
-    let ran = sandbox.check(&["--fix", "--unsafe-fixes"]);
-    assert_eq!(ran.json()["findings"][0]["help"], "did you mean `scripts/old tools/sum.py`?");
-    assert_eq!((sandbox.read(FILE), &*ran.stderr), (text, ""));
+fn a_path_that_would_fall_apart_in_its_place_is_suggested_but_not_written() {
+    for (body, real) in [
+        ("Run `python scripts/sum.py`.", "scripts/old tools/sum.py"),
+        ("Read [the ports](references/ports.md).", "references/ports.md\u{2028}"),
+    ] {
+        let sandbox = Sandbox::new();
+        let text = crate::sandbox::skill("a", "", body);
+        sandbox.write(FILE, &text).write(&format!(".claude/skills/a/{real}"), "");
+        let ran = sandbox.check(&["--fix", "--unsafe-fixes"]);
+        assert!(ran.json()["findings"][0]["help"].as_str().unwrap().contains(real.trim()));
+        assert_eq!((sandbox.read(FILE), &*ran.stderr), (text, ""));
+    }
 }
 
 #[test]

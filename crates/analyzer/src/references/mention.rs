@@ -11,6 +11,7 @@ use unicode_normalization::char::is_combining_mark;
 use crate::{Edit, path};
 
 /// What would end a link's destination, or be read as something else in it.
+const ENCODED_IN_LINK: [char; 5] = [' ', '(', ')', '#', '%'];
 const UNSAFE_IN_LINK: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'%');
 
 #[derive(Clone, Debug)]
@@ -106,15 +107,12 @@ impl<'a> Mention<'a> {
         self.base == Base::Relative && path::first_name(&self.path).len() == self.path.len()
     }
 
-    /// Whether `path` would still read as one path in its place. A link can hold any.
+    /// Whether `path` would still read as one path in its place.
     pub fn can_hold(&self, path: &str) -> bool {
-        let fits = |c: char| {
-            c.is_alphanumeric()
-                || is_combining_mark(c)
-                || "/._-".contains(c)
-                || self.path.contains(c)
-        };
-        self.marker == Marker::Link && !path.contains(char::is_control) || path.chars().all(fits)
+        let is_plain = |c: char| c.is_alphanumeric() || is_combining_mark(c) || "/._-".contains(c);
+        let is_encoded = |c: char| self.marker == Marker::Link && ENCODED_IN_LINK.contains(&c);
+        path.trim() == path
+            && path.chars().all(|c| is_plain(c) || is_encoded(c) || self.path.contains(c))
     }
 
     /// The edit that puts `path` after the same base, in the same style.
@@ -122,9 +120,8 @@ impl<'a> Mention<'a> {
         let rest = &self.written[self.base_length..];
         let lead = if rest.starts_with("./") && !path.starts_with("../") { "./" } else { "" };
         let tail = if rest.ends_with('/') { "/" } else { "" };
-        let encodes = self.marker == Marker::Link
-            && !rest.contains(' ')
-            && path.contains([' ', '(', ')', '#', '%']);
+        let encodes =
+            self.marker == Marker::Link && !rest.contains(' ') && path.contains(ENCODED_IN_LINK);
         let path: Cow<'_, str> = match encodes {
             true => utf8_percent_encode(path, UNSAFE_IN_LINK).into(),
             false => path.into(),
