@@ -185,9 +185,13 @@ fn check_pointers(
     passage: &Passage<'_>,
     name: Option<&str>,
 ) {
+    let is_in_address = |c: char| c.is_alphanumeric() || "-_./".contains(c);
+    // Such a name has its own finding, and no address until that is mended.
+    if name.is_some_and(|name| !name.chars().all(is_in_address)) {
+        return;
+    }
     let outcome = Outcome::new(Severity::Warning, "serves nothing there");
     for rest in passage.text.split(SCHEME).skip(1) {
-        let is_in_address = |c: char| c.is_alphanumeric() || "-_./".contains(c);
         let address =
             rest.split(|c| !is_in_address(c)).next().unwrap_or_default().trim_end_matches('.');
         let right = name.map(|name| format!("{name}/SKILL.md"));
