@@ -196,7 +196,7 @@ def time_requests(server: Server) -> dict[str, list[float]]:
 def each_request(command: list[str], corpus: Path, skill: Path) -> None:
     settings = [(skill.parent, 1), (corpus, 1), (corpus, 10)]
     columns = [time_requests(Server(command, workspace, skill, times)) for workspace, times in settings]
-    print("\n| Median (95th percentile), ms | The skill alone | Whole corpus open | The same, ten times as long |")
+    print("\n| Median (95th percentile), ms | Only its folder open | Whole corpus open | The same, ten times as long |")
     print("|---|---|---|---|")
     for name in columns[0]:
         cells = (f"{statistics.median(column[name]):.2f} ({slow(column[name]):.2f})" for column in columns)
