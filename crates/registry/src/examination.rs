@@ -235,13 +235,11 @@ fn read_json(tree: &Tree, item: &analyzer::Item) -> Option<Value> {
 
 /// A Wire manifest goes by the skill inside it, or else by its app.
 fn describe_wire_skill(summary: &mut Summary, manifest: &Value) {
-    let text = manifest["skill"].as_str().unwrap_or_default();
-    let skill = Document::parse(summary.path.clone(), text, Format::Markdown);
-    if let Some(name) = skill.value("name").or(manifest["app"]["id"].as_str()) {
-        name.clone_into(&mut summary.name);
+    if let Some(app) = manifest["app"]["id"].as_str() {
+        app.clone_into(&mut summary.name);
     }
-    summary.description = skill.value("description").map(str::to_owned);
-    summary.body_tokens = words::estimate_tokens(&text[skill.body()]);
+    let text = manifest["skill"].as_str().unwrap_or_default();
+    summary.take_skill(&Document::parse(summary.path.clone(), text, Format::Markdown));
 }
 
 /// The text of a location, as far as its excerpt goes.

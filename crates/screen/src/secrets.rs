@@ -101,6 +101,8 @@ const PLACEHOLDERS: &[&str] = &[
 const KEY_HEADER_END: &str = "PRIVATE KEY";
 const VALUE_PUNCTUATION: &str = "_-+/=.~!@#%";
 const JUDGED_BYTES: usize = 256;
+/// No token of [`FORMATS`] is shorter, which masking relies on.
+const SHORTEST_TOKEN: usize = 20;
 
 pub(crate) struct Secret {
     /// Where the whole token is, with its prefix.
@@ -125,7 +127,7 @@ pub fn mask_secrets(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
     // Every secret lies within such a word, and most texts have none.
     let may_hold = |word: &str| {
-        word.len() >= 20
+        word.len() >= SHORTEST_TOKEN
             || word.len() >= 12 && word.bytes().any(|byte| byte.is_ascii_digit())
             || word.len() >= 6 && word.bytes().any(|byte| byte == b'@')
     };
@@ -187,6 +189,7 @@ fn prefixed(text: &str, start: usize) -> Option<Secret> {
         let (mut seconds, mut index) = ([0; 256], 0);
         while index < FORMATS.len() {
             let prefix = FORMATS[index].prefix.as_bytes();
+            assert!(prefix.len() + FORMATS[index].length >= SHORTEST_TOKEN);
             seconds[prefix[0] as usize] |= 1 << (prefix[1] % 64);
             index += 1;
         }

@@ -19,7 +19,7 @@ pub mod yaml;
 pub use context::{ContextCommand, ContextForm, context_commands};
 pub use embedded::StringMap;
 pub use frontmatter::{Frontmatter, Opening};
-pub use lines::{LineIndex, Position, Unit, line_at, lines, without_lone_returns};
+pub use lines::{LineIndex, Position, Unit, line_at, line_before, lines, without_lone_returns};
 pub use markdown::{Block, BlockKind, LazyMarkdown, Markdown};
 pub use sieve::{Lanes, first_place};
 pub use span::Span;

@@ -93,6 +93,13 @@ pub fn line_at(text: &str, offset: usize) -> Span {
     Span::new(start, offset + memchr2(b'\n', b'\r', after).unwrap_or(after.len()))
 }
 
+/// What precedes `offset` on its line, as far back as about `reach` bytes. Many places on one long
+/// line then cost no more than on short ones.
+pub fn line_before(text: &str, offset: usize, reach: usize) -> &str {
+    let near = &text[text.floor_char_boundary(offset.saturating_sub(reach))..offset];
+    &near[line_at(near, near.len())]
+}
+
 /// Each line of `within` without its break, and the offset at which the next one starts.
 pub fn lines(text: &str, within: Span) -> impl Iterator<Item = (Span, usize)> + Clone {
     let bytes = &text.as_bytes()[..within.end];
@@ -119,6 +126,14 @@ pub fn without_lone_returns(text: &str) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_line_before_ends_at_any_break_and_splits_no_character() {
+        for text in ["a\néb|c", "a\r\néb|c", "a\réb|c"] {
+            let at = text.find('|').unwrap();
+            assert_eq!([9, 2, 1].map(|reach| line_before(text, at, reach)), ["éb", "éb", "b"]);
+        }
+    }
 
     #[test]
     fn breaks_at_each_kind_of_line_end() {

@@ -9,7 +9,6 @@ use skillsift_syntax::{Span, Style, yaml};
 use super::navigation::{Subject, may_mention};
 use super::{Editor, Member, Page};
 use crate::references::FileReference;
-use crate::snapshot::EntryKind;
 use crate::words::{code, slug};
 use crate::{Edit, Item, path};
 
@@ -147,9 +146,7 @@ impl Page<'_> {
     fn refuse_links(&self, entry: &str) -> Result<(), String> {
         let tree = self.editor.tree;
         let routes = self.item().seats.iter().flat_map(|seat| path::ancestors(&seat.path).take(2));
-        let mut links = routes.filter(|route| {
-            tree.list(path::folder(route)).kind_of(path::name(route)) == Some(EntryKind::Link)
-        });
+        let mut links = routes.filter(|route| tree.is_link(route));
         match links.find(|link| {
             tree.resolve(link, "").is_ok_and(|target| path::is_within(&target.path, entry))
         }) {

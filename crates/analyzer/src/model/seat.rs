@@ -5,7 +5,6 @@ use std::sync::Arc;
 use skillsift_hosts::{Defect, Kind};
 
 use super::{Claim, Scope, manifest};
-use crate::snapshot::EntryKind;
 use crate::{Tree, path};
 
 /// Endings under which people save a file that a host wants under another.
@@ -105,7 +104,7 @@ impl Candidate<'_> {
 
     /// Moving a skill down into such a folder is how people switch it off.
     fn is_parked(&self) -> bool {
-        let top = self.below.split('/').next().unwrap_or_default();
+        let top = path::first_name(self.below);
         top.starts_with('_') || ["archive", "archived", "disabled", "deprecated"].contains(&top)
     }
 
@@ -130,8 +129,8 @@ impl Candidate<'_> {
             Defect::InRoot => self.depth() == 0 && !matches!(self.claim.scope, Scope::Package(_)),
             Defect::HiddenFolder => self.is_hidden(),
             Defect::FileNameCase => self.actual != self.wanted,
-            Defect::LinkedFile => is_link(tree, self.path),
-            Defect::LinkedFolder => self.folders > 0 && is_link(tree, path::folder(self.path)),
+            Defect::LinkedFile => tree.is_link(self.path),
+            Defect::LinkedFolder => self.folders > 0 && tree.is_link(path::folder(self.path)),
             _ => false,
         }
     }
@@ -151,9 +150,4 @@ impl Candidate<'_> {
     fn is_misnamed(&self) -> bool {
         !self.actual.eq_ignore_ascii_case(self.wanted)
     }
-}
-
-fn is_link(tree: &Tree, path: &str) -> bool {
-    tree.folder(path::folder(path))
-        .is_some_and(|(_, listing)| listing.kind_of(path::name(path)) == Some(EntryKind::Link))
 }

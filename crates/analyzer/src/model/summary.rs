@@ -79,7 +79,7 @@ impl Summary {
     }
 
     /// A manifest goes by the skill that it holds.
-    pub(crate) fn take_skill(&mut self, skill: &Document<'_>) {
+    pub fn take_skill(&mut self, skill: &Document<'_>) {
         if let Some(name) = skill.value("name") {
             name.clone_into(&mut self.name);
         }

@@ -1,6 +1,6 @@
 //! The Markdown and shell syntax around a mention.
 
-use skillsift_syntax::{BlockKind, Span};
+use skillsift_syntax::{BlockKind, Span, line_before};
 
 use super::{Marker, Mention};
 use crate::{File, path};
@@ -134,8 +134,6 @@ impl Mention<'_> {
 
     /// The nearest part of its line before it.
     pub fn line_before<'t>(&self, text: &'t str) -> &'t str {
-        let before =
-            &text[text.floor_char_boundary(self.span.start.saturating_sub(REACH))..self.span.start];
-        before.rsplit(['\n', '\r']).next().unwrap_or(before)
+        line_before(text, self.span.start, REACH)
     }
 }

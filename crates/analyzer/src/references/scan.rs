@@ -3,7 +3,7 @@
 //! A search for `/`, `.` and `]` finds the candidates, and each is then widened to its ends. No
 //! byte is looked at more than a bounded number of times.
 
-use skillsift_syntax::{Span, first_place};
+use skillsift_syntax::{Span, first_place, line_before};
 use unicode_normalization::char::is_combining_mark;
 
 use super::endings::{has_ending, starts_with_ending};
@@ -32,7 +32,7 @@ pub(crate) fn mentions_and_urls(
 }
 
 /// What a byte can be in a path.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
     Plain,
     /// Also found in variables, patterns, addresses and emphasis.
@@ -161,9 +161,7 @@ impl<'a> Scanner<'a> {
 
     /// Whether the `]` closes a label that starts its line.
     fn is_label(&self, bracket: usize) -> bool {
-        let before =
-            &self.text[self.text.floor_char_boundary(bracket.saturating_sub(100))..bracket];
-        let line = before.rsplit(['\n', '\r']).next().unwrap_or(before).trim_start();
+        let line = line_before(self.text, bracket, 100).trim_start();
         line.starts_with('[') && !line.starts_with("[^") && !line.contains(']')
     }
 

@@ -161,9 +161,16 @@ impl Tree {
 
     /// Whether anything is at `written` below `folder`, even a link to nothing.
     pub fn has(&self, folder: &str, written: &str) -> bool {
-        let path = path::join(folder, written);
-        self.folder(path::folder(&path))
-            .is_some_and(|(_, listing)| listing.kind_of(path::name(&path)).is_some())
+        self.kind_at(&path::join(folder, written)).is_some()
+    }
+
+    /// Whether the last name of `path` is a link.
+    pub fn is_link(&self, path: &str) -> bool {
+        self.kind_at(path) == Some(EntryKind::Link)
+    }
+
+    fn kind_at(&self, path: &str) -> Option<EntryKind> {
+        self.folder(path::folder(path))?.1.kind_of(path::name(path))
     }
 
     /// The bytes of the regular file that `path` leads to within `boundary`.

@@ -11,7 +11,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::model::decode;
 use skillsift_analyzer::rules::load::cause;
 use skillsift_analyzer::rules::setup::INVALID_CONFIGURATION;
-use skillsift_analyzer::snapshot::EntryKind;
 use skillsift_analyzer::{
     Checked, Configuration, Document, Finding, Item, Location, MAX_FILE_BYTES, Settings, Tree,
     check, path, suppression, words,
@@ -140,7 +139,7 @@ impl Config {
             checked.findings.retain(|finding| !places.contains(&place(finding)));
             checked.findings.extend(screened);
         }
-        if tree.list(item.folder()).kind_of(path::name(&item.path)) == Some(EntryKind::Link) {
+        if tree.is_link(&item.path) {
             // Other hosts may read the same text from another place, under another name.
             for finding in checked.findings.iter_mut().filter(|it| it.location.path == item.path) {
                 finding.fix.take_if(|fix| !fix.safe);

@@ -2,7 +2,7 @@
 
 use memchr::memchr_iter;
 use skillsift_hosts::{Kind, Severity};
-use skillsift_syntax::Span;
+use skillsift_syntax::{Span, line_before};
 
 use super::{fence_language, is_shown, subjects};
 use crate::references::is_shell;
@@ -148,10 +148,10 @@ fn numbered(file: &File<'_>, at: usize, deletes: bool) -> Option<Numbered> {
     if is_safe && !deletes {
         return None;
     }
-    let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
-    let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
+    let line = line_before(text, at, REACH);
     let language = fence_language(file, at);
     let in_code = language.is_some() || file.markdown.get().code_span_at(at).is_some();
+    let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
     let program = before.rsplit_once("awk ").map(|(_, program)| program);
     let meant_as =
         if in_code && program.is_some_and(|program| program.matches('\'').count() % 2 == 1) {
@@ -224,8 +224,7 @@ fn is_illustration(file: &File<'_>, found: &Numbered) -> bool {
             found.meant_as == Use::Price || !is_shell(language) || is_shown(file, found.span)
         }
         None => {
-            let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
-            let line = before.rsplit('\n').next().unwrap_or(before);
+            let line = line_before(text, at, REACH);
             let is_quoted = found.meant_as == Use::Price && line.matches('"').count() % 2 == 1;
             is_quoted || Wording::around(file, found.span).is_example
         }

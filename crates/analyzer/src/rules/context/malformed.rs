@@ -2,7 +2,7 @@
 
 use memchr::memchr_iter;
 use skillsift_hosts::{ContextLines, Severity};
-use skillsift_syntax::Span;
+use skillsift_syntax::{Span, line_before};
 
 use super::{fence_language, is_shown, subjects};
 use crate::rule::declare_rule;
@@ -87,9 +87,7 @@ fn slip(file: &File<'_>, mark: usize) -> Option<Slip> {
         .split(['\n', '\r'])
         .next()?
         .trim_end();
-    let before = text[text.floor_char_boundary(mark.saturating_sub(MAX_LINE))..mark]
-        .rsplit(['\n', '\r'])
-        .next()?;
+    let before = line_before(text, mark, MAX_LINE);
     let is_free = before.is_empty() || before.ends_with(char::is_whitespace);
     let follows_label = |before: &str| {
         before.trim_matches([' ', '-', '*']).is_empty()

@@ -2,6 +2,7 @@
 
 use memchr::memmem;
 use skillsift_hosts::{HostSet, Severity};
+use skillsift_syntax::line_before;
 
 use super::fence_language;
 use super::variables::{fills, variable_at};
@@ -56,8 +57,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let in_shell = matches!(language, Some("bash" | "sh" | "shell" | "zsh"));
         let joins_a_word =
             text[span.end..].starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '[');
-        let before = text[..span.start].bytes().rev().take(200).take_while(|&byte| byte != b'\n');
-        let in_backticks = before.filter(|&byte| byte == b'`').count() % 2 == 1;
+        let in_backticks = line_before(text, span.start, 200).matches('`').count() % 2 == 1;
         let in_template = language.is_some() && !in_shell && in_backticks
             || matches!(language, Some("js" | "javascript" | "ts" | "typescript" | "jsx" | "tsx"));
         if let Some(meant) = suggest::nearest(written, own).filter(|_| language.is_none()) {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use memchr::{memchr_iter, memmem};
 use skillsift_hosts::{ContextLines, Host, Kind, Severity, Variable, VariableMeaning};
-use skillsift_syntax::Span;
+use skillsift_syntax::{Span, line_before};
 
 use super::{fence_language, is_shown, subjects};
 use crate::references::is_shell;
@@ -141,8 +141,7 @@ fn is_relied_on(file: &File<'_>, span: Span, is_folder: bool) -> bool {
 /// The variable fills a slot, as in "Target: $ARGUMENTS", and no sentence or command needs it.
 fn is_aside(file: &File<'_>, span: Span) -> bool {
     let before = file.text[..span.start].trim_end_matches([' ', '`', '*', '"']);
-    let start = before.floor_char_boundary(before.len().saturating_sub(80));
-    let line = before[start..].rsplit('\n').next().unwrap_or_default();
+    let line = line_before(before, before.len(), 80);
     let label = line.rsplit(". ").next().unwrap_or(line);
     let is_labelled = label.ends_with(':') && label.split_whitespace().count() <= 3;
     fence_language(file, span.start).is_none() && (is_labelled || before.ends_with('('))
