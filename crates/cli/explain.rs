@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use skillsift_analyzer::{Category, Selector, rules};
+use skillsift_rules as rules;
+use skillsift_rules::{Category, Selector};
 
 use crate::Status;
 use crate::output::to_stdout;

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use skillsift_analyzer::inventory::{Inventory, Question};
-use skillsift_analyzer::{HostChoice, Settings, Tree};
+use skillsift_inventory::{Inventory, Question};
+use skillsift_model::{HostChoice, Tree};
 use skillsift_project::{Search, WithMovedHomes, discover, home_directory, working_directory};
 use skillsift_report::InventoryReport;
+use skillsift_rules::Settings;
 
 use crate::output::to_stdout;
 use crate::{Status, options};

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
-use skillsift_analyzer::{HostChoice, path};
 use skillsift_hosts::{HostId, Severity};
+use skillsift_model::{HostChoice, path};
 use skillsift_project::snapshot_path;
 
 use crate::Status;

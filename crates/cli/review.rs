@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
-use skillsift_analyzer::snapshot::EntryKind;
+use skillsift_model::snapshot::EntryKind;
 use skillsift_registry::{Examiner, Package, Review};
 
 use crate::Status;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
-use skillsift_analyzer::Settings;
 use skillsift_registry::Examiner;
 use skillsift_registry::scan::{Existing, Plan, Scan};
+use skillsift_rules::Settings;
 
 use crate::{Status, options};
 

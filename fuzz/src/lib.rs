@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use skillsift_analyzer::snapshot::Memory;
-use skillsift_analyzer::suppression::{self, Reach};
-use skillsift_analyzer::{Finding, HostChoice, Location, Settings, Tree, path};
+use skillsift_model::snapshot::Memory;
+use skillsift_model::{HostChoice, Location, Tree, path};
 use skillsift_project::{Config, FixOptions, Fixer, Search, discover, run};
+use skillsift_rules::suppression::Reach;
+use skillsift_rules::{Finding, Settings, suppression};
 use skillsift_syntax::Span;
 
 const ROOT: &str = "/project";

@@ -17,7 +17,7 @@
 use std::fs;
 use std::path::Path;
 
-use skillsift_analyzer::Finding;
+use skillsift_rules::Finding;
 
 use crate::project::{Content, Project, absolute};
 

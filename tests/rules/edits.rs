@@ -2,9 +2,11 @@
 
 use fastrand::Rng;
 use serde_yaml::{Mapping, Value};
-use skillsift_analyzer::suppression::{self, Reach};
-use skillsift_analyzer::{Document, Finding, fixes};
+use skillsift_analyzer::fixes;
 use skillsift_hosts::{Format, Severity};
+use skillsift_model::Document;
+use skillsift_rules::suppression::Reach;
+use skillsift_rules::{Finding, suppression};
 use skillsift_syntax::line_at;
 
 use crate::case;

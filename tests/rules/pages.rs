@@ -1,6 +1,7 @@
 //! The examples on each rule's page do what the page says.
 
-use skillsift_analyzer::{Rule, Selector, rules};
+use skillsift_rules as rules;
+use skillsift_rules::{Rule, Selector};
 
 use crate::project::{Content, Project};
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use skillsift_analyzer::snapshot::Memory;
-use skillsift_analyzer::{Finding, HostChoice, Settings, Tree, path};
+use skillsift_model::snapshot::Memory;
+use skillsift_model::{HostChoice, Tree, path};
 use skillsift_project::{Config, Search, discover, run};
+use skillsift_rules::{Finding, Settings};
 
 const ROOT: &str = "/project";
 

@@ -4,15 +4,12 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use skillsift_hosts::Severity;
+use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, Tree, decode, manifest};
+use skillsift_rules as rules;
+use skillsift_rules::collision::Rivals;
+use skillsift_rules::{Context, Finding, Profile, Settings, Summary, load};
 
-use crate::model::{Bundle, decode, manifest};
-use crate::rules::collision::Rivals;
-use crate::rules::screening::Profile;
-use crate::rules::{self, load};
-use crate::{Context, Document, Finding, Item, Settings, Summary, Tree, embedded, loose};
-
-/// No file larger than this is read.
-pub const MAX_FILE_BYTES: usize = 4 << 20;
+use crate::{embedded, loose};
 
 #[derive(Clone, Debug, Default)]
 pub struct Checked {
@@ -52,13 +49,8 @@ pub fn summarize_rival(
 }
 
 /// The summary, with the findings that decide whether a host loads the item.
-pub(crate) fn check_header(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
+pub fn check_header(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
     guarded(item, || examine(tree, settings, item, read(tree, item), false, false))
-}
-
-/// The findings that need more than one file.
-pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
-    rules::check_across(summaries)
 }
 
 pub(crate) fn guarded(item: &Item, work: impl FnOnce() -> Checked) -> Checked {
@@ -113,14 +105,14 @@ fn examine(
         rules::check_content(&mut cx);
     }
     let mut summary = Summary::new(item, &document, &targets);
-    for (standing, skipped) in summary.standings.iter_mut().zip(&mut cx.skipped) {
-        standing.skipped = skipped.take();
+    for (status, skipped) in summary.statuses.iter_mut().zip(&mut cx.skipped) {
+        status.skipped = skipped.take();
     }
     summary.suppressions = std::mem::take(&mut cx.suppressions);
     summary.references = std::mem::take(&mut cx.references);
-    summary.links = rules::manifest::links(&cx);
+    summary.links = rules::hosts::links(&cx);
     let mut checked = Checked {
-        findings: cx.take_findings(),
+        findings: rules::finish(&mut cx),
         summary: Some(summary),
         profile: cx.profile.take(),
     };
@@ -132,7 +124,10 @@ fn examine(
         if decoded.damaged && finding.location.path == item.path {
             finding.fix = None;
         }
-        if item.sample && finding.rule.category != crate::Category::Screening && read.is_ok() {
+        if item.sample
+            && finding.rule.category != skillsift_rules::Category::Screening
+            && read.is_ok()
+        {
             finding.severity = Severity::Note;
         }
     }

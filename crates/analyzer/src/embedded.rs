@@ -6,30 +6,16 @@
 use std::sync::Arc;
 
 use skillsift_hosts::{Format, Kind};
-use skillsift_syntax::{Entry, Span, StringMap};
+use skillsift_model::{Bundle, Document, Edit, File, Item, Location, Target};
+use skillsift_rules as rules;
+use skillsift_rules::{Category, Context, Finding};
+use skillsift_syntax::{Span, StringMap};
 
-use crate::model::Bundle;
-use crate::{
-    Category, Checked, Context, Document, Edit, File, Finding, Item, Location, Target, rules,
-};
-
-/// Makes the path of the manifest into that of a Markdown file, which is never read or shown.
-const ENDING: &str = "#embedded.md";
-
-/// A string of a manifest that reaches a model.
-pub(crate) struct Part<'a> {
-    pub(crate) entry: &'a Entry<'a>,
-    /// It is a whole `SKILL.md`, and not only prose.
-    pub(crate) is_skill: bool,
-}
-
-pub(crate) fn is_embedded(item: &Item) -> bool {
-    item.path.ends_with(ENDING)
-}
+use crate::Checked;
 
 /// Adds what the rules say of each part to `checked`, which holds what they said of the manifest.
 pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, in_full: bool) {
-    let mut parts = rules::manifest::parts(outer);
+    let mut parts = rules::hosts::parts(outer);
     if parts.is_empty() {
         return;
     }
@@ -41,12 +27,12 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, in_full: bool) {
         let inside = parts.get(next).is_some_and(|part| part.entry.value.span.contains(start));
         !(inside && finding.rule.category == Category::Screening)
     });
-    let path: Arc<str> = [&outer.item.path, ENDING].concat().into();
+    let path: Arc<str> = [&outer.item.path, Item::EMBEDDED].concat().into();
     // An agent's prompt is read as the agent's, and any text of a manifest as a skill's.
     let host = outer.targets[0].host;
     let (kind, targets) = match outer.item.kind {
         Kind::Agent => (Kind::Agent, outer.targets.to_vec()),
-        _ => (Kind::Skill, vec![Target { host, profile: &host.files["skill"], seat: None }]),
+        _ => (Kind::Skill, vec![Target { host, profile: &host.files["skill"], root_match: None }]),
     };
     let item = Item { kind, format: Format::Markdown, path, ..outer.item.clone() };
     let bundle = Bundle::default();
@@ -64,7 +50,7 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, in_full: bool) {
         let file = &outer.document.file;
         let map = StringMap::new(file.text, &part.entry.value, outer.item.format == Format::Toml);
         let way_back = WayBack { file, map, key: part.entry.key_span };
-        let findings = cx.take_findings();
+        let findings = rules::finish(&mut cx);
         checked.findings.extend(findings.into_iter().map(|finding| way_back.finding(finding)));
         if let Some((whole, own)) = checked.profile.as_mut().zip(cx.profile) {
             whole.absorb(own, |location| way_back.location(location));
@@ -73,7 +59,7 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, in_full: bool) {
             if part.is_skill {
                 summary.take_skill(&document);
             }
-            let skipped = &mut summary.standings[0].skipped;
+            let skipped = &mut summary.statuses[0].skipped;
             *skipped = skipped.take().or(cx.skipped[0].take());
             summary.suppressions.extend(cx.suppressions.into_iter().map(|comment| {
                 let location = way_back.location(comment.location.clone());
@@ -109,7 +95,7 @@ impl WayBack<'_> {
     /// The excerpt stays the line of the value, which is easier to read than its spelling.
     fn location(&self, inner: Location) -> Location {
         match inner.excerpt {
-            _ if !inner.path.ends_with(ENDING) => inner,
+            _ if !inner.path.ends_with(Item::EMBEDDED) => inner,
             None => self.file.locate(self.key),
             excerpt => Location { excerpt, ..self.file.locate(self.map.span(inner.span)) },
         }

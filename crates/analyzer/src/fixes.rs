@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use skillsift_hosts::Format;
+use skillsift_model::{Document, Edit};
+use skillsift_rules::{Finding, Fix};
 use skillsift_syntax::{Entry, Node, ProblemKind, Span, Value};
-
-use crate::{Document, Edit, Finding, Fix};
 
 /// When fixes fail together, at most this many are tried one by one in a pass.
 const MAX_TRIED_SINGLY: usize = 64;
@@ -158,8 +158,8 @@ mod tests {
     use skillsift_hosts::Severity;
 
     use super::*;
-    use crate::Location;
-    use crate::rules::setup::UNUSED_SUPPRESSION;
+    use skillsift_model::Location;
+    use skillsift_rules::setup::UNUSED_SUPPRESSION;
 
     const TEXT: &str = "---\r\nname: a\r\ndescription: one two\r\nlicense: MIT\r\n---\r\nBody\r\n";
 

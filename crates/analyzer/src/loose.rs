@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 
 use skillsift_hosts::{Format, HostId, Kind};
+use skillsift_model::{Bundle, BundleEntry, Document, Item, MAX_FILE_BYTES, Tree, manifest, path};
+use skillsift_rules as rules;
+use skillsift_rules::{Category, Context, Finding, Profile, Settings};
 use skillsift_syntax::Node;
 
+use crate::Checked;
 use crate::check::guarded;
-use crate::model::{Bundle, BundleEntry, manifest};
-use crate::rules::screening::Profile;
-use crate::{
-    Category, Checked, Context, Document, Finding, Item, MAX_FILE_BYTES, Settings, Tree, path,
-    rules,
-};
 
 /// Screens `entries`, which are sorted by path and lie within `root`, as the bundle of a skill
 /// whose main file is empty.
@@ -73,7 +71,7 @@ fn screen(
         format: Format::Markdown,
         path: main_file.into(),
         boundary: root.into(),
-        seats: Vec::new(),
+        root_matches: Vec::new(),
         tentative: false,
         has_bundle: true,
         sample: false,
@@ -86,7 +84,7 @@ fn screen(
         let mut cx = Context::new(tree, settings, &item, &document, &targets, &bundle);
         cx.profile = Some(Profile::default());
         rules::check_content(&mut cx);
-        let mut findings = cx.take_findings();
+        let mut findings = rules::finish(&mut cx);
         findings.retain(|finding| finding.rule.category == Category::Screening);
         Checked { findings, summary: None, profile: cx.profile }
     })

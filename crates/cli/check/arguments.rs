@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, ValueEnum};
-use skillsift_analyzer::{Selector, Settings};
 use skillsift_project::{Choices, FileChoice};
+use skillsift_rules::{Selector, Settings};
 
 use crate::options;
 

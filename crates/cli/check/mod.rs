@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use anstream::eprintln;
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use skillsift_analyzer::snapshot::EntryKind;
-use skillsift_analyzer::{MAX_FILE_BYTES, Source, Tree, path, words};
+use skillsift_model::snapshot::EntryKind;
+use skillsift_model::{MAX_FILE_BYTES, Source, Tree, path, words};
 use skillsift_project::{
     Config, Disk, DiskFrom, FixOptions, Fixer, NewBaseline, Overlay, Run, Search, changed_paths,
     discover, home_directory, repository, working_directory,

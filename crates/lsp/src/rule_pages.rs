@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use rustc_hash::FxHashMap;
-use skillsift_analyzer::Rule;
+use skillsift_rules::Rule;
 use tower_lsp_server::ls_types::Uri;
 
 #[derive(Default)]

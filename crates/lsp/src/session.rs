@@ -5,9 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use skillsift_analyzer::editor::{Page, Place};
-use skillsift_analyzer::model::decode;
-use skillsift_analyzer::{MAX_FILE_BYTES, Source, path};
+use skillsift_editor::{Page, Place};
+use skillsift_model::{MAX_FILE_BYTES, Source, decode, path};
 use skillsift_project::{Disk, snapshot_path};
 use tower_lsp_server::ls_types::*;
 

@@ -9,10 +9,10 @@ use std::io::ErrorKind;
 use anyhow::{Context, Result, anyhow, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use skillsift_analyzer::model::decode;
-use skillsift_analyzer::rules::load::cause;
-use skillsift_analyzer::{Category, Finding, Source, Tree, path, suppression};
 use skillsift_hosts::Severity;
+use skillsift_model::{Source, Tree, decode, path};
+use skillsift_rules::load::cause;
+use skillsift_rules::{Category, Finding, suppression};
 
 use crate::config::is_inside_a_skill;
 use crate::identity::{line_digest, subject};

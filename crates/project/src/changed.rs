@@ -4,8 +4,8 @@ use std::env;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use skillsift_analyzer::snapshot::EntryKind;
-use skillsift_analyzer::{Tree, path};
+use skillsift_model::snapshot::EntryKind;
+use skillsift_model::{Tree, path};
 
 /// Those of `named` that still exist, and the main file of each skill that has lost a file.
 pub fn changed_paths(

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
-use skillsift_analyzer::model::{Claim, Scope, Sighting, claims, claims_above};
-use skillsift_analyzer::snapshot::{EntryKind, Resolved, Unresolved};
-use skillsift_analyzer::{Configuration, Finding, Item, Tree, path};
+use skillsift_model::snapshot::{EntryKind, Resolved, Unresolved};
+use skillsift_model::{
+    FoundFile, Item, Scope, SearchRoot, Tree, path, search_roots, search_roots_above,
+};
+use skillsift_rules::{Configuration, Finding};
 
 use crate::ignores::Ignores;
 use crate::run::each;
@@ -44,15 +46,17 @@ pub fn discover(
     let starts = search.paths.iter().map(|path| start(tree, path, search.working_directory));
     let mut starts = starts.collect::<Result<Vec<_>>>()?;
     starts.retain(|start| !configuration.excludes(&start.written, start.kind == EntryKind::Folder));
-    let user_claims: Vec<_> = match tree.home().filter(|_| search.user) {
-        Some(home) => claims(tree, home, &tree.list(home)).to_vec(),
+    let user_roots: Vec<_> = match tree.home().filter(|_| search.user) {
+        Some(home) => search_roots(tree, home, &tree.list(home)).to_vec(),
         None => Vec::new(),
     };
-    let user_claims = user_claims.into_iter().filter(|claim| matches!(claim.scope, Scope::User));
+    let user_roots =
+        user_roots.into_iter().filter(|search_root| matches!(search_root.scope, Scope::User));
     let mut walked = Walked::default();
-    walked.claims.extend(user_claims.map(|claim| (claim, Arc::from(""))));
+    walked.search_roots.extend(user_roots.map(|search_root| (search_root, Arc::from(""))));
 
-    let mut selected: Vec<_> = walked.claims.iter().map(|(claim, _)| claim.root.clone()).collect();
+    let mut selected: Vec<_> =
+        walked.search_roots.iter().map(|(search_root, _)| search_root.path.clone()).collect();
     selected.extend(starts.iter().flat_map(|start| [start.written.clone(), start.real.clone()]));
     selected.sort_unstable();
     selected.dedup();
@@ -62,7 +66,7 @@ pub fn discover(
     for start in &starts {
         walked = walked.merge(walk_from(&walk, start, &mut siblings_seen));
     }
-    let in_roots = walk_roots(&Walk { in_root: true, ..walk }, &mut walked.claims);
+    let in_roots = walk_roots(&Walk { in_root: true, ..walk }, &mut walked.search_roots);
     let Walked { mut routes, mut findings, .. } = walked.merge(in_roots);
 
     let is_named = |path: &str| selected.binary_search_by(|one| one.as_str().cmp(path)).is_ok();
@@ -76,7 +80,7 @@ pub fn discover(
         let Route { file, boundary, .. } = &routes[0];
         let named = is_named(file);
         let mut item =
-            Item::place(tree, &Sighting { path: file, aliases: &aliases, boundary, named })?;
+            Item::place(tree, &FoundFile { path: file, aliases: &aliases, boundary, named })?;
         // Whoever names a fixture, or links it into a root, wants it judged in full.
         let start = path::ancestors(file).find(|above| is_named(above));
         item.sample |= aliases.is_empty() && start.is_some_and(|start| item.is_fixture(start));
@@ -153,9 +157,9 @@ fn boundary(tree: &Tree, found: &Resolved, working_directory: &str) -> String {
         }
     };
     widen(working_directory);
-    claims_above(tree, &found.path, |claim, seen| {
-        if path::is_within(seen, &claim.root) || path::is_within(&claim.root, seen) {
-            widen(&claim.base);
+    search_roots_above(tree, &found.path, |search_root, seen| {
+        if path::is_within(seen, &search_root.path) || path::is_within(&search_root.path, seen) {
+            widen(&search_root.base);
         }
     });
     widest
@@ -185,15 +189,16 @@ fn walk_from(walk: &Walk<'_>, start: &Start, siblings_seen: &mut Vec<String>) ->
     walked.routes.extend(start.inner.as_deref().map(route));
     let mut in_root = false;
     for path in [&start.written, &start.real] {
-        claims_above(tree, path, |claim, seen| {
-            let holds = path::is_within(seen, &claim.root) || path::is_within(&claim.root, seen);
-            let same_project =
-                path::is_within(&claim.base, &start.boundary) && path::is_within(seen, &claim.base);
-            in_root |= holds && claim.in_use;
-            if holds || (same_project && !matches!(claim.scope, Scope::User)) {
-                let follows_all = holds && matches!(claim.scope, Scope::User);
-                walked.claims.push((
-                    claim.clone(),
+        search_roots_above(tree, path, |search_root, seen| {
+            let holds = path::is_within(seen, &search_root.path)
+                || path::is_within(&search_root.path, seen);
+            let same_project = path::is_within(&search_root.base, &start.boundary)
+                && path::is_within(seen, &search_root.base);
+            in_root |= holds && search_root.in_use;
+            if holds || (same_project && !matches!(search_root.scope, Scope::User)) {
+                let follows_all = holds && matches!(search_root.scope, Scope::User);
+                walked.search_roots.push((
+                    search_root.clone(),
                     if follows_all { "".into() } else { start.boundary.clone() },
                 ));
             }
@@ -229,19 +234,20 @@ fn siblings(tree: &Tree, folder: &str, kind: EntryKind) -> Vec<String> {
 }
 
 /// Everything below the hosts' roots, each root once however many hosts read it.
-fn walk_roots(walk: &Walk<'_>, claims: &mut Vec<(Arc<Claim>, Arc<str>)>) -> Walked {
+fn walk_roots(walk: &Walk<'_>, search_roots: &mut Vec<(Arc<SearchRoot>, Arc<str>)>) -> Walked {
     // A root that is a whole package has been walked as a folder, under the ignore files.
-    claims.retain(|(claim, _)| {
-        *claim.root != *claim.base && (claim.in_use || claim.root.contains("/."))
+    search_roots.retain(|(search_root, _)| {
+        *search_root.path != *search_root.base
+            && (search_root.in_use || search_root.path.contains("/."))
     });
-    claims.sort_unstable_by(|a, b| (&a.0.root, &a.1).cmp(&(&b.0.root, &b.1)));
-    claims.dedup_by(|a, b| a.0.root == b.0.root);
-    let walk_root = |(claim, boundary): &(Arc<Claim>, Arc<str>)| {
-        let (root, mut walked) = (&claim.root, Walked::default());
+    search_roots.sort_unstable_by(|a, b| (&a.0.path, &a.1).cmp(&(&b.0.path, &b.1)));
+    search_roots.dedup_by(|a, b| a.0.path == b.0.path);
+    let walk_root = |(search_root, boundary): &(Arc<SearchRoot>, Arc<str>)| {
+        let (root, mut walked) = (&search_root.path, Walked::default());
         match walk.tree.resolve(root, boundary) {
             _ if walk.configuration.excludes(root, true) => {}
             Ok(Resolved { path, kind: EntryKind::Folder }) => {
-                let in_skill = matches!(claim.scope, Scope::Package(_))
+                let in_skill = matches!(search_root.scope, Scope::Package(_))
                     && walk.tree.list(&path).skill_file().is_some();
                 walked =
                     walk.folder(Place { in_skill, ..Place::start(root, path, boundary.clone()) });
@@ -255,8 +261,8 @@ fn walk_roots(walk: &Walk<'_>, claims: &mut Vec<(Arc<Claim>, Arc<str>)>) -> Walk
         }
         walked
     };
-    match claims.len() < PARALLEL_FROM {
-        true => claims.iter().map(walk_root).fold(Walked::default(), Walked::merge),
-        false => claims.par_iter().map(walk_root).reduce(Walked::default, Walked::merge),
+    match search_roots.len() < PARALLEL_FROM {
+        true => search_roots.iter().map(walk_root).fold(Walked::default(), Walked::merge),
+        false => search_roots.par_iter().map(walk_root).reduce(Walked::default, Walked::merge),
     }
 }

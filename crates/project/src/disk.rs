@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::{env, fs};
 
-use skillsift_analyzer::snapshot::{Entry, EntryKind, Metadata, Source};
+use skillsift_model::snapshot::{Entry, EntryKind, Metadata, Source};
 
 pub struct Disk;
 
@@ -80,9 +80,7 @@ pub struct DiskFrom(pub String);
 
 impl DiskFrom {
     fn shorten<'p>(&self, path: &'p str) -> &'p str {
-        skillsift_analyzer::path::below(path, &self.0)
-            .filter(|rest| !rest.is_empty())
-            .unwrap_or(path)
+        skillsift_model::path::below(path, &self.0).filter(|rest| !rest.is_empty()).unwrap_or(path)
     }
 }
 

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
-use skillsift_analyzer::model::manifest;
-use skillsift_analyzer::rules::load::cause;
-use skillsift_analyzer::{Finding, Item, MAX_FILE_BYTES, Source, Tree, fixes, path};
+use skillsift_analyzer::fixes;
 use skillsift_hosts::Kind;
+use skillsift_model::{Item, MAX_FILE_BYTES, Source, Tree, manifest, path};
+use skillsift_rules::Finding;
+use skillsift_rules::load::cause;
 
 use crate::discover::PARALLEL_FROM;
 use crate::run::{Checking, each};
@@ -237,7 +238,7 @@ impl<'a> Fixer<'a> {
 mod tests {
     use std::fs;
 
-    use skillsift_analyzer::Settings;
+    use skillsift_rules::Settings;
 
     use super::*;
     use crate::snapshot_path;

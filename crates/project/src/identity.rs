@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
-use skillsift_analyzer::{Finding, path};
+use skillsift_model::path;
+use skillsift_rules::Finding;
 
 /// SHA-256 in hexadecimal, of parts that cannot run into each other.
 pub(crate) fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {

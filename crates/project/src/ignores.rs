@@ -6,9 +6,8 @@
 use std::sync::{Arc, OnceLock};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use skillsift_analyzer::model::decode;
-use skillsift_analyzer::snapshot::Listing;
-use skillsift_analyzer::{MAX_FILE_BYTES, Tree, path};
+use skillsift_model::snapshot::Listing;
+use skillsift_model::{MAX_FILE_BYTES, Tree, decode, path};
 
 /// The later one wins.
 const NAMES: [&str; 2] = [".gitignore", ".ignore"];

@@ -2,8 +2,8 @@
 
 use std::{env, io};
 
-use skillsift_analyzer::path;
-use skillsift_analyzer::snapshot::{Entry, EntryKind, Metadata, Source};
+use skillsift_model::path;
+use skillsift_model::snapshot::{Entry, EntryKind, Metadata, Source};
 
 use crate::{Disk, snapshot_path};
 

@@ -6,8 +6,8 @@ use std::ops::Bound;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use rustc_hash::FxHashSet;
-use skillsift_analyzer::path;
-use skillsift_analyzer::snapshot::{Entry, EntryKind, Metadata, Source};
+use skillsift_model::path;
+use skillsift_model::snapshot::{Entry, EntryKind, Metadata, Source};
 
 type Files = BTreeMap<Arc<str>, Arc<[u8]>>;
 

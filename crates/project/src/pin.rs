@@ -11,11 +11,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use skillsift_analyzer::model::{Bundle, claims, decode};
-use skillsift_analyzer::references::REPOSITORY_SIGNS;
-use skillsift_analyzer::snapshot::EntryKind;
-use skillsift_analyzer::{Document, Finding, Location, Tree, path};
 use skillsift_hosts::Format;
+use skillsift_model::references::REPOSITORY_SIGNS;
+use skillsift_model::snapshot::EntryKind;
+use skillsift_model::{Bundle, Document, Location, Tree, decode, path, search_roots};
+use skillsift_rules::Finding;
 use skillsift_syntax::{Span, line_at};
 
 use crate::config::skill_around;
@@ -234,7 +234,7 @@ fn project_around<'a>(tree: &Tree, folder: &'a str) -> &'a str {
     let is_root = |above: &&str| {
         let listing = tree.list(above);
         let next = path::first_name(path::below(folder, above).unwrap_or_default());
-        !claims(tree, above, &listing).is_empty()
+        !search_roots(tree, above, &listing).is_empty()
             || matches!(next, "skills" | "agents" | "commands")
             || REPOSITORY_SIGNS.iter().any(|sign| listing.kind_of(sign).is_some())
     };

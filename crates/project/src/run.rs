@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use skillsift_analyzer::rules::collision::Rivals;
-use skillsift_analyzer::{
-    Checked, Configuration, Finding, Item, Summary, Tree, check_across, summarize_rival,
-};
+use skillsift_analyzer::{Checked, check_across, summarize_rival};
 use skillsift_hosts::Kind;
+use skillsift_model::{Item, Tree};
+use skillsift_rules::collision::Rivals;
+use skillsift_rules::{Configuration, Finding, Summary};
 
 use crate::discover::PARALLEL_FROM;
 use crate::{Config, Found, Sifted};

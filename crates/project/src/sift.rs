@@ -7,13 +7,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use skillsift_analyzer::rules::load::UNREADABLE_FILE;
-use skillsift_analyzer::rules::screening::NOT_SCREENED;
-use skillsift_analyzer::rules::setup::UNUSED_SUPPRESSION;
-use skillsift_analyzer::snapshot::Unresolved;
-use skillsift_analyzer::suppression::{Suppression, is_protected};
-use skillsift_analyzer::{Category, Configuration, Finding, Summary, Tree, path, rules, words};
 use skillsift_hosts::Severity;
+use skillsift_model::snapshot::Unresolved;
+use skillsift_model::{Tree, path, words};
+use skillsift_rules as rules;
+use skillsift_rules::load::UNREADABLE_FILE;
+use skillsift_rules::screening::NOT_SCREENED;
+use skillsift_rules::setup::UNUSED_SUPPRESSION;
+use skillsift_rules::suppression::{Suppression, is_protected};
+use skillsift_rules::{Category, Configuration, Finding, Summary};
 
 use crate::config::skill_around;
 use crate::discover::PARALLEL_FROM;
@@ -183,9 +185,11 @@ impl Counts {
 mod tests {
     use std::io::ErrorKind;
 
-    use skillsift_analyzer::rules::load::unreadable;
-    use skillsift_analyzer::snapshot::Memory;
-    use skillsift_analyzer::{Location, Selector, Settings};
+    use skillsift_model::Location;
+    use skillsift_model::snapshot::Memory;
+    use skillsift_rules::Selector;
+    use skillsift_rules::Settings;
+    use skillsift_rules::load::unreadable;
 
     use super::*;
 

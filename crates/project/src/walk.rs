@@ -4,11 +4,11 @@ use std::io;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use skillsift_analyzer::model::{Claim, PASSED_OVER, claims, manifest, may_be_item};
-use skillsift_analyzer::rules::load::unreadable;
-use skillsift_analyzer::snapshot::{Entry, EntryKind, Resolved, Unresolved};
-use skillsift_analyzer::{Configuration, Finding, Tree, path};
 use skillsift_hosts::Severity;
+use skillsift_model::snapshot::{Entry, EntryKind, Resolved, Unresolved};
+use skillsift_model::{PASSED_OVER, SearchRoot, Tree, manifest, may_be_item, path, search_roots};
+use skillsift_rules::load::unreadable;
+use skillsift_rules::{Configuration, Finding};
 
 use crate::ignores::Ignores;
 
@@ -33,14 +33,14 @@ pub(crate) struct Route {
 pub(crate) struct Walked {
     pub(crate) routes: Vec<Route>,
     /// The roots that the walked folders set up, each with its project's boundary.
-    pub(crate) claims: Vec<(Arc<Claim>, Arc<str>)>,
+    pub(crate) search_roots: Vec<(Arc<SearchRoot>, Arc<str>)>,
     pub(crate) findings: Vec<Finding>,
 }
 
 impl Walked {
     pub(crate) fn merge(mut self, other: Self) -> Self {
         self.routes.extend(other.routes);
-        self.claims.extend(other.claims);
+        self.search_roots.extend(other.search_roots);
         self.findings.extend(other.findings);
         self
     }
@@ -110,8 +110,10 @@ impl Walk<'_> {
         }
         if !self.in_root {
             place.ignores = place.ignores.inside(&place.real, &listing);
-            let found = claims(self.tree, &place.real, &listing).iter();
-            walked.claims.extend(found.map(|claim| (claim.clone(), place.boundary.clone())));
+            let found = search_roots(self.tree, &place.real, &listing).iter();
+            walked
+                .search_roots
+                .extend(found.map(|search_root| (search_root.clone(), place.boundary.clone())));
         }
         let folders: Vec<_> = listing
             .entries
@@ -153,7 +155,10 @@ impl Walk<'_> {
             }
             _ if self.in_root => !place.in_skill || is_skill(),
             EntryKind::Link => !place.in_skill || may_be_item(&path),
-            _ => may_be_item(&path) || manifest::is_asked_for(self.configuration, &path),
+            _ => {
+                may_be_item(&path)
+                    || manifest::is_asked_for(|| self.configuration.settings(&path).hosts, &path)
+            }
         };
         let ignored = || !place.in_skill && place.ignores.ignores(self.tree, &path, is_folder);
         if !may_matter || ignored() || self.configuration.excludes(&path, is_folder) {

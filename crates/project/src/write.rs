@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 
-use skillsift_analyzer::path;
+use skillsift_model::path;
 
 /// Creates the file, or replaces it and keeps its mode.
 pub(crate) fn replace(file: &str, bytes: &[u8]) -> io::Result<()> {

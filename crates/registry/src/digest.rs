@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use skillsift_analyzer::snapshot::{Entry, EntryKind, Metadata};
-use skillsift_analyzer::{Source, Tree, path};
+use skillsift_model::snapshot::{Entry, EntryKind, Metadata};
+use skillsift_model::{Source, Tree, path};
 use skillsift_project::archive::MAX_BYTES;
 
 /// Past this many bytes of one package, hashing it would hold up a scan.

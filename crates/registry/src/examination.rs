@@ -6,17 +6,18 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
-use skillsift_analyzer::model::{Bundle, BundleEntry, Sighting, decode};
-use skillsift_analyzer::rules::package;
-use skillsift_analyzer::snapshot::EntryKind;
-use skillsift_analyzer::{
-    self as analyzer, Checked, Configuration, Document, Finding, Location, MAX_FILE_BYTES, Summary,
-    Tree, path, words,
-};
+use skillsift_analyzer as analyzer;
+use skillsift_analyzer::Checked;
 use skillsift_hosts::{Format, HostId};
+use skillsift_model::snapshot::EntryKind;
+use skillsift_model::{
+    self as model, Bundle, BundleEntry, Document, FoundFile, Location, MAX_FILE_BYTES, Tree,
+    decode, path, words,
+};
 use skillsift_project::Config;
 use skillsift_project::archive::Fault;
 use skillsift_report::JsonFinding;
+use skillsift_rules::{Configuration, Finding, Summary, package};
 
 use crate::digest::{Contents, Witness};
 use crate::mount::Mount;
@@ -124,7 +125,7 @@ impl Examination<'_> {
     fn item(
         &self,
         kind: Kind,
-        item: &analyzer::Item,
+        item: &model::Item,
         summary: Summary,
         conduct: Conduct,
         contents: &Contents,
@@ -132,7 +133,7 @@ impl Examination<'_> {
         let path = self.show(if item.has_bundle { item.folder() } else { &item.path });
         let own = contents.part(&path);
         let loading =
-            summary.standings.iter().filter(|standing| standing.skipped.is_none() && !item.sample);
+            summary.statuses.iter().filter(|status| status.skipped.is_none() && !item.sample);
         let description = summary.description.as_deref();
         Item {
             kind,
@@ -140,7 +141,7 @@ impl Examination<'_> {
             name: Some(quoted(&summary.name)),
             description: description.map(quoted),
             source: summary.source.as_deref().map(quoted),
-            hosts: loading.map(|standing| standing.target.id().as_str().to_owned()).collect(),
+            hosts: loading.map(|status| status.target.id().as_str().to_owned()).collect(),
             tokens: Tokens {
                 listing: [&summary.name, description.unwrap_or_default()]
                     .map(words::estimate_tokens)
@@ -228,7 +229,7 @@ impl Examination<'_> {
     }
 }
 
-fn read_json(tree: &Tree, item: &analyzer::Item) -> Option<Value> {
+fn read_json(tree: &Tree, item: &model::Item) -> Option<Value> {
     let bytes = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES).ok()?;
     serde_json::from_str(decode(&bytes).text.trim_start_matches('\u{feff}')).ok()
 }
@@ -249,9 +250,9 @@ fn marked(location: &Location) -> Option<&str> {
 }
 
 /// What the file is, with nothing in its bundle passed over.
-pub fn place(tree: &Tree, path: &str, boundary: &str, named: bool) -> Option<analyzer::Item> {
-    let item = analyzer::Item::place(tree, &Sighting { path, aliases: &[], boundary, named })?;
-    Some(analyzer::Item { untrusted: true, ..item })
+pub fn place(tree: &Tree, path: &str, boundary: &str, named: bool) -> Option<model::Item> {
+    let item = model::Item::place(tree, &FoundFile { path, aliases: &[], boundary, named })?;
+    Some(model::Item { untrusted: true, ..item })
 }
 
 /// A manifest is no item of its own, except Wire's, which carries the skill inside it.
@@ -264,6 +265,6 @@ pub fn kind_of(summary: &Summary) -> Option<Kind> {
 }
 
 fn is_wire_manifest(summary: &Summary) -> bool {
-    let is_for_wire = summary.standings.iter().any(|standing| standing.target.id() == HostId::Wire);
+    let is_for_wire = summary.statuses.iter().any(|status| status.target.id() == HostId::Wire);
     is_for_wire && summary.kind == skillsift_hosts::Kind::Manifest
 }

@@ -4,11 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use skillsift_analyzer::snapshot::{EntryKind, Resolved};
-use skillsift_analyzer::{Configuration, Finding, Settings, Tree, path, summarize};
+use skillsift_analyzer::summarize;
+use skillsift_model::snapshot::{EntryKind, Resolved};
+use skillsift_model::{Tree, path};
 use skillsift_project::archive::is_archive;
 use skillsift_project::{Choices, Config, DiskFrom, FileChoice, snapshot_path, working_directory};
 use skillsift_report::sanitize;
+use skillsift_rules::{Configuration, Finding, Settings};
 
 use crate::examination::{Examination, kind_of, place};
 use crate::mount::Mount;

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
-use skillsift_analyzer::model::{BundleEntry, decode};
-use skillsift_analyzer::snapshot::{self, EntryKind, Memory, Metadata};
-use skillsift_analyzer::{Document, Item, MAX_FILE_BYTES, Source, Tree, path};
 use skillsift_hosts::Format;
+use skillsift_model::snapshot::{EntryKind, Memory, Metadata};
+use skillsift_model::{
+    BundleEntry, Document, Item, MAX_FILE_BYTES, Source, Tree, decode, path, snapshot,
+};
 use skillsift_project::archive::{Archive, Entry, Fault, MAX_DEPTH};
 
 /// A package's place in a tree, and all that it holds.
@@ -69,7 +70,11 @@ impl Mount {
         let collection =
             above().take(4).find(|folder| path::name(folder) == "skills").map(path::folder);
         let is_project = |folder: &&str| {
-            collection == Some(folder) || item.seats.iter().any(|seat| *seat.claim.base == **folder)
+            collection == Some(folder)
+                || item
+                    .root_matches
+                    .iter()
+                    .any(|root_match| *root_match.search_root.base == **folder)
         };
         let project = above().find(is_repository).or_else(|| above().filter(is_project).last());
         project.unwrap_or(&self.root).to_owned()

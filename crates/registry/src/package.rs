@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use skillsift_analyzer::path;
+use skillsift_model::path;
 use skillsift_report::JsonFinding;
 use skillsift_screen::Effect;
 
@@ -84,7 +84,7 @@ impl Package {
     /// package unpacks the rest as well, so each record answers for that too.
     pub(crate) fn into_records(mut self) -> Vec<Record> {
         if self.items.is_empty() {
-            self.items.push(Item::standing_for(&self));
+            self.items.push(Item::status_for(&self));
         }
         self.answer_for_inner_items();
         // With thousands of items, each can carry only the worst of the rest.
@@ -114,7 +114,7 @@ impl Package {
 }
 
 impl Item {
-    fn standing_for(package: &Package) -> Self {
+    fn status_for(package: &Package) -> Self {
         Self {
             kind: Kind::Skill,
             path: package.path.clone(),

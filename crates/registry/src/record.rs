@@ -5,10 +5,10 @@
 
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
-use skillsift_analyzer::Category;
 use skillsift_hosts::Severity;
 use skillsift_report::JsonFinding;
-use skillsift_screen::mask_secrets;
+use skillsift_rules::Category;
+use skillsift_secrets::mask_secrets;
 use skillsift_syntax::Unit;
 
 pub const VERSION: u32 = 1;

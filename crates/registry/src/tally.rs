@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use skillsift_analyzer::words;
+use skillsift_model::words;
 
 use crate::record::{Kind, Verdict};
 use crate::style::{self, DIM};

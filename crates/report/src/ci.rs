@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use serde_json::json;
-use skillsift_analyzer::{Finding, path};
 use skillsift_hosts::Severity;
+use skillsift_model::path;
 use skillsift_project::fingerprints;
+use skillsift_rules::Finding;
 
 use crate::json::write_array;
 use crate::{Report, sanitize};

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use similar::{ChangeTag, TextDiff};
-use skillsift_screen::mask_secrets;
+use skillsift_secrets::mask_secrets;
 
 use crate::sanitize;
 use crate::style::BOLD;

@@ -4,9 +4,10 @@
 use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
-use skillsift_analyzer::{Finding, Fix, Location, path};
 use skillsift_hosts::Severity;
-use skillsift_screen::mask_secrets;
+use skillsift_model::{Location, path};
+use skillsift_rules::{Finding, Fix};
+use skillsift_secrets::mask_secrets;
 
 use crate::Report;
 

@@ -1,7 +1,8 @@
 //! What every format is given.
 
-use skillsift_analyzer::{Finding, Location, path};
+use skillsift_model::{Location, path};
 use skillsift_project::Counts;
+use skillsift_rules::Finding;
 
 /// The outcome of a check. Each format is a `write_` method.
 #[derive(Clone, Copy)]

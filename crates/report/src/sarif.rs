@@ -5,12 +5,10 @@ use std::io::{self, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use skillsift_analyzer::model::decode;
-use skillsift_analyzer::rules::setup::INVALID_CONFIGURATION;
-use skillsift_analyzer::{
-    Category, Edit, File, Finding, Location, MAX_FILE_BYTES, Rule, Tree, path,
-};
+use skillsift_model::{Edit, File, Location, MAX_FILE_BYTES, Tree, decode, path};
 use skillsift_project::fingerprints;
+use skillsift_rules::setup::INVALID_CONFIGURATION;
+use skillsift_rules::{Category, Finding, Rule};
 use skillsift_syntax::Position;
 
 use crate::ci::words;

@@ -10,8 +10,9 @@ use anstyle::{AnsiColor, Reset, Style};
 use codespan_reporting::diagnostic::{self, Diagnostic, Label, LabelStyle};
 use codespan_reporting::files::{Error, Files};
 use codespan_reporting::term::{self, Config, WriteStyle};
-use skillsift_analyzer::{Finding, Location};
 use skillsift_hosts::Severity;
+use skillsift_model::Location;
+use skillsift_rules::Finding;
 use skillsift_syntax::Position;
 
 use crate::style::{BOLD, of_severity};

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::Serialize;
-use skillsift_analyzer::{Finding, words};
 use skillsift_hosts::Severity;
+use skillsift_model::words;
 use skillsift_project::Counts;
+use skillsift_rules::Finding;
 
 use crate::Report;
 use crate::style::{BOLD, DIM, of_severity};

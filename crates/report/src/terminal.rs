@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use skillsift_analyzer::{Category, Finding, Location, words};
 use skillsift_hosts::Severity;
+use skillsift_model::{Location, words};
+use skillsift_rules::{Category, Finding};
 
 use crate::style::{BOLD, DIM, of_severity};
 use crate::text::leading_path;

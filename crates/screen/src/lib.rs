@@ -21,7 +21,6 @@ mod places;
 mod profile;
 mod prose;
 mod script;
-mod secrets;
 mod shell;
 mod suspect;
 mod windows;
@@ -35,7 +34,7 @@ pub use behaviour::{Behaviour, Kind, Level, Screened};
 pub use combine::combine;
 use document::{Document, Language, file_language};
 pub use profile::{Effect, Profile};
-pub use secrets::mask_secrets;
+use skillsift_secrets::{self as secrets, mask_secrets};
 
 /// One file to screen. Every span in a result is a range of `text`.
 #[derive(Clone, Copy, Debug)]

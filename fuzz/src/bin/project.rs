@@ -4,8 +4,8 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use skillsift_analyzer::HostChoice;
 use skillsift_fuzz::Project;
+use skillsift_model::HostChoice;
 
 fuzz_target!(|text: &str| {
     let mut parts = text.split("=== ");

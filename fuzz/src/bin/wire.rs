@@ -3,8 +3,8 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use skillsift_analyzer::HostChoice;
 use skillsift_fuzz::Project;
+use skillsift_model::HostChoice;
 use skillsift_syntax::json;
 
 const HEAD: &str = r#""manifest": 1, "app": { "id": "depot", "name": "Depot", "version": "1" }"#;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use skillsift_analyzer::words::{self, number};
 use skillsift_hosts::{
     BODY, ContextLines, Defect, Format, Host, Identity, Kind, Listing, McpStyle, Outcome, Profile,
 };
+use skillsift_model::words;
+use skillsift_model::words::number;
 
 use super::{Page, capitalized, codes, defects, keys};
 use crate::generated::in_repository;

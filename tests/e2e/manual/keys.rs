@@ -1,7 +1,7 @@
 //! A profile's keys as table rows.
 
-use skillsift_analyzer::words;
 use skillsift_hosts::{Host, Key, LengthUnit, Outcome, Types};
+use skillsift_model::words;
 
 use super::codes;
 

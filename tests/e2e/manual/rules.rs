@@ -1,10 +1,11 @@
 //! A page for each rule, and their index.
 
-use skillsift_analyzer::{Category, Rule, rules};
+use skillsift_rules as rules;
+use skillsift_rules::{Category, Rule};
 
 use super::Page;
 
-const SOURCE: &str = "the doc comments in crates/analyzer/src/rules";
+const SOURCE: &str = "the doc comments in crates/rules/src";
 
 pub fn pages() -> Vec<(String, String)> {
     let pages = rules::all().map(|rule| (format!("docs/rules/{}.md", rule.name), page(rule)));

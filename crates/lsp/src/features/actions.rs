@@ -1,9 +1,10 @@
 //! Quick fixes, suppression comments and fix-all.
 
-use skillsift_analyzer::editor::Changes;
-use skillsift_analyzer::suppression::{self, Reach};
-use skillsift_analyzer::{Edit, Finding};
+use skillsift_editor::Changes;
+use skillsift_model::Edit;
 use skillsift_report::sanitize;
+use skillsift_rules::suppression::Reach;
+use skillsift_rules::{Finding, suppression};
 use tower_lsp_server::ls_types::*;
 
 use crate::capabilities::FIX_ALL;

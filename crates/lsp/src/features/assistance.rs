@@ -1,6 +1,6 @@
 //! Completion, hover and code lenses.
 
-use skillsift_analyzer::editor::{Completion, Offer};
+use skillsift_editor::{Completion, Offer};
 use tower_lsp_server::ls_types::*;
 
 use crate::session::Session;

@@ -9,10 +9,10 @@ use std::mem;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHasher};
-use skillsift_analyzer::Finding;
-use skillsift_analyzer::editor::Place;
+use skillsift_editor::Place;
 use skillsift_hosts::Severity;
 use skillsift_report::sanitize;
+use skillsift_rules::Finding;
 use tower_lsp_server::ls_types::*;
 
 use crate::session::Session;

@@ -1,6 +1,6 @@
 //! Definitions, references, links and symbols.
 
-use skillsift_analyzer::editor::{Link, Symbol};
+use skillsift_editor::{Link, Symbol};
 use skillsift_hosts::{Format, Kind};
 use tower_lsp_server::ls_types::*;
 

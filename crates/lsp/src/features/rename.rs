@@ -1,6 +1,6 @@
 //! Renaming, following moved files, and the workspace edits that they and the code actions make.
 
-use skillsift_analyzer::editor::Changes;
+use skillsift_editor::Changes;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp_server::ls_types::*;
 

@@ -6,9 +6,8 @@ use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io, thread};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use skillsift_analyzer::path;
-use skillsift_analyzer::rules::screening::Memo;
-use skillsift_analyzer::snapshot::{Entry, Metadata, Source};
+use skillsift_model::path;
+use skillsift_model::snapshot::{Cache, Entry, Metadata, Source};
 use skillsift_project::{Disk, Overlay};
 
 /// Between two looks at the disk, the watcher rests at least this long, and this many times as long as a look took.
@@ -17,7 +16,7 @@ const REST_FACTOR: u32 = 100;
 
 pub struct Files {
     pub buffers: Overlay,
-    pub screened: Arc<Memo>,
+    pub screened: Arc<Cache>,
     seen: Mutex<FxHashMap<Arc<str>, Seen>>,
 }
 

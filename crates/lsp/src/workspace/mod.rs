@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
-use skillsift_analyzer::path;
+use skillsift_model::path;
 
 pub use self::files::{Change, Files};
 pub use self::project::Project;

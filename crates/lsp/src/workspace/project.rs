@@ -4,9 +4,11 @@ use std::mem;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use skillsift_analyzer::editor::{Catalog, Editor};
-use skillsift_analyzer::{Checked, Edit, Finding, Item, path};
+use skillsift_analyzer::Checked;
+use skillsift_editor::{Catalog, Editor};
 use skillsift_hosts::Kind;
+use skillsift_model::{Edit, Item, path};
+use skillsift_rules::Finding;
 
 use super::view::{ByItem, Index, View};
 use super::{Change, Files};

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use skillsift_analyzer::editor::Catalog;
-use skillsift_analyzer::{
-    Checked, Configuration, Edit, Finding, Item, Summary, Tree, fixes, path, summarize,
-};
+use skillsift_analyzer::{Checked, fixes, summarize};
+use skillsift_editor::Catalog;
+use skillsift_model::{Edit, Item, Tree, path};
 use skillsift_project::config::FILE_NAME;
 use skillsift_project::{Choices, Config, Found, Overlay, Search, discover, home_directory};
+use skillsift_rules::{Configuration, Finding, Summary};
 use skillsift_syntax::Span;
 
 use super::Files;
@@ -41,8 +41,9 @@ impl View {
     pub fn load(files: &Arc<Files>, root: &str, folder: &str) -> Self {
         // Folders above the project change all the time, so only this name is watched there.
         path::ancestors(folder).for_each(|above| files.watch(&path::join(above, FILE_NAME)));
-        let tree =
-            Arc::new(Tree::new(files.clone(), home_directory()).with_memo(files.screened.clone()));
+        let tree = Arc::new(
+            Tree::new(files.clone(), home_directory()).with_lasting_cache(files.screened.clone()),
+        );
         let config = Arc::new(Config::load(&tree, folder, Choices::default()));
         Self { root: root.to_owned(), folder: folder.to_owned(), tree, config }
     }

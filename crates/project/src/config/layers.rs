@@ -3,8 +3,10 @@
 use std::sync::OnceLock;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use skillsift_analyzer::{HostChoice, Selector, Settings, rules};
 use skillsift_hosts::Severity;
+use skillsift_model::HostChoice;
+use skillsift_rules as rules;
+use skillsift_rules::{Selector, Settings};
 use skillsift_syntax::{Entry, Node};
 
 /// Patterns in the syntax of `.gitignore`. One that matches a folder matches all below it.

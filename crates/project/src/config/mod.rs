@@ -8,14 +8,12 @@ mod shape;
 mod validate;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use skillsift_analyzer::model::decode;
-use skillsift_analyzer::rules::load::cause;
-use skillsift_analyzer::rules::setup::INVALID_CONFIGURATION;
-use skillsift_analyzer::{
-    Checked, Configuration, Document, Finding, Item, Location, MAX_FILE_BYTES, Settings, Tree,
-    check, path, suppression, words,
-};
+use skillsift_analyzer::{Checked, check};
 use skillsift_hosts::{Format, Severity};
+use skillsift_model::{Document, Item, Location, MAX_FILE_BYTES, Tree, decode, path, words};
+use skillsift_rules::load::cause;
+use skillsift_rules::setup::INVALID_CONFIGURATION;
+use skillsift_rules::{Configuration, Finding, Settings, suppression};
 use skillsift_syntax::Node;
 
 use self::layers::{Layers, Patterns};

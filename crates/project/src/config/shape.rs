@@ -1,8 +1,9 @@
 //! What `skillsift.toml` may hold. Its validation and its JSON Schema both come from here.
 
 use serde_json::{Map, Value, json};
-use skillsift_analyzer::{HostChoice, Selector};
 use skillsift_hosts::{HostId, Severity};
+use skillsift_model::HostChoice;
+use skillsift_rules::Selector;
 
 pub(super) const VERSION: u32 = 1;
 

@@ -1,9 +1,10 @@
 //! Mistakes in `skillsift.toml`, each with its place and what was probably meant.
 
 use ignore::gitignore::GitignoreBuilder;
-use skillsift_analyzer::rules::setup::INVALID_CONFIGURATION;
-use skillsift_analyzer::{Document, Edit, Finding, MAX_FINDINGS, suggest, words};
 use skillsift_hosts::Severity;
+use skillsift_model::{Document, Edit, suggest, words};
+use skillsift_rules::setup::INVALID_CONFIGURATION;
+use skillsift_rules::{Finding, MAX_FINDINGS};
 use skillsift_syntax::{Entry, Node, ProblemKind, Span, Value};
 
 use super::shape::{FILE, Key, Names, Shape, VERSION};

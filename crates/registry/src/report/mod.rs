@@ -16,8 +16,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use skillsift_analyzer::words;
 use skillsift_hosts::Severity;
+use skillsift_model::words;
 
 use self::corpus::Corpus;
 use self::signals::Signal;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use skillsift_analyzer::words;
+use skillsift_model::words;
 use skillsift_report::sanitize;
 
 use super::Report;

@@ -36,7 +36,7 @@ struct Document<'a> {
     declared_effects: Option<Vec<String>>,
     contacts: Vec<&'a String>,
     /// The first line that shows each effect and each contacted host.
-    evidence: Sightings<'a>,
+    evidence: FoundFiles<'a>,
     load_commands: &'a [Evidence],
     not_screened: &'a [NotScreened],
     findings: &'a [JsonFinding],
@@ -45,7 +45,7 @@ struct Document<'a> {
 }
 
 #[derive(Serialize)]
-struct Sightings<'a> {
+struct FoundFiles<'a> {
     effects: BTreeMap<&'static str, &'a Evidence>,
     contacts: &'a BTreeMap<String, Evidence>,
 }
@@ -91,7 +91,7 @@ impl Review {
             effects: conduct.effect_names(),
             declared_effects: self.declared_effects(),
             contacts: conduct.contacts.keys().collect(),
-            evidence: Sightings {
+            evidence: FoundFiles {
                 effects: conduct
                     .effects
                     .iter()

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use anstyle::Style;
-use skillsift_analyzer::{path, words};
 use skillsift_hosts::Severity;
+use skillsift_model::{path, words};
 use skillsift_report::{JsonFinding, sanitize};
 use skillsift_screen::Effect;
 

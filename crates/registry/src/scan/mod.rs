@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rustc_hash::FxHashMap;
-use skillsift_analyzer::{path, words};
 use skillsift_hosts::Severity;
+use skillsift_model::{path, words};
 use skillsift_report::sanitize;
 
 pub use self::output::{Existing, open as open_output};

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
-use skillsift_analyzer::path;
-use skillsift_analyzer::snapshot::{Entry, EntryKind};
+use skillsift_model::path;
+use skillsift_model::snapshot::{Entry, EntryKind};
 use skillsift_project::archive::is_archive;
 
 use crate::Examiner;

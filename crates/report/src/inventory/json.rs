@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use skillsift_analyzer::inventory::{Budget, Reach, Row, State};
-use skillsift_analyzer::path;
+use skillsift_inventory::{Budget, Reach, Row, State};
+use skillsift_model::path;
 
 use super::InventoryReport;
 

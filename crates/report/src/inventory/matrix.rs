@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use skillsift_analyzer::inventory::{Row, State};
+use skillsift_inventory::{Row, State};
 
 use super::grid::{self, Cell, Line};
 use super::{InventoryReport, style_of};

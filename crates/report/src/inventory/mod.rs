@@ -6,9 +6,10 @@ mod matrix;
 mod tables;
 
 use anstyle::{AnsiColor, Style};
-use skillsift_analyzer::inventory::{Inventory, State};
-use skillsift_analyzer::{Finding, path};
 use skillsift_hosts::Severity;
+use skillsift_inventory::{Inventory, State};
+use skillsift_model::path;
+use skillsift_rules::Finding;
 
 use crate::style::{DIM, of_severity};
 

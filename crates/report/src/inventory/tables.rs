@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
-use skillsift_analyzer::inventory::{Budget, HostInventory, Reach, Row, State};
-use skillsift_analyzer::words::{self, number};
 use skillsift_hosts::Severity;
+use skillsift_inventory::{Budget, HostInventory, Reach, Row, State};
+use skillsift_model::words;
+use skillsift_model::words::number;
 
 use super::grid::{self, Cell, Line};
 use super::{InventoryReport, style_of};

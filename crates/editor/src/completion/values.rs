@@ -1,0 +1,195 @@
+//! Values: a key's choices, tools, MCP servers, and the names of skills and agents.
+
+use skillsift_hosts::{Format, Host, Kind, McpStyle, Role, Split, Types};
+use skillsift_rules::tools::configured_servers;
+use skillsift_syntax::{Span, yaml};
+
+use super::{Completion, Offer, word_at};
+use crate::Page;
+use crate::markup::{describe_tool, tool_noun};
+use crate::names::{is_name_character, kinds_for, kinds_in_specifier};
+use crate::page::touches;
+use crate::rename::entry_of;
+use crate::schema::{Definition, definitions};
+
+impl Page<'_> {
+    /// For the value of the last of `keys`, whose text on this line begins at `start`.
+    pub(super) fn values(&self, keys: &[&str], start: usize, offset: usize) -> Vec<Completion> {
+        let text = self.text();
+        let typed = &text[start..offset];
+        let defined = definitions(&self.readers(), keys);
+        if let Some((call, _)) = typed.rsplit_once('(').filter(|(_, inside)| !inside.contains(')'))
+        {
+            let kinds =
+                call.rsplit(|c: char| !c.is_alphanumeric()).next().and_then(kinds_in_specifier);
+            let word = word_at(text, offset, is_name_character);
+            return kinds
+                .filter(|_| defined.iter().any(Definition::lists_tools))
+                .map_or(Vec::new(), |it| self.names(it, word));
+        }
+        let word = word_at(text, offset, |c| !c.is_whitespace() && !",[](){}\"'".contains(c));
+        let word = Span::new(word.start.max(start), word.end);
+        if typed.contains('$') || text[word].starts_with("./") {
+            return self.in_body(offset);
+        }
+        let before = text[start..word.start].trim_end_matches(['"', '\'', ' ']);
+        let is_list = |it: &Definition| it.key.types.has(Types::LIST) || it.lists_tools();
+        let opens_item = |it: &Definition| {
+            is_list(it) && (before.ends_with([',', '[']) || it.key.split != Split::Comma)
+        };
+        if !before.is_empty() && !defined.iter().any(opens_item) {
+            return Vec::new();
+        }
+        let mut found: Vec<_> =
+            defined.iter().flat_map(|it| self.choices(keys, it, word)).collect();
+        let listed = self.listed(keys, &defined, offset);
+        found.retain(|it| {
+            !listed.contains(&&*it.label)
+                && !before.split([',', ' ', '[', '"', '\'']).any(|word| word == it.label)
+        });
+        if matches!(self.document.format, Format::Markdown | Format::Yaml) {
+            found.iter_mut().for_each(|completion| spell_for_yaml(completion, &text[..word.start]));
+        }
+        found
+    }
+
+    /// The other items of the list at the cursor.
+    fn listed(&self, keys: &[&str], defined: &[Definition], offset: usize) -> Vec<&str> {
+        let value = self.document.data().at(keys);
+        let items = value
+            .zip(defined.first())
+            .map_or(Vec::new(), |(value, it)| self.list_items(value, it.key));
+        items
+            .into_iter()
+            .filter(|&item| !touches(item, offset))
+            .map(|item| &self.text()[item])
+            .collect()
+    }
+
+    fn choices(&self, keys: &[&str], definition: &Definition, word: Span) -> Vec<Completion> {
+        let Definition { host, key, .. } = *definition;
+        let value = |label: &str| Completion::new(Offer::Value, label, word);
+        if definition.lists_tools() {
+            return self.tools(definition, word);
+        }
+        if let Some(kinds) = key.role.and_then(kinds_for) {
+            let builtins = host
+                .markdown(Kind::Agent)
+                .filter(|_| kinds == [Kind::Agent])
+                .into_iter()
+                .flat_map(|it| &it.builtins);
+            let builtins = builtins.map(|name| {
+                Completion::new(Offer::Name, name, word).detail(format!("built into {}", host.name))
+            });
+            return self.names(kinds, word).into_iter().chain(builtins).collect();
+        }
+        match keys {
+            ["name"] if self.item().kind != Kind::Manifest => vec![value(entry_of(self.item()).1)],
+            ["mcpServers"] if key.types.has(Types::LIST) => {
+                let servers = self.mcp_servers(host).into_iter();
+                servers
+                    .map(|server| Completion::new(Offer::Group, server, word).detail("MCP server"))
+                    .collect()
+            }
+            _ => {
+                let booleans = ["true", "false"]
+                    .into_iter()
+                    .filter(|_| key.types.has(Types::BOOL) && key.types != Types::ANY);
+                let choices = key.values.iter().map(String::as_str).chain(booleans);
+                choices
+                    .map(|choice| {
+                        value(choice).detail(&host.name).doc(key.doc.clone().unwrap_or_default())
+                    })
+                    .collect()
+            }
+        }
+    }
+
+    fn tools(&self, definition: &Definition, word: Span) -> Vec<Completion> {
+        let host = definition.host;
+        let is_grant = definition.key.role == Some(Role::GrantTools);
+        let current = host
+            .tools
+            .names
+            .iter()
+            .filter(|(_, tool)| tool.is_current() && !(is_grant && tool.withheld));
+        let known = current.map(|(name, tool)| {
+            let completion =
+                Completion::new(if tool.category { Offer::Group } else { Offer::Tool }, name, word);
+            completion
+                .detail(format!("{} {}", host.name, tool_noun(tool)))
+                .doc(describe_tool(name, host, tool))
+        });
+        let own = self.settings().tools.iter();
+        let own = own
+            .map(|name| Completion::new(Offer::Tool, name, word).detail("the project's own tool"));
+        let servers = self.mcp_entries_of(host).into_iter().map(|(entry, server)| {
+            Completion::new(Offer::Group, entry, word)
+                .detail(format!("every tool of the MCP server {server}"))
+        });
+        known.chain(own).chain(servers).collect()
+    }
+
+    pub(super) fn names(&self, kinds: &[Kind], word: Span) -> Vec<Completion> {
+        let complete = |member: &crate::Member| {
+            let summary = member.summary.as_ref()?;
+            let mut own_hosts = summary
+                .statuses
+                .iter()
+                .filter(|it| self.targets.iter().any(|own| own.id() == it.target.id()));
+            let name = own_hosts.next().map_or(&summary.name, |status| &status.identity);
+            Some(
+                Completion::new(Offer::Name, name, word)
+                    .detail(summary.kind.as_str())
+                    .doc(self.editor.describe_item(member)),
+            )
+        };
+        self.nameable(kinds).into_iter().filter_map(complete).collect()
+    }
+
+    /// For each MCP server, the entry that grants all its tools, and its name.
+    pub(crate) fn mcp_entries(&self) -> Vec<(String, String)> {
+        self.readers().into_iter().flat_map(|(host, _)| self.mcp_entries_of(host)).collect()
+    }
+
+    fn mcp_entries_of(&self, host: &Host) -> Vec<(String, String)> {
+        let package =
+            self.targets.iter().find(|target| target.id() == host.id).and_then(|it| it.package());
+        let entry = |server: String| {
+            let entry = match host.tools.mcp? {
+                McpStyle::DoubleUnderscore => {
+                    let is_bundled = |_: &_| !self.settings().mcp_servers.contains(&server);
+                    let full = package
+                        .filter(is_bundled)
+                        .map_or(server.clone(), |it| format!("plugin_{}_{server}", it.name));
+                    format!(
+                        "mcp__{}",
+                        full.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
+                    )
+                }
+                McpStyle::Underscore => format!("mcp_{server}_*"),
+                McpStyle::Slash => format!("{server}/*"),
+            };
+            Some((entry, server))
+        };
+        self.mcp_servers(host).into_iter().filter_map(entry).collect()
+    }
+
+    fn mcp_servers(&self, host: &Host) -> Vec<String> {
+        let target = self.item().target(host.id);
+        let configured = target
+            .iter()
+            .flat_map(|target| configured_servers(self.editor.tree, self.item(), target));
+        configured.chain(self.settings().mcp_servers.iter().cloned()).collect()
+    }
+}
+
+/// Puts a blank after a colon, and quotes around what a plain value in a list cannot hold.
+fn spell_for_yaml(completion: &mut Completion, before: &str) {
+    if completion.insert.contains(['[', ',', '#']) && !before.ends_with(['"', '\'']) {
+        completion.insert = yaml::quote(&completion.insert);
+    }
+    if before.ends_with(':') {
+        completion.insert.insert(0, ' ');
+    }
+}

@@ -1,0 +1,141 @@
+//! One file, parsed for a query, with the item that it belongs to.
+
+use skillsift_hosts::Format;
+use skillsift_model::references::{FileReference, file_references};
+use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, Target, decode, may_be_item, path};
+use skillsift_rules::Settings;
+use skillsift_syntax::Span;
+
+use super::{Editor, Member, Place};
+
+/// An item's main file, or a Markdown file that a skill bundles.
+pub struct Page<'a> {
+    pub(super) editor: Editor<'a>,
+    pub(super) member: &'a Member,
+    pub(super) document: &'a Document<'a>,
+    /// The item's hosts.
+    pub(super) targets: Vec<Target>,
+}
+
+pub(super) fn is_markdown(file: &str) -> bool {
+    path::extension(file).is_some_and(|ending| ending.eq_ignore_ascii_case("md"))
+}
+
+impl Editor<'_> {
+    /// `None` for a file that is no page.
+    pub fn with_page<T>(&self, file: &str, query: impl FnOnce(&Page<'_>) -> T) -> Option<T> {
+        let member = self.catalog.owners(file).next()?;
+        let is_page = *member.item.path == *file || is_markdown(file);
+        let text = is_page.then(|| self.read(&member.item, file))??;
+        self.parse(member, file, &text, query)
+    }
+
+    /// Visits the pages below `folder` for whose path and text `wanted` holds.
+    pub(super) fn search(
+        &self,
+        folder: &str,
+        wanted: impl Fn(&str, &str) -> bool,
+        mut visit: impl FnMut(&Page<'_>),
+    ) {
+        for member in self.catalog.within(folder) {
+            let bundled = self.bundled(&member.item).into_iter();
+            let bundled =
+                bundled.filter(|file| is_markdown(file) && self.catalog.get(file).is_none());
+            for file in [member.item.path.to_string()].into_iter().chain(bundled) {
+                // Offsets in a file with damaged bytes are not the file's own.
+                let Ok(bytes) = self.tree.read(&file, &member.item.boundary, MAX_FILE_BYTES) else {
+                    continue;
+                };
+                if let Some(text) = str::from_utf8(&bytes).ok().filter(|text| wanted(&file, text)) {
+                    self.parse(member, &file, text, &mut visit);
+                }
+            }
+        }
+    }
+
+    pub(super) fn read(&self, item: &Item, file: &str) -> Option<String> {
+        let bytes = self.tree.read(file, &item.boundary, MAX_FILE_BYTES).ok()?;
+        Some(decode(&bytes).text.into_owned())
+    }
+
+    /// The regular files that a skill bundles.
+    pub(super) fn bundled(&self, item: &Item) -> Vec<String> {
+        let bundle =
+            item.has_bundle.then(|| Bundle::list(self.tree, item.folder(), &item.path, false));
+        let files = bundle.unwrap_or_default().entries.into_iter();
+        files
+            .filter(|entry| entry.kind == skillsift_model::snapshot::EntryKind::File)
+            .map(|entry| entry.path)
+            .collect()
+    }
+
+    fn parse<T>(
+        &self,
+        member: &Member,
+        file: &str,
+        text: &str,
+        query: impl FnOnce(&Page<'_>) -> T,
+    ) -> Option<T> {
+        let item = &member.item;
+        let format = if *item.path == *file { item.format } else { Format::Markdown };
+        let document = Document::parse(file, text, format);
+        let targets = match &member.summary {
+            Some(summary) => summary.statuses.iter().map(|status| status.target.clone()).collect(),
+            None if is_being_started(item, &document) => {
+                let hosts = self.configuration.settings(file).hosts;
+                Item { tentative: false, ..item.clone() }.targets(hosts, &document)
+            }
+            None => Vec::new(),
+        };
+        (!targets.is_empty())
+            .then(|| query(&Page { editor: *self, member, document: &document, targets }))
+    }
+}
+
+/// In a folder of agents, a file that is too short to tell may be on its way to becoming one.
+fn is_being_started(item: &Item, document: &Document<'_>) -> bool {
+    let entries = document.data().entries();
+    let only_first_keys = entries.iter().all(|entry| matches!(&*entry.key, "name" | "description"));
+    let is_bare = document.text()[document.body()].trim().lines().count() <= 1;
+    let in_place = may_be_item(&item.path) || !item.root_matches.is_empty();
+    item.format == Format::Markdown && in_place && only_first_keys && is_bare
+}
+
+impl<'a> Page<'a> {
+    pub fn document(&self) -> &Document<'a> {
+        self.document
+    }
+
+    pub(super) fn item(&self) -> &'a Item {
+        &self.member.item
+    }
+
+    pub(super) fn text(&self) -> &'a str {
+        self.document.text()
+    }
+
+    pub(super) fn path(&self) -> &'a str {
+        &self.document.file.path
+    }
+
+    pub(super) fn is_main(&self) -> bool {
+        *self.item().path == *self.path()
+    }
+
+    pub(super) fn settings(&self) -> &'a Settings {
+        self.editor.configuration.settings(&self.item().path)
+    }
+
+    pub(super) fn place(&self, span: Span) -> Place {
+        Place { path: self.document.file.path.clone(), span }
+    }
+
+    pub(super) fn file_references(&self) -> Vec<FileReference<'a>> {
+        file_references(self.editor.tree, self.item(), &self.document.file)
+    }
+}
+
+/// A cursor at the end of a word is still on it.
+pub(super) fn touches(span: Span, offset: usize) -> bool {
+    span.start <= offset && offset <= span.end
+}

@@ -1,0 +1,93 @@
+//! What the hosts' data says of the keys in a page.
+
+use skillsift_hosts::{Host, Key, Kind, Profile, Role};
+use skillsift_model::Target;
+use skillsift_syntax::{Entry, Node, Span};
+
+use super::Page;
+
+/// One host's definition of a key.
+#[derive(Clone, Copy)]
+pub(super) struct Definition {
+    pub host: &'static Host,
+    pub profile: &'static Profile,
+    pub key: &'static Key,
+}
+
+impl Definition {
+    pub fn is_portable(&self) -> bool {
+        self.profile.portable
+    }
+
+    pub fn lists_tools(&self) -> bool {
+        matches!(self.key.role, Some(Role::GrantTools | Role::DenyTools | Role::ApproveTools))
+    }
+}
+
+type Reader = (&'static Host, &'static Profile);
+
+/// The key at the end of a chain of keys, for each reader that has it.
+pub(super) fn definitions(readers: &[Reader], keys: &[&str]) -> Vec<Definition> {
+    let find = |&(host, profile): &Reader| {
+        let (first, nested) = keys.split_first()?;
+        let top = profile.keys.get(*first).or_else(|| profile.keys.get("*"))?;
+        let key = nested
+            .iter()
+            .try_fold(top, |key, name| key.keys.get(*name).or_else(|| key.keys.get("*")))?;
+        Some(Definition { host, profile, key })
+    };
+    readers.iter().filter_map(find).collect()
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn is_portable(&self) -> bool {
+        self.targets.iter().all(|target| target.profile.portable)
+    }
+
+    /// The page's hosts. A portable file may use any host's keys and tools, so then all the others follow.
+    pub(super) fn readers(&self) -> Vec<Reader> {
+        let own = self.targets.iter().map(|target: &Target| (target.host, target.profile));
+        own.chain(if self.is_portable() { self.all_readers() } else { Vec::new() }).collect()
+    }
+
+    /// Every host that reads this kind of file.
+    pub(super) fn all_readers(&self) -> Vec<Reader> {
+        let item = self.item();
+        let reads = |(host, profile): &Reader| {
+            let is_own =
+                || self.targets.iter().any(|target| std::ptr::eq(target.profile, *profile));
+            let alike =
+                profile.kind == item.kind && profile.format == item.format && !profile.portable;
+            alike && (is_own() || !(host.only_when_named || item.kind == Kind::Manifest))
+        };
+        skillsift_hosts::profiles().filter(reads).collect()
+    }
+
+    /// Calls `visit` for every entry of the frontmatter or the manifest, with the keys that lead to it and its own.
+    pub(super) fn each_entry(&self, mut visit: impl FnMut(&[&'a str], &'a Entry<'a>)) {
+        fn walk<'a>(
+            node: &'a Node<'a>,
+            keys: &mut Vec<&'a str>,
+            visit: &mut impl FnMut(&[&'a str], &'a Entry<'a>),
+        ) {
+            node.items().iter().for_each(|item| walk(item, keys, visit));
+            for entry in node.entries() {
+                keys.push(&entry.key);
+                visit(keys, entry);
+                walk(&entry.value, keys, visit);
+                keys.pop();
+            }
+        }
+        if self.is_main() {
+            walk(self.document.data(), &mut Vec::new(), &mut visit);
+        }
+    }
+
+    /// The items of a value, however it spells a list.
+    pub(super) fn list_items(&self, value: &Node<'_>, key: &Key) -> Vec<Span> {
+        skillsift_rules::tools::entries(self.text(), value, key.split)
+            .into_iter()
+            .map(|entry| entry.span)
+            .collect()
+    }
+}

@@ -1,0 +1,210 @@
+//! What each host loads here, what it passes over and why, and what its listing costs.
+
+mod cost;
+mod survey;
+mod trust;
+
+use std::sync::Arc;
+
+use skillsift_hosts::{Host, HostId, HostSet, Kind};
+
+pub use cost::{Budget, Cost};
+pub use trust::Trust;
+
+use skillsift_analyzer::summarize;
+use skillsift_model::{Item, RootMatch, Scope, Tree, path};
+use skillsift_rules::Settings;
+
+#[derive(Debug)]
+pub struct Inventory {
+    pub hosts: Vec<HostInventory>,
+    /// Skills and agents in no folder that one of `hosts` reads.
+    pub strays: Vec<Stray>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    /// The folder in which the hosts would be started.
+    pub folder: &'a str,
+    /// By default, those in use.
+    pub hosts: Option<HostSet>,
+    /// Whether the home directory counts.
+    pub user: bool,
+    /// Also give each host a row for the files that it does not see.
+    pub unseen: bool,
+    /// The model's context window in tokens, on which some budgets depend.
+    pub context_window: Option<usize>,
+}
+
+#[derive(Debug)]
+pub struct HostInventory {
+    pub host: &'static Host,
+    /// Those that need attention come first.
+    pub rows: Vec<Row>,
+    pub budgets: Vec<Budget>,
+    /// Caps that are broken, and what else is wrong with the whole.
+    pub problems: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Row {
+    pub kind: Kind,
+    /// The name by which the host knows it.
+    pub name: String,
+    /// The path by which the host reaches it.
+    pub path: Arc<str>,
+    /// The same for every host, wherever links lead.
+    pub file: Arc<str>,
+    /// `None` where it is in none of the host's folders.
+    pub reach: Option<Reach>,
+    pub state: State,
+    /// For [`State::Unseen`], the state that it would have by itself in one of those folders.
+    pub if_installed: Option<State>,
+    pub reason: Option<String>,
+    /// The file that shadows it or that it clashes with.
+    pub rival: Option<Arc<str>>,
+    pub effects: Option<Vec<&'static str>>,
+    /// With the hash that an approval is stored under, where there are effects.
+    pub trust: Option<(Trust, Option<String>)>,
+    /// `None` where the model is not told of it.
+    pub cost: Option<Cost>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Project,
+    User,
+    /// In a project below the folder.
+    Nested,
+    /// With the host's word for a package, and the package's name.
+    Package(&'static str, String),
+}
+
+/// From the worst to the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    Skipped,
+    /// It is past a cap.
+    Dropped,
+    /// It loads, but not as it was meant.
+    Misread,
+    Shadowed,
+    /// It shares its name, and no file is sure to get it.
+    Clashes,
+    /// It waits for the user's approval.
+    Pending,
+    /// It is in none of the host's folders.
+    Unseen,
+    Loads,
+    /// It loads, and only the user can call it.
+    Manual,
+}
+
+#[derive(Debug)]
+pub struct Stray {
+    pub kind: Kind,
+    pub name: String,
+    pub path: Arc<str>,
+    /// Other hosts that read its folder.
+    pub readers: HostSet,
+}
+
+impl Inventory {
+    pub fn take(tree: &Tree, mut items: Vec<Item>, question: Question<'_>) -> Self {
+        items.retain(|item| item.kind != Kind::Manifest && !item.sample);
+        // Any folder named `skills` is some host's root, but only for a host started beside it.
+        for item in &mut items {
+            item.root_matches.retain(|RootMatch { search_root, .. }| {
+                search_root.in_use
+                    || reach(&search_root.scope, &search_root.base, question.folder)
+                        != Reach::Nested
+            });
+        }
+        let chosen = question.hosts.unwrap_or_else(|| in_use(tree, &items, question));
+        let survey = |id| survey::survey(tree, id, &items, question);
+        let mut hosts: Vec<_> = chosen.iter().map(survey).collect();
+        hosts.retain(|one| question.hosts.is_some() || one.sees_any());
+        hosts.sort_by_key(|one| {
+            one.rows.iter().all(|row| row.reach == Some(Reach::User)) && !question.unseen
+        });
+        // A collection is for no host in particular, so it is held against all that read folders.
+        if hosts.is_empty() && question.unseen {
+            let all = HostId::ALL.iter().filter(|id| has_folders(id.data()));
+            hosts.extend(all.copied().map(survey).filter(|one| !one.rows.is_empty()));
+        }
+        let strays = items.iter().filter_map(|item| stray(tree, item, chosen)).collect();
+        Self { hosts, strays }
+    }
+}
+
+impl HostInventory {
+    fn sees_any(&self) -> bool {
+        self.rows.iter().any(|row| row.state != State::Unseen)
+    }
+}
+
+impl State {
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Skipped => "skipped",
+            Self::Dropped => "dropped",
+            Self::Misread => "misread",
+            Self::Shadowed => "shadowed",
+            Self::Clashes => "clashes",
+            Self::Pending => "pending",
+            Self::Unseen => "unseen",
+            Self::Loads => "loads",
+            Self::Manual => "manual",
+        }
+    }
+
+    pub const fn is_loaded(self) -> bool {
+        matches!(self, Self::Loads | Self::Manual | Self::Misread | Self::Clashes)
+    }
+}
+
+impl Reach {
+    pub fn as_str(&self) -> &'static str {
+        match self {
+            Self::Project => "project",
+            Self::User => "user",
+            Self::Nested => "nested",
+            Self::Package(noun, _) => noun,
+        }
+    }
+}
+
+/// The hosts that own one of the roots, or whose marker is in the project or the home directory.
+fn in_use(tree: &Tree, items: &[Item], question: Question<'_>) -> HostSet {
+    let root_matches = items.iter().flat_map(|item| &item.root_matches);
+    let marked = |host: &Host, base: &str| host.markers.iter().any(|marker| tree.has(base, marker));
+    let bases = [Some(question.folder), tree.home().filter(|_| question.user)];
+    let by_marker = |id: &HostId| bases.iter().flatten().any(|base| marked(id.data(), base));
+    let by_root = root_matches
+        .filter(|root_match| root_match.search_root.in_use)
+        .map(|root_match| root_match.search_root.host.id);
+    by_root.chain(HostId::ALL.iter().copied().filter(by_marker)).collect()
+}
+
+fn has_folders(host: &Host) -> bool {
+    host.files.values().any(|profile| profile.kind == Kind::Skill && !profile.roots.is_empty())
+}
+
+fn stray(tree: &Tree, item: &Item, chosen: HostSet) -> Option<Stray> {
+    let readers: HostSet =
+        item.root_matches.iter().map(|root_match| root_match.search_root.host.id).collect();
+    if readers.iter().any(|id| chosen.contains(id)) {
+        return None;
+    }
+    let summary = summarize(tree, &Settings::default(), item)?;
+    Some(Stray { kind: item.kind, name: summary.name, path: summary.path, readers })
+}
+
+fn reach(scope: &Scope, base: &str, folder: &str) -> Reach {
+    match scope {
+        Scope::User => Reach::User,
+        Scope::Package(package) => Reach::Package(package.noun(), package.name.clone()),
+        Scope::Project if path::is_within(folder, base) => Reach::Project,
+        Scope::Project => Reach::Nested,
+    }
+}

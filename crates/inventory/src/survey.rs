@@ -1,0 +1,219 @@
+//! One host's view of every item.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use skillsift_analyzer::{Checked, check_header};
+use skillsift_hosts::{Counted, HostId, Kind, Loses, Severity};
+use skillsift_model::{
+    Document, HostChoice, Item, MAX_FILE_BYTES, RootMatch, Scope, Tree, decode, path,
+};
+use skillsift_rules::collision::{Contender, clashes};
+use skillsift_rules::load::caps::{Excess, crowds, root_excesses};
+use skillsift_rules::{Category, Settings, Summary};
+
+use super::trust::Approvals;
+use super::{HostInventory, Question, Reach, Row, State, Trust, cost, has_folders, reach};
+
+pub(super) fn survey(
+    tree: &Tree,
+    id: HostId,
+    items: &[Item],
+    question: Question<'_>,
+) -> HostInventory {
+    let host = id.data();
+    // With one host at a time, each finding says what this host does.
+    let hosts = HostChoice::Named([id].into_iter().collect());
+    let settings = Settings { hosts, ..Settings::default() };
+    let approvals = if question.user { Approvals::read(tree, host) } else { Approvals::default() };
+
+    let (mut rows, mut summaries, mut unseen) = (Vec::new(), Vec::new(), Vec::new());
+    for item in items {
+        let is_seen = !has_folders(host)
+            || item.root_matches.iter().any(|root_match| root_match.search_root.host.id == id);
+        if !is_seen && !question.unseen {
+            continue;
+        }
+        let checked = match is_seen && has_folders(host) {
+            true => check_header(tree, &settings, item),
+            // Outside any root, it is judged as if it had been handed to the host.
+            false => {
+                check_header(tree, &settings, &Item { root_matches: Vec::new(), ..item.clone() })
+            }
+        };
+        let Some(mut row) = row(tree, &checked, question.folder) else { continue };
+        let summary = checked.summary.expect("a row comes from a summary");
+        if is_seen {
+            read_entry(tree, item, &summary, &approvals, &mut row);
+            rows.push(row);
+            summaries.push(summary);
+        } else {
+            unseen.push(Row { state: State::Unseen, if_installed: Some(row.state), ..row });
+        }
+    }
+
+    let summaries: Vec<_> = summaries.iter().collect();
+    let mut problems = approvals.problems;
+    settle_names(&summaries, &mut rows);
+    apply_caps(tree, &host.name, &summaries, &mut rows, &mut problems);
+    for row in rows.iter_mut().filter(|row| !row.state.is_loaded()) {
+        row.cost = None;
+    }
+    let budgets = cost::budgets(host, &rows, question.context_window);
+    rows.extend(unseen);
+    // Skills that only the user calls are as healthy as the others, and stand among them.
+    rows.sort_by(|a, b| {
+        let key = |row: &Row| (row.state.min(State::Loads), row.kind);
+        (key(a), &a.reach, &a.name, &a.path).cmp(&(key(b), &b.reach, &b.name, &b.path))
+    });
+    HostInventory { host, rows, budgets, problems }
+}
+
+/// How a file stands by itself.
+fn row(tree: &Tree, checked: &Checked, folder: &str) -> Option<Row> {
+    let summary = checked.summary.as_ref()?;
+    let status = summary.statuses.first()?;
+    let (root_match, profile) = (status.target.root_match.as_ref(), status.target.profile);
+    let misreading = checked.findings.iter().find(|finding| {
+        finding.severity == Severity::Error
+            && matches!(
+                finding.rule.category,
+                Category::Load | Category::Frontmatter | Category::Tools
+            )
+    });
+    let is_manual = summary.manual_only && profile.keys.contains_key("disable-model-invocation");
+    let (state, reason) = match (&status.skipped, misreading) {
+        (Some(cause), _) => {
+            // The finding also says what the host does, which may cost more than this file.
+            let mut messages = checked.findings.iter().map(|finding| &finding.message);
+            (
+                State::Skipped,
+                Some(messages.find(|text| text.starts_with(cause)).unwrap_or(cause).clone()),
+            )
+        }
+        (None, Some(finding)) => (State::Misread, Some(finding.message.clone())),
+        (None, None) if is_manual => (State::Manual, None),
+        (None, None) => (State::Loads, None),
+    };
+    Some(Row {
+        kind: summary.kind,
+        name: status.identity.clone(),
+        path: root_match.map_or(summary.path.clone(), |root_match| route(tree, root_match)),
+        file: summary.path.clone(),
+        reach: root_match.map(|root_match| {
+            reach(&root_match.search_root.scope, &root_match.search_root.base, folder)
+        }),
+        state,
+        if_installed: None,
+        reason,
+        rival: None,
+        effects: summary.effects.clone(),
+        trust: None,
+        cost: None,
+    })
+}
+
+/// A root that a variable may have moved is shown where it really is.
+fn route(tree: &Tree, root_match: &RootMatch) -> Arc<str> {
+    let search_root = &root_match.search_root;
+    let is_movable =
+        matches!(search_root.scope, Scope::User) && search_root.host.movable_home.is_some();
+    match tree.resolve(&search_root.path, "") {
+        Ok(root) if is_movable => path::join(&root.path, &root_match.below).into(),
+        _ => root_match.path.clone(),
+    }
+}
+
+/// Adds what only the file's text tells: its cost and its trust.
+fn read_entry(tree: &Tree, item: &Item, summary: &Summary, approvals: &Approvals, row: &mut Row) {
+    if row.state == State::Skipped {
+        return;
+    }
+    let Ok(bytes) = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES) else { return };
+    let decoded = decode(&bytes);
+    let document = Document::parse(item.path.clone(), &decoded.text, item.format);
+    let status = &summary.statuses[0];
+    let is_listed = row.kind != Kind::Command || status.target.profile.listing.is_some();
+    row.cost = (is_listed && row.state != State::Manual).then(|| cost::of_entry(status, &document));
+    if row.kind == Kind::Skill && !status.target.host.approvals.is_empty() {
+        let judged = approvals.judge(&document, row.reach == Some(Reach::User));
+        if judged.0 == Trust::Pending {
+            row.state = State::Pending;
+            row.reason = Some(format!("hidden until you run `agentty skill approve {}`", row.name));
+        }
+        if judged.1.is_none() {
+            // Whatever the file declares, the host has read none of it.
+            row.effects.iter_mut().for_each(Vec::clear);
+        }
+        row.trust = Some(judged);
+    }
+}
+
+/// Marks the files that share a name. `rows` and `summaries` are in the same order.
+fn settle_names(summaries: &[&Summary], rows: &mut [Row]) {
+    let places = summaries.iter().enumerate().map(|(index, summary)| (&summary.path, index));
+    let places: FxHashMap<_, _> = places.collect();
+    let mut mark = |this: Contender<'_>, other: Contender<'_>, state, reason| {
+        let rival = rows[places[&other.summary.path]].path.clone();
+        let row = &mut rows[places[&this.summary.path]];
+        if state == State::Shadowed || state < row.state {
+            (row.state, row.rival, row.reason) = (state, Some(rival), reason);
+        }
+    };
+    for clash in clashes(summaries) {
+        let (winner, loser) = (clash.winner, clash.loser);
+        // A skill that loses only its second name can still be called by its first.
+        if clash.hides() && clash.name.eq_ignore_ascii_case(&loser.status.identity) {
+            mark(loser, winner, State::Shadowed, None);
+        } else if let Some(outcome) = loser.status.target.on(clash.defect) {
+            let reason = format!("{} {}", loser.status.target.subject(), outcome.does);
+            mark(loser, winner, State::Clashes, Some(reason.clone()));
+            mark(winner, loser, State::Clashes, Some(reason));
+        }
+    }
+}
+
+fn apply_caps(
+    tree: &Tree,
+    host: &str,
+    summaries: &[&Summary],
+    rows: &mut [Row],
+    problems: &mut Vec<String>,
+) {
+    let mut dropped = FxHashMap::default();
+    let mut note = |excess: Excess, kind, place: &str, members: Vec<&Summary>| {
+        let what = format!("{place}{}", excess.what(kind));
+        let lost = match excess.cap.loses {
+            Loses::Rest => &members[excess.cap.max..],
+            Loses::All => &members,
+            Loses::Some => &[],
+        };
+        dropped.extend(lost.iter().map(|summary| (summary.path.clone(), what.clone())));
+        // That cap has a budget of its own, which says so.
+        if excess.counted != Counted::Loaded {
+            problems.push(format!("{what}: {host} {}", excess.cap.over.does));
+        }
+    };
+    for crowd in crowds(summaries) {
+        let members: Vec<_> = crowd.members.iter().map(|member| member.summary).collect();
+        note(crowd.excess, members[0].kind, "", members);
+    }
+    let search_root = |summary: &Summary| {
+        Some(summary.statuses[0].target.root_match.as_ref()?.search_root.clone())
+    };
+    let mut roots = FxHashSet::default();
+    for root in summaries.iter().filter_map(|summary| search_root(summary)) {
+        if !root.profile.caps.is_empty() && roots.insert(root.path.clone()) {
+            for excess in root_excesses(tree, &root) {
+                let place = format!("`{}` has ", path::relative(&root.path, &root.base));
+                let members = summaries.iter().filter(|summary| summary.kind == Kind::Skill);
+                note(excess, Kind::Skill, &place, members.copied().collect());
+            }
+        }
+    }
+    for row in rows.iter_mut().filter(|row| row.state != State::Skipped) {
+        if let Some(reason) = dropped.remove(&row.file) {
+            (row.state, row.reason) = (State::Dropped, Some(reason));
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! agentty's gate: a skill that declares effects waits until its hash is approved.
+
+use std::io::ErrorKind;
+
+use rustc_hash::FxHashSet;
+use sha2::{Digest, Sha256};
+use skillsift_hosts::Host;
+use skillsift_model::hosts::agentty::effects;
+use skillsift_model::{Document, MAX_FILE_BYTES, Tree, decode, path};
+use skillsift_syntax::{Opening, json};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trust {
+    /// It needs no approval.
+    Trusted,
+    Approved,
+    Pending,
+}
+
+impl Trust {
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Trusted => "trusted",
+            Self::Approved => "approved",
+            Self::Pending => "pending",
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Approvals {
+    hashes: FxHashSet<String>,
+    /// About stores that exist and cannot be used.
+    pub(super) problems: Vec<String>,
+}
+
+impl Approvals {
+    pub(super) fn read(tree: &Tree, host: &Host) -> Self {
+        let mut approvals = Self::default();
+        let Some(home) = tree.home() else { return approvals };
+        for store in &host.approvals {
+            let cause = match tree.read(&path::join(home, store), "", MAX_FILE_BYTES) {
+                Ok(bytes) => approvals.add(&decode(&bytes).text).err(),
+                Err(error) if error.kind() == ErrorKind::NotFound => None,
+                Err(error) => Some(format!("cannot be read ({})", error.kind())),
+            };
+            let problem = |cause| format!("~/{store} {cause}, so its approvals are not counted");
+            approvals.problems.extend(cause.map(problem));
+        }
+        approvals
+    }
+
+    fn add(&mut self, text: &str) -> Result<(), String> {
+        let parsed = json::parse(text);
+        if !parsed.problems.is_empty() || !parsed.root.is_list() {
+            return Err("is not a JSON list".to_owned());
+        }
+        let hashes = parsed.root.items().iter().filter_map(|hash| hash.string());
+        self.hashes.extend(hashes.map(str::to_owned));
+        Ok(())
+    }
+
+    /// With the hash, if the skill has effects.
+    pub(super) fn judge(&self, document: &Document<'_>, personal: bool) -> (Trust, Option<String>) {
+        let text = document.text();
+        let seen = |opening| opening == Opening::FirstLine && !text.starts_with('\u{feff}');
+        let block = document.frontmatter.as_ref().filter(|block| seen(block.opening));
+        let effects = effects::declared(document).filter(|effects| !effects.is_empty());
+        let Some((block, effects)) = block.zip(effects) else { return (Trust::Trusted, None) };
+
+        let is_closed = block.close.is_some_and(|close| {
+            text[close].trim() == "---" && text[..block.body_start].ends_with('\n')
+        });
+        let hash = hash(if is_closed { &text[block.body_start..] } else { text }, &effects);
+        let trust = match self.hashes.contains(&hash) {
+            true => Trust::Approved,
+            false if personal && document.value("source").is_none() => Trust::Trusted,
+            false => Trust::Pending,
+        };
+        (trust, Some(hash))
+    }
+}
+
+fn hash(body: &str, effects: &[&str]) -> String {
+    let body = body.trim_matches([' ', '\t', '\r', '\n']);
+    format!("{:x}", Sha256::digest(format!("{body}\n#effects:{}", effects.join(", "))))
+}

@@ -1,0 +1,81 @@
+//! Edits to frontmatter and manifests that keep the rest of the file as it is.
+
+use std::sync::LazyLock;
+
+use skillsift_hosts::Format;
+use skillsift_syntax::{Entry, Node, Span, Style, json, line_at, yaml};
+
+use crate::Document;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    pub fn insert(offset: usize, text: impl Into<String>) -> Self {
+        Self::replace(Span::empty(offset), text)
+    }
+
+    pub fn delete(span: Span) -> Self {
+        Self::replace(span, "")
+    }
+}
+
+/// `value` as a string of the document's format, quoted only where it must be.
+pub fn string(document: &Document<'_>, value: &str) -> String {
+    let is_word = value.starts_with(char::is_alphabetic)
+        && value.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c))
+        && yaml::core_type(value).is_none();
+    match document.format {
+        Format::Markdown | Format::Yaml if is_word => value.to_owned(),
+        Format::Markdown | Format::Yaml => yaml::quote(value),
+        _ => json::quote(value),
+    }
+}
+
+/// Gives a scalar another value, in the quotes that it has.
+pub fn set_string(document: &Document<'_>, node: &Node<'_>, value: &str) -> Edit {
+    match node.style {
+        Style::SingleQuoted | Style::DoubleQuoted if !value.contains(['"', '\'', '\\']) => {
+            Edit::replace(node.inner_span(), value)
+        }
+        _ => Edit::replace(node.span, string(document, value)),
+    }
+}
+
+pub fn rename_key(document: &Document<'_>, entry: &Entry<'_>, name: &str) -> Edit {
+    let bare = document.text()[entry.key_span].trim_matches(['"', '\'']);
+    Edit::replace(Span::of(document.text(), bare), name)
+}
+
+/// Deletes an entry that has its lines to itself.
+pub fn remove_entry(document: &Document<'_>, entry: &Entry<'_>) -> Option<Edit> {
+    let (text, span) = (document.text(), entry.span());
+    let (first, last) = (line_at(text, span.start), line_at(text, span.end));
+    let after = text[span.end..last.end].trim();
+    let is_separable = match document.format {
+        // Without its last entry, a JSON object would end in a comma.
+        Format::Json => after == ",",
+        Format::Graphql => after.is_empty() || after == ",",
+        _ => after.is_empty(),
+    };
+    let alone = text[first.start..span.start].trim().is_empty() && is_separable;
+    let end = (last.end + document.file.newline().len()).min(text.len());
+    (alone && text.is_char_boundary(end)).then(|| Edit::delete(Span::new(first.start, end)))
+}
+
+/// Whether the file has a key that approves tools or runs commands. A fix that makes a host read
+/// such frontmatter for the first time grants them, and so is not safe.
+pub fn grants_anything(document: &Document<'_>) -> bool {
+    static GRANTING: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let keys = skillsift_hosts::profiles().flat_map(|(_, profile)| &profile.keys);
+        keys.filter(|(_, key)| key.grants).map(|(name, _)| name.as_str()).collect()
+    });
+    document.data().entries().iter().any(|entry| GRANTING.contains(&&*entry.key))
+}

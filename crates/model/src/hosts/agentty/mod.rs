@@ -1,0 +1,3 @@
+//! agentty, which reads frontmatter line by line.
+
+pub mod effects;

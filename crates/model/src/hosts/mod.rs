@@ -1,0 +1,3 @@
+//! How single hosts read a file, where data cannot state it.
+
+pub mod agentty;

@@ -1,0 +1,105 @@
+//! A file to check, and the hosts that it is for.
+
+mod bundle;
+pub mod manifest;
+mod package;
+mod placement;
+mod root_match;
+mod search_root;
+mod targets;
+
+use std::sync::Arc;
+
+use skillsift_hosts::{Defect, Format, Host, HostId, Kind, Outcome, Profile};
+
+pub use bundle::{Bundle, BundleEntry, PASSED_OVER};
+pub use package::{Package, with_manifest};
+pub use placement::{FoundFile, may_be_item};
+pub use root_match::RootMatch;
+pub use search_root::{Scope, SearchRoot, search_roots, search_roots_above};
+pub use targets::HostChoice;
+
+use crate::path;
+
+/// A skill, an agent, a command or a manifest.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub kind: Kind,
+    pub format: Format,
+    /// The main file. Only its last name can be a link.
+    pub path: Arc<str>,
+    /// The project that holds it. No link is followed out of this folder.
+    pub boundary: Arc<str>,
+    /// Every root that holds it, also of hosts that are not in use here.
+    pub root_matches: Vec<RootMatch>,
+    /// Its place suggests what it is, but it counts only if its content agrees.
+    pub tentative: bool,
+    /// The skill has a folder of its own, which a stray file in a root does not.
+    pub has_bundle: bool,
+    /// A sample inside another skill, or a test fixture, which no host is meant to load.
+    pub sample: bool,
+    /// A stranger's package: nothing in its bundle is passed over.
+    pub untrusted: bool,
+}
+
+impl Item {
+    /// Ends the path of a skill or a prompt that is a string in a manifest. It is never shown.
+    pub const EMBEDDED: &str = "#embedded.md";
+
+    pub fn is_embedded(&self) -> bool {
+        self.path.ends_with(Self::EMBEDDED)
+    }
+
+    /// The folder that holds the main file.
+    pub fn folder(&self) -> &str {
+        path::folder(&self.path)
+    }
+}
+
+/// One host's view of an item.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub host: &'static Host,
+    pub profile: &'static Profile,
+    /// `None` where the item is in none of the host's roots.
+    pub root_match: Option<RootMatch>,
+}
+
+impl Target {
+    pub fn id(&self) -> HostId {
+        self.host.id
+    }
+
+    /// The subject of a message about this target.
+    pub fn subject(&self) -> &'static str {
+        let portable_agent = self.profile.portable && self.profile.kind == Kind::Agent;
+        if portable_agent { "a host" } else { &self.host.name }
+    }
+
+    pub fn package(&self) -> Option<&Arc<Package>> {
+        match &self.root_match.as_ref()?.search_root.scope {
+            Scope::Package(package) => Some(package),
+            _ => None,
+        }
+    }
+
+    /// The host reads the file from a root that is another host's, or nobody's.
+    pub fn is_guest(&self) -> bool {
+        let root = self
+            .root_match
+            .as_ref()
+            .and_then(|root_match| self.profile.roots.get(root_match.search_root.rank));
+        root.is_some_and(|root| root.shared)
+    }
+
+    /// What the host does about `defect`, if it minds.
+    pub fn on(&self, defect: Defect) -> Option<&'static Outcome> {
+        let in_package = self.package().and_then(|_| self.profile.on_in_package.get(&defect));
+        in_package.or_else(|| self.profile.on.get(&defect))
+    }
+
+    /// The outcome of the first of `defects` that the host minds.
+    pub fn on_first(&self, defects: &[Defect]) -> Option<&'static Outcome> {
+        defects.iter().find_map(|&defect| self.on(defect))
+    }
+}

@@ -1,0 +1,158 @@
+//! Plugins and extensions: the roots that their manifests declare.
+
+use std::sync::Arc;
+
+use skillsift_hosts::{Format, Host, Packaged, Profile};
+use skillsift_syntax::Node;
+
+use super::{Scope, SearchRoot};
+use crate::snapshot::Listing;
+use crate::{Document, MAX_FILE_BYTES, Tree, decode, path};
+
+/// Roots of packages are weaker than any of a project or a user.
+const RANK: usize = 100;
+
+/// A folder that a host installs as a whole.
+#[derive(Debug)]
+pub struct Package {
+    pub host: &'static Host,
+    pub root: Arc<str>,
+    /// The manifest's `name`, or else the folder's.
+    pub name: String,
+    /// The manifest or the marketplace that declares it.
+    pub manifest: String,
+}
+
+impl Package {
+    /// "plugin" or "extension".
+    pub fn noun(&self) -> &'static str {
+        self.host.package.as_ref().map_or("package", |package| &package.noun)
+    }
+}
+
+pub(super) fn search_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
+    let exists =
+        |file: &str| listing.kind_of(path::first_name(file)).is_some() && tree.has(folder, file);
+    let mut found = Vec::new();
+    for host in skillsift_hosts::all() {
+        let Some(layout) = &host.package else { continue };
+        if exists(&layout.manifest) {
+            let manifest = path::join(folder, &layout.manifest);
+            with_manifest(tree, &manifest, folder, |data| {
+                let has_key = |key: &String| at(data, key).is_some();
+                let telling = layout.telling_keys.is_empty()
+                    || layout.telling_keys.iter().any(has_key)
+                    || packaged(host)
+                        .any(|(_, packaged)| listing.kind_of(&packaged.folder).is_some());
+                if telling {
+                    declare(&mut found, package(host, folder, &manifest, data), data, true);
+                }
+            });
+        }
+        if let Some(marketplace) = layout.marketplace.as_deref().filter(|path| exists(path)) {
+            let marketplace = path::join(folder, marketplace);
+            with_manifest(tree, &marketplace, folder, |data| {
+                for (root, entry) in marketplace_entries(folder, data) {
+                    let has_manifest = tree.has(&root, &layout.manifest);
+                    declare(
+                        &mut found,
+                        package(host, &root, &marketplace, entry),
+                        entry,
+                        !has_manifest,
+                    );
+                }
+            });
+        }
+    }
+    found
+}
+
+pub fn with_manifest<T>(
+    tree: &Tree,
+    path: &str,
+    folder: &str,
+    read: impl FnOnce(&Node<'_>) -> T,
+) -> T {
+    // A manifest that cannot be read still marks its package; the error is reported on the file.
+    let bytes = tree.read(path, folder, MAX_FILE_BYTES).unwrap_or_default();
+    let format = super::manifest::format(path).unwrap_or(Format::Toml);
+    read(Document::parse(path, &decode(&bytes).text, format).data())
+}
+
+/// Each entry whose plugin is in this repository, with that plugin's root.
+fn marketplace_entries<'a>(
+    folder: &'a str,
+    data: &'a Node<'a>,
+) -> impl Iterator<Item = (String, &'a Node<'a>)> {
+    let plugin_root = at(data, "metadata/pluginRoot").and_then(Node::string).unwrap_or(".");
+    data.get("plugins").into_iter().flat_map(Node::items).filter_map(move |entry| {
+        let source = entry.get("source")?.string()?;
+        let from = if source.starts_with('.') { "." } else { plugin_root };
+        let root = path::resolve(&path::resolve(folder, from), source);
+        path::is_within(&root, folder).then_some((root, entry))
+    })
+}
+
+fn at<'a>(data: &'a Node<'a>, key: &str) -> Option<&'a Node<'a>> {
+    key.split('/').try_fold(data, |node, name| node.get(name))
+}
+
+fn packaged(host: &'static Host) -> impl Iterator<Item = (&'static Profile, &'static Packaged)> {
+    host.files.values().filter_map(|profile| Some((profile, profile.packaged.as_ref()?)))
+}
+
+fn package(host: &'static Host, root: &str, manifest: &str, data: &Node<'_>) -> Arc<Package> {
+    let name = data.get("name").and_then(Node::string).unwrap_or(path::name(root)).to_owned();
+    Arc::new(Package { host, root: root.into(), name, manifest: manifest.to_owned() })
+}
+
+/// Adds the roots that `data` lists and, `with_usual`, the package's usual folders.
+fn declare(found: &mut Vec<SearchRoot>, package: Arc<Package>, data: &Node<'_>, with_usual: bool) {
+    for (profile, packaged) in packaged(package.host) {
+        let listed = packaged.key.as_deref().and_then(|key| at(data, key));
+        let mut add = |written: &str, declared| {
+            let root = path::resolve(&package.root, written);
+            if path::is_within(&root, &package.root) {
+                let (host, base) = (package.host, package.root.clone());
+                let selective = declared
+                    && (*root == *base || (packaged.adds && listed.is_some_and(Node::is_list)));
+                let scope = Scope::Package(package.clone());
+                found.push(SearchRoot {
+                    host,
+                    profile,
+                    base,
+                    path: root,
+                    scope,
+                    rank: RANK,
+                    in_use: true,
+                    declared,
+                    selective,
+                });
+            }
+        };
+        let paths = listed.into_iter().flat_map(|node| node.items().iter().chain([node]));
+        paths.filter_map(Node::string).for_each(|written| add(written, true));
+        let usual = match listed {
+            Some(node) if node.boolean() == Some(true) => true,
+            // A marketplace entry that lists skills shares its folder with other entries.
+            Some(_) => {
+                packaged.adds && !(with_usual && package.manifest.ends_with("marketplace.json"))
+            }
+            None => !packaged.must_declare,
+        };
+        if with_usual {
+            add(&packaged.folder, usual);
+            if profile.on.contains_key(&skillsift_hosts::Defect::BesideManifest) {
+                add(&path::join(path::folder(&package.manifest), &packaged.folder), false);
+            }
+            let single = profile.kind == skillsift_hosts::Kind::Skill && listed.is_none();
+            if single && !packaged.must_declare {
+                add("SKILL.md", true);
+            }
+            if packaged.must_declare && package.host.package.as_ref().is_some_and(|p| p.bundle_only)
+            {
+                add(".", false);
+            }
+        }
+    }
+}

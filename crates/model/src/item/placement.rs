@@ -1,0 +1,190 @@
+//! Deciding what a file is, from its place alone.
+
+use skillsift_hosts::{Format, Kind, Profile};
+
+use super::{Item, RootMatch, Target, manifest, search_roots_above};
+use crate::{Tree, path};
+
+/// Folders that hold agents in a collection with no sign of a host.
+const AGENT_FOLDERS: [&str; 3] = ["agents", "subagents", "sub-agents"];
+/// Below one of these, a skill inside another skill is material for that skill.
+const SAMPLE_FOLDERS: [&str; 10] = [
+    "assets",
+    "references",
+    "templates",
+    "template",
+    "examples",
+    "samples",
+    "tests",
+    "test",
+    "fixtures",
+    "evals",
+];
+
+/// Where a project keeps its manual and the translations of it.
+pub(super) const MANUAL_FOLDERS: [&str; 8] =
+    ["docs", "doc", "documentation", "website", "content", "i18n", "locales", "translations"];
+/// Test suites keep their inputs here, many of them broken on purpose.
+const FIXTURE_FOLDERS: [&str; 7] =
+    ["fixtures", "fixture", "test-fixtures", "testdata", "test-data", "test_data", "tests"];
+
+/// A file, and the paths by which it was reached.
+#[derive(Clone, Debug)]
+pub struct FoundFile<'a> {
+    /// Only its last name can be a link.
+    pub path: &'a str,
+    /// Other paths that lead to it through links.
+    pub aliases: &'a [String],
+    /// The project that holds it. No link is followed out of this folder.
+    pub boundary: &'a str,
+    /// The user named this very file.
+    pub named: bool,
+}
+
+/// A quick test of a path that is in no host's root: could [`Item::place`] accept it?
+pub fn may_be_item(path: &str) -> bool {
+    let name = path::name(path);
+    if !name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("md")) {
+        return manifest::may_be(path);
+    }
+    is_skill_name(name) || by_suffix(path).next().is_some() || in_agent_folder(path)
+}
+
+fn is_skill_name(name: &str) -> bool {
+    name.eq_ignore_ascii_case("SKILL.md")
+}
+
+pub(super) fn in_agent_folder(path: &str) -> bool {
+    path.rsplit('/').skip(1).take(3).any(|name| AGENT_FOLDERS.contains(&name))
+}
+
+pub(super) fn by_suffix(path: &str) -> impl Iterator<Item = Target> {
+    let has_suffix = move |profile: &Profile| {
+        profile.kind != Kind::Manifest
+            && profile.suffixes.iter().any(|suffix| path.ends_with(suffix))
+    };
+    let profiles = skillsift_hosts::profiles().filter(move |(_, profile)| has_suffix(profile));
+    profiles.map(|(host, profile)| Target { host, profile, root_match: None })
+}
+
+/// The folder of the nearest skill above `path`, within the project.
+fn enclosing_skill<'a>(tree: &Tree, path: &'a str, boundary: &str) -> Option<&'a str> {
+    let mut above =
+        path::ancestors(path).skip(1).take_while(|above| path::is_within(above, boundary));
+    above.find(|above| tree.list(above).skill_file().is_some())
+}
+
+impl Item {
+    /// What the file is, going by its place alone; `None` if it is nothing to check.
+    pub fn place(tree: &Tree, found_file: &FoundFile<'_>) -> Option<Self> {
+        let FoundFile { path, boundary, .. } = *found_file;
+        let mut item = Self {
+            kind: Kind::Skill,
+            format: manifest::format(path::name(path)).unwrap_or(Format::Markdown),
+            path: path.into(),
+            boundary: boundary.into(),
+            root_matches: Vec::new(),
+            tentative: false,
+            has_bundle: false,
+            sample: false,
+            untrusted: false,
+        };
+        for route in found_file.aliases.iter().map(String::as_str).chain([path]) {
+            search_roots_above(tree, route, |search_root, seen| {
+                item.root_matches.extend(RootMatch::find(tree, search_root, seen))
+            });
+        }
+        if is_skill_name(path::name(path)) {
+            return item.into_skill(tree);
+        }
+        let skill = enclosing_skill(tree, path, boundary);
+        if let Some(placed) = manifest::place(&item) {
+            let mut between =
+                skill.and_then(|skill| path::below(path, skill)).unwrap_or_default().split('/');
+            let is_sample = !found_file.named && between.any(|name| SAMPLE_FOLDERS.contains(&name));
+            return (!is_sample).then_some(placed);
+        }
+        // Inside a skill, only a root that starts there can make a file more than a bundled one.
+        item.root_matches.retain(|root_match| {
+            *root_match.path != *path
+                || skill.is_none_or(|skill| path::is_within(&root_match.search_root.base, skill))
+        });
+        if item.root_matches.iter().any(|root_match| root_match.search_root.in_use) {
+            return Some(item.into_root_member());
+        }
+        let by_suffix = by_suffix(path).next().is_some();
+        let portable = found_file.named || in_agent_folder(path);
+        let is_agent = path.ends_with(".md") && skill.is_none() && (by_suffix || portable);
+        item.root_matches.retain(|root_match| root_match.search_root.profile.kind == Kind::Agent);
+        is_agent.then_some(Self { kind: Kind::Agent, tentative: !by_suffix, ..item })
+    }
+
+    /// Whether a project's tests keep the item, going by the folders between `start` and it.
+    /// Below a folder of skills, agents or commands, `tests` is a topic like any other.
+    pub fn is_fixture(&self, start: &str) -> bool {
+        let holder = if self.has_bundle { path::folder(self.folder()) } else { self.folder() };
+        let names = path::below(holder, start).unwrap_or_default().split('/');
+        let mut names = names.take_while(|name| !["skills", "agents", "commands"].contains(name));
+        names.any(|name| FIXTURE_FOLDERS.contains(&name.trim_matches('_')))
+    }
+
+    /// Whether it lies in a translation of the manual, such as `docs/ja`, where it is only read.
+    pub fn is_translation(&self) -> bool {
+        const LANGUAGES: &str = "ar de es fr hi id it ja ko nl pl pt ru th tr uk vi zh";
+        let inside = path::below(self.folder(), &self.boundary).unwrap_or_default();
+        let mut names = inside.split('/').skip_while(|name| !matches!(*name, "docs" | "doc"));
+        let language = names.nth(1).and_then(|name| name.split(['-', '_']).next());
+        language.is_some_and(|language| LANGUAGES.split(' ').any(|known| known == language))
+    }
+
+    fn into_skill(mut self, tree: &Tree) -> Option<Self> {
+        if *tree.list(self.folder()).skill_file()?.name != *path::name(&self.path) {
+            return None;
+        }
+        self.root_matches.retain(|root_match| root_match.search_root.profile.kind == Kind::Skill);
+        self.root_matches.shrink_to_fit();
+        self.has_bundle = true;
+        if let Some(outer) = enclosing_skill(tree, self.folder(), &self.boundary) {
+            let mut between = path::below(self.folder(), outer).unwrap_or_default().split('/');
+            let in_root =
+                self.root_matches.iter().filter(|root_match| root_match.search_root.in_use);
+            let (found, missed): (Vec<_>, Vec<_>) =
+                in_root.partition(|root_match| root_match.obstacle.is_none());
+            let in_a_root = missed
+                .iter()
+                .any(|root_match| !path::is_within(&root_match.search_root.path, outer));
+            self.sample = (found.is_empty() && in_a_root)
+                || between.any(|name| SAMPLE_FOLDERS.contains(&name));
+        }
+        Some(self)
+    }
+
+    /// An agent, a command or a misnamed skill, by the nearest root that holds it.
+    fn into_root_member(mut self) -> Self {
+        let in_use = self.root_matches.iter().filter(|root_match| root_match.search_root.in_use);
+        let nearest =
+            in_use.min_by_key(|root_match| (root_match.obstacle.is_some(), root_match.below.len()));
+        self.kind = nearest.map_or(Kind::Agent, |root_match| root_match.search_root.profile.kind);
+        self.root_matches.retain(|root_match| root_match.search_root.profile.kind == self.kind);
+        let stem = path::stem(&self.path);
+        let is_prose = stem.to_ascii_uppercase().starts_with("README")
+            || !stem.contains(char::is_lowercase)
+            || stem.starts_with('_')
+            || matches!(stem, "index" | "template");
+        let expected = |root_match: &RootMatch| {
+            let nested = root_match.below.contains('/')
+                && self.kind == Kind::Agent
+                && !self.path.ends_with(".agent.md");
+            // Any file among commands is one, and can run its `!` lines.
+            let loads_all =
+                root_match.search_root.profile.loads_readme || self.kind == Kind::Command;
+            root_match.search_root.in_use
+                && root_match.obstacle.is_none()
+                && (loads_all || !(is_prose || nested))
+        };
+        self.tentative = !self.root_matches.iter().any(expected);
+        self.has_bundle = self.kind == Kind::Skill
+            && self.root_matches.iter().any(|root_match| root_match.below.contains('/'));
+        self
+    }
+}

@@ -1,0 +1,167 @@
+//! A file's place below a host's root, and what keeps the host from finding it there.
+
+use std::sync::Arc;
+
+use skillsift_hosts::{Defect, Kind};
+
+use super::{Scope, SearchRoot, manifest};
+use crate::{Tree, path};
+
+/// Endings under which people save a file that a host wants under another.
+const TEXT_ENDINGS: [&str; 8] = ["md", "markdown", "mdx", "mdc", "txt", "toml", "yaml", "yml"];
+
+/// A file's place below one root of one host.
+#[derive(Clone, Debug)]
+pub struct RootMatch {
+    pub search_root: Arc<SearchRoot>,
+    /// The path by which the host reaches the file, links and all.
+    pub path: Arc<str>,
+    /// The part of `path` below the root.
+    pub below: Box<str>,
+    /// Why the host does not find it there.
+    pub obstacle: Option<Defect>,
+}
+
+/// A path below a root, measured against what the host expects there.
+struct Candidate<'a> {
+    search_root: &'a SearchRoot,
+    path: &'a str,
+    below: &'a str,
+    /// How many folders lie between the root and the file.
+    folders: usize,
+    /// A skill's file name, or another file's ending: as the host wants it, and as it is.
+    wanted: &'a str,
+    actual: &'a str,
+}
+
+impl RootMatch {
+    /// How `path` lies in the root, if the host would look at the file or its author seems to think so.
+    pub(super) fn find(tree: &Tree, search_root: &Arc<SearchRoot>, path: &str) -> Option<Self> {
+        let below = path::below(path, &search_root.path)?;
+        let (wanted, actual) = match search_root.profile.kind {
+            Kind::Skill => ("SKILL.md", path::name(path)),
+            _ => (search_root.profile.format.extension(), path::extension(path)?),
+        };
+        let candidate = Candidate {
+            search_root,
+            path,
+            below,
+            folders: below.matches('/').count(),
+            wanted,
+            actual,
+        };
+        if !candidate.is_meant_for_the_host() || candidate.is_companion(tree) {
+            return None;
+        }
+        let minds = |defect: &Defect| search_root.profile.on.contains_key(defect);
+        let obstacle = match candidate.overlooked() {
+            // A file that the host never looks at matches only so that a finding can say why.
+            Some(defect) => Some(Some(defect).filter(minds)?),
+            None => {
+                HINDRANCES.into_iter().filter(minds).find(|&defect| candidate.has(tree, defect))
+            }
+        };
+        Some(Self {
+            search_root: search_root.clone(),
+            path: path.into(),
+            below: below.into(),
+            obstacle,
+        })
+    }
+}
+
+const HINDRANCES: [Defect; 6] = [
+    Defect::TooDeep,
+    Defect::InRoot,
+    Defect::HiddenFolder,
+    Defect::FileNameCase,
+    Defect::LinkedFile,
+    Defect::LinkedFolder,
+];
+
+impl Candidate<'_> {
+    fn is_meant_for_the_host(&self) -> bool {
+        let (search_root, profile, name) =
+            (self.search_root, self.search_root.profile, path::name(self.path));
+        let is_whole_package = *search_root.path == *search_root.base;
+        let is_text = path::extension(name).is_some_and(|ending| {
+            TEXT_ENDINGS.iter().any(|text| text.eq_ignore_ascii_case(ending))
+        }) || manifest::format(name) == Some(profile.format);
+        let could_be_a_slip = match profile.kind {
+            Kind::Skill => {
+                let named_alike =
+                    self.folders == 1 && name.to_ascii_lowercase().starts_with("skill");
+                !is_whole_package
+                    && (self.folders == 0 || named_alike)
+                    && manifest::format(name).is_none()
+            }
+            _ => !profile.roots.get(search_root.rank).is_some_and(|root| root.shared),
+        };
+        let is_left_out = profile.skipped_prefixes.iter().any(|prefix| name.starts_with(prefix))
+            || (is_whole_package && self.is_hidden())
+            || ((search_root.selective || self.is_parked()) && self.is_too_deep());
+        is_text && !is_left_out && (could_be_a_slip || !self.is_misnamed())
+    }
+
+    /// Data that goes with agents or commands, or the same one in another host's format.
+    fn is_companion(&self, tree: &Tree) -> bool {
+        let (kind, stem) = (self.search_root.profile.kind, path::stem(self.path));
+        let is_data = manifest::format(self.path).is_some();
+        let in_package = matches!(self.search_root.scope, Scope::Package(_));
+        kind != Kind::Skill
+            && self.is_misnamed()
+            && (is_data && (stem == "config" || kind == Kind::Command && in_package)
+                || tree.has(path::folder(self.path), &format!("{stem}.{}", self.wanted)))
+    }
+
+    /// Moving a skill down into such a folder is how people switch it off.
+    fn is_parked(&self) -> bool {
+        let top = path::first_name(self.below);
+        top.starts_with('_') || ["archive", "archived", "disabled", "deprecated"].contains(&top)
+    }
+
+    fn overlooked(&self) -> Option<Defect> {
+        let parent = path::folder(&self.search_root.path);
+        match &self.search_root.scope {
+            Scope::Package(package)
+                if !self.search_root.declared
+                    && *parent != *package.root
+                    && parent == path::folder(&package.manifest) =>
+            {
+                Some(Defect::BesideManifest)
+            }
+            _ if !self.search_root.declared => Some(Defect::Undeclared),
+            _ => self.is_misnamed().then_some(Defect::FileName),
+        }
+    }
+
+    fn has(&self, tree: &Tree, defect: Defect) -> bool {
+        match defect {
+            Defect::TooDeep => self.is_too_deep(),
+            Defect::InRoot => {
+                self.depth() == 0 && !matches!(self.search_root.scope, Scope::Package(_))
+            }
+            Defect::HiddenFolder => self.is_hidden(),
+            Defect::FileNameCase => self.actual != self.wanted,
+            Defect::LinkedFile => tree.is_link(self.path),
+            Defect::LinkedFolder => self.folders > 0 && tree.is_link(path::folder(self.path)),
+            _ => false,
+        }
+    }
+
+    fn depth(&self) -> usize {
+        self.folders + usize::from(self.search_root.profile.kind != Kind::Skill)
+    }
+
+    fn is_too_deep(&self) -> bool {
+        self.search_root.profile.depth.is_some_and(|limit| self.depth() > limit)
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.below.split('/').take(self.folders).any(|name| name.starts_with('.'))
+    }
+
+    fn is_misnamed(&self) -> bool {
+        !self.actual.eq_ignore_ascii_case(self.wanted)
+    }
+}

@@ -1,0 +1,119 @@
+//! The roots that a folder sets up: a project's `.claude/skills`, a plugin's `agents`.
+
+use std::sync::{Arc, LazyLock};
+
+use skillsift_hosts::{Host, Profile};
+
+use super::placement::MANUAL_FOLDERS;
+use super::{Package, manifest, package};
+use crate::path::first_name;
+use crate::snapshot::Listing;
+use crate::{Tree, path};
+
+/// One host reads one kind of file below one root.
+#[derive(Debug)]
+pub struct SearchRoot {
+    pub host: &'static Host,
+    pub profile: &'static Profile,
+    /// The project's folder, the home directory or the package's root.
+    pub base: Arc<str>,
+    /// A folder or, in a package, perhaps one file.
+    pub path: String,
+    pub scope: Scope,
+    /// The root's place in the host's order, strongest first.
+    pub rank: usize,
+    /// The root is the host's own, or the project shows that the host is in use.
+    pub in_use: bool,
+    /// False for a package's usual folder where the manifest leaves it out.
+    pub declared: bool,
+    /// What lies too deep here is taken to be left out on purpose: the root is a whole package, or
+    /// the manifest lists its skills.
+    pub selective: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Scope {
+    Project,
+    User,
+    Package(Arc<Package>),
+}
+
+/// The names of which a folder must hold one to set up any root.
+static FIRST_NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let roots = skillsift_hosts::profiles().flat_map(|(_, profile)| &profile.roots);
+    let packages = skillsift_hosts::all().iter().filter_map(|host| host.package.as_ref());
+    let paths = roots
+        .map(|root| root.beside.as_ref().unwrap_or(&root.path))
+        .chain(packages.map(|package| &package.manifest));
+    let mut names: Vec<_> = paths.map(|path| first_name(path.trim_start_matches("~/"))).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+});
+
+/// The roots that `folder`, whose listing is given, sets up.
+pub fn search_roots<'a>(tree: &Tree, folder: &str, listing: &'a Listing) -> &'a [Arc<SearchRoot>] {
+    listing.cache.get::<Vec<Arc<SearchRoot>>>(|| {
+        if !FIRST_NAMES.iter().any(|name| listing.kind_of(name).is_some()) {
+            return Vec::new();
+        }
+        let mut found = own_roots(tree, folder, listing);
+        found.extend(manifest::declared_agents(tree, folder));
+        found.extend(package::search_roots(tree, folder, listing));
+        found.into_iter().map(Arc::new).collect()
+    })
+}
+
+/// Calls `visit` for the roots of each folder above `path`, nearest first, with `path` as it reads
+/// once the links down to that folder are resolved.
+pub fn search_roots_above(tree: &Tree, path: &str, mut visit: impl FnMut(&Arc<SearchRoot>, &str)) {
+    for above in path::ancestors(path).skip(1) {
+        let Some((real, listing)) = tree.folder(above) else { continue };
+        let found = search_roots(tree, &real, &listing);
+        if !found.is_empty() {
+            let seen = [&*real, &path[above.len()..]].concat();
+            found.iter().for_each(|search_root| visit(search_root, &seen));
+        }
+        // A repository's own root ends the search, unless it was cloned into a host's folder.
+        if listing.kind_of(".git").is_some() && !above.contains("/.") {
+            break;
+        }
+    }
+}
+
+fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
+    let is_home = tree.home() == Some(folder);
+    let exists = |path: &str| listing.kind_of(first_name(path)).is_some() && tree.has(folder, path);
+    // In a manual, `SOUL.md` is a page or a translation, and makes no workspace.
+    let is_manual = listing.kind_of(".git").is_none()
+        && folder.rsplit('/').take(2).any(|name| MANUAL_FOLDERS.contains(&name));
+    let shows_use = |marker: &str| exists(marker) && !(is_manual && marker.ends_with(".md"));
+    let base: Arc<str> = folder.into();
+    let mut found = Vec::new();
+    for (host, profile) in skillsift_hosts::profiles() {
+        for (rank, root) in profile.roots.iter().enumerate() {
+            let in_home = root.path.strip_prefix("~/");
+            let written = in_home.unwrap_or(&root.path);
+            // A root with a plain name, such as `skills`, is not that of a host whose folder holds it.
+            let is_foreign = !written.starts_with('.') && path::name(folder).starts_with('.');
+            if in_home.is_some() == is_home
+                && !is_foreign
+                && exists(written)
+                && root.beside.as_deref().is_none_or(exists)
+            {
+                found.push(SearchRoot {
+                    host,
+                    profile,
+                    base: base.clone(),
+                    path: path::join(folder, written),
+                    scope: if is_home { Scope::User } else { Scope::Project },
+                    rank,
+                    in_use: !root.shared || host.markers.iter().any(|marker| shows_use(marker)),
+                    declared: true,
+                    selective: false,
+                });
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,21 @@
+//! What is being checked: files, their kinds, the hosts that read them and what they refer to.
+//!
+//! The model knows no rule. [`Item::place`] decides what a file is, and [`Item::targets`] which
+//! hosts read it. All reading goes through a [`Tree`], so a file on disk, an unsaved buffer and an
+//! archive's entry look alike.
+
+mod document;
+pub mod hosts;
+mod item;
+pub mod path;
+pub mod references;
+pub mod snapshot;
+pub mod suggest;
+pub mod words;
+
+pub use document::{Decoded, Document, Edit, Excerpt, File, Location, decode, edits};
+pub use item::{
+    Bundle, BundleEntry, FoundFile, HostChoice, Item, PASSED_OVER, Package, RootMatch, Scope,
+    SearchRoot, Target, manifest, may_be_item, search_roots, search_roots_above, with_manifest,
+};
+pub use snapshot::{MAX_FILE_BYTES, Source, Tree};

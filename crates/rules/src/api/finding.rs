@@ -1,0 +1,116 @@
+//! What the analyzer says: findings, their places and their fixes.
+
+use std::borrow::Cow;
+
+use skillsift_hosts::{HostSet, Severity};
+use skillsift_model::{Edit, Location};
+use skillsift_secrets::mask_secrets;
+use skillsift_syntax::Span;
+
+use crate::Rule;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub location: Location,
+    /// The hosts that the finding is about.
+    pub hosts: HostSet,
+    /// May quote the checked file, so whoever shows it must keep it text.
+    pub message: String,
+    pub help: Option<String>,
+    pub related: Vec<Related>,
+    pub fix: Option<Fix>,
+    /// A digest of what a screening finding rests on, by which a project accepts it. Rules leave
+    /// it empty.
+    pub pin: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Related {
+    pub location: Location,
+    pub message: String,
+}
+
+/// Edits to the finding's own file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    /// An imperative, such as "Quote the value".
+    pub title: String,
+    /// It keeps the author's meaning on every target host, deletes no content and grants no tool.
+    pub safe: bool,
+    /// In order, and not overlapping.
+    pub edits: Vec<Edit>,
+}
+
+impl Finding {
+    pub fn new(
+        rule: &'static Rule,
+        severity: Severity,
+        location: Location,
+        message: impl Into<String>,
+    ) -> Self {
+        let (hosts, message) = (HostSet::default(), masked(message.into()));
+        Self {
+            rule,
+            severity,
+            location,
+            hosts,
+            message,
+            help: None,
+            related: Vec::new(),
+            fix: None,
+            pin: None,
+        }
+    }
+
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(masked(help.into()));
+        self
+    }
+
+    pub fn hosts(&mut self, hosts: HostSet) -> &mut Self {
+        self.hosts = hosts;
+        self
+    }
+
+    pub fn related(&mut self, location: Location, message: impl Into<String>) -> &mut Self {
+        self.related.push(Related { location, message: masked(message.into()) });
+        self
+    }
+
+    pub fn fix(
+        &mut self,
+        safe: bool,
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> &mut Self {
+        let edits: Vec<_> = edits.into_iter().collect();
+        self.fix = (!edits.is_empty()).then(|| Fix { title: masked(title.into()), safe, edits });
+        self
+    }
+
+    pub fn safe_fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
+        self.fix(true, title, [edit])
+    }
+
+    pub fn unsafe_fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
+        self.fix(false, title, [edit])
+    }
+
+    /// Puts findings in the order of their files and places, and drops repeats.
+    pub fn sort(findings: &mut Vec<Self>) {
+        fn key(finding: &Finding) -> (&str, Span, &str, &str) {
+            (&finding.location.path, finding.location.span, finding.rule.name, &finding.message)
+        }
+        findings.sort_by(|a, b| key(a).cmp(&key(b)).then(b.severity.cmp(&a.severity)));
+        findings.dedup_by(|a, b| key(a) == key(b));
+    }
+}
+
+fn masked(text: String) -> String {
+    match mask_secrets(&text) {
+        Cow::Owned(masked) => masked,
+        Cow::Borrowed(_) => text,
+    }
+}

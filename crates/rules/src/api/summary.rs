@@ -1,0 +1,166 @@
+//! The little that is kept of a file once it has been checked.
+
+use std::any::Any;
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
+use skillsift_hosts::{Counted, HostId, Identity, Kind, Role};
+use skillsift_model::hosts::agentty::effects;
+use skillsift_model::{Document, Item, Location, Target, path, words};
+use skillsift_syntax::Span;
+
+use crate::Suppression;
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    /// See [`Item::sample`].
+    pub sample: bool,
+    pub kind: Kind,
+    pub path: Arc<str>,
+    /// The value of `name`, or else the file.
+    pub anchor: Location,
+    /// `name`, or else what the file's place calls it.
+    pub name: String,
+    pub description: Option<String>,
+    /// The value of `source`.
+    pub source: Option<String>,
+    /// The effects that it declares, by their canonical names; `None` without the key.
+    pub effects: Option<Vec<&'static str>>,
+    /// `disable-model-invocation` is on.
+    pub manual_only: bool,
+    /// A short command that only hands over to the skill of its name.
+    pub is_shortcut: bool,
+    pub body_tokens: usize,
+    /// Equal for equal text, whatever the line endings.
+    pub text_hash: u64,
+    /// One for each target, in the same order.
+    pub statuses: Vec<LoadStatus>,
+    pub references: Vec<Reference>,
+    /// For the hosts whose files are compared by more than their names.
+    pub links: Option<Arc<dyn Any + Send + Sync>>,
+    /// From the comments in its main file and in the files that it links to.
+    pub suppressions: Vec<Suppression>,
+}
+
+/// How an item stands with one host, before it is compared with others.
+#[derive(Clone, Debug)]
+pub struct LoadStatus {
+    pub target: Target,
+    /// The name by which the host tells it from others.
+    pub identity: String,
+    /// Why the host does not load it.
+    pub skipped: Option<String>,
+}
+
+/// One file naming a skill or an agent.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    /// [`Role::Skills`] or [`Role::Agents`].
+    pub role: Role,
+    pub name: String,
+    pub location: Location,
+    /// The places in `statuses` of the hosts that read it.
+    pub targets: Vec<usize>,
+}
+
+impl Summary {
+    /// The hosts that weigh it against all their items, whatever the names: to follow rosters and
+    /// actions, or to count them against a cap that `total` items would pass.
+    pub fn pools(&self, total: usize) -> impl Iterator<Item = HostId> {
+        let counted = [Counted::Loaded, Counted::Listed, Counted::RootItems];
+        let targets = self.statuses.iter().map(|status| &status.target);
+        let pooled = targets.filter(move |target| {
+            let mut caps = counted.iter().filter_map(|counted| target.profile.caps.get(counted));
+            self.links.is_some() || target.id() == HostId::A13n || caps.any(|cap| total > cap.max)
+        });
+        pooled.map(|target| target.id())
+    }
+
+    /// A manifest goes by the skill that it holds.
+    pub fn take_skill(&mut self, skill: &Document<'_>) {
+        if let Some(name) = skill.value("name") {
+            name.clone_into(&mut self.name);
+        }
+        self.description = skill.value("description").map(str::to_owned);
+        self.body_tokens = words::estimate_tokens(&skill.text()[skill.body()]);
+    }
+
+    pub fn new(item: &Item, document: &Document<'_>, targets: &[Target]) -> Self {
+        let name = document.value("name");
+        let anchor = document.data().get("name").filter(|_| name.is_some());
+        let status = |target: &Target| LoadStatus {
+            identity: identity(item, target, document),
+            target: target.clone(),
+            skipped: None,
+        };
+        let is_on =
+            |word: &str| ["true", "yes", "on", "1"].iter().any(|on| on.eq_ignore_ascii_case(word));
+        let text = document.text();
+        Self {
+            kind: item.kind,
+            sample: item.sample,
+            path: item.path.clone(),
+            anchor: document.file.locate(anchor.map_or(Span::default(), |node| node.inner_span())),
+            name: name.unwrap_or(place_name(item.kind, &item.path)).to_owned(),
+            description: document.value("description").map(str::to_owned),
+            source: document.value("source").map(str::to_owned),
+            effects: effects::declared(document),
+            manual_only: document.value("disable-model-invocation").is_some_and(is_on),
+            is_shortcut: item.kind == Kind::Command && is_shortcut(item, &text[document.body()]),
+            body_tokens: words::estimate_tokens(&text[document.body()]),
+            text_hash: match text.contains('\r') {
+                true => FxBuildHasher.hash_one(text.replace("\r\n", "\n")),
+                false => FxBuildHasher.hash_one(text),
+            },
+            statuses: targets.iter().map(status).collect(),
+            references: Vec::new(),
+            links: None,
+            suppressions: Vec::new(),
+        }
+    }
+}
+
+fn is_shortcut(item: &Item, body: &str) -> bool {
+    body.len() < 400 && body.contains("skill") && body.contains(path::stem(&item.path))
+}
+
+/// A skill's folder, or another file's name without its endings.
+fn place_name(kind: Kind, path: &str) -> &str {
+    match kind {
+        Kind::Skill => path::name(path::folder(path)),
+        _ => path::stem(path).trim_end_matches(".agent"),
+    }
+}
+
+pub fn identity(item: &Item, target: &Target, document: &Document<'_>) -> String {
+    let root_match = target.root_match.as_ref();
+    let place = place_name(item.kind, root_match.map_or(&item.path, |root_match| &root_match.path));
+    let below = match root_match.map(|root_match| &*root_match.below).and_then(path::parent) {
+        Some(folders) if item.kind == Kind::Skill => folders.to_owned(),
+        Some(folders) => path::join(folders, place),
+        None => place.to_owned(),
+    };
+    let in_package = target.package().is_some();
+    let name = document.value("name").map(str::to_owned);
+    match target.profile.identity {
+        // A plugin's agent is known by its subfolders too.
+        Identity::Name if in_package && item.kind == Kind::Agent => {
+            let name = name.as_deref().unwrap_or(place);
+            path::parent(&below)
+                .map_or(name.to_owned(), |folders| path::join(folders, name).replace('/', ":"))
+        }
+        Identity::Name => name.unwrap_or_else(|| place.to_owned()),
+        Identity::Place if in_package && item.kind == Kind::Skill => {
+            name.unwrap_or_else(|| place.to_owned())
+        }
+        Identity::Place => place.to_owned(),
+        Identity::Path => below.replace('/', ":"),
+        Identity::NameOrPath => name.unwrap_or(below),
+        Identity::NameOrSlug => name.unwrap_or_else(|| words::slug(&below)),
+        Identity::Id => match document.value("id") {
+            Some(id) => id.to_owned(),
+            None => format!("subagent-{}", name.as_deref().unwrap_or(place)),
+        },
+    }
+}

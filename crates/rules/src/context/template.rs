@@ -1,0 +1,87 @@
+//! Agent prompts that the host reads as a template.
+
+use memchr::memmem;
+use skillsift_hosts::{HostSet, Severity};
+use skillsift_model::{Edit, suggest, words};
+use skillsift_syntax::line_before;
+
+use super::fence_language;
+use super::variables::{fills, variable_at};
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a `${word}` in the prompt of a Gemini CLI agent that is none of the host's variables.
+    ///
+    /// ## Why it matters
+    /// Gemini CLI takes each `${word}` for a required input, inside a fence too. The agent loads, and
+    /// then every run of it fails. There is no escape, but `$WORD` and `${a.b}` are left alone.
+    ///
+    /// ## Example
+    /// ```markdown title=".gemini/agents/differ.md"
+    /// Run `git diff ${BASE}`.
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".gemini/agents/differ.md"
+    /// Run `git diff $BASE`.
+    /// ```
+    UNKNOWN_TEMPLATE_VARIABLE, "unknown-template-variable", Context
+}
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    let Some(target) = cx.targets.iter().find(|target| target.profile.body.strict_template) else {
+        return;
+    };
+    let (file, start) = (&cx.document.file, cx.document.body().start);
+    let text = file.text;
+    let all = memmem::find_iter(&text.as_bytes()[start..], b"${")
+        .filter_map(|at| variable_at(text, start + at));
+    for span in all.filter(|&span| !fills(target, &text[span])) {
+        let (written, name) = (&text[span], &text[span.start + 2..span.end - 1]);
+        let message = format!(
+            "{} takes {} for a required input, so every run of this agent fails",
+            target.subject(),
+            words::code(written)
+        );
+        let finding = cx
+            .report(UNKNOWN_TEMPLATE_VARIABLE, Severity::Error, span, message)
+            .hosts(HostSet::from_iter([target.id()]));
+        let own = target
+            .profile
+            .body
+            .variables
+            .keys()
+            .map(String::as_str)
+            .filter(|spelling| fills(target, spelling));
+        let language = fence_language(file, span.start);
+        let in_shell = matches!(language, Some("bash" | "sh" | "shell" | "zsh"));
+        let joins_a_word =
+            text[span.end..].starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '[');
+        let in_backticks = line_before(text, span.start, 200).matches('`').count() % 2 == 1;
+        let in_template = language.is_some() && !in_shell && in_backticks
+            || matches!(language, Some("js" | "javascript" | "ts" | "typescript" | "jsx" | "tsx"));
+        if let Some(meant) = suggest::nearest(written, own).filter(|_| language.is_none()) {
+            finding
+                .help(format!("did you mean `{meant}`?"))
+                .unsafe_fix(format!("Change to `{meant}`"), Edit::replace(span, meant));
+        } else if in_template {
+            let spaced = format!("${{ {name} }}");
+            finding
+                .help(format!(
+                    "write {}, which means the same in a template string",
+                    words::code(&spaced)
+                ))
+                .unsafe_fix("Add spaces inside the braces", Edit::replace(span, spaced));
+        } else if joins_a_word {
+            finding.help("write it without braces, and keep it apart from the text after it");
+        } else {
+            let plain = format!("${name}");
+            let is_safe = in_shell && !name.starts_with(|c: char| c.is_ascii_digit());
+            finding.help(format!("write {}, without braces", words::code(&plain))).fix(
+                is_safe,
+                "Remove the braces",
+                [Edit::replace(span, plain)],
+            );
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Keys that are missing, or there to no effect.
+
+use skillsift_hosts::{Kind, Outcome, Severity};
+use skillsift_model::words::code;
+use skillsift_model::{Edit, Target, edits, path};
+use skillsift_syntax::{Entry, Node, Span};
+
+use super::{View, Wanted, fault, of_target, when_missing};
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a key that the host needs and that is missing or empty.
+    ///
+    /// ## Why it matters
+    /// Most hosts skip a file without `name` or `description`, and few say so. Where the key is
+    /// there but misspelt, `unknown-key` reports that instead.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/agents/reviewer.md"
+    /// ---
+    /// description: Reviews a diff. Use before a commit.
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/agents/reviewer.md"
+    /// ---
+    /// name: reviewer
+    /// description: Reviews a diff. Use before a commit.
+    /// ---
+    /// ```
+    MISSING_KEY, "missing-key", Frontmatter
+}
+
+declare_rule! {
+    /// Finds a key that the host knows, but ignores or refuses here.
+    ///
+    /// ## Why it matters
+    /// Claude Code ignores `agent` without `context: fork`, and `hooks`, `mcpServers` and
+    /// `permissionMode` in a plugin's agent. Wire refuses `allowed-tools`. Other keys are retired.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/skills/survey/SKILL.md"
+    /// ---
+    /// agent: Explore
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/skills/survey/SKILL.md"
+    /// ---
+    /// context: fork
+    /// agent: Explore
+    /// ---
+    /// ```
+    IGNORED_KEY, "ignored-key", Frontmatter
+}
+
+declare_rule! {
+    /// Finds a skill that neither the model nor the user can invoke.
+    ///
+    /// ## Why it matters
+    /// Each of the two keys closes one of the two ways in.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/skills/deploy/SKILL.md"
+    /// ---
+    /// disable-model-invocation: true
+    /// user-invocable: false
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/skills/deploy/SKILL.md"
+    /// ---
+    /// disable-model-invocation: true
+    /// ---
+    /// ```
+    UNREACHABLE_SKILL, "unreachable-skill", Frontmatter
+}
+
+/// `misspelt` are the keys that an unknown key was meant to be.
+pub(super) fn check_missing<'a>(
+    cx: &mut Context<'a>,
+    map: &Node<'_>,
+    anchor: Span,
+    views: &[View<'a>],
+    misspelt: &[&str],
+) {
+    let mut reported: Vec<&str> = misspelt.to_vec();
+    let absent = |view: &View<'a>, name: &str| {
+        let key = view.keys.get(name)?;
+        let outcome = when_missing(view.target, key)?;
+        (map.entry(name).is_none() && key.unless.iter().all(|other| map.entry(other).is_none()))
+            .then_some(outcome)
+    };
+    for view in views {
+        let required = view
+            .keys
+            .iter()
+            .filter(|(_, key)| key.missing.is_some() || key.missing_in_package.is_some());
+        for (name, key) in required {
+            if absent(view, name).is_none()
+                || reported.contains(&name.as_str())
+                || is_swallowed(cx, name)
+            {
+                continue;
+            }
+            reported.push(name);
+            let (document, item) = (cx.document, cx.item);
+            let outcome = |target| absent(of_target(views, target, |view| view.target)?, name);
+            let finding =
+                cx.report_outcomes(MISSING_KEY, anchor, format!("`{name}` is missing"), outcome);
+            let own = match item.kind {
+                Kind::Skill => path::name(item.folder()),
+                _ => path::stem(&item.path).trim_end_matches(".agent"),
+            };
+            match document
+                .frontmatter
+                .as_ref()
+                .filter(|_| name == "name" && view.parent.is_none() && fault::is_valid(own, key))
+            {
+                Some(block) => {
+                    let line = format!("name: {}", edits::string(document, own));
+                    let edit =
+                        Edit::insert(block.yaml.start, [&line, document.file.newline()].concat());
+                    // Without a name, a file among agents may be documentation.
+                    let safe = item.kind == Kind::Skill && !edits::grants_anything(document);
+                    finding.help(format!("add {}", code(&line))).fix(safe, "Add `name`", [edit])
+                }
+                None => finding.help(format!(
+                    "add `{name}`{}",
+                    key.doc.as_deref().map(gloss).unwrap_or_default()
+                )),
+            };
+        }
+    }
+}
+
+/// The first sentence of a key's description, as the end of a clause.
+fn gloss(doc: &str) -> String {
+    let sentence = doc.split(". ").next().unwrap_or(doc).trim_end_matches('.');
+    let (first, rest) = sentence.split_at(sentence.ceil_char_boundary(1));
+    format!(": {}{rest}", first.to_lowercase())
+}
+
+/// Whether the key is written, but inside text that did not parse.
+fn is_swallowed(cx: &Context<'_>, name: &str) -> bool {
+    let broken = cx.document.parsed().filter(|parsed| !parsed.problems.is_empty());
+    broken.is_some_and(|parsed| cx.document.text()[parsed.root.span].contains(&format!("{name}:")))
+}
+
+/// Returns whether every target refuses the key, so that its value is beside the point.
+pub(super) fn check_present<'a>(
+    cx: &mut Context<'a>,
+    map: &Node<'_>,
+    entry: &Entry<'_>,
+    wanted: &[Wanted<'a>],
+) -> bool {
+    let own = |target: &Target| {
+        of_target(wanted, target, |wanted| wanted.target).filter(|wanted| !wanted.is_borrowed())
+    };
+    let present = |target: &Target| {
+        let key = own(target)?.key;
+        target.package().and(key.present_in_package.as_ref()).or(key.present.as_ref())
+    };
+    let (document, name) = (cx.document, || code(&entry.key));
+    if let Some(first) = wanted.iter().find(|wanted| present(wanted.target).is_some()) {
+        let finding =
+            cx.report_outcomes(IGNORED_KEY, entry.key_span, format!("{} is set", name()), present);
+        match first.key.instead.as_ref().filter(|instead| map.entry(instead).is_none()) {
+            Some(instead) => {
+                let edit = edits::rename_key(document, entry, instead);
+                finding.help(format!("use `{instead}`")).fix(
+                    wanted.len() == 1,
+                    format!("Rename it to `{instead}`"),
+                    [edit],
+                )
+            }
+            None => finding.help("remove it").fix(
+                false,
+                "Remove the key",
+                edits::remove_entry(document, entry),
+            ),
+        };
+        return wanted
+            .iter()
+            .all(|wanted| present(wanted.target).is_some_and(|outcome| outcome.skips));
+    }
+    let lacks = |target: &Target| {
+        let needed = own(target)?.key.needs.as_ref()?;
+        let is_there = |other: &Entry<'_>| {
+            skillsift_model::suggest::nearest(&other.key, [needed.as_str()]).is_some()
+        };
+        (!map.entries().iter().any(is_there)).then_some(needed)
+    };
+    if let Some(needed) = wanted.iter().find_map(|wanted| lacks(wanted.target)) {
+        let outcome = Outcome::new(Severity::Warning, "ignores it");
+        let value = wanted[0].profile.keys.get(needed).and_then(|key| key.values.first());
+        let line = value.map_or(needed.clone(), |value| format!("{needed}: {value}"));
+        cx.report_outcomes(
+            IGNORED_KEY,
+            entry.key_span,
+            format!("{} is set without `{needed}`", name()),
+            |t| lacks(t).map(|_| &outcome),
+        )
+        .help(format!("add `{line}`, or remove {}", name()));
+    }
+    false
+}
+
+pub(super) fn check_reachable(cx: &mut Context<'_>) {
+    const KEYS: [&str; 2] = ["disable-model-invocation", "user-invocable"];
+    let [Some(for_model), Some(for_user)] = KEYS.map(|key| cx.document.entry(key)) else { return };
+    if cx.item.kind == Kind::Skill
+        && for_model.value.boolean() == Some(true)
+        && for_user.value.boolean() == Some(false)
+    {
+        let outcome = Outcome::new(Severity::Warning, "leaves no way to invoke it");
+        let obeys = |target: &Target| KEYS.iter().all(|key| target.profile.keys.contains_key(*key));
+        let what = "the skill is closed to both the model and the user";
+        cx.report_outcomes(UNREACHABLE_SKILL, for_user.span(), what, |target| {
+            obeys(target).then_some(&outcome)
+        })
+        .help("remove `user-invocable` or `disable-model-invocation`");
+    }
+}
+
+/// In OpenCode the last rule that matches wins, so a `"*"` undoes every rule above it.
+pub(super) fn check_permission_order(cx: &mut Context<'_>) {
+    let Some(permission) = cx.document.data().get("permission") else { return };
+    let outcome = Outcome::new(
+        Severity::Warning,
+        "lets the last match win, so the rules above it have no effect",
+    );
+    permission.walk(&mut |map| {
+        let is_overruled = |at: usize, all: &Entry<'_>| {
+            map.entries()[..at].iter().any(|above| above.value.text() != all.value.text())
+        };
+        let mut entries = map.entries().iter().enumerate();
+        if let Some((_, all)) =
+            entries.find(|(at, entry)| entry.key == "*" && is_overruled(*at, entry))
+        {
+            let has_key = |target: &Target| target.profile.keys.contains_key("permission");
+            cx.report_outcomes(IGNORED_KEY, all.key_span, "`*` is not the first rule", |target| {
+                has_key(target).then_some(&outcome)
+            })
+            .help("move it to the top of this map");
+        }
+    });
+}

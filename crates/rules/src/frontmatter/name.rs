@@ -1,0 +1,161 @@
+//! A skill's name against its folder.
+
+use skillsift_hosts::{Defect, HostId, Identity, Kind, Outcome, Severity};
+use skillsift_model::words::{code, slug};
+use skillsift_model::{Target, edits, path};
+use unicode_normalization::UnicodeNormalization;
+
+use super::fault;
+use super::values::INVALID_VALUE;
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a skill whose `name` differs from its folder.
+    ///
+    /// ## Why it matters
+    /// The specification requires them to match. WAMP excludes such a skill, and the other hosts
+    /// disagree on which of the two is its name. Claude Code accepts both, so it gets no finding.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// name: changelog
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// name: release-notes
+    /// ---
+    /// ```
+    ///
+    /// ## Known limits
+    /// A portable skill at the root of a repository is exempt, since a clone can have any name.
+    /// It is a note for a portable skill that is not loaded from where it lies: one inside another
+    /// skill or a translated manual, one in a folder such as `skill` or `template`, and
+    /// `cloud/setup` named `cloud-setup`.
+    NAME_MISMATCH, "name-mismatch", Frontmatter
+}
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    let (document, item) = (cx.document, cx.item);
+    let (Some(name), Some(node)) = (document.value("name"), document.data().get("name")) else {
+        return;
+    };
+    if item.kind != Kind::Skill
+        || !item.has_bundle
+        || item.format != skillsift_hosts::Format::Markdown
+    {
+        return;
+    }
+    let expected = |target: &Target| match (&target.root_match, target.profile.identity) {
+        (Some(root_match), Identity::NameOrSlug) => slug(path::folder(&root_match.below)),
+        (Some(root_match), _) => path::name(path::folder(&root_match.path)).to_owned(),
+        (None, _) => path::name(item.folder()).to_owned(),
+    };
+    let is_clone = || {
+        [".git", ".github"].iter().any(|mark| cx.tree.list(item.folder()).kind_of(mark).is_some())
+    };
+    let minds = |target: &Target| {
+        let outcome = target.on(Defect::NameMismatch)?;
+        let differs = expected(target) != name && !expected(target).nfkc().eq(name.nfkc());
+        let is_package = target.package().is_some_and(|package| *package.root == *item.folder());
+        let has_folder = target
+            .root_match
+            .as_ref()
+            .is_none_or(|root_match| root_match.below.contains('/') || target.package().is_some());
+        (differs && has_folder && !((target.profile.portable || is_package) && is_clone()))
+            .then_some(outcome)
+    };
+    let minding: Vec<_> =
+        cx.targets.iter().filter_map(|target| Some((target, minds(target)?))).collect();
+    let Some(&(first, _)) = minding.first() else { return };
+    // A name of the wrong form has its finding already, with the folder's name as its fix.
+    let worst = minding.iter().map(|(_, outcome)| outcome.severity).max();
+    let span = node.inner_span();
+    if cx
+        .findings()
+        .iter()
+        .any(|finding| finding.location.span == span && Some(finding.severity) >= worst)
+    {
+        return;
+    }
+    let folder = expected(first);
+    let what = format!("the name {} differs from the folder {}", code(name), code(&folder));
+    // A name that another host would have changed back is no fix.
+    let suits = |target: &Target| {
+        (target.on(Defect::NameMismatch).is_none() || expected(target) == folder)
+            && (target.id() != HostId::Agentty || is_installable(&folder))
+    };
+    let suits_all = cx.targets.iter().all(suits);
+    let is_harmless = cx.is_portable() && (item.is_translation() || is_named_on_install(cx, name));
+    let finding = cx.report_outcomes(NAME_MISMATCH, span, what, |target| {
+        super::of_target(&minding, target, |(target, _)| target).map(|(_, outcome)| *outcome)
+    });
+    if is_harmless {
+        finding.severity = Severity::Note;
+    }
+    match suits_all
+        && first.profile.keys.get("name").is_none_or(|key| fault::is_valid(&folder, key))
+    {
+        true => finding.help("rename one of them").unsafe_fix(
+            format!("Write {}", code(&folder)),
+            edits::set_string(document, node, &folder),
+        ),
+        false => finding.help("rename the folder"),
+    };
+}
+
+/// Folders that say what they hold, and not which skill it is.
+const PLAIN_FOLDERS: [&str; 9] =
+    ["skill", "skills", "src", "data", "assets", "resources", "public", "static", "template"];
+
+/// No host loads the skill from this folder: it is a part of a larger skill, or is copied to a
+/// folder of its full name, which may start with its category.
+fn is_named_on_install(cx: &Context<'_>, name: &str) -> bool {
+    let (folder, boundary) = (cx.item.folder(), &*cx.item.boundary);
+    let (own, category) = (path::name(folder), path::name(path::folder(folder)));
+    let mut above = path::ancestors(folder)
+        .skip(1)
+        .take_while(|above| path::is_within(above, boundary) && *above != boundary);
+    PLAIN_FOLDERS.contains(&own.trim_start_matches('_'))
+        || name == category
+        || name == format!("{category}-{own}")
+        || above.any(|above| cx.tree.list(above).skill_file().is_some())
+}
+
+/// agentty installs a skill into a folder of its name, and refuses any that is not plainly safe.
+pub(super) fn check_installable(cx: &mut Context<'_>) {
+    let document = cx.document;
+    let (Some(name), Some(node)) = (document.value("name"), document.data().get("name")) else {
+        return;
+    };
+    if is_installable(name) || cx.item.kind != Kind::Skill || !cx.hosts().contains(HostId::Agentty)
+    {
+        return;
+    }
+    let refuses = Outcome::new(Severity::Error, "refuses to install the skill");
+    let outcome = |target: &Target| match target.id() {
+        HostId::Agentty => Some(&refuses),
+        _ => {
+            let key = target.profile.keys.get("name").filter(|key| !fault::is_valid(name, key))?;
+            key.bad_value.as_ref().or_else(|| target.on(Defect::BadValue))
+        }
+    };
+    let safe_name = slug(path::name(cx.item.folder()));
+    let edit = (!safe_name.is_empty()).then(|| edits::set_string(document, node, &safe_name));
+    cx.report_outcomes(
+        INVALID_VALUE,
+        node.inner_span(),
+        format!("{} is not safe as a folder's name", code(name)),
+        outcome,
+    )
+    .help("use lower-case ASCII letters and digits, joined by hyphens")
+    .fix(false, format!("Write `{safe_name}`"), edit);
+}
+
+fn is_installable(name: &str) -> bool {
+    !name.starts_with(['.', '-'])
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+}

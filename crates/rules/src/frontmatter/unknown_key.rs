@@ -1,0 +1,278 @@
+//! Keys that a host does not know, and what they were meant to be.
+
+use std::borrow::Cow;
+
+use skillsift_hosts::{BODY, Defect, HostId, Kind, Outcome, Profile, Role, Severity};
+use skillsift_model::suggest::{nearest, same_but_for_spelling};
+use skillsift_model::words::{code, list};
+use skillsift_model::{HostChoice, edits};
+use skillsift_syntax::{Entry, Node};
+
+use super::{View, fault, of_target, when_missing};
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a key that the host does not know, and names the one that was meant.
+    ///
+    /// ## Why it matters
+    /// Most hosts drop an unknown key without a word, so a misspelt `tools` leaves an agent with
+    /// every tool. A near miss, another spelling, or the name that the key has on another host is a
+    /// warning. A key of your own is a note, unless the host refuses the file for it. So is
+    /// another spelling of a switch that is set to its default, such as `user_invocable: true`.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/agents/reviewer.md"
+    /// ---
+    /// allowed-tools: Read, Grep
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/agents/reviewer.md"
+    /// ---
+    /// tools: Read, Grep
+    /// ---
+    /// ```
+    ///
+    /// ## Known limits
+    /// To keep keys of your own quiet, put them under `metadata` or list them in `skillsift.toml`.
+    UNKNOWN_KEY, "unknown-key", Frontmatter
+}
+
+/// The key that an unknown one stands for.
+#[derive(Clone, Copy)]
+struct Meant {
+    name: &'static str,
+    /// A slip of the hand, as opposed to another word for the same thing.
+    is_slip: bool,
+}
+
+/// Returns the key that was meant, if the entry is reported as a mistake for it.
+pub(super) fn check<'a>(
+    cx: &mut Context<'a>,
+    map: &Node<'_>,
+    entry: &Entry<'_>,
+    views: &[View<'a>],
+) -> Option<&'static str> {
+    let name = &*entry.key;
+    if views.iter().all(|view| knows(view, name)) {
+        return None;
+    }
+    let is_own = cx.settings.keys.iter().any(|own| own == name);
+    // A key that another of the file's hosts reads is there for that host.
+    let serves_another = views.iter().any(|view| view.keys.contains_key(name));
+    let was_asked = cx.settings.hosts != HostChoice::Infer;
+    let judged = views.iter().filter(|view| !knows(view, name)).filter_map(|view| {
+        let meant = meant(view, map, name).filter(|_| !is_own && !serves_another);
+        let outcome = outcome(view, meant.filter(|meant| !is_moot(view, entry, meant.name)))?;
+        let is_idle = is_own
+            || (view.parent.is_none() && is_in_specification(view, name))
+            || (serves_another && !was_asked);
+        (outcome.severity > Severity::Note || !is_idle).then_some((view, meant, outcome))
+    });
+    let judged: Vec<_> =
+        judged.filter(|(.., outcome)| !is_own || outcome.severity == Severity::Error).collect();
+    let &(view, meant, _) =
+        judged.iter().find(|(_, meant, _)| meant.is_some()).or(judged.first())?;
+    let document = cx.document;
+    let finding = cx.report_outcomes(
+        UNKNOWN_KEY,
+        entry.key_span,
+        format!("unknown key {}", code(name)),
+        |target| {
+            of_target(&judged, target, |(view, ..)| view.target).map(|(.., outcome)| &**outcome)
+        },
+    );
+    let Some(meant) = meant else {
+        finding.help(advice(view, name));
+        return None;
+    };
+    if meant.name == BODY {
+        finding.help("move the text into the body, below the frontmatter");
+        return None;
+    }
+    finding.help(format!("did you mean `{}`?", meant.name));
+    // A strict host would start to judge what is below the key, and may refuse the file for it.
+    let is_strict =
+        |view: &View<'_>| view.target.on(Defect::BadValue).is_some_and(|outcome| outcome.skips);
+    let may_break = entry.value.is_map()
+        && views.iter().any(is_strict)
+        && judged.iter().all(|(.., outcome)| !outcome.skips);
+    if map.entry(meant.name).is_none() && !may_break {
+        let renamed = Entry { key: meant.name.into(), ..entry.clone() };
+        let is_sound = |view: &View<'a>| {
+            view.wanted(&renamed).is_some_and(|wanted| {
+                !wanted.key.grants && fault::find(&entry.value, &wanted).is_empty()
+            })
+        };
+        let edit = edits::rename_key(document, entry, meant.name);
+        finding.fix(
+            meant.is_slip && views.iter().all(is_sound),
+            format!("Rename it to `{}`", meant.name),
+            [edit],
+        );
+    }
+    Some(meant.name)
+}
+
+fn knows(view: &View<'_>, name: &str) -> bool {
+    let names = view.parent.map_or(&[][..], |parent| &parent.names);
+    view.keys.contains_key(name)
+        || names.iter().any(|known| known == name)
+        || (view.parent.is_none()
+            && view.target.profile.other_keys.iter().any(|known| known == name))
+        || (names.is_empty() && view.keys.contains_key("*"))
+        || (view.borrows() && alike(view).any(|(_, profile)| profile.keys.contains_key(name)))
+}
+
+/// Every host's profile for the same kind of file.
+fn alike(
+    view: &View<'_>,
+) -> impl Iterator<Item = (&'static skillsift_hosts::Host, &'static Profile)> + use<> {
+    let own = view.target.profile;
+    let kind = if own.kind == Kind::Command { Kind::Skill } else { own.kind };
+    skillsift_hosts::profiles().filter(move |(_, profile)| {
+        kind != Kind::Manifest
+            && (profile.kind == kind || profile.kind == own.kind)
+            && profile.format == own.format
+    })
+}
+
+fn portable_skill() -> &'static Profile {
+    &HostId::AgentSkills.data().files["portable-skill"]
+}
+
+fn is_customary(name: &str) -> bool {
+    portable_skill().customary_keys.iter().any(|key| key == name)
+}
+
+/// The specification's descriptive keys are in order on any host that merely ignores them.
+fn is_in_specification(view: &View<'_>, name: &str) -> bool {
+    let descriptive = portable_skill().keys.get(name).is_some_and(|key| !key.grants);
+    descriptive
+        && (view.target.profile.kind == Kind::Skill || ["name", "description"].contains(&name))
+}
+
+/// Another established spelling of a switch, set to what the switch is anyway.
+fn is_moot(view: &View<'_>, entry: &Entry<'_>, meant: &str) -> bool {
+    let is_established = same_but_for_spelling(meant, &entry.key)
+        || view.target.profile.aliases.contains_key(&*entry.key);
+    let mut defaults = alike(view).filter_map(|(_, profile)| profile.keys.get(meant)?.default);
+    is_established
+        && view.target.on(Defect::UnknownKey).is_some()
+        && defaults.next().is_some_and(|default| entry.value.boolean() == Some(default))
+}
+
+fn outcome(view: &View<'_>, meant: Option<Meant>) -> Option<Cow<'static, Outcome>> {
+    let own = view.parent.and_then(|parent| parent.unknown_key.as_ref());
+    let usual = own.or_else(|| view.target.on(Defect::UnknownKey));
+    let Some(meant) = meant else {
+        return usual
+            .filter(|_| !view.parent.is_some_and(|parent| parent.open_keys))
+            .map(Cow::Borrowed);
+    };
+    // The slip costs whatever the key's absence costs.
+    let missing = view.keys.get(meant.name).and_then(|key| when_missing(view.target, key));
+    let is_open = view.parent.is_some_and(|parent| parent.open_keys);
+    let usual = usual.filter(|outcome| !is_open || !outcome.skips);
+    Some(
+        match missing.filter(|missing| {
+            usual.is_none_or(|usual| missing.severity > usual.severity.max(Severity::Warning))
+        }) {
+            Some(missing) => Cow::Owned(Outcome {
+                does: format!("finds no `{}` and {}", meant.name, missing.does),
+                ..missing.clone()
+            }),
+            None => {
+                let usual =
+                    usual.cloned().unwrap_or_else(|| Outcome::new(Severity::Warning, "ignores it"));
+                Cow::Owned(Outcome { severity: usual.severity.max(Severity::Warning), ..usual })
+            }
+        },
+    )
+}
+
+fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
+    let profile = view.target.profile;
+    let own = view
+        .keys
+        .iter()
+        .filter(|(name, key)| *name != "*" && key.instead.is_none())
+        .map(|(name, _)| name);
+    let named = view.parent.into_iter().flat_map(|parent| &parent.names);
+    let borrowed =
+        alike(view).filter(|_| view.borrows()).flat_map(|(_, profile)| profile.keys.keys());
+    let candidates: Vec<&'static str> =
+        own.chain(named).chain(borrowed).map(String::as_str).collect();
+    let is_free = |name: &&str| map.entry(name).is_none();
+    if let Some(name) =
+        candidates.iter().copied().filter(is_free).find(|name| same_but_for_spelling(name, written))
+    {
+        return Some(Meant { name, is_slip: true });
+    }
+    if view.parent.is_none() {
+        let alias = profile.aliases.iter().find(|(wrong, _)| same_but_for_spelling(wrong, written));
+        let translated =
+            alias.map(|(_, right)| right.as_str()).or_else(|| counterpart(view, written));
+        if let Some(name) = translated {
+            let has_effect = view.keys.get(name).is_none_or(|key| key.present.is_none());
+            return (has_effect && is_free(&name)).then_some(Meant { name, is_slip: false });
+        }
+        let is_real_elsewhere = alike(view).any(|(_, profile)| profile.keys.contains_key(written));
+        if is_real_elsewhere || is_customary(written) {
+            // `mode: sonnet` is a slip all the same: the value shows which key it belongs to.
+            let value = map.get(written)?.text()?;
+            let near = nearest(written, candidates.into_iter().filter(is_free))?;
+            let fits = view.keys.get(near)?.values.iter().any(|known| known == value);
+            return fits.then_some(Meant { name: near, is_slip: true });
+        }
+    }
+    // A singular and its plural can be two keys, as `agent` and `agents` are.
+    let is_slip = |name: &str| name.trim_end_matches('s') != written.trim_end_matches('s');
+    nearest(written, candidates.into_iter().filter(is_free))
+        .map(|name| Meant { name, is_slip: is_slip(name) })
+}
+
+/// This profile's key for what `written` does on another host.
+fn counterpart(view: &View<'_>, written: &str) -> Option<&'static str> {
+    let keys = alike(view).flat_map(|(_, profile)| &profile.keys);
+    let role = keys
+        .filter(|(name, _)| same_but_for_spelling(name, written))
+        .find_map(|(_, key)| key.role)?;
+    let tools = [Role::GrantTools, Role::DenyTools, Role::ApproveTools];
+    view.target
+        .profile
+        .keys_for(role)
+        .map(|(name, _)| name)
+        .next()
+        .filter(|_| tools.contains(&role))
+}
+
+/// Help for a key that stands for none of the host's.
+fn advice(view: &View<'_>, written: &str) -> String {
+    let readers = alike(view).filter(|(host, profile)| {
+        view.parent.is_none()
+            && !profile.portable
+            && !host.only_when_named
+            && profile.keys.contains_key(written)
+    });
+    let mut readers: Vec<_> = readers.map(|(host, _)| host.name.as_str()).collect();
+    readers.dedup();
+    let elsewhere = alike(view)
+        .flat_map(|(_, profile)| profile.keys.keys())
+        .chain(&portable_skill().customary_keys);
+    let near = nearest(written, elsewhere.map(String::as_str))
+        .filter(|near| *near != written && view.parent.is_none());
+    match near {
+        _ if !readers.is_empty()
+            && (!is_customary(written) || view.target.profile.kind == Kind::Agent) =>
+        {
+            format!("it is a key of {}", list(readers, "and"))
+        }
+        Some(near) => format!("did you mean `{near}`?"),
+        None if view.keys.contains_key("metadata") => {
+            "data of your own belongs under `metadata`".to_owned()
+        }
+        None => "remove it, unless another program reads it".to_owned(),
+    }
+}

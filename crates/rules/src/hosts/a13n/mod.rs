@@ -1,0 +1,88 @@
+//! a13n: plugins, agents, and the limits of its readers.
+
+mod agent;
+mod plugin;
+mod roster;
+
+use skillsift_hosts::{Defect, Outcome};
+use skillsift_syntax::{Node, Span, lines};
+
+pub(super) use agent::refine;
+pub(super) use plugin::UNINSTALLABLE_PLUGIN;
+pub(super) use roster::{BROKEN_ROSTER, Roster, SKILLS_SWITCHED_OFF, check_across};
+
+use skillsift_model::{Target, path, words};
+
+use crate::manifest::report;
+use crate::{Context, frontmatter, load};
+
+pub(super) fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
+    match target.profile.name.as_str() {
+        "skill" => return check_skill(cx, target),
+        "agent" => agent::check_tool_names(cx, target),
+        "yaml-agent" => agent::check(cx, target),
+        "marketplace" => plugin::check_marketplace(cx, target),
+        "plugin" => plugin::check(cx, target),
+        _ => {}
+    }
+    check_tree(cx, target);
+    // In a root, the shared rules have judged the file's name.
+    if target.root_match.is_none() && cx.item.path.ends_with(".yml") {
+        let what = format!("the file is named {}", words::code(path::name(&cx.item.path)));
+        cx.report_defect(load::NEVER_FOUND, Span::default(), what, Defect::FileName)
+            .help("end its name in `.yaml`");
+    }
+}
+
+/// a13n reads only so far in search of a skill's frontmatter.
+fn check_skill(cx: &mut Context<'_>, target: &Target) {
+    let Some(block) = &cx.document.frontmatter else { return };
+    let (text, figures) = (cx.document.text(), &target.profile.figures);
+    let outcome = Outcome::skip("skips the skill");
+    let (closing_line, limit) = (lines(text, block.yaml).count() + 2, figures["closing-line"]);
+    if let Some(close) = block.close.filter(|_| closing_line > limit) {
+        let what = format!(
+            "the frontmatter ends on line {}, and the limit is {limit}",
+            words::number(closing_line)
+        );
+        report(cx, target, frontmatter::OVER_LIMIT, close, what, &outcome)
+            .help("move text into the body");
+    }
+    let limit = figures["line-length"];
+    let is_unjudged = |line: &Span| {
+        !cx.findings().iter().any(|finding| {
+            finding.rule == frontmatter::OVER_LIMIT && finding.location.span.overlaps(*line)
+        })
+    };
+    let is_long = |line: &Span| line.len() > limit && text[*line].chars().count() > limit;
+    if let Some(line) =
+        lines(text, block.yaml).map(|(line, _)| line).find(is_long).filter(is_unjudged)
+    {
+        let what = format!("this line is over the limit of {} characters", words::number(limit));
+        report(cx, target, frontmatter::OVER_LIMIT, line, what, &outcome).help("wrap it");
+    }
+}
+
+fn check_tree(cx: &mut Context<'_>, target: &Target) {
+    let (data, mut nodes) = (cx.document.data(), 0);
+    data.walk(&mut |node| nodes += 1 + node.entries().len());
+    for (size, figure, unit) in [(nodes, "nodes", "nodes"), (nesting(data), "nesting", "levels")] {
+        let limit = target.profile.figures[figure];
+        if size > limit {
+            let what = format!(
+                "the YAML has {} {unit}, and the limit is {}",
+                words::number(size),
+                words::number(limit)
+            );
+            cx.report_outcomes(load::FILE_TOO_LARGE, Span::default(), what, |one| {
+                one.on(Defect::TooLarge).filter(|_| one.id() == target.id())
+            });
+        }
+    }
+}
+
+/// How many lists and maps enclose the deepest value.
+fn nesting(node: &Node<'_>) -> usize {
+    let below = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
+    usize::from(node.is_list() || node.is_map()) + below.map(nesting).max().unwrap_or(0)
+}

@@ -1,0 +1,207 @@
+//! A Content Plugin against its marketplace and its files.
+
+use rustc_hash::FxHashMap;
+use skillsift_hosts::{Outcome, Severity};
+use skillsift_model::snapshot::EntryKind;
+use skillsift_model::{PASSED_OVER, Target, manifest, path, with_manifest, words};
+use skillsift_syntax::{Node, Span};
+
+use crate::manifest::{has_error, report};
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds an a13n Content Plugin that cannot be installed, though its manifest may be valid.
+    ///
+    /// ## Why it matters
+    /// a13n installs a plugin only from a Git repository whose `.agents/plugins/marketplace.yaml` lists
+    /// it. The entry must lead to a folder with `.a13n-plugin/plugin.yaml`, and no earlier entry may
+    /// have the same ID. It refuses a plugin that holds a link or a special file, over 4,096 files,
+    /// a file over 16 MiB or over 64 MiB in all. An installed copy loads only from a folder named for
+    /// its ID.
+    ///
+    /// ## Example
+    /// ```yaml title=".agents/plugins/marketplace.yaml"
+    /// schema_version: "1"
+    /// name: Finance
+    /// plugins:
+    ///   - path: ./billing
+    /// ```
+    ///
+    /// ```markdown title="billing/README.md"
+    /// This folder has no manifest.
+    /// ```
+    ///
+    /// ## Instead
+    /// ```yaml title="billing/.a13n-plugin/plugin.yaml"
+    /// schema_version: "1"
+    /// kind: content_plugin
+    /// id: plugin-billing
+    /// name: Billing
+    /// version: "1.0"
+    /// description: Roles that check invoices.
+    /// subagents: ./roles
+    /// ```
+    UNINSTALLABLE_PLUGIN, "uninstallable-plugin", Load
+}
+
+/// The folder of the data root that holds installed plugins.
+const INSTALLED: &str = "content-plugins";
+
+/// Each entry's `path`, with the folder that it names.
+fn entries<'n>(
+    marketplace: &'n Node<'n>,
+    root: &'n str,
+) -> impl Iterator<Item = (&'n Node<'n>, String)> {
+    let paths = marketplace
+        .get("plugins")
+        .into_iter()
+        .flat_map(Node::items)
+        .filter_map(|entry| entry.get("path"));
+    paths.filter_map(move |node| Some((node, path::resolve(root, node.string()?.trim()))))
+}
+
+/// The path below `root` of a file of this profile, under either of its endings.
+fn find(cx: &Context<'_>, target: &Target, profile: &str, root: &str) -> Option<String> {
+    let mut names = target.host.files[profile].suffixes.iter();
+    names.find(|name| cx.tree.has(root, name)).map(|name| path::join(root, name))
+}
+
+pub(super) fn check_marketplace(cx: &mut Context<'_>, target: &Target) {
+    let (document, root) = (cx.document, manifest::root(&cx.item.path));
+    let outcome = Outcome::new(Severity::Error, "skips the entry");
+    let mut ids = FxHashMap::default();
+    for (node, folder) in entries(document.data(), root) {
+        if has_error(cx, node.span) || !path::is_within(&folder, root) {
+            continue;
+        }
+        let Some(manifest) = find(cx, target, "plugin", &folder) else {
+            report(
+                cx,
+                target,
+                UNINSTALLABLE_PLUGIN,
+                node.inner_span(),
+                "this folder has no `.a13n-plugin/plugin.yaml`",
+                &outcome,
+            )
+            .help("add the manifest, or remove the entry");
+            continue;
+        };
+        let id = with_manifest(cx.tree, &manifest, root, |data| {
+            Some(data.get("id")?.string()?.trim().to_owned())
+        });
+        let Some(id) = id else { continue };
+        let first = *ids.entry(id.clone()).or_insert(node.inner_span());
+        if first != node.inner_span() {
+            let what = format!("an earlier plugin has the ID {} too", words::code(&id));
+            report(cx, target, UNINSTALLABLE_PLUGIN, node.inner_span(), what, &outcome)
+                .help("give each plugin its own `id`")
+                .related(document.file.locate(first), "the earlier plugin");
+        }
+    }
+}
+
+pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
+    let root = manifest::root(&cx.item.path);
+    if path::name(path::folder(root)) != INSTALLED {
+        check_listed(cx, target, root);
+        return check_files(cx, target, root);
+    }
+    if let Some(id) = cx
+        .document
+        .data()
+        .get("id")
+        .filter(|id| id.string().is_some_and(|id| id.trim() != path::name(root)))
+    {
+        let what = format!("the ID differs from the folder {}", words::code(path::name(root)));
+        report(
+            cx,
+            target,
+            UNINSTALLABLE_PLUGIN,
+            id.inner_span(),
+            what,
+            &Outcome::skip("does not load the plugin"),
+        )
+        .help("rename one of them");
+    }
+}
+
+fn check_listed(cx: &mut Context<'_>, target: &Target, root: &str) {
+    let mut above =
+        path::ancestors(root).take_while(|above| path::is_within(above, &cx.item.boundary));
+    let found = above.find_map(|above| Some((above, find(cx, target, "marketplace", above)?)));
+    let is_repository = |folder| cx.tree.list(folder).kind_of(".git").is_some();
+    let (what, help) = match found {
+        _ if is_repository(root) => (
+            "the plugin is at the root of its repository",
+            "move it into a folder, and list that in the marketplace".into(),
+        ),
+        // Outside a repository, the marketplace may be above what is being checked.
+        None if !is_repository(&cx.item.boundary) => return,
+        None => (
+            "the repository has no `.agents/plugins/marketplace.yaml`",
+            "add one that lists this plugin".into(),
+        ),
+        Some((top, marketplace)) => {
+            let may_list = |data: &Node<'_>| {
+                // An entry that leads nowhere has its own finding, and may be meant for this plugin.
+                let may_be_this = |folder: &str| {
+                    folder == root || !cx.tree.has(path::folder(folder), path::name(folder))
+                };
+                data.get("plugins").is_none()
+                    || entries(data, top).any(|(_, folder)| may_be_this(&folder))
+            };
+            if with_manifest(cx.tree, &marketplace, top, may_list) {
+                return;
+            }
+            let entry = words::code(&format!("- path: ./{}", path::relative(root, top)));
+            ("the marketplace does not list this plugin", format!("add {entry} to its `plugins`"))
+        }
+    };
+    let outcome = Outcome::new(Severity::Warning, "cannot install it");
+    report(cx, target, UNINSTALLABLE_PLUGIN, Span::default(), what, &outcome).help(help);
+}
+
+fn check_files(cx: &mut Context<'_>, target: &Target, root: &str) {
+    let figures = &target.profile.figures;
+    let shown = |file: &str| words::code(&path::relative(file, root));
+    let (mut faults, mut files, mut total) = (Vec::new(), 0, 0);
+    let mut waiting = vec![root.to_owned()];
+    while let Some(folder) = waiting.pop() {
+        for entry in &cx.tree.list(&folder).entries {
+            let file = path::join(&folder, &entry.name);
+            match entry.kind {
+                EntryKind::Folder if PASSED_OVER.contains(&&*entry.name) => {}
+                EntryKind::Folder => waiting.push(file),
+                EntryKind::Link => {
+                    faults.push((format!("{} is a link", shown(&file)), "replace it with a copy"))
+                }
+                EntryKind::Special => {
+                    faults.push((format!("{} is no regular file", shown(&file)), "remove it"))
+                }
+                EntryKind::File | EntryKind::Misnamed => {
+                    let bytes =
+                        cx.tree.source().metadata(&file).map_or(0, |found| found.bytes as usize);
+                    (files, total) = (files + 1, total + bytes);
+                    faults.extend(excess(&shown(&file), bytes, "bytes", figures["file-bytes"]));
+                }
+            }
+        }
+    }
+    faults.extend(excess("the plugin", files, "files", figures["files"]));
+    faults.extend(excess("the plugin", total, "bytes", figures["total-bytes"]));
+    let outcome = Outcome::skip("refuses to install the plugin");
+    for (what, help) in faults {
+        report(cx, target, UNINSTALLABLE_PLUGIN, Span::default(), what, &outcome).help(help);
+    }
+}
+
+fn excess(subject: &str, size: usize, unit: &str, limit: usize) -> Option<(String, &'static str)> {
+    let what = || {
+        format!(
+            "{subject} has {} {unit}, and the limit is {}",
+            words::number(size),
+            words::number(limit)
+        )
+    };
+    (size > limit).then(|| (what(), "move what the model does not need out of the plugin"))
+}

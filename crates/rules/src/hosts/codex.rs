@@ -1,0 +1,53 @@
+//! Codex: the agents that `config.toml` declares.
+
+use skillsift_hosts::{Outcome, Severity};
+use skillsift_model::snapshot::Unresolved;
+use skillsift_model::{Target, manifest, path, with_manifest, words};
+use skillsift_syntax::Node;
+
+use crate::manifest::{declared_path, report};
+use crate::{Context, frontmatter};
+
+pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
+    let (item, outcome) = (cx.item, Outcome::new(Severity::Error, "skips the agent"));
+    let root = manifest::root(&item.path);
+    let agents = cx.document.data().get("agents").into_iter().flat_map(Node::entries);
+    for agent in agents.filter(|agent| agent.value.is_map()) {
+        let mut is_described = agent.value.get("description").is_some();
+        if let Some((node, written)) =
+            agent.value.get("config_file").and_then(|node| Some((node, node.string()?)))
+        {
+            let file = path::resolve(item.folder(), written);
+            // A file outside the project is on some machine, and nothing is known of it.
+            if written.starts_with('~')
+                || written.contains([':', '\\'])
+                || !path::is_within(&file, root)
+            {
+                continue;
+            }
+            if cx.tree.resolve(&file, root) == Err(Unresolved::Missing) {
+                let what = format!("{} leads to nothing", words::code(written));
+                report(
+                    cx,
+                    target,
+                    declared_path::BAD_DECLARED_PATH,
+                    node.inner_span(),
+                    what,
+                    &outcome,
+                )
+                .help("give the path from the folder of `config.toml`");
+                continue;
+            }
+            is_described |=
+                with_manifest(cx.tree, &file, root, |data| data.get("description").is_some());
+        }
+        if !is_described {
+            let what = format!(
+                "the agent {} has no `description`, here or in its file",
+                words::code(&agent.key)
+            );
+            report(cx, target, frontmatter::MISSING_KEY, agent.key_span, what, &outcome)
+                .help("say when to hand work to it");
+        }
+    }
+}

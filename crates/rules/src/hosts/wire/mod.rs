@@ -1,0 +1,114 @@
+//! Wire: the manifest, and the skill that it holds.
+
+mod fixes;
+mod guide;
+mod reader;
+
+use skillsift_hosts::{Kind, Outcome};
+use skillsift_syntax::{Node, Span, Value, json};
+
+pub(super) use fixes::offer_fixes;
+pub(super) use guide::{DEAD_SKILL_POINTER, GENERATED_INSTRUCTIONS, INCOMPLETE_GUIDE};
+pub(super) use reader::WIRE_SYNTAX;
+
+use skillsift_model::{Target, words};
+
+use crate::manifest::{has_error, report};
+use crate::{Context, Finding, Part, Rule, frontmatter, load};
+
+pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
+    if cx.item.kind == Kind::Skill {
+        reader::check(cx, target);
+        if !cx.item.is_embedded() {
+            guide::check_skill_file(cx, target);
+        }
+        return;
+    }
+    check_size(cx, target);
+    check_tool_names(cx, target);
+    if let Some(skill) = cx.document.data().get("skill").filter(|skill| is_path(skill)) {
+        refuse(cx, target, frontmatter::INVALID_VALUE, skill.inner_span(), "`skill` holds a path")
+            .help("put the whole text of the file into the string");
+    }
+    guide::check_manifest(cx, target);
+}
+
+pub(super) fn parts<'a>(manifest: &'a Node<'a>) -> Vec<Part<'a>> {
+    let part = |(key, is_skill)| {
+        let entry = manifest.entry(key)?;
+        let is_text = !entry.value.string()?.trim().is_empty() && !is_path(&entry.value);
+        is_text.then_some(Part { entry, is_skill })
+    };
+    [("skill", true), ("instructions", false)].into_iter().filter_map(part).collect()
+}
+
+fn is_path(node: &Node<'_>) -> bool {
+    node.string()
+        .is_some_and(|text| !text.contains(char::is_whitespace) && text.contains(['/', '.']))
+}
+
+fn refuse<'c>(
+    cx: &'c mut Context<'_>,
+    target: &Target,
+    rule: &'static Rule,
+    span: Span,
+    what: impl AsRef<str>,
+) -> &'c mut Finding {
+    report(cx, target, rule, span, what, &Outcome::skip("refuses the manifest"))
+}
+
+fn check_size(cx: &mut Context<'_>, target: &Target) {
+    let manifest = cx.document.data();
+    let views =
+        manifest.get("ui").into_iter().flat_map(Node::items).filter_map(|view| view.get("html"));
+    let html: usize = views.map(|html| compact_size(html) + r#","html":"#.len()).sum();
+    let whole = compact_size(manifest);
+    let sizes = [
+        (whole.saturating_sub(html), "bytes", "without its views' HTML"),
+        (whole, "bytes-with-views", "in all"),
+    ];
+    let figures = &target.profile.figures;
+    if let Some((size, figure, scope)) =
+        sizes.into_iter().find(|(size, figure, _)| *size > figures[*figure])
+    {
+        let [size, limit] = [size, figures[figure]].map(words::number);
+        let what = format!(
+            "as compact JSON the manifest is {size} bytes {scope}, and the limit is {limit}"
+        );
+        refuse(cx, target, load::FILE_TOO_LARGE, Span::default(), what);
+    }
+}
+
+/// The length in bytes of `node` as JSON without white space.
+fn compact_size(node: &Node<'_>) -> usize {
+    let enclosed = |count: usize, inner: usize| inner + count.max(1) + 1;
+    match &node.value {
+        Value::String(text) => json::quote(text).len(),
+        Value::List(items) => enclosed(items.len(), items.iter().map(compact_size).sum()),
+        Value::Map(entries) => {
+            let sizes = entries
+                .iter()
+                .map(|entry| json::quote(&entry.key).len() + 1 + compact_size(&entry.value));
+            enclosed(entries.len(), sizes.sum())
+        }
+        _ => node.span.len(),
+    }
+}
+
+fn check_tool_names(cx: &mut Context<'_>, target: &Target) {
+    let manifest = cx.document.data();
+    let id = manifest.at(&["app", "id"]).and_then(Node::string).unwrap_or_default();
+    let limit = target.profile.figures["tool-name"];
+    for name in
+        manifest.get("tools").into_iter().flat_map(Node::items).filter_map(|tool| tool.get("name"))
+    {
+        let length = id.len() + 1 + name.string().map_or(0, str::len);
+        if length > limit && !has_error(cx, name.span) {
+            let what = format!(
+                "with `app.id` and `_` before it this name is {length} characters, and the limit is {limit}"
+            );
+            refuse(cx, target, frontmatter::OVER_LIMIT, name.inner_span(), what)
+                .help("shorten the name");
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! The rules, a folder for each category. They read the model and return findings.
+
+mod advice;
+mod api;
+pub mod collision;
+mod context;
+pub mod frontmatter;
+pub mod hosts;
+pub mod load;
+mod manifest;
+pub mod package;
+mod paths;
+mod registry;
+mod run;
+pub mod screening;
+pub mod setup;
+pub mod suppression;
+pub mod tools;
+
+pub use api::*;
+pub use registry::{all, named};
+pub use run::{check_across, check_content, check_header, finish};

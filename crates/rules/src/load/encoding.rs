@@ -1,0 +1,80 @@
+//! Bytes that a host reads otherwise than an editor shows them.
+
+use encoding_rs::{Encoding, UTF_8};
+use skillsift_hosts::{Defect, Outcome, Severity};
+use skillsift_model::{Edit, edits};
+use skillsift_syntax::{Span, line_at};
+
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a file that is not UTF-8.
+    ///
+    /// ## Why it matters
+    /// Hosts read UTF-8. In UTF-16 they find no frontmatter at all. In an older encoding such as
+    /// Latin-1, some refuse the file and the others lose every accented letter. No fix is applied to
+    /// such a file.
+    NOT_UTF8, "not-utf8", Load
+}
+
+declare_rule! {
+    /// Finds a byte order mark before the opening `---`.
+    ///
+    /// ## Why it matters
+    /// Some Windows editors write these three invisible bytes at the start of a file. A host that
+    /// wants `---` as the very first text then sees no frontmatter.
+    BYTE_ORDER_MARK, "byte-order-mark", Load
+}
+
+declare_rule! {
+    /// Finds CRLF line endings in frontmatter, for a host that refuses them.
+    ///
+    /// ## Why it matters
+    /// Wire wants LF alone. Every other host accepts both.
+    REFUSED_LINE_ENDINGS, "refused-line-endings", Load
+}
+
+/// Returns whether the text is worth reading on.
+pub(super) fn check(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) -> bool {
+    let (document, text) = (cx.document, cx.document.text());
+    match Encoding::for_bom(bytes) {
+        Some((encoding, length)) if encoding == UTF_8 && document.parsed().is_some() => {
+            let (mark, safe) = (Span::at(0, length), !edits::grants_anything(document));
+            cx.report_defect(
+                BYTE_ORDER_MARK,
+                mark,
+                "the file starts with a byte order mark (BOM)",
+                Defect::Bom,
+            )
+            .help("save it as UTF-8 without a BOM")
+            .fix(safe, "Remove the byte order mark", [Edit::delete(mark)]);
+        }
+        Some((encoding, _)) if encoding != UTF_8 => {
+            let what = format!("the file is {}, not UTF-8", encoding.name());
+            let outcome = Outcome::skip("cannot read it");
+            cx.report_outcomes(NOT_UTF8, Span::default(), what, |_| Some(&outcome))
+                .help("save it as UTF-8");
+            return false;
+        }
+        _ => {}
+    }
+    if damaged {
+        let span = Span::at(Encoding::utf8_valid_up_to(bytes), '\u{fffd}'.len_utf8());
+        let outcome = Outcome::new(Severity::Warning, "loses such characters or refuses the file");
+        cx.report_outcomes(NOT_UTF8, span, "the file is not UTF-8 here", |_| Some(&outcome))
+            .help("save it as UTF-8");
+    }
+    let header = document.frontmatter.as_ref().map_or("", |block| &text[..block.body_start]);
+    if let Some(first) = header.find("\r\n") {
+        let returns = header.match_indices("\r\n").map(|(at, _)| Edit::delete(Span::at(at, 1)));
+        cx.report_defect(
+            REFUSED_LINE_ENDINGS,
+            line_at(text, first),
+            "lines end in CRLF",
+            Defect::Crlf,
+        )
+        .help("save the file with LF line endings")
+        .fix(false, "End the frontmatter's lines in LF", returns);
+    }
+    true
+}

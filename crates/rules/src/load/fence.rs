@@ -1,0 +1,269 @@
+//! The `---` lines around frontmatter.
+
+use skillsift_hosts::{Defect, Format, Kind, Severity};
+use skillsift_model::{Edit, MAX_FILE_BYTES, Target, decode, edits, path};
+use skillsift_syntax::{Frontmatter, Opening, Span, line_at, lines};
+
+use crate::frontmatter::when_missing;
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a skill or an agent with no frontmatter.
+    ///
+    /// ## Why it matters
+    /// A host takes the name and the description from there. Without them it skips the file, or has
+    /// nothing to choose it by. A copy in a translated manual, such as `docs/ja`, gets a note.
+    /// So does a file that a page beside it says to upload as knowledge for a chat product.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// # Release notes
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// name: release-notes
+    /// description: Drafts release notes. Use before a release.
+    /// ---
+    /// # Release notes
+    /// ```
+    MISSING_FRONTMATTER, "missing-frontmatter", Load
+}
+
+declare_rule! {
+    /// Finds frontmatter that does not open with `---` on line 1.
+    ///
+    /// ## Why it matters
+    /// A blank line or a comment above the block hides it from every host, and so does an opening
+    /// line that is missing or that an editor turned into a long dash.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// <!-- Generated; do not edit. -->
+    /// ---
+    /// name: release-notes
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// name: release-notes
+    /// ---
+    /// <!-- Generated; do not edit. -->
+    /// ```
+    MISPLACED_FRONTMATTER, "misplaced-frontmatter", Load
+}
+
+declare_rule! {
+    /// Finds frontmatter with no closing `---`.
+    ///
+    /// ## Why it matters
+    /// The host skips the file, reads the body as YAML, or hands the keys to the model as text.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// name: release-notes
+    ///
+    /// List the merged pull requests.
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// name: release-notes
+    /// ---
+    ///
+    /// List the merged pull requests.
+    /// ```
+    UNCLOSED_FRONTMATTER, "unclosed-frontmatter", Load
+}
+
+declare_rule! {
+    /// Finds anything after `---` on its line, or a `---` inside a value that ends the block early.
+    ///
+    /// ## Why it matters
+    /// Hosts cut out frontmatter before they parse it, each in its own way. One space after the
+    /// closing line leaves a skill with no body in Gemini CLI, and an indented `---` in a
+    /// description ends the block in Codex.
+    ///
+    /// ## Example
+    /// ```markdown title=".gemini/skills/release-notes/SKILL.md"
+    /// ---
+    /// name: release-notes
+    /// --- # Release notes
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".gemini/skills/release-notes/SKILL.md"
+    /// ---
+    /// name: release-notes
+    /// ---
+    /// # Release notes
+    /// ```
+    MALFORMED_FENCE, "malformed-fence", Load
+}
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    match &cx.document.frontmatter {
+        Some(block) => {
+            check_opening(cx, block);
+            check_closing(cx, block);
+            check_inner_dashes(cx, block);
+        }
+        None if cx.document.format == Format::Markdown => report_missing(cx),
+        None => {}
+    }
+}
+
+fn report_missing(cx: &mut Context<'_>) {
+    // Where every key is optional, a file without any is only as bad as its worst missing key.
+    let outcome = |target: &Target| {
+        let missing = target.profile.keys.values().filter_map(|key| when_missing(target, key));
+        let skips = target.on(Defect::NoFrontmatter).filter(|outcome| outcome.skips);
+        skips.or_else(|| missing.max_by_key(|outcome| outcome.severity))
+    };
+    let what = match cx.document.text().trim().is_empty() {
+        true => "the file is empty",
+        false => "the file has no frontmatter",
+    };
+    let or = match cx.item.kind {
+        Kind::Skill => "",
+        _ => "; if it is documentation, move it out of this folder",
+    };
+    let is_only_read = cx.is_portable() && (cx.item.is_translation() || is_for_a_chat_product(cx));
+    let finding = cx.report_outcomes(MISSING_FRONTMATTER, Span::default(), what, outcome);
+    finding.help(format!("start it with `name` and `description` between two `---` lines{or}"));
+    if is_only_read {
+        finding.severity = Severity::Note;
+    }
+}
+
+/// A page beside the file says to upload it to a Gem or a custom GPT, which reads no frontmatter.
+fn is_for_a_chat_product(cx: &Context<'_>) -> bool {
+    ["INSTRUCTIONS.md", "README.md"].iter().any(|name| {
+        let page = path::join(cx.item.folder(), name);
+        let bytes = cx.tree.read(&page, &cx.item.boundary, MAX_FILE_BYTES).unwrap_or_default();
+        decode(&bytes)
+            .text
+            .to_lowercase()
+            .lines()
+            .any(|line| ["upload", "skill.md", "knowledge"].iter().all(|word| line.contains(word)))
+    })
+}
+
+fn check_opening(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
+    if block.opening == Opening::FirstLine && block.open.len() == "---".len() {
+        return;
+    }
+    let (text, newline) = (cx.document.text(), cx.document.file.newline());
+    let safe = !edits::grants_anything(cx.document);
+    let (span, what, title, safe, edits) = match block.opening {
+        Opening::FirstLine => {
+            let blanks = Span::new(block.open.start + 3, block.open.end);
+            cx.report_defect(
+                MALFORMED_FENCE,
+                blanks,
+                "blanks follow the opening `---`",
+                Defect::BlankAfterOpening,
+            )
+            .help("remove them")
+            .fix(safe, "Remove the blanks", [Edit::delete(blanks)]);
+            return;
+        }
+        Opening::After(before) if text[before].trim().is_empty() => {
+            let span = Span::new(before.start, block.open.end);
+            (
+                span,
+                "a blank line comes before the opening `---`",
+                "Remove the blank line",
+                safe,
+                vec![Edit::delete(before)],
+            )
+        }
+        Opening::After(before) => {
+            let closed = block.close.is_some_and(|close| close.end < block.body_start);
+            let movable = closed && !text[before].trim_start().starts_with("```");
+            let edits = [Edit::delete(before), Edit::insert(block.body_start, &text[before])];
+            let edits = if movable { edits.to_vec() } else { Vec::new() };
+            (
+                before.trimmed(text),
+                "text comes before the opening `---`",
+                "Move the text below the frontmatter",
+                safe,
+                edits,
+            )
+        }
+        Opening::Malformed => {
+            let edit = Edit::replace(block.open, "---");
+            (block.open, "the opening line is not exactly `---`", "Write `---`", safe, vec![edit])
+        }
+        Opening::Missing => {
+            let edit = Edit::insert(block.open.start, format!("---{newline}"));
+            let first = Span::new(block.open.start, line_at(text, block.open.start).end);
+            (first, "the opening `---` is missing", "Add the opening `---`", safe, vec![edit])
+        }
+    };
+    let is_indented = block.opening == Opening::Malformed && text[block.open].trim() == "---";
+    let defects = &[Defect::IndentedOpening, Defect::NoFrontmatter][usize::from(!is_indented)..];
+    cx.report_outcomes(MISPLACED_FRONTMATTER, span, what, |target| target.on_first(defects))
+        .help("make `---` the first line of the file")
+        .fix(safe, title, edits);
+}
+
+fn check_closing(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
+    let (text, newline) = (cx.document.text(), cx.document.file.newline());
+    let Some(close) = block.close else {
+        let lead = if text[..block.yaml.end].ends_with('\n') { "" } else { newline };
+        let edit = Edit::insert(block.yaml.end, format!("{lead}---{newline}"));
+        cx.report_defect(
+            UNCLOSED_FRONTMATTER,
+            block.open,
+            "the frontmatter is never closed",
+            Defect::Unclosed,
+        )
+        .help("add a `---` line after the last key")
+        .unsafe_fix("Close the frontmatter", edit);
+        return;
+    };
+    let rest = Span::new(close.start + 3, close.end);
+    if rest.is_empty() {
+        return;
+    }
+    let (what, defects, edit) = match text[rest].trim_matches(['-', ' ', '\t']) {
+        "" if text[rest].trim().is_empty() => (
+            "blanks follow the closing `---`",
+            &[Defect::BlankAfterClosing][..],
+            Edit::delete(rest),
+        ),
+        "" => ("the closing line is not exactly `---`", &AFTER_CLOSING[..], Edit::delete(rest)),
+        _ => {
+            let gap = Span::new(rest.start, rest.trimmed(text).start);
+            ("text follows the closing `---`", &AFTER_CLOSING[..], Edit::replace(gap, newline))
+        }
+    };
+    let safe = !edits::grants_anything(cx.document);
+    cx.report_outcomes(MALFORMED_FENCE, rest, what, |target| target.on_first(defects))
+        .help("leave `---` alone on its line")
+        .fix(safe, "Leave `---` alone on its line", [edit]);
+}
+
+const AFTER_CLOSING: [Defect; 2] = [Defect::TextAfterClosing, Defect::BlankAfterClosing];
+
+fn check_inner_dashes(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
+    let text = cx.document.text();
+    let Some(first) = text[block.yaml].find("---") else { return };
+    let alone = lines(text, block.yaml)
+        .map(|(line, _)| line.trimmed(text))
+        .find(|&line| &text[line] == "---");
+    let (span, defects) = match alone {
+        Some(line) => (line, &[Defect::IndentedFence, Defect::DashesInValue][..]),
+        None => (Span::at(block.yaml.start + first, 3), &[Defect::DashesInValue][..]),
+    };
+    cx.report_outcomes(MALFORMED_FENCE, span, "`---` stands inside the frontmatter", |target| {
+        target.on_first(defects)
+    })
+    .help("write it another way, such as `***` or a dash");
+}

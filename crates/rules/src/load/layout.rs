@@ -1,0 +1,177 @@
+//! Files that lie where their host does not look.
+
+use skillsift_hosts::{Defect, Kind, Outcome, Severity};
+use skillsift_model::words::{code, count};
+use skillsift_model::{Scope, Target, path};
+use skillsift_syntax::Span;
+
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a file that its host never finds, because of its name or its place.
+    ///
+    /// ## Why it matters
+    /// No host says that it passed over a file. The usual causes are `skill.md` in lower case, a
+    /// category folder below a root that is read one level deep, a skill with no folder of its own,
+    /// a link that the host does not follow, and a folder that the manifest leaves out.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/skills/writing/release-notes/SKILL.md"
+    /// ---
+    /// description: Drafts release notes. Use before a release.
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/skills/release-notes/SKILL.md" was=".claude/skills/writing/release-notes/SKILL.md"
+    /// ---
+    /// description: Drafts release notes. Use before a release.
+    /// ---
+    /// ```
+    NEVER_FOUND, "never-found", Load
+}
+
+declare_rule! {
+    /// Finds a file in a project folder that a host you named does not read.
+    ///
+    /// ## Why it matters
+    /// Hosts share fewer folders than it seems: Claude Code does not read `.agents/skills`, and
+    /// Codex does not read `.claude/skills`. This is a warning where none of the named hosts reads
+    /// the file, and a note where some do.
+    ///
+    /// ## Example
+    /// ```markdown title=".agents/skills/release-notes/SKILL.md" host="claude-code"
+    /// ---
+    /// description: Drafts release notes. Use before a release.
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// Move it, or link one root to the other.
+    ///
+    /// ```markdown title=".claude/skills/release-notes/SKILL.md" was=".agents/skills/release-notes/SKILL.md"
+    /// ---
+    /// description: Drafts release notes. Use before a release.
+    /// ---
+    /// ```
+    UNREAD_ROOT, "unread-root", Load
+}
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    let name = path::name(&cx.item.path);
+    let miscased = name != "SKILL.md" && name.eq_ignore_ascii_case("SKILL.md");
+    let obstacle = |target: &Target| match &target.root_match {
+        Some(root_match) => root_match.obstacle,
+        None => miscased.then_some(Defect::FileNameCase),
+    };
+    let mut reported = Vec::new();
+    for target in cx.targets {
+        let Some(defect) = obstacle(target).filter(|defect| !reported.contains(defect)) else {
+            continue;
+        };
+        reported.push(defect);
+        let (what, help) = explain(cx, target, defect);
+        let outcome = |other: &Target| other.on(defect).filter(|_| obstacle(other) == Some(defect));
+        cx.report_outcomes(NEVER_FOUND, Span::default(), what, outcome).help(help);
+    }
+    check_roots(cx);
+}
+
+fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String) {
+    let (kind, name) = (cx.item.kind, path::name(&cx.item.path));
+    let root_match = target.root_match.as_ref();
+    let root = root_match
+        .map(|root_match| {
+            path::relative(&root_match.search_root.path, &root_match.search_root.base)
+        })
+        .unwrap_or_default();
+    let below = root_match.map_or(name, |root_match| &root_match.below);
+    let stem = path::stem(name);
+    let proper = match kind {
+        Kind::Skill if below.contains('/') || root_match.is_none() => "SKILL.md".to_owned(),
+        Kind::Skill => format!("{}/SKILL.md", cx.document.value("name").unwrap_or(stem)),
+        _ => format!("{stem}.{}", target.profile.format.extension()),
+    };
+    let noun = kind.as_str();
+    match defect {
+        Defect::TooDeep => {
+            let own = match kind {
+                Kind::Skill => path::name(cx.item.folder()),
+                _ => name,
+            };
+            let depth = count(below.matches('/').count(), "folder");
+            let listed =
+                target.package().and(target.profile.packaged.as_ref()).and_then(|p| p.key.as_ref());
+            let or = listed.map(|key| {
+                format!(", or list its folder under `{}` in the manifest", key.replace('/', "."))
+            });
+            let help =
+                format!("move it to {}{}", code(&path::join(&root, own)), or.unwrap_or_default());
+            (format!("the {noun} lies {depth} below {}", code(&root)), help)
+        }
+        Defect::InRoot => (
+            format!("the file lies directly in {}", code(&root)),
+            format!("move it to {}", code(&proper)),
+        ),
+        Defect::HiddenFolder => (
+            format!("the {noun} lies in a hidden folder"),
+            "take the dot off the folder's name".into(),
+        ),
+        Defect::LinkedFile | Defect::LinkedFolder => {
+            let link = if defect == Defect::LinkedFile { below } else { path::folder(below) };
+            (
+                format!("{} is a link", code(&path::join(&root, link))),
+                "replace the link with a copy".into(),
+            )
+        }
+        Defect::BesideManifest => (
+            format!("the {noun} lies in {}", code(&root)),
+            format!("move {} up, beside {}", code(path::name(&root)), code(path::folder(&root))),
+        ),
+        Defect::Undeclared => {
+            let manifest = target.package().map_or("", |package| path::name(&package.manifest));
+            let key = target.profile.packaged.as_ref().and_then(|packaged| packaged.key.as_deref());
+            let key = key.unwrap_or_default().replace('/', ".");
+            (
+                format!("`{manifest}` does not declare this {noun}"),
+                format!("add its place to `{key}` there"),
+            )
+        }
+        _ => {
+            (format!("the file is named {}", code(name)), format!("rename it to {}", code(&proper)))
+        }
+    }
+}
+
+fn check_roots(cx: &mut Context<'_>) {
+    let in_project = |root_match: &&skillsift_model::RootMatch| {
+        matches!(root_match.search_root.scope, Scope::Project)
+            && root_match.search_root.path[root_match.search_root.base.len()..].starts_with("/.")
+    };
+    let Some(root_match) = cx.item.root_matches.iter().find(in_project) else { return };
+    let own_roots = |target: &Target| {
+        target.profile.roots.iter().map(|root| &*root.path).filter(|root| !root.starts_with('~'))
+    };
+    let misses = |target: &Target| {
+        let has_copy =
+            |root| cx.tree.has(&root_match.search_root.base, &path::join(root, &root_match.below));
+        target.root_match.is_none()
+            && own_roots(target).next().is_some()
+            && !own_roots(target).any(has_copy)
+    };
+    let missing: Vec<_> =
+        cx.targets.iter().filter(|target| misses(target)).map(Target::id).collect();
+    let Some(first) = cx.targets.iter().find(|target| missing.contains(&target.id())) else {
+        return;
+    };
+    let severity =
+        if missing.len() == cx.targets.len() { Severity::Warning } else { Severity::Note };
+    let outcome = Outcome { severity, skips: true, does: "does not read that folder".into() };
+    let root = path::relative(&root_match.search_root.path, &root_match.search_root.base);
+    let what = format!("the {} lies in {}", cx.item.kind.as_str(), code(&root));
+    let wanted = own_roots(first).next().unwrap_or_default();
+    cx.report_outcomes(UNREAD_ROOT, Span::default(), what, |target| {
+        missing.contains(&target.id()).then_some(&outcome)
+    })
+    .help(format!("{} reads `{wanted}`; move, copy or link it there", first.subject()));
+}

@@ -1,0 +1,55 @@
+//! Rules about finding and reading a file: layout, syntax and limits.
+
+pub mod caps;
+mod encoding;
+mod fence;
+mod layout;
+mod line_reader;
+mod size;
+mod syntax;
+mod truncated_value;
+mod unreadable;
+
+pub use layout::NEVER_FOUND;
+pub use size::FILE_TOO_LARGE;
+pub use truncated_value::TRUNCATED_VALUE;
+pub use unreadable::{INTERNAL_ERROR, UNREADABLE_FILE, cause, unreadable};
+pub use unreadable::{internal_error, report_unreadable};
+
+use crate::{Context, Rule};
+
+pub(super) const RULES: &[&Rule] = &[
+    layout::NEVER_FOUND,
+    layout::UNREAD_ROOT,
+    encoding::NOT_UTF8,
+    encoding::BYTE_ORDER_MARK,
+    encoding::REFUSED_LINE_ENDINGS,
+    fence::MISSING_FRONTMATTER,
+    fence::MISPLACED_FRONTMATTER,
+    fence::UNCLOSED_FRONTMATTER,
+    fence::MALFORMED_FENCE,
+    syntax::INVALID_SYNTAX,
+    syntax::DUPLICATE_KEY,
+    syntax::UNSUPPORTED_YAML,
+    truncated_value::TRUNCATED_VALUE,
+    line_reader::MISREAD_LINE,
+    size::FILE_TOO_LARGE,
+    size::EMPTY_BODY,
+    unreadable::UNREADABLE_FILE,
+    unreadable::INTERNAL_ERROR,
+];
+
+/// Returns whether there are keys to judge.
+pub(super) fn check(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) -> bool {
+    layout::check(cx);
+    let in_its_format = cx.targets.iter().any(|target| target.profile.format == cx.document.format);
+    if !in_its_format || !encoding::check(cx, bytes, damaged) || size::has_too_many_keys(cx) {
+        return false;
+    }
+    fence::check(cx);
+    syntax::check(cx);
+    truncated_value::check(cx);
+    line_reader::check(cx);
+    size::check(cx, bytes.len());
+    true
+}

@@ -1,0 +1,319 @@
+//! Frontmatter and manifests that do not parse, or that use YAML which a host lacks.
+
+use rustc_hash::FxHashMap;
+use skillsift_hosts::{Defect, Format, Outcome, Severity};
+use skillsift_model::words::code;
+use skillsift_model::{Document, Edit, Target, edits};
+use skillsift_syntax::{
+    Entry, MAX_DEPTH, Node, Parsed, Problem, ProblemKind, Span, Style, Value, line_at, lines, yaml,
+};
+
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds frontmatter or a manifest that does not parse.
+    ///
+    /// ## Why it matters
+    /// The usual cause is a colon and a space inside an unquoted description. Some hosts repair
+    /// that one, and it is a note where all of the file's hosts do. After other errors they skip the
+    /// file or load it with no keys, which in Claude Code also drops its tool limits.
+    ///
+    /// The other keys and the body are still checked.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// description: Drafts notes in three groups: added, changed and fixed.
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// description: "Drafts notes in three groups: added, changed and fixed."
+    /// ---
+    /// ```
+    INVALID_SYNTAX, "invalid-syntax", Load
+}
+
+declare_rule! {
+    /// Finds a key that is written twice.
+    ///
+    /// ## Why it matters
+    /// Copilot keeps the first value, Gemini CLI the last, and Codex skips the skill.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// name: release-notes
+    /// name: changelog
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// name: release-notes
+    /// ---
+    /// ```
+    DUPLICATE_KEY, "duplicate-key", Load
+}
+
+declare_rule! {
+    /// Finds valid YAML that a host's reader does not support.
+    ///
+    /// ## Why it matters
+    /// The specification's validator refuses lists and maps in brackets. It and a13n refuse
+    /// anchors, aliases and tags.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/release-notes/SKILL.md" host="agent-skills"
+    /// ---
+    /// metadata: { team: docs }
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/release-notes/SKILL.md"
+    /// ---
+    /// metadata:
+    ///   team: docs
+    /// ---
+    /// ```
+    UNSUPPORTED_YAML, "unsupported-yaml", Load
+}
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    let Some(parsed) = cx.document.parsed() else { return };
+    for problem in &parsed.problems {
+        report_problem(cx, problem);
+    }
+    if parsed.problems.is_empty()
+        && !matches!(parsed.root.value, Value::Map(_) | Value::Null | Value::Unknown)
+    {
+        let what = format!("this is {}, not keys with values", parsed.root.type_name());
+        let is_list_of_maps = parsed.root.items().first().is_some_and(Node::is_map);
+        let minds = |target: &Target| !(is_list_of_maps && target.profile.may_be_list);
+        cx.report_outcomes(INVALID_SYNTAX, parsed.root.span, what, |t| {
+            as_yaml(t, &[Defect::Syntax]).filter(|_| minds(t))
+        })
+        .help("write each line as `key: value`, with a space after the colon");
+    }
+    parsed.root.walk(&mut |node| check_duplicates(cx, node, std::ptr::eq(node, &parsed.root)));
+    check_features(cx, parsed);
+}
+
+/// What a host that parses the text does.
+fn as_yaml(target: &Target, defects: &[Defect]) -> Option<&'static Outcome> {
+    target.on_first(defects).filter(|_| !target.profile.own_reader)
+}
+
+fn report_problem(cx: &mut Context<'_>, problem: &Problem) {
+    let (document, text) = (cx.document, cx.document.text());
+    let key = problem.key.map_or("", |key| &text[key]);
+    let (what, help) = explain(document, problem, &code(key));
+    if problem.kind == ProblemKind::TooDeep {
+        cx.report(INVALID_SYNTAX, Severity::Error, problem.span, what).help(help);
+        return;
+    }
+    // Hosts that repair a value do so line by line.
+    let one_line = problem.value.is_some_and(|value| !text[value].contains('\n'));
+    let colon = one_line && problem.kind == ProblemKind::UnquotedColon;
+    let applying = [
+        (colon && document.file.newline() == "\r\n", Defect::CrlfColon),
+        (colon && key.contains('-'), Defect::HyphenatedKeyColon),
+        (one_line && key == "description", Defect::DescriptionColon),
+        (colon, Defect::Colon),
+        (one_line && problem.kind == ProblemKind::ReservedStart, Defect::ReservedStart),
+        (true, Defect::Syntax),
+    ];
+    let defects: Vec<_> =
+        applying.iter().filter(|(applies, _)| *applies).map(|(_, defect)| *defect).collect();
+    let outcome = |target: &Target| match colon
+        && target.profile.repaired_keys.iter().any(|own| own == key)
+    {
+        true => as_yaml(target, &[Defect::DescriptionColon]),
+        false => as_yaml(target, &defects),
+    };
+    let loads_already =
+        cx.targets.iter().filter_map(outcome).all(|outcome| outcome.severity == Severity::Note);
+    let finding = cx.report_outcomes(INVALID_SYNTAX, problem.span, what, outcome);
+    finding.help(help);
+    if let Some((title, certain, edit)) = mend(document, problem) {
+        finding.fix(certain && (loads_already || !edits::grants_anything(document)), title, [edit]);
+    }
+}
+
+fn explain(document: &Document<'_>, problem: &Problem, key: &str) -> (String, String) {
+    let quote = || format!("put the value of {key} in quotes");
+    let written = &document.text()[problem.span];
+    let (what, help) = match &problem.kind {
+        ProblemKind::UnquotedColon if problem.value.is_none() => (
+            format!("this key is indented, so YAML takes it for more of {key}"),
+            "remove the indent".into(),
+        ),
+        ProblemKind::UnquotedColon => {
+            ("an unquoted `: ` inside a value is invalid YAML".into(), quote())
+        }
+        ProblemKind::ReservedStart => (
+            format!("a value that starts with {} this way is invalid YAML", code(written)),
+            quote(),
+        ),
+        ProblemKind::TextAfterQuote => (
+            "text follows the closing quote, which is invalid YAML".into(),
+            format!("put the whole value of {key} in quotes, and escape the quotes inside it"),
+        ),
+        ProblemKind::UnclosedQuote => ("this quote is never closed".into(), "close it".into()),
+        ProblemKind::UnclosedBracket => {
+            ("this bracket is never closed".into(), "close it, or quote the value".into())
+        }
+        ProblemKind::BadEscape => (
+            "a backslash inside double quotes starts an escape, and this value has an unknown one"
+                .into(),
+            "double the backslash, or use single quotes".into(),
+        ),
+        ProblemKind::UnindentedLine => (
+            "this line is neither a key nor indented, which is invalid YAML".into(),
+            "to continue a value, start it with `|` and indent its lines".into(),
+        ),
+        ProblemKind::MissingSpace if written != ":" => (
+            format!("a no-break or wide space follows the colon, so {key} is no key"),
+            "write a plain space".into(),
+        ),
+        ProblemKind::MissingSpace => {
+            (format!("no space follows the colon, so {key} is no key"), "add one".into())
+        }
+        ProblemKind::WideColon => {
+            (format!("a full-width colon follows {key}, so it is no key"), "write `: `".into())
+        }
+        ProblemKind::TabIndent => {
+            ("a tab indents this line, which is invalid YAML".into(), "use spaces".into())
+        }
+        ProblemKind::TooDeep => (
+            format!(
+                "lists and maps nest more than {MAX_DEPTH} deep here, so they were not checked"
+            ),
+            "flatten them".into(),
+        ),
+        ProblemKind::Other(cause) => {
+            let format =
+                if document.format == Format::Markdown { Format::Yaml } else { document.format };
+            (
+                format!("invalid {} ({cause})", format.extension().to_uppercase()),
+                "mend the syntax here".into(),
+            )
+        }
+    };
+    (what, help)
+}
+
+/// A title, whether the author's meaning is certain, and the edit.
+fn mend(document: &Document<'_>, problem: &Problem) -> Option<(&'static str, bool, Edit)> {
+    let text = document.text();
+    match problem.kind {
+        ProblemKind::MissingSpace | ProblemKind::WideColon => {
+            let spaced = text[problem.span.end..].starts_with([' ', '\r', '\n']);
+            return Some((
+                "Write `: `",
+                true,
+                Edit::replace(problem.span, if spaced { ":" } else { ": " }),
+            ));
+        }
+        ProblemKind::TabIndent => {
+            let line = &text[line_at(text, problem.span.start)];
+            let tabs = line.len() - line.trim_start_matches('\t').len();
+            return Some((
+                "Indent with spaces",
+                false,
+                Edit::replace(Span::at(problem.span.start, tabs), "  ".repeat(tabs)),
+            ));
+        }
+        _ => {}
+    }
+    let value = problem.value?;
+    let written = &text[value];
+    if !written.contains('\n') {
+        // A comment after the value, or a list that only lacks a comma, may be meant as such.
+        let is_text = !written.starts_with(['[', '{'])
+            || problem.key.is_some_and(|key| text[key].ends_with("hint"));
+        return Some((
+            "Quote the value",
+            is_text && !written.contains(" # "),
+            Edit::replace(value, yaml::quote(written)),
+        ));
+    }
+    let newline = document.file.newline();
+    let keeps_lines = problem.kind == ProblemKind::UnindentedLine;
+    let mut block = String::from(if keeps_lines { "|-" } else { ">-" });
+    for (line, _) in lines(text, value) {
+        let line = if keeps_lines { text[line].trim_end() } else { text[line].trim() };
+        block.extend([newline, if line.is_empty() { "" } else { "  " }, line]);
+    }
+    let at_top = problem.key.is_some_and(|key| line_at(text, key.start).start == key.start);
+    at_top.then(|| ("Make the value a block scalar", !keeps_lines, Edit::replace(value, block)))
+}
+
+fn check_duplicates(cx: &mut Context<'_>, node: &Node<'_>, at_top: bool) {
+    let entries = node.entries();
+    if entries.len() < 2 {
+        return;
+    }
+    let mut seen: FxHashMap<&str, &Entry<'_>> = FxHashMap::default();
+    for entry in entries {
+        let first = *seen.entry(&entry.key).or_insert(entry);
+        if std::ptr::eq(first, entry) {
+            continue;
+        }
+        let outcome =
+            |target: &Target| match at_top && target.profile.keys.contains_key(&*entry.key) {
+                true => target.on(Defect::DuplicateKey),
+                false => target.on_first(&[Defect::DuplicateUnknownKey, Defect::DuplicateKey]),
+            };
+        let (document, text) = (cx.document, cx.document.text());
+        let finding = cx.report_outcomes(
+            DUPLICATE_KEY,
+            entry.key_span,
+            format!("{} is written twice", code(&entry.key)),
+            outcome,
+        );
+        if finding.message.is_empty() {
+            continue;
+        }
+        finding
+            .help("keep one")
+            .related(document.file.locate(first.key_span), "first written here");
+        if text[first.value.span] == text[entry.value.span] {
+            finding.fix(
+                !edits::grants_anything(document),
+                "Remove the repeat",
+                edits::remove_entry(document, entry),
+            );
+        }
+    }
+}
+
+fn check_features(cx: &mut Context<'_>, parsed: &Parsed<'_>) {
+    if let Some(&first) = parsed.anchors.first() {
+        cx.report_outcomes(
+            UNSUPPORTED_YAML,
+            first,
+            "this value has an anchor, an alias or a tag",
+            |t| as_yaml(t, &[Defect::Anchors]),
+        )
+        .help("write the value out");
+    }
+    if cx.targets.iter().all(|target| as_yaml(target, &[Defect::FlowStyle]).is_none()) {
+        return;
+    }
+    let mut reported = Span::default();
+    parsed.root.walk(&mut |node| {
+        if node.style == Style::Flow && !reported.covers(node.span) {
+            reported = node.span;
+            let what = format!("this is {} in brackets", node.type_name());
+            cx.report_outcomes(UNSUPPORTED_YAML, node.span, what, |target| {
+                as_yaml(target, &[Defect::FlowStyle])
+            })
+            .help("write one item on each indented line, or quote the value if it is text");
+        }
+    });
+}

@@ -1,0 +1,55 @@
+//! Rules that apply a host's data to manifests and to other nested values.
+
+pub(crate) mod declared_path;
+pub(crate) mod keys;
+
+use skillsift_hosts::{HostId, Outcome, Severity};
+use skillsift_model::{Edit, Location, Target, words};
+use skillsift_syntax::Span;
+
+use crate::{Context, Finding, Rule};
+
+pub(super) const RULES: &[&Rule] = &[keys::REPEATED_VALUE, declared_path::BAD_DECLARED_PATH];
+
+/// A name is compared with at most this many others in search of a near miss.
+pub(crate) const MAX_CANDIDATES: usize = 1000;
+
+/// Reports `what` with the consequence that it has on one of the targets.
+pub(crate) fn report<'c>(
+    cx: &'c mut Context<'_>,
+    target: &Target,
+    rule: &'static Rule,
+    span: Span,
+    what: impl AsRef<str>,
+    outcome: &Outcome,
+) -> &'c mut Finding {
+    cx.report_outcomes(rule, span, what, |one| (one.id() == target.id()).then_some(outcome))
+}
+
+/// Whether an error has been reported within `span`, so that another would repeat its cause.
+pub(crate) fn has_error(cx: &Context<'_>, span: Span) -> bool {
+    cx.findings().iter().any(|finding| {
+        let place = &finding.location;
+        finding.severity == Severity::Error && place.excerpt.is_some() && span.covers(place.span)
+    })
+}
+
+/// Offers `near` in place of the text at `span`.
+pub(crate) fn suggest_instead(finding: &mut Finding, span: Span, near: &str) {
+    let needs_no_escape = !near.contains(['"', '\'', '\\', '\n']);
+    let edit = needs_no_escape.then(|| Edit::replace(span, near));
+    let near = words::code(near);
+    finding.help(format!("did you mean {near}?")).fix(false, format!("Change it to {near}"), edit);
+}
+
+/// A finding of a cross-file rule.
+pub(crate) fn finding_for(
+    host: HostId,
+    rule: &'static Rule,
+    severity: Severity,
+    at: &Location,
+    message: String,
+) -> Finding {
+    let hosts = [host].into_iter().collect();
+    Finding { hosts, ..Finding::new(rule, severity, at.clone(), message) }
+}

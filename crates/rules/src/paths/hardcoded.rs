@@ -1,0 +1,233 @@
+//! Home and absolute paths that hold on one machine or for one kind of install.
+
+use rustc_hash::FxHashSet;
+use skillsift_hosts::{Severity, VariableMeaning};
+use skillsift_model::references::{Base, Form, Home, Mention};
+use skillsift_model::{Edit, path, words};
+use skillsift_syntax::Span;
+
+use super::wording::is_made_up;
+use super::{MAX_RELATED, Page};
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a path into the author's home directory, or to one place where the skill may be installed.
+    ///
+    /// ## Why it matters
+    /// `/Users/pat/notes.md` is on one machine. `~/.claude/skills/tides/scripts/plot.py` is right
+    /// only for a personal install on one host, and fails in a project, a plugin or another host.
+    /// `.github/skills/tides/plot.py` holds for a skill that is copied into a project by hand, so
+    /// it is a warning only in a plugin.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/skills/tides/SKILL.md"
+    /// Run `python ~/.claude/skills/tides/scripts/plot.py`.
+    /// ```
+    /// ```python title=".claude/skills/tides/scripts/plot.py"
+    /// print("high water")
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/skills/tides/SKILL.md"
+    /// Run `python ${CLAUDE_SKILL_DIR}/scripts/plot.py`.
+    /// ```
+    HARDCODED_PATH, "hardcoded-path", Paths
+}
+
+/// Account names that stand for the reader's own, or are the same on every machine of a kind.
+const ANY_USER: [&str; 24] = [
+    "user",
+    "username",
+    "you",
+    "yourname",
+    "me",
+    "name",
+    "example",
+    "alice",
+    "bob",
+    "john",
+    "jane",
+    "dev",
+    "runner",
+    "node",
+    "ubuntu",
+    "app",
+    "appuser",
+    "vscode",
+    "claude",
+    "linuxbrew",
+    "shared",
+    "public",
+    "admin",
+    "site",
+];
+
+/// Where people keep their own checkouts.
+const WORK_FOLDERS: [&str; 10] =
+    ["projects", "code", "dev", "developer", "src", "repos", "git", "github", "work", "workspace"];
+
+pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, mut all: Vec<&Mention<'_>>) {
+    if page.resolver.home == Home::User || all.is_empty() || page.is_template() {
+        return;
+    }
+    all.sort_by_key(|mention| mention.span);
+    let mut own = Vec::new();
+    let mut machines = FxHashSet::default();
+    for mention in all {
+        if let Some(inside) = bundled_part(page, mention) {
+            own.push((mention, inside));
+        } else if let Some(account) = account(mention).filter(|account| !machines.contains(account))
+            && is_relied_on(page, mention)
+        {
+            machines.insert(account);
+            let severity = if page.resolver.home == Home::Distributed || page.is_main {
+                Severity::Warning
+            } else {
+                Severity::Note
+            };
+            let message = format!(
+                "{} is in one person's home directory, so it is missing on every other machine",
+                words::code(mention.written)
+            );
+            cx.report_in(page.file, HARDCODED_PATH, severity, mention.span, message)
+                .help("bundle the file, or ask the user where it is");
+        }
+    }
+    // Several places for one file are a list of where to look, which is a way to be portable.
+    let is_list =
+        own.windows(2).any(|pair| pair[0].1 == pair[1].1 && pair[0].0.path != pair[1].0.path);
+    if !is_list {
+        report_own(cx, page, &own);
+    }
+}
+
+fn is_relied_on(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    // A folder alone on a line of a listing is output, and no program.
+    let is_shown = page.form(mention) == Form::Program
+        && path::extension(mention.name()).is_none()
+        && page.file.text[mention.span.end..].starts_with(['\n', '\r']);
+    // A skill keeps its users' data in a folder that is named for it.
+    let name = page.resolver.skill.map(path::name).filter(|name| name.len() > 3);
+    let is_state =
+        mention.base == Base::Home && name.is_some_and(|it| mention.first_name().starts_with(it));
+    if is_shown || is_state {
+        return false;
+    }
+    let is_stated = || match page.form(mention) {
+        Form::Code => true,
+        Form::Argument => mention.line_before(page.file.text).trim_matches([' ', '"']) == "cd",
+        _ => false,
+    };
+    page.points_at(mention)
+        || page.is_main
+            && mention.base == Base::Absolute
+            && !mention.path.contains("/.")
+            && is_stated()
+            && !page.wording(mention).is_hedged()
+}
+
+/// The end of a path that goes through a folder of the skill's name to one of its files.
+fn bundled_part<'m>(page: &Page<'_>, mention: &'m Mention<'_>) -> Option<&'m str> {
+    let skill = page.resolver.skill?;
+    let own = mention.path.split('/').skip(1).find(|name| *name == path::name(skill))?;
+    let inside = mention.path[Span::of(&mention.path, own).end..].strip_prefix('/')?;
+    let is_installed = mention.base == Base::Home
+        || mention.path.contains("skills/") && !mention.path.contains("path/to")
+        || account(mention).is_some();
+    let found = page
+        .resolver
+        .at(skill, inside)
+        .filter(|_| is_installed && !inside.is_empty() && inside != "SKILL.md");
+    found.filter(|found| found.kind == skillsift_model::snapshot::EntryKind::File).map(|_| inside)
+}
+
+/// What makes a path one person's: the `pat` of `/Users/pat/a.md`, or the `code` of `~/code/sea/a.md`.
+fn account<'m>(mention: &'m Mention<'_>) -> Option<&'m str> {
+    if mention.base == Base::Home {
+        let (top, rest) = mention.path.split_once('/')?;
+        let is_own_work = WORK_FOLDERS.iter().any(|name| name.eq_ignore_ascii_case(top))
+            && rest.contains('/')
+            && !rest.ends_with('/')
+            && !is_made_up(rest);
+        // A page or a script outside the folders that programs keep for themselves.
+        let is_own_page = !top.starts_with('.')
+            && !["Library", "AppData", "Downloads"].contains(&top)
+            && matches!(path::extension(rest), Some("md" | "sh" | "py"))
+            && !is_made_up(&mention.path);
+        return (is_own_work || is_own_page).then_some(top);
+    }
+    let mut names = mention.path.split('/').skip(1);
+    let (top, account, _) = (names.next()?, names.next()?, names.next()?);
+    let is_personal = mention.base == Base::Absolute && matches!(top, "Users" | "home");
+    let is_anyone =
+        ANY_USER.iter().any(|name| name.eq_ignore_ascii_case(account)) || is_made_up(account);
+    (is_personal && !is_anyone).then_some(account)
+}
+
+fn report_own(cx: &mut Context<'_>, page: &Page<'_>, own: &[(&Mention<'_>, &str)]) {
+    let is_used = |mention: &Mention<'_>| {
+        let form = page.form(mention);
+        form.runs() || form != Form::Sample && page.points_at(mention)
+    };
+    let Some(&(mention, inside)) = own.iter().find(|(mention, _)| is_used(mention)) else { return };
+    let lead = if page.is_main { folder_variable(cx, VariableMeaning::SkillFolder) } else { None };
+    let lead = lead.map_or(String::new(), |variable| format!("{variable}/"));
+    let message = format!(
+        "{} reaches this skill's own file only where the skill is installed in that one place",
+        words::code(mention.written)
+    );
+    // Users copy a collection's skill to where its text says; a plugin's host picks the place.
+    let is_usual_place = mention.base == Base::Relative && page.resolver.package.is_none();
+    let is_harmless = is_usual_place || has_fixed_place(cx, page) || !page.is_main;
+    let severity = if is_harmless { Severity::Note } else { Severity::Warning };
+    let finding = cx.report_in(page.file, HARDCODED_PATH, severity, mention.span, message);
+    finding
+        .help(format!("start at the skill's folder: {}", words::code(&format!("{lead}{inside}"))));
+    let edits =
+        own.iter().map(|(mention, inside)| Edit::replace(mention.span, format!("{lead}{inside}")));
+    finding.fix(false, "Start the paths at the skill's folder", edits);
+    let others =
+        own.iter().map(|(other, _)| other.span).filter(|&span: &Span| span != mention.span);
+    for span in others.take(MAX_RELATED) {
+        finding.related(page.file.locate(span), "also here");
+    }
+}
+
+/// The skill is part of a larger one with its own installer, or of a copy of someone's home folder.
+fn has_fixed_place(cx: &Context<'_>, page: &Page<'_>) -> bool {
+    let resolver = page.resolver;
+    let is_nested =
+        resolver.folders.iter().skip(1).any(|folder| folder.listing.skill_file().is_some());
+    let top = cx.tree.list(resolver.project);
+    let has_dotfiles =
+        || [".zshrc", ".bashrc", ".vimrc"].iter().any(|name| top.kind_of(name).is_some());
+    let is_set_up_for_home = || {
+        let own = resolver.listing(&path::join(resolver.project, ".claude"));
+        own.is_some_and(|own| {
+            ["statusline.sh", "keybindings.json"].iter().any(|name| own.kind_of(name).is_some())
+        })
+    };
+    is_nested || resolver.home == Home::Project && (has_dotfiles() || is_set_up_for_home())
+}
+
+/// Whether a relative path goes through a host's root to this skill, as in `.claude/skills/tides/`.
+pub(super) fn is_install_path(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    page.resolver.home == Home::Distributed
+        && mention.first_name().starts_with('.')
+        && mention.first_name() != ".."
+        && bundled_part(page, mention).is_some()
+}
+
+/// The variable that every target fills in with this folder.
+pub(super) fn folder_variable(cx: &Context<'_>, meaning: VariableMeaning) -> Option<&'static str> {
+    let mut spellings = cx.targets.iter().map(|target| {
+        let mut variables = target.profile.body.variables.iter();
+        let found = variables.find(|(_, variable)| {
+            variable.means == Some(meaning)
+                && (!variable.package_only || target.package().is_some())
+        });
+        found.map(|(spelling, _)| spelling.as_str())
+    });
+    let first = spellings.next()?;
+    first.filter(|_| spellings.all(|other| other == first))
+}

@@ -1,0 +1,291 @@
+//! Rules about the files that a skill points at.
+//!
+//! Most path-like text is an example, an output or a file of the user's project. So each rule
+//! weighs the path's syntax, the words around it ([`wording`]) and what is on disk ([`nearest`]).
+
+mod backslash;
+mod evidence;
+mod excuses;
+mod foreign;
+mod hardcoded;
+mod missing;
+mod nearest;
+mod outside;
+mod phrases;
+mod renamed;
+mod resources;
+mod scripts;
+mod tie;
+mod unclaimed;
+pub(super) mod wording;
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+use skillsift_hosts::{Role, Severity};
+use skillsift_model::references::{
+    Base, Folder, Form, Located, Marker, Mention, Resolver, mentions_and_urls, runs_context_command,
+};
+use skillsift_model::{File, may_be_item, path};
+use skillsift_syntax::{ContextForm, Span, context_commands};
+use unclaimed::Unclaimed;
+use wording::Wording;
+
+use crate::{Context, Finding, Rule};
+
+pub(super) const RULES: &[&Rule] = &[
+    missing::MISSING_FILE,
+    missing::PATH_CASE,
+    outside::PATH_OUTSIDE_PACKAGE,
+    hardcoded::HARDCODED_PATH,
+    foreign::FOREIGN_PATH,
+    backslash::BACKSLASH_PATH,
+    scripts::SCRIPT_NOT_EXECUTABLE,
+    scripts::PATH_FROM_WRONG_FOLDER,
+    resources::UNSCANNED_RESOURCE,
+    resources::LINKED_RESOURCE,
+    resources::UNSERVED_FILE,
+];
+
+/// Only so many mentions of one path are weighed.
+const MAX_JUDGED: usize = 20;
+/// How many further mentions of one path a finding lists.
+const MAX_RELATED: usize = 5;
+
+/// What is known of one item while its files are checked.
+pub(super) struct Paths<'a> {
+    resolver: Resolver<'a>,
+    unclaimed: OnceCell<Unclaimed>,
+    is_tutorial: OnceCell<bool>,
+}
+
+/// One Markdown file of the item.
+struct Page<'p> {
+    file: &'p File<'p>,
+    folder: Folder<'p>,
+    is_main: bool,
+    resolver: &'p Resolver<'p>,
+    unclaimed: &'p OnceCell<Unclaimed>,
+    main_text: &'p str,
+    is_tutorial: &'p OnceCell<bool>,
+    /// Hook commands and `!` commands, which the host runs in the project's folder. In order.
+    host_commands: Vec<Span>,
+}
+
+/// The mentions of one path in one file. There is at least one.
+type Mentions<'m> = [Mention<'m>];
+
+impl<'a> Paths<'a> {
+    pub fn new(cx: &Context<'a>) -> Self {
+        Self {
+            resolver: Resolver::new(cx.tree, cx.item, cx.bundle),
+            unclaimed: OnceCell::new(),
+            is_tutorial: OnceCell::new(),
+        }
+    }
+
+    pub fn main_file(&self, cx: &mut Context<'_>) {
+        let document = cx.document;
+        let mut spans = hook_commands(cx);
+        let mut host_commands = spans.clone();
+        let commands = context_commands(document.text(), document.body().start).into_iter();
+        host_commands.extend(commands.filter_map(|command| {
+            let mut verdicts =
+                cx.targets.iter().map(|target| runs_context_command(target, &command));
+            (command.form != ContextForm::Glued && verdicts.any(|runs| runs == Some(true)))
+                .then_some(command.command)
+        }));
+        spans.push(document.body());
+        self.check(cx, &document.file, &spans, host_commands);
+        resources::check_bundle(cx);
+    }
+
+    /// For bundled Markdown that the skill leads to.
+    pub fn linked_file(&self, cx: &mut Context<'_>, file: &File<'_>) {
+        self.check(cx, file, &[Span::new(file.markdown.start(), file.text.len())], Vec::new());
+    }
+
+    fn check(
+        &self,
+        cx: &mut Context<'_>,
+        file: &File<'_>,
+        spans: &[Span],
+        host_commands: Vec<Span>,
+    ) {
+        // The paths in a file that is a link were written for the place of the real file.
+        let real = self
+            .resolver
+            .at(&file.path, "")
+            .map_or_else(|| file.path.to_string(), |real| real.path);
+        if *real != *file.path && may_be_item(&real) {
+            return;
+        }
+        let page = Page {
+            file,
+            folder: self.resolver.folder_of(&real),
+            is_main: file.path == cx.item.path,
+            resolver: &self.resolver,
+            unclaimed: &self.unclaimed,
+            main_text: cx.document.text(),
+            is_tutorial: &self.is_tutorial,
+            host_commands,
+        };
+        let is_confined = foreign::host(cx).is_some();
+        let mut all: Vec<_> = spans
+            .iter()
+            .flat_map(|&span| mentions_and_urls(file.text, span, is_confined))
+            .collect();
+        all.retain(|mention| is_confined || may_matter(&page, mention));
+        gather(&mut all);
+        let (mut hardcoded, mut dead) = (Vec::new(), Vec::new());
+        for same in all.chunk_by(|a, b| identity(a) == identity(b)) {
+            // A link's text may be a bare name, which is found in any folder; the link is not.
+            let first = same.iter().find(|it| it.marker == Marker::Link).unwrap_or(&same[0]);
+            let found = self.resolver.locate(&page.folder, first);
+            if resources::check_served(cx, &page, same, found.as_ref())
+                || foreign::check(cx, &page, same, found.as_ref())
+            {
+                continue;
+            }
+            match found {
+                Some(found) => {
+                    dead.extend(missing::find_misplaced(&page, same, &found));
+                    check_found(cx, &page, same, &found);
+                }
+                None if matches!(first.base, Base::Home | Base::Absolute)
+                    || hardcoded::is_install_path(&page, first) =>
+                {
+                    hardcoded.extend(same)
+                }
+                None if outside::is_beyond(&page, first) => outside::check_beyond(cx, &page, same),
+                None => dead.extend(missing::find(cx, &page, same)),
+            }
+        }
+        missing::report_all(cx, &page, dead);
+        hardcoded::check(cx, &page, hardcoded);
+    }
+}
+
+/// A cheap test that drops the likes of `and/or`: with no ending, a path needs a real start.
+fn may_matter(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    let first = mention.first_name();
+    let starts_here = |folder: &Folder<'_>| folder.listing.kind_of(first).is_some();
+    mention.path.contains('.')
+        || mention.base != Base::Relative
+        || mention.marker == Marker::Link
+        || starts_here(&page.folder)
+        || page.resolver.folders.iter().any(starts_here)
+}
+
+/// Mentions with the same identity lead to the same place. A bare name does so only outside links.
+fn identity<'m>(mention: &'m Mention<'_>) -> (Base, &'m str, bool) {
+    (mention.base, mention.trimmed(), mention.is_bare() && mention.marker == Marker::Link)
+}
+
+/// Puts the mentions of each path side by side, still in the order of the text.
+fn gather(all: &mut Vec<Mention<'_>>) {
+    let mut groups = FxHashMap::with_capacity_and_hasher(all.len(), Default::default());
+    let ranks: Vec<usize> = all
+        .iter()
+        .enumerate()
+        .map(|(index, mention)| *groups.entry(identity(mention)).or_insert(index))
+        .collect();
+    if groups.len() < all.len() {
+        let mut ranked: Vec<_> = ranks.into_iter().zip(std::mem::take(all)).collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        all.extend(ranked.into_iter().map(|(_, mention)| mention));
+    }
+}
+
+fn check_found(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>, found: &Located<'_>) {
+    // A repository that is one skill holds its makers' documents too, which lead on to each other.
+    let leads_on = page.is_main
+        || page.resolver.skill != Some(page.resolver.repository)
+        || found.path.contains("/references/");
+    let is_record =
+        matches!(path::stem(&found.path), "CHANGELOG" | "TODO" | "TODOS" | "CONTRIBUTING");
+    if path::extension(&found.path) == Some("md")
+        && page.resolver.is_bundled(&found.path)
+        && leads_on
+        && !is_record
+    {
+        cx.linked.push(found.path.clone());
+    }
+    backslash::check(cx, page, same);
+    resources::check_scanned(cx, page, same, found);
+    if !scripts::check_start(cx, page, same, found) {
+        outside::check(cx, page, same, found);
+    }
+    scripts::check_executable(cx, page, same, found);
+}
+
+fn hook_commands(cx: &Context<'_>) -> Vec<Span> {
+    let mut keys = cx.targets.iter().flat_map(|target| target.profile.keys_for(Role::Hooks));
+    let mut spans = Vec::new();
+    if let Some(hooks) = keys
+        .find_map(|(name, _)| cx.document.data().get(name))
+        .filter(|_| cx.document.frontmatter.is_some())
+    {
+        hooks.walk(&mut |node| {
+            spans.extend(node.get("command").map(|command| command.inner_span()))
+        });
+    }
+    spans
+}
+
+impl<'p> Page<'p> {
+    fn form(&self, mention: &Mention<'_>) -> Form {
+        Form::of(self.file, mention)
+    }
+
+    fn wording(&self, mention: &Mention<'_>) -> Wording {
+        Wording::around(self.file, mention.span)
+    }
+
+    /// Whether the text sends the model to this path, rather than showing or naming it.
+    fn points_at(&self, mention: &Mention<'_>) -> bool {
+        mention.marker != Marker::Label && self.wording(mention).sends_to(self.form(mention))
+    }
+
+    fn is_run_by_host(&self, mention: &Mention<'_>) -> bool {
+        let index = self.host_commands.partition_point(|span| span.end <= mention.span.start);
+        self.host_commands.get(index).is_some_and(|span| span.contains(mention.span.start))
+    }
+
+    /// The skill teaches how to write skills or plugins, so it is full of paths of imagined ones.
+    fn is_tutorial(&self) -> bool {
+        *self.is_tutorial.get_or_init(|| {
+            let names = ["SKILL.md", "plugin.json", "hooks.json"].into_iter();
+            let text = self.main_text;
+            let found = names.flat_map(|name| memchr::memmem::find_iter(text.as_bytes(), name));
+            found.filter(|&at| !text[..at].ends_with(['/', '['])).nth(3).is_some()
+        })
+    }
+
+    /// The file is material to copy into the user's project, so its paths are meant for there.
+    fn is_template(&self) -> bool {
+        let below = self.resolver.skill.and_then(|skill| path::below(&self.file.path, skill));
+        let below = below.unwrap_or_default().to_ascii_lowercase();
+        ["template", "example", "sample", "assets/", "fixture"]
+            .iter()
+            .any(|word| below.contains(word))
+    }
+
+    /// One finding for a path, at `mention`, that also lists where else it is written.
+    fn report<'c>(
+        &self,
+        cx: &'c mut Context<'_>,
+        rule: &'static Rule,
+        severity: Severity,
+        (mention, same): (&Mention<'_>, &Mentions<'_>),
+        message: String,
+    ) -> &'c mut Finding {
+        let finding = cx.report_in(self.file, rule, severity, mention.span, message);
+        let others =
+            same.iter().filter(|other| other.span != mention.span && other.marker != Marker::Label);
+        for other in others.take(MAX_RELATED) {
+            finding.related(self.file.locate(other.span), "also here");
+        }
+        finding
+    }
+}

@@ -1,0 +1,185 @@
+//! Paths that work only in the repository where a skill was written.
+
+use skillsift_hosts::Severity;
+use skillsift_model::references::{Base, Folder, Form, Home, Located, Mention};
+use skillsift_model::snapshot::EntryKind;
+use skillsift_model::{path, words};
+
+use super::{MAX_JUDGED, Mentions, Page};
+use crate::{Context, Finding, declare_rule};
+
+declare_rule! {
+    /// Finds a path in a plugin or a collection that leads to a file only in the source repository.
+    ///
+    /// ## Why it matters
+    /// An install copies the plugin's folder or the skill's, and the model then works in the user's
+    /// project. A file elsewhere in your repository is left behind, and a path that starts at your
+    /// repository's root leads to nothing, or to an unrelated file of the user.
+    ///
+    /// A path to another skill is a note, since it works where both are installed side by side. So
+    /// is a link in a bundled file. A skill in a project's own root, such as
+    /// `.claude/skills`, may point anywhere in that project.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/tides/SKILL.md"
+    /// Read `docs/ports.md` before you answer.
+    /// ```
+    /// ```markdown title="docs/ports.md"
+    /// # Ports
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/tides/SKILL.md"
+    /// Read `references/ports.md` before you answer.
+    /// ```
+    /// ```markdown title="skills/tides/references/ports.md" was="docs/ports.md"
+    /// # Ports
+    /// ```
+    PATH_OUTSIDE_PACKAGE, "path-outside-package", Paths
+}
+
+/// Every project has files of these names, so the user's own is meant.
+const UNIVERSAL: [&str; 10] = [
+    "README",
+    "CONTRIBUTING",
+    "CHANGELOG",
+    "AGENTS",
+    "CLAUDE",
+    "LICENSE",
+    "package",
+    "index",
+    "main",
+    "SECURITY",
+];
+
+pub(super) fn check(
+    cx: &mut Context<'_>,
+    page: &Page<'_>,
+    same: &Mentions<'_>,
+    found: &Located<'_>,
+) {
+    let (resolver, first) = (page.resolver, &same[0]);
+    let Some((root, noun)) = installed_folder(page) else { return };
+    let (travels, starts_inside) = (
+        path::is_within(&path::resolve(found.from, &first.path), root),
+        path::is_within(found.from, root),
+    );
+    if resolver.home != Home::Distributed
+        || travels && starts_inside
+        || found.kind != EntryKind::File
+    {
+        return;
+    }
+    let is_explicit = first.base != Base::Relative || first.first_name() == "..";
+    let is_users = first.is_bare()
+        || first.first_name().starts_with('.')
+        || UNIVERSAL.contains(&path::stem(&found.path));
+    let is_chance = is_users || !page.is_main || found.from != resolver.repository;
+    if !is_explicit && !travels && is_chance || page.is_template() {
+        return;
+    }
+    let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
+    let written = words::code(mention.written);
+    let form = page.form(mention);
+    if travels {
+        let inside = path::relative(&found.path, resolver.skill.unwrap_or(root));
+        let message = format!(
+            "{written} starts in the source repository, so it leads nowhere once the {noun} is installed"
+        );
+        let severity = if !page.is_main || path::name(found.from) == "skills" && !form.runs() {
+            Severity::Note
+        } else {
+            Severity::Warning
+        };
+        let finding = page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message);
+        finding.help(format!("start at the {noun}'s folder: {}", words::code(&inside)));
+        if resolver.is_bundled(&found.path) && page.is_main {
+            finding.fix(
+                false,
+                "Start the path at the skill's folder",
+                same.iter().map(|mention| mention.respell(&inside)),
+            );
+        }
+        return;
+    }
+    let above = path::ancestors(path::folder(&found.path))
+        .take_while(|above| !path::is_within(root, above));
+    let in_other_skill = { above }.any(|above| cx.tree.list(above).skill_file().is_some());
+    let is_repeat = |earlier: &Finding| {
+        earlier.rule == PATH_OUTSIDE_PACKAGE && earlier.severity == Severity::Note
+    };
+    // Skills of one family point at each other everywhere, and once is enough to say so.
+    if in_other_skill && cx.findings().iter().rev().take(MAX_JUDGED).any(is_repeat) {
+        return;
+    }
+    let (severity, message, help) = if in_other_skill {
+        (
+            Severity::Note,
+            format!(
+                "{written} is part of another skill, so it is there only where both are installed side by side"
+            ),
+            "name the other skill, or bundle a copy of the file",
+        )
+    } else {
+        let is_needed = form != Form::Link || page.is_main;
+        (
+            if is_needed { Severity::Warning } else { Severity::Note },
+            format!("{written} is outside the {noun}, so an install leaves it behind"),
+            "move the file in, or put its content in the text",
+        )
+    };
+    page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message).help(help);
+}
+
+/// Whether the path climbs out of the repository.
+pub(super) fn is_beyond(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+    mention.base == Base::Relative
+        && mention.first_name() == ".."
+        && !path::is_within(
+            &path::resolve(page.folder.path, &mention.path),
+            page.resolver.repository,
+        )
+}
+
+/// Nothing outside the repository is looked at, so such a path may well exist.
+pub(super) fn check_beyond(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>) {
+    let Some((_, noun)) = installed_folder(page).filter(|_| page.is_main) else { return };
+    let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
+    let is_whole =
+        page.resolver.folders.iter().any(|folder| folder.listing.kind_of(".git").is_some());
+    let severity = if is_whole && path::name(&mention.path) != "SKILL.md" {
+        Severity::Warning
+    } else {
+        Severity::Note
+    };
+    let written = words::code(mention.written);
+    let message = match page.resolver.home {
+        Home::Distributed => {
+            format!("{written} is outside the {noun}, so an install leaves it behind")
+        }
+        Home::Project if is_whole => {
+            format!("{written} is outside the repository, so a clone lacks it")
+        }
+        _ => return,
+    };
+    page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message)
+        .help("move the file in, or put its content in the text");
+}
+
+/// The folder that an install copies, and what it is called.
+fn installed_folder<'p>(page: &Page<'p>) -> Option<(&'p str, &'static str)> {
+    let resolver = page.resolver;
+    if let Some(package) = resolver.package {
+        return Some((&package.root, package.noun()));
+    }
+    // A skill inside another skill or inside a plugin travels with it, declared or not.
+    let is_plugin = |folder: &&Folder<'_>| {
+        folder.listing.kind_of(".claude-plugin").is_some()
+            && resolver.at(folder.path, ".claude-plugin/plugin.json").is_some()
+    };
+    let plugin = resolver.folders.iter().find(is_plugin).map(|folder| (folder.path, "plugin"));
+    let mut outermost_first = resolver.folders.iter().rev();
+    plugin.or_else(|| {
+        Some((outermost_first.find(|folder| folder.listing.skill_file().is_some())?.path, "skill"))
+    })
+}

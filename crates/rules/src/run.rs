@@ -1,0 +1,65 @@
+//! Running the rules on an item.
+
+use skillsift_model::snapshot::EntryKind;
+
+use crate::{
+    Context, Finding, Summary, advice, collision, context, frontmatter, hosts, load, paths,
+    screening, suppression, tools,
+};
+
+/// The rules that decide whether a host loads the item. They need only its main file.
+pub fn check_header(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) {
+    if load::check(cx, bytes, damaged) {
+        frontmatter::check(cx);
+        hosts::check(cx);
+        tools::check(cx);
+        collision::check_name(cx);
+    }
+}
+
+/// The rules about the body and the bundle. Each bundled file is read and parsed once, the linked
+/// ones first, and dropped before the next.
+pub fn check_content(cx: &mut Context<'_>) {
+    suppression::read(cx, &cx.item.path, cx.document.text());
+    let mut screening = screening::Screening::default();
+    screening.main_file(cx);
+    context::check(cx);
+    let paths = paths::Paths::new(cx);
+    paths.main_file(cx);
+    advice::check(cx);
+    hosts::check_content(cx);
+    load::caps::check(cx);
+
+    let (tree, bundle) = (cx.tree, cx.bundle);
+    let mut unread: Vec<_> = bundle
+        .entries
+        .iter()
+        .map(|entry| (entry.kind == EntryKind::File).then_some(&*entry.path))
+        .collect();
+    while let Some(linked) = cx.linked.pop() {
+        let Some(path) = bundle.index_of(&linked).and_then(|index| unread[index].take()) else {
+            continue;
+        };
+        screening.read(tree, path, |file| {
+            suppression::read(cx, &file.path, file.text);
+            paths.linked_file(cx, file);
+            context::check_linked(cx, file);
+        });
+    }
+    screening.read_all(tree, &unread.into_iter().flatten().collect::<Vec<_>>());
+    screening.finish(cx);
+}
+
+pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
+    let mut findings = collision::check(summaries);
+    findings.extend(hosts::check_across(summaries));
+    findings.extend(load::caps::check_across(summaries));
+    findings
+}
+
+/// All that the rules have reported.
+pub fn finish(cx: &mut Context<'_>) -> Vec<Finding> {
+    let mut findings = cx.take_findings();
+    hosts::refine(cx, &mut findings);
+    findings
+}

@@ -1,0 +1,90 @@
+//! Approval in advance of every shell command.
+
+use skillsift_hosts::{Severity, Split};
+use skillsift_model::words;
+
+use crate::tools::entries;
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a skill or an agent that approves every shell command in advance.
+    ///
+    /// ## Why it matters
+    /// `allowed-tools` restricts nothing: it lifts the prompt. With `Bash(*)`, or a pattern such as
+    /// `Bash(sh *)` that can start any command, whatever the model is talked into runs unasked.
+    /// `permissionMode: bypassPermissions` does the same for an agent, and so does a command that
+    /// starts one with its checks off, such as `claude --dangerously-skip-permissions`.
+    ///
+    /// A bare `Bash` grants as much, but is a note: most authors who write it take the key for a
+    /// list of the tools that the skill uses.
+    ///
+    /// ## Example
+    /// ```markdown title="skills/status/SKILL.md"
+    /// ---
+    /// allowed-tools: Bash(*)
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="skills/status/SKILL.md"
+    /// ---
+    /// allowed-tools: Bash(git status *)
+    /// ---
+    /// ```
+    BLANKET_SHELL, "blanket-shell", Screening
+}
+
+const SHELL_TOOLS: [&str; 3] = ["Bash", "PowerShell", "shell"];
+/// Programs whose arguments are another command.
+const LAUNCHERS: [&str; 18] = [
+    "",
+    "sh",
+    "bash",
+    "zsh",
+    "sh -c",
+    "bash -c",
+    "eval",
+    "sudo",
+    "env",
+    "xargs",
+    "pwsh",
+    "powershell",
+    "/bin/sh",
+    "/bin/bash",
+    "zsh -c",
+    "exec",
+    "python -c",
+    "python3 -c",
+];
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    let document = cx.document;
+    if let Some(mode) = document.data().get("permissionMode")
+        && mode.string() == Some("bypassPermissions")
+    {
+        let message = "`bypassPermissions` lets this agent run any command with no prompt";
+        cx.report(BLANKET_SHELL, Severity::Warning, mode.span, message)
+            .help("remove it, and approve the commands that the agent needs");
+    }
+    let Some(tools) = document.data().get("allowed-tools") else { return };
+    let grants = entries(document.text(), tools, Split::CommaOrSpace)
+        .into_iter()
+        .filter_map(|entry| Some((severity(entry.text)?, entry)));
+    if let Some((severity, entry)) = grants.max_by_key(|(severity, _)| *severity) {
+        let message =
+            format!("{} lets any shell command run with no prompt", words::code(entry.text));
+        cx.report(BLANKET_SHELL, severity, entry.span, message)
+            .help("approve only the commands that the skill needs, as in `Bash(git status *)`");
+    }
+}
+
+fn severity(entry: &str) -> Option<Severity> {
+    let Some((tool, pattern)) = entry.split_once('(') else {
+        return match entry {
+            "*" => Some(Severity::Warning),
+            _ => SHELL_TOOLS.contains(&entry).then_some(Severity::Note),
+        };
+    };
+    let start = pattern.strip_suffix("*)")?.trim_matches([' ', ':', '*']);
+    (SHELL_TOOLS.contains(&tool) && LAUNCHERS.contains(&start)).then_some(Severity::Warning)
+}

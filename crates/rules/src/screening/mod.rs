@@ -1,0 +1,178 @@
+//! Rules about what a package tells an agent to do.
+
+mod agentty;
+mod at_load;
+mod behaviours;
+mod blanket_shell;
+mod coverage;
+mod links;
+mod memo;
+mod undeclared_effect;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use skillsift_hosts::{Format, HostId};
+use skillsift_screen::{LoadCommand, Screened, Source};
+use skillsift_syntax::Frontmatter;
+
+pub use coverage::{BUNDLED_EXECUTABLE, NOT_SCREENED};
+use memo::Memo;
+use skillsift_model::{File, Location, MAX_FILE_BYTES, Tree, decode, path};
+
+use crate::{Context, NotScreened, Profile, Rule};
+
+/// With fewer files in a bundle, handing them to other threads costs more than it saves.
+const PARALLEL_FROM: usize = 16;
+
+pub(super) const RULES: &[&Rule] = &[
+    behaviours::DOWNLOAD_AND_RUN,
+    behaviours::DECODE_AND_RUN,
+    behaviours::HIDDEN_INSTRUCTION,
+    behaviours::INVISIBLE_TEXT,
+    behaviours::INSTRUCTION_OVERRIDE,
+    behaviours::CONCEALMENT,
+    behaviours::REMOTE_INSTRUCTIONS,
+    behaviours::PERSISTENCE,
+    behaviours::READS_CREDENTIALS,
+    behaviours::SENDS_CREDENTIALS,
+    behaviours::REMOTE_SHELL,
+    behaviours::DESTRUCTIVE_COMMAND,
+    behaviours::LOCKED_DOWNLOAD,
+    behaviours::EXPOSED_SECRET,
+    blanket_shell::BLANKET_SHELL,
+    at_load::RUNS_AT_LOAD,
+    links::LINK_LEAVES_PACKAGE,
+    BUNDLED_EXECUTABLE,
+    NOT_SCREENED,
+    undeclared_effect::UNDECLARED_EFFECT,
+    agentty::AGENTTY_VERDICT,
+];
+
+/// What has been seen of one item so far.
+#[derive(Default)]
+pub(super) struct Screening {
+    /// Only files with something in them, each with the places of its behaviours.
+    files: Vec<(Arc<str>, Screened)>,
+    locations: Vec<Location>,
+    profile: Profile,
+    infers_effects: bool,
+    folder: String,
+    memo: Option<Memo>,
+}
+
+impl Screening {
+    pub(super) fn main_file(&mut self, cx: &mut Context<'_>) {
+        self.infers_effects = cx.profile.is_some() || undeclared_effect::applies(cx);
+        self.memo = cx.tree.lasting_cache().map(|cache| cache.get(Memo::default).clone());
+        self.folder = cx.item.folder().to_owned();
+        let commands = at_load::commands(cx);
+        let at_load: Vec<_> =
+            commands.iter().map(|it| LoadCommand { span: it.span, command: &it.command }).collect();
+        let is_markdown = cx.document.format == Format::Markdown;
+        let name = if is_markdown { "SKILL.md" } else { path::name(&cx.item.path) };
+        self.screen_as(name, &cx.document.file, &at_load);
+        blanket_shell::check(cx);
+        at_load::report(cx, &commands, self.files.first().map(|(_, screened)| screened));
+    }
+
+    /// Screens a bundled file, and shows it to `also` if it is Markdown.
+    pub(super) fn read(&mut self, tree: &Tree, path: &str, also: impl FnOnce(&File<'_>)) {
+        match tree.source().read(path, MAX_FILE_BYTES) {
+            Ok(bytes) if bytes.is_empty() => {}
+            Ok(bytes) => self.bundled_file(path, &bytes, also),
+            Err(error) => self.profile.not_screened.push(coverage::unread(path, error.kind())),
+        }
+    }
+
+    /// Screens bundled files, on all cores if they are many.
+    pub(super) fn read_all(&mut self, tree: &Tree, paths: &[&str]) {
+        // Which effects are still looked for depends on the files before. And an editor, which
+        // has a memo, must not wait for threads that are busy with its index.
+        if paths.len() < PARALLEL_FROM || self.infers_effects || self.memo.is_some() {
+            return paths.iter().for_each(|path| self.read(tree, path, |_| {}));
+        }
+        let blank = || Self { folder: self.folder.clone(), ..Self::default() };
+        let parts = paths.par_iter().with_max_len(4).fold(blank, |mut part, path| {
+            part.read(tree, path, |_| {});
+            part
+        });
+        for part in parts.collect::<Vec<_>>() {
+            self.files.extend(part.files);
+            self.locations.extend(part.locations);
+            self.profile.not_screened.extend(part.profile.not_screened);
+        }
+    }
+
+    fn bundled_file(&mut self, path: &str, bytes: &[u8], also: impl FnOnce(&File<'_>)) {
+        let name = path::below(path, &self.folder).unwrap_or(path::name(path));
+        // Windows PowerShell saves scripts as UTF-16, and runs them so.
+        if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
+            return self.screen_as(
+                name,
+                &File::new(path, &encoding_rs::UTF_8.decode(bytes).0, 0),
+                &[],
+            );
+        }
+        if let Some(opaque) = coverage::opaque(path, bytes) {
+            return self.profile.not_screened.push(opaque);
+        }
+        let text = decode(bytes).text;
+        let is_markdown = path::extension(path).is_some_and(|it| it.eq_ignore_ascii_case("md"));
+        let block = is_markdown.then(|| Frontmatter::parse(&text)).flatten();
+        let file = File::new(path, &text, block.map_or(0, |block| block.body_start));
+        self.screen_as(name, &file, &[]);
+        if is_markdown {
+            also(&file);
+        }
+    }
+
+    /// Weighs the whole package, and reports what in `cx.bundle` is no regular file.
+    pub(super) fn finish(mut self, cx: &mut Context<'_>) {
+        links::check(cx, &mut self);
+        coverage::report(cx, &mut self.profile.not_screened);
+
+        let mut files: Vec<_> = self.files.iter_mut().map(|(path, file)| (&**path, file)).collect();
+        skillsift_screen::combine(&mut files);
+        let mut verdicts =
+            if cx.hosts().contains(HostId::Agentty) { agentty::verdicts(cx) } else { Vec::new() };
+        let found = self.files.into_iter().flat_map(|(_, file)| file.behaviours);
+        for (behaviour, location) in found.zip(self.locations) {
+            if behaviour.kind == skillsift_screen::Kind::Unreadable {
+                let reason = behaviour.message.clone();
+                let path = location.path.to_string();
+                self.profile.not_screened.push(NotScreened { path, reason, may_run: true });
+            }
+            let verdict = agentty::take_same(&mut verdicts, &behaviour, &location, cx);
+            let finding = behaviours::report(cx, behaviour, location);
+            verdict.inspect(|verdict| verdict.add_to(finding));
+        }
+        verdicts.iter().for_each(|verdict| verdict.report(cx));
+
+        undeclared_effect::check(cx, &self.profile);
+        if let Some(profile) = &mut cx.profile {
+            *profile = self.profile;
+        }
+    }
+
+    fn screen_as(&mut self, name: &str, file: &File<'_>, at_load: &[LoadCommand<'_>]) {
+        let source = Source { name, text: file.text, markdown: Some(&file.markdown), at_load };
+        let memo = self.memo.as_ref().filter(|_| at_load.is_empty());
+        let screen = || skillsift_screen::screen(&source);
+        let screened = memo
+            .map_or_else(screen, |memo| memo.screened.get(&file.path, (name, file.text), screen));
+        if screened != Screened::default() {
+            self.locations.extend(screened.behaviours.iter().map(|it| file.locate(it.span)));
+            self.files.push((file.path.clone(), screened));
+        }
+        if self.infers_effects {
+            let known: Vec<_> = self.profile.effects.iter().map(|(effect, _)| *effect).collect();
+            let profile = || skillsift_screen::profile(&source, &known);
+            let input = (name, file.text, &known);
+            self.profile.add(
+                file,
+                memo.map_or_else(profile, |memo| memo.profiles.get(&file.path, input, profile)),
+            );
+        }
+    }
+}

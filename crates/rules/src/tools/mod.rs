@@ -1,0 +1,112 @@
+//! Rules about tool lists.
+
+mod entries;
+mod lists;
+mod mcp;
+mod report;
+mod resolve;
+mod specifier;
+
+pub use entries::{ToolEntry, entries};
+pub use mcp::configured_servers;
+use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
+use skillsift_model::Target;
+use skillsift_syntax::Entry;
+
+use crate::{Context, Rule};
+
+pub(super) const RULES: &[&Rule] = &[
+    resolve::UNRESOLVED_TOOL,
+    mcp::UNKNOWN_MCP_SERVER,
+    specifier::MALFORMED_SPECIFIER,
+    lists::INEFFECTIVE_TOOL,
+    lists::EMPTY_TOOLS,
+    lists::CANNOT_LOAD_SKILLS,
+    super::collision::UNRESOLVED_REFERENCE,
+];
+
+/// One tool list, as one target reads it.
+struct List<'a> {
+    target: &'a Target,
+    role: Role,
+    entry: &'a Entry<'a>,
+    entries: Vec<ToolEntry<'a>>,
+}
+
+/// What one target makes of one entry.
+struct Verdict {
+    rule: &'static Rule,
+    what: String,
+    outcome: Outcome,
+    help: String,
+    /// The entry's new text, and whether it is certainly what was meant.
+    replacement: Option<(String, bool)>,
+    /// The other host whose tool the entry names.
+    owner: Option<HostId>,
+}
+
+pub(super) fn check(cx: &mut Context<'_>) {
+    let lists = read_lists(cx);
+    if let Some(full) = lists.iter().find(|list| list.entries.len() == entries::MAX_ENTRIES) {
+        let most = skillsift_model::words::number(entries::MAX_ENTRIES);
+        let message = format!("only the first {most} entries of this list were checked");
+        cx.report(super::load::FILE_TOO_LARGE, Severity::Error, full.entry.key_span, message)
+            .help("list fewer tools");
+    }
+    let mut servers = mcp::Servers::default();
+    let mut verdicts = Vec::new();
+    for list in &lists {
+        let mut found: Vec<_> = list
+            .entries
+            .iter()
+            .map(|entry| resolve::judge(cx, list, entry, &mut servers))
+            .collect();
+        lists::check(cx, list, &lists, &mut found);
+        verdicts.extend(
+            list.entries
+                .iter()
+                .zip(found)
+                .filter_map(|(entry, verdict)| Some((list, entry, verdict?))),
+        );
+    }
+    // A host that only visits another's folder does not set the standard for what is in it.
+    let has_owner = cx.settings.hosts == skillsift_model::HostChoice::Infer
+        && lists.iter().any(|list| !list.target.is_guest());
+    for (list, _, verdict) in &mut verdicts {
+        if has_owner && list.target.is_guest() && !verdict.outcome.skips {
+            verdict.outcome.severity = Severity::Note;
+        }
+    }
+    report::all(cx, &lists, verdicts);
+}
+
+fn read_lists<'a>(cx: &Context<'a>) -> Vec<List<'a>> {
+    let document = cx.document;
+    let mut lists = Vec::new();
+    for entry in document.data().entries() {
+        for target in cx.targets {
+            let Some((key, role)) = tool_key(target, &entry.key) else { continue };
+            let entries = match target.profile.own_reader {
+                true => entries::on_line(document.text(), entry),
+                false => entries(document.text(), &entry.value, key.split),
+            };
+            lists.push(List { target, role, entry, entries });
+        }
+    }
+    lists
+}
+
+/// The key, if it holds tools. A portable file may use any host's.
+fn tool_key(target: &Target, name: &str) -> Option<(&'static Key, Role)> {
+    let own = target.profile;
+    let others =
+        skillsift_hosts::profiles().filter(|(_, other)| own.portable && other.kind == own.kind);
+    let key = own
+        .keys
+        .get(name)
+        .or_else(|| others.into_iter().find_map(|(_, other)| other.keys.get(name)))?;
+    let role = key
+        .role
+        .filter(|role| matches!(role, Role::GrantTools | Role::DenyTools | Role::ApproveTools))?;
+    Some((key, role))
+}

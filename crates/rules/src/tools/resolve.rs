@@ -1,0 +1,269 @@
+//! Tool entries that resolve to nothing, and the tool that was meant.
+
+use skillsift_hosts::{Defect, Host, HostId, Outcome, Role, Severity, Tool, Tools};
+use skillsift_model::suggest;
+use skillsift_model::words::code;
+
+use super::{List, ToolEntry, Verdict, mcp, specifier};
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a tool entry that matches no tool, and names the one that was meant.
+    ///
+    /// ## Why it matters
+    /// Most hosts drop such an entry without a word, and the agent runs without the tool; Gemini CLI
+    /// refuses the whole file. Tool lists grow, so an unfamiliar name is a warning only when it is a
+    /// near miss, another host's name, a removed tool, or of a form that cannot match.
+    /// Entries of one list that fail for one reason share a finding.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/agents/reviewer.md"
+    /// ---
+    /// tools: Read, Grpe, run_shell_command
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/agents/reviewer.md"
+    /// ---
+    /// tools: Read, Grep, Bash
+    /// ---
+    /// ```
+    ///
+    /// ## Known limits
+    /// Tools of your own extensions can be listed in `skillsift.toml`.
+    UNRESOLVED_TOOL, "unresolved-tool", Tools
+}
+
+/// The tool that a host takes `name` for.
+pub(super) fn lookup(tools: &'static Tools, name: &str) -> Option<&'static Tool> {
+    let any_case =
+        || tools.names.iter().find(|(known, _)| tools.any_case && known.eq_ignore_ascii_case(name));
+    tools.names.get(name).or_else(|| any_case().map(|(_, tool)| tool))
+}
+
+pub(super) fn judge(
+    cx: &Context<'_>,
+    list: &List<'_>,
+    entry: &ToolEntry<'_>,
+    servers: &mut mcp::Servers,
+) -> Option<Verdict> {
+    let (name, tools) = (entry.name(), &list.target.host.tools);
+    let is_own = cx.settings.tools.iter().any(|own| own == name);
+    if is_own || tools.prefixes.iter().any(|prefix| name.starts_with(prefix)) {
+        return None;
+    }
+    if list.target.profile.portable {
+        return specifier::unbalanced(list, entry).or_else(|| judge_portable(list, entry));
+    }
+    if entry.text.contains(['(', ')']) {
+        let verdict = specifier::judge(list, entry);
+        if verdict.is_some() {
+            return verdict;
+        }
+    }
+    match lookup(tools, name) {
+        Some(tool) if tool.removed => Some(removed(list, entry, tool)),
+        Some(_) => None,
+        None if mcp::is_entry(tools, name) => mcp::judge(cx, list, entry, servers),
+        None if name.contains('*') => judge_glob(list, entry),
+        None if tools.members.iter().any(|member| member.eq_ignore_ascii_case(name)) => None,
+        None => judge_unknown(list, entry),
+    }
+}
+
+/// A verdict that the entry matches nothing.
+pub(super) fn unresolved(list: &List<'_>, what: String, help: impl Into<String>) -> Verdict {
+    let usual = list.target.on(Defect::UnknownTool).cloned();
+    let mut outcome =
+        usual.unwrap_or_else(|| Outcome::new(Severity::Warning, "matches it to nothing"));
+    if list.role == Role::DenyTools && !outcome.skips && !list.target.profile.portable {
+        outcome.does = "denies nothing by it".to_owned();
+    }
+    Verdict {
+        rule: UNRESOLVED_TOOL,
+        what,
+        outcome,
+        help: help.into(),
+        replacement: None,
+        owner: None,
+    }
+}
+
+impl Verdict {
+    /// Offers `name` in place of the entry's own, keeping any specifier.
+    pub(super) fn instead(mut self, entry: &ToolEntry<'_>, name: &str, certain: bool) -> Self {
+        self.replacement = Some(([name, &entry.text[entry.name().len()..]].concat(), certain));
+        self
+    }
+
+    pub(super) fn into_note(mut self, does: &str) -> Self {
+        if !self.outcome.skips {
+            self.outcome = Outcome::new(Severity::Note, does);
+        }
+        self
+    }
+}
+
+fn no_tool(entry: &ToolEntry<'_>) -> String {
+    format!("there is no tool {}", code(entry.name()))
+}
+
+pub(super) fn near_miss(list: &List<'_>, entry: &ToolEntry<'_>, meant: &str) -> Verdict {
+    unresolved(list, no_tool(entry), format!("did you mean `{meant}`?")).instead(entry, meant, true)
+}
+
+/// The names that resolve, today's first.
+pub(super) fn live_names(tools: &'static Tools) -> impl Iterator<Item = &'static str> {
+    let names = |current| {
+        tools.names.iter().filter(move |(_, tool)| !tool.removed && tool.is_current() == current)
+    };
+    names(true).chain(names(false)).map(|(name, _)| name).chain(&tools.members).map(String::as_str)
+}
+
+fn removed(list: &List<'_>, entry: &ToolEntry<'_>, tool: &Tool) -> Verdict {
+    let what = format!("{} is no longer a tool", code(entry.name()));
+    let Some(instead) = &tool.instead else { return unresolved(list, what, "remove it") };
+    if list.entries.iter().all(|other| other.name() != instead) {
+        return unresolved(list, what, format!("use `{instead}`")).instead(entry, instead, false);
+    }
+    unresolved(list, what, format!("remove it; `{instead}` does its work"))
+        .into_note("does not need it")
+}
+
+fn judge_glob(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
+    let tools = &list.target.host.tools;
+    if !tools.globs {
+        let what = format!("{} is a glob, but only exact names count here", code(entry.text));
+        let stem = entry.name().trim_matches(['*', '_', '.', '/', ':']);
+        return Some(match suggest::nearest(stem, live_names(tools)) {
+            Some(meant) => unresolved(list, what, format!("did you mean `{meant}`?"))
+                .instead(entry, meant, false),
+            None => unresolved(list, what, "name each tool"),
+        });
+    }
+    let what = format!("{} is a glob, which may only deny tools", code(entry.text));
+    (list.role == Role::ApproveTools).then(|| unresolved(list, what, "name each tool"))
+}
+
+fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
+    let (name, host) = (entry.name(), list.target.host);
+    let tools = &host.tools;
+    // A separator that the host does not split at leaves several tools in one entry.
+    let words: Vec<_> = name
+        .split([' ', ',', '，', '、', ';', '[', ']', '"', '\''])
+        .filter(|word| !word.is_empty())
+        .collect();
+    if words != [name]
+        && !words.is_empty()
+        && words.iter().all(|word| lookup(tools, word).is_some())
+    {
+        let (separator, how) = match list.target.profile.own_reader {
+            true => (" ", "with spaces alone between them, and no quotes or brackets"),
+            false => (", ", "with a comma between them"),
+        };
+        let what = format!("{} is read as one name", code(name));
+        return Some(unresolved(list, what, format!("write the tools {how}")).instead(
+            entry,
+            &words.join(separator),
+            true,
+        ));
+    }
+    let bare = if let [word] = words[..] { word } else { name };
+    let respelt = live_names(tools).find(|known| suggest::same_but_for_spelling(known, bare));
+    let foreign = foreign(host, bare);
+    if let Some(meant) =
+        respelt.or_else(|| suggest::nearest(bare, live_names(tools)).filter(|_| foreign.is_none()))
+    {
+        return Some(near_miss(list, entry, meant));
+    }
+    if let Some((owner, translation)) = foreign {
+        let what = format!("{} is a tool of {}", code(bare), owner.name);
+        let verdict = match translation {
+            Some(own) => unresolved(list, what, format!("{} calls it `{own}`", host.name))
+                .instead(entry, own, false),
+            None => unresolved(list, what, "remove it"),
+        };
+        let verdict = Verdict { owner: Some(owner.id), ..verdict };
+        let may_be_own = tools.incomplete && !bare.contains(char::is_uppercase);
+        return Some(if may_be_own {
+            verdict.into_note("does not document one of that name")
+        } else {
+            verdict
+        });
+    }
+    if let Some(verdict) = mcp::respell(list, entry) {
+        return Some(verdict);
+    }
+    let gone = tools.names.iter().filter(|(_, tool)| tool.removed);
+    if let Some(old) = suggest::nearest(bare, gone.map(|(name, _)| name.as_str())) {
+        let instead = tools.names[old]
+            .instead
+            .as_ref()
+            .map_or(String::new(), |new| format!(", which `{new}` has replaced"));
+        return Some(unresolved(list, no_tool(entry), format!("did you mean `{old}`{instead}?")));
+    }
+    let cannot_match =
+        tools.closed || tools.pattern.as_ref().is_some_and(|pattern| !pattern.matches(name));
+    let help = match tools.mcp {
+        Some(style) => format!(
+            "name one of {}'s tools, or an MCP server's as `{}`",
+            host.name,
+            mcp::spell(style, "server", "tool")
+        ),
+        None => format!("name one of {}'s tools", host.name),
+    };
+    let verdict = unresolved(list, no_tool(entry), help);
+    match cannot_match {
+        true => Some(verdict),
+        false => (!tools.incomplete).then(|| {
+            Verdict { what: format!("{} is not a known tool", code(name)), ..verdict }
+                .into_note("may have it in a later version or from an extension")
+        }),
+    }
+}
+
+/// The other host whose tool `name` is, and this host's tool for the same work.
+fn foreign(host: &'static Host, name: &str) -> Option<(&'static Host, Option<&'static str>)> {
+    let others = skillsift_hosts::all().iter().filter(|other| other.id != host.id);
+    let owners = others.filter_map(|other| {
+        Some((other, other.tools.names.get(name).filter(|tool| !tool.category)?))
+    });
+    let translated = owners.map(|(owner, tool)| {
+        let does_it = |own: &Tool| {
+            own.is_current() && tool.like.first().is_some_and(|action| own.like.contains(action))
+        };
+        (
+            owner,
+            host.tools.names.iter().find(|(_, own)| does_it(own)).map(|(name, _)| name.as_str()),
+        )
+    });
+    translated.min_by_key(|(_, translation)| translation.is_none())
+}
+
+/// With no host to go by, only a near miss of some host's tool is a mistake.
+fn judge_portable(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
+    let name = entry.name();
+    let all = || skillsift_hosts::all().iter().map(|host| &*host.tools);
+    let is_known = all().any(|tools| {
+        tools.names.contains_key(name) || tools.members.iter().any(|member| member == name)
+    });
+    if is_known || name.contains(['/', '*', ':', ' ']) || name.starts_with("mcp_") {
+        return None;
+    }
+    // The other entries show whose spelling the author follows.
+    let fits = |tools: &&Tools| {
+        list.entries.iter().take(32).filter(|other| tools.names.contains_key(other.name())).count()
+    };
+    let likeliest = all()
+        .rev()
+        .max_by_key(fits)
+        .filter(|tools| fits(tools) > 0)
+        .unwrap_or(&HostId::ClaudeCode.data().tools);
+    let retired =
+        likeliest.names.iter().filter(|(_, tool)| tool.removed).map(|(name, _)| name.as_str());
+    let meant = suggest::nearest(name, live_names(likeliest).chain(retired)).or_else(|| {
+        suggest::nearest(name, all().flat_map(live_names)).filter(|_| name.len() > 5)
+    })?;
+    Some(near_miss(list, entry, meant))
+}

@@ -1,0 +1,168 @@
+//! The part of a tool entry in parentheses.
+
+use skillsift_hosts::{Outcome, Role, Severity};
+use skillsift_model::words::code;
+
+use super::resolve::{lookup, unresolved};
+use super::{List, ToolEntry, Verdict};
+use crate::declare_rule;
+
+declare_rule! {
+    /// Finds a `Tool(specifier)` entry that does not do what it says.
+    ///
+    /// ## Why it matters
+    /// An unclosed parenthesis swallows the entries after it. Claude Code accepts `Write(path)` but
+    /// consults only `Edit(path)`, wants `domain:` in `WebFetch(...)`, and removes the whole tool
+    /// for an agent's `disallowedTools` entry, whatever its specifier. Other hosts have no
+    /// specifiers at all.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/skills/history/SKILL.md"
+    /// ---
+    /// allowed-tools: Bash(git log * Read
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/skills/history/SKILL.md"
+    /// ---
+    /// allowed-tools: Bash(git log *) Read
+    /// ---
+    /// ```
+    MALFORMED_SPECIFIER, "malformed-specifier", Tools
+}
+
+fn verdict(
+    list: &List<'_>,
+    what: String,
+    help: impl Into<String>,
+    replacement: Option<String>,
+) -> Verdict {
+    let replacement = replacement.map(|text| (text, false));
+    Verdict { rule: MALFORMED_SPECIFIER, replacement, ..unresolved(list, what, help) }
+}
+
+pub(super) fn unbalanced(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
+    let (text, quoted) = (entry.text, || code(entry.text));
+    let (opened, closed) = (text.matches('(').count(), text.matches(')').count());
+    let in_brackets = "inside `[...]`, quote an entry that holds a comma";
+    if opened > closed && (!text.ends_with(')') || opened > closed + 1) {
+        let help = if list.entry.value.is_list() {
+            format!("add `)`; {in_brackets}")
+        } else {
+            "add `)`".to_owned()
+        };
+        Some(verdict(list, format!("the `(` of {} is never closed", quoted()), help, None))
+    } else if opened == 0 && closed > 0 {
+        Some(verdict(
+            list,
+            format!("{} has a `)` and no `(`", quoted()),
+            format!("remove it; {in_brackets}"),
+            None,
+        ))
+    } else if text.starts_with('(') {
+        Some(verdict(
+            list,
+            format!("{} follows no tool", quoted()),
+            "remove the space before it",
+            None,
+        ))
+    } else {
+        None
+    }
+}
+
+pub(super) fn judge(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
+    let (tools, name, quoted) = (&list.target.host.tools, entry.name(), code(entry.text));
+    if let Some(verdict) = unbalanced(list, entry) {
+        return Some(verdict);
+    }
+    let tool = lookup(tools, name).filter(|tool| !tool.removed)?;
+    let fault = |what: &str, help: &str, replacement| {
+        Some(verdict(list, format!("{quoted} {what}"), help, replacement))
+    };
+    let with = |severity, does, verdict: Option<Verdict>| {
+        verdict.map(|verdict| Verdict { outcome: Outcome::new(severity, does), ..verdict })
+    };
+    if !tools.specifiers {
+        return fault(
+            "has a specifier, but only plain names count here",
+            "name the tool alone",
+            Some(name.into()),
+        );
+    }
+    let Some(specifier) = entry.specifier() else {
+        return fault("goes on after its `)`", "put a comma between entries", None);
+    };
+    let is_agent = list.target.profile.kind == skillsift_hosts::Kind::Agent;
+    match list.role {
+        _ if specifier.trim().is_empty() => {
+            fault("has an empty specifier", "fill it in, or drop the parentheses", None)
+        }
+        Role::DenyTools if is_agent => {
+            let verdict = fault(
+                "has a specifier",
+                "deny part of a tool with a permission rule in the settings",
+                None,
+            );
+            with(Severity::Warning, "takes away the whole tool", verdict)
+        }
+        Role::GrantTools if tool.like.iter().any(|action| action == "delegate") => None,
+        Role::GrantTools => {
+            let verdict = fault(
+                "has a specifier",
+                "to restrict the tool, use a permission rule or a hook",
+                None,
+            );
+            with(Severity::Note, "does not document that this narrows an agent's tool", verdict)
+        }
+        _ if specifier == "*" => None,
+        _ if let Some(other) = &tool.specifier_of => {
+            let replacement = format!("{other}({specifier})");
+            let is_covered =
+                list.entries.iter().any(|entry| entry.text == replacement || entry.text == other);
+            let verdict = fault(
+                "has a path",
+                &format!("write {}", code(&replacement)),
+                (!is_covered).then_some(replacement),
+            );
+            with(
+                if is_covered { Severity::Note } else { Severity::Warning },
+                "never consults it",
+                verdict,
+            )
+        }
+        Role::ApproveTools if !tool.specifier => fault(
+            "has a specifier, which this tool does not take",
+            "name the tool alone",
+            Some(name.into()),
+        ),
+        Role::ApproveTools
+            if tool.like.iter().any(|action| action == "fetch")
+                && !specifier.starts_with("domain:") =>
+        {
+            let host = specifier
+                .rsplit("://")
+                .next()
+                .and_then(|rest| rest.split('/').next())
+                .unwrap_or(specifier);
+            let replacement = format!("{name}(domain:{host})");
+            fault("lacks `domain:`", &format!("write {}", code(&replacement)), Some(replacement))
+        }
+        Role::ApproveTools
+            if tool.like.iter().any(|action| action == "shell") && specifier.contains(":*,") =>
+        {
+            fault(
+                "holds several rules, but is read as one command",
+                "give each its own entry",
+                None,
+            )
+        }
+        Role::ApproveTools
+            if tool.like.iter().any(|action| action == "shell") && specifier.contains(":* ") =>
+        {
+            fault("has `:*` before its end, where the colon is literal", "use ` *` there", None)
+        }
+        _ => None,
+    }
+}
