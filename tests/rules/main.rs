@@ -6,6 +6,7 @@ mod edits;
 mod manifest_limits;
 mod pages;
 mod project;
+mod prose;
 
 /// Set `CASE` to part of a file's path or of a case's name to run only those.
 #[test]

@@ -10,6 +10,7 @@ pub mod graphql;
 pub mod json;
 mod lines;
 mod markdown;
+pub mod prose;
 mod sieve;
 mod span;
 pub mod toml;

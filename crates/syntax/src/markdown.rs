@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use crate::prose::Setting;
 use crate::{Span, line_at, without_lone_returns};
 
 /// Markdown that is parsed when a rule first needs it, and then shared.
@@ -13,12 +14,20 @@ pub struct LazyMarkdown<'a> {
     text: &'a str,
     start: usize,
     parsed: OnceCell<Markdown>,
+    pub(crate) settings: OnceCell<Vec<Setting>>,
+    pub(crate) teaches: OnceCell<bool>,
 }
 
 impl<'a> LazyMarkdown<'a> {
     /// The Markdown from `start` on; spans count from the start of `text`.
     pub fn new(text: &'a str, start: usize) -> Self {
-        Self { text, start, parsed: OnceCell::new() }
+        Self {
+            text,
+            start,
+            parsed: OnceCell::new(),
+            settings: OnceCell::new(),
+            teaches: OnceCell::new(),
+        }
     }
 
     /// The whole file, frontmatter included.
