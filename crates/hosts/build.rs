@@ -9,7 +9,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use indexmap::IndexMap;
-use schema::{Host, HostId, Key, Kind};
+use schema::{Capability, Host, HostId, Key, Kind};
 use toml::{Table, Value};
 
 /// The schema unpacks from this, and here nothing is packed yet.
@@ -54,8 +54,13 @@ fn main() {
 
 fn read<T: serde::de::DeserializeOwned>(name: &str) -> T {
     let path = format!("data/{name}.toml");
-    let text = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
-    let mut table: Table = toml::from_str(&text).unwrap_or_else(|error| panic!("{path}: {error}"));
+    let mut table = parse(Path::new(&path));
+    let parts = fs::read_dir(format!("data/{name}")).into_iter().flatten();
+    let mut parts: Vec<_> = parts.map(|part| part.expect("`data` is readable").path()).collect();
+    parts.sort();
+    for part in parts {
+        merge(&mut table, parse(&part), &part);
+    }
     if let Some(Value::Table(files)) = table.get_mut("files") {
         let written = files.clone();
         for profile in files.iter_mut().filter_map(|(_, profile)| profile.as_table_mut()) {
@@ -64,6 +69,23 @@ fn read<T: serde::de::DeserializeOwned>(name: &str) -> T {
         }
     }
     table.try_into().unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
+fn parse(path: &Path) -> Table {
+    let text = fs::read_to_string(path).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+    toml::from_str(&text).unwrap_or_else(|error| panic!("{path:?}: {error}"))
+}
+
+/// Adds one of a host's further files. Tables and lists grow, and nothing may be set twice.
+fn merge(whole: &mut Table, part: Table, path: &Path) {
+    for (name, value) in part {
+        match (whole.get_mut(&name), value) {
+            (Some(Value::Table(known)), Value::Table(more)) => merge(known, more, path),
+            (Some(Value::Array(known)), Value::Array(more)) => known.extend(more),
+            (Some(_), _) => panic!("{path:?}: `{name}` is set in another file too"),
+            (None, value) => _ = whole.insert(name, value),
+        }
+    }
 }
 
 /// Resolves a profile's `extends`. Its own fields replace the other's, and its tables add to them.
@@ -97,7 +119,7 @@ fn copy_keys(profile: &mut Table, files: &Table) {
 fn key_docs(hosts: &[Host]) -> IndexMap<(Kind, String), String> {
     let mut docs = IndexMap::new();
     for profile in hosts.iter().flat_map(|host| host.files.values()) {
-        for (name, key) in profile.keys.iter().filter(|_| profile.kind != Kind::Manifest) {
+        for (name, key) in profile.keys.iter().filter(|_| profile.kind.has(Capability::Prose)) {
             if let Some(doc) = &key.doc {
                 docs.entry((profile.kind, name.clone())).or_insert_with(|| doc.clone());
             }

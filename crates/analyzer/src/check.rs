@@ -23,7 +23,7 @@ pub struct Checked {
 
 /// Judges an item and its bundle. A panic costs one finding.
 pub fn check(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
-    guarded(item, || examine(tree, settings, item, read(tree, item), true, item.untrusted))
+    guarded(item, || examine(tree, settings, item, read(tree, item), true, item.is_untrusted()))
 }
 
 /// [`check`], with the slower look at the package's effects and the hosts that it contacts.
@@ -76,7 +76,7 @@ fn examine(
     // Only its content could tell whether such a file is a manifest, and most are plain data.
     if let Err(error) = &read
         && error.kind() == io::ErrorKind::FileTooLarge
-        && item.tentative
+        && item.is_tentative()
         && manifest::is_recognised(item)
     {
         let findings = vec![load::unreadable(&item.path, Severity::Note, error)];
@@ -91,8 +91,8 @@ fn examine(
     if targets.is_empty() {
         return Checked::default();
     }
-    let bundle = match item.has_bundle && in_full {
-        true => Bundle::list(tree, item.folder(), &item.path, item.untrusted),
+    let bundle = match item.has_bundle() && in_full {
+        true => Bundle::list(tree, item.folder(), &item.path, item.is_untrusted()),
         false => Bundle::default(),
     };
     let mut cx = Context::new(tree, settings, item, &document, &targets, &bundle);
@@ -124,7 +124,7 @@ fn examine(
         if decoded.damaged && finding.location.path == item.path {
             finding.fix = None;
         }
-        if item.sample
+        if item.is_sample()
             && finding.rule.category != skillsift_rules::Category::Screening
             && read.is_ok()
         {

@@ -39,7 +39,7 @@ pub fn screen_hooks(tree: &Tree, settings: &Settings, root: &str, file: &str) ->
 /// What screening finds in the files of hooks that a plugin's manifest brings with it. A stranger's
 /// package is left out, since every file of that is screened anyway.
 pub(crate) fn plugin_hooks(cx: &Context<'_>) -> Vec<Finding> {
-    if cx.item.untrusted || !cx.targets.iter().any(|target| target.profile.name == "plugin") {
+    if cx.item.is_untrusted() || !cx.targets.iter().any(|target| target.profile.name == "plugin") {
         return Vec::new();
     }
     let root = manifest::root(&cx.item.path);
@@ -72,10 +72,10 @@ fn screen(
         path: main_file.into(),
         boundary: root.into(),
         root_matches: Vec::new(),
-        tentative: false,
-        has_bundle: true,
-        sample: false,
-        untrusted: true,
+        recognition: skillsift_model::Recognition::Certain,
+        extent: skillsift_model::Extent::Folder,
+        purpose: skillsift_model::Purpose::Live,
+        origin: skillsift_model::Origin::Stranger,
     };
     guarded(&item, || {
         let document = Document::parse(item.path.clone(), text, format);

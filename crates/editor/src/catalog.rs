@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::check_across;
-use skillsift_hosts::{HostId, Kind};
+use skillsift_hosts::HostId;
 use skillsift_model::{Item, Scope, Tree, path};
 use skillsift_rules::{Finding, Summary};
 
@@ -55,7 +55,7 @@ impl Member {
             _ => &root_match.search_root.base,
         });
         bases.min_by_key(|base| base.len()).unwrap_or_else(|| {
-            let own = if item.has_bundle { path::folder(item.folder()) } else { item.folder() };
+            let own = if item.has_bundle() { path::folder(item.folder()) } else { item.folder() };
             let mut above =
                 path::ancestors(own).take_while(|it| path::is_within(it, &item.boundary));
             let collection = above.find(|it| matches!(path::name(it), "skills" | "agents"));
@@ -119,7 +119,7 @@ impl Catalog {
                 self.by_name.remove(&name);
             }
         }
-        if item.has_bundle {
+        if item.has_bundle() {
             self.bundles.insert(item.folder().into(), path.clone());
         }
         match summary.as_ref().is_some_and(|summary| !summary.references.is_empty()) {
@@ -211,7 +211,7 @@ impl Catalog {
         let others = folders.into_iter().flat_map(|folder| self.within(folder));
         compared.extend(
             others
-                .filter(|it| it.item.kind != Kind::Manifest)
+                .filter(|it| it.item.kind.has(skillsift_hosts::Capability::Name))
                 .map(|it| &*it.item.path)
                 .filter(|it| !excluded(it)),
         );

@@ -62,7 +62,7 @@ impl Page<'_> {
             markup::tokens(&text)
         );
         // Only what travels with the skill is previewed; a file such as `.env` stays closed.
-        let is_bundled = self.item().has_bundle && path::is_within(file, self.item().folder());
+        let is_bundled = self.item().has_bundle() && path::is_within(file, self.item().folder());
         let preview = (is_bundled && !path::name(file).starts_with('.')).then(|| {
             markup::block(&text.lines().take(PREVIEW_LINES).collect::<Vec<_>>().join("\n"))
         });

@@ -14,7 +14,7 @@ impl Page<'_> {
         if let Some((entry, text)) =
             self.document.entry("description").zip(self.document.value("description"))
             && self.is_main()
-            && self.item().kind != skillsift_hosts::Kind::Manifest
+            && self.item().kind.has(skillsift_hosts::Capability::Name)
         {
             lenses
                 .push((entry.key_span, format!("Description: {}, in every request", tokens(text))));

@@ -67,7 +67,7 @@ impl<'a> Page<'a> {
     /// The value of `name`, where this page defines an item.
     pub(super) fn own_name(&self) -> Option<Span> {
         let defines = self.is_main()
-            && self.item().kind != Kind::Manifest
+            && self.item().kind.has(skillsift_hosts::Capability::Name)
             && self.document.value("name").is_some();
         self.document.data().get("name").filter(|_| defines).map(|name| name.inner_span())
     }
@@ -78,7 +78,9 @@ impl<'a> Page<'a> {
         let mut found: Vec<_> =
             others.filter(|it| kinds.contains(&it.item.kind) && self.sees(it)).collect();
         found.retain(|member| {
-            member.summary.is_some() && !member.item.sample && !std::ptr::eq(*member, self.member)
+            member.summary.is_some()
+                && !member.item.is_sample()
+                && !std::ptr::eq(*member, self.member)
         });
         if found.iter().any(|member| self.shares_host(member)) {
             found.retain(|member| self.shares_host(member));
@@ -101,8 +103,9 @@ impl<'a> Page<'a> {
             kinds.contains(&member.item.kind) && (in_package || in_scope())
         };
         let mut found: Vec<_> = self.editor.catalog.called(written).filter(is_meant).collect();
-        let nearness =
-            |member: &Member| (self.shares_host(member), !member.item.sample, member.scope().len());
+        let nearness = |member: &Member| {
+            (self.shares_host(member), !member.item.is_sample(), member.scope().len())
+        };
         let best = found.iter().map(|member| nearness(member)).max();
         found.retain(|member| Some(nearness(member)) == best);
         found

@@ -158,7 +158,11 @@ impl Editor<'_> {
     /// it whole.
     pub fn symbols(&self, query: &str) -> Vec<Symbol> {
         let (query, mut symbols) = (query.trim().to_lowercase(), Vec::new());
-        for member in self.catalog.members().filter(|member| member.item.kind != Kind::Manifest) {
+        for member in self
+            .catalog
+            .members()
+            .filter(|member| member.item.kind.has(skillsift_hosts::Capability::Name))
+        {
             let Some(summary) = &member.summary else { continue };
             if let Some(rank) = rank(&summary.name, &query) {
                 let container = path::relative(member.item.folder(), self.folder);

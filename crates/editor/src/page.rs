@@ -61,7 +61,7 @@ impl Editor<'_> {
     /// The regular files that a skill bundles.
     pub(super) fn bundled(&self, item: &Item) -> Vec<String> {
         let bundle =
-            item.has_bundle.then(|| Bundle::list(self.tree, item.folder(), &item.path, false));
+            item.has_bundle().then(|| Bundle::list(self.tree, item.folder(), &item.path, false));
         let files = bundle.unwrap_or_default().entries.into_iter();
         files
             .filter(|entry| entry.kind == skillsift_model::snapshot::EntryKind::File)
@@ -83,7 +83,8 @@ impl Editor<'_> {
             Some(summary) => summary.statuses.iter().map(|status| status.target.clone()).collect(),
             None if is_being_started(item, &document) => {
                 let hosts = self.configuration.settings(file).hosts;
-                Item { tentative: false, ..item.clone() }.targets(hosts, &document)
+                Item { recognition: skillsift_model::Recognition::Certain, ..item.clone() }
+                    .targets(hosts, &document)
             }
             None => Vec::new(),
         };

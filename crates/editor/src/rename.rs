@@ -133,7 +133,7 @@ impl Page<'_> {
             let holds = |folder: &str| path::is_within(folder, item.folder());
             let is_project = holds(&item.boundary)
                 || item.root_matches.iter().any(|root_match| holds(&root_match.search_root.base));
-            return item.has_bundle && !is_project;
+            return item.has_bundle() && !is_project;
         }
         let by_place = self
             .targets

@@ -1,6 +1,7 @@
 //! What each agent host accepts, drops, refuses or shadows.
 //!
-//! The facts are in `data/`, one file for each host; the types here say what each field means.
+//! The facts are in `data/`, in `HOST.toml` and any `HOST/*.toml`; the types here say what each field
+//! means.
 
 mod schema;
 

@@ -111,7 +111,7 @@ pub struct Stray {
 
 impl Inventory {
     pub fn take(tree: &Tree, mut items: Vec<Item>, question: Question<'_>) -> Self {
-        items.retain(|item| item.kind != Kind::Manifest && !item.sample);
+        items.retain(|item| item.kind.has(skillsift_hosts::Capability::Name) && !item.is_sample());
         // Any folder named `skills` is some host's root, but only for a host started beside it.
         for item in &mut items {
             item.root_matches.retain(|RootMatch { search_root, .. }| {

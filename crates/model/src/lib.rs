@@ -15,7 +15,8 @@ pub mod words;
 
 pub use document::{Decoded, Document, Edit, Excerpt, File, Location, decode, edits};
 pub use item::{
-    Bundle, BundleEntry, FoundFile, HostChoice, Item, PASSED_OVER, Package, RootMatch, Scope,
-    SearchRoot, Target, manifest, may_be_item, search_roots, search_roots_above, with_manifest,
+    Bundle, BundleEntry, Extent, FoundFile, HostChoice, Item, Origin, PASSED_OVER, Package,
+    Purpose, Recognition, RootMatch, Scope, SearchRoot, Target, manifest, may_be_item,
+    search_roots, search_roots_above, skill_file, with_manifest,
 };
 pub use snapshot::{MAX_FILE_BYTES, Source, Tree};

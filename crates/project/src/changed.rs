@@ -24,7 +24,7 @@ pub fn changed_paths(
         }
         path::ancestors(path::folder(&file))
             .take_while(|above| path::is_within(above, repository))
-            .find_map(|above| Some(path::join(above, &tree.list(above).skill_file()?.name)))
+            .find_map(|above| skillsift_model::skill_file(tree, above))
     };
     let mut paths: Vec<_> = named.into_iter().filter_map(stands_for).collect();
     paths.sort_unstable();

@@ -6,7 +6,8 @@ use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use skillsift_model::snapshot::{EntryKind, Resolved, Unresolved};
 use skillsift_model::{
-    FoundFile, Item, Scope, SearchRoot, Tree, path, search_roots, search_roots_above,
+    FoundFile, Item, Purpose, Scope, SearchRoot, Tree, path, search_roots, search_roots_above,
+    skill_file,
 };
 use skillsift_rules::{Configuration, Finding};
 
@@ -83,7 +84,9 @@ pub fn discover(
             Item::place(tree, &FoundFile { path: file, aliases: &aliases, boundary, named })?;
         // Whoever names a fixture, or links it into a root, wants it judged in full.
         let start = path::ancestors(file).find(|above| is_named(above));
-        item.sample |= aliases.is_empty() && start.is_some_and(|start| item.is_fixture(start));
+        if aliases.is_empty() && start.is_some_and(|start| item.is_fixture(start)) {
+            item.purpose = Purpose::Sample;
+        }
         Some((is_selected(file) || aliases.iter().any(|alias| is_selected(alias)), item))
     };
     let placed: Vec<_> = match files.len() < 8 * PARALLEL_FROM {
@@ -124,7 +127,7 @@ fn start(tree: &Tree, named: &str, working_directory: &str) -> Result<Start> {
     let skill = path::ancestors(&found.path)
         .skip(usize::from(found.kind == EntryKind::File))
         .take_while(|above| path::is_within(above, &boundary))
-        .find(|above| tree.list(above).skill_file().is_some());
+        .find(|above| skill_file(tree, above).is_some());
     if let Some(skill) = skill {
         let rest = &found.path[skill.len()..];
         // A repository that is one skill may hold others, and naming their folder means only them.
@@ -149,7 +152,7 @@ fn boundary(tree: &Tree, found: &Resolved, working_directory: &str) -> String {
     if let Some(repository) = repository(tree, own) {
         return repository.to_owned();
     }
-    let skill = path::ancestors(own).take(4).find(|above| tree.list(above).skill_file().is_some());
+    let skill = path::ancestors(own).take(4).find(|above| skill_file(tree, above).is_some());
     let mut widest = skill.unwrap_or(own).to_owned();
     let mut widen = |folder: &str| {
         if path::is_within(&widest, folder) && !folder.is_empty() {
@@ -206,7 +209,7 @@ fn walk_from(walk: &Walk<'_>, start: &Start, siblings_seen: &mut Vec<String>) ->
     }
     // In a collection, a file's neighbours are those in the same folder.
     let parent = path::folder(&start.real);
-    let is_item = start.kind == EntryKind::File || tree.list(&start.real).skill_file().is_some();
+    let is_item = start.kind == EntryKind::File || skill_file(tree, &start.real).is_some();
     if is_item
         && !in_root
         && path::is_within(parent, &start.boundary)
@@ -223,7 +226,7 @@ fn siblings(tree: &Tree, folder: &str, kind: EntryKind) -> Vec<String> {
     let listing = tree.list(folder);
     let alike = listing.entries.iter().filter(|entry| entry.kind == kind);
     let paths = alike.map(|entry| path::join(folder, &entry.name));
-    let main_file = |skill: &String| Some(path::join(skill, &tree.list(skill).skill_file()?.name));
+    let main_file = |skill: &String| skill_file(tree, skill);
     match kind {
         EntryKind::Folder => each(&paths.collect::<Vec<_>>(), 2 * PARALLEL_FROM, main_file)
             .into_iter()
@@ -248,7 +251,7 @@ fn walk_roots(walk: &Walk<'_>, search_roots: &mut Vec<(Arc<SearchRoot>, Arc<str>
             _ if walk.configuration.excludes(root, true) => {}
             Ok(Resolved { path, kind: EntryKind::Folder }) => {
                 let in_skill = matches!(search_root.scope, Scope::Package(_))
-                    && walk.tree.list(&path).skill_file().is_some();
+                    && skill_file(walk.tree, &path).is_some();
                 walked =
                     walk.folder(Place { in_skill, ..Place::start(root, path, boundary.clone()) });
             }

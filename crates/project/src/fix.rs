@@ -168,7 +168,7 @@ impl<'a> Fixer<'a> {
         let around: FxHashSet<_> = changed.iter().flat_map(|file| path::ancestors(file)).collect();
         let holds = |item: &Item| {
             around.contains(&*item.path)
-                || (item.has_bundle && around.contains(item.folder()))
+                || (item.has_bundle() && around.contains(item.folder()))
                 || self.link_target(&item.path).is_some_and(|target| around.contains(&*target))
         };
         let stale: Vec<_> =

@@ -101,6 +101,7 @@ impl Walk<'_> {
         }
         if let Some(main_file) =
             listing.skill_file().filter(|_| !self.in_root || place.depth > 0 || place.in_skill)
+            && skillsift_model::skill_file(self.tree, &place.real).is_some()
         {
             place.in_skill = true;
             if !self.is_selected(&place) {

@@ -67,7 +67,7 @@ impl Examination<'_> {
                 continue;
             };
             covered.insert(item.path.to_string());
-            if item.has_bundle {
+            if item.has_bundle() {
                 let bundle = Bundle::list(tree, item.folder(), &item.path, true);
                 covered.extend(bundle.entries.into_iter().map(|entry| entry.path));
             }
@@ -130,10 +130,10 @@ impl Examination<'_> {
         conduct: Conduct,
         contents: &Contents,
     ) -> Item {
-        let path = self.show(if item.has_bundle { item.folder() } else { &item.path });
+        let path = self.show(if item.has_bundle() { item.folder() } else { &item.path });
         let own = contents.part(&path);
         let loading =
-            summary.statuses.iter().filter(|status| status.skipped.is_none() && !item.sample);
+            summary.statuses.iter().filter(|status| status.skipped.is_none() && !item.is_sample());
         let description = summary.description.as_deref();
         Item {
             kind,
@@ -252,7 +252,7 @@ fn marked(location: &Location) -> Option<&str> {
 /// What the file is, with nothing in its bundle passed over.
 pub fn place(tree: &Tree, path: &str, boundary: &str, named: bool) -> Option<model::Item> {
     let item = model::Item::place(tree, &FoundFile { path, aliases: &[], boundary, named })?;
-    Some(model::Item { untrusted: true, ..item })
+    Some(model::Item { origin: model::Origin::Stranger, ..item })
 }
 
 /// A manifest is no item of its own, except Wire's, which carries the skill inside it.

@@ -1,5 +1,6 @@
 //! Running the rules on an item.
 
+use skillsift_hosts::Capability;
 use skillsift_model::snapshot::EntryKind;
 
 use crate::{
@@ -23,10 +24,12 @@ pub fn check_content(cx: &mut Context<'_>) {
     suppression::read(cx, &cx.item.path, cx.document.text());
     let mut screening = screening::Screening::default();
     screening.main_file(cx);
-    context::check(cx);
     let paths = paths::Paths::new(cx);
-    paths.main_file(cx);
-    advice::check(cx);
+    if cx.item.kind.has(Capability::Prose) {
+        context::check(cx);
+        paths.main_file(cx);
+        advice::check(cx);
+    }
     hosts::check_content(cx);
     load::caps::check(cx);
 

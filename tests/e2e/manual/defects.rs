@@ -14,6 +14,7 @@ pub fn describe(defect: Defect) -> &'static str {
         Defect::Undeclared => "Outside the folders that the manifest declares",
         Defect::BesideManifest => "In the folder of the manifest, not at the root of the package",
         Defect::IndentedOpening => "Blanks before the opening `---`",
+        Defect::Misplaced => "In a place that looks right and is not",
         Defect::TooLarge => "File too large",
         Defect::NoFrontmatter => "No frontmatter, or text before it",
         Defect::Bom => "Byte order mark",

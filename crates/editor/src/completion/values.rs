@@ -84,7 +84,9 @@ impl Page<'_> {
             return self.names(kinds, word).into_iter().chain(builtins).collect();
         }
         match keys {
-            ["name"] if self.item().kind != Kind::Manifest => vec![value(entry_of(self.item()).1)],
+            ["name"] if self.item().kind.has(skillsift_hosts::Capability::Name) => {
+                vec![value(entry_of(self.item()).1)]
+            }
             ["mcpServers"] if key.types.has(Types::LIST) => {
                 let servers = self.mcp_servers(host).into_iter();
                 servers

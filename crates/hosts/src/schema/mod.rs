@@ -4,6 +4,7 @@ mod caps;
 mod condition;
 mod id;
 mod key;
+mod kind;
 mod outcome;
 mod packed;
 mod profile;
@@ -16,10 +17,11 @@ pub use caps::{Cap, Counted, Listing, Loses, MovableHome};
 pub use condition::{Condition, DeclaredPath, PathForm};
 pub use id::{HostId, HostSet};
 pub use key::{Key, Pattern, Role, Split, Types};
+pub use kind::{Capability, Kind};
 pub use outcome::{Defect, Outcome, Severity};
 pub use packed::Packed;
 pub use profile::{
-    BODY, Body, ContextLines, Format, Identity, Kind, Packaged, Profile, Root, Scalars, Variable,
+    BODY, Body, ContextLines, Format, Identity, Packaged, Profile, Root, Scalars, Variable,
     VariableMeaning,
 };
 pub use tools::{McpStyle, Tool, Tools};

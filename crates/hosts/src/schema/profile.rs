@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cap, Counted, Defect, Key, Listing, Outcome, Packed, Pattern, Role};
+use super::{Cap, Counted, Defect, Key, Kind, Listing, Outcome, Packed, Pattern, Role};
 
 /// The target of an alias whose text belongs in the Markdown body.
 pub const BODY: &str = "(body)";
@@ -25,6 +25,10 @@ pub struct Profile {
 
     /// Strongest first.
     pub roots: Vec<Root>,
+    /// Where authors put such files by mistake, each with the right place.
+    pub misplaced: IndexMap<String, String>,
+    /// How the name of a file in a root ends, after a dot, if not as is usual for `format`.
+    pub ending: Option<String>,
     /// Where a package keeps these files.
     pub packaged: Option<Packaged>,
     /// Path endings that mark such a file wherever it lies.
@@ -84,33 +88,14 @@ pub struct Profile {
 }
 
 impl Profile {
+    pub fn ending(&self) -> &str {
+        self.ending.as_deref().unwrap_or(self.format.extension())
+    }
+
     /// The top-level keys that have this role.
     pub fn keys_for(&self, role: Role) -> impl Iterator<Item = (&str, &Key)> {
         let keys = self.keys.iter().filter(move |(_, key)| key.role == Some(role));
         keys.map(|(name, key)| (name.as_str(), key))
-    }
-}
-
-#[derive(
-    Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, Hash, PartialOrd, Ord,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    #[default]
-    Skill,
-    Agent,
-    Command,
-    Manifest,
-}
-
-impl Kind {
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Skill => "skill",
-            Self::Agent => "agent",
-            Self::Command => "command",
-            Self::Manifest => "manifest",
-        }
     }
 }
 
@@ -140,7 +125,7 @@ impl Format {
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Root {
-    /// From the project's folder, or from the home directory after `~/`.
+    /// A folder or one file: from the project's folder, or from the home directory after `~/`.
     pub path: String,
     /// The folder is another host's or nobody's, so it counts only beside one of the `markers`.
     #[serde(default)]
@@ -153,7 +138,7 @@ pub struct Root {
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Packaged {
-    /// The usual folder.
+    /// The usual folder, or file.
     pub folder: String,
     /// The manifest's key for other folders, with `/` between nested keys. `true` means `folder`.
     pub key: Option<String>,

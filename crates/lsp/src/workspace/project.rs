@@ -141,7 +141,7 @@ impl Project {
         }
         drop(known);
         for item in self.view.discover(file).items {
-            if item.path == *file || (item.has_bundle && path::is_within(file, item.folder())) {
+            if item.path == *file || (item.has_bundle() && path::is_within(file, item.folder())) {
                 self.widen_to(&item.boundary);
                 self.catalog.insert(item, None);
                 self.changed.insert(file.clone());

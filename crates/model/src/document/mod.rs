@@ -45,7 +45,7 @@ impl<'a> Document<'a> {
     pub fn format_by_name(path: &str) -> Option<Format> {
         match crate::path::extension(path)? {
             "md" | "MD" | "Md" | "mD" | "markdown" | "mdx" | "mdc" => Some(Format::Markdown),
-            "json" => Some(Format::Json),
+            "json" | "jsonc" => Some(Format::Json),
             "toml" => Some(Format::Toml),
             "yaml" | "yml" => Some(Format::Yaml),
             "graphql" | "gql" => Some(Format::Graphql),

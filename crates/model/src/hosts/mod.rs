@@ -1,3 +1,9 @@
-//! How single hosts read a file, where data cannot state it.
+//! What one host's files mean, where its data cannot say.
 
 pub mod agentty;
+mod codex;
+mod shapes;
+pub mod twisp;
+
+pub(crate) use codex::declared_agents as search_roots;
+pub(crate) use shapes::{by_shape, is_likely, may_fit, take_any_json};

@@ -36,6 +36,7 @@ impl Bundle {
             }
             if current != folder
                 && listing.skill_file().is_some_and(|file| file.kind == EntryKind::File)
+                && super::skill_file(tree, &current).is_some()
             {
                 continue;
             }

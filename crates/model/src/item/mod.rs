@@ -16,12 +16,12 @@ pub use bundle::{Bundle, BundleEntry, PASSED_OVER};
 pub use package::{Package, with_manifest};
 pub use placement::{FoundFile, may_be_item};
 pub use root_match::RootMatch;
-pub use search_root::{Scope, SearchRoot, search_roots, search_roots_above};
+pub use search_root::{Scope, SearchRoot, search_roots, search_roots_above, skill_file};
 pub use targets::HostChoice;
 
 use crate::path;
 
-/// A skill, an agent, a command or a manifest.
+/// A file that a host reads, of any [`Kind`].
 #[derive(Clone, Debug)]
 pub struct Item {
     pub kind: Kind,
@@ -32,14 +32,38 @@ pub struct Item {
     pub boundary: Arc<str>,
     /// Every root that holds it, also of hosts that are not in use here.
     pub root_matches: Vec<RootMatch>,
+    pub recognition: Recognition,
+    pub extent: Extent,
+    pub purpose: Purpose,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recognition {
+    Certain,
     /// Its place suggests what it is, but it counts only if its content agrees.
-    pub tentative: bool,
-    /// The skill has a folder of its own, which a stray file in a root does not.
-    pub has_bundle: bool,
-    /// A sample inside another skill, or a test fixture, which no host is meant to load.
-    pub sample: bool,
+    Tentative,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    File,
+    /// A skill with a folder of its own, which a stray file in a root does not have.
+    Folder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Live,
+    /// A sample inside a skill, or a test fixture, which no host is meant to load.
+    Sample,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Own,
     /// A stranger's package: nothing in its bundle is passed over.
-    pub untrusted: bool,
+    Stranger,
 }
 
 impl Item {
@@ -48,6 +72,22 @@ impl Item {
 
     pub fn is_embedded(&self) -> bool {
         self.path.ends_with(Self::EMBEDDED)
+    }
+
+    pub fn is_tentative(&self) -> bool {
+        self.recognition == Recognition::Tentative
+    }
+
+    pub fn has_bundle(&self) -> bool {
+        self.extent == Extent::Folder
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.purpose == Purpose::Sample
+    }
+
+    pub fn is_untrusted(&self) -> bool {
+        self.origin == Origin::Stranger
     }
 
     /// The folder that holds the main file.

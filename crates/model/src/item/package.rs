@@ -145,7 +145,7 @@ fn declare(found: &mut Vec<SearchRoot>, package: Arc<Package>, data: &Node<'_>, 
             if profile.on.contains_key(&skillsift_hosts::Defect::BesideManifest) {
                 add(&path::join(path::folder(&package.manifest), &packaged.folder), false);
             }
-            let single = profile.kind == skillsift_hosts::Kind::Skill && listed.is_none();
+            let single = profile.kind.has(skillsift_hosts::Capability::Bundle) && listed.is_none();
             if single && !packaged.must_declare {
                 add("SKILL.md", true);
             }

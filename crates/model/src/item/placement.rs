@@ -1,8 +1,11 @@
 //! Deciding what a file is, from its place alone.
 
-use skillsift_hosts::{Format, Kind, Profile};
+use skillsift_hosts::{Capability, Format, Kind, Profile};
 
-use super::{Item, RootMatch, Target, manifest, search_roots_above};
+use super::{
+    Extent, Item, Origin, Purpose, Recognition, RootMatch, Target, manifest, search_roots_above,
+    skill_file,
+};
 use crate::{Tree, path};
 
 /// Folders that hold agents in a collection with no sign of a host.
@@ -60,7 +63,7 @@ pub(super) fn in_agent_folder(path: &str) -> bool {
 
 pub(super) fn by_suffix(path: &str) -> impl Iterator<Item = Target> {
     let has_suffix = move |profile: &Profile| {
-        profile.kind != Kind::Manifest
+        profile.kind.has(Capability::Prose)
             && profile.suffixes.iter().any(|suffix| path.ends_with(suffix))
     };
     let profiles = skillsift_hosts::profiles().filter(move |(_, profile)| has_suffix(profile));
@@ -71,7 +74,7 @@ pub(super) fn by_suffix(path: &str) -> impl Iterator<Item = Target> {
 fn enclosing_skill<'a>(tree: &Tree, path: &'a str, boundary: &str) -> Option<&'a str> {
     let mut above =
         path::ancestors(path).skip(1).take_while(|above| path::is_within(above, boundary));
-    above.find(|above| tree.list(above).skill_file().is_some())
+    above.find(|above| skill_file(tree, above).is_some())
 }
 
 impl Item {
@@ -84,30 +87,35 @@ impl Item {
             path: path.into(),
             boundary: boundary.into(),
             root_matches: Vec::new(),
-            tentative: false,
-            has_bundle: false,
-            sample: false,
-            untrusted: false,
+            recognition: Recognition::Certain,
+            extent: Extent::File,
+            purpose: Purpose::Live,
+            origin: Origin::Own,
         };
         for route in found_file.aliases.iter().map(String::as_str).chain([path]) {
             search_roots_above(tree, route, |search_root, seen| {
                 item.root_matches.extend(RootMatch::find(tree, search_root, seen))
             });
         }
-        if is_skill_name(path::name(path)) {
-            return item.into_skill(tree);
+        if is_skill_name(path::name(path))
+            && let Some(main_file) = skill_file(tree, path::folder(path))
+        {
+            return (main_file == path).then(|| item.into_skill(tree));
         }
         let skill = enclosing_skill(tree, path, boundary);
-        if let Some(placed) = manifest::place(&item) {
+        // Inside a skill, only a root that starts there can make a file more than a bundled one.
+        let counts = |root_match: &RootMatch| {
+            *root_match.path != *path
+                || skill.is_none_or(|skill| path::is_within(&root_match.search_root.base, skill))
+        };
+        if let Some(placed) = item.by_fixed_place(counts).or_else(|| manifest::place(&item)) {
             let mut between =
                 skill.and_then(|skill| path::below(path, skill)).unwrap_or_default().split('/');
             let is_sample = !found_file.named && between.any(|name| SAMPLE_FOLDERS.contains(&name));
             return (!is_sample).then_some(placed);
         }
-        // Inside a skill, only a root that starts there can make a file more than a bundled one.
         item.root_matches.retain(|root_match| {
-            *root_match.path != *path
-                || skill.is_none_or(|skill| path::is_within(&root_match.search_root.base, skill))
+            counts(root_match) && root_match.search_root.profile.kind.has(Capability::Portable)
         });
         if item.root_matches.iter().any(|root_match| root_match.search_root.in_use) {
             return Some(item.into_root_member());
@@ -116,13 +124,29 @@ impl Item {
         let portable = found_file.named || in_agent_folder(path);
         let is_agent = path.ends_with(".md") && skill.is_none() && (by_suffix || portable);
         item.root_matches.retain(|root_match| root_match.search_root.profile.kind == Kind::Agent);
-        is_agent.then_some(Self { kind: Kind::Agent, tentative: !by_suffix, ..item })
+        let recognition = if by_suffix { Recognition::Certain } else { Recognition::Tentative };
+        is_agent.then_some(Self { kind: Kind::Agent, recognition, ..item })
+    }
+
+    /// A file that only its place can make what it is, such as `.mcp.json` or a rule file. The
+    /// nearest root decides.
+    fn by_fixed_place(&self, counts: impl Fn(&RootMatch) -> bool) -> Option<Self> {
+        let in_use = self.root_matches.iter().filter(|it| it.search_root.in_use && counts(it));
+        let nearest = in_use.min_by_key(|it| (it.obstacle.is_some(), it.below.len()))?;
+        let Profile { kind, format, .. } = *nearest.search_root.profile;
+        let alike = |it: &&RootMatch| it.search_root.profile.kind == kind && counts(it);
+        (!kind.has(Capability::Portable)).then(|| Self {
+            kind,
+            format,
+            root_matches: self.root_matches.iter().filter(alike).cloned().collect(),
+            ..self.clone()
+        })
     }
 
     /// Whether a project's tests keep the item, going by the folders between `start` and it.
     /// Below a folder of skills, agents or commands, `tests` is a topic like any other.
     pub fn is_fixture(&self, start: &str) -> bool {
-        let holder = if self.has_bundle { path::folder(self.folder()) } else { self.folder() };
+        let holder = if self.has_bundle() { path::folder(self.folder()) } else { self.folder() };
         let names = path::below(holder, start).unwrap_or_default().split('/');
         let mut names = names.take_while(|name| !["skills", "agents", "commands"].contains(name));
         names.any(|name| FIXTURE_FOLDERS.contains(&name.trim_matches('_')))
@@ -137,13 +161,10 @@ impl Item {
         language.is_some_and(|language| LANGUAGES.split(' ').any(|known| known == language))
     }
 
-    fn into_skill(mut self, tree: &Tree) -> Option<Self> {
-        if *tree.list(self.folder()).skill_file()?.name != *path::name(&self.path) {
-            return None;
-        }
+    fn into_skill(mut self, tree: &Tree) -> Self {
         self.root_matches.retain(|root_match| root_match.search_root.profile.kind == Kind::Skill);
         self.root_matches.shrink_to_fit();
-        self.has_bundle = true;
+        self.extent = Extent::Folder;
         if let Some(outer) = enclosing_skill(tree, self.folder(), &self.boundary) {
             let mut between = path::below(self.folder(), outer).unwrap_or_default().split('/');
             let in_root =
@@ -153,10 +174,12 @@ impl Item {
             let in_a_root = missed
                 .iter()
                 .any(|root_match| !path::is_within(&root_match.search_root.path, outer));
-            self.sample = (found.is_empty() && in_a_root)
-                || between.any(|name| SAMPLE_FOLDERS.contains(&name));
+            if (found.is_empty() && in_a_root) || between.any(|name| SAMPLE_FOLDERS.contains(&name))
+            {
+                self.purpose = Purpose::Sample;
+            }
         }
-        Some(self)
+        self
     }
 
     /// An agent, a command or a misnamed skill, by the nearest root that holds it.
@@ -182,9 +205,14 @@ impl Item {
                 && root_match.obstacle.is_none()
                 && (loads_all || !(is_prose || nested))
         };
-        self.tentative = !self.root_matches.iter().any(expected);
-        self.has_bundle = self.kind == Kind::Skill
-            && self.root_matches.iter().any(|root_match| root_match.below.contains('/'));
+        if !self.root_matches.iter().any(expected) {
+            self.recognition = Recognition::Tentative;
+        }
+        if self.kind.has(Capability::Bundle)
+            && self.root_matches.iter().any(|root_match| root_match.below.contains('/'))
+        {
+            self.extent = Extent::Folder;
+        }
         self
     }
 }

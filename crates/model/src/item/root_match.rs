@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use skillsift_hosts::{Defect, Kind};
+use skillsift_hosts::{Capability, Defect, Kind};
 
 use super::{Scope, SearchRoot, manifest};
 use crate::{Tree, path};
@@ -38,9 +38,16 @@ impl RootMatch {
     /// How `path` lies in the root, if the host would look at the file or its author seems to think so.
     pub(super) fn find(tree: &Tree, search_root: &Arc<SearchRoot>, path: &str) -> Option<Self> {
         let below = path::below(path, &search_root.path)?;
-        let (wanted, actual) = match search_root.profile.kind {
-            Kind::Skill => ("SKILL.md", path::name(path)),
-            _ => (search_root.profile.format.extension(), path::extension(path)?),
+        let (profile, name) = (search_root.profile, path::name(path));
+        let (wanted, actual) = if profile.kind.has(Capability::Bundle) {
+            ("SKILL.md", name)
+        } else if below.is_empty() && !profile.kind.has(Capability::Name) {
+            // The root is this very file, whatever its ending.
+            (name, name)
+        } else {
+            let parts = profile.ending().matches('.').count();
+            let dot = name.rmatch_indices('.').take(parts + 1).last().filter(|dot| dot.0 > 0)?;
+            (profile.ending(), &name[dot.0 + 1..])
         };
         let candidate = Candidate {
             search_root,
@@ -86,7 +93,8 @@ impl Candidate<'_> {
         let is_whole_package = *search_root.path == *search_root.base;
         let is_text = path::extension(name).is_some_and(|ending| {
             TEXT_ENDINGS.iter().any(|text| text.eq_ignore_ascii_case(ending))
-        }) || manifest::format(name) == Some(profile.format);
+        }) || manifest::format(name) == Some(profile.format)
+            || self.actual == self.wanted;
         let could_be_a_slip = match profile.kind {
             Kind::Skill => {
                 let named_alike =
@@ -95,6 +103,8 @@ impl Candidate<'_> {
                     && (self.folders == 0 || named_alike)
                     && manifest::format(name).is_none()
             }
+            // Beside a host's `hooks.json` lie the scripts and notes that go with it.
+            kind if !kind.has(Capability::Prose) => false,
             _ => !profile.roots.get(search_root.rank).is_some_and(|root| root.shared),
         };
         let is_left_out = profile.skipped_prefixes.iter().any(|prefix| name.starts_with(prefix))
@@ -108,7 +118,7 @@ impl Candidate<'_> {
         let (kind, stem) = (self.search_root.profile.kind, path::stem(self.path));
         let is_data = manifest::format(self.path).is_some();
         let in_package = matches!(self.search_root.scope, Scope::Package(_));
-        kind != Kind::Skill
+        !kind.has(Capability::Bundle)
             && self.is_misnamed()
             && (is_data && (stem == "config" || kind == Kind::Command && in_package)
                 || tree.has(path::folder(self.path), &format!("{stem}.{}", self.wanted)))
@@ -130,7 +140,8 @@ impl Candidate<'_> {
             {
                 Some(Defect::BesideManifest)
             }
-            _ if !self.search_root.declared => Some(Defect::Undeclared),
+            Scope::Package(_) if !self.search_root.declared => Some(Defect::Undeclared),
+            _ if !self.search_root.declared => Some(Defect::Misplaced),
             _ => self.is_misnamed().then_some(Defect::FileName),
         }
     }
@@ -150,7 +161,7 @@ impl Candidate<'_> {
     }
 
     fn depth(&self) -> usize {
-        self.folders + usize::from(self.search_root.profile.kind != Kind::Skill)
+        self.folders + usize::from(!self.search_root.profile.kind.has(Capability::Bundle))
     }
 
     fn is_too_deep(&self) -> bool {

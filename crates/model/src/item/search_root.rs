@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
-use skillsift_hosts::{Host, Profile};
+use skillsift_hosts::{Capability, Host, Profile};
 
 use super::placement::MANUAL_FOLDERS;
-use super::{Package, manifest, package};
+use super::{Package, package};
 use crate::path::first_name;
 use crate::snapshot::Listing;
-use crate::{Tree, path};
+use crate::{Tree, hosts, path};
 
 /// One host reads one kind of file below one root.
 #[derive(Debug)]
@@ -17,14 +17,15 @@ pub struct SearchRoot {
     pub profile: &'static Profile,
     /// The project's folder, the home directory or the package's root.
     pub base: Arc<str>,
-    /// A folder or, in a package, perhaps one file.
+    /// A folder, or one file.
     pub path: String,
     pub scope: Scope,
     /// The root's place in the host's order, strongest first.
     pub rank: usize,
     /// The root is the host's own, or the project shows that the host is in use.
     pub in_use: bool,
-    /// False for a package's usual folder where the manifest leaves it out.
+    /// False where the host does not look: a package's usual folder that the manifest leaves out,
+    /// or a place that the profile lists as `misplaced`.
     pub declared: bool,
     /// What lies too deep here is taken to be left out on purpose: the root is a whole package, or
     /// the manifest lists its skills.
@@ -44,6 +45,7 @@ static FIRST_NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
     let packages = skillsift_hosts::all().iter().filter_map(|host| host.package.as_ref());
     let paths = roots
         .map(|root| root.beside.as_ref().unwrap_or(&root.path))
+        .chain(skillsift_hosts::profiles().flat_map(|(_, profile)| profile.misplaced.keys()))
         .chain(packages.map(|package| &package.manifest));
     let mut names: Vec<_> = paths.map(|path| first_name(path.trim_start_matches("~/"))).collect();
     names.sort_unstable();
@@ -58,7 +60,7 @@ pub fn search_roots<'a>(tree: &Tree, folder: &str, listing: &'a Listing) -> &'a 
             return Vec::new();
         }
         let mut found = own_roots(tree, folder, listing);
-        found.extend(manifest::declared_agents(tree, folder));
+        found.extend(hosts::search_roots(tree, folder));
         found.extend(package::search_roots(tree, folder, listing));
         found.into_iter().map(Arc::new).collect()
     })
@@ -81,6 +83,27 @@ pub fn search_roots_above(tree: &Tree, path: &str, mut visit: impl FnMut(&Arc<Se
     }
 }
 
+/// The main file of `folder`, if it is a skill. `.claude/commands/skill.md` is a command, and so
+/// is a `SKILL.md` directly in that root.
+pub fn skill_file(tree: &Tree, folder: &str) -> Option<String> {
+    let file = path::join(folder, &tree.list(folder).skill_file()?.name);
+    let is_exact = path::name(&file) == "SKILL.md";
+    if is_exact && path::name(path::folder(folder)) == "skills" {
+        return Some(file);
+    }
+    // The nearest root decides, and of two that are equally near the one for skills.
+    let mut nearest = None;
+    search_roots_above(tree, &file, |root, seen| {
+        if let Some(below) = path::below(seen, &root.path).filter(|_| root.in_use) {
+            let is_other = !root.profile.kind.has(Capability::Bundle);
+            let found = (below.matches('/').count(), is_other);
+            nearest = Some(nearest.map_or(found, |known| found.min(known)));
+        }
+    });
+    let is_other = nearest.is_some_and(|(depth, is_other)| is_other && (depth == 0 || !is_exact));
+    (!is_other).then_some(file)
+}
+
 fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
     let is_home = tree.home() == Some(folder);
     let exists = |path: &str| listing.kind_of(first_name(path)).is_some() && tree.has(folder, path);
@@ -91,15 +114,17 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
     let base: Arc<str> = folder.into();
     let mut found = Vec::new();
     for (host, profile) in skillsift_hosts::profiles() {
-        for (rank, root) in profile.roots.iter().enumerate() {
-            let in_home = root.path.strip_prefix("~/");
-            let written = in_home.unwrap_or(&root.path);
+        let roots = profile.roots.iter().map(|root| (&root.path, Some(root)));
+        let misplaced = profile.misplaced.keys().map(|place| (place, None));
+        for (rank, (place, root)) in roots.chain(misplaced).enumerate() {
+            let in_home = place.strip_prefix("~/");
+            let written = in_home.unwrap_or(place);
             // A root with a plain name, such as `skills`, is not that of a host whose folder holds it.
             let is_foreign = !written.starts_with('.') && path::name(folder).starts_with('.');
             if in_home.is_some() == is_home
                 && !is_foreign
                 && exists(written)
-                && root.beside.as_deref().is_none_or(exists)
+                && root.and_then(|root| root.beside.as_deref()).is_none_or(exists)
             {
                 found.push(SearchRoot {
                     host,
@@ -108,8 +133,9 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
                     path: path::join(folder, written),
                     scope: if is_home { Scope::User } else { Scope::Project },
                     rank,
-                    in_use: !root.shared || host.markers.iter().any(|marker| shows_use(marker)),
-                    declared: true,
+                    in_use: root.is_none_or(|root| !root.shared)
+                        || host.markers.iter().any(|marker| shows_use(marker)),
+                    declared: root.is_some(),
                     selective: false,
                 });
             }

@@ -1,6 +1,6 @@
 //! Choosing the hosts that an item is judged for.
 
-use skillsift_hosts::{HostId, HostSet, Key, Kind, Profile};
+use skillsift_hosts::{Capability, HostId, HostSet, Key, Kind, Profile};
 use skillsift_syntax::Node;
 
 use super::placement::{MANUAL_FOLDERS, by_suffix, in_agent_folder};
@@ -35,10 +35,23 @@ impl HostChoice {
 impl Item {
     /// The hosts to judge the item for; none if its content shows that it is nothing to check.
     pub fn targets(&self, choice: HostChoice, document: &Document<'_>) -> Vec<Target> {
+        let chosen = |id| !matches!(choice, HostChoice::Named(hosts) if !hosts.contains(id));
         if manifest::is_recognised(self) {
-            let chosen = |id| !matches!(choice, HostChoice::Named(hosts) if !hosts.contains(id));
             return manifest::targets(self, document)
                 .filter(|target| chosen(target.id()))
+                .collect();
+        }
+        if !self.kind.has(Capability::Portable) {
+            let roots = || self.root_matches.iter().map(|root_match| &root_match.search_root);
+            let reads = |id: &HostId| {
+                let is_named = choice != HostChoice::Infer;
+                chosen(*id) && roots().any(|root| root.host.id == *id && (root.in_use || is_named))
+            };
+            return HostId::ALL
+                .iter()
+                .copied()
+                .filter(reads)
+                .filter_map(|id| self.target(id))
                 .collect();
         }
         let has = |key| document.entry(key).is_some();
@@ -48,12 +61,14 @@ impl Item {
         } else {
             self.looks_like_agent(document)
         };
-        if self.tentative && !convincing {
+        if self.is_tentative() && !convincing {
             return Vec::new();
         }
         match choice {
             HostChoice::Named(hosts) => hosts.iter().filter_map(|id| self.target(id)).collect(),
-            HostChoice::Infer if self.sample && self.kind == Kind::Skill => vec![self.portable()],
+            HostChoice::Infer if self.is_sample() && self.kind == Kind::Skill => {
+                vec![self.portable()]
+            }
             HostChoice::Infer if !in_root && !has("name") && self.may_be_page() => Vec::new(),
             HostChoice::Infer => self.inferred(document),
         }
@@ -63,7 +78,7 @@ impl Item {
     fn may_be_page(&self) -> bool {
         let inside = path::below(self.folder(), &self.boundary).unwrap_or_default();
         self.kind == Kind::Skill
-            && !self.untrusted
+            && !self.is_untrusted()
             && path::name(&self.path) == "skill.md"
             && inside.split('/').any(|name| MANUAL_FOLDERS.contains(&name))
             && !inside.split('/').any(|name| name == "skills")

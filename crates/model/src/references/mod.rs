@@ -45,7 +45,7 @@ impl FileReference<'_> {
 
 /// Every path that leads somewhere in `file`, which is the item's main file or one that it bundles.
 pub fn file_references<'a>(tree: &Tree, item: &Item, file: &File<'a>) -> Vec<FileReference<'a>> {
-    let bundle = match item.has_bundle {
+    let bundle = match item.has_bundle() {
         true => Bundle::list(tree, item.folder(), &item.path, false),
         false => Bundle::default(),
     };

@@ -64,7 +64,7 @@ impl<'a> Resolver<'a> {
             .iter()
             .any(|root_match| matches!(root_match.search_root.scope, Scope::User));
         let limit = match is_personal || item.boundary.is_empty() {
-            true if item.has_bundle => path::folder(item.folder()),
+            true if item.has_bundle() => path::folder(item.folder()),
             true => item.folder(),
             false => &item.boundary,
         };
@@ -105,7 +105,7 @@ impl<'a> Resolver<'a> {
             tree,
             bundle,
             home,
-            skill: item.has_bundle.then(|| item.folder()),
+            skill: item.has_bundle().then(|| item.folder()),
             package,
             project: project.unwrap_or(repository),
             repository,

@@ -14,7 +14,7 @@ use crate::Suppression;
 
 #[derive(Clone, Debug)]
 pub struct Summary {
-    /// See [`Item::sample`].
+    /// See [`Item::is_sample`].
     pub sample: bool,
     pub kind: Kind,
     pub path: Arc<str>,
@@ -99,7 +99,7 @@ impl Summary {
         let text = document.text();
         Self {
             kind: item.kind,
-            sample: item.sample,
+            sample: item.is_sample(),
             path: item.path.clone(),
             anchor: document.file.locate(anchor.map_or(Span::default(), |node| node.inner_span())),
             name: name.unwrap_or(place_name(item.kind, &item.path)).to_owned(),

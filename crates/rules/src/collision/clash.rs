@@ -112,8 +112,9 @@ type Name<'a> = (HostId, Kind, std::borrow::Cow<'a, str>);
 /// Every clash, clean overrides between scopes included. A file that its host skips is in none.
 pub fn clashes<'a>(summaries: &[&'a Summary]) -> Vec<Clash<'a>> {
     let mut by_name: FxHashMap<Name<'a>, (&'a str, Vec<Contender<'a>>)> = FxHashMap::default();
-    for &summary in
-        summaries.iter().filter(|summary| summary.kind != Kind::Manifest && !summary.sample)
+    for &summary in summaries
+        .iter()
+        .filter(|summary| summary.kind.has(skillsift_hosts::Capability::Name) && !summary.sample)
     {
         for status in summary.statuses.iter().filter(|status| status.skipped.is_none()) {
             let (contender, profile) = (Contender { summary, status }, status.target.profile);

@@ -44,7 +44,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         return;
     };
     if item.kind != Kind::Skill
-        || !item.has_bundle
+        || !item.has_bundle()
         || item.format != skillsift_hosts::Format::Markdown
     {
         return;

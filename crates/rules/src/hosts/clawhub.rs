@@ -75,7 +75,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     let refuses = Outcome::skip("refuses the upload");
     let folder = path::name(cx.item.folder());
     if let Some(fault) =
-        slug_fault(&folder.to_lowercase(), target.profile).filter(|_| cx.item.has_bundle)
+        slug_fault(&folder.to_lowercase(), target.profile).filter(|_| cx.item.has_bundle())
     {
         let what = format!("the folder's name {} {fault}", words::code(folder));
         report(

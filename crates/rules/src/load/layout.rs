@@ -90,9 +90,9 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
     let proper = match kind {
         Kind::Skill if below.contains('/') || root_match.is_none() => "SKILL.md".to_owned(),
         Kind::Skill => format!("{}/SKILL.md", cx.document.value("name").unwrap_or(stem)),
-        _ => format!("{stem}.{}", target.profile.format.extension()),
+        _ => format!("{stem}.{}", target.profile.ending()),
     };
-    let noun = kind.as_str();
+    let noun = kind.noun();
     match defect {
         Defect::TooDeep => {
             let own = match kind {
@@ -128,6 +128,14 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
             format!("the {noun} lies in {}", code(&root)),
             format!("move {} up, beside {}", code(path::name(&root)), code(path::folder(&root))),
         ),
+        Defect::Misplaced => {
+            let right = target.profile.misplaced.get(&root).map_or("", String::as_str);
+            let place = code(&path::join(&root, below));
+            (
+                format!("the {noun} lies at {place}"),
+                format!("move it to {}", code(&path::join(right, below))),
+            )
+        }
         Defect::Undeclared => {
             let manifest = target.package().map_or("", |package| path::name(&package.manifest));
             let key = target.profile.packaged.as_ref().and_then(|packaged| packaged.key.as_deref());

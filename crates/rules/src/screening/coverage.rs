@@ -115,7 +115,7 @@ pub(super) fn report(cx: &mut Context<'_>, missed: &mut Vec<NotScreened>) {
         Some(NotScreened { path: entry.path.clone(), reason: reason.into(), may_run: true })
     }));
     // In a stranger's package, such a folder is an `unreadable-package` already.
-    let told = bundle.unreadable.iter().filter(|_| cx.item.untrusted).map(|(path, _)| path);
+    let told = bundle.unreadable.iter().filter(|_| cx.item.is_untrusted()).map(|(path, _)| path);
     let told: FxHashSet<_> = told.collect();
     let untold = missed.iter().filter(|it| it.reason != DATA && !told.contains(&it.path));
     for NotScreened { path, reason, may_run } in untold {

@@ -29,7 +29,7 @@ pub(super) fn check(cx: &mut Context<'_>, screening: &mut Screening) {
         let written = words::code(&tree.source().link_target(&link.path).unwrap_or_default());
         let within_project = match tree.resolve(&link.path, &item.boundary) {
             Err(Unresolved::Outside(_)) => None,
-            _ if item.untrusted => None,
+            _ if item.is_untrusted() => None,
             resolved => Some(resolved.ok()),
         };
         let (severity, place) = if skillsift_screen::is_credential(&target) {

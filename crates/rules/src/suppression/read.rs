@@ -14,7 +14,7 @@ const OTHER_VERBS: [&str; 5] = ["ignore", "disable", "suppress", "skip", "noqa"]
 
 /// Keeps the suppressions of one of the item's files for its summary. A stranger's are not read.
 pub(crate) fn read(cx: &mut Context<'_>, path: &str, text: &str) {
-    if cx.item.untrusted || memchr::memmem::find(text.as_bytes(), MARK.as_bytes()).is_none() {
+    if cx.item.is_untrusted() || memchr::memmem::find(text.as_bytes(), MARK.as_bytes()).is_none() {
         return;
     }
     // A main file is Markdown unless its name says otherwise.

@@ -120,7 +120,7 @@ impl Roster {
         Self {
             home: home.to_owned(),
             project: cx.item.boundary.to_string(),
-            is_whole: !cx.item.tentative,
+            is_whole: !cx.item.is_tentative(),
             children: list("subagents").filter_map(child).collect(),
             included,
             lacks_skills: (!list("capabilities").any(is_skills)).then(|| file.locate(anchor)),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use skillsift_model::manifest::twisp::{Action, actions, invocations};
+use skillsift_model::hosts::twisp::{Action, actions, invocations};
 use skillsift_model::{Document, Item, Location};
 use skillsift_syntax::{Node, Value};
 

@@ -9,7 +9,7 @@ use skillsift_syntax::{Node, Span, Style, Value, json};
 pub(super) use across::{INPUT_TO_SKILL, OVERRIDDEN_PIN, check_across};
 pub(super) use definitions::Definitions;
 
-use skillsift_model::manifest::twisp::{Action, actions};
+use skillsift_model::hosts::twisp::{Action, actions};
 use skillsift_model::{Document, Edit, Target, words};
 
 use crate::manifest::{keys, report};

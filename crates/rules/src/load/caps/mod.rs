@@ -67,7 +67,7 @@ impl Excess {
 
 /// The caps that one skill's folder or its root can break.
 pub fn check(cx: &mut Context<'_>) {
-    if cx.item.has_bundle && cx.targets.iter().any(|target| !target.profile.caps.is_empty()) {
+    if cx.item.has_bundle() && cx.targets.iter().any(|target| !target.profile.caps.is_empty()) {
         bundle::check(cx);
         roots::check(cx);
     }
