@@ -85,11 +85,9 @@ fn row(tree: &Tree, checked: &Checked, folder: &str) -> Option<Row> {
     let (state, reason) = match (&status.skipped, misreading) {
         (Some(cause), _) => {
             // The finding also says what the host does, which may cost more than this file.
-            let mut messages = checked.findings.iter().map(|finding| &finding.message);
-            (
-                State::Skipped,
-                Some(messages.find(|text| text.starts_with(cause)).unwrap_or(cause).clone()),
-            )
+            let mut findings = checked.findings.iter();
+            let finding = findings.find(|it| it.skipped_by.contains(status.target.id()));
+            (State::Skipped, Some(finding.map_or(cause, |finding| &finding.message).clone()))
         }
         (None, Some(finding)) => (State::Misread, Some(finding.message.clone())),
         (None, None) if is_manual => (State::Manual, None),

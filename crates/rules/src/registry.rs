@@ -18,7 +18,6 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         setup::RULES,
         frontmatter::RULES,
         manifest::RULES,
-        hosts::RULES,
         tools::RULES,
         paths::RULES,
         context::RULES,
@@ -26,7 +25,7 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         screening::RULES,
         advice::RULES,
     ];
-    lists.into_iter().flatten().copied()
+    lists.into_iter().flatten().copied().chain(hosts::rules())
 }
 
 pub fn named(name: &str) -> Option<&'static Rule> {

@@ -4,14 +4,15 @@ use skillsift_hosts::Capability;
 use skillsift_model::snapshot::EntryKind;
 
 use crate::{
-    Context, Finding, Summary, advice, collision, context, frontmatter, hosts, load, paths,
-    screening, suppression, tools,
+    Context, Finding, Summary, advice, collision, context, frontmatter, hosts, load, manifest,
+    paths, screening, suppression, tools,
 };
 
 /// The rules that decide whether a host loads the item. They need only its main file.
 pub fn check_header(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) {
     if load::check(cx, bytes, damaged) {
         frontmatter::check(cx);
+        manifest::check(cx);
         hosts::check(cx);
         tools::check(cx);
         collision::check_name(cx);
@@ -21,8 +22,12 @@ pub fn check_header(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) {
 /// The rules about the body and the bundle. Each bundled file is read and parsed once, the linked
 /// ones first, and dropped before the next.
 pub fn check_content(cx: &mut Context<'_>) {
+    cx.reads_content = true;
     suppression::read(cx, &cx.item.path, cx.document.text());
-    let mut screening = screening::Screening::default();
+    let mut screening = match hosts::need_effects(cx) {
+        true => screening::Screening::with_effects(),
+        false => screening::Screening::default(),
+    };
     screening.main_file(cx);
     let paths = paths::Paths::new(cx);
     if cx.item.kind.has(Capability::Prose) {
@@ -50,7 +55,7 @@ pub fn check_content(cx: &mut Context<'_>) {
         });
     }
     screening.read_all(tree, &unread.into_iter().flatten().collect::<Vec<_>>());
-    screening.finish(cx);
+    screening.finish(cx, hosts::check_effects);
 }
 
 pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
@@ -63,6 +68,7 @@ pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
 /// All that the rules have reported.
 pub fn finish(cx: &mut Context<'_>) -> Vec<Finding> {
     let mut findings = cx.take_findings();
+    crate::drop_repeats(&mut findings);
     hosts::refine(cx, &mut findings);
     findings
 }

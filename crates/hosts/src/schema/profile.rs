@@ -20,6 +20,8 @@ pub struct Profile {
     pub portable: bool,
     /// Code of its own checks the block's syntax, because the host does not read it as YAML.
     pub own_reader: bool,
+    /// The host takes ` # words` after a value for part of that value.
+    pub keeps_comments: bool,
     /// The frontmatter may be a list of maps.
     pub may_be_list: bool,
 

@@ -1,9 +1,9 @@
 //! Descriptions that give the model little to choose by.
 
 use skillsift_hosts::{Kind, Severity};
-use skillsift_syntax::Node;
+use skillsift_syntax::{Node, line_at};
 
-use crate::{Context, declare_rule};
+use crate::{Cause, Context, declare_rule, load};
 
 declare_rule! {
     /// Finds a description that is only a topic or a title.
@@ -98,9 +98,7 @@ pub(crate) fn check_description(cx: &mut Context<'_>, node: &Node<'_>) {
         .collect();
     let is_one_of =
         |word: &str, list: &[&str]| list.iter().any(|listed| listed.eq_ignore_ascii_case(word));
-    if words.iter().any(|word| is_one_of(word, &TRIGGERS))
-        || cx.findings().iter().any(|f| f.rule.name == "truncated-value")
-    {
+    if words.iter().any(|word| is_one_of(word, &TRIGGERS)) {
         return;
     }
     // Chinese and Japanese have no spaces; a word there is about two characters.
@@ -108,9 +106,13 @@ pub(crate) fn check_description(cx: &mut Context<'_>, node: &Node<'_>) {
     let is_title = words.first().is_some_and(|first| is_one_of(first, &TITLES));
     let help =
         "say what it does and when to use it, as in \"Prices freight. Use when drafting a quote.\"";
+    let (cut_short, line) =
+        (Cause::Rule(load::TRUNCATED_VALUE), line_at(cx.document.text(), node.span.end));
     if !is_long && length <= if is_title { 8 } else { 4 } {
         let message = "the description is only a topic, so the model has little to choose it by";
-        cx.report(BARE_TOPIC, Severity::Note, node.span, message).help(help);
+        cx.report(BARE_TOPIC, Severity::Note, node.span, message)
+            .unless(cut_short, line)
+            .help(help);
     } else if text.chars().all(|c| c.is_ascii() || !c.is_alphabetic()) {
         cx.report(
             NO_TRIGGER,
@@ -118,6 +120,7 @@ pub(crate) fn check_description(cx: &mut Context<'_>, node: &Node<'_>) {
             node.span,
             "the description does not say when to use it",
         )
+        .unless(cut_short, line)
         .help(help);
     }
 }

@@ -2,23 +2,15 @@
 
 mod body;
 mod description;
-mod values;
 
 pub(crate) use description::check_description;
 
 use crate::{Context, Rule};
 
-pub(super) const RULES: &[&Rule] = &[
-    description::BARE_TOPIC,
-    description::NO_TRIGGER,
-    body::LONG_BODY,
-    body::SALES_COPY,
-    values::PINNED_MODEL,
-    values::EFFECT_SPELLING,
-];
+pub(super) const RULES: &[&Rule] =
+    &[description::BARE_TOPIC, description::NO_TRIGGER, body::LONG_BODY, body::SALES_COPY];
 
 pub(super) fn check(cx: &mut Context<'_>) {
     description::check(cx);
     body::check(cx);
-    values::check(cx);
 }

@@ -29,6 +29,8 @@ pub struct Context<'a> {
     pub profile: Option<Profile>,
     /// For each target, why it does not load the item.
     pub skipped: Vec<Option<String>>,
+    /// The body and the bundle are judged, and not only whether the item loads.
+    pub(crate) reads_content: bool,
     findings: Vec<Finding>,
     tallies: Vec<Tally>,
     /// Takes the help and the fix of a finding that is not kept.
@@ -63,6 +65,7 @@ impl<'a> Context<'a> {
             suppressions: Vec::new(),
             profile: None,
             skipped: vec![None; targets.len()],
+            reads_content: false,
             findings: Vec::new(),
             tallies: Vec::new(),
             discarded: None,
@@ -129,8 +132,10 @@ impl<'a> Context<'a> {
     ) -> &mut Finding {
         let (targets, what) = (self.targets, what.as_ref());
         let found: Vec<_> = targets.iter().map(outcome).collect();
-        for (skipped, outcome) in self.skipped.iter_mut().zip(&found) {
+        let mut skipped_by = HostSet::default();
+        for ((skipped, outcome), target) in self.skipped.iter_mut().zip(&found).zip(targets) {
             if outcome.as_ref().is_some_and(|outcome| outcome.borrow().skips) {
+                skipped_by.insert(target.id());
                 skipped.get_or_insert_with(|| what.to_owned());
             }
         }
@@ -139,7 +144,9 @@ impl<'a> Context<'a> {
         let Some((severity, hosts, consequences)) = consequences(minding) else {
             return self.discard(rule);
         };
-        self.report(rule, severity, span, format!("{what}: {consequences}")).hosts(hosts)
+        let finding = self.report(rule, severity, span, format!("{what}: {consequences}"));
+        finding.skipped_by = skipped_by;
+        finding.hosts(hosts)
     }
 
     /// [`Self::report_outcomes`] for a defect that the hosts' data lists.
@@ -151,11 +158,6 @@ impl<'a> Context<'a> {
         defect: Defect,
     ) -> &mut Finding {
         self.report_outcomes(rule, span, what, |target| target.on(defect))
-    }
-
-    /// What has been reported so far, so that a rule can keep quiet about the same cause.
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings
     }
 
     pub(crate) fn take_findings(&mut self) -> Vec<Finding> {

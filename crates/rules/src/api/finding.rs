@@ -24,6 +24,20 @@ pub struct Finding {
     /// A digest of what a screening finding rests on, by which a project accepts it. Rules leave
     /// it empty.
     pub pin: Option<String>,
+    /// The hosts that do not load the file because of this.
+    pub skipped_by: HostSet,
+    /// See [`Finding::unless`].
+    pub explained_by: Vec<(Cause, Span)>,
+}
+
+/// A sort of finding that makes another a repeat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Any,
+    Error,
+    /// At least as severe.
+    AsGrave,
+    Rule(&'static Rule),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,6 +75,8 @@ impl Finding {
             related: Vec::new(),
             fix: None,
             pin: None,
+            skipped_by: HostSet::default(),
+            explained_by: Vec::new(),
         }
     }
 
@@ -71,6 +87,12 @@ impl Finding {
 
     pub fn hosts(&mut self, hosts: HostSet) -> &mut Self {
         self.hosts = hosts;
+        self
+    }
+
+    /// Has the finding dropped if, once all rules have run, such a finding starts in `within`.
+    pub fn unless(&mut self, cause: Cause, within: Span) -> &mut Self {
+        self.explained_by.push((cause, within));
         self
     }
 

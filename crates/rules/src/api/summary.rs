@@ -72,7 +72,7 @@ impl Summary {
         let targets = self.statuses.iter().map(|status| &status.target);
         let pooled = targets.filter(move |target| {
             let mut caps = counted.iter().filter_map(|counted| target.profile.caps.get(counted));
-            self.links.is_some() || target.id() == HostId::A13n || caps.any(|cap| total > cap.max)
+            self.links.is_some() || caps.any(|cap| total > cap.max)
         });
         pooled.map(|target| target.id())
     }

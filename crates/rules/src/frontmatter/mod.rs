@@ -1,6 +1,5 @@
 //! Rules about keys and values, driven by the hosts' data. They serve manifests too.
 
-mod effects;
 mod fault;
 mod keys;
 mod name;
@@ -29,7 +28,6 @@ pub(super) const RULES: &[&Rule] = &[
     values::OVER_LIMIT,
     values::CUT_DESCRIPTION,
     name::NAME_MISMATCH,
-    effects::UNKNOWN_EFFECT,
 ];
 
 /// The keys that one target allows in one map.
@@ -60,12 +58,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
     let targets = cx.targets.iter().filter(|target| target.profile.format == cx.document.format);
     let views: Vec<_> =
         targets.map(|target| View { target, keys: &target.profile.keys, parent: None }).collect();
-    name::check_installable(cx);
     check_map(cx, &parsed.root, Span::default(), &views);
     name::check(cx);
     keys::check_reachable(cx);
     keys::check_permission_order(cx);
-    effects::check(cx);
 }
 
 /// Judges a map and all below it. A missing key is reported at `anchor`.

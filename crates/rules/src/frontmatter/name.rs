@@ -1,13 +1,12 @@
 //! A skill's name against its folder.
 
-use skillsift_hosts::{Defect, HostId, Identity, Kind, Outcome, Severity};
+use skillsift_hosts::{Defect, Identity, Kind, Severity};
 use skillsift_model::words::{code, slug};
 use skillsift_model::{Target, edits, path};
 use unicode_normalization::UnicodeNormalization;
 
 use super::fault;
-use super::values::INVALID_VALUE;
-use crate::{Context, declare_rule};
+use crate::{Cause, Context, declare_rule};
 
 declare_rule! {
     /// Finds a skill whose `name` differs from its folder.
@@ -71,34 +70,25 @@ pub(super) fn check(cx: &mut Context<'_>) {
     let minding: Vec<_> =
         cx.targets.iter().filter_map(|target| Some((target, minds(target)?))).collect();
     let Some(&(first, _)) = minding.first() else { return };
-    // A name of the wrong form has its finding already, with the folder's name as its fix.
-    let worst = minding.iter().map(|(_, outcome)| outcome.severity).max();
     let span = node.inner_span();
-    if cx
-        .findings()
-        .iter()
-        .any(|finding| finding.location.span == span && Some(finding.severity) >= worst)
-    {
-        return;
-    }
     let folder = expected(first);
     let what = format!("the name {} differs from the folder {}", code(name), code(&folder));
     // A name that another host would have changed back is no fix.
     let suits = |target: &Target| {
         (target.on(Defect::NameMismatch).is_none() || expected(target) == folder)
-            && (target.id() != HostId::Agentty || is_installable(&folder))
+            && target.profile.keys.get("name").is_none_or(|key| fault::is_valid(&folder, key))
     };
     let suits_all = cx.targets.iter().all(suits);
     let is_harmless = cx.is_portable() && (item.is_translation() || is_named_on_install(cx, name));
     let finding = cx.report_outcomes(NAME_MISMATCH, span, what, |target| {
         super::of_target(&minding, target, |(target, _)| target).map(|(_, outcome)| *outcome)
     });
+    // A name of the wrong form has its own finding, with the folder's name as its fix.
+    finding.unless(Cause::AsGrave, span);
     if is_harmless {
         finding.severity = Severity::Note;
     }
-    match suits_all
-        && first.profile.keys.get("name").is_none_or(|key| fault::is_valid(&folder, key))
-    {
+    match suits_all {
         true => finding.help("rename one of them").unsafe_fix(
             format!("Write {}", code(&folder)),
             edits::set_string(document, node, &folder),
@@ -123,39 +113,4 @@ fn is_named_on_install(cx: &Context<'_>, name: &str) -> bool {
         || name == category
         || name == format!("{category}-{own}")
         || above.any(|above| cx.tree.list(above).skill_file().is_some())
-}
-
-/// agentty installs a skill into a folder of its name, and refuses any that is not plainly safe.
-pub(super) fn check_installable(cx: &mut Context<'_>) {
-    let document = cx.document;
-    let (Some(name), Some(node)) = (document.value("name"), document.data().get("name")) else {
-        return;
-    };
-    if is_installable(name) || cx.item.kind != Kind::Skill || !cx.hosts().contains(HostId::Agentty)
-    {
-        return;
-    }
-    let refuses = Outcome::new(Severity::Error, "refuses to install the skill");
-    let outcome = |target: &Target| match target.id() {
-        HostId::Agentty => Some(&refuses),
-        _ => {
-            let key = target.profile.keys.get("name").filter(|key| !fault::is_valid(name, key))?;
-            key.bad_value.as_ref().or_else(|| target.on(Defect::BadValue))
-        }
-    };
-    let safe_name = slug(path::name(cx.item.folder()));
-    let edit = (!safe_name.is_empty()).then(|| edits::set_string(document, node, &safe_name));
-    cx.report_outcomes(
-        INVALID_VALUE,
-        node.inner_span(),
-        format!("{} is not safe as a folder's name", code(name)),
-        outcome,
-    )
-    .help("use lower-case ASCII letters and digits, joined by hyphens")
-    .fix(false, format!("Write `{safe_name}`"), edit);
-}
-
-fn is_installable(name: &str) -> bool {
-    !name.starts_with(['.', '-'])
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }

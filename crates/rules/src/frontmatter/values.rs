@@ -11,7 +11,7 @@ use skillsift_syntax::{Entry, Node, Span};
 use super::fault::{self, Fault};
 use super::keys::MISSING_KEY;
 use super::{Wanted, of_target, remedy, when_missing};
-use crate::{Context, Finding, declare_rule};
+use crate::{Cause, Context, Finding, declare_rule, load};
 
 declare_rule! {
     /// Finds a value of a type that the host does not take for its key.
@@ -139,17 +139,16 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, entry: &Entry<'_>, wanted: &[Wante
                     || (is_long(fault) && is_long(other.fault)))
         };
         let group: Vec<_> = complaints.extract_if(.., alike).collect();
-        // A value that an earlier rule has explained, such as one cut at ` #`, has one cause.
-        let line = skillsift_syntax::line_at(cx.document.text(), node.span.start);
-        let explains = |finding: &Finding| {
-            ["truncated-value", "misread-line"].contains(&finding.rule.name)
-                && finding.location.span.overlaps(line)
-                || (finding.rule == INVALID_VALUE
-                    && finding.location.span == node.inner_span()
-                    && fault == Fault::Invalid)
-        };
-        if is_long(fault) || !cx.findings().iter().any(explains) {
-            report(cx, entry, &group, wanted);
+        let line_end = skillsift_syntax::line_at(cx.document.text(), node.span.start).end;
+        let finding = report(cx, entry, &group, wanted);
+        // A value that is cut at ` #`, or misread otherwise, has that one cause.
+        if !is_long(fault) {
+            let field = Span::new(entry.key_span.start, line_end);
+            finding.unless(Cause::Rule(load::TRUNCATED_VALUE), field);
+            finding.unless(Cause::Rule(load::MISREAD_LINE), field);
+        }
+        if fault == Fault::Invalid {
+            finding.unless(Cause::Rule(INVALID_VALUE), node.inner_span());
         }
     }
     check_tags(cx, entry, wanted);
@@ -188,12 +187,12 @@ fn outcome(wanted: &Wanted<'_>, node: &Node<'_>, fault: Fault) -> Option<Cow<'st
     }))
 }
 
-fn report<'a>(
-    cx: &mut Context<'a>,
+fn report<'a, 'c>(
+    cx: &'c mut Context<'a>,
     entry: &Entry<'_>,
     group: &[Complaint<'a, '_>],
     all: &[Wanted<'a>],
-) {
+) -> &'c mut Finding {
     let (document, folder) = (cx.document, path::name(cx.item.folder()));
     let Complaint { wanted, node, fault, .. } = group[0];
     let key = code(&entry.key);
@@ -254,6 +253,7 @@ fn report<'a>(
             finding.help(format!("bring it down to {}{unit}", number(limit)));
         }
     }
+    finding
 }
 
 fn check_tags<'a>(cx: &mut Context<'a>, entry: &Entry<'_>, wanted: &[Wanted<'a>]) {

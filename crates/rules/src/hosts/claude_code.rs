@@ -4,8 +4,9 @@ use skillsift_hosts::{DeclaredPath, Outcome, PathForm, Severity};
 use skillsift_model::{Target, manifest, path, with_manifest, words};
 use skillsift_syntax::Node;
 
+use super::interface::HostRules;
 use crate::manifest::{declared_path, report};
-use crate::{Context, declare_rule};
+use crate::{Context, Rule, declare_rule};
 
 declare_rule! {
     /// Finds a marketplace entry with `strict: false` whose plugin declares components of its own.
@@ -33,7 +34,21 @@ declare_rule! {
     CONFLICTING_MANIFESTS, "conflicting-manifests", Load
 }
 
-pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
+pub(super) struct ClaudeCode;
+
+impl HostRules for ClaudeCode {
+    fn rules(&self) -> &'static [&'static Rule] {
+        &[CONFLICTING_MANIFESTS]
+    }
+
+    fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
+        if target.profile.name == "marketplace" {
+            check(cx, target);
+        }
+    }
+}
+
+fn check(cx: &mut Context<'_>, target: &Target) {
     let (marketplace, top) = (cx.document.data(), manifest::root(&cx.item.path));
     let plugin_root = marketplace.at(&["metadata", "pluginRoot"]).and_then(Node::string);
     let source_path = |form| DeclaredPath {

@@ -6,8 +6,9 @@ use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{File, MAX_FILE_BYTES, Target, decode, path, words};
 use skillsift_syntax::Span;
 
+use super::interface::HostRules;
 use crate::manifest::report;
-use crate::{Context, declare_rule};
+use crate::{Context, Rule, declare_rule};
 
 declare_rule! {
     /// Finds a skill that ClawHub will not publish as it is.
@@ -71,7 +72,19 @@ const READS: [&str; 6] =
     ["process.env.", "process.env[", "environ[", "environ.get(", "getenv(", "Getenv("];
 const CREDENTIALS: [&str; 4] = ["_KEY", "_TOKEN", "_SECRET", "_PASSWORD"];
 
-pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
+pub(super) struct ClawHub;
+
+impl HostRules for ClawHub {
+    fn rules(&self) -> &'static [&'static Rule] {
+        &[UNPUBLISHABLE_SKILL, UNDECLARED_VARIABLE]
+    }
+
+    fn check_content<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
+        check(cx, target);
+    }
+}
+
+fn check(cx: &mut Context<'_>, target: &Target) {
     let refuses = Outcome::skip("refuses the upload");
     let folder = path::name(cx.item.folder());
     if let Some(fault) =

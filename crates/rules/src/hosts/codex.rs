@@ -2,13 +2,28 @@
 
 use skillsift_hosts::{Outcome, Severity};
 use skillsift_model::snapshot::Unresolved;
-use skillsift_model::{Target, manifest, path, with_manifest, words};
+use skillsift_model::{Document, Target, manifest, path, with_manifest, words};
 use skillsift_syntax::Node;
 
+use super::interface::HostRules;
 use crate::manifest::{declared_path, report};
-use crate::{Context, frontmatter};
+use crate::{Context, Part, frontmatter};
 
-pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
+pub(super) struct Codex;
+
+impl HostRules for Codex {
+    fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
+        if target.profile.name == "config" {
+            check(cx, target);
+        }
+    }
+
+    fn parts<'a>(&self, document: &'a Document<'a>, _: &Target) -> Vec<Part<'a>> {
+        Part::prompt(document, "developer_instructions")
+    }
+}
+
+fn check(cx: &mut Context<'_>, target: &Target) {
     let (item, outcome) = (cx.item, Outcome::new(Severity::Error, "skips the agent"));
     let root = manifest::root(&item.path);
     let agents = cx.document.data().get("agents").into_iter().flat_map(Node::entries);

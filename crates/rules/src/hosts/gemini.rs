@@ -4,12 +4,23 @@ use skillsift_hosts::Outcome;
 use skillsift_model::Target;
 use skillsift_syntax::{Node, json};
 
+use super::interface::HostRules;
 use crate::manifest::{keys, report};
 use crate::{Context, frontmatter};
 
 const CARDS: [&str; 2] = ["agent_card_url", "agent_card_json"];
 
-pub(super) fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
+pub(super) struct Gemini;
+
+impl HostRules for Gemini {
+    fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
+        if target.profile.name == "agent" {
+            check(cx, target);
+        }
+    }
+}
+
+fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
     let data = cx.document.data();
     let refuses = Outcome::skip("refuses the agent");
     for agent in data.items() {

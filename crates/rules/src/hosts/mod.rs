@@ -1,122 +1,87 @@
-//! The rules of single hosts, for what their data cannot state.
+//! The rules of single hosts, for what their data cannot state. Each host's module implements
+//! [`HostRules`], and a host with no such quirk needs no module.
 
 mod a13n;
+mod agentty;
 mod claude_code;
 mod clawhub;
 mod codex;
 mod gemini;
+mod interface;
 mod openclaw;
 mod passage;
 mod twisp;
 mod wamp;
 mod wire;
 
-use std::any::Any;
-use std::sync::Arc;
+use skillsift_hosts::{Format, HostId};
+use skillsift_model::Target;
 
-use skillsift_hosts::{Format, HostId, Kind};
+use self::interface::{HostRules, Links};
+use crate::{Context, Finding, Part, Profile, Rule, Summary};
 
-use crate::manifest::keys;
-use crate::{Context, Finding, Part, Rule, Summary};
-
-pub(super) const RULES: &[&Rule] = &[
-    wire::WIRE_SYNTAX,
-    wire::DEAD_SKILL_POINTER,
-    wire::GENERATED_INSTRUCTIONS,
-    wire::INCOMPLETE_GUIDE,
-    passage::UNCALLABLE_TOOL,
-    twisp::OVERRIDDEN_PIN,
-    twisp::UNPINNED_SKILL,
-    twisp::INPUT_TO_SKILL,
-    a13n::UNINSTALLABLE_PLUGIN,
-    a13n::BROKEN_ROSTER,
-    a13n::SKILLS_SWITCHED_OFF,
-    claude_code::CONFLICTING_MANIFESTS,
-    wamp::UNPACKED_ROOT,
-    clawhub::UNPUBLISHABLE_SKILL,
-    clawhub::UNDECLARED_VARIABLE,
+const MODULES: &[(HostId, &dyn HostRules)] = &[
+    (HostId::ClaudeCode, &claude_code::ClaudeCode),
+    (HostId::Codex, &codex::Codex),
+    (HostId::Gemini, &gemini::Gemini),
+    (HostId::OpenClaw, &openclaw::OpenClaw),
+    (HostId::Wamp, &wamp::Wamp),
+    (HostId::Wire, &wire::Wire),
+    (HostId::Agentty, &agentty::Agentty),
+    (HostId::Twisp, &twisp::Twisp),
+    (HostId::A13n, &a13n::A13n),
+    (HostId::ClawHub, &clawhub::ClawHub),
 ];
 
-/// What the cross-file rules of this module need to know of a file.
-#[derive(Clone, Debug)]
-pub enum Links {
-    Twisp(twisp::Definitions),
-    A13n(a13n::Roster),
+fn modules() -> impl Iterator<Item = &'static dyn HostRules> {
+    MODULES.iter().map(|(_, module)| *module)
+}
+
+/// Each target that has a module, with that module.
+fn of_targets(targets: &[Target]) -> impl Iterator<Item = (&Target, &'static dyn HostRules)> {
+    targets
+        .iter()
+        .filter_map(|target| Some((target, MODULES.iter().find(|(id, _)| *id == target.id())?.1)))
+}
+
+pub(super) fn rules() -> impl Iterator<Item = &'static Rule> {
+    modules().flat_map(HostRules::rules).copied().chain([passage::UNCALLABLE_TOOL])
 }
 
 pub(super) fn check(cx: &mut Context<'_>) {
-    for target in cx.targets.iter().filter(|target| target.profile.format == cx.document.format) {
-        keys::check_map(cx, target, cx.document.data(), &target.profile.keys);
-        match (target.id(), target.profile.name.as_str()) {
-            (HostId::Wire, _) => wire::check(cx, target),
-            (HostId::Twisp, "document" | "variables") => twisp::check(cx, target),
-            (HostId::A13n, _) => a13n::check(cx, target),
-            (HostId::ClaudeCode, "marketplace") => claude_code::check(cx, target),
-            (HostId::Codex, "config") => codex::check(cx, target),
-            (HostId::Gemini, "agent") => gemini::check(cx, target),
-            (HostId::OpenClaw, _) => openclaw::check(cx, target),
-            (HostId::Wamp, "extension") => wamp::check(cx, target),
-            _ => {}
+    for (target, module) in of_targets(cx.targets) {
+        if target.profile.format == cx.document.format {
+            module.check(cx, target);
         }
     }
 }
 
-/// The rules that read a skill's body or its bundle.
 pub(super) fn check_content(cx: &mut Context<'_>) {
-    if let Some(target) = cx.targets.iter().find(|target| target.id() == HostId::ClawHub) {
-        clawhub::check(cx, target);
-    }
+    of_targets(cx.targets).for_each(|(target, module)| module.check_content(cx, target));
 }
 
-/// Improves on what the shared rules found, where a host has a way out of its own.
-pub fn refine(cx: &Context<'_>, findings: &mut Vec<Finding>) {
-    for target in cx.targets {
-        match (target.id(), cx.item.kind) {
-            (HostId::Wire, Kind::Skill) => wire::offer_fixes(cx.document, findings),
-            (HostId::A13n, Kind::Agent) => a13n::refine(cx.document, findings),
-            _ => {}
-        }
-    }
+pub(super) fn need_effects(cx: &Context<'_>) -> bool {
+    modules().any(|module| module.needs_effects(cx))
+}
+
+pub(super) fn check_effects(cx: &mut Context<'_>, profile: &Profile) {
+    modules().for_each(|module| module.check_effects(cx, profile));
+}
+
+pub(super) fn refine(cx: &Context<'_>, findings: &mut Vec<Finding>) {
+    of_targets(cx.targets).for_each(|(_, module)| module.refine(cx, findings));
 }
 
 /// The strings of a file that are to be checked as Markdown.
 pub fn parts<'a>(cx: &Context<'a>) -> Vec<Part<'a>> {
-    let prompt = |key| {
-        let entry = cx.document.entry(key).filter(|entry| entry.value.string().is_some());
-        Vec::from_iter(entry.map(|entry| Part { entry, is_skill: false }))
-    };
-    match (cx.item.kind, cx.targets[0].id()) {
-        _ if cx.item.format == Format::Markdown => Vec::new(),
-        (Kind::Agent, HostId::Codex) => prompt("developer_instructions"),
-        (Kind::Agent, HostId::A13n) => prompt("instructions"),
-        (Kind::Manifest, HostId::Wire) => wire::parts(cx.document.data()),
-        (Kind::Manifest, HostId::Twisp) => twisp::parts(cx.document),
-        _ => Vec::new(),
-    }
+    let first = of_targets(cx.targets).next().filter(|_| cx.item.format != Format::Markdown);
+    first.map_or_else(Vec::new, |(target, module)| module.parts(cx.document, target))
 }
 
-pub fn links(cx: &Context<'_>) -> Option<Arc<dyn Any + Send + Sync>> {
-    let target = &cx.targets[0];
-    let links = match (target.id(), target.profile.name.as_str()) {
-        (HostId::Twisp, "document" | "variables") => {
-            Links::Twisp(twisp::Definitions::of(cx.item, cx.document))
-        }
-        (HostId::A13n, "yaml-agent") => Links::A13n(a13n::Roster::of(cx)),
-        _ => return None,
-    };
-    Some(Arc::new(links))
+pub fn links(cx: &Context<'_>) -> Option<Links> {
+    of_targets(cx.targets).find_map(|(target, module)| module.links(cx, target))
 }
 
 pub(super) fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
-    let (mut definitions, mut rosters) = (Vec::new(), Vec::new());
-    for &summary in summaries {
-        match summary.links.as_deref().and_then(|links| links.downcast_ref()) {
-            Some(Links::Twisp(found)) => definitions.push(found),
-            Some(Links::A13n(roster)) => rosters.push((summary, roster)),
-            None => {}
-        }
-    }
-    let mut findings = twisp::check_across(&definitions);
-    findings.extend(a13n::check_across(&rosters, summaries));
-    findings
+    modules().flat_map(|module| module.check_across(summaries)).collect()
 }

@@ -4,13 +4,21 @@ use skillsift_hosts::{Outcome, Severity};
 use skillsift_model::Target;
 use skillsift_syntax::{Node, Span, Style, json, line_at};
 
-use crate::manifest::{has_error, keys, report};
-use crate::{Context, frontmatter};
+use super::interface::HostRules;
+use crate::manifest::{keys, report};
+use crate::{Cause, Context, frontmatter};
 
-pub(super) fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
+pub(super) struct OpenClaw;
+
+impl HostRules for OpenClaw {
+    fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
+        check(cx, target);
+    }
+}
+
+fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
     let text = cx.document.text();
-    let Some(entry) = cx.document.entry("metadata").filter(|entry| !has_error(cx, entry.span()))
-    else {
+    let Some(entry) = cx.document.entry("metadata") else {
         return;
     };
     let Some(value) = entry.value.string().filter(|value| !value.trim().is_empty()) else { return };
@@ -32,7 +40,8 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
     };
     let what = format!("`metadata` is text, and no JSON5 object ({cause})");
     report(cx, target, frontmatter::INVALID_VALUE, entry.value.span, what, &outcome)
-        .help("mend it, or write it as a YAML map");
+        .unless(Cause::Error, entry.span())
+        .help("correct it, or write it as a YAML map");
 }
 
 /// A scalar without its quotes, or without the line of its `|` or `>`.

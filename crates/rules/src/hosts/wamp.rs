@@ -1,11 +1,12 @@
-//! WAMP: the skill roots that `extension.json` declares.
+//! WAMP: the skill roots that `extension.json` declares, and an agent's model.
 
 use skillsift_hosts::{Outcome, Severity};
 use skillsift_model::{Target, path, words};
 use skillsift_syntax::Node;
 
+use super::interface::HostRules;
 use crate::manifest::{declared_path, report};
-use crate::{Context, declare_rule};
+use crate::{Cause, Context, Rule, declare_rule};
 
 declare_rule! {
     /// Finds a WAMP extension that keeps skills outside `skills/`.
@@ -34,7 +35,48 @@ declare_rule! {
     UNPACKED_ROOT, "unpacked-root", Load
 }
 
-pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
+declare_rule! {
+    /// Finds a WAMP agent that pins a model where a tier would do.
+    ///
+    /// ## Why it matters
+    /// A tier follows the user's own choice of models. An ID that is not in their catalogue gives a
+    /// warning and a fallback.
+    ///
+    /// ## Example
+    /// ```markdown title="agents/pricer.md" host="wamp"
+    /// ---
+    /// name: Pricer
+    /// model: vendor-large-2
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title="agents/pricer.md"
+    /// ---
+    /// name: Pricer
+    /// model: balanced
+    /// ---
+    /// ```
+    PINNED_MODEL, "pinned-model", Advice
+}
+
+pub(super) struct Wamp;
+
+impl HostRules for Wamp {
+    fn rules(&self) -> &'static [&'static Rule] {
+        &[UNPACKED_ROOT, PINNED_MODEL]
+    }
+
+    fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
+        match target.profile.name.as_str() {
+            "extension" => check_roots(cx, target),
+            "agent" => check_model(cx, target),
+            _ => {}
+        }
+    }
+}
+
+fn check_roots(cx: &mut Context<'_>, target: &Target) {
     let Some(declared) = cx.document.data().at(&["contributes", "skills"]) else { return };
     let (root, packed) = (cx.item.folder(), path::join(cx.item.folder(), "skills"));
     if declared.boolean() == Some(true) && !cx.tree.has(root, "skills") {
@@ -51,8 +93,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     }
     for node in declared.items().iter().chain([declared]) {
         let Some(written) = Node::string(node) else { continue };
-        let is_sound = cx.findings().iter().all(|finding| !node.span.covers(finding.location.span));
-        if is_sound && !path::is_within(&path::resolve(root, written), &packed) {
+        if !path::is_within(&path::resolve(root, written), &packed) {
             // An extension that is one skill is a documented form, and need never be packed.
             let severity = if path::resolve(root, written) == root {
                 Severity::Note
@@ -69,7 +110,22 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
                 format!("the root {} is not `skills/`", words::code(written)),
                 &outcome,
             )
+            .unless(Cause::Any, node.span)
             .help("move the skills into `skills/`");
         }
+    }
+}
+
+fn check_model(cx: &mut Context<'_>, target: &Target) {
+    if let Some((model, node)) = cx.document.value("model").zip(cx.document.data().get("model"))
+        && !target.profile.keys["model"].values.iter().any(|tier| tier == model)
+    {
+        let message = format!(
+            "{} pins a model: WAMP falls back to a default where the user lacks it",
+            words::code(model)
+        );
+        cx.report(PINNED_MODEL, Severity::Note, node.inner_span(), message)
+            .unless(Cause::Any, node.span)
+            .help("prefer the tier `balanced`");
     }
 }

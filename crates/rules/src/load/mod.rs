@@ -4,14 +4,15 @@ pub mod caps;
 mod encoding;
 mod fence;
 mod layout;
-mod line_reader;
+mod misread_line;
 mod size;
 mod syntax;
 mod truncated_value;
 mod unreadable;
 
 pub use layout::NEVER_FOUND;
-pub use size::FILE_TOO_LARGE;
+pub use misread_line::MISREAD_LINE;
+pub use size::{EMPTY_BODY, FILE_TOO_LARGE};
 pub use truncated_value::TRUNCATED_VALUE;
 pub use unreadable::{INTERNAL_ERROR, UNREADABLE_FILE, cause, unreadable};
 pub use unreadable::{internal_error, report_unreadable};
@@ -32,7 +33,7 @@ pub(super) const RULES: &[&Rule] = &[
     syntax::DUPLICATE_KEY,
     syntax::UNSUPPORTED_YAML,
     truncated_value::TRUNCATED_VALUE,
-    line_reader::MISREAD_LINE,
+    misread_line::MISREAD_LINE,
     size::FILE_TOO_LARGE,
     size::EMPTY_BODY,
     unreadable::UNREADABLE_FILE,
@@ -49,7 +50,6 @@ pub(super) fn check(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) -> bool {
     fence::check(cx);
     syntax::check(cx);
     truncated_value::check(cx);
-    line_reader::check(cx);
     size::check(cx, bytes.len());
     true
 }

@@ -1,6 +1,6 @@
 //! Files with too much in them, or nothing.
 
-use skillsift_hosts::{Defect, Format, HostId, Kind, Outcome, Severity};
+use skillsift_hosts::{Defect, Format, Outcome, Severity};
 use skillsift_model::Target;
 use skillsift_model::words::number;
 use skillsift_syntax::Span;
@@ -42,7 +42,6 @@ declare_rule! {
     EMPTY_BODY, "empty-body", Load
 }
 
-const AGENTTY_MAX_LINES: usize = 500;
 /// Rules compare the keys of a map with each other.
 const MAX_KEYS: usize = 1000;
 
@@ -64,7 +63,7 @@ pub(super) fn has_too_many_keys(cx: &mut Context<'_>) -> bool {
 }
 
 pub(super) fn check(cx: &mut Context<'_>, bytes: usize) {
-    let (document, kind) = (cx.document, cx.item.kind);
+    let document = cx.document;
     let exceeded = |target: &Target| target.profile.max_bytes.filter(|&limit| bytes > limit);
     if let Some(limit) = cx.targets.iter().filter_map(exceeded).max() {
         let what =
@@ -97,29 +96,12 @@ pub(super) fn check(cx: &mut Context<'_>, bytes: usize) {
         })
         .help("move detail into skills");
     }
-    let is_agentty_skill = |target: &Target| target.id() == HostId::Agentty && kind == Kind::Skill;
-    if cx.targets.iter().any(is_agentty_skill) && body.lines().count() > AGENTTY_MAX_LINES {
-        let what = format!(
-            "the body has {} lines, and the limit is {AGENTTY_MAX_LINES}",
-            number(body.lines().count())
-        );
-        let outcome =
-            Outcome::new(Severity::Warning, "loads the skill, but `agentty skills` fails");
-        cx.report_outcomes(FILE_TOO_LARGE, Span::default(), what, |t| {
-            is_agentty_skill(t).then_some(&outcome)
-        })
-        .help("move detail into bundled files that it links to");
-    }
     // A remote agent has no prompt, and a prompt under a key is that key's finding.
     let elsewhere = ["prompt", "system_prompt", "agent_card_url", "agent_card_json"];
     if body.is_empty() && elsewhere.iter().all(|key| document.entry(key).is_none()) {
-        let refused =
-            Outcome::new(Severity::Error, "refuses to install a skill with no description either");
-        let outcome = |target: &Target| match is_agentty_skill(target) {
-            true => document.value("description").is_none().then_some(&refused),
-            false => target
-                .on(Defect::EmptyBody)
-                .filter(|outcome| outcome.skips || document.frontmatter.is_some()),
+        let outcome = |target: &Target| {
+            let outcome = target.on(Defect::EmptyBody);
+            outcome.filter(|outcome| outcome.skips || document.frontmatter.is_some())
         };
         cx.report_outcomes(EMPTY_BODY, Span::default(), "the body is empty", outcome)
             .help("write the instructions below the frontmatter");

@@ -59,9 +59,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let outcome = Outcome::new(Severity::Warning, format!("reads {kept}"));
         let what = format!("` #` starts a comment inside {}", code(&entry.key));
         let whole = Span::new(entry.value.span.start, comment.end).trimmed(text);
-        // agentty's reader keeps comments, and has a rule of its own for that.
-        let cuts =
-            |target: &skillsift_model::Target| target.id() != skillsift_hosts::HostId::Agentty;
+        let cuts = |target: &skillsift_model::Target| !target.profile.keeps_comments;
         let finding = cx.report_outcomes(TRUNCATED_VALUE, comment, what, |target| {
             cuts(target).then_some(&outcome)
         });

@@ -5,8 +5,8 @@ use skillsift_model::snapshot::{EntryKind, Unresolved};
 use skillsift_model::{Edit, Target, Tree, path, suggest, words};
 use skillsift_syntax::Node;
 
-use super::{has_error, report};
-use crate::{Context, declare_rule};
+use super::report;
+use crate::{Cause, Context, declare_rule};
 
 declare_rule! {
     /// Finds a path in a manifest that is malformed, leads to nothing or leaves its package.
@@ -44,9 +44,7 @@ pub(crate) fn check(
 ) -> Option<String> {
     let written = node.string()?.trim();
     let is_elsewhere = written.contains("://") || written.contains("${");
-    if (is_elsewhere && matches!(demands.form, PathForm::Dotted | PathForm::Relative))
-        || has_error(cx, node.span)
-    {
+    if is_elsewhere && matches!(demands.form, PathForm::Dotted | PathForm::Relative) {
         return None;
     }
     let (span, shown) = (node.inner_span(), words::code(written));
@@ -61,12 +59,14 @@ pub(crate) fn check(
     };
     if let Some((fault, help)) = misplacement(cx.tree, written, &resolved, root, demands.form) {
         report(cx, target, BAD_DECLARED_PATH, span, format!("{shown} {fault}"), &demands.malformed)
+            .unless(Cause::Error, node.span)
             .help(help);
         return None;
     }
     if let Some(fault) = misspelling(written, demands.form) {
         let right = respell(&resolved);
         report(cx, target, BAD_DECLARED_PATH, span, format!("{shown} {fault}"), &demands.malformed)
+            .unless(Cause::Error, node.span)
             .help(format!("write {}", words::code(&right)))
             .fix(
                 demands.form == PathForm::Strict,
@@ -94,6 +94,7 @@ pub(crate) fn check(
                     format!("{shown} is a folder"),
                     outcome,
                 )
+                .unless(Cause::Error, node.span)
                 .help("list each file, or remove the key and use the usual folder");
             }
             return Some(found.path);
@@ -108,7 +109,8 @@ pub(crate) fn check(
         && usual.any(|usual| !usual.must_declare && resolved == path::join(root, &usual.folder));
     let severity = if is_idle { Severity::Note } else { demands.missing.severity };
     let outcome = Outcome { severity, ..demands.missing.clone() };
-    let finding = report(cx, target, BAD_DECLARED_PATH, span, format!("{shown} {fault}"), &outcome);
+    let finding = report(cx, target, BAD_DECLARED_PATH, span, format!("{shown} {fault}"), &outcome)
+        .unless(Cause::Error, node.span);
     match near {
         Some(near) => super::suggest_instead(finding, span, &near),
         None => _ = finding.help("correct the path, or remove it"),

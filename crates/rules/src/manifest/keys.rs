@@ -6,8 +6,8 @@ use skillsift_hosts::{Condition, Key, Outcome};
 use skillsift_model::{Edit, Target, manifest, suggest, words};
 use skillsift_syntax::{Entry, Node, Span, Value};
 
-use super::{declared_path, has_error, report};
-use crate::{Context, declare_rule, frontmatter};
+use super::{declared_path, report};
+use crate::{Cause, Context, declare_rule, frontmatter};
 
 declare_rule! {
     /// Finds a value that stands twice in a list where each must be different.
@@ -126,10 +126,11 @@ fn check_conditions(
             }
             _ => continue,
         };
-        if !own.or(cause).is_some_and(|entry| has_error(cx, entry.span())) {
-            let what = format!("`{name}` {}", condition.says);
-            let finding = report(cx, target, rule, span, what, &condition.outcome);
-            finding.help = condition.help.clone();
+        let what = format!("`{name}` {}", condition.says);
+        let finding = report(cx, target, rule, span, what, &condition.outcome);
+        finding.help = condition.help.clone();
+        if let Some(entry) = own.or(cause) {
+            finding.unless(Cause::Error, entry.span());
         }
         return;
     }

@@ -14,6 +14,12 @@ pub(super) const RULES: &[&Rule] = &[keys::REPEATED_VALUE, declared_path::BAD_DE
 /// A name is compared with at most this many others in search of a near miss.
 pub(crate) const MAX_CANDIDATES: usize = 1000;
 
+pub(super) fn check(cx: &mut Context<'_>) {
+    for target in cx.targets.iter().filter(|target| target.profile.format == cx.document.format) {
+        keys::check_map(cx, target, cx.document.data(), &target.profile.keys);
+    }
+}
+
 /// Reports `what` with the consequence that it has on one of the targets.
 pub(crate) fn report<'c>(
     cx: &'c mut Context<'_>,
@@ -24,14 +30,6 @@ pub(crate) fn report<'c>(
     outcome: &Outcome,
 ) -> &'c mut Finding {
     cx.report_outcomes(rule, span, what, |one| (one.id() == target.id()).then_some(outcome))
-}
-
-/// Whether an error has been reported within `span`, so that another would repeat its cause.
-pub(crate) fn has_error(cx: &Context<'_>, span: Span) -> bool {
-    cx.findings().iter().any(|finding| {
-        let place = &finding.location;
-        finding.severity == Severity::Error && place.excerpt.is_some() && span.covers(place.span)
-    })
 }
 
 /// Offers `near` in place of the text at `span`.

@@ -4,9 +4,10 @@ use skillsift_hosts::Severity;
 use skillsift_model::references::{Base, Folder, Form, Home, Located, Mention};
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{path, words};
+use skillsift_syntax::Span;
 
-use super::{MAX_JUDGED, Mentions, Page};
-use crate::{Context, Finding, declare_rule};
+use super::{Mentions, Page};
+use crate::{Cause, Context, declare_rule};
 
 declare_rule! {
     /// Finds a path in a plugin or a collection that leads to a file only in the source repository.
@@ -105,13 +106,6 @@ pub(super) fn check(
     let above = path::ancestors(path::folder(&found.path))
         .take_while(|above| !path::is_within(root, above));
     let in_other_skill = { above }.any(|above| cx.tree.list(above).skill_file().is_some());
-    let is_repeat = |earlier: &Finding| {
-        earlier.rule == PATH_OUTSIDE_PACKAGE && earlier.severity == Severity::Note
-    };
-    // Skills of one family point at each other everywhere, and once is enough to say so.
-    if in_other_skill && cx.findings().iter().rev().take(MAX_JUDGED).any(is_repeat) {
-        return;
-    }
     let (severity, message, help) = if in_other_skill {
         (
             Severity::Note,
@@ -128,7 +122,13 @@ pub(super) fn check(
             "move the file in, or put its content in the text",
         )
     };
-    page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message).help(help);
+    let finding = page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message);
+    // Skills of one family point at each other everywhere, and once is enough to say so.
+    if in_other_skill {
+        let before = Span::new(0, finding.location.span.start.saturating_sub(1));
+        finding.unless(Cause::Rule(PATH_OUTSIDE_PACKAGE), before);
+    }
+    finding.help(help);
 }
 
 /// Whether the path climbs out of the repository.

@@ -1,18 +1,16 @@
 //! Rules about what a package tells an agent to do.
 
-mod agentty;
 mod at_load;
 mod behaviours;
 mod blanket_shell;
 mod coverage;
 mod links;
 mod memo;
-mod undeclared_effect;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use skillsift_hosts::{Format, HostId};
+use skillsift_hosts::Format;
 use skillsift_screen::{LoadCommand, Screened, Source};
 use skillsift_syntax::Frontmatter;
 
@@ -45,8 +43,6 @@ pub(super) const RULES: &[&Rule] = &[
     links::LINK_LEAVES_PACKAGE,
     BUNDLED_EXECUTABLE,
     NOT_SCREENED,
-    undeclared_effect::UNDECLARED_EFFECT,
-    agentty::AGENTTY_VERDICT,
 ];
 
 /// What has been seen of one item so far.
@@ -62,8 +58,13 @@ pub(super) struct Screening {
 }
 
 impl Screening {
+    /// Also works out the package's effects, which is slower.
+    pub(super) fn with_effects() -> Self {
+        Self { infers_effects: true, ..Self::default() }
+    }
+
     pub(super) fn main_file(&mut self, cx: &mut Context<'_>) {
-        self.infers_effects = cx.profile.is_some() || undeclared_effect::applies(cx);
+        self.infers_effects |= cx.profile.is_some();
         self.memo = cx.tree.lasting_cache().map(|cache| cache.get(Memo::default).clone());
         self.folder = cx.item.folder().to_owned();
         let commands = at_load::commands(cx);
@@ -127,15 +128,18 @@ impl Screening {
         }
     }
 
-    /// Weighs the whole package, and reports what in `cx.bundle` is no regular file.
-    pub(super) fn finish(mut self, cx: &mut Context<'_>) {
+    /// Weighs the whole package, and reports what in `cx.bundle` is no regular file. `also`
+    /// is shown what the package does.
+    pub(super) fn finish(
+        mut self,
+        cx: &mut Context<'_>,
+        also: impl FnOnce(&mut Context<'_>, &Profile),
+    ) {
         links::check(cx, &mut self);
         coverage::report(cx, &mut self.profile.not_screened);
 
         let mut files: Vec<_> = self.files.iter_mut().map(|(path, file)| (&**path, file)).collect();
         skillsift_screen::combine(&mut files);
-        let mut verdicts =
-            if cx.hosts().contains(HostId::Agentty) { agentty::verdicts(cx) } else { Vec::new() };
         let found = self.files.into_iter().flat_map(|(_, file)| file.behaviours);
         for (behaviour, location) in found.zip(self.locations) {
             if behaviour.kind == skillsift_screen::Kind::Unreadable {
@@ -143,13 +147,9 @@ impl Screening {
                 let path = location.path.to_string();
                 self.profile.not_screened.push(NotScreened { path, reason, may_run: true });
             }
-            let verdict = agentty::take_same(&mut verdicts, &behaviour, &location, cx);
-            let finding = behaviours::report(cx, behaviour, location);
-            verdict.inspect(|verdict| verdict.add_to(finding));
+            behaviours::report(cx, behaviour, location);
         }
-        verdicts.iter().for_each(|verdict| verdict.report(cx));
-
-        undeclared_effect::check(cx, &self.profile);
+        also(cx, &self.profile);
         if let Some(profile) = &mut cx.profile {
             *profile = self.profile;
         }

@@ -4,8 +4,8 @@ use skillsift_hosts::{Defect, Outcome};
 use skillsift_model::{Document, Edit, Target, edits, words};
 use skillsift_syntax::Node;
 
-use crate::manifest::{has_error, keys, report};
-use crate::{Category, Context, Finding, frontmatter, tools};
+use crate::manifest::{keys, report};
+use crate::{Category, Cause, Context, Finding, frontmatter, tools};
 
 /// The one capability that an agent may list more than once.
 const REPEATABLE: &str = "NativeTool";
@@ -110,9 +110,10 @@ pub(super) fn check_tool_names(cx: &mut Context<'_>, target: &Target) {
             && name.chars().all(|c| c.is_ascii_alphanumeric() || "._:/-".contains(c))
     };
     for entry in tools::entries(cx.document.text(), list, Default::default()) {
-        if !is_name(entry.text) && !has_error(cx, entry.span) {
+        if !is_name(entry.text) {
             let what = format!("{} cannot be the name of a tool", words::code(entry.text));
             report(cx, target, frontmatter::INVALID_VALUE, entry.span, what, outcome)
+                .unless(Cause::Rule(frontmatter::WRONG_TYPE), entry.span)
                 .help("name each tool exactly, with no pattern and no specifier");
         }
     }

@@ -4,19 +4,55 @@ mod agent;
 mod plugin;
 mod roster;
 
+use std::sync::Arc;
+
+use agent::refine;
+use plugin::UNINSTALLABLE_PLUGIN;
+use roster::{BROKEN_ROSTER, Roster, SKILLS_SWITCHED_OFF, check_across};
 use skillsift_hosts::{Defect, Outcome};
+use skillsift_model::{Document, Target, path, words};
 use skillsift_syntax::{Node, Span, lines};
 
-pub(super) use agent::refine;
-pub(super) use plugin::UNINSTALLABLE_PLUGIN;
-pub(super) use roster::{BROKEN_ROSTER, Roster, SKILLS_SWITCHED_OFF, check_across};
-
-use skillsift_model::{Target, path, words};
-
+use super::interface::{HostRules, Links};
 use crate::manifest::report;
-use crate::{Context, frontmatter, load};
+use crate::{Cause, Context, Finding, Part, Rule, Summary, frontmatter, load};
 
-pub(super) fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
+pub(super) struct A13n;
+
+impl HostRules for A13n {
+    fn rules(&self) -> &'static [&'static Rule] {
+        &[UNINSTALLABLE_PLUGIN, BROKEN_ROSTER, SKILLS_SWITCHED_OFF]
+    }
+
+    fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
+        check(cx, target);
+    }
+
+    fn parts<'a>(&self, document: &'a Document<'a>, _: &Target) -> Vec<Part<'a>> {
+        Part::prompt(document, "instructions")
+    }
+
+    fn links(&self, cx: &Context<'_>, target: &Target) -> Option<Links> {
+        // Rosters name Markdown agents and skills too, so each file takes part.
+        let roster = (target.profile.name == "yaml-agent").then(|| Roster::of(cx));
+        Some(Arc::new(roster))
+    }
+
+    fn check_across(&self, summaries: &[&Summary]) -> Vec<Finding> {
+        let rosters = summaries.iter().filter_map(|&summary| {
+            Some((summary, summary.links.as_ref()?.downcast_ref::<Option<Roster>>()?.as_ref()?))
+        });
+        check_across(&rosters.collect::<Vec<_>>(), summaries)
+    }
+
+    fn refine(&self, cx: &Context<'_>, findings: &mut Vec<Finding>) {
+        if cx.item.kind == skillsift_hosts::Kind::Agent {
+            refine(cx.document, findings);
+        }
+    }
+}
+
+fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
     match target.profile.name.as_str() {
         "skill" => return check_skill(cx, target),
         "agent" => agent::check_tool_names(cx, target),
@@ -49,17 +85,14 @@ fn check_skill(cx: &mut Context<'_>, target: &Target) {
             .help("move text into the body");
     }
     let limit = figures["line-length"];
-    let is_unjudged = |line: &Span| {
-        !cx.findings().iter().any(|finding| {
-            finding.rule == frontmatter::OVER_LIMIT && finding.location.span.overlaps(*line)
-        })
-    };
     let is_long = |line: &Span| line.len() > limit && text[*line].chars().count() > limit;
-    if let Some(line) =
-        lines(text, block.yaml).map(|(line, _)| line).find(is_long).filter(is_unjudged)
-    {
+    if let Some(line) = lines(text, block.yaml).map(|(line, _)| line).find(is_long) {
+        let mut entries = cx.document.data().entries().iter().map(|entry| entry.span());
+        let field = entries.find(|entry| entry.overlaps(line)).unwrap_or(line);
         let what = format!("this line is over the limit of {} characters", words::number(limit));
-        report(cx, target, frontmatter::OVER_LIMIT, line, what, &outcome).help("wrap it");
+        report(cx, target, frontmatter::OVER_LIMIT, line, what, &outcome)
+            .unless(Cause::Rule(frontmatter::OVER_LIMIT), field)
+            .help("wrap it");
     }
 }
 

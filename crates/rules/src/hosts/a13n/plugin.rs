@@ -6,8 +6,8 @@ use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{PASSED_OVER, Target, manifest, path, with_manifest, words};
 use skillsift_syntax::{Node, Span};
 
-use crate::manifest::{has_error, report};
-use crate::{Context, declare_rule};
+use crate::manifest::report;
+use crate::{Cause, Context, declare_rule};
 
 declare_rule! {
     /// Finds an a13n Content Plugin that cannot be installed, though its manifest may be valid.
@@ -71,7 +71,7 @@ pub(super) fn check_marketplace(cx: &mut Context<'_>, target: &Target) {
     let outcome = Outcome::new(Severity::Error, "skips the entry");
     let mut ids = FxHashMap::default();
     for (node, folder) in entries(document.data(), root) {
-        if has_error(cx, node.span) || !path::is_within(&folder, root) {
+        if !path::is_within(&folder, root) {
             continue;
         }
         let Some(manifest) = find(cx, target, "plugin", &folder) else {
@@ -83,6 +83,7 @@ pub(super) fn check_marketplace(cx: &mut Context<'_>, target: &Target) {
                 "this folder has no `.a13n-plugin/plugin.yaml`",
                 &outcome,
             )
+            .unless(Cause::Error, node.span)
             .help("add the manifest, or remove the entry");
             continue;
         };
@@ -94,6 +95,7 @@ pub(super) fn check_marketplace(cx: &mut Context<'_>, target: &Target) {
         if first != node.inner_span() {
             let what = format!("an earlier plugin has the ID {} too", words::code(&id));
             report(cx, target, UNINSTALLABLE_PLUGIN, node.inner_span(), what, &outcome)
+                .unless(Cause::Error, node.span)
                 .help("give each plugin its own `id`")
                 .related(document.file.locate(first), "the earlier plugin");
         }

@@ -3,17 +3,18 @@
 mod across;
 mod definitions;
 
+use std::sync::Arc;
+
+use across::{INPUT_TO_SKILL, OVERRIDDEN_PIN, check_across};
+use definitions::Definitions;
 use skillsift_hosts::{Format, Outcome, Severity};
-use skillsift_syntax::{Node, Span, Style, Value, json};
-
-pub(super) use across::{INPUT_TO_SKILL, OVERRIDDEN_PIN, check_across};
-pub(super) use definitions::Definitions;
-
 use skillsift_model::hosts::twisp::{Action, actions};
 use skillsift_model::{Document, Edit, Target, words};
+use skillsift_syntax::{Node, Span, Style, Value, json};
 
+use super::interface::{HostRules, Links};
 use crate::manifest::{keys, report};
-use crate::{Context, Part, advice, declare_rule, frontmatter};
+use crate::{Context, Finding, Part, Rule, Summary, advice, declare_rule, frontmatter};
 
 declare_rule! {
     /// Finds a Twisp agent that refers to a skill without a version.
@@ -38,7 +39,38 @@ declare_rule! {
     UNPINNED_SKILL, "unpinned-skill", Advice
 }
 
-pub(super) fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
+pub(super) struct Twisp;
+
+impl HostRules for Twisp {
+    fn rules(&self) -> &'static [&'static Rule] {
+        &[OVERRIDDEN_PIN, UNPINNED_SKILL, INPUT_TO_SKILL]
+    }
+
+    fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
+        if holds_actions(target) {
+            check(cx, target);
+        }
+    }
+
+    fn parts<'a>(&self, document: &'a Document<'a>, _: &Target) -> Vec<Part<'a>> {
+        parts(document)
+    }
+
+    fn links(&self, cx: &Context<'_>, target: &Target) -> Option<Links> {
+        holds_actions(target).then(|| Arc::new(Definitions::of(cx.item, cx.document)) as Links)
+    }
+
+    fn check_across(&self, summaries: &[&Summary]) -> Vec<Finding> {
+        let links = summaries.iter().filter_map(|summary| summary.links.as_ref()?.downcast_ref());
+        check_across(&links.collect::<Vec<_>>())
+    }
+}
+
+fn holds_actions(target: &Target) -> bool {
+    matches!(target.profile.name.as_str(), "document" | "variables")
+}
+
+fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
     // What follows a syntax error is a guess, and a field that seems to be missing may not be.
     if cx.document.parsed().is_some_and(|parsed| !parsed.problems.is_empty()) {
         return;
@@ -52,7 +84,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
     }
 }
 
-pub(super) fn parts<'a>(document: &'a Document<'a>) -> Vec<Part<'a>> {
+fn parts<'a>(document: &'a Document<'a>) -> Vec<Part<'a>> {
     let mut entries = Vec::new();
     for action in actions(document) {
         entries.extend(action.input.entry("description"));

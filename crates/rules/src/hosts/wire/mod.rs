@@ -4,19 +4,40 @@ mod fixes;
 mod guide;
 mod reader;
 
+use fixes::offer_fixes;
+use guide::{DEAD_SKILL_POINTER, GENERATED_INSTRUCTIONS, INCOMPLETE_GUIDE};
+use reader::WIRE_SYNTAX;
 use skillsift_hosts::{Kind, Outcome};
+use skillsift_model::{Document, Target, words};
 use skillsift_syntax::{Node, Span, Value, json};
 
-pub(super) use fixes::offer_fixes;
-pub(super) use guide::{DEAD_SKILL_POINTER, GENERATED_INSTRUCTIONS, INCOMPLETE_GUIDE};
-pub(super) use reader::WIRE_SYNTAX;
+use super::interface::HostRules;
+use crate::manifest::report;
+use crate::{Cause, Context, Finding, Part, Rule, frontmatter, load};
 
-use skillsift_model::{Target, words};
+pub(super) struct Wire;
 
-use crate::manifest::{has_error, report};
-use crate::{Context, Finding, Part, Rule, frontmatter, load};
+impl HostRules for Wire {
+    fn rules(&self) -> &'static [&'static Rule] {
+        &[WIRE_SYNTAX, DEAD_SKILL_POINTER, GENERATED_INSTRUCTIONS, INCOMPLETE_GUIDE]
+    }
 
-pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
+    fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
+        check(cx, target);
+    }
+
+    fn parts<'a>(&self, document: &'a Document<'a>, _: &Target) -> Vec<Part<'a>> {
+        parts(document.data())
+    }
+
+    fn refine(&self, cx: &Context<'_>, findings: &mut Vec<Finding>) {
+        if cx.item.kind == Kind::Skill {
+            offer_fixes(cx.document, findings);
+        }
+    }
+}
+
+fn check(cx: &mut Context<'_>, target: &Target) {
     if cx.item.kind == Kind::Skill {
         reader::check(cx, target);
         if !cx.item.is_embedded() {
@@ -33,7 +54,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     guide::check_manifest(cx, target);
 }
 
-pub(super) fn parts<'a>(manifest: &'a Node<'a>) -> Vec<Part<'a>> {
+fn parts<'a>(manifest: &'a Node<'a>) -> Vec<Part<'a>> {
     let part = |(key, is_skill)| {
         let entry = manifest.entry(key)?;
         let is_text = !entry.value.string()?.trim().is_empty() && !is_path(&entry.value);
@@ -103,11 +124,12 @@ fn check_tool_names(cx: &mut Context<'_>, target: &Target) {
         manifest.get("tools").into_iter().flat_map(Node::items).filter_map(|tool| tool.get("name"))
     {
         let length = id.len() + 1 + name.string().map_or(0, str::len);
-        if length > limit && !has_error(cx, name.span) {
+        if length > limit {
             let what = format!(
                 "with `app.id` and `_` before it this name is {length} characters, and the limit is {limit}"
             );
             refuse(cx, target, frontmatter::OVER_LIMIT, name.inner_span(), what)
+                .unless(Cause::Error, name.span)
                 .help("shorten the name");
         }
     }

@@ -2,11 +2,11 @@
 
 use skillsift_hosts::{Outcome, Severity};
 use skillsift_model::{Edit, Target, words};
-use skillsift_syntax::{Entry, Span, Style, Unit, Value, json, lines, yaml};
+use skillsift_syntax::{Entry, Span, Style, Unit, Value, json, line_at, lines, yaml};
 
 use super::refuse;
-use crate::manifest::{has_error, report};
-use crate::{Context, declare_rule, frontmatter, load};
+use crate::manifest::report;
+use crate::{Cause, Context, declare_rule, frontmatter, load};
 
 declare_rule! {
     /// Finds frontmatter that Wire's reader refuses, though it may be valid YAML.
@@ -49,19 +49,26 @@ struct Line {
 
 struct Fault {
     span: Span,
-    what: String,
+    what: Box<str>,
     help: &'static str,
     /// Whether it is safe, and the edit.
     fix: Option<(bool, Edit)>,
+    /// The field's lines, where a shared rule may report a key that must go or a wrong type.
+    field: Span,
 }
 
 impl Fault {
     fn new(span: Span, what: impl Into<String>, help: &'static str) -> Self {
-        Self { span, what: what.into(), help, fix: None }
+        Self { span, what: what.into().into(), help, fix: None, field: Span::default() }
     }
 
     fn fixed_by(self, edit: Edit) -> Self {
         Self { fix: Some((true, edit)), ..self }
+    }
+
+    fn in_field(self, lines: &[Line]) -> Self {
+        let field = Span::new(lines[0].span.start, lines[lines.len() - 1].span.end);
+        Self { field, ..self }
     }
 }
 
@@ -85,13 +92,14 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     let reader =
         Reader { text, newline: cx.document.file.newline(), top: block.data.root.entries() };
     for group in lines.chunk_by(|_, next| next.indent > 0 || text[next.span].starts_with("- ")) {
-        reader.field(cx, group, &mut faults);
+        reader.field(group, &mut faults);
     }
     for line in lines {
         check_comment(cx, target, reader.split(line).map_or(Span::default(), |(_, value)| value));
     }
     for fault in faults {
         let finding = refuse(cx, target, WIRE_SYNTAX, fault.span, fault.what).help(fault.help);
+        finding.unless(Cause::Error, fault.field);
         if let Some((safe, edit)) = fault.fix {
             finding.fix(safe, "Rewrite it for Wire", [edit]);
         }
@@ -105,8 +113,8 @@ fn check_comment(cx: &mut Context<'_>, target: &Target, value: Span) {
     else {
         return;
     };
-    let is_reported = cx.findings().iter().any(|finding| finding.location.span.overlaps(value));
-    if lost.starts_with(|c: char| !c.is_whitespace()) && !is_reported {
+    if lost.starts_with(|c: char| !c.is_whitespace()) {
+        let line = line_at(cx.document.text(), value.start);
         let (span, outcome) = (
             Span::new(value.start + kept.len() + 1, value.end),
             Outcome::new(Severity::Warning, format!("reads only {}", words::code(kept))),
@@ -119,6 +127,7 @@ fn check_comment(cx: &mut Context<'_>, target: &Target, value: Span) {
             "` #` starts a comment inside the value",
             &outcome,
         )
+        .unless(Cause::Any, line)
         .help(QUOTE)
         .safe_fix("Quote the value", Edit::replace(value, json::quote(written)));
     }
@@ -161,7 +170,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// A line at the margin with the indented lines below it.
-    fn field(&self, cx: &Context<'_>, group: &[Line], faults: &mut Vec<Fault>) {
+    fn field(&self, group: &[Line], faults: &mut Vec<Fault>) {
         let (head, below) = (group[0], &group[1..]);
         if head.indent > 0 {
             let fault = Fault::new(
@@ -173,16 +182,12 @@ impl Reader<'_> {
                 fault.fixed_by(Edit::delete(Span::at(head.span.start - head.indent, head.indent))),
             );
         }
-        // The shared rules may have reported a key that must go, or a value of the wrong type.
-        let is_unjudged = |lines: &[Line]| {
-            !has_error(cx, Span::new(lines[0].span.start, lines[lines.len() - 1].span.end))
-        };
         let meant = entry_at(self.top, head);
         let opens_map = self
             .split(head)
             .is_ok_and(|(key, value)| &self.text[key] == "metadata" && value.is_empty());
         if !opens_map {
-            return faults.extend(self.pair(group, meant).err().filter(|_| is_unjudged(group)));
+            return faults.extend(self.pair(group, meant).err().map(|fault| fault.in_field(group)));
         }
         let children = meant.map_or(&[][..], |entry| entry.value.entries());
         let indent = below.first().map_or(0, |line| line.indent);
@@ -192,12 +197,14 @@ impl Reader<'_> {
             is_item
                 || (line.indent > indent && (!children.is_empty() || self.split(*line).is_err()))
         };
-        for child in
-            below.chunk_by(|_, next| is_continuation(next)).filter(|child| is_unjudged(child))
-        {
+        for child in below.chunk_by(|_, next| is_continuation(next)) {
             let first = child[0];
             if first.indent == indent {
-                faults.extend(self.pair(child, entry_at(children, first)).err());
+                faults.extend(
+                    self.pair(child, entry_at(children, first))
+                        .err()
+                        .map(|fault| fault.in_field(child)),
+                );
             } else {
                 let margin = Span::at(first.span.start - first.indent, first.indent);
                 let fault = Fault::new(
@@ -205,7 +212,9 @@ impl Reader<'_> {
                     "this key is indented unlike the first",
                     "indent every key of `metadata` alike",
                 );
-                faults.push(fault.fixed_by(Edit::replace(margin, " ".repeat(indent))));
+                faults.push(
+                    fault.in_field(child).fixed_by(Edit::replace(margin, " ".repeat(indent))),
+                );
             }
         }
     }

@@ -1,11 +1,11 @@
 //! The verdict of agentty's own screening, which matches plain substrings line by line.
 
 use skillsift_hosts::{HostId, Kind, Severity};
-use skillsift_model::{Location, words};
-use skillsift_screen::{Behaviour, Level};
+use skillsift_model::words;
 use skillsift_syntax::{Span, lines};
 
-use crate::{Context, Finding, declare_rule};
+use super::undeclared_effect::UNDECLARED_EFFECT;
+use crate::{Category, Context, Finding, declare_rule};
 
 declare_rule! {
     /// Predicts what agentty's own screening says about a skill.
@@ -150,14 +150,14 @@ const CHECKS: &[Check] = &[
     check("encrypted-archive", false, &["-p"], &["unzip", "7z"]),
 ];
 
-pub(super) struct Verdict {
+struct Verdict {
     check: &'static Check,
     line: Span,
     /// The substring that trips it.
     span: Span,
 }
 
-pub(super) fn verdicts(cx: &Context<'_>) -> Vec<Verdict> {
+fn verdicts(cx: &Context<'_>) -> Vec<Verdict> {
     if cx.item.kind != Kind::Skill || !cx.settings.enables(AGENTTY_VERDICT) {
         return Vec::new();
     }
@@ -178,18 +178,23 @@ pub(super) fn verdicts(cx: &Context<'_>) -> Vec<Verdict> {
     CHECKS.iter().filter_map(first_line).collect()
 }
 
-/// Takes out the gravest verdict on the line of a behaviour that is reported anyway.
-pub(super) fn take_same(
-    verdicts: &mut Vec<Verdict>,
-    behaviour: &Behaviour,
-    location: &Location,
-    cx: &Context<'_>,
-) -> Option<Verdict> {
-    let is_reported = behaviour.level > Level::Note
-        && location.path == cx.item.path
-        && cx.settings.enables(super::behaviours::rule_and_help(behaviour.kind).0);
-    let index = verdicts.iter().position(|it| is_reported && it.line.overlaps(behaviour.span))?;
-    Some(verdicts.remove(index))
+/// Adds each verdict to a finding of screening on its line, or else reports it by itself.
+pub(super) fn add(cx: &Context<'_>, findings: &mut Vec<Finding>) {
+    let mut verdicts = verdicts(cx);
+    let is_shown = |finding: &&mut Finding| {
+        finding.rule.category == Category::Screening
+            && finding.rule != UNDECLARED_EFFECT
+            && finding.severity > Severity::Note
+            && finding.location.path == cx.item.path
+            && cx.settings.enables(finding.rule)
+    };
+    for finding in findings.iter_mut().filter(is_shown) {
+        let span = finding.location.span;
+        if let Some(index) = verdicts.iter().position(|verdict| verdict.line.overlaps(span)) {
+            verdicts.remove(index).add_to(finding);
+        }
+    }
+    findings.extend(verdicts.iter().map(|verdict| verdict.finding(cx)));
 }
 
 impl Verdict {
@@ -201,14 +206,14 @@ impl Verdict {
         }
     }
 
-    pub(super) fn add_to(&self, finding: &mut Finding) {
+    fn add_to(&self, finding: &mut Finding) {
         finding.message += &format!("; agentty rates the line {}", self.consequence());
         if self.check.is_critical {
             finding.severity = Severity::Error;
         }
     }
 
-    pub(super) fn report(&self, cx: &mut Context<'_>) {
+    fn finding(&self, cx: &Context<'_>) -> Finding {
         let found = &cx.document.text()[self.span];
         let found = match found.chars().next().filter(|first| !first.is_ascii()) {
             Some(invisible) => format!("U+{:04X}", u32::from(invisible)),
@@ -216,8 +221,11 @@ impl Verdict {
         };
         let severity = if self.check.is_critical { Severity::Error } else { Severity::Note };
         let message = format!("because of {found}, agentty rates this line {}", self.consequence());
-        cx.report(AGENTTY_VERDICT, severity, self.span, message)
+        let location = cx.document.file.locate(self.span);
+        let mut finding = Finding::new(AGENTTY_VERDICT, severity, location, message);
+        finding
             .hosts([HostId::Agentty].into_iter().collect())
             .help("if the line is harmless, reword it: agentty matches plain substrings");
+        finding
     }
 }

@@ -31,6 +31,40 @@ declare_rule! {
     UNKNOWN_EFFECT, "unknown-effect", Frontmatter
 }
 
+declare_rule! {
+    /// Finds an effect that is not written by its canonical name.
+    ///
+    /// ## Why it matters
+    /// agentty accepts synonyms and other spellings, but shows the user the canonical word.
+    ///
+    /// ## Example
+    /// ```markdown title=".agentty/skills/sync/SKILL.md"
+    /// ---
+    /// effects: [network, WriteFs]
+    /// ---
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".agentty/skills/sync/SKILL.md"
+    /// ---
+    /// effects: [net, write-fs]
+    /// ---
+    /// ```
+    EFFECT_SPELLING, "effect-spelling", Advice
+}
+
+pub(super) fn check_spelling(cx: &mut Context<'_>) {
+    let text = cx.document.text();
+    for word in effects::line(cx.document).into_iter().flat_map(|line| effects::words(text, line)) {
+        if let Some(name) = effects::canonical(&text[word]).filter(|name| **name != text[word]) {
+            let message = format!("{} stands for `{name}`", code(&text[word]));
+            cx.report(EFFECT_SPELLING, Severity::Note, word, message)
+                .help(format!("write `{name}`"))
+                .safe_fix(format!("Write `{name}`"), Edit::replace(word, name));
+        }
+    }
+}
+
 pub(super) fn check(cx: &mut Context<'_>) {
     let (text, key) = (cx.document.text(), effects::key());
     let Some(line) = effects::line(cx.document) else { return };

@@ -5,42 +5,14 @@ use skillsift_model::words::code;
 use skillsift_model::{Edit, Target};
 use skillsift_syntax::{Entry, Node, Span, Style, line_at, yaml};
 
-use crate::{Context, Finding, declare_rule};
-
-declare_rule! {
-    /// Finds YAML that agentty reads otherwise than a YAML parser does.
-    ///
-    /// ## Why it matters
-    /// agentty splits each line at its first colon. It keeps comments and escapes as text, sees
-    /// only the first line of a wrapped value, reads nothing of a list on the lines below, and takes
-    /// an indented key for a top-level one. So `effects` as a block list declares nothing and the
-    /// skill loads without approval, and `tools` as a block list grants every tool.
-    ///
-    /// ## Example
-    /// ```markdown title=".agentty/skills/deploy/SKILL.md"
-    /// ---
-    /// effects:
-    ///   - exec
-    /// ---
-    /// ```
-    ///
-    /// ## Instead
-    /// ```markdown title=".agentty/skills/deploy/SKILL.md"
-    /// ---
-    /// effects: [exec]
-    /// ---
-    /// ```
-    MISREAD_LINE, "misread-line", Load
-}
+use crate::load::MISREAD_LINE;
+use crate::{Context, Finding};
 
 /// The keys of a skill that may be `|` or `>` blocks.
 const BLOCK_KEYS: [&str; 5] =
     ["description", "compatibility", "allowed-tools", "license", "source"];
 
-pub(super) fn check(cx: &mut Context<'_>) {
-    let Some(target) = cx.targets.iter().find(|target| target.id() == HostId::Agentty) else {
-        return;
-    };
+pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     let Some(block) = &cx.document.frontmatter else { return };
     for entry in cx.document.data().entries().iter().filter(|entry| entry.key != "metadata") {
         if target.profile.keys.contains_key(&*entry.key) {
