@@ -11,6 +11,7 @@ pub mod json;
 mod lines;
 mod markdown;
 pub mod prose;
+pub mod shell;
 mod sieve;
 mod span;
 pub mod toml;
