@@ -8,6 +8,8 @@ mod baseline;
 mod changed;
 mod check;
 mod configuration;
+#[cfg(unix)]
+mod conformance;
 mod corpus;
 mod fixes;
 mod formats;
