@@ -39,6 +39,8 @@ host_ids! {
     Agentty = "agentty",
     Twisp = "twisp",
     A13n = "a13n",
+    Kiro = "kiro",
+    Windsurf = "windsurf",
     ClaudeApi = "claude-api",
     ClawHub = "clawhub",
 }
