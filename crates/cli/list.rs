@@ -66,6 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         user,
         unseen: arguments.matrix || hosts.is_some(),
         context_window: arguments.context_window.map(|tokens| tokens as usize),
+        variable: |name| std::env::var(name).ok(),
     };
     let inventory = &Inventory::take(&tree, [found.items, found.neighbours].concat(), question);
     let unread = &found.findings;

@@ -9,14 +9,14 @@ use crate::sandbox::{Sandbox, skill};
 /// The SHA-256 of `Run make.\n#effects:net, exec`.
 const HASH: &str = "cde270dbbf90ca93e85757097490efcd90a55fa1af5f72e2aeeb2181dfd78417";
 
-fn host(sandbox: &Sandbox, id: &str, more: &[&str]) -> Value {
+pub fn host(sandbox: &Sandbox, id: &str, more: &[&str]) -> Value {
     let ran = sandbox.run(&[&["list", "--format", "json", "--host", id], more].concat());
     assert_eq!(ran.code, 0, "{}", ran.stderr);
     ran.json()["hosts"][0].take()
 }
 
 /// For each item, these fields with blanks between them.
-fn rows(host: &Value, fields: &[&str]) -> Vec<String> {
+pub fn rows(host: &Value, fields: &[&str]) -> Vec<String> {
     let row = |item: &Value| {
         let cells = fields.iter().map(|field| item[field].as_str().unwrap_or("-"));
         cells.collect::<Vec<_>>().join(" ")
@@ -24,7 +24,7 @@ fn rows(host: &Value, fields: &[&str]) -> Vec<String> {
     host["items"].as_array().unwrap().iter().map(row).collect()
 }
 
-fn add(sandbox: &Sandbox, root: &str, name: &str, extra: &str) {
+pub fn add(sandbox: &Sandbox, root: &str, name: &str, extra: &str) {
     sandbox.write(&format!("{root}/{name}/SKILL.md"), skill(name, extra, "Run make."));
 }
 

@@ -16,6 +16,7 @@ mod formats;
 mod generated;
 mod limits;
 mod list;
+mod list_hosts;
 mod manual;
 mod registry;
 mod sandbox;

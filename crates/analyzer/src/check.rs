@@ -111,6 +111,7 @@ fn examine(
     summary.suppressions = std::mem::take(&mut cx.suppressions);
     summary.references = std::mem::take(&mut cx.references);
     summary.links = rules::hosts::links(&cx);
+    summary.holds = rules::hosts::holds(&cx);
     let mut checked = Checked {
         findings: rules::finish(&mut cx),
         summary: Some(summary),

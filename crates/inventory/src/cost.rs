@@ -4,7 +4,7 @@ use skillsift_hosts::{Counted, Host, Kind, Listing};
 use skillsift_model::{Document, words};
 use skillsift_rules::LoadStatus;
 
-use super::{Reach, Row};
+use super::{Question, Reach, Row};
 
 /// What hosts reckon with when they turn a share of the window into a length.
 const CHARACTERS_IN_A_TOKEN: usize = 4;
@@ -38,7 +38,8 @@ pub(super) fn of_entry(status: &LoadStatus, document: &Document<'_>) -> Cost {
     let listing = profile.listing.as_ref().unwrap_or(&usual);
     let body = document.text()[document.body()].lines().map(str::trim);
     let first_line = body.filter(|_| listing.first_line).find(|line| !line.is_empty());
-    let description = document.value("description").or(first_line);
+    let description = status.target.value(document, "description");
+    let description = description.as_deref().or(first_line);
     let more = listing.more_keys.iter().filter_map(|key| document.value(key));
     let text = description.into_iter().chain(more).collect::<Vec<_>>().join(" ");
 
@@ -52,7 +53,8 @@ pub(super) fn of_entry(status: &LoadStatus, document: &Document<'_>) -> Cost {
     }
 }
 
-pub(super) fn budgets(host: &'static Host, rows: &[Row], window: Option<usize>) -> Vec<Budget> {
+pub(super) fn budgets(host: &'static Host, rows: &[Row], question: Question<'_>) -> Vec<Budget> {
+    let window = question.context_window;
     let shares_with_skills = host.markdown(Kind::Command).is_some_and(|one| one.listing.is_some());
     let budget = |kind: Kind| {
         let profile = host.files.values().find(|profile| profile.kind == kind)?;
@@ -82,7 +84,7 @@ pub(super) fn budgets(host: &'static Host, rows: &[Row], window: Option<usize>) 
             (None, Some(cap)) => {
                 let taking_a_place =
                     rows.iter().filter(|row| row.kind == kind && row.takes_a_place());
-                ("places", taking_a_place.count(), Some(cap.max), &*cap.over.does)
+                ("places", taking_a_place.count(), Some(question.max(cap)), &*cap.over.does)
             }
             (None, None) => ("tokens", tokens, None, ""),
         };

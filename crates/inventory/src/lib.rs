@@ -1,12 +1,13 @@
 //! What each host loads here, what it passes over and why, and what its listing costs.
 
 mod cost;
+mod held;
 mod survey;
 mod trust;
 
 use std::sync::Arc;
 
-use skillsift_hosts::{Host, HostId, HostSet, Kind};
+use skillsift_hosts::{Cap, Host, HostId, HostSet, Kind};
 
 pub use cost::{Budget, Cost};
 pub use trust::Trust;
@@ -34,6 +35,18 @@ pub struct Question<'a> {
     pub unseen: bool,
     /// The model's context window in tokens, on which some budgets depend.
     pub context_window: Option<usize>,
+    /// The value of an environment variable, by which a user can raise a cap.
+    pub variable: fn(&str) -> Option<String>,
+}
+
+impl Question<'_> {
+    fn max(&self, cap: &Cap) -> usize {
+        let set =
+            cap.setting.as_deref().zip(cap.variable_range).and_then(|(name, (least, most))| {
+                Some((self.variable)(name)?.trim().parse::<usize>().ok()?.clamp(least, most))
+            });
+        set.unwrap_or(cap.max)
+    }
 }
 
 #[derive(Debug)]
@@ -46,7 +59,7 @@ pub struct HostInventory {
     pub problems: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Row {
     pub kind: Kind,
     /// The name by which the host knows it.
@@ -111,7 +124,10 @@ pub struct Stray {
 
 impl Inventory {
     pub fn take(tree: &Tree, mut items: Vec<Item>, question: Question<'_>) -> Self {
-        items.retain(|item| item.kind.has(skillsift_hosts::Capability::Name) && !item.is_sample());
+        items.retain(|item| !item.is_sample());
+        let unread_roots = skillsift_model::hosts::add_explicit_roots(tree, &mut items);
+        let manifests: Vec<_> = items.extract_if(.., |item| item.kind == Kind::Manifest).collect();
+        items.retain(|item| item.kind.has(skillsift_hosts::Capability::Name));
         // Any folder named `skills` is some host's root, but only for a host started beside it.
         for item in &mut items {
             item.root_matches.retain(|RootMatch { search_root, .. }| {
@@ -123,6 +139,12 @@ impl Inventory {
         let chosen = question.hosts.unwrap_or_else(|| in_use(tree, &items, question));
         let survey = |id| survey::survey(tree, id, &items, question);
         let mut hosts: Vec<_> = chosen.iter().map(survey).collect();
+        held::add(tree, &manifests, question.hosts, &mut hosts);
+        for (id, root) in unread_roots {
+            let problem = format!("an agent names the root `{root}`, where no skill was found");
+            let of_host = hosts.iter_mut().filter(|one| one.host.id == id);
+            of_host.for_each(|one| one.problems.push(problem.clone()));
+        }
         hosts.retain(|one| question.hosts.is_some() || one.sees_any());
         hosts.sort_by_key(|one| {
             one.rows.iter().all(|row| row.reach == Some(Reach::User)) && !question.unseen

@@ -55,11 +55,11 @@ pub(super) fn survey(
     let summaries: Vec<_> = summaries.iter().collect();
     let mut problems = approvals.problems;
     settle_names(&summaries, &mut rows);
-    apply_caps(tree, &host.name, &summaries, &mut rows, &mut problems);
+    apply_caps(tree, question, &host.name, &summaries, &mut rows, &mut problems);
     for row in rows.iter_mut().filter(|row| !row.state.is_loaded()) {
         row.cost = None;
     }
-    let budgets = cost::budgets(host, &rows, question.context_window);
+    let budgets = cost::budgets(host, &rows, question);
     rows.extend(unseen);
     // Skills that only the user calls are as healthy as the others, and stand among them.
     rows.sort_by(|a, b| {
@@ -70,10 +70,10 @@ pub(super) fn survey(
 }
 
 /// How a file stands by itself.
-fn row(tree: &Tree, checked: &Checked, folder: &str) -> Option<Row> {
+pub(super) fn row(tree: &Tree, checked: &Checked, folder: &str) -> Option<Row> {
     let summary = checked.summary.as_ref()?;
     let status = summary.statuses.first()?;
-    let (root_match, profile) = (status.target.root_match.as_ref(), status.target.profile);
+    let root_match = status.target.root_match.as_ref();
     let misreading = checked.findings.iter().find(|finding| {
         finding.severity == Severity::Error
             && matches!(
@@ -81,7 +81,6 @@ fn row(tree: &Tree, checked: &Checked, folder: &str) -> Option<Row> {
                 Category::Load | Category::Frontmatter | Category::Tools
             )
     });
-    let is_manual = summary.manual_only && profile.keys.contains_key("disable-model-invocation");
     let (state, reason) = match (&status.skipped, misreading) {
         (Some(cause), _) => {
             // The finding also says what the host does, which may cost more than this file.
@@ -90,7 +89,7 @@ fn row(tree: &Tree, checked: &Checked, folder: &str) -> Option<Row> {
             (State::Skipped, Some(finding.map_or(cause, |finding| &finding.message).clone()))
         }
         (None, Some(finding)) => (State::Misread, Some(finding.message.clone())),
-        (None, None) if is_manual => (State::Manual, None),
+        (None, None) if status.manual_only => (State::Manual, None),
         (None, None) => (State::Loads, None),
     };
     Some(Row {
@@ -139,10 +138,6 @@ fn read_entry(tree: &Tree, item: &Item, summary: &Summary, approvals: &Approvals
             row.state = State::Pending;
             row.reason = Some(format!("hidden until you run `agentty skill approve {}`", row.name));
         }
-        if judged.1.is_none() {
-            // Whatever the file declares, the host has read none of it.
-            row.effects.iter_mut().for_each(Vec::clear);
-        }
         row.trust = Some(judged);
     }
 }
@@ -173,6 +168,7 @@ fn settle_names(summaries: &[&Summary], rows: &mut [Row]) {
 
 fn apply_caps(
     tree: &Tree,
+    question: Question<'_>,
     host: &str,
     summaries: &[&Summary],
     rows: &mut [Row],
@@ -182,7 +178,7 @@ fn apply_caps(
     let mut note = |excess: Excess, kind, place: &str, members: Vec<&Summary>| {
         let what = format!("{place}{}", excess.what(kind));
         let lost = match excess.cap.loses {
-            Loses::Rest => &members[excess.cap.max..],
+            Loses::Rest => &members[excess.max..],
             Loses::All => &members,
             Loses::Some => &[],
         };
@@ -192,7 +188,7 @@ fn apply_caps(
             problems.push(format!("{what}: {host} {}", excess.cap.over.does));
         }
     };
-    for crowd in crowds(summaries) {
+    for crowd in crowds(summaries, &|cap| question.max(cap)) {
         let members: Vec<_> = crowd.members.iter().map(|member| member.summary).collect();
         note(crowd.excess, members[0].kind, "", members);
     }

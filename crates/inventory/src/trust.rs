@@ -4,10 +4,10 @@ use std::io::ErrorKind;
 
 use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
-use skillsift_hosts::Host;
-use skillsift_model::hosts::agentty::effects;
+use skillsift_hosts::{Host, Kind};
+use skillsift_model::hosts::agentty::{Fields, effects};
 use skillsift_model::{Document, MAX_FILE_BYTES, Tree, decode, path};
-use skillsift_syntax::{Opening, json};
+use skillsift_syntax::json;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trust {
@@ -63,18 +63,13 @@ impl Approvals {
     /// With the hash, if the skill has effects.
     pub(super) fn judge(&self, document: &Document<'_>, personal: bool) -> (Trust, Option<String>) {
         let text = document.text();
-        let seen = |opening| opening == Opening::FirstLine && !text.starts_with('\u{feff}');
-        let block = document.frontmatter.as_ref().filter(|block| seen(block.opening));
         let effects = effects::declared(document).filter(|effects| !effects.is_empty());
-        let Some((block, effects)) = block.zip(effects) else { return (Trust::Trusted, None) };
-
-        let is_closed = block.close.is_some_and(|close| {
-            text[close].trim() == "---" && text[..block.body_start].ends_with('\n')
-        });
-        let hash = hash(if is_closed { &text[block.body_start..] } else { text }, &effects);
+        let Some(effects) = effects else { return (Trust::Trusted, None) };
+        let fields = Fields::read(text, Kind::Skill);
+        let hash = hash(fields.body, &effects);
         let trust = match self.hashes.contains(&hash) {
             true => Trust::Approved,
-            false if personal && document.value("source").is_none() => Trust::Trusted,
+            false if personal && fields.value("source").is_none() => Trust::Trusted,
             false => Trust::Pending,
         };
         (trust, Some(hash))

@@ -62,6 +62,9 @@ pub struct Cap {
     /// The host's setting that changes `max`.
     #[serde(default)]
     pub setting: Option<String>,
+    /// The setting is an environment variable, whose value is kept within these bounds.
+    #[serde(default)]
+    pub variable_range: Option<(usize, usize)>,
     /// The cap holds only when a skill is installed, not when it is loaded.
     #[serde(default)]
     pub on_install: bool,

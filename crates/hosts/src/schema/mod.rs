@@ -98,6 +98,9 @@ pub struct Package {
     /// or stands beside the host's folders.
     #[serde(default)]
     pub telling_keys: Vec<String>,
+    /// The package shows that the host is in use in its folder, as one of the `markers` would.
+    #[serde(default)]
+    pub is_marker: bool,
     /// A skill may use only its own bundle, not the rest of the package.
     #[serde(default)]
     pub bundle_only: bool,

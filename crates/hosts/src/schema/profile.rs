@@ -52,10 +52,15 @@ pub struct Profile {
     pub words: Packed<IndexMap<String, Vec<String>>>,
 
     pub identity: Identity,
+    /// The installer copies a skill into a folder of its `name`, so only in a root must they agree.
+    /// It refuses a name that is installed already.
+    pub installs_by_name: bool,
     /// Of two files with one name in a root, the later path wins.
     pub last_wins: bool,
     /// Of two files with one name in a root, either may win.
     pub unordered: bool,
+    /// Its roots are stronger than those of the host's other profiles.
+    pub outranks: bool,
     /// Of two files with one name, neither hides the other.
     pub keeps_both: bool,
     /// A skill of the same name takes the place of such a file.

@@ -36,7 +36,7 @@ struct Candidate<'a> {
 
 impl RootMatch {
     /// How `path` lies in the root, if the host would look at the file or its author seems to think so.
-    pub(super) fn find(tree: &Tree, search_root: &Arc<SearchRoot>, path: &str) -> Option<Self> {
+    pub(crate) fn find(tree: &Tree, search_root: &Arc<SearchRoot>, path: &str) -> Option<Self> {
         let below = path::below(path, &search_root.path)?;
         let (profile, name) = (search_root.profile, path::name(path));
         let (wanted, actual) = if profile.kind.has(Capability::Bundle) {

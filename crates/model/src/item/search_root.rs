@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use skillsift_hosts::{Capability, Host, Profile};
+use skillsift_hosts::{Capability, Host, HostSet, Profile};
 
 use super::placement::MANUAL_FOLDERS;
 use super::{Package, package};
@@ -62,6 +62,12 @@ pub fn search_roots<'a>(tree: &Tree, folder: &str, listing: &'a Listing) -> &'a 
         let mut found = own_roots(tree, folder, listing);
         found.extend(hosts::search_roots(tree, folder));
         found.extend(package::search_roots(tree, folder, listing));
+        let shows_use = |root: &&SearchRoot| match &root.scope {
+            Scope::Package(package) => package.host.package.as_ref().is_some_and(|it| it.is_marker),
+            _ => false,
+        };
+        let used: HostSet = found.iter().filter(shows_use).map(|root| root.host.id).collect();
+        found.iter_mut().for_each(|root| root.in_use |= used.contains(root.host.id));
         found.into_iter().map(Arc::new).collect()
     })
 }

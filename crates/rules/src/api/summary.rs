@@ -12,6 +12,8 @@ use skillsift_syntax::Span;
 
 use crate::Suppression;
 
+const MANUAL: &str = "disable-model-invocation";
+
 #[derive(Clone, Debug)]
 pub struct Summary {
     /// See [`Item::is_sample`].
@@ -39,6 +41,8 @@ pub struct Summary {
     pub references: Vec<Reference>,
     /// For the hosts whose files are compared by more than their names.
     pub links: Option<Arc<dyn Any + Send + Sync>>,
+    /// The skills and agents that a manifest defines within itself, by name.
+    pub holds: Vec<(Kind, String)>,
     /// From the comments in its main file and in the files that it links to.
     pub suppressions: Vec<Suppression>,
 }
@@ -51,6 +55,8 @@ pub struct LoadStatus {
     pub identity: String,
     /// Why the host does not load it.
     pub skipped: Option<String>,
+    /// The host does not offer it to the model.
+    pub manual_only: bool,
 }
 
 /// One file naming a skill or an agent.
@@ -93,9 +99,8 @@ impl Summary {
             identity: identity(item, target, document),
             target: target.clone(),
             skipped: None,
+            manual_only: target.profile.keys.contains_key(MANUAL) && target.is_on(document, MANUAL),
         };
-        let is_on =
-            |word: &str| ["true", "yes", "on", "1"].iter().any(|on| on.eq_ignore_ascii_case(word));
         let text = document.text();
         Self {
             kind: item.kind,
@@ -106,7 +111,7 @@ impl Summary {
             description: document.value("description").map(str::to_owned),
             source: document.value("source").map(str::to_owned),
             effects: effects::declared(document),
-            manual_only: document.value("disable-model-invocation").is_some_and(is_on),
+            manual_only: targets.iter().any(|target| target.is_on(document, MANUAL)),
             is_shortcut: item.kind == Kind::Command && is_shortcut(item, &text[document.body()]),
             body_tokens: words::estimate_tokens(&text[document.body()]),
             text_hash: match text.contains('\r') {
@@ -116,6 +121,7 @@ impl Summary {
             statuses: targets.iter().map(status).collect(),
             references: Vec::new(),
             links: None,
+            holds: Vec::new(),
             suppressions: Vec::new(),
         }
     }
@@ -142,7 +148,7 @@ pub fn identity(item: &Item, target: &Target, document: &Document<'_>) -> String
         None => place.to_owned(),
     };
     let in_package = target.package().is_some();
-    let name = document.value("name").map(str::to_owned);
+    let name = target.value(document, "name").map(String::from);
     match target.profile.identity {
         // A plugin's agent is known by its subfolders too.
         Identity::Name if in_package && item.kind == Kind::Agent => {

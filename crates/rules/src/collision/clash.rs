@@ -72,8 +72,9 @@ impl<'a> Contender<'a> {
         }
     }
 
-    fn rank(&self) -> usize {
-        self.status.target.root_match.as_ref().map_or(0, |root_match| root_match.search_root.rank)
+    fn rank(&self) -> (bool, usize) {
+        let target = &self.status.target;
+        (!target.profile.outranks, target.root_match.as_ref().map_or(0, |it| it.search_root.rank))
     }
 
     /// The stronger comes first: a skill before a command, then by root, depth and path.

@@ -60,10 +60,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let outcome = target.on(Defect::NameMismatch)?;
         let differs = expected(target) != name && !expected(target).nfkc().eq(name.nfkc());
         let is_package = target.package().is_some_and(|package| *package.root == *item.folder());
-        let has_folder = target
-            .root_match
-            .as_ref()
-            .is_none_or(|root_match| root_match.below.contains('/') || target.package().is_some());
+        let has_folder =
+            target.root_match.as_ref().map_or(!target.profile.installs_by_name, |root_match| {
+                root_match.below.contains('/') || target.package().is_some()
+            });
         (differs && has_folder && !((target.profile.portable || is_package) && is_clone()))
             .then_some(outcome)
     };

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use skillsift_hosts::Kind;
 use skillsift_model::{Document, Target};
 
 use crate::{Context, Finding, Part, Profile, Rule, Summary};
@@ -32,6 +33,11 @@ pub(super) trait HostRules: Sync {
 
     /// The strings of a file that reach a model, which are then checked as Markdown.
     fn parts<'a>(&self, _document: &'a Document<'a>, _target: &Target) -> Vec<Part<'a>> {
+        Vec::new()
+    }
+
+    /// The skills and agents that a manifest defines within itself, by name.
+    fn holds(&self, _cx: &Context<'_>) -> Vec<(Kind, String)> {
         Vec::new()
     }
 

@@ -14,7 +14,7 @@ mod twisp;
 mod wamp;
 mod wire;
 
-use skillsift_hosts::{Format, HostId};
+use skillsift_hosts::{Format, HostId, Kind};
 use skillsift_model::Target;
 
 use self::interface::{HostRules, Links};
@@ -76,6 +76,10 @@ pub(super) fn refine(cx: &Context<'_>, findings: &mut Vec<Finding>) {
 pub fn parts<'a>(cx: &Context<'a>) -> Vec<Part<'a>> {
     let first = of_targets(cx.targets).next().filter(|_| cx.item.format != Format::Markdown);
     first.map_or_else(Vec::new, |(target, module)| module.parts(cx.document, target))
+}
+
+pub fn holds(cx: &Context<'_>) -> Vec<(Kind, String)> {
+    of_targets(cx.targets).flat_map(|(_, module)| module.holds(cx)).collect()
 }
 
 pub fn links(cx: &Context<'_>) -> Option<Links> {

@@ -6,7 +6,7 @@ use skillsift_syntax::Node;
 
 use super::interface::HostRules;
 use crate::manifest::{declared_path, report};
-use crate::{Cause, Context, Rule, declare_rule};
+use crate::{Cause, Context, Rule, declare_rule, tools};
 
 declare_rule! {
     /// Finds a WAMP extension that keeps skills outside `skills/`.
@@ -70,7 +70,10 @@ impl HostRules for Wamp {
     fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
         match target.profile.name.as_str() {
             "extension" => check_roots(cx, target),
-            "agent" => check_model(cx, target),
+            "agent" => {
+                check_model(cx, target);
+                check_denied_reader(cx, target);
+            }
             _ => {}
         }
     }
@@ -127,5 +130,21 @@ fn check_model(cx: &mut Context<'_>, target: &Target) {
         cx.report(PINNED_MODEL, Severity::Note, node.inner_span(), message)
             .unless(Cause::Any, node.span)
             .help("prefer the tier `balanced`");
+    }
+}
+
+/// A skill is loaded by reading it, and a denial wins over any grant.
+fn check_denied_reader(cx: &mut Context<'_>, target: &Target) {
+    let (data, Some(reader)) = (cx.document.data(), &target.host.tools.reads_skills) else {
+        return;
+    };
+    let mut denied = data.get("deny_tools").into_iter().flat_map(Node::items);
+    if let Some(entry) = denied.find(|entry| entry.string() == Some(reader))
+        && data.get("skills").is_none()
+    {
+        let outcome = Outcome::new(Severity::Note, "leaves the agent no way to load a skill");
+        let what = format!("`{reader}` is denied");
+        report(cx, target, tools::CANNOT_LOAD_SKILLS, entry.inner_span(), what, &outcome)
+            .help("deny `write` and `edit` instead, or preload skills under `skills`");
     }
 }

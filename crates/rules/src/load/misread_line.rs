@@ -11,6 +11,10 @@ declare_rule! {
     /// an indented key for a top-level one. So `effects` as a block list declares nothing and the
     /// skill loads without approval, and `tools` as a block list grants every tool.
     ///
+    /// It also keeps the quotes on a key, and in an agent those on a value: `"effects": [exec]`
+    /// declares nothing, and an agent with `read-only: "true"` can write. Only `|` and `>`, alone or
+    /// with `-` or `+`, open a block, so `>2` is taken for the whole description.
+    ///
     /// ## Example
     /// ```markdown title=".agentty/skills/deploy/SKILL.md"
     /// ---

@@ -8,6 +8,7 @@ mod resolve;
 mod specifier;
 
 pub use entries::{ToolEntry, entries};
+pub(crate) use lists::CANNOT_LOAD_SKILLS;
 pub use mcp::configured_servers;
 use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
 use skillsift_model::Target;

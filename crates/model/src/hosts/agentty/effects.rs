@@ -1,8 +1,9 @@
 //! Reading `effects:` as agentty does: only the key's own line, split into words.
 
 use skillsift_hosts::{HostId, Key, Kind};
-use skillsift_syntax::{Span, line_at};
+use skillsift_syntax::Span;
 
+use super::Fields;
 use crate::Document;
 use crate::suggest::same_but_for_spelling;
 
@@ -26,15 +27,20 @@ pub fn words(text: &str, within: Span) -> impl Iterator<Item = Span> {
 
 /// What follows `effects:` on its line, comment and all.
 pub fn line(document: &Document<'_>) -> Option<Span> {
-    let key = document.entry("effects")?.key_span;
-    let rest = &document.text()[key.end..line_at(document.text(), key.end).end];
-    Some(Span::of(document.text(), rest.trim_start_matches([' ', ':'])))
+    let text = document.text();
+    // Most files have no such key, and need no second reading.
+    let block = document.frontmatter.as_ref()?.yaml;
+    memchr::memmem::find(text[block].as_bytes(), b"effects")?;
+    Some(Span::of(text, Fields::read(text, Kind::Skill).get("effects")?.written))
 }
 
 /// The effects that the host reads, in canonical order; `None` without the key.
 pub fn declared(document: &Document<'_>) -> Option<Vec<&'static str>> {
     let text = document.text();
-    let found: Vec<_> =
-        words(text, line(document)?).filter_map(|word| canonical(&text[word])).collect();
+    let Some(line) = line(document) else {
+        let is_meant = document.entry("effects").is_some();
+        return is_meant.then(Vec::new);
+    };
+    let found: Vec<_> = words(text, line).filter_map(|word| canonical(&text[word])).collect();
     Some(key().values.iter().map(String::as_str).filter(|name| found.contains(name)).collect())
 }

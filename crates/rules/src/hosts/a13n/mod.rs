@@ -54,7 +54,7 @@ impl HostRules for A13n {
 
 fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
     match target.profile.name.as_str() {
-        "skill" => return check_skill(cx, target),
+        "skill" | "explicit-skill" => return check_skill(cx, target),
         "agent" => agent::check_tool_names(cx, target),
         "yaml-agent" => agent::check(cx, target),
         "marketplace" => plugin::check_marketplace(cx, target),

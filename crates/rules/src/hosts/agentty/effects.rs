@@ -84,7 +84,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         match suggest::nearest(&text[word], spellings).and_then(effects::canonical) {
             Some(meant) => finding
                 .help(format!("did you mean `{meant}`?"))
-                .safe_fix(format!("Write `{meant}`"), Edit::replace(word, meant)),
+                .unsafe_fix(format!("Write `{meant}`"), Edit::replace(word, meant)),
             None => finding.help(format!(
                 "use {}",
                 list(key.values.iter().map(|name| format!("`{name}`")), "or")

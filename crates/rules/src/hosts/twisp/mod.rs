@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use across::{INPUT_TO_SKILL, OVERRIDDEN_PIN, check_across};
 use definitions::Definitions;
-use skillsift_hosts::{Format, Outcome, Severity};
+use skillsift_hosts::{Format, Kind, Outcome, Severity};
 use skillsift_model::hosts::twisp::{Action, actions};
 use skillsift_model::{Document, Edit, Target, words};
 use skillsift_syntax::{Node, Span, Style, Value, json};
@@ -54,6 +54,18 @@ impl HostRules for Twisp {
 
     fn parts<'a>(&self, document: &'a Document<'a>, _: &Target) -> Vec<Part<'a>> {
         parts(document)
+    }
+
+    fn holds(&self, cx: &Context<'_>) -> Vec<(Kind, String)> {
+        let held = actions(cx.document).into_iter().filter_map(|action| {
+            let kind = match action.is_skill() {
+                true => Kind::Skill,
+                false => action.agent().map(|_| Kind::Agent)?,
+            };
+            let name = action.input.get("name").and_then(Node::string).unwrap_or("(unnamed)");
+            Some((kind, name.to_owned()))
+        });
+        held.collect()
     }
 
     fn links(&self, cx: &Context<'_>, target: &Target) -> Option<Links> {

@@ -7,9 +7,9 @@ mod reader;
 use fixes::offer_fixes;
 use guide::{DEAD_SKILL_POINTER, GENERATED_INSTRUCTIONS, INCOMPLETE_GUIDE};
 use reader::WIRE_SYNTAX;
-use skillsift_hosts::{Kind, Outcome};
+use skillsift_hosts::{Format, Kind, Outcome};
 use skillsift_model::{Document, Target, words};
-use skillsift_syntax::{Node, Span, Value, json};
+use skillsift_syntax::{Entry, Node, Span, Value, json};
 
 use super::interface::HostRules;
 use crate::manifest::report;
@@ -30,6 +30,14 @@ impl HostRules for Wire {
         parts(document.data())
     }
 
+    fn holds(&self, cx: &Context<'_>) -> Vec<(Kind, String)> {
+        let manifest = cx.document.data();
+        let Some(text) = manifest.get("skill").and_then(Node::string) else { return Vec::new() };
+        let skill = Document::parse(cx.item.path.clone(), text, Format::Markdown);
+        let app = manifest.at(&["app", "id"]).and_then(Node::string);
+        vec![(Kind::Skill, skill.value("name").or(app).unwrap_or_default().to_owned())]
+    }
+
     fn refine(&self, cx: &Context<'_>, findings: &mut Vec<Finding>) {
         if cx.item.kind == Kind::Skill {
             offer_fixes(cx.document, findings);
@@ -47,6 +55,7 @@ fn check(cx: &mut Context<'_>, target: &Target) {
     }
     check_size(cx, target);
     check_tool_names(cx, target);
+    check_identity(cx, target);
     if let Some(skill) = cx.document.data().get("skill").filter(|skill| is_path(skill)) {
         refuse(cx, target, frontmatter::INVALID_VALUE, skill.inner_span(), "`skill` holds a path")
             .help("put the whole text of the file into the string");
@@ -132,5 +141,27 @@ fn check_tool_names(cx: &mut Context<'_>, target: &Target) {
                 .unless(Cause::Error, name.span)
                 .help("shorten the name");
         }
+    }
+}
+
+/// An agent that asks who the user is must say what it does with that.
+fn check_identity(cx: &mut Context<'_>, target: &Target) {
+    let manifest = cx.document.data();
+    let asks = |entry: &&Entry<'_>| match &entry.value.value {
+        Value::List(fields) => !fields.is_empty(),
+        value => *value != Value::Null && entry.value.boolean() != Some(false),
+    };
+    if let Some(identity) = manifest.get("access").and_then(|it| it.entry("identity")).filter(asks)
+        && manifest.at(&["app", "privacy_policy_url"]).is_none()
+    {
+        let what = "`access.identity` needs `app.privacy_policy_url`, which is missing";
+        refuse(cx, target, frontmatter::MISSING_KEY, identity.key_span, what)
+            .help("add the HTTPS address of your privacy policy");
+    }
+    let base_tools = manifest.get("base_tools").into_iter().flat_map(Node::items);
+    for tool in base_tools.filter(|tool| tool.string() == Some("wire_claim")) {
+        let what = "`wire_claim` cannot be a base tool";
+        refuse(cx, target, frontmatter::INVALID_VALUE, tool.inner_span(), what)
+            .help("remove it from the list");
     }
 }

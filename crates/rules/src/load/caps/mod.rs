@@ -39,17 +39,19 @@ pub struct Excess {
     pub counted: Counted,
     pub cap: &'static Cap,
     pub count: usize,
+    /// The cap's own figure, unless the user has changed it.
+    pub max: usize,
 }
 
 impl Excess {
     fn of(counted: Counted, cap: &'static Cap, count: usize) -> Option<Self> {
-        (count > cap.max).then_some(Self { counted, cap, count })
+        (count > cap.max).then_some(Self { counted, cap, count, max: cap.max })
     }
 
     /// "70 skills in all, over the cap of 64".
     pub fn what(&self, kind: Kind) -> String {
         let counted = self.counted.in_words(&format!("{}s", kind.as_str()));
-        let (count, max) = (words::number(self.count), words::number(self.cap.max));
+        let (count, max) = (words::number(self.count), words::number(self.max));
         format!("{count} {counted}, over the cap of {max}")
     }
 

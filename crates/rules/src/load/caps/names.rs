@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use skillsift_hosts::{Counted, Loses};
+use skillsift_hosts::{Cap, Counted, Loses};
 use skillsift_model::{RootMatch, Scope, words};
 
 use super::{CATALOG_OVERFLOW, Excess};
@@ -34,9 +34,11 @@ impl Crowd<'_> {
 }
 
 pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
-    let findings = crowds(summaries).into_iter().filter(|crowd| !crowd.is_distributed()).map(
-        |Crowd { excess, members }| {
-            let Member { summary, status, .. } = members[excess.cap.max];
+    let findings = crowds(summaries, &|cap| cap.max)
+        .into_iter()
+        .filter(|crowd| !crowd.is_distributed())
+        .map(|Crowd { excess, members }| {
+            let Member { summary, status, .. } = members[excess.max];
             let (target, over) = (&status.target, &excess.cap.over);
             let mut message = format!(
                 "there are {}: {} {}",
@@ -51,12 +53,12 @@ pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
                 Finding::new(CATALOG_OVERFLOW, over.severity, summary.anchor.clone(), message);
             finding.hosts([target.id()].into_iter().collect()).help(excess.help());
             finding
-        },
-    );
+        });
     findings.collect()
 }
 
-pub fn crowds<'a>(summaries: &[&'a Summary]) -> Vec<Crowd<'a>> {
+/// `max` gives each cap's figure.
+pub fn crowds<'a>(summaries: &[&'a Summary], max: &dyn Fn(&Cap) -> usize) -> Vec<Crowd<'a>> {
     // By host and kind, then by project; the home directory's files belong to every project.
     let mut pools: BTreeMap<_, BTreeMap<Option<&str>, Vec<Member<'a>>>> = BTreeMap::new();
     for &summary in summaries {
@@ -89,15 +91,14 @@ pub fn crowds<'a>(summaries: &[&'a Summary]) -> Vec<Crowd<'a>> {
                     &root_match.below,
                 )
             });
-            found.extend(crowds_among(&members));
+            found.extend(crowds_among(&members, max));
         }
     }
     found
 }
 
-fn crowds_among<'a>(members: &[Member<'a>]) -> Vec<Crowd<'a>> {
+fn crowds_among<'a>(members: &[Member<'a>], max: &dyn Fn(&Cap) -> usize) -> Vec<Crowd<'a>> {
     let profile = members[0].status.target.profile;
-    let hides = profile.keys.contains_key("disable-model-invocation");
     let mut found = Vec::new();
     for (&counted, cap) in &profile.caps {
         let groups: Vec<_> = match counted {
@@ -107,14 +108,17 @@ fn crowds_among<'a>(members: &[Member<'a>]) -> Vec<Crowd<'a>> {
                 .collect(),
             _ => continue,
         };
-        for group in groups.into_iter().filter(|group| group.len() > cap.max) {
+        let max = max(cap);
+        for group in groups.into_iter().filter(|group| group.len() > max) {
             let (mut members, mut names) = (group.to_vec(), FxHashSet::default());
             members.retain(|member| {
                 names.insert(&member.status.identity)
-                    && !(counted == Counted::Listed && hides && member.summary.manual_only)
+                    && !(counted == Counted::Listed && member.status.manual_only)
             });
-            let excess = Excess::of(counted, cap, members.len());
-            found.extend(excess.map(|excess| Crowd { excess, members }));
+            if members.len() > max {
+                let excess = Excess { counted, cap, count: members.len(), max };
+                found.push(Crowd { excess, members });
+            }
         }
     }
     found

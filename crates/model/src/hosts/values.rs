@@ -1,0 +1,32 @@
+//! The values of top-level keys, as one host reads them.
+
+use std::borrow::Cow;
+
+use skillsift_hosts::HostId;
+
+use super::agentty::Fields;
+use crate::{Document, Target};
+
+impl Target {
+    /// The text of a top-level key, unless it is blank.
+    pub fn value<'d>(&self, document: &'d Document<'_>, key: &str) -> Option<Cow<'d, str>> {
+        match self.fields(document) {
+            Some(fields) => fields.value(key),
+            None => document.value(key).map(Cow::Borrowed),
+        }
+    }
+
+    /// Whether the host takes a top-level switch to be on.
+    pub fn is_on(&self, document: &Document<'_>, key: &str) -> bool {
+        let is_on =
+            |word: &str| ["true", "yes", "on", "1"].iter().any(|on| on.eq_ignore_ascii_case(word));
+        match self.fields(document) {
+            Some(fields) => fields.is_on(key),
+            None => document.value(key).is_some_and(is_on),
+        }
+    }
+
+    fn fields<'d>(&self, document: &Document<'d>) -> Option<Fields<'d>> {
+        (self.id() == HostId::Agentty).then(|| Fields::read(document.text(), self.profile.kind))
+    }
+}
