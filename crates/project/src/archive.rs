@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 use std::sync::Mutex;
 
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 use tar::EntryType;
 use zip::ZipArchive;
 use zip::result::ZipError;
@@ -135,7 +135,8 @@ impl Archive {
 
     fn read_tarball(&mut self, file: File) -> io::Result<()> {
         // Headers have no size limit of their own, so the whole stream needs one.
-        let stream = MultiGzDecoder::new(BufReader::new(file)).take(MAX_BYTES + TAR_OVERHEAD);
+        let stream =
+            Members(Some(GzDecoder::new(BufReader::new(file)))).take(MAX_BYTES + TAR_OVERHEAD);
         let mut tar = tar::Archive::new(stream);
         // Some tools go on past the end marker, so entries could hide behind it.
         tar.set_ignore_zeros(true);
@@ -239,6 +240,28 @@ impl Archive {
 
     fn mark_unsafe(&mut self, message: impl Into<String>) {
         self.faults.push(Fault::Unsafe(message.into()));
+    }
+}
+
+/// The content of each member of a gzip file in turn. macOS's tar pads the file with zeros, which
+/// `MultiGzDecoder` takes for damage.
+struct Members<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for Members<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(mut member) = self.0.take() {
+            let length = member.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                self.0 = Some(member);
+                return Ok(length);
+            }
+            let mut rest = member.into_inner();
+            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                rest.consume(zeros);
+            }
+            self.0 = (!rest.fill_buf()?.is_empty()).then(|| GzDecoder::new(rest));
+        }
+        Ok(0)
     }
 }
 

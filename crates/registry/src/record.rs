@@ -15,10 +15,11 @@ pub const VERSION: u32 = 1;
 /// The longest description that the Agent Skills specification allows.
 const LONGEST_VALUE: usize = 1024;
 /// Names and not the rules themselves, because stored findings outlive the catalog.
-const RULES_ABOUT_UNREAD_FILES: [&str; 5] = [
+const RULES_ABOUT_UNREAD_FILES: [&str; 6] = [
     "bundled-executable",
     "internal-error",
     "not-screened",
+    "not-utf8",
     "unreadable-file",
     "unreadable-package",
 ];

@@ -37,7 +37,7 @@ pub(crate) struct Document<'a> {
 /// The language for a file's extension or a fence's label.
 fn language_of(label: &str) -> Option<Language> {
     const LANGUAGES: &[(Words, Language)] = &[
-        (Words("sh|bash|zsh|ksh|fish|shell|command|shellscript|bats"), Language::Shell),
+        (Words("sh|bash|zsh|ksh|dash|ash|fish|shell|command|shellscript|bats"), Language::Shell),
         (Words("ps1|psm1|ps|pwsh|powershell|bat|batch|cmd"), Language::Windows),
         (Words("py|pyw|python|python3|rb|ruby|pl|perl|r"), Language::Script(Dialect::Python)),
         (
@@ -61,18 +61,56 @@ fn language_of(label: &str) -> Option<Language> {
 
 /// The language of a file. Its `#!` line counts for more than its name.
 pub(crate) fn file_language(name: &str, text: &str) -> Language {
-    let first_line =
-        clip(text.trim_start_matches('\u{feff}'), 80).lines().next().unwrap_or_default();
-    let extension = base_name(name).rsplit('.').next().unwrap_or_default();
-    let by_name = language_of(extension);
-    let Some(line) =
-        first_line.strip_prefix("#!").filter(|_| !extension.eq_ignore_ascii_case("md"))
-    else {
-        return by_name.unwrap_or(Language::Prose);
-    };
-    let by_program =
-        line.split(' ').filter_map(|word| language_of(&crate::shell::program_name(word)));
-    by_program.chain(by_name).find(|it| *it != Language::Data).unwrap_or(Language::Shell)
+    let by_name = language_of(extension(name));
+    let Some(program) = interpreter(name, text) else { return by_name.unwrap_or(Language::Prose) };
+    language_run_by(&program)
+        .or(by_name.filter(|it| *it != Language::Data))
+        .unwrap_or(Language::Shell)
+}
+
+/// What a file is, such as "a notebook", if it is code that no reader here understands.
+pub fn unread_language(name: &str, text: &str) -> Option<String> {
+    const ENDINGS: Words = Words(
+        "lua|tcl|awk|nu|jl|ex|exs|erl|hs|clj|el|lisp|zig|nim|vbs|vbe|wsf|hta|ahk|applescript|csh|\
+         tcsh|xsh|gd",
+    );
+    if let Some(program) = interpreter(name, text) {
+        let is_unknown = language_run_by(&program).is_none();
+        return is_unknown.then(|| format!("a script for `{}`", clip(&program, 32)));
+    }
+    let ending = clip(extension(name), 16).to_ascii_lowercase();
+    match ending.as_str() {
+        "ipynb" => Some("a notebook".into()),
+        _ if ENDINGS.has(&ending) && base_name(name).contains('.') => {
+            Some(format!("a `.{ending}` script"))
+        }
+        _ => None,
+    }
+}
+
+fn extension(name: &str) -> &str {
+    base_name(name).rsplit('.').next().unwrap_or_default()
+}
+
+/// The program of the `#!` line: `uv` for `#!/usr/bin/env -S uv run --script`.
+fn interpreter(name: &str, text: &str) -> Option<String> {
+    let line = clip(text.trim_start_matches('\u{feff}').strip_prefix("#!")?, 256).lines().next()?;
+    // Rust's `#![allow(..)]` names no program.
+    if line.starts_with('[') || extension(name).eq_ignore_ascii_case("md") {
+        return None;
+    }
+    let words =
+        line.split_whitespace().filter(|word| !word.starts_with('-') && !word.contains('='));
+    let mut programs = words.map(crate::shell::program_name);
+    programs.find(|program| !Words("env|npx|bunx|busybox").has(program))
+}
+
+fn language_run_by(program: &str) -> Option<Language> {
+    match program {
+        "bun" | "deno" | "nodejs" | "ts-node" | "zx" => language_of("js"),
+        "uv" | "uvx" | "pipx" | "pypy" | "pypy3" | "rscript" => language_of("py"),
+        _ => language_of(program).filter(|it| *it != Language::Data),
+    }
 }
 
 impl<'a> Document<'a> {

@@ -32,6 +32,7 @@ use skillsift_syntax::{LazyMarkdown, Span, without_lone_returns};
 
 pub use behaviour::{Behaviour, Kind, Level, Screened};
 pub use combine::combine;
+pub use document::unread_language;
 use document::{Document, Language, file_language};
 pub use profile::{Effect, Profile};
 use skillsift_secrets::{self as secrets, mask_secrets};

@@ -141,6 +141,16 @@ fn entries_behind_the_end_of_a_tarball_are_read() {
 }
 
 #[test]
+fn zeros_after_a_tarball_are_padding_and_hide_nothing() {
+    let first = gzip(&tar(&[(Regular, "notes/SKILL.md", &plain("notes"))])[..]);
+    let padded = [first, vec![0; 20_000]].concat();
+    assert_eq!(review_archive("a.tgz", &padded).1["verdict"], "no-findings");
+    let second = gzip(&tar(&[(Regular, "notes/run.sh", PAYLOAD)])[..]);
+    assert_eq!(review_archive("a.tgz", &[&*padded, &second].concat()).1["verdict"], "critical");
+    assert_eq!(review_archive("a.tgz", &[&*padded, b"x"].concat()).1["verdict"], "incomplete");
+}
+
+#[test]
 fn a_damaged_archive_is_incomplete_and_has_no_digest() {
     let whole = gzip(&tar(&[(Regular, "notes/SKILL.md", &plain("notes"))])[..]);
     for (name, bytes) in [("a.zip", &b"not a zip"[..]), ("a.skill", b""), ("a.tgz", &whole[..60])] {

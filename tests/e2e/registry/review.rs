@@ -104,6 +104,42 @@ fn code_that_cannot_be_screened_fails_and_a_picture_does_not() {
     }
 }
 
+#[test]
+fn what_was_not_read_as_what_it_is_leaves_the_review_incomplete() {
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let stored_zip = [b"PK\x03\x04\x14\0\0\0", "Plain text.\n".repeat(300).as_bytes()].concat();
+    for (name, bytes) in [
+        ("run", b"#!/usr/bin/env tclsh\nputs hello\n".to_vec()),
+        ("run.sh", b"#!/usr/bin/lua\nprint(1)\n".to_vec()),
+        ("plot.ipynb", br#"{"cells": []}"#.to_vec()),
+        ("task.yaml", b"# \xd5\xe2\xca\xc7\xd2\xbb\xb8\xf6\nrun: ls\n".to_vec()),
+        ("notes", b"caf\xe9\n".to_vec()),
+        ("a.ps1", utf16("Get-Date")),
+        ("guide", utf16("Sort the entries.")),
+        ("guide.md", utf16("\u{feff}Sort the entries.")),
+        ("tools.zip", stored_zip),
+        ("large.json", vec![b' '; 5 << 20]),
+        ("SKILL.md", [plain("notes").as_bytes(), b"caf\xe9"].concat()),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("notes/SKILL.md", plain("notes")).write(&format!("notes/{name}"), bytes);
+        let (code, review) = review(&sandbox, &["notes"]);
+        assert_eq!((code, review["verdict"].as_str().unwrap()), (1, "incomplete"), "{name}");
+        assert_eq!(each(&review["not_screened"], "path"), [format!("notes/{name}")]);
+    }
+}
+
+#[test]
+fn gits_sample_hooks_give_no_effects_but_are_screened() {
+    let sandbox = Sandbox::new();
+    let sample = "notes/.git/hooks/pre-push.sample";
+    sandbox.write("notes/SKILL.md", plain("notes"));
+    sandbox.write(sample, "#!/bin/sh\ngit rev-list HEAD > /tmp/list\n");
+    assert_eq!(review(&sandbox, &["notes"]).1["effects"], json!([]));
+    sandbox.write(sample, format!("#!/bin/sh\n{PAYLOAD}\n"));
+    assert_eq!(review(&sandbox, &["notes"]).1["verdict"], "critical");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_out_of_the_package_is_reported_and_not_read() {

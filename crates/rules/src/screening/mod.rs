@@ -3,6 +3,7 @@
 mod at_load;
 mod behaviours;
 mod blanket_shell;
+mod content;
 mod coverage;
 mod links;
 mod memo;
@@ -14,9 +15,11 @@ use skillsift_hosts::Format;
 use skillsift_screen::{LoadCommand, Screened, Source};
 use skillsift_syntax::Frontmatter;
 
+use content::Gap;
+pub use content::{Content, is_finder_file};
 pub use coverage::{BUNDLED_EXECUTABLE, NOT_SCREENED};
 use memo::Memo;
-use skillsift_model::{File, Location, MAX_FILE_BYTES, Tree, decode, path};
+use skillsift_model::{File, Location, MAX_FILE_BYTES, Tree, path};
 
 use crate::{Context, NotScreened, Profile, Rule};
 
@@ -52,6 +55,7 @@ pub(super) struct Screening {
     files: Vec<(Arc<str>, Screened)>,
     locations: Vec<Location>,
     profile: Profile,
+    gaps: Vec<(String, Gap)>,
     infers_effects: bool,
     folder: String,
     memo: Option<Memo>,
@@ -82,7 +86,7 @@ impl Screening {
         match tree.source().read(path, MAX_FILE_BYTES) {
             Ok(bytes) if bytes.is_empty() => {}
             Ok(bytes) => self.bundled_file(path, &bytes, also),
-            Err(error) => self.profile.not_screened.push(coverage::unread(path, error.kind())),
+            Err(error) => self.gaps.push((path.to_owned(), Gap::Unread(error.kind()))),
         }
     }
 
@@ -101,24 +105,15 @@ impl Screening {
         for part in parts.collect::<Vec<_>>() {
             self.files.extend(part.files);
             self.locations.extend(part.locations);
-            self.profile.not_screened.extend(part.profile.not_screened);
+            self.gaps.extend(part.gaps);
         }
     }
 
     fn bundled_file(&mut self, path: &str, bytes: &[u8], also: impl FnOnce(&File<'_>)) {
         let name = path::below(path, &self.folder).unwrap_or(path::name(path));
-        // Windows PowerShell saves scripts as UTF-16, and runs them so.
-        if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-            return self.screen_as(
-                name,
-                &File::new(path, &encoding_rs::UTF_8.decode(bytes).0, 0),
-                &[],
-            );
-        }
-        if let Some(opaque) = coverage::opaque(path, bytes) {
-            return self.profile.not_screened.push(opaque);
-        }
-        let text = decode(bytes).text;
+        let Content { text, gap } = Content::of(path, bytes);
+        self.gaps.extend(gap.map(|gap| (path.to_owned(), gap)));
+        let Some(text) = text else { return };
         let is_markdown = path::extension(path).is_some_and(|it| it.eq_ignore_ascii_case("md"));
         let block = is_markdown.then(|| Frontmatter::parse(&text)).flatten();
         let file = File::new(path, &text, block.map_or(0, |block| block.body_start));
@@ -136,7 +131,7 @@ impl Screening {
         also: impl FnOnce(&mut Context<'_>, &Profile),
     ) {
         links::check(cx, &mut self);
-        coverage::report(cx, &mut self.profile.not_screened);
+        self.profile.not_screened = coverage::report(cx, self.gaps);
 
         let mut files: Vec<_> = self.files.iter_mut().map(|(path, file)| (&**path, file)).collect();
         skillsift_screen::combine(&mut files);
@@ -165,7 +160,9 @@ impl Screening {
             self.locations.extend(screened.behaviours.iter().map(|it| file.locate(it.span)));
             self.files.push((file.path.clone(), screened));
         }
-        if self.infers_effects {
+        // Git puts sample hooks in every clone, and runs none of them.
+        let is_inert = name.ends_with(".sample") && file.path.contains("/.git/hooks/");
+        if self.infers_effects && !is_inert {
             let known: Vec<_> = self.profile.effects.iter().map(|(effect, _)| *effect).collect();
             let profile = || skillsift_screen::profile(&source, &known);
             let input = (name, file.text, &known);

@@ -1,0 +1,156 @@
+//! What a bundled file's bytes are, and how much of them screening can read.
+
+use std::borrow::Cow;
+use std::io::ErrorKind;
+
+use encoding_rs::{Encoding, UTF_8};
+use skillsift_model::{MAX_FILE_BYTES, decode, path};
+
+/// A file as screening gets it.
+pub struct Content<'a> {
+    /// What there is to screen. Findings are placed in this text.
+    pub text: Option<Cow<'a, str>>,
+    pub(super) gap: Option<Gap>,
+}
+
+/// Why screening did not read a file as what it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Gap {
+    Program,
+    Archive,
+    /// A picture, a font, a database or the like.
+    Data,
+    NotUtf8,
+    /// Code of this kind, which was screened as plain text.
+    Language(String),
+    Unread(ErrorKind),
+    Special,
+    Misnamed,
+}
+
+const PROGRAM_STARTS: [&[u8]; 8] = [
+    b"\x7FELF",
+    b"MZ",
+    b"\xCF\xFA\xED\xFE",
+    b"\xCE\xFA\xED\xFE",
+    b"\xFE\xED\xFA",
+    b"\xCA\xFE\xBA\xBE",
+    b"\0asm",
+    b"dex\n",
+];
+const PROGRAM_ENDINGS: &str = "pyc jar msi dmg pkg deb rpm scpt";
+const ARCHIVE_STARTS: [&[u8]; 7] =
+    [b"PK\x03\x04", b"\x1F\x8B", b"7z\xBC\xAF", b"Rar!", b"\xFD7zXZ", b"BZh", b"\x28\xB5\x2F\xFD"];
+/// Documents and arrays that are zip files inside.
+const DOCUMENT_ENDINGS: &str = "docx xlsx pptx dotx xltx potx odt ods odp epub npz";
+const MEDIA_ENDINGS: &str = "png jpg jpeg gif webp pdf ttf otf woff woff2 mp3 mp4 wav mov";
+const TEXT_ENDINGS: &str = "md mdc mdx txt json jsonc yaml yml toml xml ini cfg conf csv tsv html";
+
+impl<'a> Content<'a> {
+    /// No encoding is guessed: what is not UTF-8 is screened as far as it reads, and has a gap.
+    pub fn of(path: &str, bytes: &'a [u8]) -> Self {
+        if is_finder_file(path, bytes) {
+            // Extended attributes can hold any text, so the printable part is screened.
+            let printable =
+                |&byte: &u8| if matches!(byte, b' '..=b'~') { byte.into() } else { '\n' };
+            return Self { text: Some(bytes.iter().map(printable).collect()), gap: None };
+        }
+        if Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8) {
+            // Windows PowerShell saves scripts as UTF-16 with this mark, and runs them so.
+            let gap = (!has_ending(path, "ps1 psm1 psd1")).then_some(Gap::NotUtf8);
+            return Self { text: Some(UTF_8.decode(bytes).0), gap };
+        }
+        // Most binary files show it at once, and need not be decoded.
+        let start = &bytes[..bytes.len().min(2048)];
+        let claims_text = || has_ending(path, TEXT_ENDINGS) || is_script(path, &decode(start).text);
+        if is_binary(start) && !claims_text() {
+            return Self { text: None, gap: Some(packed(path, bytes).unwrap_or(Gap::Data)) };
+        }
+        let decoded = decode(bytes);
+        let gap = if decoded.damaged || memchr::memchr(0, bytes).is_some() {
+            Some(packed(path, bytes).unwrap_or(Gap::NotUtf8))
+        } else {
+            skillsift_screen::unread_language(path, &decoded.text).map(Gap::Language)
+        };
+        let is_opaque = gap == Some(Gap::Data)
+            || matches!(gap, Some(Gap::Program | Gap::Archive)) && is_binary(start);
+        Self { text: (!is_opaque).then_some(decoded.text), gap }
+    }
+}
+
+/// Whether this is a `._name` file, in which macOS keeps the attributes of `name`.
+pub fn is_finder_file(path: &str, bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\0\x05\x16\x07") && path::name(path).starts_with("._")
+}
+
+/// Text in any encoding has few control bytes. Zeros count for nothing, since UTF-16 is half zeros.
+fn is_binary(start: &[u8]) -> bool {
+    let is_control = |byte: &&u8| matches!(byte, 1..=8 | 14..=26 | 28..=31 | 127);
+    let controls = start.iter().filter(is_control).count();
+    controls > 0 && controls * 25 > start.iter().filter(|&&byte| byte != 0).count()
+}
+
+/// The format of a file that is not plain text, where its first bytes or its name give it.
+fn packed(path: &str, bytes: &[u8]) -> Option<Gap> {
+    let starts_with = |starts: &[&[u8]]| starts.iter().any(|start| bytes.starts_with(start));
+    if starts_with(&PROGRAM_STARTS) || has_ending(path, PROGRAM_ENDINGS) {
+        Some(Gap::Program)
+    } else if starts_with(&ARCHIVE_STARTS) || bytes.get(257..262) == Some(b"ustar") {
+        Some(if has_ending(path, DOCUMENT_ENDINGS) { Gap::Data } else { Gap::Archive })
+    } else {
+        // A PDF opens with text, and a small picture or Git object may lack control bytes.
+        let starts: [&[u8]; 8] =
+            [b"%PDF", b"\x89PNG", b"\xFF\xD8\xFF", b"GIF8", b"RIFF", b"ID3", b"\x93NUMPY", b"SQLite"];
+        let is_git_object = bytes.starts_with(b"x") && path.contains("/.git/objects/");
+        let claims_text = has_ending(path, TEXT_ENDINGS) || is_script(path, "");
+        ((starts_with(&starts) || is_git_object) && !claims_text).then_some(Gap::Data)
+    }
+}
+
+fn is_script(path: &str, start: &str) -> bool {
+    skillsift_screen::is_script(path, start)
+        || skillsift_screen::unread_language(path, start).is_some()
+}
+
+fn has_ending(path: &str, endings: &str) -> bool {
+    path::extension(path)
+        .is_some_and(|found| endings.split(' ').any(|it| it.eq_ignore_ascii_case(found)))
+}
+
+impl Gap {
+    /// What follows "it is".
+    pub(super) fn reason(&self) -> String {
+        match self {
+            Self::Program => "a compiled program".into(),
+            Self::Archive => "an archive".into(),
+            Self::Data => "binary data".into(),
+            Self::NotUtf8 => "not UTF-8 text".into(),
+            Self::Language(kind) => format!("{kind}, which screening reads only as plain text"),
+            Self::Unread(ErrorKind::FileTooLarge) => {
+                format!("over the limit of {} MiB", MAX_FILE_BYTES >> 20)
+            }
+            Self::Unread(error) => format!("unreadable ({error})"),
+            Self::Special => "a pipe, a socket or a device".into(),
+            Self::Misnamed => "named with bytes that are not UTF-8".into(),
+        }
+    }
+
+    /// Whether the file at `path` may hold code or instructions, as a picture does not.
+    pub(super) fn may_run(&self, path: &str) -> bool {
+        match self {
+            Self::Data => false,
+            Self::Unread(_) => !has_ending(path, MEDIA_ENDINGS) && !path.contains("/.git/objects/"),
+            _ => true,
+        }
+    }
+
+    /// Whether the file's own author has nothing to put right: a Lua script, a large table.
+    pub(super) fn is_ordinary(&self, path: &str) -> bool {
+        match self {
+            Self::Language(_) => true,
+            Self::NotUtf8 => !is_script(path, "") && !has_ending(path, "md"),
+            Self::Unread(_) => has_ending(path, "csv json xml"),
+            _ => false,
+        }
+    }
+}
