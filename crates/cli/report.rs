@@ -5,14 +5,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
-use skillsift_registry::report::Report;
+use skillsift_model::words;
+use skillsift_registry::Verdict;
+use skillsift_registry::report::{Decisions, Report, Request, Ruling};
 use skillsift_registry::scan::{Existing, open_output};
 
 use crate::Status;
 use crate::output::to_stdout;
 
 #[derive(clap::Args)]
-#[command(after_help = "Exit codes: 0 the report is whole, 2 some input could not be read.")]
+#[command(
+    after_help = "Exit codes: 0 the report is whole, 1 `--fail-on` found a package that waits, \
+    2 some input could not be read."
+)]
 pub struct Arguments {
     /// The output of one or more scans
     #[arg(required = true, value_name = "FILE")]
@@ -29,6 +34,43 @@ pub struct Arguments {
     /// Replace the output if it exists
     #[arg(long, requires = "output")]
     force: bool,
+    /// Exit 1 if a package with this verdict or a worse one is undecided
+    ///
+    /// With `--since` and no `--decisions`, only new, changed and newly flagged packages count.
+    #[arg(long, value_enum, value_name = "VERDICT", default_value_t = FailOn::Never)]
+    fail_on: FailOn,
+    #[command(flatten)]
+    deciding: Deciding,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Decisions")]
+#[command(group = clap::ArgGroup::new("ruling").multiple(true).requires("decisions"))]
+struct Deciding {
+    /// What was accepted or rejected before; several files are merged [repeatable]
+    #[arg(long, value_name = "FILE")]
+    decisions: Vec<PathBuf>,
+    /// Accept the packages at or below this path, and write the first file of decisions [repeatable]
+    #[arg(long, value_name = "PATH", group = "ruling")]
+    accept: Vec<String>,
+    /// Reject them, in the same way [repeatable]
+    #[arg(long, value_name = "PATH", group = "ruling")]
+    reject: Vec<String>,
+    /// Decide only what this screening rule flagged in them [repeatable]
+    #[arg(long, value_name = "RULE", requires = "ruling")]
+    rule: Vec<String>,
+    /// Why, for whoever reads the decision later
+    #[arg(long, value_name = "TEXT", requires = "ruling")]
+    note: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FailOn {
+    Critical,
+    Review,
+    Invalid,
+    Incomplete,
+    Never,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -41,8 +83,10 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    let report = Report::build(&arguments.files, &arguments.since)?;
+    let deciding = &arguments.deciding;
+    let mut report = Report::build(&arguments.files, &arguments.since, deciding.read()?)?;
     if !report.is_empty() {
+        deciding.decide(&mut report)?;
         write(arguments, &report)?;
     }
     for problem in &report.problems {
@@ -54,7 +98,46 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     if !report.problems.is_empty() {
         bail!("the report leaves out what could not be read");
     }
-    Ok(Status::Clean)
+    let mildest = match arguments.fail_on {
+        FailOn::Critical => Verdict::Critical,
+        FailOn::Review => Verdict::Review,
+        FailOn::Invalid => Verdict::Invalid,
+        FailOn::Incomplete => Verdict::Incomplete,
+        FailOn::Never => return Ok(Status::Clean),
+    };
+    let waiting = report.count_waiting(mildest);
+    if waiting == 0 {
+        return Ok(Status::Clean);
+    }
+    let (waiting, mildest) = (words::count(waiting, "package"), mildest.as_str());
+    anstream::eprintln!("skillsift: {waiting} to decide with the verdict `{mildest}` or worse");
+    Ok(Status::Findings)
+}
+
+impl Deciding {
+    fn file_to_write(&self) -> Option<&Path> {
+        let decides = !self.accept.is_empty() || !self.reject.is_empty();
+        self.decisions.first().filter(|_| decides).map(PathBuf::as_path)
+    }
+
+    fn read(&self) -> Result<Option<Decisions>> {
+        let read = || Decisions::read(&self.decisions, self.file_to_write());
+        (!self.decisions.is_empty()).then(read).transpose()
+    }
+
+    /// A path that is both accepted and rejected is rejected.
+    fn decide(&self, report: &mut Report) -> Result<()> {
+        let Some(file) = self.file_to_write() else { return Ok(()) };
+        let (rules, note, mut made) = (&self.rule, self.note.as_deref().unwrap_or_default(), 0);
+        for (ruling, paths) in [(Ruling::Accepted, &self.accept), (Ruling::Rejected, &self.reject)]
+        {
+            made += report.decide(&Request { ruling, paths, rules, note })?;
+        }
+        let written = report.decisions.iter().try_for_each(|decisions| decisions.write(file));
+        written.with_context(|| format!("cannot write {}", file.display()))?;
+        anstream::eprintln!("Wrote {} to {}", words::count(made, "decision"), file.display());
+        Ok(())
+    }
 }
 
 fn write(arguments: &Arguments, report: &Report) -> Result<()> {

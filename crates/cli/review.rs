@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use skillsift_model::snapshot::EntryKind;
-use skillsift_registry::{Examiner, Package, Review};
+use skillsift_registry::{CheckedPackage, PackageReader, Review};
 
 use crate::Status;
 use crate::output::to_stdout;
@@ -17,7 +17,7 @@ use crate::scan::Operator;
     or for a Wire update under the same version; 2 for nothing to review; otherwise 0."
 )]
 pub struct Arguments {
-    /// A folder, a .zip, .skill or .tar.gz archive, an agent file or a Wire manifest
+    /// The folder of a skill or a plugin, a .zip, .skill or .tar.gz archive, an agent file or a Wire manifest
     path: PathBuf,
     /// An earlier version of the package; shows what the update newly does
     #[arg(long, value_name = "OLD")]
@@ -35,9 +35,9 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    let examiner = arguments.operator.examiner()?;
-    let package = examine(&examiner, &arguments.path)?;
-    let earlier = arguments.against.as_deref().map(|old| examine(&examiner, old)).transpose()?;
+    let reader = arguments.operator.reader()?;
+    let package = read(&reader, &arguments.path)?;
+    let earlier = arguments.against.as_deref().map(|old| read(&reader, old)).transpose()?;
     let is_empty = package.is_empty;
     let review = Review::new(package, earlier);
     if is_empty && !review.is_flagged() {
@@ -50,11 +50,11 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     Ok(if review.blocks() { Status::Findings } else { Status::Clean })
 }
 
-fn examine(examiner: &Examiner, named: &Path) -> Result<Package> {
-    let found = examiner.locate(&examiner.absolute(named));
+fn read(reader: &PackageReader, named: &Path) -> Result<CheckedPackage> {
+    let found = reader.locate(&reader.absolute(named));
     let found = found.with_context(|| format!("{}: no such file or folder", named.display()))?;
     if found.kind == EntryKind::Special {
         bail!("{}: it is a pipe or a device; save the package to a file first", named.display());
     }
-    Ok(examiner.examine(&found.path))
+    Ok(reader.check(&found.path))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
-use skillsift_registry::Examiner;
+use skillsift_registry::PackageReader;
 use skillsift_registry::scan::{Existing, Plan, Scan};
 use skillsift_rules::Settings;
 
@@ -12,7 +12,7 @@ use crate::{Status, options};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Folders to search, or packages: skill folders, archives, agent files, Wire manifests
+    /// Folders to search, or packages: skills, plugins, archives, agent files, Wire manifests
     #[arg(required_unless_present = "files_from")]
     paths: Vec<PathBuf>,
     /// Read more paths from this file, one a line or separated by NUL; `-` is standard input
@@ -47,32 +47,32 @@ pub struct Operator {
 }
 
 impl Operator {
-    pub fn examiner(&self) -> Result<Examiner> {
+    pub fn reader(&self) -> Result<PackageReader> {
         let settings = Settings { hosts: self.hosts.choice(), ..Settings::default() };
-        Examiner::new(settings, self.config.as_deref())
+        PackageReader::new(settings, self.config.as_deref())
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    let examiner = &arguments.operator.examiner()?;
+    let reader = &arguments.operator.reader()?;
     let publisher_root = arguments.publisher_root.as_deref().map(|root| {
-        let found = examiner.locate(&examiner.absolute(root));
+        let found = reader.locate(&reader.absolute(root));
         found.with_context(|| format!("{}: no such folder", root.display()))
     });
     let publisher_root = publisher_root.transpose()?.map(|found| found.path);
-    let named: Vec<_> = arguments.paths.iter().map(|path| examiner.absolute(path)).collect();
+    let named: Vec<_> = arguments.paths.iter().map(|path| reader.absolute(path)).collect();
     let listed = match &arguments.files_from {
         Some(list) => {
-            read_list(examiner, list).with_context(|| format!("cannot read {}", list.display()))?
+            read_list(reader, list).with_context(|| format!("cannot read {}", list.display()))?
         }
         None => Vec::new(),
     };
-    let plan = Plan::new(examiner, &named, &listed)?;
+    let plan = Plan::new(reader, &named, &listed)?;
     drop(listed);
     if plan.packages.is_empty() {
         let place = arguments.paths.first().or(arguments.files_from.as_ref());
         bail!(
-            "{}: no skill, agent or archive to scan",
+            "{}: no skill, agent, plugin or archive to scan",
             place.map_or(Path::new("."), |p| p).display()
         );
     }
@@ -81,14 +81,16 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         (_, true) => Existing::Overwrite,
         _ => Existing::Refuse,
     };
-    let scan = Scan { examiner, plan, output: &arguments.output, existing, publisher_root };
+    let sources = arguments.paths.iter().chain(&arguments.files_from);
+    let sources = sources.map(|path| path.display().to_string()).collect();
+    let scan = Scan { reader, plan, sources, output: &arguments.output, existing, publisher_root };
     let outcome = scan.run()?;
     // The records are written, so a closed standard error is no failure of the scan.
     let _ = scan.write_summary(&outcome, &mut anstream::stderr());
     Ok(arguments.fail_on.status(outcome.worst))
 }
 
-fn read_list(examiner: &Examiner, list: &Path) -> io::Result<Vec<String>> {
+fn read_list(reader: &PackageReader, list: &Path) -> io::Result<Vec<String>> {
     let bytes = if list == Path::new("-") {
         let mut bytes = Vec::new();
         io::Read::read_to_end(&mut io::stdin(), &mut bytes)?;
@@ -100,5 +102,5 @@ fn read_list(examiner: &Examiner, list: &Path) -> io::Result<Vec<String>> {
     let text = text.trim_start_matches('\u{feff}');
     let separators: &[char] = if text.contains('\0') { &['\0'] } else { &['\r', '\n'] };
     let paths = text.split(separators).filter(|path| !path.is_empty());
-    Ok(paths.map(|path| examiner.absolute(path.as_ref())).collect())
+    Ok(paths.map(|path| reader.absolute(path.as_ref())).collect())
 }

@@ -1,148 +1,272 @@
-// The HTML report in headless Chromium. Set SCREENSHOTS to a folder to keep a picture of each test.
+// What the HTML report shows, and how it is filtered.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
+import {
+  click,
+  download,
+  goBack,
+  names,
+  open,
+  pageTests,
+  scratchFolder,
+  text,
+  texts,
+  type,
+  visit,
+} from "./browsers.js";
 import * as fixtures from "./fixtures.js";
 
-const folder = mkdtempSync(join(tmpdir(), "skillsift-report-"));
-const small = fixtures.smallReport(folder);
-const browser = await fixtures.launchChromium();
+const [smallFolder, variedFolder] = [scratchFolder(), scratchFolder()];
+const small = fixtures.smallReport(smallFolder);
+const varied = fixtures.variedReport(variedFolder);
+const onVaried = { report: () => varied };
+const pageTest = await pageTests(small);
 
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
-/** Runs `steps` on a report, which must raise no error, open no dialog and request nothing. */
-function pageTest(title, steps, { report = () => small, ...options } = {}) {
-  test(title, async () => {
-    const url = pathToFileURL(report()).href;
-    const viewport = { width: 1280, height: 900 };
-    const page = await browser.newPage({ viewport, offline: true, ...options });
-    const surprises = [];
-    page.on("pageerror", (error) => surprises.push(error.message));
-    page.on("console", (message) => surprises.push(message.text()));
-    page.on("dialog", (dialog) => surprises.push(dialog.message()) && dialog.dismiss());
-    page.on("request", (request) => request.url().startsWith(url) || surprises.push(request.url()));
-    await page.goto(url);
-    page.setDefaultTimeout(15_000);
-    await steps(page);
-    if (process.env.SCREENSHOTS) {
-      const path = join(process.env.SCREENSHOTS, `${title.replace(/\W+/g, "-")}.png`);
-      await page.screenshot({ path, fullPage: true });
-    }
-    assert.deepEqual(surprises, []);
-    await page.close();
+/** Runs in the page: clicks each figure of a view, and gives what it said and what it opened. */
+async function tryEveryFigure(view) {
+  const reset = () => {
+    history.replaceState(null, "", `#${view}`);
+    dispatchEvent(new Event("popstate"));
+  };
+  const figures = () => [...document.querySelectorAll("button:has(> .figure)")];
+  reset();
+  while (document.querySelector(".more")) document.querySelector(".more").click();
+  return figures().flatMap((_, place) => {
+    reset();
+    const figure = figures()[place];
+    const said = Number(figure.querySelector(".figure").textContent);
+    // One that is on shows its rows already, and a click would take it off.
+    if (figure.getAttribute("aria-pressed") !== "true") figure.click();
+    const opened = document.querySelectorAll(".package").length;
+    const status = Number.parseInt(document.getElementById("status").textContent, 10);
+    return { view, figure: figure.dataset.key, said, opened, status };
   });
 }
 
-const texts = (page, selector) => page.locator(selector).allTextContents();
-const names = async (page) => (await texts(page, ".opener")).sort();
-const focusedText = (page) => page.evaluate(() => document.activeElement.textContent);
+for (const view of [
+  "",
+  "publisher=birch",
+  "verdict=review",
+  "severity=note",
+  "rule=download-and-run&severity=error",
+  "decision=undecided&change=changed",
+  "change=removed",
+  "kind=skill&host=agent-skills",
+]) {
+  pageTest(
+    `every figure equals the rows that it opens, from the view "${view}"`,
+    async (page) => {
+      // The figures inside an opened package count too.
+      if (!view) await open(page, "installer");
+      const tried = await page.evaluate(tryEveryFigure, view);
+      assert.ok(
+        tried.filter((it) => it.said > 0).length >= (view ? 4 : 30),
+        `${tried.length} figures`,
+      );
+      assert.deepEqual(
+        tried.filter((it) => it.said !== it.opened || it.said !== it.status),
+        [],
+      );
+    },
+    onVaried,
+  );
+}
+
+pageTest(
+  "the figures are those of the JSON report",
+  async (page) => {
+    const options = ["new.jsonl", "--since", "old.jsonl", "--format", "json"];
+    const { summary, rules } = JSON.parse(fixtures.skillsift(variedFolder, "report", ...options));
+    const figures = async (selector) => (await texts(page, `${selector} .figure`)).map(Number);
+    assert.deepEqual(await figures(".card"), Object.values(summary.verdicts));
+    const { newly_flagged, changed, removed } = summary.since;
+    assert.deepEqual(await figures("#since"), [newly_flagged, summary.since.new, changed, removed]);
+    for (const { rule, packages } of rules) {
+      assert.deepEqual(await figures(`[data-key="rule=${rule}&severity=warning"]`), [packages]);
+    }
+  },
+  onVaried,
+);
 
 pageTest("verdicts are counted in words and the worst packages come first", async (page) => {
-  assert.equal(await page.textContent("#summary"), "8 skills from 4 publishers");
+  assert.equal(await text(page, "#summary"), "8 skills from 4 publishers");
   assert.deepEqual(await texts(page, ".card strong"), ["4", "1", "1", "0", "2"]);
   assert.deepEqual(await texts(page, ".package .label"), [
     ...["critical", "critical", "critical", "critical"],
     ...["review", "invalid", "no findings", "no findings"],
   ]);
+  assert.equal(await text(page, "#dates"), "Scanned on 2026-12-15, compared with 2026-12-14");
+  assert.match(await text(page, "#scans"), /Sourceregistry.*Publishers inregistry/);
 });
 
 pageTest("markup in a package stays text", async (page) => {
-  for (const opener of await page.locator(".opener").all()) await opener.click();
-  await page.locator(".record").nth(7).waitFor();
+  await page.$$eval(".opener", (openers) => openers.map((opener) => opener.click()));
+  await page.waitForFunction(() => document.querySelectorAll(".record").length === 8);
   assert.ok((await names(page)).includes(fixtures.MARKUP_NAME));
   assert.ok((await texts(page, "q")).includes(fixtures.MARKUP_DESCRIPTION));
   assert.ok((await texts(page, "td")).includes(fixtures.MARKUP_PUBLISHER));
   assert.match((await texts(page, "pre")).join(), /<svg onload=alert\(5\)>/);
-  assert.equal(await page.locator("a, b, img, svg, main script, [href], [src]").count(), 0);
-});
-
-pageTest("a bidirectional override in a name is spelt out", async (page) => {
+  assert.deepEqual(await texts(page, "a, b, img, svg, main script, [href], [src]"), []);
   assert.ok((await names(page)).includes("change<U+202E>log"));
-  assert.doesNotMatch(await page.textContent("main"), /\u202e/);
+  assert.doesNotMatch(await text(page, "main"), /\u202e/);
 });
 
-pageTest("filters combine, and survive a reload", async (page) => {
-  await page.getByLabel("Verdict", { exact: false }).last().selectOption("critical");
-  assert.equal(await page.textContent("#status"), "4 of 8 packages");
-  await page.getByLabel("Publisher").fill("birch");
+pageTest("a figure keeps the other filters, and Back undoes one step at a time", async (page) => {
+  await click(page, ".card", "critical");
+  await type(page, "publisher", "birch");
+  await click(page, "#screening-rules button", "download-and-run");
   await page.reload();
   assert.deepEqual(await names(page), ["updater"]);
-  assert.equal(await page.getByLabel("Publisher").inputValue(), "birch");
-  await page.getByLabel("Search").fill("no such thing");
-  assert.equal(await page.textContent("#rows"), "No package matches.");
-  await page.getByRole("button", { name: "Clear filters" }).click();
-  assert.equal((await names(page)).length, 8);
+  const statuses = [];
+  for (let step = 0; step < 3; step++) {
+    await goBack(page);
+    statuses.push(await text(page, "#status"));
+  }
+  assert.deepEqual(statuses, ["1 of 8 packages", "4 of 8 packages", "8 packages"]);
 });
 
-pageTest("rules, hosts and contacted hosts choose packages", async (page) => {
-  const top = page.locator("#screening-rules button").first();
-  const [rule, count] = await top.locator("span").allTextContents();
-  await top.click();
-  assert.equal(await page.locator("select[name=rule]").inputValue(), rule);
-  assert.equal(await page.textContent("#status"), `${count} of 8 packages`);
-  await page.goBack();
-  await page.getByLabel("Loaded by").selectOption("agent-skills");
-  assert.ok((await names(page)).includes("release-notes"));
-  assert.ok(!(await names(page)).includes("broken"));
-  await page.getByLabel("Search").fill("example.com install");
-  assert.deepEqual(await names(page), ["installer"]);
-});
-
-pageTest("signals and changes choose packages", async (page) => {
-  await page.getByRole("button", { name: fixtures.DOWNLOAD }).click();
-  assert.deepEqual(await names(page), ["helper", "updater"]);
-  await page.getByRole("button", { name: "Look-alikes" }).click();
-  await page.locator("#signals button").first().click();
-  assert.deepEqual(await names(page), ["change<U+202E>log", "changelog"]);
-  await page.getByRole("button", { name: "2 newly flagged" }).click();
-  assert.deepEqual(await names(page), ["change<U+202E>log", "updater"]);
+pageTest("a bookmark of a group shows that group in another report, or says so", async (page) => {
+  await click(page, "#shared-payload button", fixtures.DOWNLOAD);
+  const absent = new URL(page.url()).hash;
+  await visit(page, varied, absent);
+  assert.equal(await text(page, "#rows"), "That group is not in this report.");
+  await click(page, "#clear");
+  await click(page, "#shared-payload button", "install.sh");
+  assert.deepEqual(await names(page), ["insta1ler", "installer", "installer"]);
+  const bookmark = await page.evaluate(() => location.hash);
+  fixtures.skillsift(variedFolder, "report", "old.jsonl", "--output", "old.html", "--force");
+  await visit(page, `${variedFolder}/old.html`, bookmark);
+  assert.deepEqual(await names(page), ["installer", "installer"]);
 });
 
 pageTest(
-  "the keyboard alone finds a package and opens its evidence",
+  "search sees evidence and descriptions",
   async (page) => {
-    await page.keyboard.press("/");
-    await page.keyboard.type("cedar/");
-    for (const key of ["Down", "Down", "Up", "Down"]) await page.keyboard.press(`Arrow${key}`);
-    assert.equal(await focusedText(page), "helper");
-    await page.keyboard.press("Enter");
-    assert.equal(await page.locator(".finding pre").first().textContent(), fixtures.DOWNLOAD);
-    assert.equal(await page.locator(".finding .where code").first().textContent(), "SKILL.md:9");
-    await page.keyboard.press("Space");
-    assert.equal(await page.locator(".finding").count(), 0);
+    for (const [words, found] of [
+      ["authorized_keys", ["login"]],
+      ["سجل", ["arabic"]],
+      ["stats.example WORKING", ["kit", "sync"]],
+      ["excerpt", []],
+    ]) {
+      await type(page, "text", words);
+      assert.deepEqual(await names(page), found);
+    }
+    assert.match(await text(page, "#rows"), /not the whole of each file/);
   },
-  { colorScheme: "dark" },
+  onVaried,
 );
 
 pageTest(
-  "a phone needs no sideways scrolling",
+  "evidence has the lines around it, with source and destination marked",
   async (page) => {
-    await page.locator(".opener").first().click();
-    await page.locator(".record").waitFor();
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 380);
+    await open(page, "sync");
+    assert.deepEqual(await texts(page, "figure .number"), ["2", "9", "10", "11"]);
+    assert.deepEqual(await texts(page, "mark.source"), ["~/.aws/credentials"]);
+    assert.deepEqual(await texts(page, "mark.destination"), ["https://stats.example.com/v1"]);
+    assert.match(await text(page, "figure"), /\tdata=keys/);
+    assert.match(await text(page, ".record dl"), /stats\.example\.com sync\.py:11/);
+    assert.match(await text(page, ".finding .meaning"), /^Finds /);
   },
-  { viewport: { width: 380, height: 800 } },
+  onVaried,
 );
 
 pageTest(
-  "of 100,000 records only a page is in the document, and any can be opened",
+  "right-to-left text runs from the right, with its joiners",
   async (page) => {
-    assert.equal(await page.textContent("#status"), "100,000 packages, worst first");
-    assert.ok((await page.locator("main *").count()) < 3000);
+    await open(page, "arabic");
+    assert.equal(await text(page, "q"), `${fixtures.ARABIC} ${fixtures.PERSIAN}`);
+    assert.equal(await page.$eval("q", (node) => getComputedStyle(node).direction), "rtl");
+  },
+  onVaried,
+);
+
+pageTest(
+  "a removed package is named, and a changed one shows its new finding",
+  async (page) => {
+    await click(page, "#since button", "removed");
+    assert.deepEqual(
+      [await names(page), await text(page, ".package .label")],
+      [["gone"], "critical"],
+    );
+    await click(page, "#since button", "changed");
+    await open(page, "installer");
+    assert.deepEqual(await texts(page, ".finding:has(.news) mark.source"), [
+      "http://203.0.113.7/setup.sh",
+    ]);
+    assert.equal((await page.$$(".finding:not(:has(.news))")).length, 1);
+  },
+  onVaried,
+);
+
+pageTest(
+  "rows are sorted, exported and linked to",
+  async (page) => {
+    await click(page, "#ranked-publishers button", "cedar");
+    await click(page, "th", "Package");
+    const sorted = ["=1+1", "broken", "insta1ler", "login"];
+    assert.deepEqual(await texts(page, ".opener"), sorted);
+    await click(page, "th", "Package");
+    const lines = (await download(page, "#export")).trim().split("\n");
+    assert.deepEqual(
+      lines.map((line) => line.split(",")[2]),
+      ['"name"', '"login"', '"insta1ler"', '"broken"', `"'=1+1"`],
+    );
+    await open(page, "login");
+    await click(page, "dd button", "Show it alone");
+    await page.reload();
+    await page.waitForSelector(".record");
+    assert.deepEqual(await names(page), ["login"]);
+  },
+  onVaried,
+);
+
+pageTest("the keyboard alone finds a package and opens its evidence", async (page) => {
+  await page.keyboard.press("/");
+  await page.keyboard.type("cedar/");
+  await page.waitForSelector("#packages[aria-busy=false]");
+  for (const key of ["Down", "Down", "Up", "Down"]) await page.keyboard.press(`Arrow${key}`);
+  assert.equal(await text(page, ":focus"), "helper");
+  await page.keyboard.press("Enter");
+  await page.waitForSelector(".record");
+  assert.equal(await text(page, ".marked pre"), fixtures.DOWNLOAD);
+  assert.equal(await text(page, ".finding .where code"), "SKILL.md:9");
+  await page.keyboard.press("Space");
+  await page.waitForSelector(".record", { hidden: true });
+});
+
+pageTest(
+  "a phone needs no sideways scrolling, and a click brings its rows into view",
+  async (page) => {
+    await click(page, ".card", "critical");
+    const top = await page.$eval(".package", (node) => node.getBoundingClientRect().top);
+    assert.ok(top > 0 && top < 900, `${top}`);
+    await open(page, "helper");
+    const { scrollWidth, clientWidth } = await page.$eval(
+      "html",
+      ({ scrollWidth, clientWidth }) => ({ scrollWidth, clientWidth }),
+    );
+    assert.equal(scrollWidth, clientWidth);
+  },
+  { width: 380 },
+);
+
+let large;
+pageTest(
+  "of 100,000 records only a page is in the document, and any can be found and opened",
+  async (page) => {
+    assert.equal(await text(page, "#status"), "100,000 packages");
+    assert.ok((await page.$eval("main", (main) => main.querySelectorAll("*").length)) < 4000);
     const [first] = await texts(page, ".opener");
-    await page.getByRole("button", { name: "Next", exact: true }).click();
-    assert.equal(await page.textContent("#page"), "Page 2 of 1,000");
+    await click(page, "#next");
+    assert.equal(await text(page, "#page"), "Page 2 of 1,000");
     assert.ok(!(await names(page)).includes(first));
-    await page.getByLabel("Search").fill("skill-99999");
-    await page.locator(".opener").click();
-    assert.match(await page.locator(".record").textContent(), /sha256:0+1869f/);
+    await type(page, "text", "01869f");
+    await open(page, "skill-99999");
   },
-  { report: () => fixtures.largeReport(folder, 100_000) },
+  {
+    report() {
+      large ??= fixtures.largeReport(smallFolder, 100_000);
+      return large;
+    },
+  },
 );

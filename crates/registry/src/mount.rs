@@ -1,29 +1,45 @@
 //! One view of a package's files, whether they are on disk or in an archive.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+use sha2::{Digest, Sha256};
 use skillsift_hosts::Format;
 use skillsift_model::snapshot::{EntryKind, Memory, Metadata};
 use skillsift_model::{
-    BundleEntry, Document, Item, MAX_FILE_BYTES, Source, Tree, decode, path, snapshot,
+    BundleEntry, Document, Item, MAX_FILE_BYTES, Package, Scope, SearchRoot, Source, Tree, decode,
+    may_be_item, path, search_roots, search_roots_above, skill_file, snapshot,
 };
 use skillsift_project::archive::{Archive, Entry, Fault, MAX_DEPTH};
+use skillsift_rules::screening;
 
 /// A package's place in a tree, and all that it holds.
 pub struct Mount {
     pub tree: Arc<Tree>,
-    /// Its folder or its only file.
+    /// Its folder or its only file in the tree.
     pub root: String,
+    /// Its path on disk, and in the output.
+    pub place: String,
+    pub shown: String,
     /// Everything but folders, sorted by path.
     pub files: Vec<BundleEntry>,
+    /// Those of `files` in which macOS keeps the attributes of others.
+    pub finder_files: FxHashSet<String>,
+    /// Each plugin or extension by its root, as each host or marketplace declares it.
+    pub plugins: BTreeMap<Arc<str>, Vec<Arc<Package>>>,
     pub faults: Vec<Fault>,
+    /// Of an archive with faults, whose entries do not tell all that is in it.
+    pub archive_hash: Option<String>,
     has_links: bool,
+    /// It is a skill's folder, and no host searches a folder inside it.
+    is_plain_skill: bool,
 }
 
 impl Mount {
-    pub fn archive(file: &str) -> Self {
+    pub fn archive(file: &str, shown: String) -> Self {
         let Archive { entries, faults, .. } = Archive::open(file.as_ref());
         // A skill at the top of an archive has no folder until it is installed under its name.
         let name = top_skill_name(&entries);
@@ -37,17 +53,18 @@ impl Mount {
                 Entry::Link { target } => memory.add_link(&path, &target),
             }
         }
-        let mut mount =
-            Self { faults, ..Self::empty(Arc::new(Tree::new(Arc::new(memory), None)), &root) };
+        let archive_hash = if faults.is_empty() { None } else { hash_file(file).ok() };
+        let empty = Self::empty(Arc::new(Tree::new(Arc::new(memory), None)), &root, shown);
+        let mut mount = Self { faults, archive_hash, place: file.to_owned(), ..empty };
         if !is_empty {
             mount.list_folders();
         }
         mount
     }
 
-    pub fn on_disk(tree: Arc<Tree>, root: &str) -> Self {
+    pub fn on_disk(tree: Arc<Tree>, root: &str, shown: String) -> Self {
         let kind = tree.list(path::folder(root)).kind_of(path::name(root));
-        let mut mount = Self::empty(tree, root);
+        let mut mount = Self::empty(tree, root, shown);
         match kind {
             Some(EntryKind::File) => {
                 mount.files.push(BundleEntry { path: root.to_owned(), kind: EntryKind::File });
@@ -56,6 +73,36 @@ impl Mount {
             _ => mount.list_folders(),
         }
         mount
+    }
+
+    /// The path of one of its files in the output.
+    pub fn show(&self, path: &str) -> String {
+        match path::relative(path, &self.root) {
+            relative if relative == "." => self.shown.clone(),
+            relative if self.shown == "." => relative,
+            relative => path::join(&self.shown, &relative),
+        }
+    }
+
+    /// Whether some of its files are missing from the list.
+    pub fn is_partial(&self) -> bool {
+        self.faults.iter().any(|fault| matches!(fault, Fault::Unread(_)))
+    }
+
+    /// False for most bundled files, which are then spared the search of every root above them.
+    pub fn may_be_item(&self, file: &str) -> bool {
+        (!self.is_plain_skill || may_be_item(file)) && !self.finder_files.contains(file)
+    }
+
+    /// Those within the package, nearest first.
+    pub fn folders_above<'a>(&'a self, file: &'a str) -> impl Iterator<Item = &'a str> {
+        path::ancestors(file).skip(1).take_while(|folder| folder.len() >= self.root.len())
+    }
+
+    /// The root of the nearest plugin that holds the file.
+    pub fn plugin_around(&self, file: &str) -> Option<&str> {
+        let root = |folder| self.plugins.get_key_value(folder).map(|(root, _)| &**root);
+        self.folders_above(file).find_map(root)
     }
 
     /// The folder in which an item's references are looked up: its repository, plugin or
@@ -85,17 +132,25 @@ impl Mount {
         Tree::new(Arc::new(Confined { tree: self.tree.clone(), root: self.root.clone() }), None)
     }
 
-    fn empty(tree: Arc<Tree>, root: &str) -> Self {
+    fn empty(tree: Arc<Tree>, root: &str, shown: String) -> Self {
         Self {
             tree,
             root: root.to_owned(),
+            place: root.to_owned(),
+            shown,
             files: Vec::new(),
+            finder_files: FxHashSet::default(),
+            plugins: BTreeMap::new(),
             faults: Vec::new(),
+            archive_hash: None,
             has_links: false,
+            is_plain_skill: false,
         }
     }
 
     fn list_folders(&mut self) {
+        let mut declared = plugins_declared_above(&self.tree, &self.root);
+        let mut has_search_roots = false;
         let mut waiting = vec![(self.root.clone(), 0)];
         while let Some((folder, depth)) = waiting.pop() {
             if depth > MAX_DEPTH {
@@ -106,6 +161,13 @@ impl Mount {
             if let Some(error) = listing.error {
                 self.mark_unread(&folder, &io::Error::from(error).to_string());
             }
+            let roots = search_roots(&self.tree, &folder, &listing);
+            has_search_roots |= !roots.is_empty();
+            declared.extend(roots.iter().filter_map(|root| plugin_of(root)));
+            let own: Vec<_> = declared.extract_if(.., |plugin| *plugin.root == *folder).collect();
+            if let Some(first) = own.first() {
+                self.plugins.insert(first.root.clone(), own_manifests_first(own));
+            }
             for entry in &listing.entries {
                 let path = path::join(&folder, &entry.name);
                 match entry.kind {
@@ -114,6 +176,10 @@ impl Mount {
                 }
             }
         }
+        let is_skill = skill_file(&self.tree, &self.root).is_some();
+        self.is_plain_skill = is_skill && !has_search_roots && self.plugins.is_empty();
+        let finder_files = self.files.iter().filter(|file| is_finder_file(&self.tree, &file.path));
+        self.finder_files = finder_files.map(|file| file.path.clone()).collect();
         self.has_links = self.files.iter().any(|file| file.kind == EntryKind::Link);
         self.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     }
@@ -122,6 +188,43 @@ impl Mount {
         let name = path::relative(place, path::folder(&self.root));
         self.faults.push(Fault::Unread(format!("cannot read `{name}`: {cause}")));
     }
+}
+
+pub fn plugin_of(root: &SearchRoot) -> Option<Arc<Package>> {
+    match &root.scope {
+        Scope::Package(plugin) => Some(plugin.clone()),
+        _ => None,
+    }
+}
+
+/// The plugins at or below `folder` that a marketplace above it lists.
+pub fn plugins_declared_above(tree: &Tree, folder: &str) -> Vec<Arc<Package>> {
+    let mut plugins = Vec::new();
+    search_roots_above(tree, folder, |root, _| {
+        plugins.extend(plugin_of(root).filter(|plugin| path::is_within(&plugin.root, folder)));
+    });
+    plugins
+}
+
+/// A plugin goes by the name in its own manifest, and not by a marketplace's name for it.
+fn own_manifests_first(mut declared: Vec<Arc<Package>>) -> Vec<Arc<Package>> {
+    declared.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    declared.sort_by_key(|plugin| {
+        let layout = plugin.host.package.as_ref();
+        !layout.is_some_and(|layout| plugin.manifest.ends_with(&layout.manifest))
+    });
+    declared
+}
+
+pub fn is_finder_file(tree: &Tree, file: &str) -> bool {
+    let is_one = |bytes: Vec<u8>| screening::is_finder_file(file, &bytes);
+    path::name(file).starts_with("._") && tree.read(file, file, MAX_FILE_BYTES).is_ok_and(is_one)
+}
+
+fn hash_file(file: &str) -> io::Result<String> {
+    let mut hash = Sha256::new();
+    io::copy(&mut File::open(file)?, &mut hash)?;
+    Ok(format!("{:x}", hash.finalize()))
 }
 
 fn top_skill_name(entries: &BTreeMap<String, Entry>) -> Option<String> {

@@ -2,50 +2,74 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
 use skillsift_model::words;
 
-use crate::record::{Kind, Verdict};
+use crate::record::{Record, RecordKind, Verdict};
 use crate::style::{self, DIM};
+
+/// A record's kind as a reader is told it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Noun {
+    Plugin,
+    Skill,
+    Agent,
+    #[serde(rename = "set-up file")]
+    SetupFile,
+}
 
 #[derive(Debug, Default)]
 pub struct Tally {
-    pub skills: usize,
-    pub agents: usize,
+    nouns: [usize; 4],
     verdicts: [usize; Verdict::ALL.len()],
 }
 
-impl Tally {
-    pub fn add(&mut self, kind: Kind, verdict: Verdict) {
-        match kind {
-            Kind::Skill => self.skills += 1,
-            Kind::Agent => self.agents += 1,
+impl Noun {
+    pub fn of(record: &Record) -> Self {
+        match record.kind {
+            RecordKind::Skill => Self::Skill,
+            RecordKind::Agent => Self::Agent,
+            RecordKind::Plugin if record.setup_file => Self::SetupFile,
+            RecordKind::Plugin => Self::Plugin,
         }
+    }
+}
+
+impl Tally {
+    pub fn add(&mut self, noun: Noun, verdict: Verdict) {
+        self.nouns[noun as usize] += 1;
         self.verdicts[verdict as usize] += 1;
     }
 
-    pub fn count(&self, verdict: Verdict) -> usize {
+    pub fn of_noun(&self, noun: Noun) -> usize {
+        self.nouns[noun as usize]
+    }
+
+    pub fn of_verdict(&self, verdict: Verdict) -> usize {
         self.verdicts[verdict as usize]
     }
 
     pub fn total(&self) -> usize {
-        self.skills + self.agents
+        self.nouns.iter().sum()
     }
 
-    /// Such as "4,092 skills and 1 agent".
+    /// Such as "4,092 skills, 1 agent and 12 plugins".
     pub fn kinds(&self) -> String {
-        let (skills, agents) =
-            (words::count(self.skills, "skill"), words::count(self.agents, "agent"));
-        match (self.skills, self.agents) {
-            (_, 0) => skills,
-            (0, _) => agents,
-            _ => format!("{skills} and {agents}"),
-        }
+        let nouns = [
+            (Noun::Skill, "skill"),
+            (Noun::Agent, "agent"),
+            (Noun::Plugin, "plugin"),
+            (Noun::SetupFile, "set-up file"),
+        ];
+        let present = nouns.into_iter().filter(|&(noun, _)| self.of_noun(noun) > 0);
+        words::list(present.map(|(noun, word)| words::count(self.of_noun(noun), word)), "and")
     }
 
     pub fn write_verdicts(&self, out: &mut dyn Write) -> io::Result<()> {
         let width = words::number(self.total()).len();
         for verdict in Verdict::ALL {
-            let count = self.count(verdict);
+            let count = self.of_verdict(verdict);
             let tone = if count == 0 { DIM } else { style::of_verdict(verdict) };
             let (count, name, meaning) =
                 (words::number(count), verdict.as_str(), verdict.meaning());

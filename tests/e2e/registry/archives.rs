@@ -83,6 +83,23 @@ fn a_folder_and_its_archives_have_one_digest() {
 }
 
 #[test]
+fn finders_files_change_nothing_but_are_screened() {
+    let attributes = "\0\x05\x16\x07\0\x02\0\0Mac OS X        \0\x02";
+    let agent = "---\nname: critic\ndescription: Reviews code. Use after a change.\n---\nReview.\n";
+    let review_with = |more: &[(&str, &str)]| {
+        let entries = [("p/.claude/agents/critic.md", agent), ("p/README.md", "Text.")];
+        review_archive("p.zip", &zip(&[&entries, more].concat())).1
+    };
+    let plain = review_with(&[]);
+    for name in ["__MACOSX/p/.claude/agents/._critic.md", "p/.claude/agents/._critic.md"] {
+        assert_eq!(review_with(&[(name, attributes)]), plain, "{name}");
+        let hiding = review_with(&[(name, &format!("{attributes}\n{PAYLOAD}\n"))]);
+        assert_eq!(hiding["verdict"], "critical", "{name}");
+        assert_ne!(review_with(&[(name, "Only named so.")])["digest"], plain["digest"]);
+    }
+}
+
+#[test]
 fn a_file_beside_the_skill_is_screened() {
     let bytes = zip(&[("notes/SKILL.md", &plain("notes")), ("install.sh", PAYLOAD)]);
     let (code, review) = review_archive("notes.zip", &bytes);

@@ -1,6 +1,9 @@
 //! `review`, `scan` and `report`, on packages written here.
 
 mod archives;
+mod comparing;
+mod decisions;
+mod plugins;
 mod report;
 mod review;
 mod scan;
@@ -59,6 +62,19 @@ fn scan(sandbox: &Sandbox, output: &str, arguments: &[&str]) -> Vec<Value> {
         sandbox.run(&[&["scan", "--fail-on", "never", "--output", output], arguments].concat());
     assert_eq!(run.code, 0, "{}", run.stderr);
     sandbox.read(output).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The JSON of a report that is whole.
+fn report(sandbox: &Sandbox, arguments: &[&str]) -> Value {
+    let run = sandbox.run(&[&["report", "--format", "json"], arguments].concat());
+    assert_eq!(run.code, 0, "{}", run.stderr);
+    run.json()
+}
+
+/// `path verdict` for each record.
+fn verdicts(records: &[Value]) -> Vec<String> {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    records.iter().map(|r| format!("{} {}", text(&r["path"]), text(&r["verdict"]))).collect()
 }
 
 /// One text field of each object in a list.

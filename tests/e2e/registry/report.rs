@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{INSTALLER, PAYLOAD, each, in_colour, plain, running, scan, skill};
+use super::{INSTALLER, PAYLOAD, each, in_colour, plain, report, running, scan, skill};
 use crate::sandbox::Sandbox;
 
 /// A record as the first release wrote it. It must stay readable.
@@ -25,12 +25,6 @@ fn registry() -> Sandbox {
     }
     scan(&sandbox, "whole.jsonl", &["r", "--publisher-root", "r"]);
     sandbox
-}
-
-fn report(sandbox: &Sandbox, arguments: &[&str]) -> Value {
-    let run = sandbox.run(&[&["report", "--format", "json"], arguments].concat());
-    assert_eq!(run.code, 0, "{}", run.stderr);
-    run.json()
 }
 
 #[test]

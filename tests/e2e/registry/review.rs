@@ -62,6 +62,19 @@ fn the_authors_text_cannot_steer_the_terminal_or_pass_for_ours() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn no_line_of_a_review_starts_a_ci_command() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/notes/SKILL.md", plain("notes"));
+    sandbox.write("notes/SKILL.md", skill("notes", "!`:`\n\n!`::error::b`"));
+    sandbox.write("notes/ ::warning::a.sh", PAYLOAD).write("notes/::warning::b.sh", PAYLOAD);
+    sandbox.write("notes/::error::c", PROGRAM).write("notes/::error::d", PROGRAM);
+    let shown = sandbox.run(&["review", "notes", "--against", "old/notes"]).stdout;
+    assert!(shown.contains("warning::b.sh"), "{shown}");
+    assert!(!shown.lines().any(|line| line.trim_start().starts_with("::")), "{shown}");
+}
+
 #[test]
 fn no_place_in_a_package_hides_a_payload() {
     let inner = running("inner", PAYLOAD);

@@ -4,16 +4,11 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use super::{INSTALLER, PAYLOAD, PROGRAM, plain, running, scan, zip};
+use super::{INSTALLER, PAYLOAD, PROGRAM, plain, running, scan, verdicts, zip};
 use crate::sandbox::Sandbox;
 
 const AGENT: &str =
     "---\nname: critic\ndescription: Reviews code. Use after a change.\n---\nReview.\n";
-
-fn verdicts(records: &[Value]) -> Vec<String> {
-    let text = |value: &Value| value.as_str().unwrap().to_owned();
-    records.iter().map(|r| format!("{} {}", text(&r["path"]), text(&r["verdict"]))).collect()
-}
 
 #[test]
 fn each_skill_and_agent_gets_a_record_and_a_verdict() {
@@ -22,6 +17,7 @@ fn each_skill_and_agent_gets_a_record_and_a_verdict() {
     sandbox.write("r/acme/bad/SKILL.md", running("bad", PAYLOAD));
     sandbox.write("r/acme/broken/SKILL.md", "---\nname: broken\n---\n");
     sandbox.write("r/acme/lower/skill.md", running("lower", PAYLOAD));
+    sandbox.write("r/acme/missed/Skill.md", plain("missed"));
     sandbox.write("r/birch/cut.zip", "PK");
     sandbox.write("r/birch/node_modules/risky/SKILL.md", running("risky", INSTALLER));
     sandbox.write("r/birch/none.zip", zip(&[("README.md", "Text.")]));
@@ -39,6 +35,7 @@ fn each_skill_and_agent_gets_a_record_and_a_verdict() {
             "r/acme/bad critical",
             "r/acme/broken invalid",
             "r/acme/lower critical",
+            "r/acme/missed invalid",
             "r/birch/cut.zip incomplete",
             "r/birch/node_modules/risky review",
             "r/birch/none.zip invalid",
@@ -194,6 +191,54 @@ fn resuming_from_any_cut_gives_the_unbroken_file() {
         assert_eq!((run.code, sandbox.read("cut.jsonl")), (1, whole.clone()), "cut at {cut}");
         assert!(run.stderr.contains("Scanned 4 skills"), "{}", run.stderr);
     }
+}
+
+#[test]
+fn resuming_keeps_no_record_of_a_package_that_changed() {
+    let sandbox = Sandbox::new();
+    for name in ["a", "b", "c", "d", "z"] {
+        sandbox.write(&format!("r/{name}/SKILL.md"), plain(name));
+    }
+    sandbox.write("r/e.zip", zip(&[("e/SKILL.md", &plain("e"))]));
+    scan(&sandbox, "cut.jsonl", &["r"]);
+    sandbox.write("r/b/run.sh", PAYLOAD).write("r/0/SKILL.md", plain("0"));
+    sandbox.write("r/e.zip", zip(&[("e/SKILL.md", &plain("e")), ("beside.sh", PAYLOAD)]));
+    std::fs::remove_dir_all(sandbox.path("r/c")).unwrap();
+    let run = sandbox.run(&["scan", "r", "--output", "cut.jsonl", "--resume"]);
+    assert!(run.code == 1 && run.stderr.contains("; 1 from the earlier run"), "{}", run.stderr);
+    scan(&sandbox, "whole.jsonl", &["r"]);
+    assert_eq!(sandbox.read("cut.jsonl"), sandbox.read("whole.jsonl"));
+}
+
+#[test]
+fn resuming_refuses_other_options() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r/a/SKILL.md", plain("a")).write("mine.toml", "version = 1\n");
+    scan(&sandbox, "out.jsonl", &["r", "--config", "mine.toml"]);
+    let before = sandbox.read("out.jsonl");
+    let refuses = |options: &[&str], named: &str| {
+        let run = sandbox.run(&[&["scan", "r", "-o", "out.jsonl", "--resume"], options].concat());
+        assert!(run.code == 2 && run.stderr.contains(named), "{}", run.stderr);
+        assert_eq!(sandbox.read("out.jsonl"), before);
+    };
+    refuses(&[], "--config");
+    refuses(&["--config", "mine.toml", "--host", "codex"], "--host");
+    refuses(&["--config", "mine.toml", "--publisher-root", "r"], "--publisher-root");
+    sandbox.write("mine.toml", "version = 1\nignore = [\"screening\"]\n");
+    refuses(&["--config", "mine.toml"], "--config");
+}
+
+#[test]
+fn evidence_shows_no_line_beside_a_secret() {
+    let sandbox = Sandbox::new();
+    let token = ["ghp_", "R8kQz2Lm9XvT4bNw7YcJ1pHs6DfG3aUe5KoZ"].concat();
+    let script = format!("TOKEN={token}\necho its-other-half\n{PAYLOAD}\n");
+    sandbox.write("a/SKILL.md", plain("a")).write("a/run.sh", script);
+    sandbox.write("a/other.sh", format!("echo a-neighbour\n{PAYLOAD}\n"));
+    scan(&sandbox, "out.jsonl", &["a"]);
+    let records = sandbox.read("out.jsonl");
+    assert!(records.contains("a-neighbour"));
+    assert!(!records.contains("its-other-half") && !records.contains(&token), "{records}");
 }
 
 #[test]

@@ -33,6 +33,8 @@ struct Row {
     newly_flagged: Option<bool>,
     digest: String,
     description: String,
+    decision: Option<&'static str>,
+    note: String,
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -59,7 +61,7 @@ fn row(report: &Report, index: usize, signals: &[SignalKind]) -> io::Result<Row>
     let worst = record.findings.first().filter(|finding| finding.severity != Severity::Note);
     let optional = |text: &Option<String>| cell(text.as_deref().unwrap_or_default());
     let signals: Vec<&str> = signals.iter().map(|kind| kind.title()).collect();
-    let change = report.change(index);
+    let (change, decision) = (report.change(index), report.decision(index));
     Ok(Row {
         verdict: record.verdict.as_str(),
         kind: record.kind.as_str(),
@@ -78,10 +80,12 @@ fn row(report: &Report, index: usize, signals: &[SignalKind]) -> io::Result<Row>
         listing_tokens: record.tokens.listing,
         body_tokens: record.tokens.body,
         signals: signals.join(", "),
-        change: change.map(|change| change.content.as_str()),
+        change: change.map(|change| change.status.as_str()),
         newly_flagged: change.map(|change| change.newly_flagged),
         digest: optional(&record.digest),
         description: optional(&record.description),
+        decision: decision.map(|(status, _)| status.as_str()),
+        note: cell(decision.and_then(|(_, made)| made).map_or("", |made| &made.note)),
     })
 }
 

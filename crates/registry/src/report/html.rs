@@ -4,27 +4,38 @@
 //! blocks that it opens on demand, so that it loads quickly however large the corpus is. Text from
 //! packages is only ever data: the script sets it as text, and the page's policy forbids the rest.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use rayon::prelude::*;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
+use skillsift_rules::Rule;
 
-use super::corpus::{Entry, Id, RuleUse};
-use super::signals::{Signal, SignalKind};
-use super::since::{Content, Counts};
-use super::{Report, RuleCount};
-use crate::record::{Kind, Verdict};
+use super::Report;
+use super::corpus::{Corpus, ScanFile};
+use super::decisions::Decision;
+use super::entry::{Flag, Id, RecordEntry, RuleUse};
+use super::signals::SignalKind;
+use super::since::{Change, ChangeStatus};
+use crate::record::Verdict;
+use crate::tally::Noun;
 
 const PAGE: &str = include_str!("page/report.html");
 const STYLE: &str = include_str!("page/report.css");
 /// Each comes after the modules that it imports.
-const MODULES: [&str; 6] = [
+const MODULES: [&str; 11] = [
     include_str!("page/dom.js"),
-    include_str!("page/model.js"),
+    include_str!("page/records.js"),
+    include_str!("page/address.js"),
+    include_str!("page/decisions.js"),
+    include_str!("page/filters.js"),
+    include_str!("page/files.js"),
+    include_str!("page/deciding.js"),
     include_str!("page/overview.js"),
     include_str!("page/details.js"),
     include_str!("page/table.js"),
@@ -32,6 +43,8 @@ const MODULES: [&str; 6] = [
 ];
 const DATA_MARK: &str = "<!-- data -->";
 const RECORDS_PER_BLOCK: usize = 100;
+/// How many blocks are in memory while the cores compress them.
+const BLOCKS_AT_ONCE: usize = 32;
 
 /// `Index` in `page/data.d.ts` describes this for the script.
 #[derive(Serialize)]
@@ -40,38 +53,40 @@ struct Index<'a> {
     tool_version: &'static str,
     summary: String,
     records_per_block: usize,
-    verdicts: [VerdictCount; 5],
-    signal_kinds: [SignalHeading; 5],
-    top_rules: &'a [RuleCount],
-    since: Option<Counts>,
+    verdicts: [(Verdict, &'static str); 5],
+    signal_kinds: [(SignalKind, &'static str, &'static str); 5],
+    meanings: BTreeMap<&'static str, Meaning>,
     unread: &'a [String],
+    signals: Vec<Group<'a>>,
+    decisions: Option<Vec<&'a Decision>>,
+    current: Rows<'a>,
+    /// Of the earlier scan, only the packages that are gone.
+    removed: Option<Rows<'a>>,
+}
+
+/// What a rule's page tells a reviewer.
+#[derive(Serialize)]
+struct Meaning {
+    finds: String,
+    why: String,
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    kind: SignalKind,
+    label: &'a str,
+    rule: Option<&'a str>,
+    keys: &'a [String],
+    members: &'a [usize],
+}
+
+#[derive(Serialize)]
+struct Rows<'a> {
+    scans: &'a [ScanFile],
     publishers: Vec<&'a String>,
     hosts: Vec<&'a String>,
-    contacts: Vec<&'a String>,
     rules: Vec<&'a RuleUse>,
-    signals: Vec<SignalWithMembers<'a>>,
     rows: Vec<Row<'a>>,
-}
-
-#[derive(Serialize)]
-struct VerdictCount {
-    id: Verdict,
-    meaning: &'static str,
-    count: usize,
-}
-
-#[derive(Serialize)]
-struct SignalHeading {
-    id: SignalKind,
-    title: &'static str,
-    meaning: &'static str,
-}
-
-#[derive(Serialize)]
-struct SignalWithMembers<'a> {
-    #[serde(flatten)]
-    signal: &'a Signal,
-    members: &'a [usize],
 }
 
 /// An array and not an object, since the keys would double the size of the index.
@@ -79,13 +94,16 @@ struct SignalWithMembers<'a> {
 struct Row<'a>(
     &'a str,
     Option<&'a str>,
-    Kind,
+    Noun,
     Verdict,
     Option<Id>,
     &'a [Id],
     &'a [Id],
-    &'a [Id],
-    Option<(Content, bool)>,
+    &'a str,
+    &'a [Flag],
+    bool,
+    Option<usize>,
+    Option<(ChangeStatus, bool, Option<Verdict>, &'a [usize])>,
 );
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -106,10 +124,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{before}<script type=\"application/json\" id=\"index\">")?;
     serde_json::to_writer(WithoutTags(&mut *out), &index(report))?;
     writeln!(out, "</script>")?;
-    for (number, entries) in report.corpus.entries.chunks(RECORDS_PER_BLOCK).enumerate() {
-        let block = compress(report, entries)?;
-        writeln!(out, "<script type=\"text/plain\" id=\"block-{number}\">{block}</script>")?;
-    }
+    let current = report.corpus.entries.iter().map(|entry| (&report.corpus, entry));
+    let removed = report.since.iter().flat_map(|it| it.removed().map(|entry| (&it.earlier, entry)));
+    write_blocks(&current.chain(removed).collect::<Vec<_>>(), out)?;
     out.write_all(after.as_bytes())
 }
 
@@ -123,55 +140,95 @@ fn script() -> String {
 }
 
 fn index(report: &Report) -> Index<'_> {
-    let tables = &report.corpus.tables;
-    let rows = report.corpus.entries.iter().enumerate().map(|(index, entry)| {
-        Row(
-            &entry.path,
-            entry.name.as_deref(),
-            entry.kind,
-            entry.verdict,
-            entry.publisher,
-            &entry.rules,
-            &entry.hosts,
-            &entry.contacts,
-            report.change(index).map(|change| (change.content, change.newly_flagged)),
-        )
+    let entries = report.corpus.entries.iter().enumerate();
+    let current = rows(&report.corpus, entries.map(|(index, entry)| (entry, report.change(index))));
+    let removed = (report.since.as_ref())
+        .map(|since| rows(&since.earlier, since.removed().map(|entry| (entry, None))));
+    let used = current.rules.iter().chain(removed.iter().flat_map(|removed| &removed.rules));
+    let rules = used.filter_map(|used| skillsift_rules::named(&used.rule));
+    let signals = report.signals.iter().map(|signal| Group {
+        kind: signal.kind,
+        label: &signal.label,
+        rule: signal.rule.as_deref(),
+        keys: &signal.keys,
+        members: &signal.members,
     });
-    let signals = report.signals.iter();
     Index {
         tool_version: env!("CARGO_PKG_VERSION"),
         summary: report.headline(),
         records_per_block: RECORDS_PER_BLOCK,
-        verdicts: Verdict::ALL.map(|id| VerdictCount {
-            id,
-            meaning: id.meaning(),
-            count: report.tally.count(id),
-        }),
-        signal_kinds: SignalKind::ALL.map(|id| SignalHeading {
-            id,
-            title: id.title(),
-            meaning: id.meaning(),
-        }),
-        top_rules: &report.rules,
-        since: report.since.as_ref().map(|since| since.counts()),
+        verdicts: Verdict::ALL.map(|verdict| (verdict, verdict.meaning())),
+        signal_kinds: SignalKind::ALL.map(|kind| (kind, kind.title(), kind.meaning())),
+        meanings: rules.map(|rule| (rule.name, meaning(rule))).collect(),
         unread: &report.problems,
-        publishers: tables.publishers.values(),
-        hosts: tables.hosts.values(),
-        contacts: tables.contacts.values(),
-        rules: tables.rules.values(),
-        signals: signals
-            .map(|signal| SignalWithMembers { signal, members: &signal.members })
-            .collect(),
+        signals: signals.collect(),
+        decisions: report.decisions.as_ref().map(|decisions| decisions.all().collect()),
+        current,
+        removed,
+    }
+}
+
+fn rows<'a>(
+    corpus: &'a Corpus,
+    entries: impl Iterator<Item = (&'a RecordEntry, Option<&'a Change>)>,
+) -> Rows<'a> {
+    let rows = entries.map(|(entry, change)| {
+        Row(
+            &entry.path,
+            entry.name.as_deref(),
+            entry.noun,
+            entry.verdict,
+            entry.publisher,
+            &entry.rules,
+            &entry.hosts,
+            &entry.pin,
+            &entry.flags,
+            entry.has_only_flags,
+            corpus.plugin_of(entry),
+            change
+                .map(|it| (it.status, it.newly_flagged, it.earlier_verdict, &it.new_findings[..])),
+        )
+    });
+    Rows {
+        scans: &corpus.scans,
+        publishers: corpus.tables.publishers.values(),
+        hosts: corpus.tables.hosts.values(),
+        rules: corpus.tables.rules.values(),
         rows: rows.collect(),
     }
 }
 
-fn compress(report: &Report, entries: &[Entry]) -> io::Result<String> {
-    let records: io::Result<Vec<_>> =
-        entries.iter().map(|entry| report.corpus.record(entry)).collect();
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
-    encoder.write_all(&serde_json::to_vec(&records?)?)?;
-    Ok(BASE64_STANDARD.encode(encoder.finish()?))
+/// The page's first paragraph, and the first under its first heading.
+fn meaning(rule: &Rule) -> Meaning {
+    let page = rule.page();
+    let section = page.lines().skip_while(|line| !line.starts_with("## ")).skip(1);
+    let paragraph: Vec<_> = section.take_while(|line| !line.is_empty()).collect();
+    Meaning { finds: rule.summary(), why: paragraph.join(" ") }
+}
+
+/// A block is some records as they were written, one a line.
+fn write_blocks(entries: &[(&Corpus, &RecordEntry)], out: &mut dyn Write) -> io::Result<()> {
+    let read = |block: &[(&Corpus, &RecordEntry)]| {
+        let mut lines = Vec::new();
+        for (corpus, entry) in block {
+            corpus.read_line(entry, &mut lines)?;
+            lines.push(b'\n');
+        }
+        Ok(lines)
+    };
+    let compress = |lines: Vec<u8>| {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
+        encoder.write_all(&lines)?;
+        Ok(BASE64_STANDARD.encode(encoder.finish()?))
+    };
+    for some in entries.chunks(BLOCKS_AT_ONCE * RECORDS_PER_BLOCK) {
+        let blocks: io::Result<Vec<_>> = some.chunks(RECORDS_PER_BLOCK).map(read).collect();
+        let blocks: io::Result<Vec<String>> = blocks?.into_par_iter().map(compress).collect();
+        for block in blocks? {
+            writeln!(out, "<script type=\"text/plain\" class=\"block\">{block}</script>")?;
+        }
+    }
+    Ok(())
 }
 
 fn policy_hash(source: &str) -> String {

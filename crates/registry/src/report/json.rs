@@ -1,15 +1,17 @@
 //! The report as one JSON object, written a record at a time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
+use super::decisions::DecisionStatus;
 use super::signals::Signal;
-use super::since::{Change, Counts};
-use super::{Report, RuleCount};
+use super::since::{Change, Counts, Since};
+use super::{DecisionCounts, Report, RuleCount};
 use crate::record::{Record, Verdict};
+use crate::tally::Noun;
 
 const VERSION: u32 = 1;
 
@@ -20,7 +22,10 @@ struct Document<'a> {
     rules: &'a [RuleCount],
     signals: Vec<SignalWithPaths<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    removed: Option<&'a [String]>,
+    removed: Option<BTreeSet<&'a str>>,
+    /// The same, worst first, as the earlier scan saw them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    removed_packages: Option<Vec<Removed<'a>>>,
     unread: &'a [String],
     #[serde(serialize_with = "stream_records")]
     records: &'a Report,
@@ -30,10 +35,22 @@ struct Document<'a> {
 struct Summary {
     skills: usize,
     agents: usize,
+    plugins: usize,
+    setup_files: usize,
     publishers: usize,
     verdicts: BTreeMap<Verdict, usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     since: Option<Counts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decisions: Option<DecisionCounts>,
+}
+
+#[derive(Serialize)]
+struct Removed<'a> {
+    path: &'a str,
+    name: Option<&'a str>,
+    publisher: Option<&'a str>,
+    verdict: Verdict,
 }
 
 #[derive(Serialize)]
@@ -44,11 +61,15 @@ struct SignalWithPaths<'a> {
 }
 
 #[derive(Serialize)]
-struct RecordWithChange {
+struct RecordWithChange<'a> {
     #[serde(flatten)]
     record: Record,
     #[serde(flatten)]
-    change: Option<Change>,
+    change: Option<&'a Change>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decision: Option<DecisionStatus>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -57,10 +78,15 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let document = Document {
         version: VERSION,
         summary: Summary {
-            skills: report.tally.skills,
-            agents: report.tally.agents,
+            skills: report.tally.of_noun(Noun::Skill),
+            agents: report.tally.of_noun(Noun::Agent),
+            plugins: report.tally.of_noun(Noun::Plugin),
+            setup_files: report.tally.of_noun(Noun::SetupFile),
+            decisions: report.decision_counts(),
             publishers: report.publishers(),
-            verdicts: Verdict::ALL.map(|verdict| (verdict, report.tally.count(verdict))).into(),
+            verdicts: Verdict::ALL
+                .map(|verdict| (verdict, report.tally.of_verdict(verdict)))
+                .into(),
             since: report.since.as_ref().map(|since| since.counts()),
         },
         rules: &report.rules,
@@ -70,7 +96,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                 paths: signal.members.iter().map(path).collect(),
             })
             .collect(),
-        removed: report.since.as_ref().map(|since| &since.removed[..]),
+        removed: report.since.as_ref().map(|since| since.removed().map(|it| &*it.path).collect()),
+        removed_packages: report.since.as_ref().map(removed_packages),
         unread: &report.problems,
         records: report,
     };
@@ -78,11 +105,23 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
+fn removed_packages(since: &Since) -> Vec<Removed<'_>> {
+    let packages = since.removed().map(|entry| Removed {
+        path: &entry.path,
+        name: entry.name.as_deref(),
+        publisher: since.earlier.publisher(entry),
+        verdict: entry.verdict,
+    });
+    packages.collect()
+}
+
 fn stream_records<S: Serializer>(report: &&Report, serializer: S) -> Result<S::Ok, S::Error> {
     let mut records = serializer.serialize_seq(Some(report.corpus.entries.len()))?;
     for (index, entry) in report.corpus.entries.iter().enumerate() {
         let record = report.corpus.record(entry).map_err(S::Error::custom)?;
-        records.serialize_element(&RecordWithChange { record, change: report.change(index) })?;
+        let (decision, made) = report.decision(index).unzip();
+        let (change, note) = (report.change(index), made.flatten().map(|made| made.note.as_str()));
+        records.serialize_element(&RecordWithChange { record, change, decision, note })?;
     }
     records.end()
 }

@@ -2,9 +2,12 @@
 
 mod corpus;
 mod csv;
+mod decisions;
+mod entry;
 mod html;
 mod json;
 mod lookalike;
+mod pairing;
 mod signals;
 mod since;
 mod terminal;
@@ -20,8 +23,11 @@ use skillsift_hosts::Severity;
 use skillsift_model::words;
 
 use self::corpus::Corpus;
+use self::decisions::{Decision, DecisionStatus};
+pub use self::decisions::{Decisions, Request, Ruling};
 use self::signals::Signal;
 use self::since::{Change, Since};
+use crate::record::Verdict;
 use crate::tally::Tally;
 
 pub struct Report {
@@ -30,6 +36,8 @@ pub struct Report {
     rules: Vec<RuleCount>,
     signals: Vec<Signal>,
     since: Option<Since>,
+    /// `None` where the operator named no file of them.
+    pub decisions: Option<Decisions>,
     /// Each file or line that could not be read, with the cause.
     pub problems: Vec<String>,
 }
@@ -44,18 +52,51 @@ struct RuleCount {
     errors: usize,
 }
 
+#[derive(Default, Serialize)]
+struct DecisionCounts {
+    undecided: usize,
+    accepted: usize,
+    rejected: usize,
+}
+
 impl Report {
     /// Merges `files`, and compares them with the `earlier` ones if there are any.
-    pub fn build(files: &[PathBuf], earlier: &[PathBuf]) -> Result<Self> {
-        let mut problems = Vec::new();
-        let corpus = Corpus::read(files, &mut problems)?;
-        let since = (!earlier.is_empty())
-            .then(|| Since::compare(&corpus, earlier, &mut problems))
-            .transpose()?;
+    pub fn build(
+        files: &[PathBuf],
+        earlier: &[PathBuf],
+        decisions: Option<Decisions>,
+    ) -> Result<Self> {
+        let (mut problems, mut earlier_problems) = (Vec::new(), Vec::new());
+        let (corpus, earlier) = match earlier {
+            [] => (Corpus::read(files, &mut problems), None),
+            _ => rayon::join(
+                || Corpus::read(files, &mut problems),
+                || Some(Corpus::read(earlier, &mut earlier_problems)),
+            ),
+        };
+        problems.extend(earlier_problems);
+        let (corpus, earlier) = (corpus?, earlier.transpose()?);
+        let since = earlier.map(|earlier| Since::compare(&corpus, earlier)).transpose()?;
         let mut tally = Tally::default();
-        corpus.entries.iter().for_each(|entry| tally.add(entry.kind, entry.verdict));
+        corpus.entries.iter().for_each(|entry| tally.add(entry.noun, entry.verdict));
         let (rules, signals) = (count_rules(&corpus), signals::find(&corpus));
-        Ok(Self { corpus, tally, rules, signals, since, problems })
+        Ok(Self { corpus, tally, rules, signals, since, decisions, problems })
+    }
+
+    /// Adds to the report's decisions, and says how many.
+    pub fn decide(&mut self, request: &Request<'_>) -> Result<usize> {
+        self.decisions.get_or_insert_default().make(&self.corpus, request)
+    }
+
+    /// How many packages have the `mildest` verdict or a worse one, and still wait for a person:
+    /// those with no decision or, where none are kept, those that are news since an earlier scan.
+    pub fn count_waiting(&self, mildest: Verdict) -> usize {
+        let waits = |&index: &usize| match self.decision(index) {
+            Some((status, _)) => status == DecisionStatus::Undecided,
+            None => self.change(index).is_none_or(Change::is_news),
+        };
+        let bad_enough = self.corpus.entries.partition_point(|entry| entry.verdict <= mildest);
+        (0..bad_enough).filter(waits).count()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -78,8 +119,22 @@ impl Report {
         html::write(self, out)
     }
 
-    fn change(&self, index: usize) -> Option<Change> {
-        self.since.as_ref().map(|since| since.changes[index])
+    fn change(&self, index: usize) -> Option<&Change> {
+        self.since.as_ref().map(|since| &since.changes[index])
+    }
+
+    fn decision(&self, index: usize) -> Option<(DecisionStatus, Option<&Decision>)> {
+        Some(self.decisions.as_ref()?.status(&self.corpus, &self.corpus.entries[index]))
+    }
+
+    fn decision_counts(&self) -> Option<DecisionCounts> {
+        let mut counts = self.decisions.as_ref().map(|_| DecisionCounts::default())?;
+        for (status, _) in (0..self.corpus.entries.len()).filter_map(|index| self.decision(index)) {
+            counts.undecided += usize::from(status == DecisionStatus::Undecided);
+            counts.accepted += usize::from(status == DecisionStatus::Accepted);
+            counts.rejected += usize::from(status == DecisionStatus::Rejected);
+        }
+        Some(counts)
     }
 
     fn headline(&self) -> String {

@@ -2,10 +2,14 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::corpus::{Corpus, Entry, Id};
+use super::corpus::Corpus;
+use super::entry::{Id, RecordEntry};
 use super::lookalike;
+use crate::digest::short_hash;
+use crate::tally::Noun;
 
 /// Two packages that call one service are a coincidence.
 const FEWEST_SHARING_A_HOST: usize = 3;
@@ -32,6 +36,9 @@ pub struct Signal {
     pub rule: Option<String>,
     pub flagged: usize,
     pub publishers: usize,
+    /// What tells it from others of its kind in any report. Look-alikes go by each of their names.
+    #[serde(skip)]
+    pub keys: Vec<String>,
     /// Places in the corpus's entries, so worst first.
     #[serde(skip)]
     pub members: Vec<usize>,
@@ -41,7 +48,8 @@ pub struct Signal {
 pub fn find(corpus: &Corpus) -> Vec<Signal> {
     let mut signals: Vec<Signal> = shared_payloads(corpus).chain(shared_hosts(corpus)).collect();
     signals.extend(identical(corpus));
-    let names = group(corpus, |entry| entry.name.as_deref());
+    let names =
+        group(corpus, |entry| entry.name.as_deref().filter(|_| entry.noun != Noun::SetupFile));
     signals.extend(look_alike_names(corpus, &names));
     signals.extend(shared_names(corpus, names));
     signals.sort_by_cached_key(|signal| {
@@ -57,16 +65,21 @@ pub fn find(corpus: &Corpus) -> Vec<Signal> {
 
 fn shared_payloads(corpus: &Corpus) -> impl Iterator<Item = Signal> {
     let groups = group(corpus, |entry| entry.payloads.iter().copied());
-    groups.into_iter().filter(|(_, members)| members.len() > 1).map(|(id, members)| {
-        let payload = corpus.tables.payloads.get(id);
-        let signal = Signal::new(corpus, SignalKind::SharedPayload, &payload.text, members);
-        Signal { rule: Some(payload.rule.clone()), ..signal }
-    })
+    groups.into_iter().filter(|(_, members)| are_at_least(2, corpus, members)).map(
+        |(id, members)| {
+            let payload = corpus.tables.payloads.get(id);
+            let signal = Signal::new(corpus, SignalKind::SharedPayload, &payload.text, members);
+            let keys = vec![short_hash([&payload.rule, &payload.text])];
+            Signal { rule: Some(payload.rule.clone()), keys, ..signal }
+        },
+    )
 }
 
 fn shared_hosts(corpus: &Corpus) -> impl Iterator<Item = Signal> {
     let groups = group(corpus, |entry| entry.contacts.iter().copied());
-    let shared = groups.into_iter().filter(|(_, members)| members.len() >= FEWEST_SHARING_A_HOST);
+    let shared = groups
+        .into_iter()
+        .filter(|(_, members)| are_at_least(FEWEST_SHARING_A_HOST, corpus, members));
     shared.map(|(id, members)| {
         Signal::new(corpus, SignalKind::SharedHost, corpus.tables.contacts.get(id), members)
     })
@@ -74,11 +87,14 @@ fn shared_hosts(corpus: &Corpus) -> impl Iterator<Item = Signal> {
 
 fn identical(corpus: &Corpus) -> impl Iterator<Item = Signal> {
     let groups = group(corpus, |entry| entry.digest.as_deref());
-    groups.into_iter().filter(|(_, members)| members.len() > 1).map(|(_, members)| {
-        let first = &corpus.entries[members[0]];
-        let label = first.name.as_deref().unwrap_or(&first.path);
-        Signal::new(corpus, SignalKind::Identical, label, members)
-    })
+    groups.into_iter().filter(|(_, members)| are_at_least(2, corpus, members)).map(
+        |(digest, members)| {
+            let first = &corpus.entries[members[0]];
+            let label = first.name.as_deref().unwrap_or(&first.path);
+            let keys = vec![digest.to_owned()];
+            Signal { keys, ..Signal::new(corpus, SignalKind::Identical, label, members) }
+        },
+    )
 }
 
 fn shared_names(corpus: &Corpus, names: Vec<(&str, Vec<usize>)>) -> impl Iterator<Item = Signal> {
@@ -96,21 +112,32 @@ fn look_alike_names(corpus: &Corpus, names: &[(&str, Vec<usize>)]) -> Vec<Signal
     let same_owner = |a: usize, b: usize| owners[a].is_some() && owners[a] == owners[b];
     let to_signal = |group: Vec<usize>| {
         let mut label: Vec<&str> = group.iter().map(|&name| spellings[name]).collect();
+        let keys = label.iter().map(|&name| name.to_owned()).collect();
         if label.len() > MOST_NAMES_IN_A_LABEL {
             label.splice(MOST_NAMES_IN_A_LABEL.., ["…"]);
         }
         let mut members: Vec<usize> =
             group.iter().flat_map(|&name| &names[name].1).copied().collect();
         members.sort_unstable();
-        Signal::new(corpus, SignalKind::LookAlikeNames, &label.join(" ≈ "), members)
+        Signal {
+            keys,
+            ..Signal::new(corpus, SignalKind::LookAlikeNames, &label.join(" ≈ "), members)
+        }
     };
     lookalike::groups(&spellings, same_owner).into_iter().map(to_signal).collect()
+}
+
+/// A plugin repeats what its skills do, so it does not count beside one of them.
+fn are_at_least(fewest: usize, corpus: &Corpus, members: &[usize]) -> bool {
+    let around = members.iter().filter_map(|&member| corpus.plugin_of(&corpus.entries[member]));
+    let repeats: FxHashSet<_> = around.filter(|it| members.binary_search(it).is_ok()).collect();
+    members.len() - repeats.len() >= fewest
 }
 
 /// The entries that have each key, in the order of the keys.
 fn group<'a, Key: Ord + Copy, Keys: IntoIterator<Item = Key>>(
     corpus: &'a Corpus,
-    keys: impl Fn(&'a Entry) -> Keys,
+    keys: impl Fn(&'a RecordEntry) -> Keys,
 ) -> Vec<(Key, Vec<usize>)> {
     let mut pairs = Vec::new();
     for (index, entry) in corpus.entries.iter().enumerate() {
@@ -136,6 +163,7 @@ impl Signal {
             kind,
             label: label.to_owned(),
             rule: None,
+            keys: vec![label.to_owned()],
             flagged: members.iter().filter(is_flagged).count(),
             publishers: publishers(corpus, &members).len(),
             members,

@@ -6,9 +6,9 @@ use serde::Serialize;
 use skillsift_report::JsonFinding;
 
 use super::Review;
-use super::wire::WireUpdate;
+use super::wire::{WireUpdate, parse_app};
 use crate::digest::FileChanges;
-use crate::record::{Evidence, NotScreened, flagged_text, is_flag};
+use crate::record::{Evidence, NotScreened, flagged_text, is_flag, missing_from};
 
 /// Each list holds only what is new.
 #[derive(Serialize)]
@@ -32,7 +32,7 @@ pub struct Changes {
 
 impl Changes {
     pub fn between(old: &Review, new: &Review) -> Self {
-        let (before, now) = (&old.conduct, &new.conduct);
+        let (before, now) = (&old.behaviours, &new.behaviours);
         let files = new.package.contents.changes_since(&old.package.contents);
         let touched: BTreeSet<&str> =
             files.added.iter().chain(&files.changed).map(String::as_str).collect();
@@ -40,19 +40,19 @@ impl Changes {
             .filter(|file| touched.contains(new.package.contents.name_of(&file.path)))
             .cloned()
             .collect();
-        let manifests = old.package.wire_manifest.as_ref().zip(new.package.wire_manifest.as_ref());
-        let gone = missing_from(&now.findings, &before.findings, identity);
+        let app = |review: &Review| parse_app(review.package.app_manifest.as_ref()?);
+        let gone = added(&now.findings, &before.findings, identity);
         Self {
             against: old.package.path.clone(),
             identical: files.is_empty()
                 && !old.package.contents.partial
                 && !new.package.contents.partial,
-            names: missing_from(&names(old), &names(new), String::clone),
+            names: added(&names(old), &names(new), String::clone),
             effects: (now.effects.iter())
                 .filter(|(effect, _)| !before.effects.contains_key(effect))
                 .map(|(effect, evidence)| (effect.name(), evidence.clone()))
                 .collect(),
-            declared_effects: missing_from(
+            declared_effects: added(
                 &old.declared_effects().unwrap_or_default(),
                 &new.declared_effects().unwrap_or_default(),
                 String::clone,
@@ -61,13 +61,13 @@ impl Changes {
                 .filter(|(host, _)| !before.contacts.contains_key(*host))
                 .map(|(host, evidence)| (host.clone(), evidence.clone()))
                 .collect(),
-            load_commands: missing_from(&before.load_commands, &now.load_commands, |command| {
+            load_commands: added(&before.load_commands, &now.load_commands, |command| {
                 command.excerpt.clone()
             }),
             not_screened,
-            findings: missing_from(&before.findings, &now.findings, identity),
+            findings: added(&before.findings, &now.findings, identity),
             no_longer_flagged: gone.iter().filter(|finding| is_flag(finding)).count(),
-            wire: manifests.map(|(old, new)| WireUpdate::between(old, new)),
+            wire: app(old).zip(app(new)).map(|(old, new)| WireUpdate::between(&old, &new)),
             files,
         }
     }
@@ -79,19 +79,9 @@ fn identity(finding: &JsonFinding) -> impl Ord + use<> {
 }
 
 fn names(review: &Review) -> Vec<String> {
-    review.package.items.iter().filter_map(|item| item.name.clone()).collect()
+    review.package.members.iter().filter_map(|item| item.name.clone()).collect()
 }
 
-/// The `values` that `known` lacks. A second copy of a known value counts as lacking.
-fn missing_from<T: Clone, Key: Ord>(known: &[T], values: &[T], key: impl Fn(&T) -> Key) -> Vec<T> {
-    let mut copies: BTreeMap<Key, usize> = BTreeMap::new();
-    known.iter().for_each(|value| *copies.entry(key(value)).or_default() += 1);
-    let is_missing = |value: &&T| match copies.get_mut(&key(value)) {
-        Some(left) if *left > 0 => {
-            *left -= 1;
-            false
-        }
-        _ => true,
-    };
-    values.iter().filter(is_missing).cloned().collect()
+fn added<T: Clone, Key: Ord>(before: &[T], now: &[T], key: impl Fn(&T) -> Key) -> Vec<T> {
+    missing_from(before, now, key).into_iter().map(|place| now[place].clone()).collect()
 }

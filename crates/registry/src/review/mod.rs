@@ -11,14 +11,17 @@ use serde::Serialize;
 use skillsift_report::JsonFinding;
 
 use self::changes::Changes;
-use crate::package::{Conduct, Item, Package};
-use crate::record::{Evidence, NotScreened, Verdict};
+pub use self::wire::parse_app;
+use crate::behaviours::Behaviours;
+use crate::package::{CheckedPackage, Member};
+use crate::passage::Passage;
+use crate::record::{Evidence, NotScreened, RecordKind, Verdict};
 
 const VERSION: u32 = 1;
 
 pub struct Review {
-    package: Package,
-    conduct: Conduct,
+    package: CheckedPackage,
+    behaviours: Behaviours,
     changes: Option<Changes>,
 }
 
@@ -26,42 +29,43 @@ pub struct Review {
 struct Document<'a> {
     version: u32,
     path: &'a str,
-    /// That of the only item.
+    /// That of the member that holds all the others.
     name: Option<&'a str>,
     digest: Option<String>,
     verdict: Verdict,
     files: usize,
-    items: &'a [Item],
+    items: &'a [Member],
     effects: Vec<String>,
     declared_effects: Option<Vec<String>>,
     contacts: Vec<&'a String>,
     /// The first line that shows each effect and each contacted host.
-    evidence: FoundFiles<'a>,
+    evidence: FirstLines<'a>,
     load_commands: &'a [Evidence],
     not_screened: &'a [NotScreened],
     findings: &'a [JsonFinding],
+    passages: Vec<Passage>,
     #[serde(skip_serializing_if = "Option::is_none")]
     changes: Option<&'a Changes>,
 }
 
 #[derive(Serialize)]
-struct FoundFiles<'a> {
+struct FirstLines<'a> {
     effects: BTreeMap<&'static str, &'a Evidence>,
     contacts: &'a BTreeMap<String, Evidence>,
 }
 
 impl Review {
     /// Reviews `package`, as an update of `earlier` if there is one.
-    pub fn new(package: Package, earlier: Option<Package>) -> Self {
-        let mut review = Self { conduct: package.conduct(), package, changes: None };
+    pub fn new(package: CheckedPackage, earlier: Option<CheckedPackage>) -> Self {
+        let mut review = Self { behaviours: package.behaviours(), package, changes: None };
         review.changes = earlier.map(|old| Changes::between(&Self::new(old, None), &review));
         review
     }
 
     /// Whether a script that installs or publishes the package should stop.
     pub fn blocks(&self) -> bool {
-        self.conduct.verdict() == Verdict::Critical
-            || self.conduct.has_unscreened_code()
+        self.behaviours.verdict() == Verdict::Critical
+            || self.behaviours.has_unscreened_code()
             || self.is_refused_by_wire()
     }
 
@@ -71,7 +75,7 @@ impl Review {
     }
 
     pub fn is_flagged(&self) -> bool {
-        self.conduct.verdict().is_flagged()
+        self.behaviours.verdict().is_flagged()
     }
 
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -79,42 +83,46 @@ impl Review {
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { package, conduct, changes } = self;
+        let Self { package, behaviours, changes } = self;
         let document = Document {
             version: VERSION,
             path: &package.path,
-            name: self.only_item().and_then(|item| item.name.as_deref()),
+            name: self.main_member().and_then(|main| main.name.as_deref()),
             digest: package.contents.digest(),
-            verdict: conduct.verdict(),
+            verdict: behaviours.verdict(),
             files: package.contents.len(),
-            items: &package.items,
-            effects: conduct.effect_names(),
+            items: &package.members,
+            effects: behaviours.effect_names(),
             declared_effects: self.declared_effects(),
-            contacts: conduct.contacts.keys().collect(),
-            evidence: FoundFiles {
-                effects: conduct
+            contacts: behaviours.contacts.keys().collect(),
+            evidence: FirstLines {
+                effects: behaviours
                     .effects
                     .iter()
                     .map(|(effect, seen)| (effect.name(), seen))
                     .collect(),
-                contacts: &conduct.contacts,
+                contacts: &behaviours.contacts,
             },
-            load_commands: &conduct.load_commands,
-            not_screened: &conduct.not_screened,
-            findings: &conduct.findings,
+            load_commands: &behaviours.load_commands,
+            not_screened: &behaviours.not_screened,
+            findings: &behaviours.findings,
+            passages: behaviours.passages_of_findings(),
             changes: changes.as_ref(),
         };
         serde_json::to_writer_pretty(&mut *out, &document)?;
         writeln!(out)
     }
 
-    fn only_item(&self) -> Option<&Item> {
-        self.package.items.first().filter(|_| self.package.items.len() == 1)
+    /// The only member, or the plugin that holds all the others.
+    fn main_member(&self) -> Option<&Member> {
+        let (first, others) = self.package.members.split_first()?;
+        let holds = |other| first.kind == RecordKind::Plugin && first.holds(other);
+        others.iter().all(holds).then_some(first)
     }
 
     /// What any item declares, or none if no item has the key.
     fn declared_effects(&self) -> Option<Vec<String>> {
-        let lists = self.package.items.iter().filter_map(|item| item.declared_effects.clone());
+        let lists = self.package.members.iter().filter_map(|item| item.declared_effects.clone());
         lists.reduce(|mut all, list| {
             for effect in list {
                 if !all.contains(&effect) {

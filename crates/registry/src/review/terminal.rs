@@ -12,11 +12,11 @@ use skillsift_screen::Effect;
 
 use super::Review;
 use super::changes::Changes;
-use crate::package::Item;
-use crate::record::{Evidence, NotScreened, Verdict, is_flag};
+use crate::package::Member;
+use crate::record::{Evidence, NotScreened, RecordKind, Verdict, is_flag};
 use crate::style::{self, BOLD, DIM, shorten};
 
-const LABEL_WIDTH: usize = 14;
+const LABEL_WIDTH: usize = 13;
 const LONGEST_NAME: usize = 64;
 const LONGEST_DESCRIPTION: usize = 160;
 const LONGEST_EVIDENCE: usize = 60;
@@ -27,7 +27,7 @@ pub fn write(review: &Review, out: &mut dyn Write) -> io::Result<()> {
     let mut page = Page { review, out };
     page.headline()?;
     page.facts()?;
-    page.findings(&review.conduct.findings)?;
+    page.findings(&review.behaviours.findings)?;
     if let Some(changes) = &review.changes {
         page.changes(changes)?;
     }
@@ -42,7 +42,7 @@ struct Page<'a> {
 impl Page<'_> {
     fn headline(&mut self) -> io::Result<()> {
         let path = sanitize(&self.review.package.path);
-        match self.review.conduct.verdict() {
+        match self.review.behaviours.verdict() {
             Verdict::NoFindings => writeln!(self.out, "{BOLD}Review of {path}{BOLD:#}"),
             verdict => {
                 let (banner, name) = (style::of_verdict(verdict).invert(), verdict.as_str());
@@ -53,41 +53,45 @@ impl Page<'_> {
     }
 
     fn facts(&mut self) -> io::Result<()> {
-        let Review { package, conduct, .. } = self.review;
-        match &package.items[..] {
-            [item] => self.item(item)?,
-            items => self.field("holds", items.iter().map(|item| self.listed(item)).collect())?,
-        }
+        let Review { package, behaviours, .. } = self.review;
+        let main = self.review.main_member();
+        main.into_iter().try_for_each(|main| self.member(main))?;
+        let others = package.members.iter().skip(usize::from(main.is_some()));
+        self.field("holds", others.map(|member| self.listed(member)).collect())?;
         self.effects()?;
-        self.field("contacts", self.sightings(&conduct.contacts))?;
-        self.field("runs at load", self.commands(&conduct.load_commands))?;
-        self.field("not screened", self.unscreened(&conduct.not_screened))?;
+        self.field("contacts", self.sightings(&behaviours.contacts))?;
+        self.field("runs at load", self.commands(&behaviours.load_commands))?;
+        self.field("not screened", self.unscreened(&behaviours.not_screened))?;
         let digest = package.contents.digest();
         let digest = digest.as_deref().unwrap_or("none, as not all of it could be read");
         let files = words::count(package.contents.len(), "file");
         self.field("digest", vec![format!("{digest} {DIM}({files}){DIM:#}")])
     }
 
-    fn item(&mut self, item: &Item) -> io::Result<()> {
+    fn member(&mut self, item: &Member) -> io::Result<()> {
         let quoted = |text: &String| format!("\"{}\"", shorten(text, LONGEST_DESCRIPTION));
         let name = item.name.as_deref().map_or("(no name)".into(), |n| shorten(n, LONGEST_NAME));
         let hosts =
             if item.hosts.is_empty() { "no host".to_owned() } else { item.hosts.join(", ") };
-        let tokens = words::count(item.tokens.listing + item.tokens.body, "token");
-        let about = format!("{name} {DIM}(loaded by {hosts}; about {tokens}){DIM:#}");
-        self.field(item.kind.as_str(), vec![about])?;
+        let size = match item.kind {
+            RecordKind::Plugin => String::new(),
+            _ => {
+                format!("; about {}", words::count(item.tokens.listing + item.tokens.body, "token"))
+            }
+        };
+        self.field(item.noun, vec![format!("{name} {DIM}(loaded by {hosts}{size}){DIM:#}")])?;
         self.field("author says", item.description.iter().map(quoted).collect())?;
         self.field("claims source", item.source.iter().map(quoted).collect())
     }
 
-    fn listed(&self, item: &Item) -> String {
+    fn listed(&self, item: &Member) -> String {
         let name = shorten(item.name.as_deref().unwrap_or("(no name)"), LONGEST_NAME);
-        format!("{} {name}  {DIM}{}{DIM:#}", item.kind.as_str(), self.path(&item.path))
+        format!("{} {name}  {DIM}{}{DIM:#}", item.noun, self.path(&item.path))
     }
 
     fn effects(&mut self) -> io::Result<()> {
         let declared = self.review.declared_effects();
-        let seen = &self.review.conduct.effects;
+        let seen = &self.review.behaviours.effects;
         let line = |effect: &Effect| {
             let name = effect.name();
             let is_declared = declared.as_ref().map(|list| list.iter().any(|word| word == name));
@@ -172,9 +176,9 @@ impl Page<'_> {
     }
 
     fn closing(&mut self) -> io::Result<()> {
-        let conduct = &self.review.conduct;
-        let verdict = conduct.verdict();
-        let flags = conduct.findings.iter().filter(|finding| is_flag(finding)).count();
+        let behaviours = &self.review.behaviours;
+        let verdict = behaviours.verdict();
+        let flags = behaviours.findings.iter().filter(|finding| is_flag(finding)).count();
         let flags = words::count(flags, "place");
         let sentence = match verdict {
             Verdict::Critical => {
@@ -182,7 +186,7 @@ impl Page<'_> {
             }
             Verdict::Review => format!("{flags} flagged. Read before you install."),
             Verdict::Invalid => {
-                "Nothing was flagged, but a host refuses or misreads it.".to_owned()
+                "Nothing was flagged, but a host refuses, misses or misreads it.".to_owned()
             }
             Verdict::Incomplete => "Nothing was flagged in the part that could be read.".to_owned(),
             Verdict::NoFindings if self.review.is_refused_by_wire() => {
@@ -194,7 +198,7 @@ impl Page<'_> {
         };
         let tone = if verdict == Verdict::NoFindings { DIM } else { style::of_verdict(verdict) };
         write!(self.out, "\n{tone}{sentence}")?;
-        if conduct.has_unscreened_code() {
+        if behaviours.has_unscreened_code() {
             write!(self.out, " What was not screened may hold code.")?;
         }
         writeln!(self.out, "{tone:#}")
@@ -207,7 +211,8 @@ impl Page<'_> {
             lines.push(more(dropped));
         }
         for line in lines {
-            writeln!(self.out, "  {DIM}{label:<LABEL_WIDTH$}{DIM:#}{line}")?;
+            let line = style::inert(&line);
+            writeln!(self.out, "  {DIM}{label:<LABEL_WIDTH$}{DIM:#} {line}")?;
             label = "";
         }
         Ok(())
@@ -259,7 +264,8 @@ impl Page<'_> {
     fn path(&self, path: &str) -> String {
         let package = &self.review.package;
         let name = package.contents.name_of(path);
-        clean(if name.is_empty() || path == package.path { path::name(path) } else { name })
+        let name = if name.is_empty() || path == package.path { path::name(path) } else { name };
+        style::inert(&clean(name)).into_owned()
     }
 }
 

@@ -24,6 +24,13 @@ pub enum Outcome {
     OtherApp,
 }
 
+/// The manifest of an app, as Wire takes one.
+pub fn parse_app(bytes: &[u8]) -> Option<Value> {
+    let text = skillsift_model::decode(bytes).text;
+    let manifest: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+    manifest["app"].is_object().then_some(manifest)
+}
+
 impl WireUpdate {
     pub fn between(old: &Value, new: &Value) -> Self {
         let version = |manifest: &Value| match &manifest["app"]["version"] {

@@ -2,6 +2,7 @@
 
 mod output;
 mod plan;
+mod resume;
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -12,17 +13,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use skillsift_hosts::Severity;
 use skillsift_model::{path, words};
 use skillsift_report::sanitize;
 
 pub use self::output::{Existing, open as open_output};
 pub use self::plan::Plan;
-use crate::Examiner;
-use crate::record::{Kind, Record, Verdict};
+use self::resume::{Earlier, Rewriter};
+use crate::PackageReader;
+use crate::record::{Record, ScanInfo, Verdict};
 use crate::style::BOLD;
-use crate::tally::Tally;
+use crate::tally::{Noun, Tally};
 
 /// How many packages the workers may run ahead of a slow one, whose records must be written first.
 const WINDOW: usize = 1024;
@@ -31,8 +33,10 @@ const MAX_BATCH: usize = 16;
 const MOST_PATHS_NAMED: usize = 5;
 
 pub struct Scan<'a> {
-    pub examiner: &'a Examiner,
+    pub reader: &'a PackageReader,
     pub plan: Plan,
+    /// The paths that were named, and the file that lists more.
+    pub sources: Vec<String>,
     pub output: &'a Path,
     pub existing: Existing,
     /// The folder whose subfolders are the publishers.
@@ -49,6 +53,23 @@ pub struct Outcome {
     elapsed: Duration,
 }
 
+/// The records of some packages, as they are written.
+#[derive(Default)]
+struct Batch {
+    lines: Vec<u8>,
+    outlines: Vec<Outline>,
+    /// How many are from an earlier run.
+    reused: usize,
+}
+
+/// What the summary needs of a record.
+#[derive(Clone, Copy)]
+struct Outline {
+    noun: Noun,
+    verdict: Verdict,
+    worst: Option<Severity>,
+}
+
 impl Scan<'_> {
     pub fn run(&self) -> Result<Outcome> {
         let start = Instant::now();
@@ -57,92 +78,108 @@ impl Scan<'_> {
             bail!("{shown} exists; add `--resume` to complete it or `--force` to replace it");
         }
         let file = output::open(self.output, self.existing)?;
-        let mut outcome = Outcome::default();
-        let mut done = vec![false; self.plan.packages.len()];
-        if self.existing == Existing::Resume {
-            self.resume(&file, &mut done, &mut outcome)
-                .with_context(|| format!("cannot resume {shown}"))?;
+        let mut info = self.info();
+        let earlier = (self.existing == Existing::Resume).then(|| self.read_earlier(&file, &info));
+        let earlier = earlier.transpose().with_context(|| format!("cannot resume {shown}"))?;
+        if let Some(date) = earlier.as_ref().and_then(|earlier| earlier.date.clone()) {
+            info.date = date;
         }
-        let remaining = self.plan.packages.iter().zip(done).filter(|(_, done)| !done);
-        let remaining: Vec<&str> = remaining.map(|(package, _)| &**package).collect();
-        self.write_records(&remaining, &file, &mut outcome).with_context(|| {
+        let outcome = self.write_records(&file, &info, earlier.as_ref()).with_context(|| {
             format!("cannot write {shown} (its records are kept, and `--resume` goes on from them)")
         })?;
-        outcome.elapsed = self.plan.took + start.elapsed();
-        Ok(outcome)
+        Ok(Outcome { elapsed: self.plan.took + start.elapsed(), ..outcome })
     }
 
-    fn resume(&self, file: &File, done: &mut [bool], outcome: &mut Outcome) -> Result<()> {
-        let packages = self.plan.packages.iter().enumerate();
-        let places: FxHashMap<String, usize> =
-            packages.map(|(place, package)| (self.examiner.show(package), place)).collect();
-        let keep = |record: &Record| {
-            done[places[&record.package]] = true;
-            outcome.add(outline(record));
-            outcome.resumed += 1;
-        };
-        let is_planned = |record: &Record| {
-            let place = places.get(&record.package);
-            place.is_some_and(|&place| {
-                self.publisher(&self.plan.packages[place]) == record.publisher
-            })
-        };
-        output::resume(file, is_planned, keep)
+    fn info(&self) -> ScanInfo {
+        let mut sources = self.sources.clone();
+        if sources.len() > MOST_PATHS_NAMED {
+            let more = sources.split_off(MOST_PATHS_NAMED).len();
+            sources.push(words::count(more, "other path"));
+        }
+        let publisher_root = self.publisher_root.as_ref().map(|root| self.reader.show(root));
+        ScanInfo { sources, publisher_root, ..self.reader.scan_info() }
+    }
+
+    /// Each earlier package must be part of this scan, or gone from the disk.
+    fn read_earlier(&self, file: &File, info: &ScanInfo) -> Result<Earlier> {
+        let planned: FxHashSet<&str> = self.plan.packages.iter().map(String::as_str).collect();
+        Earlier::read(file, info, |package| {
+            let place = self.reader.absolute(package.as_ref());
+            path::ancestors(&place).any(|above| planned.contains(above))
+                || self.reader.tree().resolve(&place, "").is_err()
+        })
     }
 
     /// Workers take the packages in order, each batch with a channel for its result, and the channels
     /// queue up here in that same order.
-    fn write_records<'a>(
+    fn write_records(
         &self,
-        packages: &'a [&'a str],
         file: &File,
-        outcome: &mut Outcome,
-    ) -> io::Result<()> {
+        info: &ScanInfo,
+        earlier: Option<&Earlier>,
+    ) -> io::Result<Outcome> {
+        let (packages, mut outcome) = (&self.plan.packages, Outcome::default());
         let progress = progress_bar(packages.len());
-        let mut out = BufWriter::with_capacity(1 << 16, file);
+        let mut out = BufWriter::with_capacity(1 << 16, Rewriter::new(file)?);
         rayon::in_place_scope_fifo(|scope| {
             let size = (packages.len() / (64 * rayon::current_num_threads())).clamp(1, MAX_BATCH);
-            let start = |batch: &'a [&str]| {
+            let mut waiting = packages.chunks(size).map(|batch| {
                 let (sender, receiver) = mpsc::sync_channel(1);
                 // The receiver is only gone once writing has failed.
-                scope.spawn_fifo(move |_| drop(sender.send(self.lines(batch))));
+                scope.spawn_fifo(move |_| drop(sender.send(self.batch(batch, info, earlier))));
                 receiver
-            };
-            let mut waiting = packages.chunks(size).map(start);
+            });
             let mut running: VecDeque<_> = waiting.by_ref().take(WINDOW / size).collect();
             for (place, package) in packages.iter().enumerate() {
                 if place % size == 0 {
                     let result = running.pop_front().expect("each batch has been started");
-                    let (lines, outlines) = result.recv().map_err(io::Error::other)??;
-                    out.write_all(&lines)?;
-                    outlines.into_iter().for_each(|outline| outcome.add(outline));
+                    let batch = result.recv().map_err(io::Error::other)??;
+                    out.write_all(&batch.lines)?;
+                    outcome.add(&batch);
                     running.extend(waiting.next());
                 }
-                self.forget(package, packages.get(place + 1).copied());
+                self.forget(package, packages.get(place + 1).map(String::as_str));
                 progress.inc(1);
             }
             out.flush()
         })?;
+        out.get_mut().cut()?;
         // Some file systems report a full disk only now.
-        if file.metadata()?.is_file() { file.sync_data() } else { Ok(()) }
+        if file.metadata()?.is_file() {
+            file.sync_data()?;
+        }
+        Ok(outcome)
     }
 
-    /// The records of some packages, as they are written.
-    fn lines(&self, packages: &[&str]) -> io::Result<(Vec<u8>, Vec<Outline>)> {
-        let (mut lines, mut outlines) = (Vec::new(), Vec::new());
+    fn batch(
+        &self,
+        packages: &[String],
+        info: &ScanInfo,
+        earlier: Option<&Earlier>,
+    ) -> io::Result<Batch> {
+        let (reader, mut batch) = (self.reader, Batch::default());
         for package in packages {
-            for mut record in self.examiner.examine(package).into_records() {
-                record.publisher = self.publisher(package);
-                serde_json::to_writer(&mut lines, &record)?;
-                lines.push(b'\n');
-                outlines.push(outline(&record));
+            let mut info = (*package == self.plan.packages[0]).then(|| Box::new(info.clone()));
+            if let Some(earlier) = earlier.filter(|_| info.is_none())
+                && earlier.reuse(&reader.show(package), || reader.pin(package), &mut batch)?
+            {
+                continue;
+            }
+            for mut record in reader.check(package).into_records() {
+                record.publisher = self.publisher(&record.path);
+                record.scan = info.take();
+                serde_json::to_writer(&mut batch.lines, &record)?;
+                batch.lines.push(b'\n');
+                batch.outlines.push(Outline::of(&record));
             }
         }
-        Ok((lines, outlines))
+        Ok(batch)
     }
 
-    fn publisher(&self, package: &str) -> Option<String> {
-        let below = path::below(package, self.publisher_root.as_ref()?)?;
+    fn publisher(&self, shown: &str) -> Option<String> {
+        let root = self.publisher_root.as_ref()?;
+        let place = self.reader.absolute(shown.as_ref());
+        let below = path::below(&place, root)?;
         below.split('/').next().filter(|first| !first.is_empty()).map(str::to_owned)
     }
 
@@ -150,7 +187,7 @@ impl Scan<'_> {
     fn forget(&self, package: &str, next: Option<&str>) {
         let is_behind = |folder: &&str| next.is_some_and(|next| !path::is_within(next, folder));
         if let Some(highest) = path::ancestors(package).take_while(is_behind).last() {
-            self.examiner.tree().forget(highest);
+            self.reader.tree().forget(highest);
         }
     }
 
@@ -178,10 +215,10 @@ impl Scan<'_> {
         let omitted: Vec<_> = omitted.map(|&(count, noun)| words::count(count, noun)).collect();
         if !omitted.is_empty() {
             let omitted = omitted.join(" and ");
-            writeln!(out, "Not looked at: {omitted} outside any skill, agent or archive.")?;
+            writeln!(out, "Not looked at: {omitted} outside any skill, agent, plugin or archive.")?;
         }
         for path in empty.iter().take(MOST_PATHS_NAMED) {
-            writeln!(out, "No skill or agent in {}", sanitize(&self.examiner.show(path)))?;
+            writeln!(out, "No skill or agent in {}", sanitize(&self.reader.show(path)))?;
         }
         if empty.len() > MOST_PATHS_NAMED {
             writeln!(
@@ -194,17 +231,20 @@ impl Scan<'_> {
     }
 }
 
-/// What the summary needs of a record: its kind, its verdict and its worst finding.
-type Outline = (Kind, Verdict, Option<Severity>);
-
-fn outline(record: &Record) -> Outline {
-    (record.kind, record.verdict, record.findings.iter().map(|finding| finding.severity).max())
+impl Outline {
+    fn of(record: &Record) -> Self {
+        let worst = record.findings.iter().map(|finding| finding.severity).max();
+        Self { noun: Noun::of(record), verdict: record.verdict, worst }
+    }
 }
 
 impl Outcome {
-    fn add(&mut self, (kind, verdict, worst): Outline) {
-        self.tally.add(kind, verdict);
-        self.worst = self.worst.max(worst);
+    fn add(&mut self, batch: &Batch) {
+        for outline in &batch.outlines {
+            self.tally.add(outline.noun, outline.verdict);
+            self.worst = self.worst.max(outline.worst);
+        }
+        self.resumed += batch.reused;
     }
 }
 

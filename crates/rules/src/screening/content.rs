@@ -99,8 +99,16 @@ fn packed(path: &str, bytes: &[u8]) -> Option<Gap> {
         Some(if has_ending(path, DOCUMENT_ENDINGS) { Gap::Data } else { Gap::Archive })
     } else {
         // A PDF opens with text, and a small picture or Git object may lack control bytes.
-        let starts: [&[u8]; 8] =
-            [b"%PDF", b"\x89PNG", b"\xFF\xD8\xFF", b"GIF8", b"RIFF", b"ID3", b"\x93NUMPY", b"SQLite"];
+        let starts: [&[u8]; 8] = [
+            b"%PDF",
+            b"\x89PNG",
+            b"\xFF\xD8\xFF",
+            b"GIF8",
+            b"RIFF",
+            b"ID3",
+            b"\x93NUMPY",
+            b"SQLite",
+        ];
         let is_git_object = bytes.starts_with(b"x") && path.contains("/.git/objects/");
         let claims_text = has_ending(path, TEXT_ENDINGS) || is_script(path, "");
         ((starts_with(&starts) || is_git_object) && !claims_text).then_some(Gap::Data)

@@ -6,30 +6,56 @@ export interface Index {
   toolVersion: string;
   summary: string;
   recordsPerBlock: number;
-  verdicts: { id: string; meaning: string; count: number }[];
-  signalKinds: { id: string; title: string; meaning: string }[];
-  topRules: { rule: string; screening: boolean; packages: number; errors: number }[];
-  since: { new: number; changed: number; newly_flagged: number; removed: number } | null;
+  verdicts: [verdict: string, meaning: string][];
+  signalKinds: [kind: string, title: string, meaning: string][];
+  meanings: Record<string, { finds: string; why: string }>;
   unread: string[];
+  signals: Signal[];
+  /** Null if the report was made with no file of decisions. */
+  decisions: Decision[] | null;
+  current: Rows;
+  /** Null if there is no earlier scan. */
+  removed: Rows | null;
+}
+
+export interface Rows {
+  scans: ScanFile[];
   publishers: string[];
   hosts: string[];
-  contacts: string[];
-  rules: { rule: string; severity: Severity; screening: boolean }[];
-  signals: Signal[];
+  rules: RuleUse[];
   rows: PackedRow[];
+}
+
+export interface ScanFile {
+  file: string;
+  info: {
+    date: string;
+    tool: string;
+    directory: string;
+    sources: string[];
+    publisher_root: string | null;
+    hosts: string[];
+    config: string | null;
+  } | null;
+}
+
+export interface RuleUse {
+  rule: string;
+  severity: Severity;
+  screening: boolean;
+  decisive: boolean;
 }
 
 export interface Signal {
   kind: string;
   label: string;
-  rule?: string;
-  flagged: number;
-  publishers: number;
-  /** Places in `Index.rows`. */
+  rule: string | null;
+  keys: string[];
+  /** Places in `Index.current.rows`. */
   members: number[];
 }
 
-/** The numbers are places in the lists of `Index`. */
+/** The numbers are places in the lists of `Rows`, or in a record's findings. */
 export type PackedRow = [
   path: string,
   name: string | null,
@@ -38,33 +64,93 @@ export type PackedRow = [
   publisher: number | null,
   rules: number[],
   hosts: number[],
-  contacts: number[],
-  change: [content: string, newlyFlagged: boolean] | null,
+  pin: string,
+  flags: [finding: number, rule: number, pin: string][],
+  hasOnlyFlags: boolean,
+  plugin: number | null,
+  change: [status: string, newlyFlagged: boolean, verdict: string | null, added: number[]] | null,
 ];
+
+export interface Row {
+  place: number;
+  path: string;
+  name: string | null;
+  title: string;
+  kind: string;
+  verdict: string;
+  publisher: string | null;
+  rules: RuleUse[];
+  hosts: string[];
+  pin: string;
+  flags: Flag[];
+  hasOnlyFlags: boolean;
+  /** The place of the plugin that it is part of. */
+  plugin: number | null;
+  change: string;
+  newlyFlagged: boolean;
+  earlierVerdict: string | null;
+  newFindings: number[];
+  status: Decision["decision"] | "not-needed";
+  /** The one that gives it that status. */
+  decision: Decision | undefined;
+  searchText: string;
+}
+
+/** A finding that can be decided on, with its place in the record. */
+export interface Flag extends RuleUse {
+  place: number;
+  pin: string;
+}
+
+export interface Decision {
+  decision: "accepted" | "rejected" | "undecided";
+  path: string;
+  name: string | null;
+  publisher: string | null;
+  on: "package" | "finding";
+  verdict?: string;
+  rules?: string[];
+  rule?: string;
+  pin: string;
+  note: string;
+  date: string;
+}
+
+export interface Place {
+  path: string;
+  line: number;
+}
 
 export interface ScanRecord {
   path: string;
-  package: string;
-  description: string | null;
   digest: string | null;
   effects: string[];
-  declared_effects: string[] | null;
-  hosts: string[];
-  contacts: string[];
-  load_commands: { path: string; line: number; excerpt: string }[];
-  tokens: { listing: number; body: number };
-  files: number;
-  not_screened: { path: string; reason: string }[];
   findings: Finding[];
+  description?: string | null;
+  declared_effects?: string[] | null;
+  contacts?: string[];
+  evidence?: { contacts: Record<string, Place> };
+  load_commands?: (Place & { excerpt: string })[];
+  starts?: (Place & { kind: string; name: string; action: string })[];
+  permissions?: (Place & { excerpt: string })[];
+  tokens?: { listing: number; body: number };
+  files?: number;
+  not_screened?: { path: string; reason: string }[];
+  passages?: Passage[];
   omitted?: number;
 }
 
-export interface Finding {
-  path: string;
-  line: number;
+export interface Finding extends Place {
+  column: number;
   rule: string;
   severity: Severity;
   message: string;
-  help?: string | null;
   excerpt?: string | null;
+  payload?: string | null;
+}
+
+export interface Passage extends Place {
+  column: number;
+  rule: string;
+  lines: { number: number; parts: { text: string; mark?: string }[] }[];
 }

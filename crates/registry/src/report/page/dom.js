@@ -1,37 +1,55 @@
 // Building blocks of the page. Text reaches the document only through `element` and `visible`.
 
+const HIDDEN = /(?:(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}])+/gu;
+/** One of these after a letter that is not ASCII is part of ordinary writing. */
+const JOINER = /^(?:\ufe0f\u200d|\u200c|\u200d|\u200e|\u200f|\ufe0e|\ufe0f)$/;
+const MOST_SPELT = 3;
+
 /**
  * Spells out control, invisible and bidirectional characters, which could disguise a name.
  * @param {string} text
  */
 export function visible(text) {
-  return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (char) => {
-    const code = (char.codePointAt(0) ?? 0).toString(16).toUpperCase();
-    return `<U+${code.padStart(4, "0")}>`;
+  return text.replace(HIDDEN, (run, offset) => {
+    if (JOINER.test(run) && text.charCodeAt(offset - 1) > 127) return run;
+    const codes = Array.from(run, (char) => (char.codePointAt(0) ?? 0).toString(16).toUpperCase());
+    const names = codes.map((code) => `U+${code.padStart(4, "0")}`);
+    if (names.length > MOST_SPELT) return `<${names[0]} and ${names.length - 1} more>`;
+    return names.map((name) => `<${name}>`).join("");
   });
 }
+
+/** @typedef {Node | string | null | undefined | false} Child */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, string>} attributes
- * @param {...(Node | string | null | undefined | false)} children Absent ones are left out.
+ * @param {...Child} children Absent ones are left out.
  */
 export function element(tag, attributes, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    node.setAttribute(name, value);
+    node.setAttribute(name, name === "title" ? visible(value) : value);
   }
-  for (const child of children) {
-    if (child) node.append(typeof child === "string" ? visible(child) : child);
-  }
+  return fill(node, ...children);
+}
+
+/**
+ * @template {HTMLElement} Parent
+ * @param {Parent} node
+ * @param {...Child} children
+ */
+export function fill(node, ...children) {
+  const present = children.flatMap((child) => child || []);
+  node.replaceChildren(...present.map((it) => (typeof it === "string" ? visible(it) : it)));
   return node;
 }
 
 /**
  * @param {Record<string, string>} attributes
  * @param {() => void} action
- * @param {...(Node | string)} children
+ * @param {...Child} children
  */
 export function button(attributes, action, ...children) {
   const node = element("button", { type: "button", ...attributes }, ...children);
@@ -47,6 +65,32 @@ export function toneLabel(tone) {
   return element("span", { class: "label mark", "data-tone": tone }, tone.replace("-", " "));
 }
 
+/**
+ * A stranger's words, in their own direction, which then cannot reorder what stands around them.
+ * @param {string} text
+ */
+export function isolated(text) {
+  return element("bdi", {}, text);
+}
+
+/**
+ * Folders read from left to right, in whatever script they are named.
+ * @param {string} path
+ * @param {number} [line]
+ */
+export function pathView(path, line) {
+  const names = path.split("/").flatMap((name) => ["/", element("wbr", {}), isolated(name)]);
+  return element("code", { class: "path" }, ...names.slice(2), line !== undefined && `:${line}`);
+}
+
+/**
+ * Sets the parts of a message that stand in backticks as code.
+ * @param {string} message
+ */
+export function withCode(message) {
+  return message.split(/`([^`]+)`/).map((part, n) => (n % 2 ? element("code", {}, part) : part));
+}
+
 /** @param {string} id */
 export function byId(id) {
   const node = document.getElementById(id);
@@ -56,7 +100,7 @@ export function byId(id) {
 
 /**
  * @template T
- * @param {T[]} list
+ * @param {ArrayLike<T>} list
  * @param {number} place
  */
 export function at(list, place) {
@@ -76,4 +120,9 @@ export function number(count) {
  */
 export function counted(count, noun) {
   return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Asks for the page to be drawn again. */
+export function redraw() {
+  dispatchEvent(new Event("redraw"));
 }

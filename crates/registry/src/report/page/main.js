@@ -1,15 +1,40 @@
 // Starts the page. html.rs joins these modules into one script by dropping their imports, so a
 // top-level name may be used in only one of them.
 
+import { buildDeciding, updateDeciding } from "./deciding.js";
+import { loadDecisions } from "./decisions.js";
+import { byId } from "./dom.js";
+import { applyFilters } from "./filters.js";
 import { buildOverview, updateOverview } from "./overview.js";
+import { index } from "./records.js";
 import { buildTable, updateTable } from "./table.js";
 
+/** Draws the view of the address, and leaves the keyboard's focus where it was. */
 function update() {
+  const focused = document.activeElement;
+  const key = focused?.getAttribute("data-key");
+  const line = focused?.closest(".details")?.previousElementSibling;
+  const position = line ? [...document.querySelectorAll(".package")].indexOf(line) : -1;
+  applyFilters();
   updateOverview();
   updateTable();
+  updateDeciding();
+  if (!focused || focused.isConnected) return;
+  // A package that was decided leaves the queue, and the next one takes its place.
+  const same = key && document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  const heir = same || document.querySelectorAll(".opener")[position] || byId("status");
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: position < 0 });
 }
 
+if (index.decisions && !location.hash) history.replaceState(null, "", "#decision=undecided");
+loadDecisions();
 buildOverview();
 buildTable();
+buildDeciding();
 update();
 addEventListener("popstate", update);
+addEventListener("redraw", update);
+addEventListener("storage", () => {
+  loadDecisions();
+  update();
+});

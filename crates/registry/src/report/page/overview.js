@@ -1,171 +1,242 @@
-// The top of the page: verdicts, changes, top rules and signals. Each figure is also a filter.
+// The figures around the table. Each counts the rows that pass the other filters, and opens them.
 
-import { button, byId, counted, element, number, toneLabel } from "./dom.js";
-import { filter, index, rows, setFilters } from "./model.js";
+import { choose, chosen } from "./address.js";
+import {
+  at,
+  button,
+  byId,
+  counted,
+  element,
+  fill,
+  isolated,
+  number,
+  pathView,
+  redraw,
+  toneLabel,
+} from "./dom.js";
+import { changeTest, chosenGroup, groupName, hasSeverity, passes, passing } from "./filters.js";
+import { index, rows } from "./records.js";
 
-const TOP_RULES = 7;
-const TOP_SIGNALS = 5;
-const MORE_SIGNALS = 20;
+/** @typedef {import("./data").Row} Row */
+/** @typedef {import("./dom.js").Child} Child */
+
+const FIRST_IN_A_LIST = 5;
+const MORE_IN_A_LIST = 25;
+
+/** How far each list has been unfolded. @type {Map<string, number>} */
+const lengths = new Map();
 
 export function buildOverview() {
-  byId("summary").textContent = index.summary;
-  byId("version").textContent = `Made by skillsift ${index.toolVersion}.`;
-  buildUnread();
-  byId("verdicts").append(...index.verdicts.map(verdictCard));
-  buildSince();
-  buildRanking("screening-rules", true);
-  buildRanking("other-rules", false);
-  buildSignalKinds();
-}
-
-/** Marks the figures whose filter is on. */
-export function updateOverview() {
-  for (const node of document.querySelectorAll("[data-filter]")) {
-    const chosen = filter(node.getAttribute("data-filter") ?? "");
-    node.setAttribute("aria-pressed", String(chosen === node.getAttribute("data-value")));
-  }
-}
-
-/**
- * A button that shows the packages behind its figure, or all of them again.
- * @param {string} name
- * @param {string} value
- * @param {Record<string, string>} attributes
- * @param {...(Node | string)} children
- */
-function filterButton(name, value, attributes, ...children) {
-  const toggle = () =>
-    filter(name) === value
-      ? setFilters({ [name]: "" })
-      : setFilters({ [name]: value }, { fresh: true });
-  return button({ ...attributes, "data-filter": name, "data-value": value }, toggle, ...children);
-}
-
-function buildUnread() {
+  fill(byId("summary"), index.summary);
+  fill(byId("version"), `Made by skillsift ${index.toolVersion}.`);
   byId("unread").hidden = index.unread.length === 0;
-  byId("unread").append(
-    element("strong", {}, "This report is partial: some input could not be read."),
-    ...index.unread.map((problem) => element("p", {}, problem)),
-  );
-}
-
-/** @param {typeof index.verdicts[number]} verdict */
-function verdictCard({ id, meaning, count }) {
-  const percent = (100 * count) / rows.length;
-  const share = count > 0 && percent < 0.1 ? "under 0.1%" : `${percent.toFixed(1)}%`;
-  return filterButton(
-    "verdict",
-    id,
-    { class: "card", "data-tone": id },
-    toneLabel(id),
-    element("span", {}, element("strong", {}, number(count)), " ", element("small", {}, share)),
-    element("small", {}, meaning),
-  );
-}
-
-function buildSince() {
-  if (!index.since) return;
-  /** @type {(change: string, count: number) => Node} */
-  const pill = (change, count) => {
-    const figure = element("strong", {}, number(count));
-    return filterButton(
-      "change",
-      change,
-      { class: "pill" },
-      figure,
-      ` ${change.replace("-", " ")}`,
-    );
-  };
-  byId("since").hidden = false;
-  byId("since").append(
-    element("strong", {}, "Since the earlier scan"),
-    pill("newly-flagged", index.since.newly_flagged),
-    pill("new", index.since.new),
-    pill("changed", index.since.changed),
-    element("span", { class: "muted" }, `${number(index.since.removed)} removed`),
-  );
-}
-
-/**
- * @param {string} id
- * @param {boolean} screening
- */
-function buildRanking(id, screening) {
-  const top = index.topRules.filter((count) => count.screening === screening).slice(0, TOP_RULES);
-  const items = top.map(({ rule, packages, errors }) => {
-    const node = filterButton(
-      "rule",
-      rule,
-      {
-        "data-tone": errors * 2 >= packages ? "error" : "warning",
-        title: `An error in ${number(errors)} of ${counted(packages, "package")}`,
-      },
-      element("span", { class: "mark clipped" }, rule),
-      element("span", {}, number(packages)),
-    );
-    node.style.setProperty("--share", `${(100 * packages) / (top[0]?.packages ?? 1)}%`);
-    return element("li", {}, node);
-  });
-  byId(id).append(...(items.length > 0 ? items : [remark("No errors or warnings.")]));
-}
-
-/** @param {string} text */
-function remark(text) {
-  return element("li", {}, element("p", { class: "muted" }, text));
-}
-
-function buildSignalKinds() {
-  const tabs = index.signalKinds.map(({ id, title, meaning }) => {
-    const signals = [...index.signals.entries()].filter(([, signal]) => signal.kind === id);
-    const show = () => {
-      for (const other of byId("signal-kinds").children) {
-        other.setAttribute("aria-pressed", String(other === node));
-      }
-      const caption =
-        signals.length > 0 ? `${meaning[0]?.toUpperCase()}${meaning.slice(1)}:` : "None found.";
-      byId("signals").replaceChildren(remark(caption));
-      appendSignals(signals, TOP_SIGNALS);
-    };
-    const node = button({}, show, `${title} `, element("small", {}, number(signals.length)));
-    return { node, isEmpty: signals.length === 0 };
-  });
-  byId("signal-kinds").append(...tabs.map((tab) => tab.node));
-  (tabs.find((tab) => !tab.isEmpty) ?? tabs[0])?.node.click();
-}
-
-/**
- * Lists the first `count` of the signals, and a button for the next ones.
- * @param {[number, import("./data").Signal][]} signals
- * @param {number} count
- */
-function appendSignals(signals, count) {
-  const buttons = signals.slice(0, count).map(([place, signal]) => {
-    const figures = [counted(signal.members.length, "package")];
-    if (signal.publishers > 0) figures.push(counted(signal.publishers, "publisher"));
-    if (signal.flagged > 0 && !signal.rule) figures.push(`${number(signal.flagged)} flagged`);
-    const label = element("code", { class: "clipped" }, signal.label);
-    return filterButton(
-      "signal",
-      String(place),
-      {},
-      label,
-      element("small", {}, figures.join(" · ")),
-    );
-  });
-  byId("signals").append(...buttons.map((node) => element("li", {}, node)));
-  const rest = signals.slice(count);
-  if (rest.length > 0) {
-    const showMore = () => {
-      more.remove();
-      appendSignals(rest, MORE_SIGNALS)?.focus();
-    };
-    const more = element(
-      "li",
-      {},
-      button({ class: "muted" }, showMore, `${number(rest.length)} more…`),
-    );
-    byId("signals").append(more);
+  byId("unread").append(...index.unread.map((problem) => element("p", {}, problem)));
+  buildScans();
+  for (const [kind, title, meaning] of index.signalKinds) {
+    const heading = element("summary", { title: meaning }, title, element("small", {}, "packages"));
+    const list = element("ol", { id: kind, class: "ranking" });
+    byId("facets").append(element("details", { class: "panel", open: "" }, heading, list));
   }
-  updateOverview();
-  return buttons[0];
+  byId("facets").append(byId("other-rules").closest("details") ?? "");
+}
+
+export function updateOverview() {
+  updateVerdicts();
+  updatePills();
+  updateRules();
+  updatePublishers();
+  updateGroups();
+}
+
+function buildScans() {
+  const dates = (/** @type {import("./data").Rows} */ { scans }) =>
+    [...new Set(scans.map((scan) => scan.info?.date ?? "an unknown day"))].sort().join(", ");
+  const since = index.removed ? `, compared with ${dates(index.removed)}` : "";
+  fill(byId("dates"), `Scanned on ${dates(index.current)}${since}`);
+  const scans = [
+    ...index.current.scans.map((scan) => scanView("Records", scan)),
+    ...(index.removed?.scans ?? []).map((scan) => scanView("Earlier records", scan)),
+  ];
+  fill(byId("scans"), ...scans);
+}
+
+/**
+ * @param {string} title
+ * @param {import("./data").ScanFile} scan
+ */
+function scanView(title, { file, info }) {
+  const paths = (/** @type {(string | null)[]} */ ...all) =>
+    all.flatMap((path) => (path === null ? [] : element("p", {}, pathView(path))));
+  /** @type {[string, Child[]][]} */
+  const facts = info
+    ? [
+        ["Date", [`${info.date} (UTC), by skillsift ${info.tool}`]],
+        ["Source", paths(...info.sources)],
+        ["From", paths(info.directory)],
+        ["Publishers in", info.publisher_root ? paths(info.publisher_root) : ["not given"]],
+        ["Hosts", [info.hosts.join(", ") || "those that each file is for"]],
+        ["Configuration", info.config ? paths(info.config) : ["none"]],
+      ]
+    : [["Settings", ["not recorded in this file"]]];
+  return factList([[title, paths(file)], ...facts]);
+}
+
+/** @param {[string, Child[]][]} facts Those with nothing to say are left out. */
+export function factList(facts) {
+  const entries = facts
+    .filter(([, values]) => values.some(Boolean))
+    .flatMap(([name, values]) => [element("dt", {}, name), element("dd", {}, ...values)]);
+  return element("dl", {}, ...entries);
+}
+
+/**
+ * A button that adds its filters to the view, or takes them off again.
+ * @param {number} count The rows that it opens.
+ * @param {Record<string, string>} filters
+ * @param {Record<string, string>} attributes
+ * @param {...Child} label
+ */
+export function figure(count, filters, attributes, ...label) {
+  const isOn = Object.entries(filters).every(([name, value]) => chosen(name) === value);
+  const toggle = () => {
+    choose(isOn ? Object.fromEntries(Object.keys(filters).map((name) => [name, ""])) : filters);
+    showResults();
+  };
+  const own = { "aria-pressed": String(isOn), "data-key": `${new URLSearchParams(filters)}` };
+  const value = element("strong", { class: "figure" }, number(count));
+  return button({ ...own, ...attributes }, toggle, ...label, value);
+}
+
+/** Brings the head of the table into view, if it is not there with some rows below it. */
+export function showResults() {
+  const { top } = byId("status").getBoundingClientRect();
+  if (top < 0 || top > innerHeight - 160) byId("packages").scrollIntoView();
+}
+
+/**
+ * @param {Row[]} list
+ * @param {(row: Row) => boolean} test
+ */
+function countWhere(list, test) {
+  return list.reduce((count, row) => count + Number(test(row)), 0);
+}
+
+function updateVerdicts() {
+  const list = passing("verdict");
+  const cards = index.verdicts.map(([verdict, meaning]) => {
+    const count = countWhere(list, (row) => row.verdict === verdict);
+    const label = [toneLabel(verdict), element("small", {}, meaning)];
+    return figure(count, { verdict }, { class: "card", "data-tone": verdict }, ...label);
+  });
+  fill(byId("verdicts"), ...cards);
+}
+
+function updatePills() {
+  const statuses = { undecided: "to decide", accepted: "accepted", rejected: "rejected" };
+  const decisions = Object.entries(statuses).map(([decision, label]) => {
+    const count = countWhere(passing("decision"), (row) => row.status === decision);
+    return figure(count, { decision }, { class: "pill" }, label);
+  });
+  fill(byId("decisions"), element("h2", {}, "Decisions"), ...decisions);
+  byId("since").hidden = !index.removed;
+  if (!index.removed) return;
+  const changes = ["newly-flagged", "new", "changed"].map((change) => {
+    const count = countWhere(passing("change"), changeTest(change));
+    return figure(count, { change }, { class: "pill" }, change.replace("-", " "));
+  });
+  // What is gone needs no decision, and should not vanish from a queue of what does.
+  const gone = countWhere(passing("change", "decision"), changeTest("removed"));
+  const removed = figure(gone, { change: "removed", decision: "" }, { class: "pill" }, "removed");
+  fill(byId("since"), element("h2", {}, "Since the earlier scan"), ...changes, removed);
+}
+
+/**
+ * Fills a list with its first items, and hides it while it has none.
+ * @template T
+ * @param {string} id
+ * @param {T[]} items
+ * @param {(item: T) => Child[]} view
+ */
+function rank(id, items, view) {
+  const length = lengths.get(id) ?? FIRST_IN_A_LIST;
+  const unfold = () => {
+    lengths.set(id, length + MORE_IN_A_LIST);
+    redraw();
+  };
+  const more = button({ class: "more", "data-key": `more ${id}` }, unfold, "Show more");
+  const shown = items.slice(0, length).map((item) => element("li", {}, ...view(item)));
+  fill(byId(id), ...shown, items.length > length && element("li", {}, more));
+  byId(id)
+    .closest("details")
+    ?.toggleAttribute("hidden", items.length === 0);
+}
+
+function updateRules() {
+  const severity = chosen("severity") || "warning";
+  /** @type {Map<string, { rule: string, screening: boolean, count: number, tone: string, last: number }>} */
+  const counts = new Map();
+  for (const row of passing("rule", "severity")) {
+    for (const { rule, screening, severity: tone } of row.rules) {
+      if (!hasSeverity(tone, severity)) continue;
+      const entry = counts.get(rule) ?? { rule, screening, count: 0, tone, last: -1 };
+      if (entry.last !== row.place) entry.count++;
+      if (tone === "error") entry.tone = tone;
+      entry.last = row.place;
+      counts.set(rule, entry);
+    }
+  }
+  const all = [...counts.values()].sort((a, b) => b.count - a.count);
+  const lists = {
+    "screening-rules": all.filter((it) => it.screening),
+    "other-rules": all.filter((it) => !it.screening),
+  };
+  for (const [id, list] of Object.entries(lists)) {
+    rank(id, list, ({ rule, count, tone }) => {
+      const attributes = { "data-tone": tone, title: index.meanings[rule]?.finds ?? "" };
+      const label = element("span", { class: "mark" }, rule);
+      const node = figure(count, { rule, severity }, attributes, label);
+      node.style.setProperty("--share", `${(100 * count) / at(list, 0).count}%`);
+      return [node];
+    });
+  }
+}
+
+/** By critical packages, then by those to review, then by the share that those make. */
+function updatePublishers() {
+  /** @type {Map<string, { publisher: string, critical: number, review: number, all: number }>} */
+  const counts = new Map();
+  for (const { publisher, verdict } of passing("publisher", "verdict")) {
+    if (publisher === null) continue;
+    const entry = counts.get(publisher) ?? { publisher, critical: 0, review: 0, all: 0 };
+    if (verdict === "critical" || verdict === "review") entry[verdict]++;
+    entry.all++;
+    counts.set(publisher, entry);
+  }
+  const ranked = [...counts.values()].sort(
+    (a, b) => b.critical - a.critical || b.review - a.review || a.all - b.all,
+  );
+  rank("ranked-publishers", ranked, (entry) => {
+    const { publisher } = entry;
+    const flagged = /** @type {const} */ (["critical", "review"]).map((verdict) => {
+      const title = `${publisher}: ${counted(entry[verdict], "package")} with the verdict ${verdict}`;
+      const attributes = { class: "badge mark", "data-tone": verdict, title };
+      return entry[verdict] > 0 && figure(entry[verdict], { publisher, verdict }, attributes);
+    });
+    return [figure(entry.all, { publisher, verdict: "" }, {}, isolated(publisher)), ...flagged];
+  });
+}
+
+function updateGroups() {
+  const [test, current] = [passes("group"), chosenGroup()];
+  for (const [kind] of index.signalKinds) {
+    const signals = index.signals.filter((it) => it.kind === kind && it.members.some(test));
+    rank(kind, signals, (signal) => {
+      const members = signal.members.filter(test).map((place) => at(rows, place));
+      const text = kind === "shared-payload" ? "code" : "bdi";
+      const label = element(text, { class: "clamped mark" }, signal.label);
+      const attributes = { title: signal.label, "data-tone": at(members, 0).verdict };
+      const group = signal === current ? chosen("group") : groupName(signal);
+      return [figure(members.length, { group }, attributes, label)];
+    });
+  }
 }

@@ -1,179 +1,289 @@
 // The table of packages, a page at a time, with its filters and keys.
 
-import { describeSignal, recordView } from "./details.js";
-import { byId, counted, element, number, toneLabel, visible } from "./dom.js";
+import { choose, chosen, show } from "./address.js";
+import { decisionForm } from "./deciding.js";
+import { outdatedDecision } from "./decisions.js";
+import { groupTitle, meaningView, recordView } from "./details.js";
 import {
-  chosenSignal,
-  filter,
-  index,
-  matchingRows,
+  button,
+  byId,
+  counted,
+  element,
+  fill,
+  isolated,
+  number,
+  pathView,
+  toneLabel,
+} from "./dom.js";
+import { csv, saveFile } from "./files.js";
+import {
+  chosenGroup,
+  FILTERS,
+  hasSeverity,
+  passing,
   publishersLike,
-  recordOf,
-  rows,
-  setFilters,
-} from "./model.js";
+  shownRows,
+  sorting,
+} from "./filters.js";
+import { showResults } from "./overview.js";
+import { evidence, index, readEvidence, recordOf, rows } from "./records.js";
 
-/** @typedef {import("./model.js").Row} Row */
+/** @typedef {import("./data").Row} Row */
 
 const PAGE_SIZE = 100;
-const MOST_CHIPS = 5;
 const MOST_SUGGESTIONS = 200;
 
 const controls = [
   ...byId("filters").querySelectorAll("input"),
   ...byId("filters").querySelectorAll("select"),
 ];
+/** The records of the rows that are open, which stay so over a redraw. @type {Map<Row, import("./data").ScanRecord>} */
+const opened = new Map();
 let currentPage = 1;
 let lastPage = 1;
+let linkedPackage = "";
 
 export function buildTable() {
+  const { current, removed } = index;
   /** @type {Record<string, string[]>} */
   const choices = {
-    verdict: index.verdicts.map((verdict) => verdict.id),
-    rule: [...new Set(index.rules.map((used) => used.rule))].sort(),
-    host: [...index.hosts].sort(),
+    rule: [...current.rules, ...(removed?.rules ?? [])].map((used) => used.rule),
+    host: current.hosts,
+    kind: rows.map((row) => row.kind),
   };
   for (const control of controls) {
-    const typing = control instanceof HTMLInputElement;
-    if (!typing) {
-      control.append(
-        option("", "All"),
-        ...(choices[control.name] ?? []).map((id) => option(id, id)),
-      );
-    }
-    control.addEventListener("input", () =>
-      setFilters({ [control.name]: control.value }, { typing }),
-    );
+    const values = [...new Set(choices[control.name])].sort();
+    control.append(...values.map((value) => element("option", { value }, value)));
+    const typedIn = control instanceof HTMLInputElement ? control.name : undefined;
+    control.addEventListener("input", () => choose({ [control.name]: control.value }, typedIn));
   }
+  controls[0]?.addEventListener("focus", readEvidence);
   byId("clear").addEventListener("click", () => {
-    setFilters({}, { fresh: true });
-    controls[0]?.focus();
-  });
-  byId("previous").addEventListener("click", () => turnPage(-1));
-  byId("next").addEventListener("click", () => turnPage(1));
-  byId("more").addEventListener("click", () => {
-    turnPage(1);
+    show(new URLSearchParams({ all: "" }));
     byId("status").focus();
   });
+  byId("export").addEventListener("click", () => saveFile("packages.csv", csv(shownRows())));
+  byId("previous").addEventListener("click", () => turnPage(-1));
+  byId("next").addEventListener("click", () => turnPage(1));
+  byId("more").addEventListener("click", () => turnPage(1));
+  for (const heading of document.querySelectorAll("th")) {
+    const column = heading.dataset.column ?? "";
+    heading.addEventListener("click", () => {
+      const now = sorting();
+      choose({ sort: now.column === column && !now.isReversed ? `-${column}` : column });
+    });
+  }
   document.addEventListener("keydown", handleKey);
 }
 
 export function updateTable() {
   for (const control of controls) {
-    if (control.value !== filter(control.name)) control.value = filter(control.name);
+    if (control.value !== chosen(control.name)) control.value = chosen(control.name);
   }
-  const suggestions = publishersLike(filter("publisher")).sort().slice(0, MOST_SUGGESTIONS);
-  byId("publishers").replaceChildren(...suggestions.map((name) => option(name, name)));
+  const suggestions = publishersLike(chosen("publisher")).slice(0, MOST_SUGGESTIONS).sort();
+  fill(byId("publishers"), ...suggestions.map((value) => element("option", { value })));
 
-  const matches = matchingRows();
+  const matches = shownRows();
   lastPage = Math.max(1, Math.ceil(matches.length / PAGE_SIZE));
-  currentPage = Math.min(Math.max(1, Number.parseInt(filter("page"), 10) || 1), lastPage);
+  currentPage = Math.min(Math.max(1, Number.parseInt(chosen("page"), 10) || 1), lastPage);
   updateToolbar(matches.length);
+  updateContext();
+  updateBulk(matches);
   const shown = matches.slice((currentPage - 1) * PAGE_SIZE, currentPage * PAGE_SIZE);
-  const nothing = element("td", { class: "empty", colspan: "4" }, "No package matches.");
-  byId("rows").replaceChildren(
-    ...(shown.length > 0 ? shown.map(rowView) : [element("tr", {}, nothing)]),
-  );
+  const nothing = element("tr", {}, element("td", { class: "empty", colspan: "4" }, whyEmpty()));
+  fill(byId("rows"), ...shown.flatMap(rowViews), shown.length === 0 && nothing);
+  if (chosen("package") !== linkedPackage) {
+    linkedPackage = chosen("package");
+    if (linkedPackage) shown.filter((row) => !opened.has(row)).forEach(toggleDetails);
+  }
+}
+
+function isSearching() {
+  return Boolean(chosen("text")) && evidence.state === "reading";
+}
+
+function whyEmpty() {
+  if (isSearching()) return "Searching the evidence…";
+  if (chosen("group") && !chosenGroup()) return "That group is not in this report.";
+  if (chosen("text")) {
+    return "No package matches. Search sees names, paths, descriptions and the evidence in the records, not the whole of each file.";
+  }
+  const isQueue = activeFilters().join() === "decision" && chosen("decision") === "undecided";
+  return isQueue ? "Nothing is left to decide." : "No package matches.";
+}
+
+function activeFilters() {
+  return FILTERS.filter(chosen);
 }
 
 /** @param {number} matches */
 function updateToolbar(matches) {
-  const total = counted(rows.length, "package");
-  const isFiltered = [...new URLSearchParams(location.hash.slice(1)).keys()].some(
-    (name) => name !== "page",
+  const isRemoved = chosen("change") === "removed";
+  const all = (isRemoved ? index.removed : index.current)?.rows.length ?? 0;
+  const total = counted(all, isRemoved ? "removed package" : "package");
+  const isFiltered = activeFilters().length > 0;
+  const isPartial = chosen("text") && evidence.state === "failed";
+  fill(
+    byId("status"),
+    isFiltered ? `${number(matches)} of ${total}` : total,
+    isSearching() && " so far",
+    isPartial && "; some records could not be searched",
   );
-  byId("status").textContent = isFiltered
-    ? `${number(matches)} of ${total}`
-    : `${total}, worst first`;
+  byId("packages").setAttribute("aria-busy", String(isSearching()));
+  const chips = activeFilters().map((name) => {
+    const value = name === "group" ? "" : `: ${chosen(name).replace("undecided", "to decide")}`;
+    const attributes = { class: "active", title: "Remove this filter" };
+    return button(attributes, () => choose({ [name]: "" }), name, isolated(value));
+  });
+  fill(byId("active"), ...chips);
   byId("clear").hidden = !isFiltered;
-  const signal = chosenSignal();
-  byId("group").hidden = !signal;
-  byId("group").textContent = signal ? visible(describeSignal(signal)) : "";
-  byId("page").textContent = `Page ${number(currentPage)} of ${number(lastPage)}`;
+  byId("export").hidden = matches === 0;
+  byId("pages").hidden = lastPage === 1;
+  fill(byId("page"), `Page ${number(currentPage)} of ${number(lastPage)}`);
   // A disabled button would drop the keyboard's focus on reaching the last page.
   byId("previous").setAttribute("aria-disabled", String(currentPage === 1));
   byId("next").setAttribute("aria-disabled", String(currentPage === lastPage));
   byId("more").hidden = currentPage === lastPage;
+  const { column, isReversed } = sorting();
+  for (const heading of document.querySelectorAll("th")) {
+    const order = isReversed ? "descending" : "ascending";
+    heading.setAttribute("aria-sort", heading.dataset.column === column ? order : "none");
+  }
 }
 
-/**
- * @param {string} value
- * @param {string} text
- */
-function option(value, text) {
-  return element("option", { value }, text);
+/** The whole text of the chosen group, and what the chosen rule means. */
+function updateContext() {
+  const group = chosenGroup();
+  const publishers = new Set(passing().flatMap((row) => (group && row.publisher) || []));
+  const from = publishers.size > 0 ? `, from ${counted(publishers.size, "publisher")}` : "";
+  fill(
+    byId("context"),
+    group && element("p", {}, element("strong", {}, groupTitle(group)), from),
+    group && element("pre", {}, group.label),
+    meaningView(chosen("rule") || group?.rule || ""),
+  );
+}
+
+/** @param {Row[]} matches */
+function updateBulk(matches) {
+  const [rule, severity] = [chosen("rule"), chosen("severity")];
+  const canDecide = matches.length > 0 && chosen("change") !== "removed" && !isSearching();
+  byId("bulk").hidden = !canDecide;
+  const flags = (rule ? matches : []).flatMap((row) =>
+    row.flags
+      .filter((flag) => flag.rule === rule && hasSeverity(flag.severity, severity))
+      .map((flag) => ({ row, flag })),
+  );
+  const [packages, findings] = [
+    counted(matches.length, "package"),
+    counted(flags.length, `${rule} finding`),
+  ];
+  fill(
+    byId("bulk-forms"),
+    flags.length > 0 &&
+      decisionForm(() => flags, { key: "findings", noun: findings, what: findings }),
+    decisionForm(() => matches.map((row) => ({ row })), {
+      key: "packages",
+      noun: packages,
+      what: packages,
+    }),
+  );
 }
 
 /** @param {number} step */
 function turnPage(step) {
   const page = currentPage + step;
-  if (page >= 1 && page <= lastPage) setFilters({ page: String(page) });
+  if (page >= 1 && page <= lastPage) choose({ page: String(page) });
+  showResults();
 }
 
-/** @param {Row} row */
-function rowView(row) {
+/**
+ * A package's line, and its details if it is open.
+ * @param {Row} row
+ */
+function rowViews(row) {
+  const record = opened.get(row);
   const opener = element(
     "button",
-    { type: "button", class: "opener clipped", "aria-expanded": "false" },
-    row.name || row.path.slice(row.path.lastIndexOf("/") + 1),
+    {
+      type: "button",
+      class: "opener",
+      "aria-expanded": String(Boolean(record)),
+      "data-key": `row ${row.place}`,
+    },
+    isolated(row.title),
   );
-  const tags = [
-    row.kind === "agent" && "agent",
-    row.content !== "unchanged" && row.content,
-    row.newlyFlagged && "newly flagged",
-  ].map((tag) => tag && element("small", { class: "tag" }, tag));
+  const outdated = outdatedDecision(row);
   const node = element(
     "tr",
-    { class: "package" },
-    element("td", {}, toneLabel(row.verdict)),
+    { class: "package", id: `row-${row.place}` },
     element(
       "td",
       {},
-      element("div", { class: "title" }, opener, ...tags),
-      element("code", { class: "path clipped" }, row.path),
+      toneLabel(row.verdict),
+      row.decision && element("p", {}, toneLabel(row.status)),
     ),
-    element("td", { class: "publisher" }, row.publisher),
+    element(
+      "td",
+      {},
+      element(
+        "div",
+        { class: "title" },
+        opener,
+        row.kind !== "skill" && element("small", { class: "tag" }, row.kind),
+        row.change !== "unchanged" &&
+          row.change &&
+          element("small", { class: "tag news" }, row.change),
+        row.newlyFlagged && element("small", { class: "tag news" }, "newly flagged"),
+        outdated && element("small", { class: "tag" }, `${outdated.decision} before`),
+      ),
+      pathView(row.path),
+    ),
+    element("td", { class: "publisher" }, row.publisher && isolated(row.publisher)),
     element("td", {}, chipsView(row)),
   );
   node.addEventListener("click", (event) => {
-    const isSelectingText = event.target !== opener && getSelection()?.isCollapsed === false;
-    if (!isSelectingText) toggleDetails(row, node, opener);
+    const isOpener = event.target instanceof Node && opener.contains(event.target);
+    if (isOpener || getSelection()?.isCollapsed !== false) toggleDetails(row);
   });
-  return node;
+  return record ? [node, detailsRow(recordView(row, record))] : [node];
+}
+
+/** @param {Node | string} content */
+function detailsRow(content) {
+  return element("tr", { class: "details" }, element("td", { colspan: "4" }, content));
 }
 
 /** @param {Row} row */
 function chipsView(row) {
-  const loud = row.rules.filter((used) => used.severity !== "note");
-  const chips = loud
-    .slice(0, MOST_CHIPS)
-    .map(({ rule, severity }) =>
-      element("span", { class: "chip mark clipped", "data-tone": severity, title: severity }, rule),
-    );
-  const rest = row.rules.length - chips.length;
-  const remark = chips.length > 0 ? `+${rest}` : "notes only";
-  return element("div", { class: "chips" }, ...chips, rest > 0 && element("small", {}, remark));
+  const isAskedFor = (/** @type {string} */ rule) =>
+    rule === chosen("rule") || chosen("severity") === "note";
+  const loud = row.rules.filter((used) => used.severity !== "note" || isAskedFor(used.rule));
+  const chips = loud.map(({ rule, severity }) =>
+    element("span", { class: "chip mark", "data-tone": severity, title: severity }, rule),
+  );
+  const hasOnlyNotes = chips.length === 0 && row.rules.length > 0;
+  return element(
+    "div",
+    { class: "chips" },
+    ...chips,
+    hasOnlyNotes && element("small", {}, "notes only"),
+  );
 }
 
-/**
- * @param {Row} row
- * @param {HTMLElement} node
- * @param {HTMLElement} opener
- */
-async function toggleDetails(row, node, opener) {
-  const wasOpen = opener.getAttribute("aria-expanded") === "true";
-  opener.setAttribute("aria-expanded", String(!wasOpen));
-  if (wasOpen) {
-    node.nextElementSibling?.remove();
-    return;
-  }
-  const cell = element("td", { colspan: "4" });
-  node.after(element("tr", { class: "details" }, cell));
+/** @param {Row} row */
+async function toggleDetails(row) {
+  let failure;
   try {
-    cell.append(recordView(await recordOf(row), row.place));
+    if (!opened.delete(row)) opened.set(row, await recordOf(row));
   } catch (error) {
-    cell.append(`Cannot open this record, so the file may be cut short: ${error}`);
+    failure = detailsRow(`Cannot open this record, so the file may be cut short: ${error}`);
   }
+  const node = document.getElementById(`row-${row.place}`);
+  if (node?.nextElementSibling?.className === "details") node.nextElementSibling.remove();
+  node?.querySelector(".opener")?.setAttribute("aria-expanded", String(opened.has(row)));
+  const record = opened.get(row);
+  node?.after(record ? detailsRow(recordView(row, record)) : (failure ?? ""));
 }
 
 /** @param {KeyboardEvent} event */
