@@ -5,6 +5,7 @@ mod case;
 mod edits;
 mod manifest_limits;
 mod pages;
+mod paths;
 mod project;
 mod prose;
 

@@ -115,7 +115,7 @@ impl<'a> Page<'a> {
             return Some((first.span, Subject::Items(uses.iter().map(|it| it.member).collect())));
         }
         // On a link's label or anchor, the cursor still means the link's file.
-        let in_link = self.document.file.markdown.get().destination_at(self.text(), offset);
+        let in_link = self.document.file.markdown.get().destination_at(offset);
         let files = self.file_references();
         let at = |offset| files.iter().find(|file| touches(file.span, offset));
         let file = at(offset).or_else(|| at(in_link?))?;

@@ -9,6 +9,7 @@ pub mod hosts;
 mod item;
 pub mod path;
 pub mod references;
+pub mod similar;
 pub mod snapshot;
 pub mod suggest;
 pub mod words;

@@ -5,11 +5,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use skillsift_model::snapshot::Listing;
-use skillsift_model::{MAX_FILE_BYTES, Tree, decode, path};
+use skillsift_model::snapshot::{IgnoreFiles, Listing};
+use skillsift_model::{Tree, path};
 
-/// The later one wins.
 const NAMES: [&str; 2] = [".gitignore", ".ignore"];
 
 #[derive(Clone, Default)]
@@ -18,7 +16,7 @@ pub(crate) struct Ignores(Option<Arc<Layer>>);
 struct Layer {
     folder: String,
     /// Compiled on first use: checking one skill needs none.
-    patterns: OnceLock<Gitignore>,
+    patterns: OnceLock<Arc<IgnoreFiles>>,
     above: Ignores,
 }
 
@@ -36,23 +34,12 @@ impl Ignores {
     pub(crate) fn ignores(&self, tree: &Tree, path: &str, is_folder: bool) -> bool {
         let mut layers = std::iter::successors(self.0.as_ref(), |layer| layer.above.0.as_ref());
         let verdict = layers.find_map(|layer| {
-            let patterns = layer.patterns.get_or_init(|| compile(tree, &layer.folder));
-            let matched = patterns.matched(path::below(path, &layer.folder)?, is_folder);
+            let files = layer.patterns.get_or_init(|| IgnoreFiles::of(tree, &layer.folder));
+            let below = path::below(path, &layer.folder)?;
+            let matched =
+                files.search.matched(below, is_folder).or(files.git.matched(below, is_folder));
             (!matched.is_none()).then(|| matched.is_ignore())
         });
         verdict.unwrap_or(false)
     }
-}
-
-fn compile(tree: &Tree, folder: &str) -> Gitignore {
-    let mut builder = GitignoreBuilder::new(".");
-    for name in NAMES {
-        let bytes =
-            tree.read(&path::join(folder, name), folder, MAX_FILE_BYTES).unwrap_or_default();
-        for line in decode(&bytes).text.trim_start_matches('\u{feff}').lines() {
-            // Git passes over a pattern that it cannot read, too.
-            _ = builder.add_line(None, line);
-        }
-    }
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
 }

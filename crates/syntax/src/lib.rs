@@ -22,7 +22,7 @@ pub use context::{ContextCommand, ContextForm, context_commands};
 pub use embedded::StringMap;
 pub use frontmatter::{Frontmatter, Opening};
 pub use lines::{LineIndex, Position, Unit, line_at, line_before, lines, without_lone_returns};
-pub use markdown::{Block, BlockKind, LazyMarkdown, Markdown};
+pub use markdown::{Block, BlockKind, LazyMarkdown, Link, Markdown};
 pub use sieve::{Lanes, first_place};
 pub use span::Span;
 pub use tree::{Entry, MAX_DEPTH, Node, Parsed, Problem, ProblemKind, Style, Value};

@@ -52,9 +52,32 @@ pub struct Markdown {
     /// Inline code, without its backticks.
     pub code_spans: Vec<Span>,
     /// Inline links, images and definitions.
-    pub links: Vec<Span>,
+    pub links: Vec<Link>,
     /// Tags and comments inside a paragraph. Those that stand alone are blocks.
     pub inline_html: Vec<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    /// As written, without angle brackets or a title.
+    pub destination: Span,
+    pub span: Span,
+}
+
+impl Link {
+    /// `url` is the destination as the parser read it, which has no escapes.
+    fn new(text: &str, span: Span, url: &str) -> Self {
+        let whole = &text[span];
+        let inline = whole.rfind("](").filter(|_| whole.ends_with(')'));
+        let rest = &whole[inline.or_else(|| whole.find("]:")).map_or(whole.len(), |at| at + 2)..];
+        let rest = rest.trim_start();
+        let destination = match rest.strip_prefix('<') {
+            Some(inside) => inside.split('>').next().unwrap_or(inside),
+            None if rest.starts_with(url) => &rest[..url.len()],
+            None => rest.strip_suffix(')').unwrap_or(rest).split(' ').next().unwrap_or(rest),
+        };
+        Self { destination: Span::of(text, destination), span }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,7 +115,8 @@ impl Markdown {
         let facts = Self { blocks, ..Self::default() };
         let mut reader = Reader { text, facts, open: false, quotes: 0, lists: 0 };
         let definitions = events.reference_definitions().iter();
-        let definitions = definitions.map(|(_, it)| Span::from(it.span.clone()).shifted(start));
+        let definitions = definitions
+            .map(|(_, it)| Link::new(text, Span::from(it.span.clone()).shifted(start), &it.dest));
         reader.facts.links.extend(definitions);
         for (event, range) in events {
             reader.take(event, Span::from(range).shifted(start));
@@ -112,11 +136,14 @@ impl Markdown {
     }
 
     /// Where the destination starts, of the link that holds `offset`.
-    pub fn destination_at(&self, text: &str, offset: usize) -> Option<usize> {
-        let link = *self.links.iter().find(|link| link.contains(offset))?;
-        let inline = text[link].rfind("](").filter(|_| text[link].ends_with(')'));
-        let after_label = &text[link][inline.or_else(|| text[link].find("]:"))? + 2..];
-        Some(Span::of(text, after_label.trim_start().trim_start_matches('<')).start)
+    pub fn destination_at(&self, offset: usize) -> Option<usize> {
+        self.link_at(offset).map(|link| link.destination.start)
+    }
+
+    /// The innermost link that holds `offset` in its text or its destination.
+    pub fn link_at(&self, offset: usize) -> Option<&Link> {
+        let index = self.links.partition_point(|link| link.span.end <= offset);
+        self.links.get(index).filter(|link| link.span.contains(offset))
     }
 
     pub fn code_span_at(&self, offset: usize) -> Option<Span> {
@@ -181,10 +208,10 @@ impl Reader<'_> {
             Tag::TableRow => self.block(span, BlockKind::TableRow),
             Tag::HtmlBlock => self.block(span, BlockKind::Html),
             Tag::CodeBlock(kind) => self.block(span, self.code(&kind, span)),
-            Tag::Link { link_type: LinkType::Inline, .. }
-            | Tag::Image { link_type: LinkType::Inline, .. } => {
+            Tag::Link { link_type: LinkType::Inline, dest_url, .. }
+            | Tag::Image { link_type: LinkType::Inline, dest_url, .. } => {
                 self.inline(span);
-                self.facts.links.push(span);
+                self.facts.links.push(Link::new(self.text, span, &dest_url));
             }
             Tag::Link { .. } | Tag::Image { .. } | Tag::Emphasis | Tag::Strong => self.inline(span),
             Tag::TableCell => {}
@@ -264,7 +291,7 @@ mod tests {
     fn links_point_at_their_destination() {
         let markdown = Markdown::parse(TEXT, 8);
         for (label, destination) in [("[a]", "a.md"), ("[d]", "e f.md")] {
-            let found = markdown.destination_at(TEXT, TEXT.find(label).unwrap());
+            let found = markdown.destination_at(TEXT.find(label).unwrap());
             assert_eq!(found, TEXT.find(destination));
         }
         assert_eq!(&TEXT[markdown.code_spans[0]], "b");

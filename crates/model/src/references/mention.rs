@@ -102,6 +102,11 @@ impl<'a> Mention<'a> {
         path::name(self.trimmed())
     }
 
+    /// Its name ends as files do, and not as `example.com` does.
+    pub fn has_file_ending(&self) -> bool {
+        super::endings::has_ending(self.name())
+    }
+
     /// A name with no folder before it.
     pub fn is_bare(&self) -> bool {
         self.base == Base::Relative && path::first_name(&self.path).len() == self.path.len()

@@ -1,23 +1,27 @@
 //! The files that a Markdown text names, and where they are.
 //!
 //! [`mentions`] finds path-like text in the raw bytes and a [`Resolver`] looks each up in folder
-//! listings. Neither parses the Markdown: only a mention that may be wrong needs its [`Form`].
+//! listings. Only an unusual link, or the [`PathSyntax`] of a path that may be wrong, has the
+//! Markdown parsed.
 
 mod commands;
 mod endings;
-mod form;
 mod mention;
+mod repository;
 mod resolver;
 mod scan;
+mod syntax;
+mod unreferenced;
 
 use skillsift_syntax::Span;
 
 pub use commands::runs_context_command;
-pub use form::{Form, is_shell};
 pub use mention::{Base, Marker, Mention};
 pub use resolver::REPOSITORY_SIGNS;
 pub use resolver::{Folder, Home, Located, Resolver};
 pub use scan::{mentions, mentions_and_urls};
+pub use syntax::{PathSyntax, is_shell};
+pub use unreferenced::{NamedBy, Unreferenced};
 
 use crate::snapshot::EntryKind;
 use crate::{Bundle, Edit, File, Item, Tree};
@@ -51,7 +55,7 @@ pub fn file_references<'a>(tree: &Tree, item: &Item, file: &File<'a>) -> Vec<Fil
     };
     let resolver = Resolver::new(tree, item, &bundle);
     let folder = resolver.folder_of(&file.path);
-    let found = mentions(file.text, Span::new(0, file.text.len())).filter_map(|mention| {
+    let found = mentions(&file.markdown, Span::new(0, file.text.len())).filter_map(|mention| {
         let Located { path, kind, from } = resolver.locate(&folder, &mention)?;
         Some(FileReference { span: mention.span, target: path, kind, from: from.into(), mention })
     });

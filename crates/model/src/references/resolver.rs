@@ -4,9 +4,10 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use skillsift_hosts::VariableMeaning;
+use skillsift_hosts::{Capability, VariableMeaning};
 
 use super::{Base, Mention};
+use crate::similar::SimilarNames;
 use crate::snapshot::{EntryKind, Listing, Unresolved};
 use crate::{Bundle, Item, Package, Scope, Tree, path};
 
@@ -42,8 +43,8 @@ pub struct Located<'a> {
 }
 
 pub struct Resolver<'a> {
-    tree: &'a Tree,
-    bundle: &'a Bundle,
+    pub(super) tree: &'a Tree,
+    pub bundle: &'a Bundle,
     pub home: Home,
     pub skill: Option<&'a str>,
     pub package: Option<&'a Package>,
@@ -55,6 +56,7 @@ pub struct Resolver<'a> {
     pub folders: Vec<Folder<'a>>,
     /// The places of the bundle's entries, by their names.
     by_name: OnceCell<FxHashMap<Box<str>, Vec<usize>>>,
+    by_likeness: OnceCell<SimilarNames>,
 }
 
 impl<'a> Resolver<'a> {
@@ -111,6 +113,7 @@ impl<'a> Resolver<'a> {
             repository,
             folders,
             by_name: OnceCell::new(),
+            by_likeness: OnceCell::new(),
         }
     }
 
@@ -211,16 +214,29 @@ impl<'a> Resolver<'a> {
         });
         by_name.get(name).map_or(&[], Vec::as_slice)
     }
+
+    /// The bundled files whose names may be a slip away from `name`.
+    pub fn named_like(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let entries = &self.bundle.entries;
+        let names = || SimilarNames::new(entries.iter().map(|entry| path::name(&entry.path)));
+        self.by_likeness
+            .get_or_init(names)
+            .find(name)
+            .into_iter()
+            .map(|index| &*entries[index].path)
+    }
 }
 
 /// The project whose own root holds the item: that of a host, or `.name/skills` of any other tool.
 fn project_of(item: &Item) -> Option<&str> {
     let in_hidden_root =
         |base: &str, root: &str| path::below(root, base).is_some_and(|root| root.starts_with('.'));
+    // `skills/` may be a collection to install from; a `CLAUDE.md` is used where it lies.
+    let stays = !item.kind.has(Capability::Portable);
     let search_roots = item.root_matches.iter().map(|root_match| &root_match.search_root);
     let mut own = search_roots.filter(|search_root| {
         matches!(search_root.scope, Scope::Project)
-            && in_hidden_root(&search_root.base, &search_root.path)
+            && (stays || in_hidden_root(&search_root.base, &search_root.path))
     });
     own.next().map(|search_root| &*search_root.base).or_else(|| {
         let mut above = path::ancestors(item.folder())

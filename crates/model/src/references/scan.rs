@@ -3,7 +3,7 @@
 //! A search for `/`, `.` and `]` finds the candidates, and each is then widened to its ends. No
 //! byte is looked at more than a bounded number of times.
 
-use skillsift_syntax::{Span, first_place, line_before};
+use skillsift_syntax::{LazyMarkdown, Span, first_place, line_before};
 use unicode_normalization::char::is_combining_mark;
 
 use super::endings::{has_ending, starts_with_ending};
@@ -15,20 +15,36 @@ const MAX_LENGTH: usize = 400;
 /// The longest placeholder with spaces in it, as in `<path to this skill>/`.
 const MAX_PLACEHOLDER: usize = 40;
 
-/// The mentions in `text[within]`, in order.
-pub fn mentions(text: &str, within: Span) -> impl Iterator<Item = Mention<'_>> {
-    mentions_and_urls(text, within, false)
+/// The mentions in a part of the text, in order.
+pub fn mentions<'a>(
+    markdown: &LazyMarkdown<'a>,
+    within: Span,
+) -> impl Iterator<Item = Mention<'a>> {
+    scan(markdown, within, Urls::Skipped)
 }
 
-/// The same, and `with_urls` also web addresses, which outnumber paths and seldom matter.
-pub fn mentions_and_urls(
-    text: &str,
+/// The same, and also web addresses, which outnumber paths and seldom matter.
+pub fn mentions_and_urls<'a>(
+    markdown: &LazyMarkdown<'a>,
     within: Span,
-    with_urls: bool,
-) -> impl Iterator<Item = Mention<'_>> {
-    let mut scanner =
-        Scanner { text: &text[..within.end], at: within.start, floor: within.start, with_urls };
+) -> impl Iterator<Item = Mention<'a>> {
+    scan(markdown, within, Urls::Kept)
+}
+
+fn scan<'a>(
+    markdown: &LazyMarkdown<'a>,
+    within: Span,
+    urls: Urls,
+) -> impl Iterator<Item = Mention<'a>> {
+    let text = &markdown.text()[..within.end];
+    let mut scanner = Scanner { markdown, text, at: within.start, floor: within.start, urls };
     std::iter::from_fn(move || scanner.next())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Urls {
+    Kept,
+    Skipped,
 }
 
 /// What a byte can be in a path.
@@ -69,30 +85,31 @@ fn is_path_char(c: char) -> bool {
     }
 }
 
-struct Scanner<'a> {
+struct Scanner<'m, 'a> {
+    markdown: &'m LazyMarkdown<'a>,
     text: &'a str,
     /// Where the search goes on.
     at: usize,
     /// The end of the last word, before which no later one starts.
     floor: usize,
-    with_urls: bool,
+    urls: Urls,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> Scanner<'_, 'a> {
     fn next(&mut self) -> Option<Mention<'a>> {
         let bytes = self.text.as_bytes();
         loop {
             let hit = self.at + first_candidate(&bytes[self.at..])?;
             self.at = hit + 1;
             let found = match bytes[hit] {
-                b']' if !self.with_urls
+                b']' if self.urls == Urls::Skipped
                     && bytes[hit + 1..].starts_with(b"(http")
                     && bytes[hit..].iter().take(9).any(|&byte| byte == b':') =>
                 {
                     None
                 }
                 b']' => self.destination(hit),
-                b'/' if !self.with_urls
+                b'/' if self.urls == Urls::Skipped
                     && (bytes[..hit].ends_with(b"https:") || bytes[..hit].ends_with(b"http:")) =>
                 {
                     let length = bytes[hit..]
@@ -125,44 +142,30 @@ impl<'a> Scanner<'a> {
         (self.at, self.floor) = (end, end);
     }
 
-    /// The path after the `](` of a link or the `]:` of a definition.
+    /// The path after the `](` of a link or the `]:` of a definition. `](a/b.md)` can be read in
+    /// one way only; the parser reads anything else.
     fn destination(&mut self, bracket: usize) -> Option<(Span, Marker)> {
         let text = self.text;
-        let after = &text[bracket + 1..text.floor_char_boundary(bracket + MAX_LENGTH)];
-        let rest = match after.strip_prefix('(') {
-            Some(rest) => &rest[..closing_parenthesis(rest)?],
-            None => after
-                .strip_prefix(": ")
-                .filter(|_| self.is_label(bracket))?
-                .split(['\n', '\r'])
-                .next()?,
-        };
-        let rest = rest.trim();
-        let whole = match rest.strip_prefix('<').and_then(|rest| rest.split_once('>')) {
-            Some((inside, tail)) if tail.is_empty() || tail.starts_with(' ') => inside,
-            _ if !rest.contains(' ') => rest,
-            _ => {
-                rest.split_once(" \"").or_else(|| rest.split_once(" '")).map_or(rest, |both| both.0)
-            }
+        let after = &text[bracket + 2..text.floor_char_boundary(bracket + MAX_LENGTH)];
+        let plain =
+            &after[..after.bytes().take_while(|byte| is_plain(&byte) || *byte == b'#').count()];
+        let is_inline = text.as_bytes()[bracket + 1] == b'(';
+        let whole = if is_inline && after[plain.len()..].starts_with(')') {
+            plain
+        } else if is_inline || line_before(text, bracket, 100).trim_start().starts_with('[') {
+            let destination = self.markdown.get().link_at(bracket)?.destination;
+            text.get(destination.range()).filter(|_| destination.start > bracket)?
+        } else {
+            return None;
         };
         let anchor = whole.bytes().position(|byte| matches!(byte, b'#' | b'?'));
         let written = whole[..anchor.unwrap_or(whole.len())].trim_end();
-        let is_prose = written.contains(' ') && !(after.starts_with('(') && has_ending(written));
-        if is_prose {
-            return None;
-        }
         self.pass(Span::of(text, whole).end);
         let written = without_line_number(written.strip_prefix("file://").unwrap_or(written));
         let has_scheme =
             written.contains(':') && !written.contains(":/") && !written.contains(":\\");
         (written.contains(['/', '.']) && !has_scheme)
             .then(|| (Span::of(text, written), Marker::Link))
-    }
-
-    /// Whether the `]` closes a label that starts its line.
-    fn is_label(&self, bracket: usize) -> bool {
-        let line = line_before(self.text, bracket, 100).trim_start();
-        line.starts_with('[') && !line.starts_with("[^") && !line.contains(']')
     }
 
     /// The word around a `/` or around the dot of a file's ending.
@@ -243,14 +246,6 @@ fn first_candidate(bytes: &[u8]) -> Option<usize> {
     })
 }
 
-fn closing_parenthesis(text: &str) -> Option<usize> {
-    let mut depth = 0;
-    text.bytes().take_while(|&byte| byte != b'\n').position(|byte| {
-        depth += i32::from(byte == b'(') - i32::from(byte == b')');
-        depth < 0
-    })
-}
-
 /// `path` of `path:12` or `path::item`.
 fn without_line_number(written: &str) -> &str {
     let path = written.bytes().position(|byte| byte == b':').map(|colon| &written[..colon]);
@@ -317,7 +312,9 @@ mod tests {
     use super::*;
 
     fn paths(text: &str) -> Vec<String> {
-        mentions(text, Span::new(0, text.len())).map(|mention| mention.path.into_owned()).collect()
+        mentions(&LazyMarkdown::new(text, 0), Span::new(0, text.len()))
+            .map(|mention| mention.path.into_owned())
+            .collect()
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The analyzer's only view of files.
 
 mod cache;
+mod ignores;
 mod memory;
 mod tree;
 
@@ -8,6 +9,7 @@ use std::borrow::Cow;
 use std::io;
 
 pub use cache::Cache;
+pub use ignores::IgnoreFiles;
 pub use memory::Memory;
 pub use tree::{Listing, Resolved, Tree, Unresolved};
 

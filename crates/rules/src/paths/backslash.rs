@@ -1,9 +1,12 @@
 //! Paths written for Windows alone.
 
 use skillsift_hosts::Severity;
-use skillsift_model::references::Form;
-use skillsift_model::{Edit, words};
+use skillsift_model::references::{Base, PathSyntax};
+use skillsift_model::{Edit, path, words};
+use skillsift_syntax::BlockKind;
+use skillsift_syntax::shell::Fence;
 
+use super::usage::Usage;
 use super::{Mentions, Page};
 use crate::{Context, declare_rule};
 
@@ -29,36 +32,35 @@ declare_rule! {
     BACKSLASH_PATH, "backslash-path", Paths
 }
 
-pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>) {
-    let text = page.file.text;
-    for mention in same.iter().filter(|mention| mention.written.contains('\\')) {
-        let separates = mention.written.replace("\\_", "").replace("\\\"", "").contains('\\');
-        let for_windows = [".ps1", ".psm1", ".bat", ".cmd", ".exe"]
-            .iter()
-            .any(|ending| mention.written.ends_with(ending));
-        // A path that is also written with slashes is the Windows half of a pair.
-        if !separates
-            || for_windows
-            || same.iter().take(20).any(|other| !other.written.contains('\\'))
-        {
-            continue;
-        }
+pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>, same: &Mentions<'_>) {
+    // `a\_b.md` is an escape of Markdown. A path that is also written with slashes is the Windows
+    // half of a pair.
+    let separates = |written: &str| written.replace("\\_", "").replace("\\\"", "").contains('\\');
+    let is_for_windows =
+        matches!(path::extension(&same[0].path), Some("ps1" | "psm1" | "bat" | "cmd" | "exe"));
+    if is_for_windows
+        || !same.iter().all(|mention| mention.written.contains('\\') && separates(mention.written))
+    {
+        return;
+    }
+    for mention in same {
         let block = page.file.markdown.get().block_at(mention.span.start).map(|block| block.kind);
-        let in_windows_shell = matches!(block, Some(skillsift_syntax::BlockKind::Code { language, .. }) if matches!(&text[language], "powershell" | "pwsh" | "cmd"));
-        if in_windows_shell || page.form(mention) == Form::Sample {
+        let in_windows_shell = matches!(block, Some(BlockKind::Code { language, .. }) if Fence::of(&page.file.text[language]) == Some(Fence::Windows));
+        if in_windows_shell || Usage::of(page, mention) == Usage::Shown {
             continue;
         }
         let message = format!(
             "{} has backslashes, so it leads to the file only on Windows",
             words::code(mention.written)
         );
-        let mended = mention.written.replace("\\\\", "/").replace('\\', "/");
+        let fixed = mention.written[..mention.base_length].replace('\\', "/") + &mention.path;
+        // A command may be one for `cmd`, which reads `/` as the start of an option.
+        let is_safe = mention.base == Base::Relative
+            && matches!(page.syntax(mention), PathSyntax::Link | PathSyntax::Text);
+        let edit =
+            (!mention.written.contains('%')).then(|| Edit::replace(mention.span, fixed.clone()));
         cx.report_in(page.file, BACKSLASH_PATH, Severity::Warning, mention.span, message)
-            .help(format!("write {}", words::code(&mended)))
-            .fix(
-                !page.form(mention).runs(),
-                "Use forward slashes",
-                [Edit::replace(mention.span, mended)],
-            );
+            .help(format!("write {}", words::code(&fixed)))
+            .fix(is_safe, "Use forward slashes", edit);
     }
 }

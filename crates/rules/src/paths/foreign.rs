@@ -1,11 +1,13 @@
 //! Paths and repository addresses in an extension that may use nothing but its own bundle.
 
 use skillsift_hosts::Severity;
-use skillsift_model::references::{Base, Form, Home, Located, Mention};
+use skillsift_model::references::{Base, Home, Located, Mention};
 use skillsift_model::{Target, path, words};
+use skillsift_syntax::Span;
+use skillsift_syntax::prose::{Keyword, Purpose, words as words_of};
 
-use super::tie::is_usual_folder;
-use super::wording::is_made_up;
+use super::start::is_usual_folder;
+use super::usage::{Usage, is_placeholder};
 use super::{Mentions, Page};
 use crate::{Context, declare_rule};
 
@@ -43,7 +45,7 @@ pub(super) fn host<'a>(cx: &Context<'a>) -> Option<&'a Target> {
 /// Returns whether the path is dealt with.
 pub(super) fn check(
     cx: &mut Context<'_>,
-    page: &Page<'_>,
+    page: &Page<'_, '_>,
     same: &Mentions<'_>,
     found: Option<&Located<'_>>,
 ) -> bool {
@@ -53,17 +55,16 @@ pub(super) fn check(
     else {
         return first.base == Base::Url;
     };
-    let Some(mention) = same.iter().find(|mention| {
-        (page.points_at(mention) || is_given_as_source(page, mention))
-            && !is_forbidden(page, mention)
-    }) else {
+    let Some(mention) =
+        same.iter().find(|mention| is_source(page, mention) && !is_forbidden(page, mention))
+    else {
         return first.base == Base::Url;
     };
     let (written, host) = (words::code(mention.written), target.subject());
     let (severity, message) = match mention.base {
         Base::Url => {
             let severity =
-                if page.wording(mention).reads { Severity::Warning } else { Severity::Note };
+                if is_ordered(page, mention) { Severity::Warning } else { Severity::Note };
             (
                 severity,
                 format!(
@@ -84,7 +85,7 @@ pub(super) fn check(
     true
 }
 
-fn is_foreign(page: &Page<'_>, mention: &Mention<'_>, found: Option<&Located<'_>>) -> bool {
+fn is_foreign(page: &Page<'_, '_>, mention: &Mention<'_>, found: Option<&Located<'_>>) -> bool {
     let resolver = page.resolver;
     if let Some(found) = found {
         let is_own = resolver.is_bundled(&found.path) && resolver.is_bundled(found.from);
@@ -105,28 +106,32 @@ fn is_foreign(page: &Page<'_>, mention: &Mention<'_>, found: Option<&Located<'_>
             first != mention.trimmed()
                 && !is_own
                 && (is_file || mention.path.ends_with('/'))
-                && !is_made_up(mention.trimmed())
+                && !is_placeholder(mention.trimmed())
         }
         _ => false,
     }
 }
 
-/// The text says that what the model needs is in the file, which sends it there as well.
-fn is_given_as_source(page: &Page<'_>, mention: &Mention<'_>) -> bool {
-    let before = mention.line_before(page.file.text).trim_end_matches(['`', ' ']);
-    [" in", " at", " from"].iter().any(|word| before.ends_with(word))
-        && matches!(page.form(mention), Form::Code | Form::Prose)
-        && !page.wording(mention).is_hedged()
+/// The model is sent there, or is told that what it needs "is in `a.md`".
+fn is_source(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let before = page.file.markdown.sentence(mention.span).before.trim_end_matches(['`', ' ']);
+    let usage = Usage::of(page, mention);
+    usage.is_followed()
+        || usage == Usage::Named && [" in", " at", " from"].iter().any(|it| before.ends_with(it))
 }
 
-/// The next sentence tells the model to leave the file alone.
-fn is_forbidden(page: &Page<'_>, mention: &Mention<'_>) -> bool {
-    let text = page.file.text;
-    let after = text[mention.span.end..text.floor_char_boundary(mention.span.end + 160)]
-        .to_ascii_lowercase();
-    let paragraph =
-        after.lines().take_while(|line| !line.trim().is_empty()).collect::<Vec<_>>().join(" ");
-    ["not open", "n't open", "never open", "not read it", "n't read it", "never read it"]
-        .iter()
-        .any(|words| paragraph.contains(words))
+fn is_ordered(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    page.file.markdown.judge(mention.span).purpose == Purpose::Instruction
+}
+
+/// The rest of its sentence or the next one forbids reading: "Do not open it", "never look at it".
+fn is_forbidden(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let (text, markdown) = (page.file.text, &page.file.markdown);
+    let rest = Span::of(text, markdown.sentence(mention.span).after);
+    let next = markdown.sentence(Span::empty(text.ceil_char_boundary(rest.end + 2))).after;
+    [text[rest].trim_start_matches('`'), next].into_iter().any(|part| {
+        words_of(part)
+            .windows(2)
+            .any(|pair| pair[0].is(Keyword::Forbid) && pair[1].is(Keyword::Read))
+    })
 }

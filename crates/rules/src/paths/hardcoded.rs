@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 use skillsift_hosts::{Severity, VariableMeaning};
-use skillsift_model::references::{Base, Form, Home, Mention};
+use skillsift_model::references::{Base, Home, Mention, PathSyntax};
 use skillsift_model::{Edit, path, words};
 use skillsift_syntax::Span;
 
-use super::wording::is_made_up;
+use super::usage::{Usage, is_placeholder};
 use super::{MAX_RELATED, Page};
 use crate::{Context, declare_rule};
 
@@ -35,39 +35,15 @@ declare_rule! {
 }
 
 /// Account names that stand for the reader's own, or are the same on every machine of a kind.
-const ANY_USER: [&str; 24] = [
-    "user",
-    "username",
-    "you",
-    "yourname",
-    "me",
-    "name",
-    "example",
-    "alice",
-    "bob",
-    "john",
-    "jane",
-    "dev",
-    "runner",
-    "node",
-    "ubuntu",
-    "app",
-    "appuser",
-    "vscode",
-    "claude",
-    "linuxbrew",
-    "shared",
-    "public",
-    "admin",
-    "site",
-];
+const ANY_USER: &str = "you me example alice bob john jane dev runner \
+    node ubuntu app appuser vscode claude linuxbrew shared public admin site";
 
 /// Where people keep their own checkouts.
 const WORK_FOLDERS: [&str; 10] =
     ["projects", "code", "dev", "developer", "src", "repos", "git", "github", "work", "workspace"];
 
-pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, mut all: Vec<&Mention<'_>>) {
-    if page.resolver.home == Home::User || all.is_empty() || page.is_template() {
+pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec<&Mention<'_>>) {
+    if page.resolver.home == Home::User || all.is_empty() || page.is_sample() {
         return;
     }
     all.sort_by_key(|mention| mention.span);
@@ -101,9 +77,9 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_>, mut all: Vec<&Mention
     }
 }
 
-fn is_relied_on(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+fn is_relied_on(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     // A folder alone on a line of a listing is output, and no program.
-    let is_shown = page.form(mention) == Form::Program
+    let is_shown = page.syntax(mention) == PathSyntax::Program
         && path::extension(mention.name()).is_none()
         && page.file.text[mention.span.end..].starts_with(['\n', '\r']);
     // A skill keeps its users' data in a folder that is named for it.
@@ -113,21 +89,16 @@ fn is_relied_on(page: &Page<'_>, mention: &Mention<'_>) -> bool {
     if is_shown || is_state {
         return false;
     }
-    let is_stated = || match page.form(mention) {
-        Form::Code => true,
-        Form::Argument => mention.line_before(page.file.text).trim_matches([' ', '"']) == "cd",
-        _ => false,
-    };
-    page.points_at(mention)
-        || page.is_main
+    let usage = Usage::of(page, mention);
+    usage.is_followed()
+        || usage.is_assumed()
+            && page.is_main
             && mention.base == Base::Absolute
             && !mention.path.contains("/.")
-            && is_stated()
-            && !page.wording(mention).is_hedged()
 }
 
 /// The end of a path that goes through a folder of the skill's name to one of its files.
-fn bundled_part<'m>(page: &Page<'_>, mention: &'m Mention<'_>) -> Option<&'m str> {
+fn bundled_part<'m>(page: &Page<'_, '_>, mention: &'m Mention<'_>) -> Option<&'m str> {
     let skill = page.resolver.skill?;
     let own = mention.path.split('/').skip(1).find(|name| *name == path::name(skill))?;
     let inside = mention.path[Span::of(&mention.path, own).end..].strip_prefix('/')?;
@@ -148,28 +119,27 @@ fn account<'m>(mention: &'m Mention<'_>) -> Option<&'m str> {
         let is_own_work = WORK_FOLDERS.iter().any(|name| name.eq_ignore_ascii_case(top))
             && rest.contains('/')
             && !rest.ends_with('/')
-            && !is_made_up(rest);
+            && !is_placeholder(rest);
         // A page or a script outside the folders that programs keep for themselves.
         let is_own_page = !top.starts_with('.')
             && !["Library", "AppData", "Downloads"].contains(&top)
             && matches!(path::extension(rest), Some("md" | "sh" | "py"))
-            && !is_made_up(&mention.path);
+            && !is_placeholder(&mention.path);
         return (is_own_work || is_own_page).then_some(top);
     }
     let mut names = mention.path.split('/').skip(1);
     let (top, account, _) = (names.next()?, names.next()?, names.next()?);
     let is_personal = mention.base == Base::Absolute && matches!(top, "Users" | "home");
-    let is_anyone =
-        ANY_USER.iter().any(|name| name.eq_ignore_ascii_case(account)) || is_made_up(account);
+    let is_anyone = ANY_USER.split(' ').any(|name| name.eq_ignore_ascii_case(account))
+        || is_placeholder(account)
+        || ["user", "name"].iter().any(|it| account.to_lowercase().contains(it));
     (is_personal && !is_anyone).then_some(account)
 }
 
-fn report_own(cx: &mut Context<'_>, page: &Page<'_>, own: &[(&Mention<'_>, &str)]) {
-    let is_used = |mention: &Mention<'_>| {
-        let form = page.form(mention);
-        form.runs() || form != Form::Sample && page.points_at(mention)
+fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &str)]) {
+    let Some(&(mention, inside)) = own.iter().find(|(mention, _)| page.points_at(mention)) else {
+        return;
     };
-    let Some(&(mention, inside)) = own.iter().find(|(mention, _)| is_used(mention)) else { return };
     let lead = if page.is_main { folder_variable(cx, VariableMeaning::SkillFolder) } else { None };
     let lead = lead.map_or(String::new(), |variable| format!("{variable}/"));
     let message = format!(
@@ -178,13 +148,23 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_>, own: &[(&Mention<'_>, &str)
     );
     // Users copy a collection's skill to where its text says; a plugin's host picks the place.
     let is_usual_place = mention.base == Base::Relative && page.resolver.package.is_none();
-    let is_harmless = is_usual_place || has_fixed_place(cx, page) || !page.is_main;
+    // A skill inside a larger one is placed by that one's installer.
+    let is_nested =
+        page.resolver.folders.iter().skip(1).any(|it| it.listing.skill_file().is_some());
+    let is_harmless = is_usual_place || is_nested || !page.is_main;
     let severity = if is_harmless { Severity::Note } else { Severity::Warning };
     let finding = cx.report_in(page.file, HARDCODED_PATH, severity, mention.span, message);
     finding
         .help(format!("start at the skill's folder: {}", words::code(&format!("{lead}{inside}"))));
+    // A hook is not given the variable, and a bundled page's paths may start at its own folder.
+    let is_fixable = |mention: &Mention<'_>| {
+        page.is_main
+            && mention.span.start >= page.file.markdown.start()
+            && Usage::of(page, mention) != Usage::Shown
+    };
+    let edits = own.iter().filter(|(mention, _)| is_fixable(mention));
     let edits =
-        own.iter().map(|(mention, inside)| Edit::replace(mention.span, format!("{lead}{inside}")));
+        edits.map(|(mention, inside)| Edit::replace(mention.span, format!("{lead}{inside}")));
     finding.fix(false, "Start the paths at the skill's folder", edits);
     let others =
         own.iter().map(|(other, _)| other.span).filter(|&span: &Span| span != mention.span);
@@ -193,25 +173,8 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_>, own: &[(&Mention<'_>, &str)
     }
 }
 
-/// The skill is part of a larger one with its own installer, or of a copy of someone's home folder.
-fn has_fixed_place(cx: &Context<'_>, page: &Page<'_>) -> bool {
-    let resolver = page.resolver;
-    let is_nested =
-        resolver.folders.iter().skip(1).any(|folder| folder.listing.skill_file().is_some());
-    let top = cx.tree.list(resolver.project);
-    let has_dotfiles =
-        || [".zshrc", ".bashrc", ".vimrc"].iter().any(|name| top.kind_of(name).is_some());
-    let is_set_up_for_home = || {
-        let own = resolver.listing(&path::join(resolver.project, ".claude"));
-        own.is_some_and(|own| {
-            ["statusline.sh", "keybindings.json"].iter().any(|name| own.kind_of(name).is_some())
-        })
-    };
-    is_nested || resolver.home == Home::Project && (has_dotfiles() || is_set_up_for_home())
-}
-
 /// Whether a relative path goes through a host's root to this skill, as in `.claude/skills/tides/`.
-pub(super) fn is_install_path(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+pub(super) fn is_install_path(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     page.resolver.home == Home::Distributed
         && mention.first_name().starts_with('.')
         && mention.first_name() != ".."

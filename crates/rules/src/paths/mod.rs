@@ -1,22 +1,19 @@
 //! Rules about the files that a skill points at.
 //!
-//! Most path-like text is an example, an output or a file of the user's project. So each rule
-//! weighs the path's syntax, the words around it ([`wording`]) and what is on disk ([`nearest`]).
+//! Most path-like text is an example, an output or a file of the user's project. So the rules ask
+//! where a path starts ([`start`]), what the page does with it ([`usage`]) and which real files are
+//! close to it ([`suggestion`]). They serve any Markdown item, with or without a bundle.
 
 mod backslash;
-mod evidence;
-mod excuses;
 mod foreign;
 mod hardcoded;
 mod missing;
-mod nearest;
 mod outside;
-mod phrases;
-mod renamed;
 mod resources;
 mod scripts;
-mod tie;
-mod unclaimed;
+mod start;
+mod suggestion;
+mod usage;
 pub(super) mod wording;
 
 use std::cell::OnceCell;
@@ -24,12 +21,13 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 use skillsift_hosts::{Role, Severity};
 use skillsift_model::references::{
-    Base, Folder, Form, Located, Marker, Mention, Resolver, mentions_and_urls, runs_context_command,
+    Base, Folder, Located, Marker, Mention, PathSyntax, Resolver, Unreferenced, mentions,
+    mentions_and_urls, runs_context_command,
 };
 use skillsift_model::{File, may_be_item, path};
+use skillsift_syntax::prose::FolderKind;
 use skillsift_syntax::{ContextForm, Span, context_commands};
-use unclaimed::Unclaimed;
-use wording::Wording;
+use usage::Usage;
 
 use crate::{Context, Finding, Rule};
 
@@ -47,29 +45,27 @@ pub(super) const RULES: &[&Rule] = &[
     resources::UNSERVED_FILE,
 ];
 
-/// Only so many mentions of one path are weighed.
-const MAX_JUDGED: usize = 20;
 /// How many further mentions of one path a finding lists.
 const MAX_RELATED: usize = 5;
 
 /// What is known of one item while its files are checked.
 pub(super) struct Paths<'a> {
     resolver: Resolver<'a>,
-    unclaimed: OnceCell<Unclaimed>,
-    is_tutorial: OnceCell<bool>,
+    main: &'a File<'a>,
+    unreferenced: OnceCell<Unreferenced<'a>>,
 }
 
 /// One Markdown file of the item.
-struct Page<'p> {
+struct Page<'p, 'a> {
+    item: &'p Paths<'a>,
+    resolver: &'p Resolver<'a>,
     file: &'p File<'p>,
     folder: Folder<'p>,
     is_main: bool,
-    resolver: &'p Resolver<'p>,
-    unclaimed: &'p OnceCell<Unclaimed>,
-    main_text: &'p str,
-    is_tutorial: &'p OnceCell<bool>,
     /// Hook commands and `!` commands, which the host runs in the project's folder. In order.
     host_commands: Vec<Span>,
+    /// Where the text first sends the model into another folder.
+    first_cd: OnceCell<Option<usize>>,
 }
 
 /// The mentions of one path in one file. There is at least one.
@@ -79,8 +75,8 @@ impl<'a> Paths<'a> {
     pub fn new(cx: &Context<'a>) -> Self {
         Self {
             resolver: Resolver::new(cx.tree, cx.item, cx.bundle),
-            unclaimed: OnceCell::new(),
-            is_tutorial: OnceCell::new(),
+            main: &cx.document.file,
+            unreferenced: OnceCell::new(),
         }
     }
 
@@ -125,17 +121,20 @@ impl<'a> Paths<'a> {
             folder: self.resolver.folder_of(&real),
             is_main: file.path == cx.item.path,
             resolver: &self.resolver,
-            unclaimed: &self.unclaimed,
-            main_text: cx.document.text(),
-            is_tutorial: &self.is_tutorial,
+            item: self,
+            first_cd: OnceCell::new(),
             host_commands,
         };
         let is_confined = foreign::host(cx).is_some();
-        let mut all: Vec<_> = spans
-            .iter()
-            .flat_map(|&span| mentions_and_urls(file.text, span, is_confined))
-            .collect();
-        all.retain(|mention| is_confined || may_matter(&page, mention));
+        let mut all = Vec::new();
+        for &span in spans {
+            match is_confined {
+                true => all.extend(mentions_and_urls(&file.markdown, span)),
+                false => {
+                    all.extend(mentions(&file.markdown, span).filter(|it| may_matter(&page, it)))
+                }
+            }
+        }
         gather(&mut all);
         let (mut hardcoded, mut dead) = (Vec::new(), Vec::new());
         for same in all.chunk_by(|a, b| identity(a) == identity(b)) {
@@ -158,7 +157,7 @@ impl<'a> Paths<'a> {
                     hardcoded.extend(same)
                 }
                 None if outside::is_beyond(&page, first) => outside::check_beyond(cx, &page, same),
-                None => dead.extend(missing::find(cx, &page, same)),
+                None => dead.extend(missing::find(&page, same)),
             }
         }
         missing::report_all(cx, &page, dead);
@@ -167,7 +166,7 @@ impl<'a> Paths<'a> {
 }
 
 /// A cheap test that drops the likes of `and/or`: with no ending, a path needs a real start.
-fn may_matter(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+fn may_matter(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let first = mention.first_name();
     let starts_here = |folder: &Folder<'_>| folder.listing.kind_of(first).is_some();
     mention.path.contains('.')
@@ -197,7 +196,12 @@ fn gather(all: &mut Vec<Mention<'_>>) {
     }
 }
 
-fn check_found(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>, found: &Located<'_>) {
+fn check_found(
+    cx: &mut Context<'_>,
+    page: &Page<'_, '_>,
+    same: &Mentions<'_>,
+    found: &Located<'_>,
+) {
     // A repository that is one skill holds its makers' documents too, which lead on to each other.
     let leads_on = page.is_main
         || page.resolver.skill != Some(page.resolver.repository)
@@ -233,18 +237,33 @@ fn hook_commands(cx: &Context<'_>) -> Vec<Span> {
     spans
 }
 
-impl<'p> Page<'p> {
-    fn form(&self, mention: &Mention<'_>) -> Form {
-        Form::of(self.file, mention)
-    }
-
-    fn wording(&self, mention: &Mention<'_>) -> Wording {
-        Wording::around(self.file, mention.span)
+impl<'a> Page<'_, 'a> {
+    fn syntax(&self, mention: &Mention<'_>) -> PathSyntax {
+        PathSyntax::of(self.file, mention)
     }
 
     /// Whether the text sends the model to this path, rather than showing or naming it.
     fn points_at(&self, mention: &Mention<'_>) -> bool {
-        mention.marker != Marker::Label && self.wording(mention).sends_to(self.form(mention))
+        Usage::of(self, mention).is_followed()
+    }
+
+    fn unreferenced(&self) -> &Unreferenced<'a> {
+        self.item.unreferenced.get_or_init(|| Unreferenced::find(self.resolver, self.item.main))
+    }
+
+    /// Whether a `cd` or a `git clone` comes before the mention, so that nobody can tell where it starts.
+    fn has_left_folder(&self, mention: &Mention<'_>) -> bool {
+        let first = self.first_cd.get_or_init(|| {
+            let text = self.file.text;
+            let starts_command = |at: &usize| {
+                text[..*at].trim_end_matches(' ').ends_with(['\n', '`', '&', ';', '(', '$'])
+            };
+            ["cd ", "git clone "]
+                .iter()
+                .filter_map(|sign| text.match_indices(sign).map(|it| it.0).find(starts_command))
+                .min()
+        });
+        first.is_some_and(|first| first < mention.span.start) && !self.is_run_by_host(mention)
     }
 
     fn is_run_by_host(&self, mention: &Mention<'_>) -> bool {
@@ -252,23 +271,17 @@ impl<'p> Page<'p> {
         self.host_commands.get(index).is_some_and(|span| span.contains(mention.span.start))
     }
 
-    /// The skill teaches how to write skills or plugins, so it is full of paths of imagined ones.
-    fn is_tutorial(&self) -> bool {
-        *self.is_tutorial.get_or_init(|| {
-            let names = ["SKILL.md", "plugin.json", "hooks.json"].into_iter();
-            let text = self.main_text;
-            let found = names.flat_map(|name| memchr::memmem::find_iter(text.as_bytes(), name));
-            found.filter(|&at| !text[..at].ends_with(['/', '['])).nth(3).is_some()
-        })
+    fn teaches(&self) -> bool {
+        self.item.main.markdown.teaches_authoring()
     }
 
     /// The file is material to copy into the user's project, so its paths are meant for there.
-    fn is_template(&self) -> bool {
+    fn is_sample(&self) -> bool {
         let below = self.resolver.skill.and_then(|skill| path::below(&self.file.path, skill));
-        let below = below.unwrap_or_default().to_ascii_lowercase();
-        ["template", "example", "sample", "assets/", "fixture"]
-            .iter()
-            .any(|word| below.contains(word))
+        let below = below.unwrap_or_default();
+        FolderKind::Sample.is_in(below)
+            || FolderKind::Fixture.is_in(below)
+            || path::stem(below).ends_with("template")
     }
 
     /// One finding for a path, at `mention`, that also lists where else it is written.

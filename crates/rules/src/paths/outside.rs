@@ -1,7 +1,7 @@
 //! Paths that work only in the repository where a skill was written.
 
 use skillsift_hosts::Severity;
-use skillsift_model::references::{Base, Folder, Form, Home, Located, Mention};
+use skillsift_model::references::{Base, Home, Located, Mention, PathSyntax};
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{path, words};
 use skillsift_syntax::Span;
@@ -55,12 +55,12 @@ const UNIVERSAL: [&str; 10] = [
 
 pub(super) fn check(
     cx: &mut Context<'_>,
-    page: &Page<'_>,
+    page: &Page<'_, '_>,
     same: &Mentions<'_>,
     found: &Located<'_>,
 ) {
     let (resolver, first) = (page.resolver, &same[0]);
-    let Some((root, noun)) = installed_folder(page) else { return };
+    let Some((root, noun)) = page.resolver.installed_folder() else { return };
     let (travels, starts_inside) = (
         path::is_within(&path::resolve(found.from, &first.path), root),
         path::is_within(found.from, root),
@@ -76,18 +76,18 @@ pub(super) fn check(
         || first.first_name().starts_with('.')
         || UNIVERSAL.contains(&path::stem(&found.path));
     let is_chance = is_users || !page.is_main || found.from != resolver.repository;
-    if !is_explicit && !travels && is_chance || page.is_template() {
+    if !is_explicit && !travels && is_chance || page.is_sample() {
         return;
     }
     let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
     let written = words::code(mention.written);
-    let form = page.form(mention);
+    let syntax = page.syntax(mention);
     if travels {
         let inside = path::relative(&found.path, resolver.skill.unwrap_or(root));
         let message = format!(
             "{written} starts in the source repository, so it leads nowhere once the {noun} is installed"
         );
-        let severity = if !page.is_main || path::name(found.from) == "skills" && !form.runs() {
+        let severity = if !page.is_main || path::name(found.from) == "skills" && !syntax.runs() {
             Severity::Note
         } else {
             Severity::Warning
@@ -105,7 +105,7 @@ pub(super) fn check(
     }
     let above = path::ancestors(path::folder(&found.path))
         .take_while(|above| !path::is_within(root, above));
-    let in_other_skill = { above }.any(|above| cx.tree.list(above).skill_file().is_some());
+    let in_other_skill = { above }.any(|above| resolver.is_skill(above));
     let (severity, message, help) = if in_other_skill {
         (
             Severity::Note,
@@ -115,7 +115,7 @@ pub(super) fn check(
             "name the other skill, or bundle a copy of the file",
         )
     } else {
-        let is_needed = form != Form::Link || page.is_main;
+        let is_needed = syntax != PathSyntax::Link || page.is_main;
         (
             if is_needed { Severity::Warning } else { Severity::Note },
             format!("{written} is outside the {noun}, so an install leaves it behind"),
@@ -132,7 +132,7 @@ pub(super) fn check(
 }
 
 /// Whether the path climbs out of the repository.
-pub(super) fn is_beyond(page: &Page<'_>, mention: &Mention<'_>) -> bool {
+pub(super) fn is_beyond(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     mention.base == Base::Relative
         && mention.first_name() == ".."
         && !path::is_within(
@@ -142,8 +142,8 @@ pub(super) fn is_beyond(page: &Page<'_>, mention: &Mention<'_>) -> bool {
 }
 
 /// Nothing outside the repository is looked at, so such a path may well exist.
-pub(super) fn check_beyond(cx: &mut Context<'_>, page: &Page<'_>, same: &Mentions<'_>) {
-    let Some((_, noun)) = installed_folder(page).filter(|_| page.is_main) else { return };
+pub(super) fn check_beyond(cx: &mut Context<'_>, page: &Page<'_, '_>, same: &Mentions<'_>) {
+    let Some((_, noun)) = page.resolver.installed_folder().filter(|_| page.is_main) else { return };
     let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
     let is_whole =
         page.resolver.folders.iter().any(|folder| folder.listing.kind_of(".git").is_some());
@@ -164,22 +164,4 @@ pub(super) fn check_beyond(cx: &mut Context<'_>, page: &Page<'_>, same: &Mention
     };
     page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message)
         .help("move the file in, or put its content in the text");
-}
-
-/// The folder that an install copies, and what it is called.
-fn installed_folder<'p>(page: &Page<'p>) -> Option<(&'p str, &'static str)> {
-    let resolver = page.resolver;
-    if let Some(package) = resolver.package {
-        return Some((&package.root, package.noun()));
-    }
-    // A skill inside another skill or inside a plugin travels with it, declared or not.
-    let is_plugin = |folder: &&Folder<'_>| {
-        folder.listing.kind_of(".claude-plugin").is_some()
-            && resolver.at(folder.path, ".claude-plugin/plugin.json").is_some()
-    };
-    let plugin = resolver.folders.iter().find(is_plugin).map(|folder| (folder.path, "plugin"));
-    let mut outermost_first = resolver.folders.iter().rev();
-    plugin.or_else(|| {
-        Some((outermost_first.find(|folder| folder.listing.skill_file().is_some())?.path, "skill"))
-    })
 }

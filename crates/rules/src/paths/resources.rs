@@ -1,12 +1,12 @@
 //! Bundled files that exist, but that a host does not hand to the model.
 
 use skillsift_hosts::{HostSet, Severity};
-use skillsift_model::references::{Base, Form, Located, Marker, Mention};
+use skillsift_model::references::{Base, Located, Marker, Mention, PathSyntax};
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{File, Target, path, words};
+use skillsift_model::{Target, path, words};
 
-use super::tie::is_usual_folder;
-use super::wording::Wording;
+use super::start::is_usual_folder;
+use super::usage::Usage;
 use super::{Mentions, Page};
 use crate::{Context, declare_rule};
 
@@ -86,7 +86,7 @@ pub(super) fn check_bundle(cx: &mut Context<'_>) {
 
 pub(super) fn check_scanned(
     cx: &mut Context<'_>,
-    page: &Page<'_>,
+    page: &Page<'_, '_>,
     same: &Mentions<'_>,
     found: &Located<'_>,
 ) {
@@ -96,7 +96,7 @@ pub(super) fn check_scanned(
         return;
     }
     let is_used = |mention: &&Mention<'_>| {
-        page.points_at(mention) || !mention.is_bare() && page.form(mention) == Form::Code
+        page.points_at(mention) || !mention.is_bare() && Usage::of(page, mention).is_assumed()
     };
     let Some(mention) = same.iter().find(is_used) else { return };
     let folders = words::list(
@@ -116,7 +116,7 @@ pub(super) fn check_scanned(
 /// Returns whether the path was reported.
 pub(super) fn check_served(
     cx: &mut Context<'_>,
-    page: &Page<'_>,
+    page: &Page<'_, '_>,
     same: &Mentions<'_>,
     found: Option<&Located<'_>>,
 ) -> bool {
@@ -124,7 +124,7 @@ pub(super) fn check_served(
     let Some(target) = keeping_text.next().filter(|_| page.is_main) else { return false };
     let is_bundled = found.is_some_and(|found| cx.bundle.index_of(&found.path).is_some());
     let is_used = |mention: &&Mention<'_>| {
-        is_bundled && page.form(mention) != Form::Sample || expects_bundle(page.file, mention)
+        is_bundled && page.syntax(mention) != PathSyntax::Sample || expects_bundle(page, mention)
     };
     let Some(mention) = same.iter().find(is_used) else { return false };
     let message = format!(
@@ -138,7 +138,7 @@ pub(super) fn check_served(
     true
 }
 
-fn expects_bundle(file: &File<'_>, mention: &Mention<'_>) -> bool {
+fn expects_bundle(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let starts_there = match mention.base {
         Base::Relative => mention.marker == Marker::Link || is_usual_folder(mention.first_name()),
         base => matches!(
@@ -147,8 +147,9 @@ fn expects_bundle(file: &File<'_>, mention: &Mention<'_>) -> bool {
         ),
     };
     starts_there
-        && mention.marker != Marker::Label
         && path::extension(mention.trimmed()).is_some()
-        && Form::of(file, mention) != Form::Sample
-        && !Wording::around(file, mention.span).is_hedged()
+        && matches!(
+            Usage::of(page, mention),
+            Usage::Link | Usage::Run | Usage::Read | Usage::Listed | Usage::Named | Usage::Argument
+        )
 }

@@ -1,11 +1,13 @@
 //! Commands that name a real script and still cannot start it.
 
 use skillsift_hosts::{Severity, VariableMeaning};
-use skillsift_model::references::{Base, Form, Located, Mention};
+use skillsift_model::references::{Base, Home, Located, Mention, PathSyntax};
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{Edit, path, words};
+use skillsift_syntax::line_before;
 
 use super::hardcoded::folder_variable;
+use super::usage::Usage;
 use super::{Mentions, Page};
 use crate::{Context, declare_rule};
 
@@ -55,54 +57,73 @@ declare_rule! {
     PATH_FROM_WRONG_FOLDER, "path-from-wrong-folder", Paths
 }
 
-fn interpreter(script: &str) -> Option<&'static str> {
-    Some(match path::extension(script)? {
-        "sh" | "bash" => "bash",
-        "zsh" => "zsh",
-        "py" => "python3",
-        "js" | "mjs" | "cjs" => "node",
-        "rb" => "ruby",
-        "pl" => "perl",
-        _ => return None,
-    })
+/// The program to put before the script: the one on its `#!` line, or else the usual one for its
+/// ending. There is none for Python where `uv` or Poetry provides the packages.
+fn interpreter(page: &Page<'_, '_>, script: &str) -> Option<&'static str> {
+    const KNOWN: [(&str, &[&str]); 7] = [
+        ("bash", &["sh", "bash"]),
+        ("sh", &[]),
+        ("zsh", &["zsh"]),
+        ("python3", &["py"]),
+        ("node", &["js", "mjs", "cjs"]),
+        ("ruby", &["rb"]),
+        ("perl", &["pl"]),
+    ];
+    let head = page.resolver.head(script);
+    let first_line = head.strip_prefix("#!").and_then(|rest| rest.lines().next());
+    let is_it = |(name, endings): &(&str, &[&str])| match first_line {
+        Some(line) => line.trim_end().rsplit(['/', ' ']).next() == Some(name),
+        None => path::extension(script).is_some_and(|ending| endings.contains(&ending)),
+    };
+    let is_managed = || {
+        let has_lock =
+            |name| page.resolver.folders.iter().any(|it| it.listing.kind_of(name).is_some());
+        head.contains("# /// script")
+            || ["uv run", "poetry run"].iter().any(|it| page.file.text.contains(it))
+            || has_lock("uv.lock")
+            || has_lock("poetry.lock")
+    };
+    KNOWN
+        .into_iter()
+        .find(is_it)
+        .map(|(name, _)| name)
+        .filter(|name| *name != "python3" || !is_managed())
 }
 
 pub(super) fn check_executable(
     cx: &mut Context<'_>,
-    page: &Page<'_>,
+    page: &Page<'_, '_>,
     same: &Mentions<'_>,
     found: &Located<'_>,
 ) {
-    let interpreter = interpreter(&found.path);
-    if found.kind != EntryKind::File || !same[0].may_be_script() || found.path.ends_with(".ps1") {
-        return;
-    }
-    let text = page.file.text;
+    let (text, ending) = (page.file.text, path::extension(&found.path));
+    // Nearly every script has its interpreter before it, which shows without a parse.
     let may_start = |mention: &&Mention<'_>| {
-        !mention.is_bare() && Form::in_command(mention.line_before(text)) == Form::Program
+        let before = line_before(text, mention.span.start, 16).trim_end_matches(['"', ' ']);
+        !mention.is_bare()
+            && !["python", "python3", "bash", "node", "uv run"]
+                .iter()
+                .any(|it| before.ends_with(it))
     };
-    let mut starts = same.iter().filter(may_start).peekable();
-    if starts.peek().is_none()
-        || cx.tree.source().metadata(&found.path).is_ok_and(|file| file.executable != Some(false))
+    if found.kind != EntryKind::File
+        || !same[0].may_be_script()
+        || matches!(ending, Some("ps1" | "ts"))
+        || !same.iter().any(|mention| may_start(&mention))
+        || page.resolver.is_executable(&found.path)
     {
         return;
     }
     // "Run `a.py`" leaves the interpreter to the model; a shell script or `./a.py` is typed as it is.
-    let is_ordered = |mention: &Mention<'_>| {
-        let before = mention.line_before(text).trim_end_matches([' ', '`']).to_ascii_lowercase();
-        ["run", "execute"].iter().any(|verb| before.ends_with(verb))
-            && (interpreter != Some("python3") && interpreter != Some("node")
-                || mention.written.starts_with("./"))
+    let is_started = |mention: &&Mention<'_>| {
+        let is_typed = matches!(ending, None | Some("sh" | "bash" | "zsh"))
+            || mention.written.starts_with("./");
+        let syntax = page.syntax(mention);
+        (syntax == PathSyntax::Program || syntax == PathSyntax::Text && is_typed)
+            && Usage::of(page, mention) == Usage::Run
     };
-    let is_run = |mention: &&Mention<'_>| match page.form(mention) {
-        Form::Code => is_ordered(mention),
-        form => form == Form::Program,
-    };
-    let starts: Vec<_> = starts.filter(is_run).cloned().collect();
+    let starts: Vec<_> = same.iter().filter(may_start).filter(is_started).cloned().collect();
     let by_host = starts.iter().find(|mention| page.is_run_by_host(mention));
-    let Some(mention) =
-        by_host.or(starts.first()).filter(|_| by_host.is_some() || !text.contains("chmod "))
-    else {
+    let Some(mention) = by_host.or(starts.first().filter(|_| !text.contains("chmod "))) else {
         return;
     };
     let severity = if by_host.is_some() { Severity::Warning } else { Severity::Note };
@@ -111,43 +132,45 @@ pub(super) fn check_executable(
         words::code(mention.written)
     );
     let finding = page.report(cx, SCRIPT_NOT_EXECUTABLE, severity, (mention, &starts), message);
-    let Some(interpreter) = interpreter else {
+    let Some(interpreter) = interpreter(page, &found.path) else {
         finding.help("name its interpreter, or commit it after `chmod +x`");
         return;
     };
     finding.help(format!("run it with `{interpreter}`, or commit it after `chmod +x`"));
-    let edits = starts
-        .iter()
-        .filter(|mention| mention.span.start >= page.file.markdown.start())
-        .map(|mention| {
-            let quotes = usize::from(text[..mention.span.start].ends_with(['"', '\'']));
-            Edit::insert(mention.span.start - quotes, format!("{interpreter} "))
-        });
+    // A path in prose is no command, and a rule in `allowed-tools` would no longer match.
+    let is_in_frontmatter = text[..page.file.markdown.start()].contains(mention.name());
+    let commands =
+        starts.iter().filter(|it| !is_in_frontmatter && page.syntax(it) == PathSyntax::Program);
+    let edits = commands.map(|mention| {
+        let quotes = usize::from(text[..mention.span.start].ends_with(['"', '\'']));
+        Edit::insert(mention.span.start - quotes, format!("{interpreter} "))
+    });
     finding.fix(false, format!("Run it with `{interpreter}`"), edits);
 }
 
 /// Returns whether the path was reported.
 pub(super) fn check_start(
     cx: &mut Context<'_>,
-    page: &Page<'_>,
+    page: &Page<'_, '_>,
     same: &Mentions<'_>,
     found: &Located<'_>,
 ) -> bool {
     let (resolver, text) = (page.resolver, page.file.text);
-    let changes_folder = |mention: &Mention<'_>| mention.line_before(text).contains("cd ");
+    let changes_folder =
+        |mention: &Mention<'_>| line_before(text, mention.span.start, 200).contains("cd ");
     let mut by_host = same.iter().filter(|mention| {
         mention.base == Base::Relative && page.is_run_by_host(mention) && !changes_folder(mention)
     });
     let Some(mention) = by_host.next().filter(|_| found.kind == EntryKind::File) else {
         return false;
     };
-    let in_place = resolver.home == skillsift_model::references::Home::Project
-        && resolver.at(resolver.project, &mention.path).is_some();
+    let in_place =
+        resolver.home == Home::Project && resolver.at(resolver.project, &mention.path).is_some();
     let package = resolver.package.filter(|package| path::is_within(&found.path, &package.root));
     let is_bundled = resolver.is_bundled(&found.path);
     if in_place
-        || !(is_bundled || package.is_some() && page.form(mention).runs())
-        || mention.is_bare() && !page.form(mention).runs()
+        || !(is_bundled || package.is_some() && page.syntax(mention).runs())
+        || mention.is_bare() && !page.syntax(mention).runs()
     {
         return false;
     }
@@ -161,7 +184,7 @@ pub(super) fn check_start(
             resolver.folder_for(Base::Variable(VariableMeaning::ProjectRoot)),
         ),
     ];
-    let mended = starts.into_iter().find_map(|(meaning, folder)| {
+    let fixed = starts.into_iter().find_map(|(meaning, folder)| {
         Some(format!("{}/{}", folder_variable(cx, meaning)?, path::relative(&found.path, folder?)))
     });
     let message = format!(
@@ -170,10 +193,10 @@ pub(super) fn check_start(
     );
     let finding =
         cx.report_in(page.file, PATH_FROM_WRONG_FOLDER, Severity::Warning, mention.span, message);
-    match mended {
-        Some(mended) => finding
-            .help(format!("write {}", words::code(&mended)))
-            .unsafe_fix("Start the path with a variable", Edit::replace(mention.span, mended)),
+    match fixed {
+        Some(fixed) => finding
+            .help(format!("write {}", words::code(&fixed)))
+            .unsafe_fix("Start the path with a variable", Edit::replace(mention.span, fixed)),
         None => finding
             .help("start the path at the project's folder, or tell the model to run the command"),
     };

@@ -1,7 +1,6 @@
 //! What the words around a path say about it.
 
 use skillsift_model::File;
-use skillsift_model::references::Form;
 use skillsift_syntax::{Block, BlockKind, Span};
 
 /// How much of a sentence is read on each side.
@@ -229,21 +228,6 @@ impl Wording {
         wording
     }
 
-    /// Something says that the path need not lead to a file that is here now.
-    pub fn is_hedged(self) -> bool {
-        self.writes || self.is_example || self.is_doubted || self.is_elsewhere && !self.is_bundled
-    }
-
-    /// Whether a path in this form is one that the model is to open or run.
-    pub fn sends_to(self, form: Form) -> bool {
-        !self.is_hedged()
-            && match form {
-                Form::Link | Form::Program | Form::Script => true,
-                Form::Code | Form::Prose => self.reads,
-                Form::Argument | Form::Sample => false,
-            }
-    }
-
     fn take<'c>(&mut self, cues: impl IntoIterator<Item = &'c Cue>) {
         for cue in cues {
             *match cue {
@@ -347,29 +331,4 @@ pub(crate) fn sentence(text: &str, block: Span, span: Span, is_code: bool) -> (&
         &before[start.map_or(0, |(at, mark)| at + mark.len())..],
         &after[..end.map_or(after.len(), |(at, _)| at)],
     )
-}
-
-/// Whether a path is made of the names that people give to things that do not exist.
-pub(super) fn is_made_up(path: &str) -> bool {
-    const WORDS: [&str; 14] = [
-        "foo", "bar", "baz", "xxx", "xx", "xyz", "my", "your", "yyyy", "nnn", "nnnn", "nn", "some",
-        "filename",
-    ];
-    const STEMS: [&str; 13] = [
-        "x", "y", "a", "b", "file", "name", "topic", "example", "script", "path", "other", "link",
-        "url",
-    ];
-    let is_one_of =
-        |list: &[&str], word: &str| list.iter().any(|known| known.eq_ignore_ascii_case(word));
-    path.contains("path/to")
-        || path.contains('…')
-        || skillsift_model::path::stem(path)
-            .strip_suffix('N')
-            .is_some_and(|rest| rest.ends_with(|c: char| !c.is_uppercase()))
-        || is_one_of(
-            &STEMS,
-            skillsift_model::path::stem(path).trim_end_matches(|c: char| c.is_ascii_digit()),
-        )
-        || path.split(['/', '-', '_', '.']).any(|word| is_one_of(&WORDS, word))
-        || path.split('/').any(|name| name.ends_with("-name") || name.ends_with("_name"))
 }

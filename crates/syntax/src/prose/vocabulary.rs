@@ -15,6 +15,8 @@ pub enum Keyword {
     Order,
     /// Makes what follows an input: "create it *from* `a.md`".
     Means,
+    /// Makes what directly follows an output: "copy it *to* `a.md`".
+    Destination,
     /// A clause starts after it: "then".
     Joins,
     /// The verb after it shares the earlier verb's "never".
@@ -35,20 +37,22 @@ pub enum Keyword {
     Threat,
     /// A file may be absent: "if it exists".
     Optional,
-    /// A file is in the user's project, or in the skill.
+    /// A file is in some other repository, in the project that is worked on, or in the skill.
     Elsewhere,
+    Project,
     Own,
     /// The two halves of "creating skills".
     Authoring,
     Authored,
 }
 
-const SECTIONS: [(&str, Keyword); 20] = [
+const SECTIONS: [(&str, Keyword); 22] = [
     ("[read]", Keyword::Read),
     ("[run]", Keyword::Run),
     ("[write]", Keyword::Write),
     ("[order]", Keyword::Order),
     ("[means]", Keyword::Means),
+    ("[destination]", Keyword::Destination),
     ("[joins]", Keyword::Joins),
     ("[or]", Keyword::Or),
     ("[condition]", Keyword::Condition),
@@ -61,6 +65,7 @@ const SECTIONS: [(&str, Keyword); 20] = [
     ("[threat]", Keyword::Threat),
     ("[optional]", Keyword::Optional),
     ("[elsewhere]", Keyword::Elsewhere),
+    ("[project]", Keyword::Project),
     ("[own]", Keyword::Own),
     ("[authoring]", Keyword::Authoring),
     ("[authored]", Keyword::Authored),

@@ -1,0 +1,136 @@
+//! What the repository around an item says of a path.
+
+use rustc_hash::FxHashMap;
+
+use super::{Folder, Resolver};
+use crate::snapshot::{EntryKind, IgnoreFiles};
+use crate::{MAX_FILE_BYTES, PASSED_OVER, decode, path};
+
+/// The `path` of each entry of a folder's `.gitmodules`.
+struct Submodules(Vec<String>);
+
+/// The skills in a folder, by their names and by each longer word of those.
+struct SkillsByWord(FxHashMap<String, Vec<Box<str>>>);
+
+/// A word that so many neighbours share tells none of them apart.
+const MAX_SHARING: usize = 32;
+
+impl<'a> Resolver<'a> {
+    /// Whether a checkout lacks the file on purpose: Git ignores it, or it is in a submodule that
+    /// is not checked out or among installed packages.
+    pub fn is_left_out(&self, file: &str) -> bool {
+        let below = path::below(file, self.repository).unwrap_or_default();
+        below.split('/').any(|name| PASSED_OVER.contains(&name))
+            || self.folders.iter().any(|folder| self.is_in_empty_submodule(folder, file))
+            // A pattern that covers the item itself says nothing of the files in it.
+            || self.ignored_part(file).is_some_and(|part| !path::is_within(self.folders[0].path, part))
+    }
+
+    /// The nearest of `file` and the folders above it that a `.gitignore` covers.
+    fn ignored_part<'f>(&self, file: &'f str) -> Option<&'f str> {
+        let inside = || path::ancestors(file).take_while(|it| path::is_within(it, self.repository));
+        let has_patterns = |folder: &&str| {
+            self.listing(folder).is_some_and(|listing| listing.kind_of(".gitignore").is_some())
+        };
+        let layers: Vec<_> = inside()
+            .skip(1)
+            .filter(has_patterns)
+            .map(|it| (it, IgnoreFiles::of(self.tree, it)))
+            .collect();
+        inside().find(|&part| {
+            let is_folder = part != file || path::extension(file).is_none();
+            let mut verdicts = layers.iter().filter_map(|(folder, files)| {
+                let below = path::below(part, folder).filter(|below| !below.is_empty())?;
+                Some(files.git.matched(below, is_folder)).filter(|matched| !matched.is_none())
+            });
+            verdicts.next().is_some_and(|matched| matched.is_ignore())
+        })
+    }
+
+    fn is_in_empty_submodule(&self, folder: &Folder<'_>, file: &str) -> bool {
+        let read = || {
+            let list = path::join(folder.path, ".gitmodules");
+            let bytes = self.tree.read(&list, folder.path, MAX_FILE_BYTES).unwrap_or_default();
+            let text = decode(&bytes).text;
+            let values = text.lines().filter_map(|line| line.split_once('='));
+            let paths = values.filter(|(key, _)| key.trim() == "path");
+            Submodules(
+                paths
+                    .map(|(_, it)| path::resolve(folder.path, it.trim().trim_matches('"')))
+                    .collect(),
+            )
+        };
+        folder.listing.kind_of(".gitmodules").is_some()
+            && folder.listing.cache.get(read).0.iter().any(|module| {
+                path::is_within(file, module)
+                    && self.listing(module).is_none_or(|it| it.entries.is_empty())
+            })
+    }
+
+    /// The folders of the skills near the item that one of `words` names, wholly or in part:
+    /// `port` names `acme-port-rates`.
+    pub fn neighbours_named<'w>(
+        &self,
+        words: impl Iterator<Item = &'w str> + Clone,
+    ) -> Vec<String> {
+        let above = self.folders.iter().skip(1).take(2);
+        let shelves = above.flat_map(|it| [it.path.to_owned(), path::join(it.path, "skills")]);
+        let mut found = Vec::new();
+        for (listing, shelf) in shelves.filter_map(|shelf| Some((self.listing(&shelf)?, shelf))) {
+            let index = listing.cache.get(|| {
+                let mut index = FxHashMap::<_, Vec<_>>::default();
+                for entry in listing.entries.iter().filter(|entry| entry.kind != EntryKind::File) {
+                    let parts = entry.name.split(['-', '_']).filter(|part| part.len() > 3);
+                    for word in parts.chain([&*entry.name]) {
+                        index.entry(word.to_owned()).or_default().push(entry.name.clone());
+                    }
+                }
+                SkillsByWord(index)
+            });
+            let named = words.clone().filter_map(|word| index.0.get(word));
+            let named = named.filter(|names| names.len() <= MAX_SHARING).flatten();
+            found.extend(named.map(|name| path::join(&shelf, name)));
+        }
+        found.retain(|folder| self.is_skill(folder));
+        found
+    }
+
+    pub fn is_skill(&self, folder: &str) -> bool {
+        self.listing(folder).is_some_and(|listing| listing.skill_file().is_some())
+    }
+
+    /// Whether the folder of `file` has another file with its ending.
+    pub fn has_peers(&self, file: &str) -> bool {
+        struct Endings(Vec<Box<str>>);
+        let Some(listing) = self.listing(path::folder(file)) else { return false };
+        let endings = listing.cache.get(|| {
+            let endings = listing.entries.iter().filter_map(|entry| path::extension(&entry.name));
+            let mut endings: Vec<Box<str>> = endings.map(Box::from).collect();
+            endings.sort_unstable();
+            endings.dedup();
+            Endings(endings)
+        });
+        endings.0.iter().any(|ending| Some(&**ending) == path::extension(file))
+    }
+
+    /// `false` only where the system has such a bit and the file lacks it.
+    pub fn is_executable(&self, file: &str) -> bool {
+        self.tree.source().metadata(file).map_or(true, |file| file.executable != Some(false))
+    }
+
+    /// The folder that an install copies, and what it is called. A skill inside another skill or
+    /// inside a plugin travels with it, declared or not.
+    pub fn installed_folder(&self) -> Option<(&'a str, &'static str)> {
+        if let Some(package) = self.package {
+            return Some((&package.root, package.noun()));
+        }
+        let is_plugin = |folder: &&Folder<'_>| {
+            folder.listing.kind_of(".claude-plugin").is_some()
+                && self.at(folder.path, ".claude-plugin/plugin.json").is_some()
+        };
+        let plugin = self.folders.iter().find(is_plugin).map(|folder| (folder.path, "plugin"));
+        let outermost =
+            || self.folders.iter().rfind(|folder| folder.listing.skill_file().is_some());
+        plugin.or_else(|| Some((outermost()?.path, "skill")))
+    }
+}

@@ -1,0 +1,146 @@
+//! The Markdown and shell syntax around a mention.
+
+use skillsift_syntax::shell::{self, Fence, RedirectKind};
+use skillsift_syntax::{BlockKind, Span, line_at};
+
+use super::{Marker, Mention};
+use crate::{File, path};
+
+/// How far from a path its command is read.
+const REACH: usize = 600;
+/// Options after which a program names the file that it writes.
+const OUTPUT_OPTIONS: [&str; 4] = ["-o", "--out", "--output", "--output-file"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathSyntax {
+    /// A live link, image or definition.
+    Link,
+    /// Prose, or a code span of its own.
+    Text,
+    /// The first word of a command.
+    Program,
+    /// What an interpreter is told to run.
+    Script,
+    /// What `cat` prints, `cd` enters or `<` reads.
+    Input,
+    /// What a command writes, by `>`, `-o` or as the last word of `cp`.
+    Output,
+    /// Any other word of a command.
+    Argument,
+    /// Part of sample code or of a comment.
+    Sample,
+}
+
+pub fn is_shell(language: &str) -> bool {
+    Fence::of(language).is_some()
+}
+
+impl PathSyntax {
+    pub fn of(file: &File<'_>, mention: &Mention<'_>) -> Self {
+        let (text, at) = (file.text, mention.span.start);
+        if at < file.markdown.start() {
+            let line = command_line(text, Span::new(0, file.markdown.start()), at);
+            let value = text[line].split_once("command:").map_or(&text[line], |(_, value)| value);
+            let value = value.trim_start().trim_start_matches(['"', '\'']);
+            return Self::in_command(text, Span::of(text, value), mention);
+        }
+        let markdown = file.markdown.get();
+        if let Some(code) = markdown.code_span_at(at) {
+            let is_alone = text[code].trim().trim_matches('"').len() <= mention.span.len() + 1;
+            return match Self::in_command(text, command_line(text, code, at), mention) {
+                _ if mention.marker == Marker::Link => Self::Sample,
+                Self::Program if text[..code.start].ends_with("!`") => Self::Program,
+                Self::Program if is_alone || !mention.may_be_script() => Self::Text,
+                Self::Program if !text[mention.span.end..].starts_with([' ', '"']) => Self::Text,
+                syntax => syntax,
+            };
+        }
+        let is_comment =
+            |span: &Span| span.contains(at) && text[*span].trim_start().starts_with("<!--");
+        let inline = markdown.inline_html.partition_point(|span| span.end <= at);
+        match markdown.block_at(at).map(|block| (block.kind, block.span)) {
+            _ if markdown.inline_html.get(inline).is_some_and(is_comment) => Self::Sample,
+            Some((BlockKind::Html, span)) if is_comment(&span) => Self::Sample,
+            Some((BlockKind::Code { language, content, .. }, _)) => {
+                match Fence::of(&text[language]) {
+                    Some(fence) if !matches!(mention.marker, Marker::Link | Marker::Label) => {
+                        Self::in_fence(text, (fence, content), mention)
+                    }
+                    _ => Self::Sample,
+                }
+            }
+            _ if markdown.link_at(at).is_some_and(|link| link.destination.contains(at)) => {
+                Self::Link
+            }
+            _ => Self::Text,
+        }
+    }
+
+    /// A line of a plain fence that starts with `scripts/a.py` may be part of a listing, and one
+    /// that starts with `./a.py` or goes on with an option is a command.
+    fn in_fence(text: &str, (fence, code): (Fence, Span), mention: &Mention<'_>) -> Self {
+        let looks_run = fence != Fence::Plain
+            || mention.written.starts_with(['$', '~'])
+            || mention.written.starts_with("./")
+            || text[mention.span.end..].starts_with(" -");
+        match Self::in_command(text, command_line(text, code, mention.span.start), mention) {
+            Self::Program if !(looks_run && mention.may_be_script()) => Self::Argument,
+            syntax => syntax,
+        }
+    }
+
+    fn in_command(text: &str, line: Span, mention: &Mention<'_>) -> Self {
+        // The first byte may be the `$` or the quote of a variable.
+        let at = mention.span.end - 1;
+        let script = shell::parse_in(text, line);
+        let is_code =
+            !text[line].starts_with(['<', '├', '│', '└']) && !text[line].starts_with("//");
+        let Some(command) =
+            script.command_at(at).filter(|_| is_code || line.start == mention.span.start)
+        else {
+            return Self::Sample;
+        };
+        let holds = |word: &shell::Word| word.span.contains(at);
+        if let Some(redirect) = command.redirects.iter().find(|it| holds(&it.target)) {
+            return if redirect.kind == RedirectKind::Read { Self::Input } else { Self::Output };
+        }
+        let words = command.unwrapped(text);
+        let Some(index) = words.iter().position(holds) else { return Self::Argument };
+        match &*shell::program_name(&text[words[0].span]) {
+            _ if index == 0 => Self::Program,
+            _ if command.script(text).is_some_and(holds) => Self::Script,
+            _ if OUTPUT_OPTIONS.contains(&&text[words[index - 1].span]) => Self::Output,
+            // With `2>/dev/null`, the author expects that it may be absent.
+            "cat" | "cd" if command.redirects.iter().all(|it| it.descriptor != Some(2)) => {
+                Self::Input
+            }
+            "mkdir" | "touch" | "tee" | "rm" => Self::Output,
+            "cp" | "mv" | "ln" if index + 1 == words.len() => Self::Output,
+            _ => Self::Argument,
+        }
+    }
+
+    pub fn runs(self) -> bool {
+        matches!(self, Self::Program | Self::Script)
+    }
+}
+
+/// The line of `code` that holds `at`, with the lines that `\` joins to it from above.
+fn command_line(text: &str, code: Span, at: usize) -> Span {
+    let from = text.floor_char_boundary(at.saturating_sub(REACH)).max(code.start).min(at);
+    let near = &text[from..text.floor_char_boundary(at + REACH).min(code.end).max(at)];
+    let mut line = line_at(near, at - from);
+    while let Some(above) = near[..line.start].trim_end().strip_suffix('\\') {
+        line.start = line_at(near, above.len()).start;
+    }
+    // The marks of a block quote are no redirection.
+    Span::of(text, near[line].trim_start_matches(['>', ' ']))
+}
+
+impl Mention<'_> {
+    pub fn may_be_script(&self) -> bool {
+        const ENDINGS: [&str; 11] =
+            ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "ps1"];
+        path::extension(self.name()).is_none_or(|ending| ENDINGS.contains(&ending))
+    }
+}

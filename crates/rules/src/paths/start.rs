@@ -1,0 +1,136 @@
+//! Where a dead path starts: the rows of the table on the page of `missing-file`.
+
+use skillsift_hosts::VariableMeaning;
+use skillsift_model::path;
+use skillsift_model::references::{Base, Folder, Home, Marker, Mention};
+use skillsift_model::snapshot::EntryKind;
+
+use super::usage::Usage;
+use super::{Mentions, Page};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Start {
+    /// At a variable for the skill or the plugin, at `references/`, or beside bundled files of its kind.
+    Own,
+    /// At `../`, at another skill, at another folder of this one, or at a usual folder that it lacks.
+    Nearby,
+    /// In the item's own project, beside other files of its kind.
+    AmongPeers,
+    /// Elsewhere in a folder of that project.
+    Project,
+    Unknown,
+}
+
+impl Start {
+    /// The table: whether a path that starts here, used so, must lead to a file.
+    pub fn requires(self, usage: Usage, page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+        // A bundled page often documents another program, and a tutorial names imagined files.
+        let is_about_itself = page.is_main && !page.teaches();
+        let ending = path::extension(mention.trimmed());
+        let is_image = matches!(ending, Some("png" | "jpg" | "jpeg" | "gif" | "svg" | "webp"));
+        let is_users = page.resolver.home != Home::Project
+            && (matches!(mention.first_name(), "docs" | "src") || page.resolver.skill.is_none());
+        match (self, usage) {
+            (Self::Own, Usage::Link) => true,
+            (_, Usage::Link) if is_image => false,
+            (Self::Unknown, Usage::Link) => {
+                !mention.trimmed().contains('/') || ending == Some("md") && !is_users
+            }
+            (_, Usage::Link) => true,
+            (Self::Own, Usage::Run | Usage::Read) => {
+                !page.teaches() || page.is_main && mention.base == Base::Relative
+            }
+            (Self::Own, Usage::Listed | Usage::Named)
+            | (Self::Nearby, Usage::Run | Usage::Read | Usage::Listed)
+            | (Self::AmongPeers, Usage::Run | Usage::Read)
+            | (Self::Project, Usage::Run) => is_about_itself,
+            _ => false,
+        }
+    }
+}
+
+/// Skills often have such a folder, and so do projects.
+pub(super) fn is_usual_folder(name: &str) -> bool {
+    is_reference_folder(name)
+        || matches!(name, "scripts" | "assets" | "templates" | "examples" | "resources")
+}
+
+/// Skills have such a folder, and projects seldom do.
+pub(super) fn is_reference_folder(name: &str) -> bool {
+    matches!(name, "references" | "reference")
+}
+
+/// The folder from which the path was most likely written, and its row of the table.
+pub(super) fn find<'p>(page: &Page<'p, '_>, same: &Mentions<'_>) -> Option<(&'p str, Start)> {
+    let (resolver, mention) = (page.resolver, &same[0]);
+    let in_project = |folder| {
+        let wanted = path::resolve(folder, &mention.path);
+        let is_state = matches!(path::extension(&wanted), Some("json" | "jsonl" | "txt" | "csv"));
+        let has_peers = !is_state && resolver.has_peers(&wanted);
+        (
+            folder,
+            if has_peers || mention.marker == Marker::At {
+                Start::AmongPeers
+            } else {
+                Start::Project
+            },
+        )
+    };
+    match mention.base {
+        Base::Relative => {}
+        Base::Variable(VariableMeaning::ProjectRoot) => {
+            return resolver.folder_for(mention.base).map(in_project);
+        }
+        base => return Some((resolver.folder_for(base)?, Start::Own)),
+    }
+    let (first, depth) = (mention.first_name(), mention.trimmed().matches('/').count());
+    let has_first = |folder: &&Folder<'_>| {
+        depth > 0
+            && matches!(folder.listing.kind_of(first), Some(EntryKind::Folder | EntryKind::Link))
+    };
+    let holder =
+        [&page.folder].into_iter().chain(&resolver.folders).find(has_first).map(|it| it.path);
+    let is_at_home = resolver.home == Home::Project;
+    let is_linked = same.iter().any(|it| matches!(it.marker, Marker::Link | Marker::FileTag));
+    let own = resolver.skill.filter(|_| !is_linked).unwrap_or(page.folder.path);
+    let is_in_skills = |folder: &str| {
+        let wanted = path::resolve(folder, &mention.path);
+        let mut shelves = path::ancestors(&wanted).skip(2).take(depth.saturating_sub(1));
+        shelves.any(|shelf| {
+            path::name(shelf) == "skills"
+                && (path::is_within(page.folder.path, shelf)
+                    || is_at_home && resolver.listing(shelf).is_some())
+        })
+    };
+    // Projects have `scripts/` too, so only a file like those in the skill's is surely its own.
+    let in_bundle = |folder| {
+        let is_own =
+            is_reference_folder(first) || resolver.has_peers(&path::resolve(folder, &mention.path));
+        (folder, if is_own { Start::Own } else { Start::Nearby })
+    };
+    Some(match holder {
+        _ if is_at_home && depth > 0 && same.iter().any(|it| page.is_run_by_host(it)) => {
+            in_project(resolver.project)
+        }
+        Some(folder) if resolver.is_bundled(folder) => in_bundle(folder),
+        _ if first == ".." => (page.folder.path, Start::Nearby),
+        Some(folder) if depth > 1 && resolver.is_bundled(&path::resolve(folder, &mention.path)) => {
+            in_bundle(folder)
+        }
+        Some(folder) if is_in_skills(folder) => (folder, Start::Nearby),
+        Some(folder) if is_at_home && path::is_within(resolver.project, folder) => {
+            in_project(folder)
+        }
+        _ if resolver.skill.is_some() && is_reference_folder(first) => (own, Start::Own),
+        _ if resolver.skill.is_some() && is_usual_folder(first) && (depth == 1 || is_linked) => {
+            (own, Start::Nearby)
+        }
+        Some(folder)
+            if is_usual_folder(first) && resolver.package.is_some_and(|it| *it.root == *folder) =>
+        {
+            (folder, Start::Nearby)
+        }
+        _ if depth == 0 => (page.folder.path, Start::Unknown),
+        _ => (own, Start::Unknown),
+    })
+}

@@ -1,0 +1,156 @@
+//! What a page does with a path: the columns of the table on the page of `missing-file`.
+
+use skillsift_model::path;
+use skillsift_model::references::{Home, Marker, Mention, PathSyntax};
+use skillsift_syntax::BlockKind;
+use skillsift_syntax::prose::{Keyword, Purpose, Sign, Word, words};
+
+use super::Page;
+
+/// How many words from a path a verb of writing or an "if it exists" still speaks of it.
+const NEAR: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Usage {
+    Link,
+    Run,
+    /// "Read `a.md`", `@a.md`, `cat a.md`.
+    Read,
+    /// It opens an item of a list or a row of a table, as in an index of files.
+    Listed,
+    /// "The ports are in `a.md`".
+    Named,
+    /// A word of a command, which is often made up for the occasion.
+    Argument,
+    /// An example, a prohibition, sample code or the text of a link.
+    Shown,
+    /// "Save it as `a.md`", "`a.md`, if it exists".
+    MayBeAbsent,
+    /// "The linter's `a.md`", "in your project".
+    Elsewhere,
+}
+
+impl Usage {
+    /// The model is sent to the file.
+    pub fn is_followed(self) -> bool {
+        matches!(self, Self::Link | Self::Run | Self::Read)
+    }
+
+    /// The text takes the file to be there.
+    pub fn is_assumed(self) -> bool {
+        self.is_followed() || matches!(self, Self::Listed | Self::Named)
+    }
+
+    pub fn of(page: &Page<'_, '_>, mention: &Mention<'_>) -> Self {
+        let (syntax, markdown) = (page.syntax(mention), &page.file.markdown);
+        let judgement = markdown.judge(mention.span);
+        // A heading alone makes nothing an example, except on a page that is about writing skills.
+        let is_shown = judgement.is_only_shown()
+            && (judgement.sign < Sign::Heading || page.teaches())
+            && (syntax != PathSyntax::Link || judgement.sign == Sign::Quotation);
+        match syntax {
+            _ if page.is_run_by_host(mention) && syntax.runs() && !page.teaches() => {
+                return Self::Run;
+            }
+            _ if is_shown || mention.marker == Marker::Label => return Self::Shown,
+            PathSyntax::Sample => return Self::Shown,
+            PathSyntax::Output => return Self::MayBeAbsent,
+            _ => {}
+        }
+        let sentence = markdown.sentence(mention.span);
+        let rest_of_code = markdown.get().code_span_at(mention.span.start);
+        let after = rest_of_code.and_then(|_| sentence.after.split_once('`'));
+        let after = after.map_or(sentence.after, |(_, after)| after);
+        let (before, after) = (words(sentence.before), words(&after.replace(['(', ')'], " ")));
+        let lead_in = || words(markdown.lead_in(mention.span.start).unwrap_or_default());
+        let has = |words: &[Word], keyword| words.iter().any(|word| word.is(keyword));
+        let near = [&before[before.len().saturating_sub(NEAR)..], &after[..after.len().min(NEAR)]];
+        let says = |keyword| has(&before, keyword) || has(near[1], keyword);
+        let is_in_users_project = says(Keyword::Project) && page.resolver.home != Home::Project;
+        let is_placed_elsewhere =
+            (says(Keyword::Elsewhere) || is_in_users_project) && !says(Keyword::Own);
+        match syntax {
+            _ if near.iter().any(|words| has(words, Keyword::Optional)) => Self::MayBeAbsent,
+            PathSyntax::Link => Self::Link,
+            _ if is_placed_elsewhere || has_other_owner(page, sentence.before) => Self::Elsewhere,
+            PathSyntax::Program | PathSyntax::Script => Self::Run,
+            PathSyntax::Input => Self::Read,
+            PathSyntax::Argument => Self::Argument,
+            _ if matches!(mention.marker, Marker::At | Marker::FileTag)
+                && rest_of_code.is_none() =>
+            {
+                Self::Read
+            }
+            _ if !before.is_empty() => by_verb(&before, judgement.purpose).unwrap_or(Self::Named),
+            _ if by_verb(&lead_in(), judgement.purpose) == Some(Self::MayBeAbsent) => {
+                Self::MayBeAbsent
+            }
+            _ => match markdown.get().block_at(mention.span.start) {
+                Some(block)
+                    if (block.list_depth > 0 || block.kind == BlockKind::TableRow)
+                        && block.span.start + sentence.before.len() >= mention.span.start =>
+                {
+                    Self::Listed
+                }
+                _ => Self::Named,
+            },
+        }
+    }
+}
+
+/// What the last verb before a path does with it. "Write the chart with `a.py`" reads it.
+fn by_verb(before: &[Word], purpose: Purpose) -> Option<Usage> {
+    let acts = |word: &Word| word.is_verb() || word.is(Keyword::Means);
+    if before.last()?.is(Keyword::Destination) {
+        return Some(Usage::MayBeAbsent);
+    }
+    let (verb, rest) = before[before.iter().rposition(acts)?..].split_first()?;
+    let is_near = rest.len() < NEAR && !rest.iter().any(|word| word.starts_clause);
+    Some(match purpose {
+        _ if verb.is(Keyword::Write) && is_near => Usage::MayBeAbsent,
+        Purpose::Description => Usage::Named,
+        _ if verb.is(Keyword::Run) && is_near => Usage::Run,
+        _ if (verb.is(Keyword::Read) || verb.is(Keyword::Means)) && rest.len() < 3 * NEAR => {
+            Usage::Read
+        }
+        _ => Usage::Named,
+    })
+}
+
+/// "The linter's `a.md`" and "the `lint` skill `a.md`", but not "this skill's `a.md`".
+fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
+    let before = before.trim_end_matches(['`', '*', ' ', '\r', '\n']).replace('’', "'");
+    let before = before.strip_suffix(" own").unwrap_or(&before);
+    let possessive = ["'s", "s'", "`'"].iter().find_map(|mark| before.strip_suffix(mark));
+    let Some(owner) = possessive.or(before.ends_with(" skill").then_some(before)) else {
+        return false;
+    };
+    let owner = owner.to_ascii_lowercase();
+    let mut names = owner.rsplit(' ').map(|name| name.trim_matches(['`', '*']));
+    let name = names.find(|name| !matches!(*name, "skill" | "plugin" | "extension"));
+    let mut own = ["this", "the", "here", "it", "that"]
+        .into_iter()
+        .chain(page.resolver.skill.map(path::name));
+    let is_own_project = page.resolver.home == Home::Project
+        && matches!(name, Some("project" | "repo" | "repository"));
+    !is_own_project && name.is_some_and(|name| !own.any(|own| own.eq_ignore_ascii_case(name)))
+}
+
+/// Whether a path is spelt as a blank to fill in: `path/to/a.md`, `my-skill/a.md`, `ADR-NNN.md`.
+pub(super) fn is_placeholder(path: &str) -> bool {
+    const WORDS: [&str; 13] = [
+        "foo", "bar", "baz", "xx", "xxx", "xxxx", "xyz", "your", "yyyy", "nn", "nnn", "nnnn",
+        "filename",
+    ];
+    let is_blank = |word: &str| word == "N" || WORDS.iter().any(|it| it.eq_ignore_ascii_case(word));
+    path.contains("path/to")
+        || path.contains('…')
+        || path.split(['/', '-', '_', '.']).any(is_blank)
+        || path::stem(path).len() == 1
+        || path::stem(path).strip_suffix('N').is_some_and(|rest| rest.ends_with(char::is_lowercase))
+        || path
+            .split('/')
+            .rev()
+            .skip(1)
+            .any(|name| name.starts_with("my-") || name.ends_with("-name"))
+}
