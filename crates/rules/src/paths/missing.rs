@@ -200,7 +200,7 @@ fn is_near_miss(
 ) -> bool {
     let is_link = mention.marker == Marker::Link && page.syntax(mention) == PathSyntax::Link;
     match start {
-        _ if mention.marker == Marker::Label => false,
+        _ if mention.marker == Marker::Label || !page.is_main && start::is_image(mention) => false,
         _ if near.difference == Difference::LookAlike && is_placeholder(mention.trimmed()) => false,
         _ if !near.is_unreferenced => {
             (near.difference <= Difference::Case
@@ -250,8 +250,8 @@ pub(super) fn find_misplaced<'m>(
 ) -> Option<DeadPath<'m>> {
     let below =
         path::below(found.from, page.folder.path).filter(|_| page.is_main && same[0].is_bare())?;
-    // Models know to look in the usual folders.
-    if below.split('/').all(|name| name.is_empty() || is_usual_folder(name))
+    // Models know to look in the usual folders, and a deep tree of other names holds records.
+    if below.contains('/') && !below.split('/').any(is_usual_folder) || below.split('/').all(|name| name.is_empty() || is_usual_folder(name))
         || FolderKind::Sample.is_in(below)
         || FolderKind::Fixture.is_in(below)
         || page.file.text.contains(&format!("{}/", path::name(below)))
@@ -364,20 +364,13 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
     cx.linked
         .extend(best.map(|near| near.path.clone()).filter(|it| path::extension(it) == Some("md")));
     let finding = page.report(cx, rule, Severity::Warning, (mention, same), message).help(help);
-    if let Some(near) = best.filter(|near| meant.len() == 1 && is_evident(page, dead, near)) {
+    let is_live = || Usage::of(page, mention) != Usage::Shown;
+    if let Some(near) = best.filter(|near| meant.len() == 1 && is_live() && is_evident(page, dead, near)) {
         let real = path::relative(&near.path, from);
         // Where case is ignored the path leads to that very file, unless it is the user's.
         let is_ours = resolver.is_bundled(&near.path) || resolver.home == Home::Project;
-        let edited = same.iter().filter(|it| {
-            it.marker == Marker::Label
-                || it.span == mention.span
-                || Usage::of(page, it) != Usage::Shown
-        });
-        let edits = edited.map(|mention| mention.respell(&real));
-        let is_safe = rule == PATH_CASE
-            && is_ours
-            && !mention.is_bare()
-            && Usage::of(page, mention) != Usage::Shown;
+        let edits = page.editable(same).map(|mention| mention.respell(&real));
+        let is_safe = rule == PATH_CASE && is_ours && !mention.is_bare();
         finding.fix(is_safe, format!("Change to {}", words::code(&real)), edits);
     }
 }

@@ -16,7 +16,7 @@ mod suggestion;
 mod usage;
 pub(super) mod wording;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use rustc_hash::FxHashMap;
 use skillsift_hosts::{Role, Severity};
@@ -53,6 +53,8 @@ pub(super) struct Paths<'a> {
     resolver: Resolver<'a>,
     main: &'a File<'a>,
     unreferenced: OnceCell<Unreferenced<'a>>,
+    /// Skills of one family point at each other everywhere, and once is enough to say so.
+    has_named_a_sibling: Cell<bool>,
 }
 
 /// One Markdown file of the item.
@@ -77,6 +79,7 @@ impl<'a> Paths<'a> {
             resolver: Resolver::new(cx.tree, cx.item, cx.bundle),
             main: &cx.document.file,
             unreferenced: OnceCell::new(),
+            has_named_a_sibling: Cell::new(false),
         }
     }
 
@@ -245,6 +248,14 @@ impl<'a> Page<'_, 'a> {
     /// Whether the text sends the model to this path, rather than showing or naming it.
     fn points_at(&self, mention: &Mention<'_>) -> bool {
         Usage::of(self, mention).is_followed()
+    }
+
+    /// The mentions that a fix may change: none in an example, a prohibition or sample code.
+    fn editable<'m>(&self, same: &'m Mentions<'m>) -> impl Iterator<Item = &'m Mention<'m>> {
+        same.iter().filter(|mention| match mention.marker {
+            Marker::Label => self.syntax(mention) != PathSyntax::Sample,
+            _ => Usage::of(self, mention) != Usage::Shown,
+        })
     }
 
     fn unreferenced(&self) -> &Unreferenced<'a> {

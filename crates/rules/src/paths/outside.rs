@@ -1,13 +1,13 @@
 //! Paths that work only in the repository where a skill was written.
 
-use skillsift_hosts::Severity;
-use skillsift_model::references::{Base, Home, Located, Mention, PathSyntax};
+use skillsift_hosts::{Severity, VariableMeaning};
+use skillsift_model::references::{Base, Home, Located, Marker, Mention, PathSyntax};
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{path, words};
-use skillsift_syntax::Span;
+use skillsift_model::{Edit, path, words};
 
+use super::hardcoded::folder_variable;
 use super::{Mentions, Page};
-use crate::{Cause, Context, declare_rule};
+use crate::{Context, declare_rule};
 
 declare_rule! {
     /// Finds a path in a plugin or a collection that leads to a file only in the source repository.
@@ -83,7 +83,14 @@ pub(super) fn check(
     let written = words::code(mention.written);
     let syntax = page.syntax(mention);
     if travels {
-        let inside = path::relative(&found.path, resolver.skill.unwrap_or(root));
+        // A link counts from its page, and only the main file has its variables filled in.
+        let variable = folder_variable(cx, VariableMeaning::PackageRoot)
+            .filter(|_| page.is_main && syntax != PathSyntax::Link && !resolver.is_bundled(&found.path));
+        let inside = match (variable, resolver.skill) {
+            (Some(variable), _) => format!("{variable}/{}", path::relative(&found.path, root)),
+            (None, Some(skill)) if syntax != PathSyntax::Link => path::relative(&found.path, skill),
+            (None, _) => path::relative(&found.path, page.folder.path),
+        };
         let message = format!(
             "{written} starts in the source repository, so it leads nowhere once the {noun} is installed"
         );
@@ -93,19 +100,24 @@ pub(super) fn check(
             Severity::Warning
         };
         let finding = page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message);
-        finding.help(format!("start at the {noun}'s folder: {}", words::code(&inside)));
-        if resolver.is_bundled(&found.path) && page.is_main {
-            finding.fix(
-                false,
-                "Start the path at the skill's folder",
-                same.iter().map(|mention| mention.respell(&inside)),
-            );
+        finding.help(format!("write {}", words::code(&inside)));
+        // Nothing says from where a shell would count `../`.
+        if page.is_main && !(syntax.runs() && inside.starts_with("../")) {
+            let edited = page.editable(same).filter(|it| variable.is_none() || !matches!(it.marker, Marker::Link | Marker::Label));
+            let edits = edited.map(|mention| match variable {
+                Some(_) => Edit::replace(mention.span, inside.clone()),
+                None => mention.respell(&inside),
+            });
+            finding.fix(false, format!("Change to {}", words::code(&inside)), edits);
         }
         return;
     }
     let above = path::ancestors(path::folder(&found.path))
         .take_while(|above| !path::is_within(root, above));
     let in_other_skill = { above }.any(|above| resolver.is_skill(above));
+    if in_other_skill && page.item.has_named_a_sibling.replace(true) {
+        return;
+    }
     let (severity, message, help) = if in_other_skill {
         (
             Severity::Note,
@@ -122,13 +134,7 @@ pub(super) fn check(
             "move the file in, or put its content in the text",
         )
     };
-    let finding = page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message);
-    // Skills of one family point at each other everywhere, and once is enough to say so.
-    if in_other_skill {
-        let before = Span::new(0, finding.location.span.start.saturating_sub(1));
-        finding.unless(Cause::Rule(PATH_OUTSIDE_PACKAGE), before);
-    }
-    finding.help(help);
+    page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message).help(help);
 }
 
 /// Whether the path climbs out of the repository.

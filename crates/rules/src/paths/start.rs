@@ -27,12 +27,11 @@ impl Start {
         // A bundled page often documents another program, and a tutorial names imagined files.
         let is_about_itself = page.is_main && !page.teaches();
         let ending = path::extension(mention.trimmed());
-        let is_image = matches!(ending, Some("png" | "jpg" | "jpeg" | "gif" | "svg" | "webp"));
         let is_users = page.resolver.home != Home::Project
             && (matches!(mention.first_name(), "docs" | "src") || page.resolver.skill.is_none());
         match (self, usage) {
             (Self::Own, Usage::Link) => true,
-            (_, Usage::Link) if is_image => false,
+            (_, Usage::Link) if is_image(mention) => false,
             (Self::Unknown, Usage::Link) => {
                 !mention.trimmed().contains('/') || ending == Some("md") && !is_users
             }
@@ -47,6 +46,11 @@ impl Start {
             _ => false,
         }
     }
+}
+
+/// A model does without a picture, and pages that were copied from a manual are full of dead ones.
+pub(super) fn is_image(mention: &Mention<'_>) -> bool {
+    matches!(path::extension(mention.trimmed()), Some("png" | "jpg" | "jpeg" | "gif" | "svg" | "webp"))
 }
 
 /// Skills often have such a folder, and so do projects.
