@@ -71,12 +71,14 @@ fn a_reworded_ban_on_opening_a_file_holds() {
 
 #[test]
 fn a_doubtful_correction_has_no_fix() {
-    let cases: [(&str, &[(&str, &str)]); 7] = [
+    let cases: [(&str, &[(&str, &str)]); 9] = [
         ("See [it](references/mysql.md).", &[("skills/a/references/mssql.md", "")]),
         ("See [it](api.md).", &[("skills/a/one/api.md", ""), ("skills/a/two/api.md", "")]),
         ("See [it](../guide.md).", &[("guide.md", "")]),
         ("See [it](../b/docs/api.md).", &[("skills/a/docs/api.md", "")]),
         ("Run `python scripts/plot.py`.", &[("skills/a/scripts/plot.sh", "")]),
+        ("That is how `scripts/plot.py -a` reads it.", &[("skills/a/scripts/plot.py", "")]),
+        ("Run `node scripts/sea/plot.js`.", &[("skills/a/scripts/plot.js", "")]),
         ("Run `./scripts/plot.py` now.", &[("skills/a/scripts/plot.py", "")]),
         (
             "```sh\n./scripts/plot.py a\n```",

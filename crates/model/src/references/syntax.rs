@@ -104,9 +104,15 @@ impl PathSyntax {
         if let Some(redirect) = command.redirects.iter().find(|it| holds(&it.target)) {
             return if redirect.kind == RedirectKind::Read { Self::Input } else { Self::Output };
         }
+        // To a shell, `run("a.py")` opens a subshell.
+        let before = text[line.start.min(mention.span.start)..mention.span.start]
+            .trim_end_matches(['"', '\'']);
+        let is_call =
+            before.strip_suffix('(').is_some_and(|name| name.ends_with(char::is_alphanumeric));
         let words = command.unwrapped(text);
         let Some(index) = words.iter().position(holds) else { return Self::Argument };
         match &*shell::program_name(&text[words[0].span]) {
+            _ if index == 0 && is_call => Self::Argument,
             _ if index == 0 => Self::Program,
             _ if command.script(text).is_some_and(holds) => Self::Script,
             _ if OUTPUT_OPTIONS.contains(&&text[words[index - 1].span]) => Self::Output,

@@ -143,10 +143,11 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
             && !first.is_bare()
             && near.path.ends_with(&format!("/{}", first.trimmed()))
     };
-    if !is_linked
-        && near.is_some_and(is_abridged)
-        && uses.iter().all(|(_, usage)| *usage != Usage::Run)
-    {
+    let is_run = || uses.iter().any(|(_, usage)| *usage == Usage::Run);
+    let is_model = |near: &NearMiss| {
+        FolderKind::Sample.is_in(path::below(&near.path, from).unwrap_or_default())
+    };
+    if !is_linked && near.is_some_and(|near| is_abridged(near) && (is_model(near) || !is_run())) {
         return None;
     }
     // A page that has both spellings of a project's file lists the places to look in.
@@ -251,7 +252,8 @@ pub(super) fn find_misplaced<'m>(
     let below =
         path::below(found.from, page.folder.path).filter(|_| page.is_main && same[0].is_bare())?;
     // Models know to look in the usual folders, and a deep tree of other names holds records.
-    if below.contains('/') && !below.split('/').any(is_usual_folder) || below.split('/').all(|name| name.is_empty() || is_usual_folder(name))
+    if below.contains('/') && !below.split('/').any(is_usual_folder)
+        || below.split('/').all(|name| name.is_empty() || is_usual_folder(name))
         || FolderKind::Sample.is_in(below)
         || FolderKind::Fixture.is_in(below)
         || page.file.text.contains(&format!("{}/", path::name(below)))
@@ -365,7 +367,9 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
         .extend(best.map(|near| near.path.clone()).filter(|it| path::extension(it) == Some("md")));
     let finding = page.report(cx, rule, Severity::Warning, (mention, same), message).help(help);
     let is_live = || Usage::of(page, mention) != Usage::Shown;
-    if let Some(near) = best.filter(|near| meant.len() == 1 && is_live() && is_evident(page, dead, near)) {
+    if let Some(near) =
+        best.filter(|near| meant.len() == 1 && is_live() && is_evident(page, dead, near))
+    {
         let real = path::relative(&near.path, from);
         // Where case is ignored the path leads to that very file, unless it is the user's.
         let is_ours = resolver.is_bundled(&near.path) || resolver.home == Home::Project;
@@ -389,11 +393,23 @@ fn is_evident(page: &Page<'_, '_>, dead: &DeadPath<'_>, near: &NearMiss) -> bool
                         resolver.is_skill(&path::join(path::folder(root), name))
                     })
             }
-            _ => true,
+            Some((root, _)) => path::is_within(dead.from, root),
+            None => true,
         };
     let is_meant = match near.difference {
         Difference::Encoding | Difference::Case => true,
-        Difference::Folder => near.is_unreferenced || keeps_names(mention, near),
+        // A script may be meant to be copied to the written place first.
+        Difference::Folder if near.is_unreferenced => {
+            !mention.may_be_script() || keeps_names(mention, near)
+        }
+        Difference::Folder => {
+            let has_same_folder =
+                path::name(path::folder(&near.path)) == path::name(path::folder(&wanted));
+            keeps_names(mention, near)
+                && (has_same_folder
+                    || mention.first_name() == ".."
+                    || resolver.is_bundled(&near.path))
+        }
         Difference::Slip => {
             near.is_unreferenced
                 || resolver.is_bundled(&near.path) && path::name(&near.path) == mention.name()

@@ -84,8 +84,9 @@ pub(super) fn check(
     let syntax = page.syntax(mention);
     if travels {
         // A link counts from its page, and only the main file has its variables filled in.
-        let variable = folder_variable(cx, VariableMeaning::PackageRoot)
-            .filter(|_| page.is_main && syntax != PathSyntax::Link && !resolver.is_bundled(&found.path));
+        let variable = folder_variable(cx, VariableMeaning::PackageRoot).filter(|_| {
+            page.is_main && syntax != PathSyntax::Link && !resolver.is_bundled(&found.path)
+        });
         let inside = match (variable, resolver.skill) {
             (Some(variable), _) => format!("{variable}/{}", path::relative(&found.path, root)),
             (None, Some(skill)) if syntax != PathSyntax::Link => path::relative(&found.path, skill),
@@ -103,7 +104,9 @@ pub(super) fn check(
         finding.help(format!("write {}", words::code(&inside)));
         // Nothing says from where a shell would count `../`.
         if page.is_main && !(syntax.runs() && inside.starts_with("../")) {
-            let edited = page.editable(same).filter(|it| variable.is_none() || !matches!(it.marker, Marker::Link | Marker::Label));
+            let edited = page.editable(same).filter(|it| {
+                variable.is_none() || !matches!(it.marker, Marker::Link | Marker::Label)
+            });
             let edits = edited.map(|mention| match variable {
                 Some(_) => Edit::replace(mention.span, inside.clone()),
                 None => mention.respell(&inside),

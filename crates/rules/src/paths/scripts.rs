@@ -5,6 +5,7 @@ use skillsift_model::references::{Base, Home, Located, Mention, PathSyntax};
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{Edit, path, words};
 use skillsift_syntax::line_before;
+use skillsift_syntax::prose::{Keyword, Purpose, words as words_of};
 
 use super::hardcoded::folder_variable;
 use super::usage::Usage;
@@ -139,8 +140,17 @@ pub(super) fn check_executable(
     finding.help(format!("run it with `{interpreter}`, or commit it after `chmod +x`"));
     // A path in prose is no command, and a rule in `allowed-tools` would no longer match.
     let is_in_frontmatter = text[..page.file.markdown.start()].contains(mention.name());
-    let commands =
-        starts.iter().filter(|it| !is_in_frontmatter && page.syntax(it) == PathSyntax::Program);
+    let is_command = |mention: &&Mention<'_>| {
+        let is_ordered = || page.file.markdown.judge(mention.span).purpose == Purpose::Instruction;
+        let follows_a_verb = || {
+            let before = words_of(page.file.markdown.sentence(mention.span).before);
+            before.last().is_none_or(|word| word.is(Keyword::Run))
+        };
+        let is_inline = page.file.markdown.get().code_span_at(mention.span.start).is_some();
+        page.syntax(mention) == PathSyntax::Program
+            && (!is_inline || page.is_run_by_host(mention) || is_ordered() && follows_a_verb())
+    };
+    let commands = starts.iter().filter(|_| !is_in_frontmatter).filter(is_command);
     let edits = commands.map(|mention| {
         let quotes = usize::from(text[..mention.span.start].ends_with(['"', '\'']));
         Edit::insert(mention.span.start - quotes, format!("{interpreter} "))

@@ -50,7 +50,10 @@ impl Start {
 
 /// A model does without a picture, and pages that were copied from a manual are full of dead ones.
 pub(super) fn is_image(mention: &Mention<'_>) -> bool {
-    matches!(path::extension(mention.trimmed()), Some("png" | "jpg" | "jpeg" | "gif" | "svg" | "webp"))
+    matches!(
+        path::extension(mention.trimmed()),
+        Some("png" | "jpg" | "jpeg" | "gif" | "svg" | "webp")
+    )
 }
 
 /// Skills often have such a folder, and so do projects.
