@@ -31,6 +31,7 @@ fn main() {
         }
         for (name, profile) in &mut host.files {
             profile.name.clone_from(name);
+            profile.body.shell.free.values().for_each(|pattern| _ = pattern.compile());
             profile.place_pattern.iter().for_each(|pattern| _ = pattern.compile());
             for (name, key) in &mut *profile.keys {
                 let shared = docs.get(&(profile.kind, name.clone()));

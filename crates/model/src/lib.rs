@@ -8,10 +8,12 @@ mod document;
 pub mod hosts;
 mod item;
 pub mod path;
+pub mod prompt;
 pub mod references;
 pub mod similar;
 pub mod snapshot;
 pub mod suggest;
+pub mod tools;
 pub mod words;
 
 pub use document::{Decoded, Document, Edit, Excerpt, File, Location, decode, edits};

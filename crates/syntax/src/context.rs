@@ -1,8 +1,8 @@
 //! `!` context commands. Hosts find them in the raw text, so Markdown plays no part.
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr2_iter, memmem};
 
-use crate::{Span, line_at};
+use crate::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ContextCommand {
@@ -16,10 +16,9 @@ pub struct ContextCommand {
 pub enum ContextForm {
     /// `` !`command` `` at the start of a line or after white space.
     Inline,
-    /// The same directly after another character, as at the end of a code span. Only OpenCode
-    /// runs it.
+    /// The same directly after another character, or inside a code span. Only OpenCode runs it.
     Glued,
-    /// A fence opened with three backticks and `!`.
+    /// Three backticks and `!`, up to the next three, wherever they stand.
     Block,
 }
 
@@ -29,11 +28,16 @@ pub fn context_commands(text: &str, from: usize) -> Vec<ContextCommand> {
     let mut found = Vec::new();
     // A glued mark must not swallow the `!` of a real command that follows it.
     let mut resume = from;
+    let mut shelters = shelters(text, from).peekable();
     for mark in memchr::memchr_iter(b'!', &bytes[from..]).map(|at| from + at) {
         if mark < resume {
             continue;
         }
-        if let Some(command) = block(text, mark).or_else(|| inline(text, mark)) {
+        if let Some(mut command) = block(text, mark).or_else(|| inline(text, mark)) {
+            while shelters.next_if(|shelter| shelter.end <= mark).is_some() {}
+            if command.form == ContextForm::Inline && shelters.peek().is_some_and(|it| it.start < mark) {
+                command.form = ContextForm::Glued;
+            }
             if command.form != ContextForm::Glued {
                 resume = command.span.end;
             }
@@ -51,16 +55,30 @@ fn inline(text: &str, mark: usize) -> Option<ContextCommand> {
     Some(ContextCommand { span: Span::new(mark, command.end + 1), command, form })
 }
 
+/// The code spans in which no command runs: those between single backticks of one line, as in
+/// `` `a !` ``. Double backticks shelter nothing.
+fn shelters(text: &str, from: usize) -> impl Iterator<Item = Span> {
+    let mut open = None;
+    memchr2_iter(b'`', b'\n', &text.as_bytes()[from..]).filter_map(move |at| {
+        let (at, opener) = (from + at, open.take());
+        match opener.filter(|opener| at > opener + 1) {
+            _ if text.as_bytes()[at] == b'\n' => None,
+            Some(opener) => (!text[..opener].ends_with(['!', '`'])).then(|| Span::new(opener, at)),
+            None => {
+                open = Some(at);
+                None
+            }
+        }
+    })
+}
+
 fn block(text: &str, mark: usize) -> Option<ContextCommand> {
     if !text[..mark].ends_with("```") {
         return None;
     }
     let end = mark + memmem::find(&text.as_bytes()[mark..], b"```")?;
-    let command = Span::new(mark + 1, end).trimmed(text);
-    let opens_fence = text[mark + 1..end].contains(['\n', '\r'])
-        && text[line_at(text, mark).start..mark].trim_end_matches('`').chars().all(is_blank);
-    let span = Span::new(mark - 3, end + 3);
-    opens_fence.then_some(ContextCommand { span, command, form: ContextForm::Block })
+    let (span, command) = (Span::new(mark - 3, end + 3), Span::new(mark + 1, end).trimmed(text));
+    (!command.is_empty()).then_some(ContextCommand { span, command, form: ContextForm::Block })
 }
 
 fn is_blank(character: char) -> bool {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use skillsift_hosts::{
-    BODY, ContextLines, Defect, Format, Host, Identity, Kind, Listing, McpStyle, Outcome, Profile,
+    BODY, ContextLines, Defect, Format, Globs, Host, Identity, Kind, Listing, McpStyle, Outcome,
+    Profile,
 };
 use skillsift_model::words;
 use skillsift_model::words::number;
@@ -203,12 +204,13 @@ fn body(profile: &Profile) -> Vec<(&'static str, String)> {
     let context = match profile.body.context {
         ContextLines::Undocumented => "",
         ContextLines::Inert => "Stays text",
+        ContextLines::RunBraced => "Stays text; `!{command}` runs once the user agrees",
         ContextLines::Run => "Runs, also in a fence, if the command is allowed",
         ContextLines::RunAnywhere => "Runs with no permission check when the user types `/name`",
     };
     stated([
         ("`` !`command` ``", Some(context.to_owned())),
-        ("First argument", profile.body.first_argument.map(|first| format!("`${first}`"))),
+        ("First argument", profile.body.first_argument().map(|first| format!("`${first}`"))),
         ("Bundled folders that it scans", Some(codes(&profile.body.resource_folders))),
     ])
 }
@@ -237,7 +239,13 @@ fn tools(page: &mut Page, host: &Host) {
             "There may be more tools than these."
         }),
         tools.any_case.then_some("Letter case does not matter."),
-        tools.globs.then_some("An entry may hold `*`."),
+        match tools.globs {
+            Globs::Nowhere => None,
+            Globs::Anywhere => Some("An entry may hold `*`."),
+            Globs::DenyRules => {
+                Some("A rule that denies may hold `*`, and `*` alone grants an agent every tool.")
+            }
+        },
         mcp,
     ];
     let rows = tools.names.iter().map(|(name, tool)| {

@@ -117,7 +117,7 @@ impl Page<'_> {
                     names.map(|name| variable(&name).doc("An argument that `arguments` names.")),
                 );
             }
-            let numbers = profile.body.first_argument.into_iter().flat_map(|first| first..);
+            let numbers = profile.body.first_argument().into_iter().flat_map(|first| first..);
             let places = numbers.zip(["first", "second", "third"]);
             found.extend(places.map(|(number, place)| {
                 variable(&format!("${number}")).doc(format!("The {place} argument."))

@@ -105,6 +105,8 @@ pub enum Role {
     /// The only tools that an agent gets.
     GrantTools,
     DenyTools,
+    /// A map that switches each tool on or off. The last match wins.
+    SwitchTools,
     /// Tools that a skill may use without asking.
     ApproveTools,
     Skills,
@@ -119,6 +121,7 @@ pub enum Split {
     #[default]
     Comma,
     Space,
+    /// A comma or a space, but no other white space.
     CommaOrSpace,
 }
 

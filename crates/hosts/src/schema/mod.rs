@@ -1,5 +1,6 @@
 //! The shape of a host's data file. The build script shares these types.
 
+mod body;
 mod caps;
 mod condition;
 mod id;
@@ -13,6 +14,7 @@ mod tools;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+pub use body::{ArgumentSyntax, Body, ContextLines, ShellPolicy, Variable, VariableMeaning};
 pub use caps::{Cap, Counted, Listing, Loses, MovableHome};
 pub use condition::{Condition, DeclaredPath, PathForm};
 pub use id::{HostId, HostSet};
@@ -20,11 +22,8 @@ pub use key::{Key, Pattern, Role, Split, Types};
 pub use kind::{Capability, Kind};
 pub use outcome::{Defect, Outcome, Severity};
 pub use packed::Packed;
-pub use profile::{
-    BODY, Body, ContextLines, Format, Identity, Packaged, Profile, Root, Scalars, Variable,
-    VariableMeaning,
-};
-pub use tools::{McpStyle, Tool, Tools};
+pub use profile::{BODY, Format, Identity, Packaged, Profile, Root, Scalars};
+pub use tools::{Globs, McpStyle, Tool, Tools};
 
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]

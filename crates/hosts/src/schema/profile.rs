@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cap, Counted, Defect, Key, Kind, Listing, Outcome, Packed, Pattern, Role};
+use super::{Body, Cap, Counted, Defect, Key, Kind, Listing, Outcome, Packed, Pattern, Role};
 
 /// The target of an alias whose text belongs in the Markdown body.
 pub const BODY: &str = "(body)";
@@ -186,60 +186,4 @@ pub enum Scalars {
     /// Also `yes`, `no`, `on`, `off` and dates.
     #[serde(rename = "yaml-1.1")]
     Yaml11,
-}
-
-/// What the host does to the Markdown body.
-#[derive(Debug, Default, Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Body {
-    pub context: ContextLines,
-    /// The most characters that the body may have.
-    pub max_length: Option<usize>,
-    /// The number of the first argument in `$N`, where the host substitutes arguments.
-    pub first_argument: Option<u8>,
-    /// By their spelling.
-    pub variables: IndexMap<String, Variable>,
-    /// The only folders of a bundle that the host scans; all of them if empty.
-    pub resource_folders: Vec<String>,
-    /// The host keeps the skill's text and no bundled file.
-    pub text_only: bool,
-    /// Any `${word}` that is not in `variables` makes a run fail.
-    pub strict_template: bool,
-    /// A user invokes a skill as `$name`, and `/name` does nothing.
-    pub dollar_invocation: bool,
-    /// Commands, or a program with its first word, that a `!` line may run without a rule.
-    pub free_commands: Vec<String>,
-    /// A project's files whose `permissions.allow` also permit a `!` command.
-    pub permission_files: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
-#[serde(rename_all = "kebab-case")]
-pub enum ContextLines {
-    #[default]
-    Undocumented,
-    Inert,
-    /// After white space or as a block, and only if `allowed-tools` permits the command.
-    Run,
-    /// After any character and with no permission check, when the user types `/name`.
-    RunAnywhere,
-}
-
-#[derive(Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Variable {
-    pub doc: String,
-    #[serde(default)]
-    pub means: Option<VariableMeaning>,
-    /// Filled in only inside a plugin or an extension.
-    #[serde(default)]
-    pub package_only: bool,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq, Hash)]
-#[serde(rename_all = "kebab-case")]
-pub enum VariableMeaning {
-    SkillFolder,
-    PackageRoot,
-    ProjectRoot,
 }

@@ -17,8 +17,9 @@ pub struct Tools {
     /// Further names that resolve, alone or as `category/name`, but are never suggested.
     pub members: Vec<String>,
     pub any_case: bool,
-    /// `*` may stand in an entry.
-    pub globs: bool,
+    pub globs: Globs,
+    /// An agent whose list is blank, or is a number or a boolean, gets no tools.
+    pub blank_grants_none: bool,
     /// An entry may be `Tool(specifier)`.
     pub specifiers: bool,
     /// Entries that start with one of these are accepted as they are.
@@ -29,6 +30,18 @@ pub struct Tools {
     /// The entry without which an agent cannot read a skill.
     pub reads_skills: Option<String>,
     pub names: IndexMap<String, Tool>,
+}
+
+/// Where `*` may stand in an entry.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Globs {
+    #[default]
+    Nowhere,
+    Anywhere,
+    /// In a permission rule that denies. An agent's lists are no such rules, though a `*` by
+    /// itself grants an agent every tool.
+    DenyRules,
 }
 
 /// How a host spells the tool of an MCP server.
@@ -58,6 +71,8 @@ pub struct Tool {
     pub specifier: bool,
     /// A specifier is accepted and never consulted; this tool's is.
     pub specifier_of: Option<String>,
+    /// An agent that has this other tool does the work with that, and does not get this one.
+    pub yields_to: Option<String>,
     /// An agent never gets it, even when it is listed.
     pub withheld: bool,
 }

@@ -123,6 +123,12 @@ impl Target {
         }
     }
 
+    /// The folder of the project whose own root holds the item.
+    pub fn project(&self) -> Option<&str> {
+        let search_root = &self.root_match.as_ref()?.search_root;
+        matches!(search_root.scope, Scope::Project).then_some(&search_root.base)
+    }
+
     /// The host reads the file from a root that is another host's, or nobody's.
     pub fn is_guest(&self) -> bool {
         let root = self

@@ -10,7 +10,7 @@ use crate::Target;
 pub fn runs_context_command(target: &Target, command: &ContextCommand) -> Option<bool> {
     match target.profile.body.context {
         ContextLines::Undocumented => None,
-        ContextLines::Inert => Some(false),
+        ContextLines::Inert | ContextLines::RunBraced => Some(false),
         ContextLines::Run => Some(command.form != ContextForm::Glued),
         ContextLines::RunAnywhere => Some(command.form != ContextForm::Block),
     }

@@ -1,36 +1,36 @@
 //! `$1` and its kin: text that is not meant as an argument, and arguments with the wrong number.
 
-use memchr::memchr_iter;
-use skillsift_hosts::{Kind, Severity};
-use skillsift_model::references::is_shell;
-use skillsift_model::{Edit, File, Target, words};
-use skillsift_syntax::{Span, line_before};
+use skillsift_hosts::{ArgumentSyntax, Kind, Severity};
+use skillsift_model::prompt::{self, SlotKind};
+use skillsift_model::{Edit, Target, words};
+use skillsift_syntax::Span;
 
-use super::{fence_language, is_shown, subjects};
-use crate::paths::wording::Wording;
+use super::intent::{self, Intent};
+use super::{fence_language, is_in_other_language, is_shown, subjects};
 use crate::{Context, declare_rule};
 
 declare_rule! {
     /// Finds a `$1` in awk, in sample code or in a price, which the host replaces with an argument.
     ///
     /// ## Why it matters
-    /// Claude Code replaces `$0`, `$1` and so on wherever they stand, fences included, if the skill
-    /// is invoked with that many words. `awk '{print $1}'` then becomes another command, and `$2.50`
-    /// another price. One backslash keeps the text. OpenCode does the same when the user types
+    /// Claude Code replaces `$0` to `$9` wherever they stand, fences included, if the skill is invoked
+    /// with that many words. `awk 'NR>1 {print $1}'` then becomes another command, and `$2/month`
+    /// loses its price. One backslash keeps the text. It leaves `$1.50`, `$1,000`, `$1k`, `US$1`,
+    /// `$10` and a plain `awk '{print $1}'` alone. OpenCode replaces all of these when the user types
     /// `/name`, deletes the text if there is no such argument, and has no escape.
     ///
-    /// There is one finding for each kind of text in a file, and its fix mends them all. It is a note
+    /// There is one finding for each kind of text in a file, and its fix covers them all. It is a note
     /// where the text only illustrates (an example, a quotation, a listing that is not shell), or
     /// where the skill is unlikely to get that many arguments.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/tides/SKILL.md"
-    /// List the ports with `awk '{print $1}' ports.txt`.
+    /// List the ports with `awk 'NR>1 {print $1}' ports.txt`.
     /// ```
     ///
     /// ## Instead
     /// ```markdown title=".claude/skills/tides/SKILL.md"
-    /// List the ports with `awk '{print \$1}' ports.txt`.
+    /// List the ports with `awk 'NR>1 {print $(1)}' ports.txt`.
     /// ```
     ACCIDENTAL_ARGUMENT, "accidental-argument", Context
 }
@@ -60,288 +60,188 @@ declare_rule! {
     MISNUMBERED_ARGUMENT, "misnumbered-argument", Context
 }
 
-/// How far from a number the words that explain it are looked for.
-const REACH: usize = 200;
 /// The highest number that a few words after a skill's name reach.
 const FEW: usize = 3;
-/// Only so many numbers of one kind are read in their setting.
-const MAX_WEIGHED: usize = 50;
+/// Only so many numbers of a file are read in their setting.
+const MAX_WEIGHED: usize = 200;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Use {
-    Awk,
-    Price,
-    /// A small number in a sentence about money.
-    Sum,
-    /// A parameter of a shell function, an SQL query or a regular expression.
-    Code,
-    /// In a shell command, where the author may well mean the skill's argument.
-    Command,
-    Argument,
-}
-
-#[derive(Clone, Copy)]
-struct Numbered {
+struct Numbered<'a> {
     span: Span,
     number: usize,
-    meant_as: Use,
+    intent: Intent,
+    /// The hosts that replace it.
+    targets: Vec<&'a Target>,
+}
+
+/// What a file says about the arguments that it expects.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Expects {
+    Nothing,
+    /// It has `$ARGUMENTS`.
+    Text,
+    /// It is a command, or has a hint or names for its arguments.
+    Arguments,
 }
 
 pub(super) fn check(cx: &mut Context<'_>) {
-    let targets: Vec<_> =
-        cx.targets.iter().filter(|target| target.profile.body.first_argument.is_some()).collect();
-    if targets.is_empty() {
-        return;
-    }
-    let (file, start) = (&cx.document.file, cx.document.body().start);
-    let deletes = targets.iter().any(|target| !has_escape(target));
-    let dollars = memchr_iter(b'$', &file.text.as_bytes()[start..]);
-    let mut all: Vec<_> = dollars.filter_map(|at| numbered(file, start + at, deletes)).collect();
-    if all.is_empty() {
-        return;
-    }
-    let is_hinted =
-        ["argument-hint", "arguments"].iter().any(|key| cx.document.entry(key).is_some());
-    let is_invoked = is_hinted || cx.item.kind == Kind::Command;
-    let names_them = is_invoked && all.iter().any(|found| found.meant_as == Use::Argument);
-    let has_all = file
-        .text
-        .match_indices("$ARGUMENTS")
-        .any(|(at, name)| !is_shown(file, Span::at(at, name.len())));
-    for found in &mut all {
-        found.meant_as = match found.meant_as {
-            Use::Command | Use::Code | Use::Sum if names_them => Use::Argument,
-            Use::Command if is_invoked && !has_all => Use::Argument,
-            Use::Sum if is_invoked && !has_all && found.number <= 1 => Use::Argument,
-            Use::Argument
-                if !is_invoked && file.markdown.get().code_span_at(found.span.start).is_some() =>
-            {
-                Use::Code
+    let (document, file) = (cx.document, &cx.document.file);
+    let (mut replaced, mut has_all) = (Vec::new(), false);
+    for target in cx.targets.iter().filter(|it| it.profile.body.first_argument().is_some()) {
+        for slot in prompt::argument_slots(target, document) {
+            match slot.kind {
+                SlotKind::Numbered(number) => replaced.push((slot.span, number, target)),
+                SlotKind::AllArguments => has_all = true,
+                _ => {}
             }
-            Use::Command => Use::Code,
-            Use::Sum => Use::Price,
+        }
+    }
+    replaced.sort_by_key(|(span, ..)| *span);
+    let places = replaced.chunk_by(|a, b| a.0 == b.0).take(MAX_WEIGHED).map(|same| {
+        let ((span, number, _), targets) = (same[0], same.iter().map(|it| it.2).collect());
+        Numbered { span, number, intent: intent::of(file, span), targets }
+    });
+    let mut all: Vec<_> = places.collect();
+    let is_hinted = ["argument-hint", "arguments"].iter().any(|key| document.entry(key).is_some());
+    let expects = match (is_hinted || cx.item.kind == Kind::Command, has_all) {
+        (true, _) => Expects::Arguments,
+        (false, true) => Expects::Text,
+        (false, false) => Expects::Nothing,
+    };
+    let names_them =
+        expects == Expects::Arguments && all.iter().any(|found| found.intent == Intent::Argument);
+    for found in &mut all {
+        found.intent = match found.intent {
+            Intent::Code | Intent::Command if names_them => Intent::Argument,
+            Intent::Command if expects > Expects::Nothing && !is_shown(file, found.span) => {
+                Intent::Argument
+            }
+            Intent::Command => Intent::Code,
+            Intent::Argument if found.number > 5 && !names_them => Intent::Price,
             certain => certain,
         };
     }
-    let of = |kind| all.iter().copied().filter(|found| found.meant_as == kind).collect::<Vec<_>>();
-    for kind in [Use::Awk, Use::Price, Use::Code] {
-        report_accidents(cx, &targets, &of(kind), is_hinted || has_all);
+    let of = |kinds: &[Intent]| Vec::from_iter(all.iter().filter(|it| kinds.contains(&it.intent)));
+    let is_given_any = is_hinted || has_all;
+    // A file that takes numbered arguments may mean one in its awk program too.
+    let may_be_meant = is_hinted || expects == Expects::Arguments && !has_all;
+    for kinds in [&[Intent::Field][..], &[Intent::Price], &[Intent::Parameter, Intent::Code]] {
+        let alike = of(kinds);
+        let weighed = alike.iter().map(|found| (weigh(cx, found, is_given_any), found));
+        let worst = weighed.rev().max_by_key(|(severity, _)| *severity);
+        if let Some((severity, first)) = worst {
+            report_accidents(cx, severity, first, &alike, may_be_meant);
+        }
     }
-    report_numbering(cx, &targets, &of(Use::Argument), is_invoked);
+    report_numbering(cx, &of(&[Intent::Argument]), expects);
 }
 
-/// The host that counts from 0 also has the backslash, and leaves a missing argument as it is.
-fn has_escape(target: &Target) -> bool {
-    target.profile.body.first_argument == Some(0)
+/// A missing argument is deleted, so the text is lost at every invocation.
+fn deletes(target: &Target) -> bool {
+    target.profile.body.arguments == Some(ArgumentSyntax::Positional)
 }
 
-fn numbered(file: &File<'_>, at: usize, deletes: bool) -> Option<Numbered> {
-    let text = file.text;
-    let digits = text[at + 1..].bytes().take(12).take_while(u8::is_ascii_digit).count();
-    let span = Span::at(at, digits + 1);
-    let number: usize = text[at + 1..span.end].parse().ok()?;
-    let after = &text[span.end..text.floor_char_boundary(span.end + REACH)];
-    // Nobody gives eleven arguments, so a larger number matters only where it is deleted.
-    let is_safe = text[..at].ends_with('\\')
-        || number > 9
-        || after.starts_with(|c: char| c.is_ascii_alphabetic());
-    if is_safe && !deletes {
-        return None;
-    }
-    let line = line_before(text, at, REACH);
-    let language = fence_language(file, at);
-    let in_code = language.is_some() || file.markdown.get().code_span_at(at).is_some();
-    let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
-    let program = before.rsplit_once("awk ").map(|(_, program)| program);
-    let meant_as =
-        if in_code && program.is_some_and(|program| program.matches('\'').count() % 2 == 1) {
-            Use::Awk
-        } else if number > 9 || goes_on_as_amount(after) {
-            Use::Price
-        } else if !in_code && (number > 5 || speaks_of_money(line, after)) {
-            Use::Sum
-        } else {
-            match language {
-                Some(language)
-                    if !is_shell(language) || is_shown(file, span) || is_script(file, at) =>
-                {
-                    Use::Code
-                }
-                Some(_) => Use::Command,
-                None if in_code && line.trim_end().ends_with(['=', '(', ',']) => Use::Code,
-                None => Use::Argument,
-            }
+fn weigh(cx: &Context<'_>, found: &Numbered<'_>, is_given_any: bool) -> Severity {
+    let (file, at) = (&cx.document.file, found.span.start);
+    let is_illustration = file.markdown.judge(found.span).is_only_shown()
+        || is_shown(file, found.span)
+        || is_in_other_language(file, at)
+        || found.intent == Intent::Price && fence_language(file, at).is_some();
+    let is_reached = |target: &&Target| {
+        let is_found = target.root_match.as_ref().is_none_or(|it| it.obstacle.is_none());
+        // A project's own skill is invoked by name, often with a word or two after it.
+        let is_near = match found.intent {
+            Intent::Field => is_given_any || found.number <= FEW,
+            Intent::Price if found.number <= 1 && target.package().is_none() => true,
+            _ => is_given_any && found.number <= FEW,
         };
-    Some(Numbered { span, number, meant_as })
-}
-
-fn goes_on_as_amount(after: &str) -> bool {
-    match after.as_bytes() {
-        [b'.' | b',' | b'-', b'0'..=b'9', ..]
-        | [b'-', b'$', ..]
-        | [b'k' | b'K' | b'M' | b'B' | b'+', ..] => true,
-        _ => {
-            after.starts_with('–')
-                || ["/mo", "/month", "/hr", "/hour", "/day", "/year", "/user", "/GB"]
-                    .iter()
-                    .any(|unit| after.starts_with(unit))
-        }
-    }
-}
-
-fn speaks_of_money(line: &str, after: &str) -> bool {
-    let around =
-        [line, after.split(['\n', '\r']).next().unwrap_or_default()].concat().to_ascii_lowercase();
-    let signs = [
-        "cost", "price", "pricing", " pay", "spend", "donat", "free", "budget", "revenue",
-        "million", "billion", " per ", "fee", "charge", "dollar", "amount",
-    ];
-    let has_amount = around.split('$').skip(1).any(|rest| {
-        rest.bytes()
-            .take_while(|byte| byte.is_ascii_digit() || b".,".contains(byte))
-            .filter(u8::is_ascii_digit)
-            .count()
-            > 1
-    });
-    has_amount || line.ends_with(['~', '≈']) || signs.iter().any(|sign| around.contains(sign))
-}
-
-/// The fence holds a script or a function, which has parameters of its own.
-fn is_script(file: &File<'_>, at: usize) -> bool {
-    let start = file.markdown.get().block_at(at).map_or(at, |block| block.span.start);
-    let before =
-        &file.text[file.text.floor_char_boundary(start.max(at.saturating_sub(10 * REACH)))..at];
-    ["#!/", "() {", "(){", "function ", "sh -c", "perl ", "sed "]
-        .iter()
-        .any(|sign| before.contains(sign))
-}
-
-/// The text only shows what something looks like, so that a changed digit misleads nobody.
-fn is_illustration(file: &File<'_>, found: &Numbered) -> bool {
-    let (text, at) = (file.text, found.span.start);
-    match fence_language(file, at) {
-        Some(language) => {
-            found.meant_as == Use::Price || !is_shell(language) || is_shown(file, found.span)
-        }
-        None => {
-            let line = line_before(text, at, REACH);
-            let is_quoted = found.meant_as == Use::Price && line.matches('"').count() % 2 == 1;
-            is_quoted || Wording::around(file, found.span).is_example
-        }
-    }
+        is_found && is_near && !deletes(target)
+    };
+    let is_likely = !is_illustration && found.targets.iter().any(is_reached);
+    if is_likely || cx.targets.iter().all(deletes) { Severity::Warning } else { Severity::Note }
 }
 
 fn report_accidents(
     cx: &mut Context<'_>,
-    targets: &[&Target],
-    all: &[Numbered],
-    takes_arguments: bool,
+    severity: Severity,
+    first: &Numbered<'_>,
+    all: &[&Numbered<'_>],
+    may_be_meant: bool,
 ) {
-    let file = &cx.document.file;
-    let weighed = all.iter().take(MAX_WEIGHED).map(|found| (is_illustration(file, found), found));
-    let Some((is_idle, first)) = weighed.min_by_key(|(idle, found)| (*idle, found.number.max(2)))
-    else {
-        return;
-    };
     let text = cx.document.text();
-    let is_escaped = text[..first.span.start].ends_with('\\');
-    let targets: Vec<_> = targets
-        .iter()
-        .copied()
-        .filter(|target| !has_escape(target) || first.number <= 9 && !is_escaped)
-        .collect();
-    let (hosts, names, s) = subjects(&targets);
-    let only_escaping = cx.targets.iter().all(has_escape);
-    let is_deleted = cx.targets.iter().all(|target| target.profile.body.first_argument == Some(1));
-    // A project's own skill is invoked by name, often with a word or two after it.
-    let is_first_price = first.meant_as == Use::Price
-        && first.number <= 1
-        && targets.iter().all(|target| target.package().is_none());
-    let is_reached = match first.meant_as {
-        Use::Awk => takes_arguments || first.number <= FEW,
-        _ => is_first_price || takes_arguments && first.number <= FEW,
-    };
-    let is_found =
-        |target: &Target| target.root_match.as_ref().is_none_or(|it| it.obstacle.is_none());
-    let is_likely =
-        is_reached && !is_idle && targets.iter().any(|it| has_escape(it) && is_found(it));
-    let severity = if is_likely || is_deleted { Severity::Warning } else { Severity::Note };
-    let what = match first.meant_as {
-        Use::Awk => "awk program",
-        Use::Price => "amount",
+    let (hosts, names, s) = subjects(&first.targets);
+    let what = match first.intent {
+        Intent::Field => "awk program",
+        Intent::Price => "amount",
         _ => "code",
     };
+    let when = match first.targets.iter().any(|target| deletes(target)) {
+        true => "the user invokes it by name".to_owned(),
+        false => {
+            let enough = words::count(first.number + 1, "word");
+            format!("the {} is given {enough} or more", cx.item.kind.as_str())
+        }
+    };
+    let more = match all.len() - 1 {
+        0 => String::new(),
+        more => format!(" (and {} more like it)", words::number(more)),
+    };
     let written = &text[first.span];
-    let when = match targets.iter().all(|target| has_escape(target)) {
-        true => format!(
-            "when the {} is given {} or more",
-            cx.item.kind.as_str(),
-            words::count(first.number + 1, "word")
-        ),
-        false => "when the user invokes it by name".to_owned(),
-    };
-    let more = if all.len() > 1 {
-        format!(" (and {} more like it)", words::number(all.len() - 1))
-    } else {
-        String::new()
-    };
     let message =
-        format!("{names} replace{s} `{written}` in this {what} with an argument {when}{more}");
+        format!("{names} replace{s} `{written}` in this {what} with an argument when {when}{more}");
+    let drops_backslash = |it: &Target| it.profile.body.arguments == Some(ArgumentSyntax::Indexed);
+    let has_escape = cx.targets.iter().all(drops_backslash);
     let finding = cx.report(ACCIDENTAL_ARGUMENT, severity, first.span, message).hosts(hosts);
-    if only_escaping {
-        let edits = all.iter().map(|found| Edit::insert(found.span.start, "\\"));
-        let other = if first.meant_as == Use::Awk {
-            format!(", or `$({})`, which awk reads alike on every host", first.number)
-        } else {
-            String::new()
+    if first.intent == Intent::Field {
+        let is_plain = |found: &&&Numbered<'_>| {
+            !text[..found.span.start].ends_with(['\\', '$'])
+                && !text[found.span.end..].starts_with(|c: char| c.is_alphanumeric() || c == '.')
         };
-        finding.help(format!("write `\\{written}`{other}")).fix(
-            first.meant_as == Use::Awk,
-            "Escape with a backslash",
-            edits,
-        );
-    } else if first.meant_as == Use::Awk {
-        let edits =
-            all.iter().map(|found| Edit::replace(found.span, format!("$({})", found.number)));
+        let fields = all.iter().filter(is_plain);
+        let edits = fields.map(|found| Edit::replace(found.span, format!("$({})", found.number)));
         finding
             .help(format!(
                 "write `$({})`, which awk reads alike and no host replaces",
                 first.number
             ))
-            .fix(!is_escaped, "Put the field numbers in parentheses", edits);
-    } else if first.meant_as == Use::Price {
+            .fix(!may_be_meant, "Put the field numbers in parentheses", edits);
+    } else if has_escape {
+        // Any other program that reads the file keeps the backslash, so this is never safe.
+        let certain = all.iter().filter(|found| found.intent != Intent::Code || !may_be_meant);
+        let edits = certain.map(|found| Edit::insert(found.span.start, "\\"));
+        finding.help(format!("write `\\{written}`")).fix(false, "Escape with a backslash", edits);
+    } else if first.intent == Intent::Price {
         finding.help("write the amount without `$`, as in `USD 5`");
     } else {
         finding.help("move the code to a bundled file, where nothing is replaced");
     }
 }
 
-fn report_numbering(cx: &mut Context<'_>, targets: &[&Target], all: &[Numbered], is_invoked: bool) {
+fn report_numbering(cx: &mut Context<'_>, all: &[&Numbered<'_>], expects: Expects) {
     let Some(lowest) = all.iter().min_by_key(|found| found.number) else { return };
-    let has_first = cx.document.text().contains("$ARGUMENTS[0]");
-    for target in targets {
-        let (message, mended) = match (has_escape(target), lowest.number) {
-            (true, 1) if !has_first => (
+    let has_first =
+        cx.document.text().contains("$ARGUMENTS[0]") || cx.document.entry("arguments").is_some();
+    for target in &lowest.targets {
+        let (message, first) = match (target.profile.body.first_argument(), lowest.number) {
+            (Some(0), 1) if !has_first => (
                 "counts arguments from 0, so `$1` is the second and nothing here takes the first",
                 0,
             ),
-            (false, 0) => ("counts arguments from 1, so `$0` is none of them", 1),
+            (Some(1), 0) => ("counts arguments from 1, so `$0` is none of them", 1),
             _ => continue,
         };
-
-        let severity = if is_invoked { Severity::Warning } else { Severity::Note };
-        let finding = cx.report(
-            MISNUMBERED_ARGUMENT,
-            severity,
-            lowest.span,
-            format!("{} {message}", target.subject()),
-        );
-        finding
-            .hosts([target.id()].into_iter().collect())
-            .help(format!("start at `${mended}`, or write `$ARGUMENTS` for all of them"));
+        let is_meant = expects == Expects::Arguments;
+        let severity = if is_meant { Severity::Warning } else { Severity::Note };
         let edits = all.iter().map(|found| {
-            Edit::replace(found.span, format!("${}", found.number + mended - lowest.number))
+            Edit::replace(found.span, format!("${}", found.number + first - lowest.number))
         });
-        finding.fix(false, format!("Count from `${mended}`"), edits.filter(|_| targets.len() == 1));
+        let message = format!("{} {message}", target.subject());
+        cx.report(MISNUMBERED_ARGUMENT, severity, lowest.span, message)
+            .hosts([target.id()].into_iter().collect())
+            .help(format!("start at `${first}`, or write `$ARGUMENTS` for all of them"))
+            .fix(
+                false,
+                format!("Count from `${first}`"),
+                edits.filter(|_| is_meant && lowest.targets.len() == 1),
+            );
     }
 }

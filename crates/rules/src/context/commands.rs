@@ -2,10 +2,10 @@
 
 use skillsift_hosts::{ContextLines, Kind, Severity};
 use skillsift_model::references::runs_context_command;
-use skillsift_model::{Edit, File, Target, words};
-use skillsift_syntax::{BlockKind, ContextCommand, ContextForm, context_commands};
+use skillsift_model::{Edit, File, HostChoice, Target, words};
+use skillsift_syntax::{BlockKind, ContextCommand, ContextForm, Span, context_commands};
 
-use super::{fence_language, is_shown, permission, subjects};
+use super::{fence_language, is_shown, permission, severity_where_idle, subjects};
 use crate::{Context, Finding, declare_rule};
 
 declare_rule! {
@@ -16,7 +16,10 @@ declare_rule! {
     /// skill's main file or a command file. Anywhere else the model gets the line as it is written,
     /// and the text after it speaks of output that is not there.
     ///
-    /// It is a note where another of the file's hosts does run the line, and in a portable skill.
+    /// Gemini CLI has a form of its own for its commands, `!{command}`.
+    ///
+    /// It is a note in a portable skill, and where another of the file's hosts does run the line,
+    /// unless you named the hosts.
     ///
     /// ## Example
     /// ```markdown title=".codex/skills/tides/SKILL.md"
@@ -53,7 +56,15 @@ declare_rule! {
     ACCIDENTAL_COMMAND, "accidental-command", Context
 }
 
-const EXAMPLE: &str = "an example";
+/// What shows that a command is not meant to run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    CodeSpan,
+    Comment,
+    Example,
+    Text,
+}
+
 /// How many further examples a finding points at.
 const MAX_RELATED: usize = 20;
 
@@ -69,20 +80,20 @@ pub(super) fn check(cx: &mut Context<'_>) {
         }
         match accident(file, &command) {
             Some(_) if running.is_empty() => {}
-            Some(EXAMPLE) if command.form != ContextForm::Glued => {
+            Some(Place::Example) if command.form != ContextForm::Glued => {
                 examples.push((command, running))
             }
             Some(place) => _ = report_accident(cx, &command, place, &running),
             None if command.form == ContextForm::Glued => {}
             None => {
-                report_inert(cx, &command, &idle, running.is_empty());
+                report_inert(cx, &command, &idle);
                 meant.push(command);
             }
         }
     }
-    // A skill that teaches these commands shows many, and one change mends them all.
+    // A skill that teaches these commands shows many, and one change fixes them all.
     if let [(first, running), others @ ..] = &examples[..] {
-        let finding = report_accident(cx, first, EXAMPLE, running);
+        let finding = report_accident(cx, first, Place::Example, running);
         if !others.is_empty() {
             finding.message += &format!(" (and {} more like it)", words::number(others.len()));
         }
@@ -109,29 +120,37 @@ pub(super) fn check_linked(cx: &mut Context<'_>, file: &File<'_>) {
 }
 
 /// Where the command stands, if that shows that it is not meant to run.
-fn accident(file: &File<'_>, command: &ContextCommand) -> Option<&'static str> {
+fn accident(file: &File<'_>, command: &ContextCommand) -> Option<Place> {
     let (markdown, at) = (file.markdown.get(), command.span.start);
     let block = markdown.block_at(at)?;
-    let is_own_fence = command.form == ContextForm::Block && fence_language(file, at) == Some("!");
+    let is_example = match block.kind {
+        BlockKind::Code { language, content, .. } => {
+            // A fence that holds nothing else sets off the output, whatever its language.
+            let is_frame = content.trimmed(file.text) == command.span
+                && !matches!(&file.text[language], "markdown" | "md")
+                && !file.markdown.teaches_authoring();
+            &file.text[language] != "!" && !is_frame && is_shown(file, command.span)
+        }
+        _ => false,
+    };
     let is_comment =
         block.kind == BlockKind::Html && file.text[block.span].trim_start().starts_with("<!--");
-    let follows_a_word =
-        command.form == ContextForm::Glued && file.text[..at].ends_with(char::is_alphanumeric);
-    if markdown.code_span_at(at).is_some() {
-        Some("a code span")
+    let is_glued = command.form == ContextForm::Glued;
+    if markdown.code_span_at(at).is_some_and(|code| code != command.span) {
+        Some(Place::CodeSpan)
     } else if is_comment {
-        Some("a comment")
-    } else if !is_own_fence && is_shown(file, command.span) {
-        Some(EXAMPLE)
+        Some(Place::Comment)
+    } else if is_example {
+        Some(Place::Example)
     } else {
-        follows_a_word.then_some("the text")
+        (is_glued && file.text[..at].ends_with(char::is_alphanumeric)).then_some(Place::Text)
     }
 }
 
 fn report_accident<'c>(
     cx: &'c mut Context<'_>,
     command: &ContextCommand,
-    place: &str,
+    place: Place,
     running: &[&Target],
 ) -> &'c mut Finding {
     let text = cx.document.text();
@@ -142,10 +161,8 @@ fn report_accident<'c>(
         && cx.targets.len() > running.len()
         && running.iter().all(|target| target.profile.body.context == ContextLines::RunAnywhere);
     let severity = if is_rare { Severity::Note } else { Severity::Warning };
-    if command.form == ContextForm::Glued
-        || place == "a code span" && text[command.command].starts_with([' ', '-', ',', '.'])
-    {
-        let mark = skillsift_syntax::Span::at(command.span.start, 2);
+    if command.form == ContextForm::Glued {
+        let mark = Span::at(command.span.start, 2);
         let message = format!(
             "{names} take{s} this `!` and backtick for the start of a command, and run{s} {quoted} in a shell"
         );
@@ -154,6 +171,12 @@ fn report_accident<'c>(
             .help("put a space between the `!` and the backtick")
             .unsafe_fix("Add a space after `!`", Edit::insert(mark.start + 1, " "))
     } else {
+        let place = match place {
+            Place::CodeSpan => "a code span",
+            Place::Comment => "a comment",
+            Place::Example => "an example",
+            Place::Text => "the text",
+        };
         let message = format!(
             "{names} run{s} {quoted} when the {} is used, though it stands in {place}",
             cx.item.kind.as_str()
@@ -164,61 +187,45 @@ fn report_accident<'c>(
     }
 }
 
-fn report_inert(
-    cx: &mut Context<'_>,
-    command: &ContextCommand,
-    idle: &[&Target],
-    runs_nowhere: bool,
-) {
+fn report_inert(cx: &mut Context<'_>, command: &ContextCommand, idle: &[&Target]) {
     let (inert, unknown): (Vec<_>, Vec<_>) =
         idle.iter().partition(|target| runs_context_command(target, command).is_some());
-    let quoted = words::code(&cx.document.text()[command.command]);
-    let kind = cx.item.kind.as_str();
-    let runs_in_skills = |target: &&Target| {
-        target
-            .host
-            .markdown(Kind::Skill)
-            .is_some_and(|skill| skill.body.context == ContextLines::Run)
-    };
-    let (severity, targets, message) = if !inert.is_empty() {
-        let (_, names, s) = subjects(&inert);
-        let what = if inert
-            .iter()
-            .all(|target| target.profile.body.context == ContextLines::RunAnywhere)
-        {
-            "a `!` block"
-        } else {
-            "`!` commands"
-        };
+    let line = cx.document.text()[command.command].trim();
+    let (quoted, kind) = (words::code(line), cx.item.kind.as_str());
+    let all_have =
+        |way| !inert.is_empty() && inert.iter().all(|it: &&Target| it.profile.body.context == way);
+    let (_, names, s) = subjects(if inert.is_empty() { &unknown } else { &inert });
+    let is_named = cx.settings.hosts != HostChoice::Infer && !cx.is_portable();
+    let (severity, message) = if !inert.is_empty() {
+        let what = if all_have(ContextLines::RunAnywhere) { "a `!` block" } else { "`!` commands" };
+        let form = if all_have(ContextLines::RunBraced) { " in backticks" } else { "" };
         let message = format!(
-            "{names} never run{s} {what} in this {kind}, so the model gets {quoted} and not its output"
+            "{names} never run{s} {what}{form} in this {kind}, so the model gets {quoted} and not its output"
         );
-        (if runs_nowhere { Severity::Warning } else { Severity::Note }, inert, message)
-    } else if !runs_nowhere {
+        (severity_where_idle(cx, idle.len()), message)
+    } else if idle.is_empty() || idle.len() < cx.targets.len() && !is_named {
         return;
-    } else if cx.item.kind == Kind::Agent {
-        let severity = if unknown.iter().any(runs_in_skills) || cx.is_portable() {
-            Severity::Warning
-        } else {
-            Severity::Note
-        };
-        (
-            severity,
-            unknown,
-            format!(
-                "no host is documented to run `!` commands in an agent, so expect the model to get {quoted} and not its output"
-            ),
-        )
+    } else if cx.is_portable() && cx.item.kind == Kind::Agent {
+        let message = format!(
+            "no host is known to run `!` commands in an agent, so expect the model to get {quoted} and not its output"
+        );
+        (Severity::Warning, message)
     } else {
-        (
-            Severity::Note,
-            unknown,
-            format!(
-                "only Claude Code and OpenCode are documented to run {quoted}; on other hosts the model gets the line as text"
-            ),
-        )
+        let message = format!(
+            "only Claude Code and OpenCode are documented to run {quoted}; on other hosts the model gets the line as text"
+        );
+        (if is_named { Severity::Warning } else { Severity::Note }, message)
     };
-    cx.report(INERT_COMMAND, severity, command.span, message)
-        .hosts(subjects(&targets).0)
-        .help("tell the model to run the command");
+    let (hosts, is_everywhere) = (subjects(idle).0, inert.len() == cx.targets.len());
+    let finding = cx.report(INERT_COMMAND, severity, command.span, message).hosts(hosts);
+    if all_have(ContextLines::RunBraced) {
+        let braced = format!("!{{{line}}}");
+        let edit = is_everywhere.then(|| Edit::replace(command.span, &braced));
+        finding.help(format!("write {}", words::code(&braced))).fix(false, "Use braces", edit);
+    } else if all_have(ContextLines::RunAnywhere) {
+        finding.help("write each command on a line of its own, in backticks after a `!`");
+    } else {
+        finding
+            .help(format!("write \"Run {quoted} and use its output\", which works on every host"));
+    }
 }

@@ -64,6 +64,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
         )
         .hosts(HostSet::from_iter([target.id()]))
         .help(format!("write {}", words::code(&format!("${name}"))))
-        .unsafe_fix("Change `/` to `$`", Edit::replace(Span::at(at, 1), "$"));
+        .fix(
+            false,
+            "Change `/` to `$`",
+            is_alone.then(|| Edit::replace(Span::at(at, 1), "$")),
+        );
     }
 }

@@ -2,7 +2,8 @@
 
 use memchr::memchr_iter;
 use skillsift_hosts::{ContextLines, Severity};
-use skillsift_model::{Edit, File};
+use skillsift_model::{Edit, File, Target, prompt};
+use skillsift_syntax::shell::Fence;
 use skillsift_syntax::{Span, line_before};
 
 use super::{fence_language, is_shown, subjects};
@@ -14,7 +15,8 @@ declare_rule! {
     /// ## Why it matters
     /// The form is `!` and then the command in backticks, with nothing between them. Claude Code
     /// also needs white space or the start of a line before the `!`. Any other form reaches the
-    /// model as text, with no output and no error.
+    /// model as text, with no output and no error. In a Gemini CLI command, the braces of `!{command}`
+    /// and `@{file}` must balance.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/tides/SKILL.md"
@@ -38,12 +40,13 @@ const MAX_LINE: usize = 500;
 struct Slip {
     span: Span,
     what: &'static str,
-    mend: Option<String>,
+    corrected: Option<String>,
     /// A host that runs a command after any character is content with it.
     is_glued: bool,
 }
 
 pub(super) fn check(cx: &mut Context<'_>) {
+    check_braces(cx);
     let file = &cx.document.file;
     let runners = cx.targets.iter().filter(|target| {
         matches!(target.profile.body.context, ContextLines::Run | ContextLines::RunAnywhere)
@@ -68,9 +71,23 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let finding =
             cx.report(MALFORMED_COMMAND, Severity::Warning, slip.span, message).hosts(hosts);
         finding.help("write a space, then `!`, then the command in backticks");
-        if let Some(mend) = slip.mend {
-            finding.unsafe_fix("Make the command run", Edit::replace(slip.span, mend));
+        if let Some(corrected) = slip.corrected {
+            finding.unsafe_fix("Make the command run", Edit::replace(slip.span, corrected));
         }
+    }
+}
+
+fn check_braces(cx: &mut Context<'_>) {
+    let reads_braces = |target: &&Target| target.profile.body.context == ContextLines::RunBraced;
+    let Some(target) = cx.targets.iter().find(reads_braces) else { return };
+    let text = cx.document.text();
+    if let (_, Some(open)) = prompt::braced_commands(text, cx.document.body().start) {
+        let subject = target.subject();
+        let message = format!(
+            "this `{}` is never closed, so {subject} fails to run the command",
+            &text[open]
+        );
+        cx.report(MALFORMED_COMMAND, Severity::Error, open, message).help("add the missing `}`");
     }
 }
 
@@ -93,10 +110,10 @@ fn slip(file: &File<'_>, mark: usize) -> Option<Slip> {
         before.trim_matches([' ', '-', '*']).is_empty()
             || before.trim_end_matches([' ', '*']).ends_with(':')
     };
-    let slip = |start: usize, length: usize, what, mend| Slip {
+    let slip = |start: usize, length: usize, what, corrected| Slip {
         span: Span::at(start, length),
         what,
-        mend,
+        corrected,
         is_glued: false,
     };
     let found = if let Some(rest) = after.strip_prefix('`') {
@@ -107,10 +124,15 @@ fn slip(file: &File<'_>, mark: usize) -> Option<Slip> {
                     && !before.ends_with(|c: char| c.is_alphanumeric() || "`\\!".contains(c))
                     && !rest.starts_with(' ') =>
             {
-                let mend = format!(" !`{}`", &rest[..length]);
+                let corrected = format!(" !`{}`", &rest[..length]);
                 Slip {
                     is_glued: true,
-                    ..slip(mark, length + 3, "no white space comes before this `!`", Some(mend))
+                    ..slip(
+                        mark,
+                        length + 3,
+                        "no white space comes before this `!`",
+                        Some(corrected),
+                    )
                 }
             }
             None if is_free && starts_command(rest) && !text[mark + 2..].contains('`') => slip(
@@ -157,11 +179,9 @@ fn slip(file: &File<'_>, mark: usize) -> Option<Slip> {
     let in_span = file.markdown.get().code_span_at(found.span.start).is_some();
     let is_quoted = match fence_language(file, mark) {
         Some(language) => {
-            !found.is_glued
-                || !skillsift_model::references::is_shell(language)
-                || is_shown(file, found.span)
+            !found.is_glued || Fence::of(language).is_none() || is_shown(file, found.span)
         }
-        None => in_span,
+        None => in_span || file.markdown.teaches_authoring(),
     };
     (!is_quoted).then_some(found)
 }

@@ -3,17 +3,20 @@
 
 mod arguments;
 mod commands;
+mod intent;
 mod invocation;
 mod malformed;
 mod permission;
+mod spelling;
 mod template;
 mod variables;
 
-use skillsift_hosts::{Format, HostSet};
-use skillsift_model::{File, Target, words};
+use skillsift_hosts::{Format, HostSet, Severity};
+use skillsift_model::{File, HostChoice, Target, words};
+use skillsift_syntax::prose::Sign;
+use skillsift_syntax::shell::Fence;
 use skillsift_syntax::{BlockKind, Span};
 
-use super::paths::wording::Wording;
 use crate::{Context, Rule};
 
 pub(super) const RULES: &[&Rule] = &[
@@ -24,7 +27,7 @@ pub(super) const RULES: &[&Rule] = &[
     arguments::ACCIDENTAL_ARGUMENT,
     arguments::MISNUMBERED_ARGUMENT,
     variables::UNFILLED_VARIABLE,
-    variables::MISSPELT_VARIABLE,
+    spelling::MISSPELT_VARIABLE,
     template::UNKNOWN_TEMPLATE_VARIABLE,
     invocation::SLASH_INVOCATION,
 ];
@@ -38,6 +41,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
     arguments::check(cx);
     template::check(cx);
     variables::check(cx);
+    spelling::check(cx);
     invocation::check(cx);
 }
 
@@ -54,12 +58,25 @@ fn fence_language<'a>(file: &File<'a>, offset: usize) -> Option<&'a str> {
     }
 }
 
-/// Whether the text at `span` shows how a skill or a configuration is written.
+/// Whether the text at `span` only shows how something is written: it is an example or a
+/// prohibition, or a fence of a skill about writing skills. Quotation marks alone show nothing,
+/// since arguments are often quoted.
 fn is_shown(file: &File<'_>, span: Span) -> bool {
-    fence_language(file, span.start).is_some_and(|language| {
-        matches!(language, "markdown" | "md" | "yaml" | "yml" | "json" | "toml")
-            || Wording::around(file, span).is_example
-    })
+    let judgement = file.markdown.judge(span);
+    judgement.is_only_shown() && judgement.sign != Sign::Quotation
+        || fence_language(file, span.start).is_some() && file.markdown.teaches_authoring()
+}
+
+/// Whether `offset` is in a fence of something else than commands or plain text.
+fn is_in_other_language(file: &File<'_>, offset: usize) -> bool {
+    fence_language(file, offset).is_some_and(|language| Fence::of(language).is_none())
+}
+
+/// How much it matters that a line does nothing on `idle` of the file's hosts. A host that the
+/// user named counts for itself; one that only happens to read the folder does not.
+fn severity_where_idle(cx: &Context<'_>, idle: usize) -> Severity {
+    let is_named = cx.settings.hosts != HostChoice::Infer;
+    if is_named || idle == cx.targets.len() { Severity::Warning } else { Severity::Note }
 }
 
 /// The hosts, their names as the subject of a sentence, and the ending of its verb.

@@ -1,19 +1,29 @@
 //! Whether `allowed-tools` lets a `!` command run.
 
-use skillsift_hosts::{ContextLines, Format, HostSet, Role, Severity, Split};
-use skillsift_model::{Document, MAX_FILE_BYTES, Scope, Target, decode, path, words};
-use skillsift_syntax::{ContextCommand, Node, Span};
+use skillsift_hosts::{ContextLines, Format, HostSet, Severity};
+use skillsift_model::prompt::{Cause, Permissions};
+use skillsift_model::{Document, MAX_FILE_BYTES, Target, decode, path, words};
+use skillsift_syntax::{ContextCommand, Node};
 
-use crate::tools::entries;
 use crate::{Context, declare_rule};
 
 declare_rule! {
-    /// Finds a `!` command that no rule in `allowed-tools` permits.
+    /// Finds a `!` command that Claude Code's permission check refuses.
     ///
     /// ## Why it matters
     /// Claude Code never asks about a `!` command. If any part of it is not allowed, the whole
-    /// invocation is aborted. The skill may still work for you, because your own settings allow the
-    /// command. Commands that only read need no rule, and a project's `.claude/settings.json` counts.
+    /// invocation is aborted. Only in auto mode is the model told to run the command instead. The
+    /// skill may still work for you, because your own settings allow the command.
+    ///
+    /// | The command has | It needs |
+    /// |---|---|
+    /// | Only programs that read, such as `ls`, `cat`, `date` or `git log` | Nothing |
+    /// | Any other program | A rule such as `Bash(gh issue *)`, with quotes as the command has them |
+    /// | `$(...)`, a variable, `( )`, `&` or `find -exec` | A rule that is the whole command |
+    /// | A path outside the project, which includes a plugin's own files | A rule such as `Read(/${CLAUDE_PLUGIN_ROOT}/**)` |
+    /// | `> file` | A rule such as `Edit(./file)` |
+    ///
+    /// Plain `Bash` permits all of these. Rules count in `allowed-tools` and in the project's settings.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/triage/SKILL.md"
@@ -33,12 +43,6 @@ declare_rule! {
     UNPERMITTED_COMMAND, "unpermitted-command", Context
 }
 
-/// Words that run the command after them, or are the shell's own syntax.
-const WRAPPERS: [&str; 19] = [
-    "timeout", "time", "nice", "nohup", "stdbuf", "command", "builtin", "noglob", "xargs", "if",
-    "then", "else", "elif", "fi", "do", "done", "while", "{", "}",
-];
-
 pub(super) fn check(cx: &mut Context<'_>, commands: &[ContextCommand]) {
     let checks = |target: &&Target| target.profile.body.context == ContextLines::Run;
     let Some(target) = cx.targets.iter().find(checks).filter(|_| !commands.is_empty()) else {
@@ -48,130 +52,65 @@ pub(super) fn check(cx: &mut Context<'_>, commands: &[ContextCommand]) {
     if cx.document.value("shell") == Some("powershell") {
         return;
     }
-    let (text, rules) = (cx.document.text(), rules(cx, target));
-    let free = &target.profile.body.free_commands;
+    let (text, allowed) = (cx.document.text(), allowed(cx, target));
+    let permissions = Permissions::of(target, cx.document, allowed.iter().map(String::as_str));
     for command in commands {
-        let is_permitted = |part: &&str| {
-            let plain = part.replace(['"', '\''], "");
-            free.iter().any(|free| starts_with_words(part, free))
-                || rules.iter().any(|rule| permits(rule, &plain))
-        };
-        let Some(part) = parts(&text[command.command]).into_iter().find(|part| !is_permitted(part))
-        else {
-            continue;
-        };
-        let is_word = |word: &&str| {
-            word.starts_with(|c: char| c.is_ascii_lowercase())
-                && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
-        };
-        let mut names = part.split_whitespace();
-        let lead: Vec<_> =
-            names.next().into_iter().chain(names.take(2).take_while(is_word)).collect();
+        let Some(refusal) = permissions.refusal(command.command) else { continue };
+        let also =
+            permissions.missing_rule(command.command).filter(|_| refusal.cause != Cause::NoRule);
+        let causes = also.iter().chain([&refusal]).map(|refusal| refusal.describe(text));
         let message = format!(
-            "no rule allows {}, so {} aborts the {} unless the user's own settings do",
-            words::code(part),
+            "{}, so {} aborts the {} unless the user's own settings or auto mode let it through",
+            words::list(causes, "and"),
             target.subject(),
             cx.item.kind.as_str()
         );
-        cx.report(UNPERMITTED_COMMAND, Severity::Warning, Span::of(text, part), message)
+        let help = help(refusal.cause, &text[refusal.span]);
+        cx.report(UNPERMITTED_COMMAND, Severity::Warning, also.unwrap_or(refusal).span, message)
             .hosts(HostSet::from_iter([target.id()]))
-            .help(format!(
-                "add {} to `allowed-tools`",
-                words::code(&format!("Bash({} *)", lead.join(" ")))
-            ));
+            .help(help);
     }
 }
 
-/// The command patterns that the file and its project allow.
-fn rules(cx: &Context<'_>, target: &Target) -> Vec<String> {
-    let mut rules = Vec::new();
-    let mut add = |source: &str, list: &Node<'_>| {
-        let shell = entries(source, list, Split::CommaOrSpace)
-            .into_iter()
-            .filter(|entry| entry.name() == "Bash");
-        rules.extend(shell.map(|entry| entry.specifier().unwrap_or("*").replace(['"', '\''], "")));
-    };
-    for (name, _) in target.profile.keys_for(Role::ApproveTools) {
-        cx.document.data().get(name).into_iter().for_each(|list| add(cx.document.text(), list));
+fn help(cause: Cause, refused: &str) -> String {
+    let add = |rule: String| format!("add {} to `allowed-tools`", words::code(&rule));
+    match cause {
+        Cause::NoRule => {
+            let is_subcommand = |word: &&str| {
+                word.starts_with(|c: char| c.is_ascii_lowercase())
+                    && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+            };
+            let mut names = refused.split_whitespace();
+            let lead = names.next().into_iter().chain(names.take(2).take_while(is_subcommand));
+            add(format!("Bash({} *)", lead.collect::<Vec<_>>().join(" ")))
+        }
+        Cause::Opaque => {
+            "write the command without it, or move it to a script and allow that".into()
+        }
+        Cause::Outside => match refused.replace(['"', '\''], "").replacen("$HOME", "~", 1) {
+            path if path.starts_with('~') => add(format!("Read({path})")),
+            path if path.starts_with(['$', '/']) => add(format!("Read(/{path})")),
+            _ => "tell the model to read it".into(),
+        },
+        Cause::Writes => "drop the redirection, or allow the file with an `Edit(path)` rule".into(),
+        Cause::MovesBeforeGit => "write `git -C FOLDER`, and allow that".into(),
     }
-    let search_root = target
-        .root_match
-        .as_ref()
-        .map(|root_match| &root_match.search_root)
-        .filter(|search_root| !matches!(search_root.scope, Scope::Package(_)));
-    for file in search_root.into_iter().flat_map(|search_root| {
-        target.profile.body.permission_files.iter().map(|file| path::join(&search_root.base, file))
-    }) {
+}
+
+/// The rules of the project's settings.
+fn allowed(cx: &Context<'_>, target: &Target) -> Vec<String> {
+    let mut rules = Vec::new();
+    let files = &target.profile.body.shell.permission_files;
+    for file in
+        target.project().into_iter().flat_map(|it| files.iter().map(|file| path::join(it, file)))
+    {
         let bytes = cx.tree.read(&file, &cx.item.boundary, MAX_FILE_BYTES).unwrap_or_default();
         let decoded = decode(&bytes);
         let settings = Document::parse(file, &decoded.text, Format::Json);
-        if let Some(list) = settings.data().at(&["permissions", "allow"]) {
-            add(&decoded.text, list);
-        }
+        let list = settings.data().at(&["permissions", "allow"]);
+        rules.extend(
+            list.into_iter().flat_map(Node::items).filter_map(Node::string).map(str::to_owned),
+        );
     }
     rules
-}
-
-fn starts_with_words(command: &str, words: &str) -> bool {
-    command
-        .strip_prefix(words)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
-}
-
-fn permits(rule: &str, command: &str) -> bool {
-    match rule.strip_suffix(":*").or_else(|| rule.strip_suffix(" *")) {
-        Some(head) => matches_glob(head, command) || matches_glob(&format!("{head} *"), command),
-        None => matches_glob(rule, command),
-    }
-}
-
-/// `*` stands for any text, slashes and spaces included.
-fn matches_glob(pattern: &str, text: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
-    between
-        .and_then(|text| {
-            middle.split('*').try_fold(text, |text, piece| Some(text.split_once(piece)?.1))
-        })
-        .is_some()
-}
-
-/// The simple commands of a command line, as the host splits it, without their wrappers.
-fn parts(command: &str) -> Vec<&str> {
-    let bytes = command.as_bytes();
-    let (mut parts, mut start, mut quote) = (Vec::new(), 0, None);
-    for (at, &byte) in bytes.iter().enumerate() {
-        let previous = at.checked_sub(1).map(|before| bytes[before]);
-        let is_escaped = previous == Some(b'\\') || bytes[..at].ends_with(b"\\\r");
-        match (quote, byte) {
-            _ if is_escaped && quote != Some(b'\'') => {}
-            (Some(open), _) => quote = quote.filter(|_| open != byte),
-            (None, b'"' | b'\'') => quote = Some(byte),
-            (None, b'&') if previous == Some(b'>') || bytes.get(at + 1) == Some(&b'>') => {}
-            (None, b'&' | b'|' | b';' | b'\n' | b'(' | b')') => {
-                // What follows `$(...)` goes on with the command around it.
-                let goes_on = bytes[..start].ends_with(b")");
-                parts.extend((!goes_on).then(|| &command[start..at]));
-                start = at + 1;
-            }
-            _ => {}
-        }
-    }
-    parts.extend((!bytes[..start].ends_with(b")")).then(|| &command[start..]));
-    parts.into_iter().filter_map(without_wrappers).collect()
-}
-
-fn without_wrappers(part: &str) -> Option<&str> {
-    let is_wrapping = |word: &&str| {
-        WRAPPERS.contains(word)
-            || word.contains('=')
-            || word.starts_with(|c: char| c == '-' || c == '!' || c.is_ascii_digit())
-    };
-    let first = part.split_whitespace().find(|word| !is_wrapping(word))?;
-    let rest = part[Span::of(part, first).start..].trim_end();
-    let is_no_command =
-        first.starts_with('#') || first == "for" || part.trim_start().starts_with("command -v");
-    (!is_no_command)
-        .then(|| rest.trim_end_matches("2>&1").trim_end_matches("2>/dev/null").trim_end())
 }

@@ -2,11 +2,13 @@
 
 use memchr::memmem;
 use skillsift_hosts::{HostSet, Severity};
-use skillsift_model::{Edit, suggest, words};
-use skillsift_syntax::line_before;
+use skillsift_model::prompt::fills;
+use skillsift_model::{Edit, File, suggest, words};
+use skillsift_syntax::shell::{self, Fence, PartKind};
+use skillsift_syntax::{BlockKind, Span, line_before};
 
 use super::fence_language;
-use super::variables::{fills, variable_at};
+use super::variables::{KNOWN, variable_at};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -54,7 +56,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
             .map(String::as_str)
             .filter(|spelling| fills(target, spelling));
         let language = fence_language(file, span.start);
-        let in_shell = matches!(language, Some("bash" | "sh" | "shell" | "zsh"));
+        let in_shell = language.and_then(Fence::of) == Some(Fence::Shell);
         let joins_a_word =
             text[span.end..].starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '[');
         let in_backticks = line_before(text, span.start, 200).matches('`').count() % 2 == 1;
@@ -64,6 +66,8 @@ pub(super) fn check(cx: &mut Context<'_>) {
             finding
                 .help(format!("did you mean `{meant}`?"))
                 .unsafe_fix(format!("Change to `{meant}`"), Edit::replace(span, meant));
+        } else if KNOWN.iter().any(|known| known.spelling == written) {
+            finding.help("it is another host's variable; say in words where the file is");
         } else if in_template {
             let spaced = format!("${{ {name} }}");
             finding
@@ -76,12 +80,30 @@ pub(super) fn check(cx: &mut Context<'_>) {
             finding.help("write it without braces, and keep it apart from the text after it");
         } else {
             let plain = format!("${name}");
-            let is_safe = in_shell && !name.starts_with(|c: char| c.is_ascii_digit());
+            // `$10` is `${1}0`, and zsh reads `$a:h` as one expansion.
+            let is_safe = in_shell
+                && is_expanded(file, span)
+                && !name.starts_with(|c: char| c.is_ascii_digit())
+                && !text[span.end..].starts_with(':');
             finding.help(format!("write {}, without braces", words::code(&plain))).fix(
                 is_safe,
                 "Remove the braces",
                 [Edit::replace(span, plain)],
             );
         }
+    }
+}
+
+/// A shell expands it, so that its braces mean nothing. In single quotes they may be another
+/// program's.
+fn is_expanded(file: &File<'_>, span: Span) -> bool {
+    const MAX_SCRIPT: usize = 4000;
+    let kind = file.markdown.get().block_at(span.start).map(|block| block.kind);
+    let Some(BlockKind::Code { content, .. }) = kind else { return false };
+    content.len() <= MAX_SCRIPT && {
+        let script = shell::parse_in(file.text, content);
+        let word = script.command_at(span.start).and_then(|command| command.word_at(span.start));
+        let mut parts = word.into_iter().flat_map(|word| &word.parts);
+        parts.any(|part| part.span == span && matches!(part.kind, PartKind::Variable { .. }))
     }
 }

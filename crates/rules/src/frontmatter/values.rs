@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::mem::discriminant;
 
-use skillsift_hosts::{Defect, Outcome, Severity, Types};
-use skillsift_model::path;
+use skillsift_hosts::{Defect, Outcome, Role, Severity, Types};
 use skillsift_model::words::{code, number};
+use skillsift_model::{Edit, path};
 use skillsift_syntax::{Entry, Node, Span};
 
 use super::fault::{self, Fault};
@@ -244,6 +244,19 @@ fn report<'a, 'c>(
     let suits_all = group.len() == all.len();
     match fault {
         Fault::Empty => _ = finding.help("give it a value"),
+        Fault::WrongType(_)
+            if wanted.key.role == Some(Role::SwitchTools)
+                && let Some(map) =
+                    crate::tools::as_switches(wanted.target.host, document, node) =>
+        {
+            let edit =
+                Edit::replace(Span::new(entry.key_span.end, node.span.end), format!(": {map}"));
+            finding.help(format!("write {}", code(&map))).fix(
+                false,
+                "Write a map",
+                suits_all.then_some(edit),
+            );
+        }
         Fault::WrongType(types) => {
             remedy::for_type(finding, document, node, types, suits_all && !wanted.key.grants)
         }

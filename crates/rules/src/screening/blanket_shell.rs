@@ -1,6 +1,6 @@
 //! Approval in advance of every shell command.
 
-use skillsift_hosts::{Severity, Split};
+use skillsift_hosts::{Globs, Severity, Split};
 use skillsift_model::words;
 
 use crate::tools::entries;
@@ -67,8 +67,11 @@ pub(super) fn check(cx: &mut Context<'_>) {
             .help("remove it, and approve the commands that the agent needs");
     }
     let Some(tools) = document.data().get("allowed-tools") else { return };
+    // Where a glob may only deny, `*` approves nothing.
+    let takes_globs = cx.targets.iter().any(|it| it.host.tools.globs != Globs::DenyRules);
     let grants = entries(document.text(), tools, Split::CommaOrSpace)
         .into_iter()
+        .filter(|entry| entry.text != "*" || takes_globs)
         .filter_map(|entry| Some((severity(entry.text)?, entry)));
     if let Some((severity, entry)) = grants.max_by_key(|(severity, _)| *severity) {
         let message =

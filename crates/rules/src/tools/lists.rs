@@ -2,10 +2,10 @@
 
 use skillsift_hosts::{Defect, Outcome, Role, Severity};
 use skillsift_model::Target;
+use skillsift_model::tools::{Granted, current_name, granted, lookup};
 use skillsift_model::words::code;
-use skillsift_syntax::Value;
+use skillsift_syntax::{Style, Value};
 
-use super::resolve::{UNRESOLVED_TOOL, lookup};
 use super::{List, Verdict};
 use crate::{Context, declare_rule};
 
@@ -37,8 +37,8 @@ declare_rule! {
     /// Finds an agent whose tool list is empty.
     ///
     /// ## Why it matters
-    /// On WAMP and agentty an empty list grants every tool. In Claude Code it grants none, which is
-    /// a note.
+    /// On WAMP and agentty an empty list grants every tool. In Claude Code it grants none. That is a
+    /// note for `[]`, and a warning for a blank value or `true`, which look as if they granted all.
     ///
     /// ## Example
     /// ```markdown title="agents/summariser.md" host="wamp"
@@ -95,11 +95,6 @@ pub(super) fn check<'a>(
     }
     let is_ours = |target: &Target| std::ptr::eq(target, list.target);
     let (tools, value) = (&list.target.host.tools, &list.entry.value);
-    let is_dead = |verdict: &Option<Verdict>| {
-        verdict.as_ref().is_some_and(|verdict| {
-            verdict.rule == UNRESOLVED_TOOL && verdict.outcome.severity > Severity::Note
-        })
-    };
     if matches!(&value.value, Value::List(items) if items.is_empty())
         || (value.value == Value::Null && list.target.profile.own_reader)
     {
@@ -109,11 +104,22 @@ pub(super) fn check<'a>(
         verdicts.fill_with(|| None);
         return;
     }
-    if let Some(outcome) =
-        list.target.on(Defect::NoToolResolves).filter(|_| verdicts.iter().all(is_dead))
+    if tools.blank_grants_none
+        && list.entries.is_empty()
+        && !value.is_map()
+        && !value.is_list()
+        && value.value != Value::Unknown
+        && value.style != Style::Recovered
     {
-        verdicts.iter_mut().flatten().for_each(|verdict| verdict.outcome = outcome.clone());
+        let outcome = Outcome::new(Severity::Warning, "runs the agent with no tools");
+        let what = format!("{} names no tool", code(&list.entry.key));
+        cx.report_outcomes(EMPTY_TOOLS, list.entry.span(), what, |it| {
+            is_ours(it).then_some(&outcome)
+        })
+        .help("remove the key to give the agent every tool, or write `[]` for none");
     }
+    let is_same =
+        |a, b| a == b || current_name(tools, a).is_some_and(|a| current_name(tools, b) == Some(a));
     let denied: Vec<_> =
         all.iter().filter(|other| is_ours(other.target) && other.role == Role::DenyTools).collect();
     for (entry, verdict) in
@@ -127,9 +133,11 @@ pub(super) fn check<'a>(
             replacement: None,
             owner: None,
         };
-        if let Some(deny) =
-            denied.iter().find(|deny| deny.entries.iter().any(|other| other.text == entry.text))
-        {
+        if let Some(deny) = denied.iter().find(|deny| {
+            deny.entries
+                .iter()
+                .any(|other| other.specifier().is_none() && is_same(other.name(), entry.name()))
+        }) {
             let what = format!("{} is in {} too", code(entry.text), code(&deny.entry.key));
             *verdict = Some(ineffective(
                 what,
@@ -145,12 +153,20 @@ pub(super) fn check<'a>(
             ));
         }
     }
+    let has_own =
+        list.entries.iter().any(|entry| cx.settings.tools.iter().any(|own| own == entry.name()));
+    if let Some(outcome) = list.target.on(Defect::NoToolResolves)
+        && !has_own
+        && granted(list.target, cx.document) == Granted::Refused
+    {
+        verdicts.iter_mut().flatten().for_each(|verdict| verdict.outcome = outcome.clone());
+    }
     check_delegation(cx, list);
     let Some(reader) = &tools.reads_skills else { return };
     let has_reader =
         list.entries.iter().any(|entry| entry.text == reader || entry.text.contains("read"))
             || verdicts.iter().flatten().any(|verdict| {
-                verdict.replacement.as_ref().is_some_and(|(name, _)| name == reader)
+                verdict.replacement.as_ref().is_some_and(|it| it.entries().contains(reader))
             });
     if !list.entries.is_empty() && !has_reader && cx.document.entry("skills").is_none() {
         let outcome = Outcome::new(Severity::Note, "leaves the agent no way to load a skill");

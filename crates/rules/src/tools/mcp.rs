@@ -1,11 +1,12 @@
 //! Entries that name the tools of MCP servers.
 
 use skillsift_hosts::{Format, McpStyle, Outcome, Role, Severity, Tools};
+use skillsift_model::tools::lookup;
 use skillsift_model::words::code;
 use skillsift_model::{Document, Item, MAX_FILE_BYTES, Target, Tree, decode, path, suggest};
 use skillsift_syntax::Node;
 
-use super::resolve::{live_names, lookup, near_miss, unresolved};
+use super::resolve::{live_names, near_miss, unresolved};
 use super::{List, ToolEntry, Verdict};
 use crate::{Context, declare_rule};
 
@@ -103,12 +104,8 @@ pub(super) fn respell(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict>
     let what = || format!("{} is not how this host names an MCP tool", code(name));
     let styles = [McpStyle::DoubleUnderscore, McpStyle::Underscore, McpStyle::Slash];
     let (server, tool) = styles.into_iter().find_map(|style| split(style, name))?;
-    // VS Code writes its own tools with a slash too.
-    if skillsift_hosts::HostId::Copilot.data().tools.names.contains_key(server) {
-        return None;
-    }
     let meant = spell(own, server, if tool.is_empty() { "*" } else { tool });
-    Some(unresolved(list, what(), format!("write {}", code(&meant))).instead(entry, &meant, false))
+    Some(unresolved(list, what(), format!("write {}", code(&meant))).instead(entry, &meant))
 }
 
 pub(super) fn judge(
@@ -175,7 +172,7 @@ pub(super) fn judge(
         replacement: None,
         owner: None,
     };
-    Some(verdict.instead(entry, &meant, false))
+    Some(verdict.instead(entry, &meant))
 }
 
 impl Servers {

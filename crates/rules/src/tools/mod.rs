@@ -1,17 +1,19 @@
 //! Rules about tool lists.
 
-mod entries;
+mod foreign;
 mod lists;
 mod mcp;
 mod report;
 mod resolve;
 mod specifier;
 
-pub use entries::{ToolEntry, entries};
 pub(crate) use lists::CANNOT_LOAD_SKILLS;
+pub(crate) use foreign::as_switches;
 pub use mcp::configured_servers;
 use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
 use skillsift_model::Target;
+use skillsift_model::tools::{self, MAX_ENTRIES};
+pub use skillsift_model::tools::{ToolEntry, entries};
 use skillsift_syntax::Entry;
 
 use crate::{Context, Rule};
@@ -40,16 +42,33 @@ struct Verdict {
     what: String,
     outcome: Outcome,
     help: String,
-    /// The entry's new text, and whether it is certainly what was meant.
-    replacement: Option<(String, bool)>,
+    replacement: Option<Replacement>,
     /// The other host whose tool the entry names.
     owner: Option<HostId>,
 }
 
+/// What is to stand in an entry's place.
+#[derive(PartialEq, Eq)]
+enum Replacement {
+    /// The same names in the host's spelling.
+    Respelt(String),
+    /// What was probably meant: one entry, several or none.
+    Meant(Vec<String>),
+}
+
+impl Replacement {
+    fn entries(&self) -> &[String] {
+        match self {
+            Self::Respelt(entry) => std::slice::from_ref(entry),
+            Self::Meant(entries) => entries,
+        }
+    }
+}
+
 pub(super) fn check(cx: &mut Context<'_>) {
     let lists = read_lists(cx);
-    if let Some(full) = lists.iter().find(|list| list.entries.len() == entries::MAX_ENTRIES) {
-        let most = skillsift_model::words::number(entries::MAX_ENTRIES);
+    if let Some(full) = lists.iter().find(|list| list.entries.len() == MAX_ENTRIES) {
+        let most = skillsift_model::words::number(MAX_ENTRIES);
         let message = format!("only the first {most} entries of this list were checked");
         cx.report(super::load::FILE_TOO_LARGE, Severity::Error, full.entry.key_span, message)
             .help("list fewer tools");
@@ -87,10 +106,7 @@ fn read_lists<'a>(cx: &Context<'a>) -> Vec<List<'a>> {
     for entry in document.data().entries() {
         for target in cx.targets {
             let Some((key, role)) = tool_key(target, &entry.key) else { continue };
-            let entries = match target.profile.own_reader {
-                true => entries::on_line(document.text(), entry),
-                false => entries(document.text(), &entry.value, key.split),
-            };
+            let entries = tools::read(target, document, key, entry);
             lists.push(List { target, role, entry, entries });
         }
     }
@@ -106,8 +122,9 @@ fn tool_key(target: &Target, name: &str) -> Option<(&'static Key, Role)> {
         .keys
         .get(name)
         .or_else(|| others.into_iter().find_map(|(_, other)| other.keys.get(name)))?;
-    let role = key
-        .role
-        .filter(|role| matches!(role, Role::GrantTools | Role::DenyTools | Role::ApproveTools))?;
+    let role = key.role.filter(|role| match role {
+        Role::SwitchTools => !own.portable,
+        _ => matches!(role, Role::GrantTools | Role::DenyTools | Role::ApproveTools),
+    })?;
     Some((key, role))
 }

@@ -9,7 +9,8 @@ use skillsift_model::{Edit, Target, words};
 use skillsift_syntax::Span;
 
 use super::resolve::UNRESOLVED_TOOL;
-use super::{List, ToolEntry, Verdict};
+use super::specifier::MALFORMED_SPECIFIER;
+use super::{List, Replacement, ToolEntry, Verdict};
 use crate::Context;
 
 /// A shared finding names at most this many of its entries.
@@ -22,13 +23,14 @@ struct Faulty<'a> {
     verdicts: &'a [Judged<'a>],
     entry: &'a ToolEntry<'a>,
     worst: &'a Verdict,
-    /// The new text that suits every target, and whether it is safe to write.
-    fix: Option<(&'a str, bool)>,
+    /// The change that suits every target.
+    edit: Option<Edit>,
+    is_safe: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 enum Cause<'a> {
-    /// The host refuses the file until all are mended.
+    /// The host refuses the file until all are fixed.
     Refused,
     Foreign(HostId),
     Remedy(&'a str),
@@ -59,14 +61,21 @@ impl<'a> Faulty<'a> {
         let is_exact = cx.document.text()[entry.span] == *entry.text;
         let agreed = verdicts.len() == readers.count()
             && verdicts.iter().all(|(.., other)| other.replacement == worst.replacement);
-        // Mending an entry hands over a tool that was not there before, except in a deny list.
-        let fix = worst.replacement.as_ref().filter(|_| is_exact && agreed);
-        let fix = fix.map(|(text, certain)| (&**text, *certain && list.role == Role::DenyTools));
-        Self { verdicts, entry, worst, fix }
+        let replacement = worst.replacement.as_ref().filter(|_| is_exact && agreed);
+        let edit = replacement.and_then(|it| edit(cx.document.text(), list, entry, it.entries()));
+        // A corrected entry hands over a tool that was not there before, except in a deny list.
+        let is_safe =
+            list.role == Role::DenyTools && matches!(replacement, Some(Replacement::Respelt(_)));
+        Self { verdicts, entry, worst, edit, is_safe }
     }
 
     fn cause(&self) -> Cause<'a> {
         match (self.worst.outcome.severity, self.worst.owner) {
+            _ if self.worst.rule == MALFORMED_SPECIFIER
+                && self.verdicts[0].0.role == Role::GrantTools =>
+            {
+                Cause::Remedy(&self.worst.help)
+            }
             _ if self.worst.rule != UNRESOLVED_TOOL => Cause::Own(self.entry.span),
             (Severity::Error, _) => Cause::Refused,
             (_, Some(owner)) => Cause::Foreign(owner),
@@ -86,25 +95,48 @@ fn report(cx: &mut Context<'_>, group: &[Faulty<'_>]) {
     if !others.is_empty() {
         let names = others.iter().map(|other| code(other.entry.text));
         let s = if others.len() == 1 { "s" } else { "" };
-        what += &format!(" ({} fail{s} too)", capped(names.collect()));
+        let names = capped(names.collect());
+        what += &match first.worst.rule == UNRESOLVED_TOOL {
+            true => format!(" ({names} fail{s} too)"),
+            false => format!(" (so {} {names})", if s.is_empty() { "do" } else { "does" }),
+        };
     }
     let finding = cx.report_outcomes(first.worst.rule, first.entry.span, what, outcome);
     finding.help(help(group));
-    let fixes: Vec<_> = group.iter().filter_map(|one| Some((one.entry.span, one.fix?))).collect();
-    let title = match fixes[..] {
-        [(_, (text, _))] => format!("Write `{text}`"),
-        _ => "Mend the tool list".to_owned(),
+    let mut edits: Vec<_> = group.iter().filter_map(|one| one.edit.clone()).collect();
+    // Two removals may claim one separator. The later one waits for the next pass.
+    edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+    let title = match &edits[..] {
+        [edit] if !edit.text.is_empty() => format!("Write {}", code(&edit.text)),
+        _ => "Correct the tool list".to_owned(),
     };
-    let edits = fixes.iter().map(|&(span, (text, _))| Edit::replace(span, text));
-    finding.fix(fixes.iter().all(|(_, (_, safe))| *safe), title, edits);
+    finding.fix(group.iter().all(|one| one.is_safe || one.edit.is_none()), title, edits);
+}
+
+/// Puts `meant` in the entry's place, with the separator that the list has between its entries.
+fn edit(text: &str, list: &List<'_>, entry: &ToolEntry<'_>, meant: &[String]) -> Option<Edit> {
+    let place = list.entries.iter().position(|other| other == entry)?;
+    let pair = list.entries.get(place.saturating_sub(1)..).and_then(|rest| rest.get(..2));
+    let gap = pair.filter(|pair| pair[0].span.end < pair[1].span.start);
+    let gap = gap.map(|pair| Span::new(pair[0].span.end, pair[1].span.start));
+    let gap = gap
+        .filter(|&gap| !text[gap].contains('#') && text[gap].matches(['"', '\'']).count() % 2 == 0);
+    Some(match meant {
+        [one] => Edit::replace(entry.span, one),
+        [] => {
+            Edit::delete(Span::new(gap?.start.min(entry.span.start), gap?.end.max(entry.span.end)))
+        }
+        _ => Edit::replace(entry.span, meant.join(gap.map_or(", ", |gap| &text[gap]))),
+    })
 }
 
 /// The remedy that all entries share, or else each one's replacement.
 fn help(group: &[Faulty<'_>]) -> String {
     let first = &group[0].worst.help;
     let swap = |one: &Faulty<'_>| {
-        let (text, _) = one.worst.replacement.as_ref()?;
-        Some(format!("{} for {}", code(text), code(one.entry.text)))
+        let meant = one.worst.replacement.as_ref()?.entries();
+        (!meant.is_empty())
+            .then(|| format!("{} for {}", code(&meant.join(", ")), code(one.entry.text)))
     };
     let swaps: Vec<_> = group.iter().filter_map(swap).collect();
     if swaps.is_empty() || group.iter().all(|one| one.worst.help == *first) {

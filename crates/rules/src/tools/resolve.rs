@@ -1,10 +1,11 @@
 //! Tool entries that resolve to nothing, and the tool that was meant.
 
-use skillsift_hosts::{Defect, Host, HostId, Outcome, Role, Severity, Tool, Tools};
-use skillsift_model::suggest;
+use skillsift_hosts::{Defect, Globs, Kind, Outcome, Role, Severity, Tool, Tools};
+use skillsift_model::tools::lookup;
 use skillsift_model::words::code;
+use skillsift_model::{suggest, words};
 
-use super::{List, ToolEntry, Verdict, mcp, specifier};
+use super::{List, Replacement, ToolEntry, Verdict, foreign, mcp, specifier};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -35,13 +36,6 @@ declare_rule! {
     UNRESOLVED_TOOL, "unresolved-tool", Tools
 }
 
-/// The tool that a host takes `name` for.
-pub(super) fn lookup(tools: &'static Tools, name: &str) -> Option<&'static Tool> {
-    let any_case =
-        || tools.names.iter().find(|(known, _)| tools.any_case && known.eq_ignore_ascii_case(name));
-    tools.names.get(name).or_else(|| any_case().map(|(_, tool)| tool))
-}
-
 pub(super) fn judge(
     cx: &Context<'_>,
     list: &List<'_>,
@@ -55,6 +49,9 @@ pub(super) fn judge(
     }
     if list.target.profile.portable {
         return specifier::unbalanced(list, entry).or_else(|| judge_portable(list, entry));
+    }
+    if list.role == Role::SwitchTools {
+        return foreign::judge_switch(list, entry);
     }
     if entry.text.contains(['(', ')']) {
         let verdict = specifier::judge(list, entry);
@@ -92,8 +89,12 @@ pub(super) fn unresolved(list: &List<'_>, what: String, help: impl Into<String>)
 
 impl Verdict {
     /// Offers `name` in place of the entry's own, keeping any specifier.
-    pub(super) fn instead(mut self, entry: &ToolEntry<'_>, name: &str, certain: bool) -> Self {
-        self.replacement = Some(([name, &entry.text[entry.name().len()..]].concat(), certain));
+    pub(super) fn instead(mut self, entry: &ToolEntry<'_>, name: &str) -> Self {
+        let text = [name, &entry.text[entry.name().len()..]].concat();
+        self.replacement = Some(match suggest::same_but_for_spelling(name, entry.name()) {
+            true => Replacement::Respelt(text),
+            false => Replacement::Meant(vec![text]),
+        });
         self
     }
 
@@ -110,7 +111,19 @@ fn no_tool(entry: &ToolEntry<'_>) -> String {
 }
 
 pub(super) fn near_miss(list: &List<'_>, entry: &ToolEntry<'_>, meant: &str) -> Verdict {
-    unresolved(list, no_tool(entry), format!("did you mean `{meant}`?")).instead(entry, meant, true)
+    // Of two names that are equally near, nothing shows which was meant.
+    let distance =
+        |other: &str| strsim::osa_distance(&suggest::fold(entry.name()), &suggest::fold(other));
+    let others = live_names(&list.target.host.tools)
+        .filter(|other| suggest::fold(other) != suggest::fold(meant));
+    match suggest::nearest(entry.name(), others).filter(|other| distance(other) <= distance(meant))
+    {
+        Some(other) => {
+            unresolved(list, no_tool(entry), format!("did you mean `{meant}` or `{other}`?"))
+        }
+        None => unresolved(list, no_tool(entry), format!("did you mean `{meant}`?"))
+            .instead(entry, meant),
+    }
 }
 
 /// The names that resolve, today's first.
@@ -125,25 +138,42 @@ fn removed(list: &List<'_>, entry: &ToolEntry<'_>, tool: &Tool) -> Verdict {
     let what = format!("{} is no longer a tool", code(entry.name()));
     let Some(instead) = &tool.instead else { return unresolved(list, what, "remove it") };
     if list.entries.iter().all(|other| other.name() != instead) {
-        return unresolved(list, what, format!("use `{instead}`")).instead(entry, instead, false);
+        return unresolved(list, what, format!("use `{instead}`")).instead(entry, instead);
     }
     unresolved(list, what, format!("remove it; `{instead}` does its work"))
         .into_note("does not need it")
 }
 
 fn judge_glob(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
-    let tools = &list.target.host.tools;
-    if !tools.globs {
-        let what = format!("{} is a glob, but only exact names count here", code(entry.text));
-        let stem = entry.name().trim_matches(['*', '_', '.', '/', ':']);
-        return Some(match suggest::nearest(stem, live_names(tools)) {
-            Some(meant) => unresolved(list, what, format!("did you mean `{meant}`?"))
-                .instead(entry, meant, false),
-            None => unresolved(list, what, "name each tool"),
-        });
-    }
-    let what = format!("{} is a glob, which may only deny tools", code(entry.text));
-    (list.role == Role::ApproveTools).then(|| unresolved(list, what, "name each tool"))
+    let (tools, name) = (&list.target.host.tools, entry.name());
+    let is_agent = list.target.profile.kind == Kind::Agent;
+    let fault = match (tools.globs, list.role) {
+        (Globs::Anywhere, _) => return None,
+        (Globs::DenyRules, Role::GrantTools) if name == "*" => return None,
+        (Globs::DenyRules, Role::DenyTools) if !is_agent => return None,
+        (Globs::DenyRules, Role::ApproveTools) => "which may only deny tools",
+        _ => "but only exact names count here",
+    };
+    let what = format!("{} is a glob, {fault}", code(entry.text));
+    let stem = name.trim_matches(['*', '_', '.', '/', ':']);
+    let current = tools.names.iter().filter(|(_, tool)| tool.is_current()).map(|(name, _)| name);
+    let is_matched =
+        |known: &&String| name.strip_suffix('*').is_some_and(|it| known.starts_with(it));
+    let matched: Vec<_> =
+        current.filter(is_matched).filter(|_| !stem.is_empty()).cloned().collect();
+    Some(match suggest::nearest(stem, live_names(tools)) {
+        Some(meant) => {
+            unresolved(list, what, format!("did you mean `{meant}`?")).instead(entry, meant)
+        }
+        None if matched.is_empty() => unresolved(list, what, "name each tool"),
+        None => {
+            let help = format!("write {}", words::list(matched.iter().map(|it| code(it)), "and"));
+            Verdict {
+                replacement: Some(Replacement::Meant(matched)),
+                ..unresolved(list, what, help)
+            }
+        }
+    })
 }
 
 fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
@@ -151,7 +181,7 @@ fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     let tools = &host.tools;
     // A separator that the host does not split at leaves several tools in one entry.
     let words: Vec<_> = name
-        .split([' ', ',', '，', '、', ';', '[', ']', '"', '\''])
+        .split([' ', '\n', '\t', ',', '，', '、', ';', '[', ']', '"', '\''])
         .filter(|word| !word.is_empty())
         .collect();
     if words != [name]
@@ -163,34 +193,24 @@ fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
             false => (", ", "with a comma between them"),
         };
         let what = format!("{} is read as one name", code(name));
-        return Some(unresolved(list, what, format!("write the tools {how}")).instead(
-            entry,
-            &words.join(separator),
-            true,
-        ));
+        let specifier = &entry.text[name.len()..];
+        let replacement = Some(Replacement::Respelt(words.join(separator) + specifier));
+        return Some(Verdict {
+            replacement,
+            ..unresolved(list, what, format!("write the tools {how}"))
+        });
     }
     let bare = if let [word] = words[..] { word } else { name };
     let respelt = live_names(tools).find(|known| suggest::same_but_for_spelling(known, bare));
-    let foreign = foreign(host, bare);
-    if let Some(meant) =
-        respelt.or_else(|| suggest::nearest(bare, live_names(tools)).filter(|_| foreign.is_none()))
-    {
+    let foreign = foreign::judge(list, entry, bare);
+    // Copilot's `edit` is more than a misspelt `Edit`: it writes files too.
+    let is_wider = |it: &Verdict| it.replacement.as_ref().is_some_and(|it| it.entries().len() > 1);
+    let near = || suggest::nearest(bare, live_names(tools)).filter(|_| foreign.is_none());
+    if let Some(meant) = respelt.filter(|_| !foreign.as_ref().is_some_and(is_wider)).or_else(near) {
         return Some(near_miss(list, entry, meant));
     }
-    if let Some((owner, translation)) = foreign {
-        let what = format!("{} is a tool of {}", code(bare), owner.name);
-        let verdict = match translation {
-            Some(own) => unresolved(list, what, format!("{} calls it `{own}`", host.name))
-                .instead(entry, own, false),
-            None => unresolved(list, what, "remove it"),
-        };
-        let verdict = Verdict { owner: Some(owner.id), ..verdict };
-        let may_be_own = tools.incomplete && !bare.contains(char::is_uppercase);
-        return Some(if may_be_own {
-            verdict.into_note("does not document one of that name")
-        } else {
-            verdict
-        });
+    if foreign.is_some() {
+        return foreign;
     }
     if let Some(verdict) = mcp::respell(list, entry) {
         return Some(verdict);
@@ -223,24 +243,6 @@ fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     }
 }
 
-/// The other host whose tool `name` is, and this host's tool for the same work.
-fn foreign(host: &'static Host, name: &str) -> Option<(&'static Host, Option<&'static str>)> {
-    let others = skillsift_hosts::all().iter().filter(|other| other.id != host.id);
-    let owners = others.filter_map(|other| {
-        Some((other, other.tools.names.get(name).filter(|tool| !tool.category)?))
-    });
-    let translated = owners.map(|(owner, tool)| {
-        let does_it = |own: &Tool| {
-            own.is_current() && tool.like.first().is_some_and(|action| own.like.contains(action))
-        };
-        (
-            owner,
-            host.tools.names.iter().find(|(_, own)| does_it(own)).map(|(name, _)| name.as_str()),
-        )
-    });
-    translated.min_by_key(|(_, translation)| translation.is_none())
-}
-
 /// With no host to go by, only a near miss of some host's tool is a mistake.
 fn judge_portable(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     let name = entry.name();
@@ -257,9 +259,8 @@ fn judge_portable(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     };
     let likeliest = all()
         .rev()
-        .max_by_key(fits)
-        .filter(|tools| fits(tools) > 0)
-        .unwrap_or(&HostId::ClaudeCode.data().tools);
+        .filter(|tools| tools.names.len() > 1)
+        .max_by_key(|tools| (fits(tools), tools.specifiers))?;
     let retired =
         likeliest.names.iter().filter(|(_, tool)| tool.removed).map(|(name, _)| name.as_str());
     let meant = suggest::nearest(name, live_names(likeliest).chain(retired)).or_else(|| {

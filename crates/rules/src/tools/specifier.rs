@@ -1,10 +1,11 @@
 //! The part of a tool entry in parentheses.
 
 use skillsift_hosts::{Outcome, Role, Severity};
+use skillsift_model::tools::lookup;
 use skillsift_model::words::code;
 
-use super::resolve::{lookup, unresolved};
-use super::{List, ToolEntry, Verdict};
+use super::resolve::unresolved;
+use super::{List, Replacement, ToolEntry, Verdict};
 use crate::declare_rule;
 
 declare_rule! {
@@ -12,8 +13,8 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// An unclosed parenthesis swallows the entries after it. Claude Code accepts `Write(path)` but
-    /// consults only `Edit(path)`, wants `domain:` in `WebFetch(...)`, and removes the whole tool
-    /// for an agent's `disallowedTools` entry, whatever its specifier. Other hosts have no
+    /// consults only `Edit(path)`, wants `domain:` in `WebFetch(...)`, and grants or removes the whole
+    /// tool for an entry of an agent's `tools` or `disallowedTools`, whatever its specifier. Other hosts have no
     /// specifiers at all.
     ///
     /// ## Example
@@ -38,7 +39,7 @@ fn verdict(
     help: impl Into<String>,
     replacement: Option<String>,
 ) -> Verdict {
-    let replacement = replacement.map(|text| (text, false));
+    let replacement = replacement.map(|text| Replacement::Meant(vec![text]));
     Verdict { rule: MALFORMED_SPECIFIER, replacement, ..unresolved(list, what, help) }
 }
 
@@ -94,10 +95,23 @@ pub(super) fn judge(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     let Some(specifier) = entry.specifier() else {
         return fault("goes on after its `)`", "put a comma between entries", None);
     };
+    if specifier.contains(")\n") {
+        let lines = entry.text.lines().map(str::trim).collect::<Vec<_>>();
+        return fault(
+            "runs over several lines, but is read as one entry",
+            "end each line with a comma",
+            Some(lines.join(", ")),
+        );
+    }
     let is_agent = list.target.profile.kind == skillsift_hosts::Kind::Agent;
     match list.role {
         _ if specifier.trim().is_empty() => {
-            fault("has an empty specifier", "fill it in, or drop the parentheses", None)
+            let help = "fill it in, or drop the parentheses";
+            with(
+                Severity::Warning,
+                "takes it for the whole tool",
+                fault("has an empty specifier", help, None),
+            )
         }
         Role::DenyTools if is_agent => {
             let verdict = fault(
@@ -108,13 +122,14 @@ pub(super) fn judge(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
             with(Severity::Warning, "takes away the whole tool", verdict)
         }
         Role::GrantTools if tool.like.iter().any(|action| action == "delegate") => None,
+        Role::GrantTools if specifier == "*" => None,
         Role::GrantTools => {
             let verdict = fault(
                 "has a specifier",
                 "to restrict the tool, use a permission rule or a hook",
                 None,
             );
-            with(Severity::Note, "does not document that this narrows an agent's tool", verdict)
+            with(Severity::Warning, "gives the agent the whole tool", verdict)
         }
         _ if specifier == "*" => None,
         _ if let Some(other) = &tool.specifier_of => {

@@ -44,9 +44,11 @@ pub enum Keyword {
     /// The two halves of "creating skills".
     Authoring,
     Authored,
+    /// Makes a `$1` in its sentence a price.
+    Money,
 }
 
-const SECTIONS: [(&str, Keyword); 22] = [
+const SECTIONS: [(&str, Keyword); 23] = [
     ("[read]", Keyword::Read),
     ("[run]", Keyword::Run),
     ("[write]", Keyword::Write),
@@ -69,6 +71,7 @@ const SECTIONS: [(&str, Keyword); 22] = [
     ("[own]", Keyword::Own),
     ("[authoring]", Keyword::Authoring),
     ("[authored]", Keyword::Authored),
+    ("[money]", Keyword::Money),
 ];
 const MAX_WORDS_IN_ENTRY: usize = 3;
 

@@ -1,0 +1,128 @@
+//! What an author meant by a `$1`.
+
+use skillsift_model::File;
+use skillsift_syntax::prose::{Keyword, has_keyword};
+use skillsift_syntax::shell::{
+    self, Command, CompoundKind, Fence, Interpreter, PartKind, Quoting, Script, Source, Word,
+};
+use skillsift_syntax::{BlockKind, Span, line_at};
+
+/// A longer fence is read only on the line in question.
+const MAX_SCRIPT: usize = 4000;
+/// Programs that have a `$1` of their own.
+const OWN_PARAMETERS: [&str; 6] = ["sed", "rename", "rg", "sd", "psql", "alias"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Intent {
+    /// `awk 'NR>1 { print $2 }'`
+    Field,
+    /// "$2/month", "a fee of $2".
+    Price,
+    /// `f() { echo "$1"; }`, `sh -c 'echo $1'`: a parameter of the code itself.
+    Parameter,
+    /// `WHERE id = $1` in a fence that is not shell, which may be either.
+    Code,
+    /// `git show $1` in a shell that has no arguments but the skill's.
+    Command,
+    /// "Review $1".
+    Argument,
+}
+
+pub(super) fn of(file: &File<'_>, span: Span) -> Intent {
+    let markdown = file.markdown.get();
+    let code = match markdown.block_at(span.start).map(|block| block.kind) {
+        Some(BlockKind::Code { language, content, .. }) => match Fence::of(&file.text[language]) {
+            Some(Fence::Shell | Fence::Session | Fence::Plain) => content,
+            _ => return Intent::Code,
+        },
+        _ => match markdown.code_span_at(span.start) {
+            Some(code) => Span::of(file.text, file.text[code].trim_matches('`')),
+            None if is_price(file, span) => return Intent::Price,
+            None => return Intent::Argument,
+        },
+    };
+    let region = if code.len() > MAX_SCRIPT { line_at(file.text, span.start) } else { code };
+    let meant = match region.len() {
+        0..=MAX_SCRIPT => in_shell(file.text, region, span),
+        _ => Intent::Code,
+    };
+    match meant {
+        Intent::Command if file.text[code].trim_start().starts_with("#!") => Intent::Parameter,
+        Intent::Command | Intent::Code if is_price(file, span) => Intent::Price,
+        Intent::Command if code == span => Intent::Argument,
+        _ => meant,
+    }
+}
+
+fn is_price(file: &File<'_>, span: Span) -> bool {
+    let sentence = file.markdown.sentence(span);
+    let (before, after) = (sentence.before, sentence.after);
+    let goes_on = match after.as_bytes() {
+        [b'.' | b',' | b'-', b'0'..=b'9', ..] | [b'+', b' ', ..] | [b'+'] => true,
+        [b'k' | b'K' | b'M' | b'B', rest @ ..] => {
+            !rest.first().is_some_and(u8::is_ascii_alphabetic)
+        }
+        _ => after.starts_with('–'),
+    };
+    let is_amount = |rest: &str| {
+        let digits = rest.bytes().take_while(|byte| byte.is_ascii_digit() || b".,".contains(byte));
+        digits.filter(u8::is_ascii_digit).count() > 1
+    };
+    let in_prose = super::fence_language(file, span.start).is_none();
+    goes_on
+        || span.len() > 2
+        || before.ends_with(['~', '≈'])
+        || [before, after].iter().any(|side| {
+            side.split('$').skip(1).any(is_amount) || in_prose && has_keyword(side, Keyword::Money)
+        })
+}
+
+fn in_shell(text: &str, region: Span, span: Span) -> Intent {
+    let script = shell::parse_in(text, region);
+    let holder = script.command_at(span.start);
+    let Some((command, word)) = holder.and_then(|it| Some((it, it.word_at(span.start)?))) else {
+        // It stands in a comment, or in the head of a `case` or a `for`.
+        return if is_in_function(&script, span) { Intent::Parameter } else { Intent::Command };
+    };
+    if word.quoting_at(span.start) == Quoting::Single {
+        if let Some(meant) = in_program(text, command, word, span) {
+            return meant;
+        }
+    } else if !word.parts.iter().any(|part| part.kind != PartKind::Text) {
+        return Intent::Code;
+    }
+    if is_in_function(&script, span) { Intent::Parameter } else { Intent::Command }
+}
+
+fn is_in_function(script: &Script, span: Span) -> bool {
+    let commands = script.pipelines.iter().flat_map(|pipeline| &pipeline.commands);
+    let mut around =
+        commands.filter(|it| it.span.covers(span)).filter_map(|it| it.compound.as_ref());
+    around.any(|it| it.kind == CompoundKind::Function || is_in_function(&it.body, span))
+}
+
+/// The meaning of a number in single quotes, where those hold another program's code.
+fn in_program(text: &str, command: &Command, word: &Word, span: Span) -> Option<Intent> {
+    let (program, words) = command.unwrapped(text).split_first()?;
+    let values: Vec<_> = words.iter().map(|word| word.value(text)).collect();
+    let place = words.iter().position(|other| other.span == word.span)?;
+    let program = program.value(text);
+    let name = shell::program_name(&program);
+    if ["awk", "gawk", "mawk", "nawk"].contains(&&*name) {
+        let is_value = |at: usize| at > 0 && ["-F", "-v", "-f"].contains(&&*values[at - 1]);
+        let code = (0..values.len()).find(|&at| !values[at].starts_with('-') && !is_value(at));
+        // In `"fee: $2"` and `/$2/` it is no field.
+        let before = text[word.span.start..span.start].replace("\\\"", "");
+        let is_text = before.matches('"').count() % 2 == 1
+            || before.matches('/').count() % 2 == 1 && before.contains(['~', '\'']) && {
+                let opening = before.rsplit_once('/').map_or("", |(lead, _)| lead.trim_end());
+                opening.ends_with(['~', '\'', '(', ',', '!', '&', '|', '}', ';'])
+            };
+        return Some(if code == Some(place) && !is_text { Intent::Field } else { Intent::Code });
+    }
+    let source = Interpreter::named(&name).map(|interpreter| interpreter.source(&values));
+    let is_own = source == Some(Source::Inline(place))
+        || OWN_PARAMETERS.contains(&&*name)
+        || place > 0 && values[place - 1] == "-c";
+    is_own.then_some(Intent::Parameter)
+}

@@ -1,0 +1,107 @@
+//! Another host's tools, in this host's words.
+
+use skillsift_hosts::{Host, McpStyle, Split, Tool};
+use skillsift_model::tools::{current_name, entries, lookup};
+use skillsift_model::words::{self, code};
+use skillsift_model::{Document, suggest};
+use skillsift_syntax::Node;
+
+use super::resolve::{live_names, near_miss, unresolved};
+use super::{List, Replacement, ToolEntry, Verdict};
+
+/// So many entries of a list are enough to show whose names it uses.
+const SAMPLE: usize = 32;
+
+/// The other host whose tool `name` is, and this host's tools for the same work. Where several
+/// have it, the rest of the list decides. The name of a group stands for all in the group only if
+/// the whole list is that host's.
+fn translate(
+    host: &'static Host,
+    name: &str,
+    list: &[ToolEntry<'_>],
+) -> Option<(&'static Host, Vec<&'static str>)> {
+    let others = skillsift_hosts::all().iter().filter(|other| other.id != host.id);
+    let sample = &list[..list.len().min(SAMPLE)];
+    let translated = others.filter_map(|owner| {
+        // `search/codebase` is a member of the set `search`.
+        let set = name.split_once('/').filter(|_| owner.tools.mcp == Some(McpStyle::Slash));
+        let tool = match set {
+            Some((set, member)) => {
+                let set = owner.tools.names.get(set)?;
+                owner.tools.names.get(member).filter(|it| !it.like.is_empty()).unwrap_or(set)
+            }
+            None => owner.tools.names.get(name).filter(|tool| !tool.category)?,
+        };
+        let today = tool.instead.as_ref().and_then(|name| owner.tools.names.get(name));
+        let actions = &today.filter(|_| tool.like.is_empty()).unwrap_or(tool).like;
+        let fits = sample.iter().filter(|it| owner.tools.names.contains_key(it.name())).count();
+        let is_whole = fits == sample.len() && fits > 1;
+        let mut own: Vec<(&str, &Tool)> = Vec::new();
+        for action in actions.iter().take(if is_whole { MAIN_ACTIONS } else { 1 }) {
+            let does_it = |tool: &Tool| tool.is_current() && tool.like.contains(action);
+            if !own.iter().any(|(_, tool)| does_it(tool)) {
+                let found = host.tools.names.iter().find(|(_, tool)| does_it(tool));
+                own.extend(found.map(|(name, tool)| (name.as_str(), tool)));
+            }
+        }
+        Some((owner, own.into_iter().map(|(name, _)| name).collect::<Vec<_>>(), fits))
+    });
+    let best = translated.min_by_key(|(_, own, fits)| (own.is_empty(), std::cmp::Reverse(*fits)));
+    best.map(|(owner, own, _)| (owner, own))
+}
+
+/// A tool's further actions, such as editing a notebook, are not what it is listed for.
+const MAIN_ACTIONS: usize = 2;
+
+/// A verdict on an entry if `name`, which it holds, is another host's tool.
+pub(super) fn judge(list: &List<'_>, entry: &ToolEntry<'_>, name: &str) -> Option<Verdict> {
+    let host = list.target.host;
+    let (owner, mut own) = translate(host, name, &list.entries)?;
+    let what = format!("{} is a tool of {}", code(name), owner.name);
+    let names = words::list(own.iter().map(|name| code(name)), "and");
+    let mut verdict = match own[..] {
+        [] => unresolved(list, what, "remove it"),
+        _ => unresolved(list, what, format!("{} calls it {names}", host.name)),
+    };
+    // An entry that the host drops does no harm, and another host may read it.
+    if !own.is_empty() || verdict.outcome.skips {
+        let specifier = if host.tools.specifiers { &entry.text[entry.name().len()..] } else { "" };
+        own.truncate(if specifier.is_empty() { own.len() } else { 1 });
+        let meant = own.iter().map(|name| [name, specifier].concat());
+        verdict.replacement = Some(Replacement::Meant(meant.collect()));
+    }
+    verdict.owner = Some(owner.id);
+    let may_be_own = host.tools.incomplete && !name.contains(char::is_uppercase);
+    Some(if may_be_own { verdict.into_note("does not document one of that name") } else { verdict })
+}
+
+/// A switch may name any tool of a server, so only `Bash: false` for `bash` is surely a slip, and
+/// only a switch that is off is missed.
+pub(super) fn judge_switch(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
+    let (tools, switches) = (&list.target.host.tools, &list.entry.value);
+    let is_off = |name| switches.get(name).and_then(Node::boolean) == Some(false);
+    let matters = lookup(tools, entry.text).is_none() && is_off(entry.text) != is_off("*");
+    let meant = live_names(tools).find(|known| suggest::same_but_for_spelling(known, entry.text));
+    let meant = meant.filter(|meant| matters && switches.get(meant).is_none())?;
+    Some(near_miss(list, entry, meant))
+}
+
+/// A list of any host's tools as a map that switches only those on: `{ "*": false, read: true }`.
+pub(crate) fn as_switches(
+    host: &'static Host,
+    document: &Document<'_>,
+    list: &Node<'_>,
+) -> Option<String> {
+    let list = entries(document.text(), list, Split::CommaOrSpace);
+    let mut names = Vec::new();
+    for entry in &list {
+        let own = current_name(&host.tools, entry.name()).map(|name| vec![name]);
+        for name in
+            own.or_else(|| Some(translate(host, entry.name(), &list)?.1)).unwrap_or_default()
+        {
+            names.extend((!names.contains(&name)).then_some(name));
+        }
+    }
+    let switches: String = names.iter().map(|name| format!(", {name}: true")).collect();
+    (!names.is_empty()).then(|| format!("{{ \"*\": false{switches} }}"))
+}
