@@ -28,10 +28,10 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, in_full: bool) {
         !(inside && finding.rule.category == Category::Screening)
     });
     let path: Arc<str> = [&outer.item.path, Item::EMBEDDED].concat().into();
-    // An agent's prompt is read as the agent's, and any text of a manifest as a skill's.
+    // An agent's or a command's prompt is read as its own, and any text of a manifest as a skill's.
     let host = outer.targets[0].host;
     let (kind, targets) = match outer.item.kind {
-        Kind::Agent => (Kind::Agent, outer.targets.to_vec()),
+        kind @ (Kind::Agent | Kind::Command) => (kind, outer.targets.to_vec()),
         _ => (Kind::Skill, vec![Target { host, profile: &host.files["skill"], root_match: None }]),
     };
     let item = Item { kind, format: Format::Markdown, path, ..outer.item.clone() };

@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::{Checked, check_header};
 use skillsift_hosts::{Counted, HostId, Kind, Loses, Severity};
 use skillsift_model::{
-    Document, HostChoice, Item, MAX_FILE_BYTES, RootMatch, Scope, Tree, decode, path,
+    Document, FoundFile, HostChoice, Item, MAX_FILE_BYTES, Package, RootMatch, Scope, Tree, decode,
+    path,
 };
 use skillsift_rules::collision::{Contender, clashes};
 use skillsift_rules::load::caps::{Excess, crowds, root_excesses};
@@ -28,6 +29,7 @@ pub(super) fn survey(
     let approvals = if question.user { Approvals::read(tree, host) } else { Approvals::default() };
 
     let (mut rows, mut summaries, mut unseen) = (Vec::new(), Vec::new(), Vec::new());
+    let mut failures = FxHashMap::default();
     for item in items {
         let is_seen = !has_folders(host)
             || item.root_matches.iter().any(|root_match| root_match.search_root.host.id == id);
@@ -43,6 +45,12 @@ pub(super) fn survey(
         };
         let Some(mut row) = row(tree, &checked, question.folder) else { continue };
         let summary = checked.summary.expect("a row comes from a summary");
+        if let Some(package) = summary.statuses[0].target.package() {
+            let failure = || failure(tree, &settings, item, package);
+            if let Some(reason) = failures.entry(package.manifest.clone()).or_insert_with(failure) {
+                (row.state, row.reason) = (State::Skipped, Some(reason.clone()));
+            }
+        }
         if is_seen {
             read_entry(tree, item, &summary, &approvals, &mut row);
             rows.push(row);
@@ -67,6 +75,15 @@ pub(super) fn survey(
         (key(a), &a.reach, &a.name, &a.path).cmp(&(key(b), &b.reach, &b.name, &b.path))
     });
     HostInventory { host, rows, budgets, problems }
+}
+
+/// Why the host loads nothing of a package, if its manifest is at fault.
+fn failure(tree: &Tree, settings: &Settings, member: &Item, package: &Package) -> Option<String> {
+    let (path, boundary) = (&*package.manifest, &*member.boundary);
+    let manifest = Item::place(tree, &FoundFile { path, aliases: &[], boundary, named: false })?;
+    let own = row(tree, &check_header(tree, settings, &manifest), &package.root)?;
+    let reason = own.reason.filter(|_| own.state == State::Skipped)?;
+    Some(format!("in `{}`, {reason}", path::relative(path, &package.root)))
 }
 
 /// How a file stands by itself.

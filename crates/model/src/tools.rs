@@ -89,7 +89,8 @@ pub fn lookup(tools: &'static Tools, name: &str) -> Option<&'static Tool> {
 pub fn current_name(tools: &'static Tools, name: &str) -> Option<&'static str> {
     // `search/codebase` is a member of the set `search`.
     let set = name.split_once('/').filter(|_| tools.mcp == Some(McpStyle::Slash));
-    let (known, tool) = find(tools, set.map_or(name, |(set, _)| set)).filter(|(_, tool)| !tool.removed)?;
+    let (known, tool) =
+        find(tools, set.map_or(name, |(set, _)| set)).filter(|(_, tool)| !tool.removed)?;
     Some(tool.instead.as_ref().unwrap_or(known))
 }
 

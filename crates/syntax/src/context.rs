@@ -35,7 +35,9 @@ pub fn context_commands(text: &str, from: usize) -> Vec<ContextCommand> {
         }
         if let Some(mut command) = block(text, mark).or_else(|| inline(text, mark)) {
             while shelters.next_if(|shelter| shelter.end <= mark).is_some() {}
-            if command.form == ContextForm::Inline && shelters.peek().is_some_and(|it| it.start < mark) {
+            if command.form == ContextForm::Inline
+                && shelters.peek().is_some_and(|it| it.start < mark)
+            {
                 command.form = ContextForm::Glued;
             }
             if command.form != ContextForm::Glued {

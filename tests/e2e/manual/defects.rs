@@ -13,6 +13,7 @@ pub fn describe(defect: Defect) -> &'static str {
         Defect::LinkedFile => "The file is a link",
         Defect::Undeclared => "Outside the folders that the manifest declares",
         Defect::BesideManifest => "In the folder of the manifest, not at the root of the package",
+        Defect::BelowSkillFile => "In a plugin's folder of skills that has its own `SKILL.md`",
         Defect::IndentedOpening => "Blanks before the opening `---`",
         Defect::Misplaced => "In a place that looks right and is not",
         Defect::TooLarge => "File too large",

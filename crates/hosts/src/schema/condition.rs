@@ -29,28 +29,54 @@ pub struct Condition {
 }
 
 /// What a host asks of a path in a manifest, and what it does otherwise.
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct DeclaredPath {
     pub form: PathForm,
+    /// It must end in one of these.
+    #[serde(default)]
+    pub endings: Vec<String>,
+    /// A URL may stand in its place.
+    #[serde(default)]
+    pub urls: bool,
     /// For a path of another form, or one that leaves the package.
     pub malformed: Outcome,
     pub missing: Outcome,
     /// It must lead to a folder.
     #[serde(default)]
     pub folder: bool,
-    /// For a path that leads to a folder, where the host wants a file.
-    pub not_a_file: Option<Outcome>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum PathForm {
     Relative,
-    /// It starts with `./`, or is `.`.
+    /// It starts with `./`.
     Dotted,
+    /// It starts with `./`, or is `.`.
+    DottedOrDot,
+    /// It starts with `./`, goes on, and holds no `..`. The host takes any other for no path.
+    Below,
     /// It starts with `./`, goes on with plain names, and passes through no link.
     Strict,
     /// It leads into the `assets` folder of the skill or of its plugin.
     Asset,
+}
+
+impl PathForm {
+    /// What is wrong with the spelling of a path, in words that follow the path.
+    pub fn fault(self, written: &str) -> Option<&'static str> {
+        let has = |rest: &str, odd: &[&str]| rest.split('/').any(|name| odd.contains(&name));
+        match (self, written.strip_prefix("./")) {
+            (Self::Relative | Self::Asset, _) => None,
+            (Self::DottedOrDot, _) if written == "." => None,
+            (_, None) => Some("does not start with `./`"),
+            (Self::Dotted | Self::DottedOrDot, _) => None,
+            (Self::Below, Some("")) => Some("is the root itself"),
+            (Self::Below, Some(rest)) => has(rest, &[".."]).then_some("holds `..`"),
+            (_, Some(rest)) if rest.ends_with('/') => Some("ends in a slash"),
+            (_, Some(rest)) if rest.contains('\\') => Some("holds a backslash"),
+            (_, Some(rest)) => has(rest, &["", ".", ".."]).then_some("holds `//`, `.` or `..`"),
+        }
+    }
 }

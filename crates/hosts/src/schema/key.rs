@@ -112,6 +112,8 @@ pub enum Role {
     Skills,
     Agents,
     Effects,
+    /// Where a marketplace's entry has its plugin.
+    PluginSource,
     Hooks,
 }
 

@@ -95,6 +95,8 @@ pub enum Defect {
     Undeclared,
     /// In the folder of a package's manifest, not at the package's root.
     BesideManifest,
+    /// In a package's folder of skills that has a `SKILL.md` of its own.
+    BelowSkillFile,
     /// In one of the places of `misplaced`.
     Misplaced,
     /// Larger than `max-bytes`.

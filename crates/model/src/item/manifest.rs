@@ -15,7 +15,11 @@ use crate::{Document, HostChoice, hosts, path};
 static NAMED: LazyLock<Vec<(&str, &Host, &Profile)>> = LazyLock::new(|| {
     let manifests = skillsift_hosts::profiles().filter(|(_, one)| one.kind == Kind::Manifest);
     let endings = |(host, profile): (&'static Host, &'static Profile)| {
-        profile.suffixes.iter().map(move |suffix| (suffix.as_str(), host, profile))
+        profile
+            .suffixes
+            .iter()
+            .chain(profile.misplaced.keys())
+            .map(move |suffix| (suffix.as_str(), host, profile))
     };
     manifests.flat_map(endings).collect()
 });
@@ -111,7 +115,9 @@ pub(super) fn targets(item: &Item, document: &Document<'_>) -> impl Iterator<Ite
             _ => data.at(&key.split('/').collect::<Vec<_>>()).is_some(),
         };
         let is_sure = !item.is_tentative() || profile.telling_keys.iter().any(tells);
-        is_sure.then_some(Target { host, profile, root_match: None })
+        let mut misplaced =
+            item.root_matches.iter().filter(|it| std::ptr::eq(it.search_root.profile, profile));
+        is_sure.then(|| Target { host, profile, root_match: misplaced.next().cloned() })
     } else {
         hosts::by_shape(item, document)
     };

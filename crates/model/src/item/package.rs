@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use skillsift_hosts::{Format, Host, Packaged, Profile};
+use skillsift_hosts::{DeclaredPath, Format, Host, Packaged, PathForm, Profile};
 use skillsift_syntax::Node;
 
 use super::{Scope, SearchRoot};
@@ -21,9 +21,22 @@ pub struct Package {
     pub name: String,
     /// The manifest or the marketplace that declares it.
     pub manifest: String,
+    pub version: Option<String>,
+    /// The top-level keys of the manifest, or of the marketplace's entry.
+    pub keys: Vec<String>,
 }
 
 impl Package {
+    /// The host's package that has its own manifest in `root`.
+    pub fn at(tree: &Tree, host: &Host, root: &str) -> Option<Arc<Self>> {
+        let (root, listing) = tree.folder(root)?;
+        let manifest = path::join(&root, &host.package.as_ref()?.manifest);
+        super::search_roots(tree, &root, &listing).iter().find_map(|it| match &it.scope {
+            Scope::Package(package) if package.manifest == manifest => Some(package.clone()),
+            _ => None,
+        })
+    }
+
     /// "plugin" or "extension".
     pub fn noun(&self) -> &'static str {
         self.host.package.as_ref().map_or("package", |package| &package.noun)
@@ -45,7 +58,7 @@ pub(super) fn search_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<
                     || packaged(host)
                         .any(|(_, packaged)| listing.kind_of(&packaged.folder).is_some());
                 if telling {
-                    declare(&mut found, package(host, folder, &manifest, data), data, true);
+                    declare(tree, &mut found, package(host, folder, &manifest, data), data);
                 }
             });
         }
@@ -53,13 +66,7 @@ pub(super) fn search_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<
             let marketplace = path::join(folder, marketplace);
             with_manifest(tree, &marketplace, folder, |data| {
                 for (root, entry) in marketplace_entries(folder, data) {
-                    let has_manifest = tree.has(&root, &layout.manifest);
-                    declare(
-                        &mut found,
-                        package(host, &root, &marketplace, entry),
-                        entry,
-                        !has_manifest,
-                    );
+                    declare(tree, &mut found, package(host, &root, &marketplace, entry), entry);
                 }
             });
         }
@@ -103,13 +110,45 @@ fn packaged(host: &'static Host) -> impl Iterator<Item = (&'static Profile, &'st
 
 fn package(host: &'static Host, root: &str, manifest: &str, data: &Node<'_>) -> Arc<Package> {
     let name = data.get("name").and_then(Node::string).unwrap_or(path::name(root)).to_owned();
-    Arc::new(Package { host, root: root.into(), name, manifest: manifest.to_owned() })
+    let version = data.get("version").and_then(Node::string).map(str::to_owned);
+    let keys = data.entries().iter().map(|entry| entry.key.to_string()).collect();
+    Arc::new(Package {
+        host,
+        root: root.into(),
+        name,
+        manifest: manifest.to_owned(),
+        version,
+        keys,
+    })
 }
 
-/// Adds the roots that `data` lists and, `with_usual`, the package's usual folders.
-fn declare(found: &mut Vec<SearchRoot>, package: Arc<Package>, data: &Node<'_>, with_usual: bool) {
+/// What the host's data asks of the paths under one key of a package's manifest.
+fn demands(host: &'static Host, key: &str) -> Option<&'static DeclaredPath> {
+    let manifest = &host.package.as_ref()?.manifest;
+    host.files.values().find(|it| it.suffixes.contains(manifest))?.keys.get(key)?.path.as_ref()
+}
+
+/// Adds the roots that `data` lists and the package's usual folders. A marketplace's entry leaves
+/// those to the plugin's own manifest, if there is one.
+fn declare(tree: &Tree, found: &mut Vec<SearchRoot>, package: Arc<Package>, data: &Node<'_>) {
+    let Some(layout) = &package.host.package else { return };
+    let is_entry = !package.manifest.ends_with(&layout.manifest);
+    let with_usual = !is_entry || !tree.has(&package.root, &layout.manifest);
     for (profile, packaged) in packaged(package.host) {
         let listed = packaged.key.as_deref().and_then(|key| at(data, key));
+        let demands =
+            listed.and(packaged.key.as_deref()).and_then(|key| demands(package.host, key));
+        let is_taken = |written: &&str| {
+            demands.is_none_or(|it| it.form != PathForm::Below || it.form.fault(written).is_none())
+        };
+        let nodes = listed.into_iter().flat_map(|node| {
+            let sources = node.entries().iter().filter_map(|entry| entry.value.get("source"));
+            node.items().iter().chain([node]).chain(sources)
+        });
+        let mut paths: Vec<_> = nodes.filter_map(Node::string).filter(is_taken).collect();
+        let is_lenient = demands.is_some_and(|it| it.form == PathForm::Below);
+        let listed = listed.filter(|_| !is_lenient || !paths.is_empty());
+        paths.retain(|written| !(demands.is_some_and(|it| it.folder) && written.ends_with(".md")));
         let mut add = |written: &str, declared| {
             let root = path::resolve(&package.root, written);
             if path::is_within(&root, &package.root) {
@@ -130,14 +169,11 @@ fn declare(found: &mut Vec<SearchRoot>, package: Arc<Package>, data: &Node<'_>, 
                 });
             }
         };
-        let paths = listed.into_iter().flat_map(|node| node.items().iter().chain([node]));
-        paths.filter_map(Node::string).for_each(|written| add(written, true));
+        paths.into_iter().for_each(|written| add(written, true));
         let usual = match listed {
             Some(node) if node.boolean() == Some(true) => true,
             // A marketplace entry that lists skills shares its folder with other entries.
-            Some(_) => {
-                packaged.adds && !(with_usual && package.manifest.ends_with("marketplace.json"))
-            }
+            Some(_) => packaged.adds && !is_entry,
             None => !packaged.must_declare,
         };
         if with_usual {
@@ -146,11 +182,10 @@ fn declare(found: &mut Vec<SearchRoot>, package: Arc<Package>, data: &Node<'_>, 
                 add(&path::join(path::folder(&package.manifest), &packaged.folder), false);
             }
             let single = profile.kind.has(skillsift_hosts::Capability::Bundle) && listed.is_none();
-            if single && !packaged.must_declare {
+            if single && !packaged.must_declare && !tree.has(&package.root, &packaged.folder) {
                 add("SKILL.md", true);
             }
-            if packaged.must_declare && package.host.package.as_ref().is_some_and(|p| p.bundle_only)
-            {
+            if packaged.must_declare && layout.bundle_only {
                 add(".", false);
             }
         }

@@ -77,9 +77,10 @@ impl RootMatch {
     }
 }
 
-const HINDRANCES: [Defect; 6] = [
+const HINDRANCES: [Defect; 7] = [
     Defect::TooDeep,
     Defect::InRoot,
+    Defect::BelowSkillFile,
     Defect::HiddenFolder,
     Defect::FileNameCase,
     Defect::LinkedFile,
@@ -120,7 +121,8 @@ impl Candidate<'_> {
         let in_package = matches!(self.search_root.scope, Scope::Package(_));
         !kind.has(Capability::Bundle)
             && self.is_misnamed()
-            && (is_data && (stem == "config" || kind == Kind::Command && in_package)
+            && (is_data && stem == "config"
+                || kind == Kind::Command && in_package
                 || tree.has(path::folder(self.path), &format!("{stem}.{}", self.wanted)))
     }
 
@@ -151,6 +153,11 @@ impl Candidate<'_> {
             Defect::TooDeep => self.is_too_deep(),
             Defect::InRoot => {
                 self.depth() == 0 && !matches!(self.search_root.scope, Scope::Package(_))
+            }
+            Defect::BelowSkillFile => {
+                matches!(self.search_root.scope, Scope::Package(_))
+                    && self.folders > 0
+                    && tree.has(&self.search_root.path, "SKILL.md")
             }
             Defect::HiddenFolder => self.is_hidden(),
             Defect::FileNameCase => self.actual != self.wanted,

@@ -1,110 +1,93 @@
-//! Claude Code: the entries of a marketplace against the plugins that they name.
+//! Claude Code: a plugin's options, and a marketplace's entries against their plugins.
 
-use skillsift_hosts::{DeclaredPath, Outcome, PathForm, Severity};
-use skillsift_model::{Target, manifest, path, with_manifest, words};
+use skillsift_hosts::{DeclaredPath, Outcome, Severity};
+use skillsift_model::words::code;
+use skillsift_model::{Package, Target};
 use skillsift_syntax::Node;
 
 use super::interface::HostRules;
-use crate::manifest::{declared_path, report};
-use crate::{Context, Rule, declare_rule};
-
-declare_rule! {
-    /// Finds a marketplace entry with `strict: false` whose plugin declares components of its own.
-    ///
-    /// ## Why it matters
-    /// With `strict: false` the entry is the plugin's whole definition. If `plugin.json` also declares
-    /// skills, commands, agents, hooks or servers, Claude Code fails to load the plugin. It is a note where the
-    /// entry itself declares none of those.
-    ///
-    /// ## Example
-    /// ```json title=".claude-plugin/marketplace.json"
-    /// { "name": "finance", "owner": { "name": "Finance" },
-    ///   "plugins": [{ "name": "billing", "source": "./billing", "strict": false, "skills": "." }] }
-    /// ```
-    ///
-    /// ```json title="billing/.claude-plugin/plugin.json"
-    /// { "name": "billing", "skills": "." }
-    /// ```
-    ///
-    /// ## Instead
-    /// ```json title=".claude-plugin/marketplace.json"
-    /// { "name": "finance", "owner": { "name": "Finance" },
-    ///   "plugins": [{ "name": "billing", "source": "./billing" }] }
-    /// ```
-    CONFLICTING_MANIFESTS, "conflicting-manifests", Load
-}
+use crate::Context;
+use crate::frontmatter::{INVALID_VALUE, MISSING_KEY};
+use crate::manifest::{CONFLICTING_MANIFESTS, Offer, declared_path, report};
 
 pub(super) struct ClaudeCode;
 
 impl HostRules for ClaudeCode {
-    fn rules(&self) -> &'static [&'static Rule] {
-        &[CONFLICTING_MANIFESTS]
-    }
-
     fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
-        if target.profile.name == "marketplace" {
-            check(cx, target);
-        }
-    }
-}
-
-fn check(cx: &mut Context<'_>, target: &Target) {
-    let (marketplace, top) = (cx.document.data(), manifest::root(&cx.item.path));
-    let plugin_root = marketplace.at(&["metadata", "pluginRoot"]).and_then(Node::string);
-    let source_path = |form| DeclaredPath {
-        not_a_file: None,
-        form,
-        malformed: Outcome::new(Severity::Error, "cannot install the plugin"),
-        missing: Outcome::new(Severity::Warning, "cannot install the plugin"),
-        folder: true,
-    };
-    let (dotted, bare) = (source_path(PathForm::Dotted), source_path(PathForm::Relative));
-    for entry in marketplace.get("plugins").into_iter().flat_map(Node::items) {
-        let Some(source) = entry.get("source") else { continue };
-        let is_bare = source.string().is_some_and(|written| !written.starts_with('.'));
-        let root = match plugin_root.filter(|_| is_bare).map(|root| path::resolve(top, root)) {
-            Some(root) if path::is_within(&root, top) => {
-                declared_path::check(cx, target, source, &root, &bare)
+        match target.profile.name.as_str() {
+            "plugin" => check_options(cx, target),
+            "marketplace" => {
+                Offer::all(cx, target).iter().for_each(|it| check_offer(cx, target, it))
             }
-            Some(_) => None,
-            None => declared_path::check(cx, target, source, top, &dotted),
-        };
-        root.inspect(|root| check_entry(cx, target, entry, root));
+            _ => {}
+        }
     }
 }
 
-fn check_entry(cx: &mut Context<'_>, target: &Target, entry: &Node<'_>, root: &str) {
-    let plugin = &target.host.files["plugin"];
-    let components =
-        || plugin.keys.iter().filter_map(|(name, key)| Some((name, key.path.as_ref()?)));
-    for (name, demands) in components() {
-        for node in
-            entry.get(name).into_iter().flat_map(|value| value.items().iter().chain([value]))
+fn check_options(cx: &mut Context<'_>, target: &Target) {
+    let fails = Outcome::skip("fails to load the whole plugin");
+    for option in cx.document.data().get("userConfig").into_iter().flat_map(Node::entries) {
+        let name = &*option.key;
+        if name.starts_with(|c: char| c.is_ascii_digit())
+            || name.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_')
         {
-            declared_path::check(cx, target, node, root, demands);
+            let what = format!("{} is no name for an option", code(name));
+            report(cx, target, INVALID_VALUE, option.key_span, what, &fails)
+                .help("use letters, digits and `_`, with no digit first");
+        }
+        let Some(choices) = option.value.entry("options").filter(|it| it.value.is_list()) else {
+            continue;
+        };
+        match option.value.get("default") {
+            Some(default) if choices.value.items().iter().all(|it| it.value != default.value) => {
+                let what = "the default is none of the `options`";
+                report(cx, target, INVALID_VALUE, default.span, what, &fails)
+                    .help("choose one of them");
+            }
+            None if option.value.get("required").and_then(Node::boolean) != Some(true) => {
+                let what = "`default` is missing, which `options` needs";
+                report(cx, target, MISSING_KEY, choices.key_span, what, &fails)
+                    .help("add `default`, or set `required` to `true`");
+            }
+            _ => {}
         }
     }
-    let Some(strict) = entry.entry("strict").filter(|strict| strict.value.boolean() == Some(false))
-    else {
-        return;
-    };
-    let first_component =
-        |map: &Node<'_>| components().map(|(name, _)| name).find(|name| map.get(name).is_some());
-    let manifest = path::join(root, &plugin.suffixes[0]);
-    if let Some(declared) = with_manifest(cx.tree, &manifest, root, first_component) {
-        // The documentation's wording covers both cases, but published plugins rely on the second.
-        let outcome = match first_component(entry) {
-            Some(_) => Outcome::new(Severity::Error, "fails to load the plugin"),
-            None => Outcome::new(
-                Severity::Note,
-                "documents that as a conflict, though it may load the plugin",
-            ),
-        };
-        let what = format!(
-            "`strict` is off, and the plugin's own manifest declares {}",
-            words::code(declared)
-        );
+}
+
+fn check_offer(cx: &mut Context<'_>, target: &Target, offer: &Offer<'_>) {
+    let keys = target.host.files["plugin"].keys.iter();
+    let components = keys.filter_map(|(name, key)| Some((name, key.path.as_ref()?)));
+    let mut listed =
+        components.clone().filter_map(|(name, it)| Some((offer.entry.get(name)?, it))).peekable();
+    let declares = listed.peek().is_some();
+    for (value, demands) in listed {
+        let malformed = Outcome::new(Severity::Error, "refuses to install the plugin");
+        let demands = DeclaredPath { malformed, ..demands.clone() };
+        for node in value.items().iter().chain([value]) {
+            declared_path::check(cx, target, node, &offer.root, &demands);
+        }
+    }
+    let Some(package) = &offer.package else { return };
+    check_version(cx, target, offer.entry, package);
+    if let Some(strict) = offer.entry.entry("strict").filter(|it| it.value.boolean() == Some(false))
+        && declares
+        && let Some(own) = components.map(|(name, _)| name).find(|name| package.keys.contains(name))
+    {
+        let what = format!("`strict` is off, and the plugin's own manifest declares {}", code(own));
+        let outcome = Outcome::new(Severity::Error, "fails to load the plugin");
         report(cx, target, CONFLICTING_MANIFESTS, strict.span(), what, &outcome)
             .help("remove `strict`, or declare the components in the entry alone");
+    }
+}
+
+fn check_version(cx: &mut Context<'_>, target: &Target, entry: &Node<'_>, package: &Package) {
+    let Some((node, own)) = entry.get("version").zip(package.version.as_deref()) else { return };
+    if let Some(listed) = node.string().filter(|listed| *listed != own) {
+        let what =
+            format!("the entry has version {}, but `plugin.json` has {}", code(listed), code(own));
+        let outcome =
+            Outcome::new(Severity::Warning, "installs and updates by `plugin.json` alone");
+        report(cx, target, CONFLICTING_MANIFESTS, node.inner_span(), what, &outcome)
+            .help("keep the version in `plugin.json`, and remove it here");
     }
 }

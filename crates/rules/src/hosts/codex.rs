@@ -5,6 +5,7 @@ use skillsift_model::snapshot::Unresolved;
 use skillsift_model::{Document, Target, manifest, path, with_manifest, words};
 use skillsift_syntax::Node;
 
+use super::codex_plugin;
 use super::interface::HostRules;
 use crate::manifest::{declared_path, report};
 use crate::{Context, Part, frontmatter};
@@ -13,8 +14,11 @@ pub(super) struct Codex;
 
 impl HostRules for Codex {
     fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
-        if target.profile.name == "config" {
-            check(cx, target);
+        match target.profile.name.as_str() {
+            "config" => check(cx, target),
+            "plugin" => codex_plugin::check_prompts(cx, target),
+            "marketplace" => codex_plugin::check_names(cx, target),
+            _ => {}
         }
     }
 

@@ -1,12 +1,12 @@
-//! Gemini CLI: remote agents.
+//! Gemini CLI: remote agents, and the prompts of commands.
 
 use skillsift_hosts::Outcome;
-use skillsift_model::Target;
+use skillsift_model::{Document, Target};
 use skillsift_syntax::{Node, json};
 
 use super::interface::HostRules;
 use crate::manifest::{keys, report};
-use crate::{Context, frontmatter};
+use crate::{Context, Part, frontmatter};
 
 const CARDS: [&str; 2] = ["agent_card_url", "agent_card_json"];
 
@@ -17,6 +17,10 @@ impl HostRules for Gemini {
         if target.profile.name == "agent" {
             check(cx, target);
         }
+    }
+
+    fn parts<'a>(&self, document: &'a Document<'a>, target: &Target) -> Vec<Part<'a>> {
+        if target.profile.name == "command" { Part::prompt(document, "prompt") } else { Vec::new() }
     }
 }
 

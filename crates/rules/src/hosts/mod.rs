@@ -6,6 +6,7 @@ mod agentty;
 mod claude_code;
 mod clawhub;
 mod codex;
+mod codex_plugin;
 mod gemini;
 mod interface;
 mod openclaw;

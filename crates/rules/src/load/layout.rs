@@ -124,6 +124,13 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
                 "replace the link with a copy".into(),
             )
         }
+        Defect::BelowSkillFile => (
+            format!(
+                "{} has a `SKILL.md` of its own",
+                code(if root.is_empty() { "." } else { &root })
+            ),
+            "move that file into a folder beside this one".into(),
+        ),
         Defect::BesideManifest => (
             format!("the {noun} lies in {}", code(&root)),
             format!("move {} up, beside {}", code(path::name(&root)), code(path::folder(&root))),

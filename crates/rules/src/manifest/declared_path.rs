@@ -3,7 +3,7 @@
 use skillsift_hosts::{DeclaredPath, Outcome, PathForm, Severity};
 use skillsift_model::snapshot::{EntryKind, Unresolved};
 use skillsift_model::{Edit, Target, Tree, path, suggest, words};
-use skillsift_syntax::Node;
+use skillsift_syntax::{Node, json};
 
 use super::report;
 use crate::{Cause, Context, declare_rule};
@@ -13,7 +13,8 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// A host installs a plugin by copying its folder, so a path that leaves the folder works only
-    /// in the author's checkout. Claude Code wants `./` at the start of each path. a13n also allows
+    /// in the author's checkout. Claude Code wants `./` at the start of each path and `.md` files
+    /// under `agents`, or the whole plugin fails. Codex ignores a path without `./`. a13n also allows
     /// no `..`, no slash at the end and no link on the way. Codex takes a skill's icons only from
     /// `assets/`. Whatever the path should have loaded is then absent.
     ///
@@ -35,87 +36,119 @@ declare_rule! {
 }
 
 /// Judges `node` as a path from `root`, and returns where it leads if all is well.
-pub(crate) fn check(
-    cx: &mut Context<'_>,
+pub(crate) fn check<'c, 'a>(
+    cx: &'c mut Context<'a>,
     target: &Target,
     node: &Node<'_>,
     root: &str,
     demands: &DeclaredPath,
 ) -> Option<String> {
-    let written = node.string()?.trim();
-    let is_elsewhere = written.contains("://") || written.contains("${");
-    if is_elsewhere && matches!(demands.form, PathForm::Dotted | PathForm::Relative) {
+    let (written, form) = (node.string()?.trim(), demands.form);
+    let is_pattern = form == PathForm::Relative && written.contains(['*', '$']);
+    if is_pattern || demands.urls && written.contains("://") {
         return None;
     }
-    let (span, shown) = (node.inner_span(), words::code(written));
-    let resolved = path::resolve(root, &written.replace('\\', "/"));
+    // `${CLAUDE_PLUGIN_ROOT}/skills` is meant as `./skills`.
+    let meant =
+        written.strip_prefix("${").and_then(|it| it.split_once("}/")).map_or(written, |it| it.1);
+    let resolved = path::resolve(root, &meant.replace('\\', "/"));
     let respell = |path: &str| {
-        let lead = if demands.form == PathForm::Relative && !written.starts_with("./") {
-            ""
-        } else {
-            "./"
-        };
-        [lead, &path::relative(path, root)].concat()
+        let lead = if form == PathForm::Relative && !written.starts_with("./") { "" } else { "./" };
+        [lead, path::below(path, root).unwrap_or_default()].concat()
     };
-    if let Some((fault, help)) = misplacement(cx.tree, written, &resolved, root, demands.form) {
-        report(cx, target, BAD_DECLARED_PATH, span, format!("{shown} {fault}"), &demands.malformed)
-            .unless(Cause::Error, node.span)
-            .help(help);
-        return None;
-    }
-    if let Some(fault) = misspelling(written, demands.form) {
-        let right = respell(&resolved);
-        report(cx, target, BAD_DECLARED_PATH, span, format!("{shown} {fault}"), &demands.malformed)
-            .unless(Cause::Error, node.span)
-            .help(format!("write {}", words::code(&right)))
+    let (tree, span) = (cx.tree, node.inner_span());
+    let mut usual = target.host.files.values().filter_map(|profile| profile.packaged.as_ref());
+    let is_usual = usual.any(|it| !it.must_declare && resolved == path::join(root, &it.folder));
+    let report = |cx: &'c mut Context<'a>, fault: &str, outcome: &Outcome| {
+        let what = format!("{} {fault}", words::code(written));
+        report(cx, target, BAD_DECLARED_PATH, span, what, outcome).unless(Cause::Error, node.span)
+    };
+    if !demands.endings.is_empty() && !demands.endings.iter().any(|it| written.ends_with(it)) {
+        let ending = &demands.endings[0];
+        let listing = tree.resolve(&resolved, root).map(|folder| tree.list(&folder.path));
+        let inside = listing.iter().flat_map(|listing| &listing.entries);
+        let files = inside.filter(|it| it.name.ends_with(ending) && !it.name.starts_with("README"));
+        let files: Vec<_> =
+            files.map(|it| json::quote(&respell(&path::join(&resolved, &it.name)))).collect();
+        let is_item = !cx.document.text()[..node.span.start].trim_end().ends_with(':');
+        let list = if is_item { files.join(", ") } else { format!("[{}]", files.join(", ")) };
+        report(cx, &format!("is no `{ending}` file"), &demands.malformed)
+            .help("list each file, or remove the key and use the usual place")
             .fix(
-                demands.form == PathForm::Strict,
-                "Respell the path",
-                (!right.contains(['"', '\''])).then(|| Edit::replace(span, right)),
+                false,
+                "List the files",
+                (!files.is_empty()).then(|| Edit::replace(node.span, list)),
             );
         return None;
     }
-    let found = cx.tree.resolve(&resolved, root);
+    if let Some((fault, help)) = misplacement(tree, written, &resolved, root, form) {
+        // A path of the right form costs only what it names.
+        let is_well_formed =
+            form != PathForm::Strict && written.starts_with("./") && demands.malformed.skips;
+        let milder = Outcome::new(demands.malformed.severity, &demands.missing.does);
+        let finding = report(cx, fault, if is_well_formed { &milder } else { &demands.malformed });
+        // `../skills` is meant from the manifest's own folder.
+        let from_manifest = written.strip_prefix("../").or((written == "..").then_some(""));
+        let own = from_manifest.map(|rest| path::resolve(root, rest));
+        match own.filter(|own| tree.resolve(own, root).is_ok()) {
+            Some(own) => super::suggest_instead(finding, span, &respell(&own)),
+            None => _ = finding.help(help),
+        }
+        return None;
+    }
+    if let Some(fault) = form.fault(written) {
+        let right = respell(&resolved);
+        let is_harmless = form == PathForm::Below && is_usual;
+        let severity = if is_harmless { Severity::Note } else { demands.malformed.severity };
+        let finding = report(cx, fault, &Outcome { severity, ..demands.malformed.clone() });
+        if form.fault(&right).is_some() {
+            finding.help("move what it names into a folder of its own");
+        } else {
+            // Past a link, `..` may lead elsewhere than it reads.
+            let is_safe = form == PathForm::Strict && !written.contains("..") && meant == written;
+            let edit = (!right.contains(['"', '\''])).then(|| Edit::replace(span, &right));
+            finding.help(format!("write {}", words::code(&right))).fix(
+                is_safe,
+                "Respell the path",
+                edit,
+            );
+        }
+        return None;
+    }
+    let found = tree.resolve(&resolved, root);
     let linked = found
         .as_ref()
         .map_or_else(|error| *error != Unresolved::Missing, |found| found.path != resolved);
     let fault = match found {
         _ if linked && demands.form == PathForm::Strict => "passes through a link",
         Ok(found) if demands.folder && found.kind != EntryKind::Folder => "is not a folder",
-        Ok(found) => {
-            if let Some(outcome) =
-                demands.not_a_file.as_ref().filter(|_| found.kind == EntryKind::Folder)
-            {
-                report(
-                    cx,
-                    target,
-                    BAD_DECLARED_PATH,
-                    span,
-                    format!("{shown} is a folder"),
-                    outcome,
-                )
-                .unless(Cause::Error, node.span)
-                .help("list each file, or remove the key and use the usual folder");
-            }
-            return Some(found.path);
-        }
+        Ok(found) => return Some(found.path),
         Err(Unresolved::Outside(_)) => return None,
         Err(_) => "leads to nothing",
     };
-    let near = near_path(cx.tree, &resolved, root).map(|near| respell(&near));
+    let near = near_path(tree, &resolved, root);
     // Generators write the usual folder into every manifest, whether or not the plugin has one.
-    let mut usual = target.host.files.values().filter_map(|profile| profile.packaged.as_ref());
-    let is_idle = near.is_none()
-        && usual.any(|usual| !usual.must_declare && resolved == path::join(root, &usual.folder));
-    let severity = if is_idle { Severity::Note } else { demands.missing.severity };
-    let outcome = Outcome { severity, ..demands.missing.clone() };
-    let finding = report(cx, target, BAD_DECLARED_PATH, span, format!("{shown} {fault}"), &outcome)
-        .unless(Cause::Error, node.span);
+    let severity =
+        if is_usual && near.is_none() { Severity::Note } else { demands.missing.severity };
+    let finding = report(cx, fault, &Outcome { severity, ..demands.missing.clone() });
     match near {
-        Some(near) => super::suggest_instead(finding, span, &near),
+        Some(near) if is_same_word(path::name(&near), path::name(&resolved)) => {
+            super::suggest_instead(finding, span, &respell(&near));
+        }
+        Some(near) => _ = finding.help(format!("did you mean {}?", words::code(&respell(&near)))),
         None => _ = finding.help("correct the path, or remove it"),
     }
     None
+}
+
+/// `Skills`, `skill` and `sklils` are `skills`. `shopify` only looks like `spotify`.
+fn is_same_word(a: &str, b: &str) -> bool {
+    let letters = |name: &str| {
+        let mut letters: Vec<_> = suggest::fold(name).trim_end_matches('s').chars().collect();
+        letters.sort_unstable();
+        letters
+    };
+    letters(a) == letters(b)
 }
 
 /// Where a path leads that it must not, and what to do about that.
@@ -126,6 +159,9 @@ fn misplacement(
     root: &str,
     form: PathForm,
 ) -> Option<(&'static str, &'static str)> {
+    if written.contains("://") {
+        return Some(("is a URL", "give a path from the root of the package"));
+    }
     let has_drive = written.as_bytes().get(1) == Some(&b':');
     if written.starts_with(['/', '\\']) || has_drive || written.split('/').any(|name| name == "~") {
         return Some(("is not a relative path", "give the path from the root of the package"));
@@ -148,21 +184,6 @@ fn misplacement(
     }
     (form == PathForm::Strict && resolved == root)
         .then_some(("is the root itself", "move what it names into a folder of its own"))
-}
-
-fn misspelling(written: &str, form: PathForm) -> Option<&'static str> {
-    match (form, written.strip_prefix("./")) {
-        (PathForm::Relative | PathForm::Asset, _) => None,
-        (PathForm::Dotted, _) if written == "." => None,
-        (_, None) => Some("does not start with `./`"),
-        (PathForm::Dotted, _) => None,
-        (_, Some(rest)) if rest.ends_with('/') => Some("ends in a slash"),
-        (_, Some(rest)) if rest.contains('\\') => Some("holds a backslash"),
-        (_, Some(rest)) => {
-            let is_odd = rest.split('/').any(|name| matches!(name, "" | "." | ".."));
-            is_odd.then_some("holds `//`, `.` or `..`")
-        }
-    }
 }
 
 /// A path like `missing` whose last name is a near miss of something that is there.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use skillsift_hosts::{Condition, Key, Outcome};
+use skillsift_hosts::{Condition, Key, Outcome, Role};
 use skillsift_model::{Edit, Target, manifest, suggest, words};
 use skillsift_syntax::{Entry, Node, Span, Value};
 
@@ -73,7 +73,7 @@ fn check_entry(cx: &mut Context<'_>, target: &Target, entry: &Entry<'_>, key: &K
         check_repeats(cx, target, items, Some, key.any_case, outcome);
     }
     for one in [value].into_iter().chain(items) {
-        if let Some(demands) = &key.path {
+        if let Some(demands) = key.path.as_ref().filter(|_| key.role != Some(Role::PluginSource)) {
             declared_path::check(cx, target, one, manifest::root(&cx.item.path), demands);
         }
         if !key.keys.is_empty() {

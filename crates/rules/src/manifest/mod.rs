@@ -2,14 +2,17 @@
 
 pub(crate) mod declared_path;
 pub(crate) mod keys;
+mod marketplace;
 
 use skillsift_hosts::{HostId, Outcome, Severity};
 use skillsift_model::{Edit, Location, Target, words};
 use skillsift_syntax::Span;
 
+pub(crate) use self::marketplace::{CONFLICTING_MANIFESTS, Offer};
 use crate::{Context, Finding, Rule};
 
-pub(super) const RULES: &[&Rule] = &[keys::REPEATED_VALUE, declared_path::BAD_DECLARED_PATH];
+pub(super) const RULES: &[&Rule] =
+    &[keys::REPEATED_VALUE, declared_path::BAD_DECLARED_PATH, CONFLICTING_MANIFESTS];
 
 /// A name is compared with at most this many others in search of a near miss.
 pub(crate) const MAX_CANDIDATES: usize = 1000;
@@ -17,6 +20,7 @@ pub(crate) const MAX_CANDIDATES: usize = 1000;
 pub(super) fn check(cx: &mut Context<'_>) {
     for target in cx.targets.iter().filter(|target| target.profile.format == cx.document.format) {
         keys::check_map(cx, target, cx.document.data(), &target.profile.keys);
+        marketplace::check(cx, target);
     }
 }
 

@@ -7,8 +7,8 @@ mod report;
 mod resolve;
 mod specifier;
 
-pub(crate) use lists::CANNOT_LOAD_SKILLS;
 pub(crate) use foreign::as_switches;
+pub(crate) use lists::CANNOT_LOAD_SKILLS;
 pub use mcp::configured_servers;
 use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
 use skillsift_model::Target;
