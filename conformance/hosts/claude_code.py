@@ -2,6 +2,9 @@
 
 import json
 import re
+import subprocess
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from ..mock import Json, strings
 from ..sandbox import HostError, Ran, Session
@@ -22,13 +25,31 @@ def prepare(session: Session) -> None:
 
 def ask(session: Session, prompt: str = "hi", *more: str) -> Ran:
     """One turn. Each folder in the project's `plugins` is loaded as a plugin."""
-    plugins = [f"--plugin-dir={folder}" for folder in sorted(session.project.glob("plugins/*"))]
     messages = [
         {"type": "control_request", "request_id": "1", "request": {"subtype": "initialize"}},
         {"type": "user", "message": {"role": "user", "content": prompt}},
     ]
-    streams = ["--input-format=stream-json", "--output-format=stream-json", "--verbose"]
-    return session.run("-p", *streams, *plugins, *more, stdin="".join(json.dumps(it) + "\n" for it in messages))
+    return session.run(*_options(session), *more, stdin="".join(json.dumps(it) + "\n" for it in messages))
+
+
+def converse(session: Session, prompts: Iterable[str], *more: str) -> Iterator[list[Json]]:
+    """The events of each prompt, in one process. Each starts afresh, and `mock.requests` holds its requests alone."""
+    with session.start(*_options(session), *more, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdin and process.stdout
+        lines = (json.loads(line) for line in process.stdout if line.startswith(b"{"))
+        for prompt in prompts:
+            for content in ("/clear", prompt):
+                session.mock.requests.clear()
+                message = {"type": "user", "message": {"role": "user", "content": content}}
+                process.stdin.write(json.dumps(message).encode() + b"\n")
+                process.stdin.flush()
+                events = list(takewhile(lambda one: one["type"] != "result", lines))
+            yield events
+
+
+def _options(session: Session) -> list[str]:
+    plugins = [f"--plugin-dir={folder}" for folder in sorted(session.project.glob("plugins/*"))]
+    return ["-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose", *plugins]
 
 
 def event(ran: Ran, kind: str) -> Json:

@@ -16,7 +16,7 @@ fn list_agrees_with_the_hosts() {
     });
 }
 
-fn is_loaded(row: &Value) -> bool {
+pub fn is_loaded(row: &Value) -> bool {
     matches!(row["state"].as_str(), Some("loads" | "manual" | "misread" | "clashes"))
 }
 

@@ -4,6 +4,11 @@
 //! `CONFORMANCE_RECORDS` to compare with another folder, such as one of generated cases.
 
 mod loading;
+mod model;
+mod permission;
+mod plugins;
+mod prompt;
+mod tools;
 
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};

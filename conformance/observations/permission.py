@@ -1,0 +1,28 @@
+"""Whether Claude Code lets a skill's `!` command run, in the permission mode `options.mode`.
+
+A command that is let through and then fails counts as run. The skill is invoked with one word.
+"""
+
+from collections.abc import Sequence
+
+from ..cases import Case
+from ..hosts import claude_code
+from ..mock import Json, strings
+from ..runner import Runner
+from ..sandbox import Session
+
+
+def observe(_: Runner, session: Session, cases: Sequence[Case]) -> dict[str, Json]:
+    modes = [case.options.get("mode", "default") for case in cases]
+    alike = [case for case, mode in zip(cases, modes, strict=True) if mode == modes[0]]
+    prompts = [f"/{case.options.get('command', case.name)} a" for case in alike]
+    turns = claude_code.converse(session, prompts, f"--permission-mode={modes[0]}")
+    return {case.name: {"command": _outcome(session, events)} for events, case in zip(turns, alike, strict=True)}
+
+
+def _outcome(session: Session, events: list[Json]) -> str:
+    if not session.mock.requests and any("permission check failed" in text for text in strings(events)):
+        return "refused"
+    if any("[run this first" in text for text in strings(session.mock.requests)):
+        return "left to the model"
+    return "run"
