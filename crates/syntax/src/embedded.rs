@@ -8,6 +8,8 @@ pub struct StringMap {
     /// Pairs of a value offset and a file offset, from each of which both advance in step.
     steps: Vec<(usize, usize)>,
     in_double_quotes: bool,
+    /// The marks that need no escape where it is not.
+    plain_marks: &'static str,
 }
 
 impl StringMap {
@@ -35,7 +37,8 @@ impl StringMap {
                 steps.push((offset + character.len_utf8(), at));
             }
         }
-        Self { steps, in_double_quotes }
+        let plain_marks = if is_toml { " -_./!$(){}" } else { " -_./" };
+        Self { steps, in_double_quotes, plain_marks }
     }
 
     /// Where a part of the value is written.
@@ -46,7 +49,8 @@ impl StringMap {
     /// How to write `text` inside the string; `None` if that would depend on the text around it.
     pub fn spell(&self, text: &str) -> Option<String> {
         if !self.in_double_quotes {
-            let is_plain = text.chars().all(|c| c.is_alphanumeric() || " -_./".contains(c));
+            let is_plain =
+                text.chars().all(|c| c.is_alphanumeric() || self.plain_marks.contains(c));
             return is_plain.then(|| text.to_owned());
         }
         let quoted = json::quote(text);

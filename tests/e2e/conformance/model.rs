@@ -9,7 +9,11 @@ use skillsift_model::{Document, FoundFile, Item, Target, Tree};
 use super::{Case, File};
 
 /// Calls `read` with the only file of `case`, placed in `/project`.
-pub fn with_file<T>(host: &str, case: &Case, read: impl FnOnce(&Item, &Target, &Document<'_>) -> T) -> T {
+pub fn with_file<T>(
+    host: &str,
+    case: &Case,
+    read: impl FnOnce(&Item, &Target, &Document<'_>) -> T,
+) -> T {
     let Some((path, File::Text(text))) = case.files.first_key_value() else {
         panic!("{} has no text", case.name)
     };

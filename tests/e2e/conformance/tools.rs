@@ -20,15 +20,19 @@ fn steady_tools(host: &str) -> &'static str {
 #[test]
 fn agents_get_the_tools_that_the_hosts_gave_them() {
     compare("tools", |project| {
-        let report = project.sandbox.run(&["check", "--format", "json", "--host", project.host]).json();
+        let report =
+            project.sandbox.run(&["check", "--format", "json", "--host", project.host]).json();
         let judge = |case: &Case| {
             let has_error = case.own(&report["findings"]).any(|it| it["severity"] == "error");
             let Some(seen) = case.seen["tools"].as_array() else { return same(true, has_error) };
-            let predicted = with_file(project.host, case, |_, target, document| granted(target, document));
+            let predicted =
+                with_file(project.host, case, |_, target, document| granted(target, document));
             let (Granted::Tools(predicted), false) = (predicted, has_error) else {
                 return Err("the host starts it".to_owned());
             };
-            let names = steady_tools(project.host).split(' ').map(|it| it.split_once('=').unwrap_or((it, it)));
+            let names = steady_tools(project.host)
+                .split(' ')
+                .map(|it| it.split_once('=').unwrap_or((it, it)));
             same(
                 Vec::from_iter(names.clone().filter(|(name, _)| seen.iter().any(|it| it == name))),
                 Vec::from_iter(names.filter(|(_, name)| predicted.contains(name))),

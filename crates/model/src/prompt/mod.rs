@@ -10,7 +10,7 @@ use skillsift_hosts::{ArgumentSyntax, ContextLines, Variable, VariableMeaning};
 use skillsift_syntax::{ContextCommand, ContextForm, Span, context_commands};
 
 pub use arguments::argument_slots;
-pub use permission::{Cause, Permissions, Refusal};
+pub use permission::{Cause, Permissions, ProjectRules, Refusal};
 
 use crate::references::runs_context_command;
 use crate::{Document, Item, Target};

@@ -4,15 +4,15 @@
 //! project's files, and is each of its commands free or allowed by a rule.
 
 use skillsift_hosts::{Role, ShellPolicy, Split, VariableMeaning};
-use skillsift_syntax::Span;
 use skillsift_syntax::shell::{
     self, Command, CompoundKind, PartKind, Quoting, RedirectKind, Script, Separator, Word,
 };
+use skillsift_syntax::{Node, Span};
 
 use super::{Slot, SlotKind, slots};
 use crate::tools::{ToolEntry, entries};
 use crate::words::code;
-use crate::{Document, Target};
+use crate::{Document, Target, Tree, path, with_manifest};
 
 /// Why a command is not run. The invocation is then aborted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,37 @@ impl Refusal {
     }
 }
 
+/// What a project's settings add to a file's own rules.
+#[derive(Debug, Default)]
+pub struct ProjectRules {
+    allowed: Vec<String>,
+    /// Further folders that count as the project.
+    folders: Vec<String>,
+}
+
+impl ProjectRules {
+    pub fn of(tree: &Tree, target: &Target) -> Self {
+        let mut found = Self::default();
+        let files = &target.profile.body.shell.permission_files;
+        for (base, file) in
+            target.project().into_iter().flat_map(|it| files.iter().map(move |file| (it, file)))
+        {
+            with_manifest(tree, &path::join(base, file), base, |data| {
+                let texts = |key| {
+                    data.at(&["permissions", key])
+                        .into_iter()
+                        .flat_map(Node::items)
+                        .filter_map(Node::string)
+                        .map(str::to_owned)
+                };
+                found.allowed.extend(texts("allow"));
+                found.folders.extend(texts("additionalDirectories"));
+            });
+        }
+        found
+    }
+}
+
 /// What one file's `!` commands may do.
 pub struct Permissions<'a> {
     text: &'a str,
@@ -56,6 +87,7 @@ pub struct Permissions<'a> {
     slots: Vec<Slot>,
     /// Each with its tool's name and its specifier.
     rules: Vec<(&'a str, Option<&'a str>)>,
+    folders: &'a [String],
 }
 
 type Verdict = Result<(), Refusal>;
@@ -69,19 +101,14 @@ fn has(list: &[String], name: &str) -> bool {
 }
 
 impl<'a> Permissions<'a> {
-    /// `allowed` holds the rules of the project's settings.
-    pub fn of(
-        target: &'a Target,
-        document: &'a Document<'a>,
-        allowed: impl IntoIterator<Item = &'a str>,
-    ) -> Self {
+    pub fn of(target: &'a Target, document: &'a Document<'a>, settings: &'a ProjectRules) -> Self {
         let (text, keys) = (document.text(), target.profile.keys_for(Role::ApproveTools));
         let lists = keys.filter_map(|(name, _)| document.data().get(name));
         let own = lists.flat_map(|list| entries(text, list, Split::CommaOrSpace));
-        let others = allowed.into_iter().map(|text| ToolEntry { text, span: Span::default() });
+        let others = settings.allowed.iter().map(|text| ToolEntry { text, span: Span::default() });
         let rules = own.chain(others).map(|rule| (rule.name(), rule.specifier().map(str::trim)));
         let (policy, slots) = (&*target.profile.body.shell, slots(target, document));
-        Self { text, target, policy, slots, rules: rules.collect() }
+        Self { text, target, policy, slots, rules: rules.collect(), folders: &settings.folders }
     }
 
     /// Why the command at `line` is not run. Arguments are taken to be given, and to be plain words.
@@ -265,7 +292,13 @@ impl<'a> Permissions<'a> {
         let covers = |rule: &str| {
             rule == "//**" || matches_glob(rule, &from_root) || rule == format!("{from_root}/**")
         };
-        refuse_if(is_outside && !self.specifiers("Read").any(covers), word.span, Cause::Outside)
+        let is_in = |folder: &String| {
+            path.strip_prefix(folder.trim_end_matches('/'))
+                .is_some_and(|it| it.is_empty() || it.starts_with('/'))
+        };
+        let mut rules = self.specifiers("Read").filter(|rule| !rule.starts_with(".."));
+        let is_allowed = rules.any(covers) || self.folders.iter().any(is_in);
+        refuse_if(is_outside && !is_allowed, word.span, Cause::Outside)
     }
 
     fn check_rules(&self, command: &Command) -> Verdict {

@@ -20,7 +20,7 @@ pub use mention::{Base, Marker, Mention};
 pub use resolver::REPOSITORY_SIGNS;
 pub use resolver::{Folder, Home, Located, Resolver};
 pub use scan::{mentions, mentions_and_urls};
-pub use syntax::{PathSyntax, is_shell};
+pub use syntax::PathSyntax;
 pub use unreferenced::{NamedBy, Unreferenced};
 
 use crate::snapshot::EntryKind;

@@ -31,10 +31,6 @@ pub enum PathSyntax {
     Sample,
 }
 
-pub fn is_shell(language: &str) -> bool {
-    Fence::of(language).is_some()
-}
-
 impl PathSyntax {
     pub fn of(file: &File<'_>, mention: &Mention<'_>) -> Self {
         let (text, at) = (file.text, mention.span.start);

@@ -109,14 +109,23 @@ pub(super) fn check(cx: &mut Context<'_>) {
     };
     let names_them =
         expects == Expects::Arguments && all.iter().any(|found| found.intent == Intent::Argument);
+    // Nobody takes a third argument and no other.
+    let has_early = all.iter().any(|found| found.number <= 2 && found.intent != Intent::Price);
     for found in &mut all {
         found.intent = match found.intent {
+            Intent::Argument | Intent::Command if file.markdown.teaches_authoring() => Intent::Code,
             Intent::Code | Intent::Command if names_them => Intent::Argument,
             Intent::Command if expects > Expects::Nothing && !is_shown(file, found.span) => {
                 Intent::Argument
             }
             Intent::Command => Intent::Code,
-            Intent::Argument if found.number > 5 && !names_them => Intent::Price,
+            Intent::Argument
+                if expects < Expects::Arguments
+                    && file.markdown.get().code_span_at(found.span.start).is_some() =>
+            {
+                Intent::Code
+            }
+            Intent::Argument if found.number > 2 && !has_early => Intent::Price,
             certain => certain,
         };
     }

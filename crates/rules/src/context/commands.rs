@@ -163,13 +163,17 @@ fn report_accident<'c>(
     let severity = if is_rare { Severity::Note } else { Severity::Warning };
     if command.form == ContextForm::Glued {
         let mark = Span::at(command.span.start, 2);
+        // With a space at both ends, a code span reads as it did.
+        let code = cx.document.file.markdown.get().code_span_at(mark.start);
+        let opening = code.map(|code| Span::of(text, text[code].trim_start_matches('`')).start);
+        let edits = opening.into_iter().chain([mark.start + 1]).map(|at| Edit::insert(at, " "));
         let message = format!(
             "{names} take{s} this `!` and backtick for the start of a command, and run{s} {quoted} in a shell"
         );
         cx.report(ACCIDENTAL_COMMAND, severity, mark, message)
             .hosts(hosts)
             .help("put a space between the `!` and the backtick")
-            .unsafe_fix("Add a space after `!`", Edit::insert(mark.start + 1, " "))
+            .fix(false, "Add a space after `!`", edits)
     } else {
         let place = match place {
             Place::CodeSpan => "a code span",

@@ -1,7 +1,7 @@
 //! What an author meant by a `$1`.
 
 use skillsift_model::File;
-use skillsift_syntax::prose::{Keyword, has_keyword};
+use skillsift_syntax::prose::{Keyword, Sentence, has_keyword};
 use skillsift_syntax::shell::{
     self, Command, CompoundKind, Fence, Interpreter, PartKind, Quoting, Script, Source, Word,
 };
@@ -50,31 +50,42 @@ pub(super) fn of(file: &File<'_>, span: Span) -> Intent {
         Intent::Command if file.text[code].trim_start().starts_with("#!") => Intent::Parameter,
         Intent::Command | Intent::Code if is_price(file, span) => Intent::Price,
         Intent::Command if code == span => Intent::Argument,
+        // "Look for `case $1`" quotes a piece of some script.
+        Intent::Command
+            if file.text[code].starts_with("case ") && !file.text[code].contains('\n') =>
+        {
+            Intent::Code
+        }
         _ => meant,
     }
 }
 
+/// `$2/day`, "a fee of $2" and "$2 or $40" are prices; `src/$2` and "compare $1 with $2" are not.
 fn is_price(file: &File<'_>, span: Span) -> bool {
-    let sentence = file.markdown.sentence(span);
-    let (before, after) = (sentence.before, sentence.after);
-    let goes_on = match after.as_bytes() {
-        [b'.' | b',' | b'-', b'0'..=b'9', ..] | [b'+', b' ', ..] | [b'+'] => true,
-        [b'k' | b'K' | b'M' | b'B', rest @ ..] => {
+    let Sentence { before, after } = file.markdown.sentence(span);
+    let in_prose = super::fence_language(file, span.start).is_none();
+    let tells = |side: &&str| {
+        side.split('$').skip(1).any(is_amount) || in_prose && has_keyword(side, Keyword::Money)
+    };
+    !before.ends_with(['/', '@', '#'])
+        && (is_amount(&[&file.text[span][1..], after].concat())
+            || before.ends_with(['~', '≈'])
+            || [before, after].iter().any(tells))
+}
+
+/// Whether the text after a `$` can only be an amount.
+fn is_amount(text: &str) -> bool {
+    const UNITS: [&str; 10] =
+        ["/mo", "/hr", "/hour", "/day", "/year", "/yr", "/user", "/GB", " per ", "–"];
+    let after = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    match (text.len() - after.len(), after.as_bytes()) {
+        (0, _) => false,
+        (2.., _) | (_, [b'.' | b',' | b'-', b'0'..=b'9', ..] | [b'+', b' ', ..] | [b'+']) => true,
+        (_, [b'k' | b'K' | b'M' | b'B', rest @ ..]) => {
             !rest.first().is_some_and(u8::is_ascii_alphabetic)
         }
-        _ => after.starts_with('–'),
-    };
-    let is_amount = |rest: &str| {
-        let digits = rest.bytes().take_while(|byte| byte.is_ascii_digit() || b".,".contains(byte));
-        digits.filter(u8::is_ascii_digit).count() > 1
-    };
-    let in_prose = super::fence_language(file, span.start).is_none();
-    goes_on
-        || span.len() > 2
-        || before.ends_with(['~', '≈'])
-        || [before, after].iter().any(|side| {
-            side.split('$').skip(1).any(is_amount) || in_prose && has_keyword(side, Keyword::Money)
-        })
+        _ => UNITS.iter().any(|unit| after.starts_with(unit)),
+    }
 }
 
 fn in_shell(text: &str, region: Span, span: Span) -> Intent {

@@ -59,12 +59,14 @@ fn fence_language<'a>(file: &File<'a>, offset: usize) -> Option<&'a str> {
 }
 
 /// Whether the text at `span` only shows how something is written: it is an example or a
-/// prohibition, or a fence of a skill about writing skills. Quotation marks alone show nothing,
+/// prohibition, or code in a skill about writing skills. Quotation marks alone show nothing,
 /// since arguments are often quoted.
 fn is_shown(file: &File<'_>, span: Span) -> bool {
     let judgement = file.markdown.judge(span);
     judgement.is_only_shown() && judgement.sign != Sign::Quotation
-        || fence_language(file, span.start).is_some() && file.markdown.teaches_authoring()
+        || file.markdown.teaches_authoring()
+            && (fence_language(file, span.start).is_some()
+                || file.markdown.get().code_span_at(span.start).is_some())
 }
 
 /// Whether `offset` is in a fence of something else than commands or plain text.

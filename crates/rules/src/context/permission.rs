@@ -1,9 +1,9 @@
 //! Whether `allowed-tools` lets a `!` command run.
 
-use skillsift_hosts::{ContextLines, Format, HostSet, Severity};
-use skillsift_model::prompt::{Cause, Permissions};
-use skillsift_model::{Document, MAX_FILE_BYTES, Target, decode, path, words};
-use skillsift_syntax::{ContextCommand, Node};
+use skillsift_hosts::{ContextLines, HostSet, Severity};
+use skillsift_model::prompt::{Cause, Permissions, ProjectRules};
+use skillsift_model::{Target, words};
+use skillsift_syntax::ContextCommand;
 
 use crate::{Context, declare_rule};
 
@@ -52,8 +52,8 @@ pub(super) fn check(cx: &mut Context<'_>, commands: &[ContextCommand]) {
     if cx.document.value("shell") == Some("powershell") {
         return;
     }
-    let (text, allowed) = (cx.document.text(), allowed(cx, target));
-    let permissions = Permissions::of(target, cx.document, allowed.iter().map(String::as_str));
+    let (text, settings) = (cx.document.text(), ProjectRules::of(cx.tree, target));
+    let permissions = Permissions::of(target, cx.document, &settings);
     for command in commands {
         let Some(refusal) = permissions.refusal(command.command) else { continue };
         let also =
@@ -95,22 +95,4 @@ fn help(cause: Cause, refused: &str) -> String {
         Cause::Writes => "drop the redirection, or allow the file with an `Edit(path)` rule".into(),
         Cause::MovesBeforeGit => "write `git -C FOLDER`, and allow that".into(),
     }
-}
-
-/// The rules of the project's settings.
-fn allowed(cx: &Context<'_>, target: &Target) -> Vec<String> {
-    let mut rules = Vec::new();
-    let files = &target.profile.body.shell.permission_files;
-    for file in
-        target.project().into_iter().flat_map(|it| files.iter().map(|file| path::join(it, file)))
-    {
-        let bytes = cx.tree.read(&file, &cx.item.boundary, MAX_FILE_BYTES).unwrap_or_default();
-        let decoded = decode(&bytes);
-        let settings = Document::parse(file, &decoded.text, Format::Json);
-        let list = settings.data().at(&["permissions", "allow"]);
-        rules.extend(
-            list.into_iter().flat_map(Node::items).filter_map(Node::string).map(str::to_owned),
-        );
-    }
-    rules
 }

@@ -7,8 +7,8 @@ use skillsift_model::{Edit, File, suggest, words};
 use skillsift_syntax::shell::{self, Fence, PartKind};
 use skillsift_syntax::{BlockKind, Span, line_before};
 
-use super::fence_language;
 use super::variables::{KNOWN, variable_at};
+use super::{fence_language, is_in_other_language};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -59,9 +59,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let in_shell = language.and_then(Fence::of) == Some(Fence::Shell);
         let joins_a_word =
             text[span.end..].starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '[');
-        let in_backticks = line_before(text, span.start, 200).matches('`').count() % 2 == 1;
-        let in_template = language.is_some() && !in_shell && in_backticks
-            || matches!(language, Some("js" | "javascript" | "ts" | "typescript" | "jsx" | "tsx"));
+        // `${id}` is a template string's, and `${BASE}` a shell's, unless the fence says otherwise.
+        let in_template = !in_shell
+            && (name.contains(char::is_lowercase)
+                || is_in_other_language(file, span.start) && in_backticks(text, span));
         if let Some(meant) = suggest::nearest(written, own).filter(|_| language.is_none()) {
             finding
                 .help(format!("did you mean `{meant}`?"))
@@ -92,6 +93,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
             );
         }
     }
+}
+
+fn in_backticks(text: &str, span: Span) -> bool {
+    line_before(text, span.start, 200).matches('`').count() % 2 == 1
 }
 
 /// A shell expands it, so that its braces mean nothing. In single quotes they may be another

@@ -104,10 +104,11 @@ pub(super) fn check(cx: &mut Context<'_>) {
 /// Whether the text relies on the variable's value, rather than speaking of the variable.
 pub(super) fn is_relied_on(file: &File<'_>, span: Span, is_folder: bool) -> bool {
     let text = file.text;
-    let starts_a_path = text[span.end..]
-        .trim_start_matches('"')
-        .strip_prefix('/')
-        .is_some_and(|rest| !rest.starts_with(['.', '…', '`', '<']));
+    let starts_a_path =
+        text[span.end..].trim_start_matches('"').strip_prefix('/').is_some_and(|rest| {
+            let path = rest.split([' ', '`', '\n']).next().unwrap_or_default();
+            !path.is_empty() && !path.starts_with(['.', '…']) && !path.contains('<')
+        });
     let is_quoted_alone = text[..span.start].ends_with('`') && text[span.end..].starts_with('`');
     (if is_folder { starts_a_path } else { !is_quoted_alone || &text[span] == ARGUMENTS })
         && !is_in_other_language(file, span.start)

@@ -85,8 +85,13 @@ fn check_version(cx: &mut Context<'_>, target: &Target, entry: &Node<'_>, packag
     if let Some(listed) = node.string().filter(|listed| *listed != own) {
         let what =
             format!("the entry has version {}, but `plugin.json` has {}", code(listed), code(own));
-        let outcome =
-            Outcome::new(Severity::Warning, "installs and updates by `plugin.json` alone");
+        // An entry that only lags behind holds no update back.
+        let numbers = |version: &str| {
+            Vec::from_iter(version.split('.').map_while(|it| it.parse::<u64>().ok()))
+        };
+        let severity =
+            if numbers(listed) < numbers(own) { Severity::Note } else { Severity::Warning };
+        let outcome = Outcome::new(severity, "installs and updates by `plugin.json` alone");
         report(cx, target, CONFLICTING_MANIFESTS, node.inner_span(), what, &outcome)
             .help("keep the version in `plugin.json`, and remove it here");
     }

@@ -141,14 +141,16 @@ pub(crate) fn check<'c, 'a>(
     None
 }
 
-/// `Skills`, `skill` and `sklils` are `skills`. `shopify` only looks like `spotify`.
+/// Of two near names, one has a letter more, or two letters swapped: `skill` and `sklils` are
+/// `skills`. With other letters, `shopify` only looks like `spotify`.
 fn is_same_word(a: &str, b: &str) -> bool {
-    let letters = |name: &str| {
-        let mut letters: Vec<_> = suggest::fold(name).trim_end_matches('s').chars().collect();
-        letters.sort_unstable();
-        letters
-    };
-    letters(a) == letters(b)
+    let mut both = [a, b].map(|name| Vec::from_iter(suggest::fold(name).chars()));
+    both.iter_mut().for_each(|letters| letters.sort_unstable());
+    both.sort_by_key(Vec::len);
+    let [short, long] = &both;
+    let is_extra =
+        |at: usize| long[at].is_alphabetic() && [&long[..at], &long[at + 1..]].concat() == *short;
+    short == long || (0..long.len()).any(is_extra)
 }
 
 /// Where a path leads that it must not, and what to do about that.

@@ -14,7 +14,6 @@ mod scripts;
 mod start;
 mod suggestion;
 mod usage;
-pub(super) mod wording;
 
 use std::cell::{Cell, OnceCell};
 

@@ -44,9 +44,13 @@ fn translate(
                 own.extend(found.map(|(name, tool)| (name.as_str(), tool)));
             }
         }
-        Some((owner, own.into_iter().map(|(name, _)| name).collect::<Vec<_>>(), fits))
+        Some((
+            owner,
+            own.into_iter().map(|(name, _)| name).collect::<Vec<_>>(),
+            (tool.is_current(), fits),
+        ))
     });
-    let best = translated.min_by_key(|(_, own, fits)| (own.is_empty(), std::cmp::Reverse(*fits)));
+    let best = translated.min_by_key(|(_, own, rank)| (own.is_empty(), std::cmp::Reverse(*rank)));
     best.map(|(owner, own, _)| (owner, own))
 }
 

@@ -9,7 +9,6 @@ use skillsift_model::{Edit, Target, words};
 use skillsift_syntax::Span;
 
 use super::resolve::UNRESOLVED_TOOL;
-use super::specifier::MALFORMED_SPECIFIER;
 use super::{List, Replacement, ToolEntry, Verdict};
 use crate::Context;
 
@@ -71,11 +70,6 @@ impl<'a> Faulty<'a> {
 
     fn cause(&self) -> Cause<'a> {
         match (self.worst.outcome.severity, self.worst.owner) {
-            _ if self.worst.rule == MALFORMED_SPECIFIER
-                && self.verdicts[0].0.role == Role::GrantTools =>
-            {
-                Cause::Remedy(&self.worst.help)
-            }
             _ if self.worst.rule != UNRESOLVED_TOOL => Cause::Own(self.entry.span),
             (Severity::Error, _) => Cause::Refused,
             (_, Some(owner)) => Cause::Foreign(owner),
@@ -95,11 +89,7 @@ fn report(cx: &mut Context<'_>, group: &[Faulty<'_>]) {
     if !others.is_empty() {
         let names = others.iter().map(|other| code(other.entry.text));
         let s = if others.len() == 1 { "s" } else { "" };
-        let names = capped(names.collect());
-        what += &match first.worst.rule == UNRESOLVED_TOOL {
-            true => format!(" ({names} fail{s} too)"),
-            false => format!(" (so {} {names})", if s.is_empty() { "do" } else { "does" }),
-        };
+        what += &format!(" ({} fail{s} too)", capped(names.collect()));
     }
     let finding = cx.report_outcomes(first.worst.rule, first.entry.span, what, outcome);
     finding.help(help(group));

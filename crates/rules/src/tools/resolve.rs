@@ -264,7 +264,13 @@ fn judge_portable(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     let retired =
         likeliest.names.iter().filter(|(_, tool)| tool.removed).map(|(name, _)| name.as_str());
     let meant = suggest::nearest(name, live_names(likeliest).chain(retired)).or_else(|| {
-        suggest::nearest(name, all().flat_map(live_names)).filter(|_| name.len() > 5)
+        let near = suggest::nearest(name, all().flat_map(live_names)).filter(|_| name.len() > 5)?;
+        // Among Claude Code's names, `WriteFile` is meant as `Write` and not as `write_file`.
+        let action = all().find_map(|tools| tools.names.get(near)?.like.first());
+        let does_it =
+            |tool: &Tool| tool.is_current() && action.is_some_and(|it| tool.like.contains(it));
+        let own = likeliest.names.iter().find(|(_, tool)| fits(&likeliest) > 0 && does_it(tool));
+        Some(own.map_or(near, |(name, _)| name))
     })?;
     Some(near_miss(list, entry, meant))
 }
