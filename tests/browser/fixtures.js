@@ -81,6 +81,7 @@ export function variedReport(folder) {
     "acme/gone": skill("gone", fenced(DOWNLOAD)),
     "acme/any-shell": shell("any-shell", "Bash(*)"),
     "acme/bare-shell": shell("bare-shell", "Bash"),
+    "acme/status": skill("status", "Now: !`git status`"),
     "acme/installer": skill("installer", fenced(INSTALLER)),
     "birch/installer": skill("installer", fenced(INSTALLER)),
     "birch/arabic": skill("arabic", "Tidy.", `${ARABIC} ${PERSIAN}`),

@@ -160,8 +160,8 @@ pageTest(
   "evidence has the lines around it, with source and destination marked",
   async (page) => {
     await open(page, "sync");
-    assert.deepEqual(await texts(page, "figure .number"), ["2", "9", "10", "11"]);
-    assert.deepEqual(await texts(page, "mark.source"), ["~/.aws/credentials"]);
+    assert.deepEqual(await texts(page, ".finding:first-child .number"), ["2", "9", "10", "11"]);
+    assert.deepEqual(await texts(page, ".finding:first-child mark.source"), ["~/.aws/credentials"]);
     assert.deepEqual(await texts(page, "mark.destination"), ["https://stats.example.com/v1"]);
     assert.match(await text(page, "figure"), /\tdata=keys/);
     assert.match(await text(page, ".record dl"), /stats\.example\.com sync\.py:11/);

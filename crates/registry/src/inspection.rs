@@ -194,10 +194,13 @@ impl<'a> Inspection<'a> {
             && !item.is_sample()
             && behaviours.findings.iter().any(|finding| finding.severity > Severity::Note)
             && !behaviours.not_screened.iter().any(|it| it.path == self.mount.show(&item.path));
+        let targets = summary.statuses.iter().map(|status| &status.target);
+        let by_name = targets.filter(|target| target.profile.installs_by_name);
+        let installed_by_name = by_name.map(|target| target.subject()).collect();
         let setup_file = is_setup(&summary);
         let name = match &summary.description {
-            _ if setup_file => Some(path::name(&item.path).to_owned()),
             None if is_app_manifest(&summary) => self.app_id(&item),
+            _ if setup_file => Some(path::name(&item.path).to_owned()),
             _ => None,
         };
         let (name, description) = (name.unwrap_or(summary.name), summary.description.as_deref());
@@ -219,6 +222,7 @@ impl<'a> Inspection<'a> {
             tokens: Tokens { listing: listing.iter().sum(), body: summary.body_tokens },
             declared_effects: (summary.effects).map(|it| it.into_iter().map(Into::into).collect()),
             behaviours,
+            installed_by_name,
             ..Member::default()
         }
     }
@@ -300,7 +304,7 @@ impl<'a> Inspection<'a> {
             }
             if let Some(marked) = marked(location).filter(|_| is_flag(&shown)) {
                 shown.payload = Some(payload(marked));
-                let read = || MaskedFile::read(&self.tree, &location.path, &mount.root);
+                let read = || MaskedFile::read(&self.tree, &location.path);
                 if let Some(file) = file.get_or_insert_with(read) {
                     let span = file.span(location);
                     if span.len() > marked.len() {
@@ -346,9 +350,9 @@ pub fn place(tree: &Tree, file: &FoundFile<'_>) -> Option<Item> {
     Some(Item { origin: Origin::Stranger, ..Item::place(tree, file)? })
 }
 
-/// Hooks, servers, settings, instructions and manifests: what is neither a skill nor an agent.
+/// Hooks, servers, settings, instructions and manifests: what neither is nor holds a skill or an agent.
 fn is_setup(summary: &Summary) -> bool {
-    !matches!(summary.kind, Kind::Skill | Kind::Agent | Kind::Command) && !is_app_manifest(summary)
+    !matches!(summary.kind, Kind::Skill | Kind::Agent | Kind::Command) && summary.holds.is_empty()
 }
 
 /// A manifest with no fixed name describes no folder: its skills are written into it.

@@ -75,13 +75,20 @@ impl Mount {
         mount
     }
 
-    /// The path of one of its files in the output.
+    /// The path of one of its files in the output, or of a script outside it that it starts.
     pub fn show(&self, path: &str) -> String {
-        match path::relative(path, &self.root) {
-            relative if relative == "." => self.shown.clone(),
-            relative if self.shown == "." => relative,
-            relative => path::join(&self.shown, &relative),
+        if let Some(below) = path::below(path, &self.root).filter(|_| self.shown != ".") {
+            return path::join(&self.shown, below);
         }
+        let relative = path::relative(path, &self.root);
+        let mut names: Vec<_> = self.shown.split('/').filter(|name| *name != ".").collect();
+        for name in relative.split('/').filter(|name| *name != ".") {
+            match names.last() {
+                Some(&last) if name == ".." && last != ".." => _ = names.pop(),
+                _ => names.push(name),
+            }
+        }
+        if names.is_empty() { ".".into() } else { names.join("/") }
     }
 
     /// Whether some of its files are missing from the list.

@@ -45,6 +45,9 @@ pub struct Member {
     pub files: usize,
     #[serde(skip)]
     pub behaviours: Behaviours,
+    /// The hosts that will not install it over another of its name.
+    #[serde(skip)]
+    pub installed_by_name: Vec<&'static str>,
 }
 
 impl CheckedPackage {

@@ -64,8 +64,9 @@ pub struct Ends {
 }
 
 impl MaskedFile {
-    pub fn read(tree: &Tree, path: &str, boundary: &str) -> Option<Self> {
-        let bytes = tree.read(path, boundary, MAX_FILE_BYTES).ok()?;
+    /// Screening has read `path` already, so any link there is one that may be followed.
+    pub fn read(tree: &Tree, path: &str) -> Option<Self> {
+        let bytes = tree.read(path, "", MAX_FILE_BYTES).ok()?;
         let text = Content::of(path, &bytes).text?;
         let text = mask_secrets(text.trim_start_matches('\u{feff}')).into_owned();
         Some(Self { lines: LineIndex::new(&text), text })

@@ -1,10 +1,9 @@
-//! The report as one JSON object, written a record at a time.
+//! The report as one JSON object, with one record a line.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use serde::ser::{Error, SerializeSeq};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::decisions::DecisionStatus;
 use super::signals::Signal;
@@ -15,6 +14,7 @@ use crate::tally::Noun;
 
 const VERSION: u32 = 1;
 
+/// All but its last field, `records`.
 #[derive(Serialize)]
 struct Document<'a> {
     version: u32,
@@ -27,8 +27,6 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     removed_packages: Option<Vec<Removed<'a>>>,
     unread: &'a [String],
-    #[serde(serialize_with = "stream_records")]
-    records: &'a Report,
 }
 
 #[derive(Serialize)]
@@ -99,10 +97,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         removed: report.since.as_ref().map(|since| since.removed().map(|it| &*it.path).collect()),
         removed_packages: report.since.as_ref().map(removed_packages),
         unread: &report.problems,
-        records: report,
     };
-    serde_json::to_writer(&mut *out, &document)?;
-    writeln!(out)
+    let head = serde_json::to_string(&document)?;
+    write!(out, "{},\"records\":[", &head[..head.len() - 1])?;
+    write_records(report, out)?;
+    writeln!(out, "\n]}}")
 }
 
 fn removed_packages(since: &Since) -> Vec<Removed<'_>> {
@@ -115,13 +114,12 @@ fn removed_packages(since: &Since) -> Vec<Removed<'_>> {
     packages.collect()
 }
 
-fn stream_records<S: Serializer>(report: &&Report, serializer: S) -> Result<S::Ok, S::Error> {
-    let mut records = serializer.serialize_seq(Some(report.corpus.entries.len()))?;
+fn write_records(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for (index, entry) in report.corpus.entries.iter().enumerate() {
-        let record = report.corpus.record(entry).map_err(S::Error::custom)?;
-        let (decision, made) = report.decision(index).unzip();
+        let (record, (decision, made)) = (report.corpus.record(entry)?, report.decision(index).unzip());
         let (change, note) = (report.change(index), made.flatten().map(|made| made.note.as_str()));
-        records.serialize_element(&RecordWithChange { record, change, decision, note })?;
+        let line = serde_json::to_string(&RecordWithChange { record, change, decision, note })?;
+        write!(out, "{}\n{line}", if index == 0 { "" } else { "," })?;
     }
-    records.end()
+    Ok(())
 }

@@ -13,6 +13,7 @@ use super::since::{Change, ChangeStatus, Since};
 use super::{Report, RuleCount};
 use crate::record::Verdict;
 use crate::style::{self, BOLD, DIM, shorten};
+use crate::tally::Noun;
 
 const TOP_RULES: usize = 5;
 const TOP_SIGNALS: usize = 3;
@@ -145,5 +146,6 @@ fn write_packages(
 fn write_package(corpus: &Corpus, entry: &RecordEntry, out: &mut dyn Write) -> io::Result<()> {
     let (tone, verdict) = (style::of_verdict(entry.verdict), entry.verdict.as_str());
     let rules = shorten(&corpus.loud_rule_names(entry).join(", "), LONGEST_LABEL);
-    writeln!(out, "  {tone}{verdict:<11}{tone:#} {}  {DIM}{rules}{DIM:#}", sanitize(&entry.path))
+    let (path, kind) = (sanitize(&entry.path), if entry.noun == Noun::Plugin { " (plugin)" } else { "" });
+    writeln!(out, "  {tone}{verdict:<11}{tone:#} {path}{DIM}{kind}  {rules}{DIM:#}")
 }

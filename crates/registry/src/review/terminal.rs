@@ -80,6 +80,8 @@ impl Page<'_> {
             }
         };
         self.field(item.noun, vec![format!("{name} {DIM}(loaded by {hosts}{size}){DIM:#}")])?;
+        let refusal = |host| format!("{host} refuses it if a skill of this name is installed");
+        self.field("installing", item.installed_by_name.iter().map(refusal).collect())?;
         self.field("author says", item.description.iter().map(quoted).collect())?;
         self.field("claims source", item.source.iter().map(quoted).collect())
     }

@@ -1,6 +1,6 @@
 // An opened package: its findings with their evidence, and what else its record says.
 
-import { show } from "./address.js";
+import { chosen, show } from "./address.js";
 import { decisionView, describeDecision } from "./deciding.js";
 import { decisionOn, outdatedDecision } from "./decisions.js";
 import {
@@ -15,7 +15,7 @@ import {
   withCode,
 } from "./dom.js";
 import { groupName } from "./filters.js";
-import { factList, showResults } from "./overview.js";
+import { factList, foldedAway, showResults } from "./overview.js";
 import { index, rows } from "./records.js";
 
 /** @typedef {import("./data").ScanRecord} ScanRecord */
@@ -26,15 +26,21 @@ import { index, rows } from "./records.js";
  * @param {ScanRecord} record
  */
 export function recordView(row, record) {
-  const findings = record.findings.map((finding, place) => ({
-    node: findingView(row, record, place),
-    isMinor: finding.severity === "note" && !row.newFindings.includes(place),
-  }));
-  const [main, notes] = [false, true].map((isMinor) =>
-    findings.filter((it) => it.isMinor === isMinor).map((it) => it.node),
-  );
+  // What gives the verdict, what is new and what the filter asks for come first and unfolded.
+  const isMain = (/** @type {number} */ place) => {
+    const { rule, severity } = at(record.findings, place);
+    const isDecisive = row.rules.some(
+      (it) => it.rule === rule && it.severity === severity && it.decisive,
+    );
+    const isWorst = row.verdict === "no-findings" && severity === "warning";
+    return isDecisive || isWorst || row.newFindings.includes(place) || rule === chosen("rule");
+  };
+  const places = [...record.findings.keys()];
+  const isNew = (/** @type {number} */ place) => Number(row.newFindings.includes(place));
+  const main = places.filter(isMain).sort((a, b) => isNew(b) - isNew(a));
+  const lesser = places.filter((place) => !isMain(place));
+  const view = (/** @type {number} */ place) => findingView(row, record, place);
   const omitted = `${number(record.omitted ?? 0)} more entries are left out; \`skillsift review\` shows them all.`;
-  const folded = element("summary", {}, counted(notes?.length ?? 0, "note"));
   return element(
     "div",
     { class: "record" },
@@ -49,9 +55,9 @@ export function recordView(row, record) {
     element(
       "div",
       { class: "findings" },
-      ...(main ?? []),
-      Boolean(notes?.length) && element("details", {}, folded, ...(notes ?? [])),
-      findings.length === 0 && element("p", { class: "muted" }, "No findings."),
+      ...main.map(view),
+      foldedAway(counted(lesser.length, "lesser finding"), lesser.map(view)),
+      places.length === 0 && element("p", { class: "muted" }, "No findings."),
       Boolean(record.omitted) && element("p", { class: "muted" }, ...withCode(omitted)),
     ),
     factsView(row, record),

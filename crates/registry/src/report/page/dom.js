@@ -79,8 +79,13 @@ export function isolated(text) {
  * @param {number} [line]
  */
 export function pathView(path, line) {
-  const names = path.split("/").flatMap((name) => ["/", element("wbr", {}), isolated(name)]);
-  return element("code", { class: "path" }, ...names.slice(2), line !== undefined && `:${line}`);
+  const isolatedNames = () =>
+    path
+      .split("/")
+      .flatMap((name) => ["/", isolated(name)])
+      .slice(1);
+  const names = /^[ -~]*$/.test(path) ? [path] : isolatedNames();
+  return element("code", { class: "path" }, ...names, line !== undefined && `:${line}`);
 }
 
 /**

@@ -32,6 +32,10 @@ const SORT_KEYS = {
   findings: (row) => -row.rules.filter((used) => used.severity !== "note").length,
 };
 
+const allPublishers = [
+  ...new Set([...index.current.publishers, ...(index.removed?.publishers ?? [])]),
+].sort();
+
 /** For each row, a bit for each filter that it fails. */
 const failures = new Uint16Array(rows.length);
 let failedByAny = 0;
@@ -46,11 +50,11 @@ export function applyFilters() {
   failedByAny = 0;
   for (const [place, [name, makeTest]] of Object.entries(TESTS).entries()) {
     // Removed packages are shown only when they are asked for.
-    if (!chosen(name) && name !== "change") continue;
+    if (!chosen(name) && !(name === "change" && index.removed)) continue;
     const test = makeTest(chosen(name));
     for (const row of rows) {
       if (test(row)) continue;
-      failures[row.place] = at(failures, row.place) | (1 << place);
+      failures[row.place] = (failures[row.place] ?? 0) | (1 << place);
       failedByAny |= 1 << place;
     }
   }
@@ -62,7 +66,7 @@ export function applyFilters() {
  */
 export function passes(...ignored) {
   const mask = maskWithout(ignored);
-  return (/** @type {number} */ place) => (at(failures, place) & mask) === 0;
+  return (/** @type {number} */ place) => ((failures[place] ?? 0) & mask) === 0;
 }
 
 /** @param {string[]} ignored */
@@ -73,6 +77,7 @@ function maskWithout(ignored) {
 /** @param {...string} ignored */
 export function passing(...ignored) {
   const [mask, test] = [maskWithout(ignored), passes(...ignored)];
+  if (mask === 0) return rows;
   const list = lists.get(mask) ?? rows.filter((row) => test(row.place));
   lists.set(mask, list);
   return list;
@@ -97,8 +102,9 @@ export function shownRows() {
     orders.set(column, rows.toSorted(order));
   }
   const test = passes();
-  const shown = (orders.get(column) ?? rows).filter((row) => test(row.place));
-  return isReversed ? shown.reverse() : shown;
+  const sorted = orders.get(column) ?? rows;
+  const shown = sorted === rows ? passing() : sorted.filter((row) => test(row.place));
+  return isReversed ? shown.toReversed() : shown;
 }
 
 /**
@@ -139,9 +145,8 @@ function publisherTest(typed) {
 
 /** @param {string} typed */
 export function publishersLike(typed) {
-  const all = new Set([...index.current.publishers, ...(index.removed?.publishers ?? [])]);
   const part = typed.toLowerCase();
-  return [...all].filter((name) => name.toLowerCase().includes(part));
+  return allPublishers.filter((name) => name.toLowerCase().includes(part));
 }
 
 /** @param {import("./data").Signal} signal */

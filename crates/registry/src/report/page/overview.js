@@ -15,13 +15,14 @@ import {
   toneLabel,
 } from "./dom.js";
 import { changeTest, chosenGroup, groupName, hasSeverity, passes, passing } from "./filters.js";
-import { index, rows } from "./records.js";
+import { index } from "./records.js";
 
 /** @typedef {import("./data").Row} Row */
 /** @typedef {import("./dom.js").Child} Child */
 
 const FIRST_IN_A_LIST = 5;
 const MORE_IN_A_LIST = 25;
+const MOST_IN_A_FACT = 6;
 
 /** How far each list has been unfolded. @type {Map<string, number>} */
 const lengths = new Map();
@@ -85,8 +86,20 @@ function scanView(title, { file, info }) {
 export function factList(facts) {
   const entries = facts
     .filter(([, values]) => values.some(Boolean))
-    .flatMap(([name, values]) => [element("dt", {}, name), element("dd", {}, ...values)]);
+    .flatMap(([name, values]) => {
+      const rest = values.slice(MOST_IN_A_FACT);
+      const more = foldedAway(`${number(rest.length)} more`, rest);
+      return [element("dt", {}, name), element("dd", {}, ...values.slice(0, MOST_IN_A_FACT), more)];
+    });
   return element("dl", {}, ...entries);
+}
+
+/**
+ * @param {string} label
+ * @param {Child[]} content
+ */
+export function foldedAway(label, content) {
+  return content.length > 0 && element("details", {}, element("summary", {}, label), ...content);
 }
 
 /**
@@ -121,10 +134,22 @@ function countWhere(list, test) {
   return list.reduce((count, row) => count + Number(test(row)), 0);
 }
 
+/**
+ * How many of the rows have each value.
+ * @param {Row[]} list
+ * @param {(row: Row) => string} value
+ */
+function tally(list, value) {
+  /** @type {Record<string, number>} */
+  const counts = {};
+  for (const row of list) counts[value(row)] = (counts[value(row)] ?? 0) + 1;
+  return counts;
+}
+
 function updateVerdicts() {
-  const list = passing("verdict");
+  const counts = tally(passing("verdict"), (row) => row.verdict);
   const cards = index.verdicts.map(([verdict, meaning]) => {
-    const count = countWhere(list, (row) => row.verdict === verdict);
+    const count = counts[verdict] ?? 0;
     const label = [toneLabel(verdict), element("small", {}, meaning)];
     return figure(count, { verdict }, { class: "card", "data-tone": verdict }, ...label);
   });
@@ -133,8 +158,9 @@ function updateVerdicts() {
 
 function updatePills() {
   const statuses = { undecided: "to decide", accepted: "accepted", rejected: "rejected" };
+  const counts = tally(passing("decision"), (row) => row.status);
   const decisions = Object.entries(statuses).map(([decision, label]) => {
-    const count = countWhere(passing("decision"), (row) => row.status === decision);
+    const count = counts[decision] ?? 0;
     return figure(count, { decision }, { class: "pill" }, label);
   });
   fill(byId("decisions"), element("h2", {}, "Decisions"), ...decisions);
@@ -207,10 +233,13 @@ function updatePublishers() {
   const counts = new Map();
   for (const { publisher, verdict } of passing("publisher", "verdict")) {
     if (publisher === null) continue;
-    const entry = counts.get(publisher) ?? { publisher, critical: 0, review: 0, all: 0 };
+    let entry = counts.get(publisher);
+    if (!entry) {
+      entry = { publisher, critical: 0, review: 0, all: 0 };
+      counts.set(publisher, entry);
+    }
     if (verdict === "critical" || verdict === "review") entry[verdict]++;
     entry.all++;
-    counts.set(publisher, entry);
   }
   const ranked = [...counts.values()].sort(
     (a, b) => b.critical - a.critical || b.review - a.review || a.all - b.all,
@@ -222,7 +251,8 @@ function updatePublishers() {
       const attributes = { class: "badge mark", "data-tone": verdict, title };
       return entry[verdict] > 0 && figure(entry[verdict], { publisher, verdict }, attributes);
     });
-    return [figure(entry.all, { publisher, verdict: "" }, {}, isolated(publisher)), ...flagged];
+    const all = figure(entry.all, { publisher, verdict: "" }, {}, isolated(publisher));
+    return [all, ...flagged.map((badge) => badge || element("span", { class: "badge" }))];
   });
 }
 
@@ -231,10 +261,10 @@ function updateGroups() {
   for (const [kind] of index.signalKinds) {
     const signals = index.signals.filter((it) => it.kind === kind && it.members.some(test));
     rank(kind, signals, (signal) => {
-      const members = signal.members.filter(test).map((place) => at(rows, place));
+      const members = signal.members.filter(test);
       const text = kind === "shared-payload" ? "code" : "bdi";
-      const label = element(text, { class: "clamped mark" }, signal.label);
-      const attributes = { title: signal.label, "data-tone": at(members, 0).verdict };
+      const label = element(text, { class: "clamped" }, signal.label);
+      const attributes = { title: signal.label };
       const group = signal === current ? chosen("group") : groupName(signal);
       return [figure(members.length, { group }, attributes, label)];
     });

@@ -31,6 +31,7 @@ import { evidence, index, readEvidence, recordOf, rows } from "./records.js";
 /** @typedef {import("./data").Row} Row */
 
 const PAGE_SIZE = 100;
+const MOST_CHIPS = 4;
 const MOST_SUGGESTIONS = 200;
 
 const controls = [
@@ -80,7 +81,7 @@ export function updateTable() {
   for (const control of controls) {
     if (control.value !== chosen(control.name)) control.value = chosen(control.name);
   }
-  const suggestions = publishersLike(chosen("publisher")).slice(0, MOST_SUGGESTIONS).sort();
+  const suggestions = publishersLike(chosen("publisher")).slice(0, MOST_SUGGESTIONS);
   fill(byId("publishers"), ...suggestions.map((value) => element("option", { value })));
 
   const matches = shownRows();
@@ -154,7 +155,7 @@ function updateToolbar(matches) {
 /** The whole text of the chosen group, and what the chosen rule means. */
 function updateContext() {
   const group = chosenGroup();
-  const publishers = new Set(passing().flatMap((row) => (group && row.publisher) || []));
+  const publishers = new Set((group ? passing() : []).flatMap((row) => row.publisher ?? []));
   const from = publishers.size > 0 ? `, from ${counted(publishers.size, "publisher")}` : "";
   fill(
     byId("context"),
@@ -259,15 +260,20 @@ function chipsView(row) {
   const isAskedFor = (/** @type {string} */ rule) =>
     rule === chosen("rule") || chosen("severity") === "note";
   const loud = row.rules.filter((used) => used.severity !== "note" || isAskedFor(used.rule));
-  const chips = loud.map(({ rule, severity }) =>
+  const worst = loud.filter(
+    (used, place) => loud.findIndex((it) => it.rule === used.rule) === place,
+  );
+  const shown = worst.filter(({ rule }, place) => place < MOST_CHIPS || rule === chosen("rule"));
+  const chips = shown.map(({ rule, severity }) =>
     element("span", { class: "chip mark", "data-tone": severity, title: severity }, rule),
   );
-  const hasOnlyNotes = chips.length === 0 && row.rules.length > 0;
+  const rest = worst.filter((used) => !shown.includes(used)).map((used) => used.rule);
   return element(
     "div",
     { class: "chips" },
     ...chips,
-    hasOnlyNotes && element("small", {}, "notes only"),
+    rest.length > 0 && element("small", { title: rest.join(", ") }, "and others"),
+    chips.length === 0 && row.rules.length > 0 && element("small", {}, "notes only"),
   );
 }
 
