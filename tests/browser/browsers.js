@@ -37,7 +37,7 @@ export async function pageTests(usualReport) {
   const browsers = await Promise.all(names.map(launch));
   after(() => Promise.all(browsers.map((browser) => browser.close())));
 
-  // The page must raise no error, open no dialog and request nothing.
+  // The page must raise no error, open no dialog and request nothing from the network.
   return (title, steps, { report = () => usualReport, width = 1280 } = {}) => {
     for (const [place, name] of names.entries()) {
       test(`${name}: ${title}`, async () => {
@@ -47,7 +47,7 @@ export async function pageTests(usualReport) {
         page.on("pageerror", (error) => surprises.push(error.message));
         page.on("console", (message) => surprises.push(message.text()));
         page.on("dialog", (dialog) => surprises.push(dialog.message()) && dialog.dismiss());
-        page.on("request", (it) => /^(file|blob):/.test(it.url()) || surprises.push(it.url()));
+        page.on("request", (it) => /^(file|blob|data):/.test(it.url()) || surprises.push(it.url()));
         await page.setViewport({ width, height: 900 });
         await visit(page, report());
         await steps(page);

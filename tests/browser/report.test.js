@@ -230,7 +230,7 @@ pageTest("the keyboard alone finds a package and opens its evidence", async (pag
   await page.waitForSelector(".record");
   assert.equal(await text(page, ".marked pre"), fixtures.DOWNLOAD);
   assert.equal(await text(page, ".finding .where code"), "SKILL.md:9");
-  await page.keyboard.press("Space");
+  await page.keyboard.press(" ");
   await page.waitForSelector(".record", { hidden: true });
 });
 
