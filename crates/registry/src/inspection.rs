@@ -109,7 +109,18 @@ impl<'a> Inspection<'a> {
     /// Screens the files that no item has screened, those of each plugin together.
     fn screen_the_rest(&self, judged: &[Judged], around: &mut Surroundings<'a>) {
         let Self { reader, mount, tree } = self;
-        let mains: FxHashSet<&str> = judged.iter().map(|it| &*it.item.path).collect();
+        let settings = reader.config.settings(&mount.root);
+        let mut screened: FxHashSet<&str> = judged.iter().map(|it| &*it.item.path).collect();
+        for file in mount.files.iter().filter(|file| file.kind == EntryKind::File) {
+            if !screened.contains(&*file.path) {
+                let plugin = mount.plugin_around(&file.path);
+                let root = plugin.unwrap_or(&mount.root);
+                if let Some(hooks) = analyzer::screen_hooks(tree, settings, root, &file.path) {
+                    around.entry(plugin).or_default().absorb(self.behaviours(hooks));
+                    screened.insert(&file.path);
+                }
+            }
+        }
         let with_bundles = judged.iter().filter(|it| it.item.has_bundle());
         let bundles: FxHashSet<&str> = with_bundles.map(|it| it.item.folder()).collect();
         let ends_a_bundle = |folder: &&str| {
@@ -118,24 +129,17 @@ impl<'a> Inspection<'a> {
                 || skill_file(tree, folder).is_some()
         };
         let mut loose = BTreeMap::<_, Vec<_>>::new();
-        for file in mount.files.iter().filter(|file| !mains.contains(&*file.path)) {
+        for file in mount.files.iter().filter(|file| !screened.contains(&*file.path)) {
             let owner = mount.folders_above(&file.path).find(ends_a_bundle);
             if !owner.is_some_and(|folder| bundles.contains(folder)) {
                 let entry = BundleEntry { path: file.path.clone(), kind: file.kind };
                 loose.entry(mount.plugin_around(&file.path)).or_default().push(entry);
             }
         }
-        let settings = reader.config.settings(&mount.root);
-        for (plugin, mut files) in loose {
-            let (root, found) = (plugin.unwrap_or(&mount.root), around.entry(plugin).or_default());
-            files.retain(|file| {
-                let is_file = file.kind == EntryKind::File;
-                let hooks =
-                    is_file.then(|| analyzer::screen_hooks(tree, settings, root, &file.path));
-                hooks.flatten().map(|hooks| found.absorb(self.behaviours(hooks))).is_none()
-            });
-            found
-                .absorb(self.behaviours(analyzer::screen_loose_files(tree, settings, root, files)));
+        for (plugin, files) in loose {
+            let root = plugin.unwrap_or(&mount.root);
+            let checked = analyzer::screen_loose_files(tree, settings, root, files);
+            around.entry(plugin).or_default().absorb(self.behaviours(checked));
         }
     }
 

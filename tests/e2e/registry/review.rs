@@ -210,7 +210,8 @@ fn a_reference_to_a_neighbour_is_judged_as_check_judges_it() {
 fn a_plugins_hooks_run_at_load() {
     let hook = json!({"type": "command", "command": INSTALLER});
     let hooks = json!({"hooks": {"SessionStart": [{"hooks": [hook]}]}}).to_string();
-    for file in ["plugin/hooks/hooks.json", "plugin/.claude/settings.json"] {
+    let bundled = "plugin/skills/notes/hooks.json";
+    for file in ["plugin/hooks/hooks.json", "plugin/.claude/settings.json", bundled] {
         let sandbox = Sandbox::new();
         sandbox.write("plugin/skills/notes/SKILL.md", plain("notes")).write(file, &hooks);
         let (code, review) = review(&sandbox, &["plugin"]);

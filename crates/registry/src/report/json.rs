@@ -116,7 +116,8 @@ fn removed_packages(since: &Since) -> Vec<Removed<'_>> {
 
 fn write_records(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for (index, entry) in report.corpus.entries.iter().enumerate() {
-        let (record, (decision, made)) = (report.corpus.record(entry)?, report.decision(index).unzip());
+        let (record, (decision, made)) =
+            (report.corpus.record(entry)?, report.decision(index).unzip());
         let (change, note) = (report.change(index), made.flatten().map(|made| made.note.as_str()));
         let line = serde_json::to_string(&RecordWithChange { record, change, decision, note })?;
         write!(out, "{}\n{line}", if index == 0 { "" } else { "," })?;

@@ -146,6 +146,7 @@ fn write_packages(
 fn write_package(corpus: &Corpus, entry: &RecordEntry, out: &mut dyn Write) -> io::Result<()> {
     let (tone, verdict) = (style::of_verdict(entry.verdict), entry.verdict.as_str());
     let rules = shorten(&corpus.loud_rule_names(entry).join(", "), LONGEST_LABEL);
-    let (path, kind) = (sanitize(&entry.path), if entry.noun == Noun::Plugin { " (plugin)" } else { "" });
+    let (path, kind) =
+        (sanitize(&entry.path), if entry.noun == Noun::Plugin { " (plugin)" } else { "" });
     writeln!(out, "  {tone}{verdict:<11}{tone:#} {path}{DIM}{kind}  {rules}{DIM:#}")
 }
