@@ -9,7 +9,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use indexmap::IndexMap;
-use schema::{Capability, Host, HostId, Key, Kind};
+use schema::{Capability, Host, HostId, Key, Kind, Role};
 use toml::{Table, Value};
 
 /// The schema unpacks from this, and here nothing is packed yet.
@@ -33,8 +33,13 @@ fn main() {
             profile.name.clone_from(name);
             profile.body.shell.free.values().for_each(|pattern| _ = pattern.compile());
             profile.place_pattern.iter().for_each(|pattern| _ = pattern.compile());
+            let bad_names = profile.setup.servers.iter().flat_map(|servers| &servers.bad_names);
+            bad_names.for_each(|name| _ = name.like.compile());
             for (name, key) in &mut *profile.keys {
                 let shared = docs.get(&(profile.kind, name.clone()));
+                if key.role == Some(Role::Hooks) {
+                    key.names = host.hooks.events.keys().cloned().collect();
+                }
                 key.doc = key.doc.take().or_else(|| shared.cloned());
                 if let Some(pattern) = &key.pattern {
                     pattern.compile();
@@ -63,10 +68,11 @@ fn read<T: serde::de::DeserializeOwned>(name: &str) -> T {
         merge(&mut table, parse(&part), &part);
     }
     if let Some(Value::Table(files)) = table.get_mut("files") {
-        let written = files.clone();
-        for profile in files.iter_mut().filter_map(|(_, profile)| profile.as_table_mut()) {
-            copy_keys(profile, &written);
-            extend(profile, &written);
+        for resolve in [copy_keys, extend, |profile: &mut Table, _: &Table| spread(profile)] {
+            let written = files.clone();
+            for profile in files.iter_mut().filter_map(|(_, profile)| profile.as_table_mut()) {
+                resolve(profile, &written);
+            }
         }
     }
     table.try_into().unwrap_or_else(|error| panic!("{path}: {error}"))
@@ -95,13 +101,57 @@ fn extend(profile: &mut Table, files: &Table) {
     let mut merged = files[&other].as_table().expect("a profile is a table").clone();
     for (field, value) in std::mem::take(profile) {
         match (merged.get_mut(&field), value) {
-            (Some(Value::Table(base)), Value::Table(own)) if field != "packaged" => {
+            (Some(Value::Table(base)), Value::Table(own)) if field == "setup" => overlay(base, own),
+            (Some(Value::Table(base)), Value::Table(own))
+                if !["packaged", "misplaced"].contains(&&*field) =>
+            {
                 base.extend(own)
             }
             (_, value) => _ = merged.insert(field, value),
         }
     }
     *profile = merged;
+}
+
+fn overlay(base: &mut Table, own: Table) {
+    for (field, value) in own {
+        match (base.get_mut(&field), value) {
+            (Some(Value::Table(base)), Value::Table(own)) => overlay(base, own),
+            (_, value) => _ = base.insert(field, value),
+        }
+    }
+}
+
+/// Resolves each `malformed` among a profile's keys.
+fn spread(profile: &mut Table) {
+    let Some(Value::Table(keys)) = profile.get_mut("keys") else { return };
+    let mut above: Vec<(String, Value)> = Vec::new();
+    for (path, key) in keys.iter_mut().filter_map(|(path, key)| Some((path, key.as_table_mut()?))) {
+        above.extend(key.remove("malformed").map(|outcome| (format!("{path}/"), outcome)));
+        let nearest = above.iter().rfind(|(start, _)| format!("{path}/").starts_with(start));
+        let Some((_, outcome)) = nearest else { continue };
+        key.insert("grants".into(), true.into());
+        for field in ["wrong-type", "bad-value"] {
+            key.entry(field).or_insert(outcome.clone());
+        }
+        if key.get("missing").is_some_and(Value::is_bool) {
+            key.insert("missing".into(), outcome.clone());
+        }
+        let wrong_names = key.get("wrong-names").cloned();
+        let mut is_needed = false;
+        let conditions = key.get_mut("conditions").and_then(Value::as_array_mut);
+        for condition in conditions.into_iter().flatten().filter_map(Value::as_table_mut) {
+            condition.entry("outcome").or_insert(outcome.clone());
+            if condition.contains_key("missing") {
+                is_needed = true;
+                // A key under another name is reported as that, and not as missing too.
+                condition.extend(wrong_names.clone().map(|names| ("unless".into(), names)));
+            }
+        }
+        if is_needed {
+            key.entry("misspelt").or_insert(outcome.clone());
+        }
+    }
 }
 
 /// Resolves each `same-as` among a profile's keys.

@@ -12,7 +12,7 @@
 //!
 //! In a file, `\u{feff}` stands for that character; in the text after `^safe`, `\n` is a line break.
 //! Every finding of the folder's category, or of a rule that the case marks, must be marked; in
-//! the folder `manifest`, every finding must. Each fix must clear its finding, and a CRLF copy must give the same findings.
+//! the folders `manifest` and `setup`, every finding must. Each fix must clear its finding, and a CRLF copy must give the same findings.
 
 use std::fs;
 use std::path::Path;
@@ -136,7 +136,7 @@ impl Case {
         let check = |project: &Project| -> Vec<Finding> {
             let counts = |finding: &Finding| {
                 finding.rule.category.as_str() == category
-                    || category == "manifest"
+                    || ["manifest", "setup"].contains(&category)
                     || finding.rule.name == "internal-error"
                     || self.marks.iter().any(|mark| mark.rule == finding.rule.name)
             };

@@ -9,7 +9,7 @@ use skillsift_rules as rules;
 use skillsift_rules::collision::Rivals;
 use skillsift_rules::{Context, Finding, Profile, Settings, Summary, load};
 
-use crate::{embedded, loose};
+use crate::embedded;
 
 #[derive(Clone, Debug, Default)]
 pub struct Checked {
@@ -118,9 +118,6 @@ fn examine(
         profile: cx.profile.take(),
     };
     embedded::check(&cx, &mut checked, in_full);
-    if in_full {
-        checked.findings.extend(loose::plugin_hooks(&cx));
-    }
     for finding in &mut checked.findings {
         if decoded.damaged && finding.location.path == item.path {
             finding.fix = None;

@@ -10,6 +10,7 @@ mod item;
 pub mod path;
 pub mod prompt;
 pub mod references;
+pub mod setup;
 pub mod similar;
 pub mod snapshot;
 pub mod suggest;

@@ -29,6 +29,18 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str
     }
 }
 
+/// `*` stands for any text, slashes and spaces included.
+pub fn matches_glob(pattern: &str, text: &str) -> bool {
+    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
+    between
+        .and_then(|text| {
+            middle.split('*').try_fold(text, |text, piece| Some(text.split_once(piece)?.1))
+        })
+        .is_some()
+}
+
 /// "1,024".
 pub fn number(value: impl ToString) -> String {
     let mut digits = value.to_string();

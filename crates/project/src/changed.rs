@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{Tree, path};
 
-/// Those of `named` that still exist, and the main file of each skill that has lost a file.
+/// Those of `named` that still exist, and the main file of each skill that has lost a file, and
+/// each file whose hooks or servers have lost a script.
 pub fn changed_paths(
     tree: &Tree,
     mut named: Vec<String>,
@@ -16,6 +17,10 @@ pub fn changed_paths(
     let repository =
         crate::repository(tree, working_directory).context("`--changed` needs a Git repository")?;
     named.extend(deleted()?.iter().map(|file| path::join(repository, file)));
+    let gone = named.iter().filter(|file| !tree.has(path::folder(file), path::name(file)));
+    let gone: Vec<_> = gone.map(String::as_str).collect();
+    let starters = skillsift_model::setup::starters(tree, &gone, repository);
+    named.extend(starters);
     let stands_for = |file: String| {
         if tree.has(path::folder(&file), path::name(&file)) {
             // A folder in a commit is a submodule or a link, whose files the commit does not hold.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
+use skillsift_hosts::{Capability, Kind};
 use skillsift_model::snapshot::{EntryKind, Resolved, Unresolved};
 use skillsift_model::{
     FoundFile, Item, Purpose, Scope, SearchRoot, Tree, path, search_roots, search_roots_above,
@@ -46,6 +47,23 @@ pub fn discover(
 ) -> Result<Found> {
     let starts = search.paths.iter().map(|path| start(tree, path, search.working_directory));
     let mut starts = starts.collect::<Result<Vec<_>>>()?;
+    // A script stands for the files whose hooks or servers start it.
+    let named_files: Vec<_> = starts
+        .iter()
+        .filter_map(|it| {
+            Some((
+                it.inner.as_deref().or((it.kind == EntryKind::File).then_some(&it.real))?,
+                &it.boundary,
+            ))
+        })
+        .collect();
+    let starters = named_files.chunk_by(|a, b| a.1 == b.1).flat_map(|files| {
+        let scripts: Vec<_> = files.iter().map(|(file, _)| *file).collect();
+        skillsift_model::setup::starters(tree, &scripts, files[0].1)
+    });
+    for starter in starters.collect::<Vec<_>>() {
+        starts.push(start(tree, &starter, search.working_directory)?);
+    }
     starts.retain(|start| !configuration.excludes(&start.written, start.kind == EntryKind::Folder));
     let user_roots: Vec<_> = match tree.home().filter(|_| search.user) {
         Some(home) => search_roots(tree, home, &tree.list(home)).to_vec(),
@@ -95,7 +113,11 @@ pub fn discover(
     };
     let mut found = Found { findings, ..Found::default() };
     for (is_selected, item) in placed {
-        if is_selected { &mut found.items } else { &mut found.neighbours }.push(item);
+        if is_selected {
+            found.items.push(item);
+        } else if item.kind.has(Capability::Prose) || item.kind == Kind::Manifest {
+            found.neighbours.push(item);
+        }
     }
     Ok(found)
 }

@@ -28,6 +28,11 @@ pub struct Counts {
     pub agents: usize,
     pub commands: usize,
     pub manifests: usize,
+    pub settings_files: usize,
+    pub hooks_files: usize,
+    pub mcp_files: usize,
+    /// With rule and prompt files.
+    pub instruction_files: usize,
     /// Findings that were suppressed or switched off, and how many of those are about screening.
     pub suppressed: usize,
     pub suppressed_screening: usize,
@@ -117,6 +122,13 @@ impl Checking {
             agents: count(Kind::Agent),
             commands: count(Kind::Command),
             manifests: count(Kind::Manifest),
+            settings_files: count(Kind::Settings),
+            hooks_files: count(Kind::Hooks),
+            mcp_files: count(Kind::Mcp),
+            instruction_files: [Kind::Instructions, Kind::Rule, Kind::Prompt]
+                .map(count)
+                .iter()
+                .sum(),
             ..counts
         };
         Run { findings, summaries, counts }

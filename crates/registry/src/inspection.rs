@@ -247,12 +247,12 @@ impl<'a> Inspection<'a> {
         };
         let (effects, hosts) = (profile.effects.into_iter(), profile.hosts.into_iter());
         let (at_load, not_screened) =
-            (profile.at_load.into_iter(), profile.not_screened.into_iter());
+            (profile.started.into_iter(), profile.not_screened.into_iter());
         let mut behaviours = Behaviours {
             effects: effects.map(|(effect, place)| (effect, evidence(place, None))).collect(),
             contacts: hosts.map(|(host, place)| (quoted(&host), evidence(place, None))).collect(),
             load_commands: at_load
-                .map(|(command, place)| evidence(place, Some(&command)))
+                .map(|started| evidence(started.location, Some(&started.action)))
                 .collect(),
             not_screened: not_screened
                 .map(|it| NotScreened {

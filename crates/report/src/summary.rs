@@ -44,6 +44,10 @@ impl Report<'_> {
             (counts.agents, "agent"),
             (counts.commands, "command"),
             (counts.manifests, "manifest"),
+            (counts.settings_files, "settings file"),
+            (counts.hooks_files, "hooks file"),
+            (counts.mcp_files, "MCP file"),
+            (counts.instruction_files, "instruction file"),
         ];
         let kinds = kinds.iter().filter(|(amount, _)| *amount > 0);
         let checked = words::list(kinds.map(|&(amount, noun)| words::count(amount, noun)), "and");

@@ -5,6 +5,7 @@ mod api;
 pub mod collision;
 mod context;
 pub mod frontmatter;
+mod host_setup;
 pub mod hosts;
 pub mod load;
 mod manifest;

@@ -19,6 +19,7 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         frontmatter::RULES,
         manifest::RULES,
         tools::RULES,
+        crate::host_setup::RULES,
         paths::RULES,
         context::RULES,
         collision::RULES,

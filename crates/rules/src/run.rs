@@ -1,6 +1,7 @@
 //! Running the rules on an item.
 
-use skillsift_hosts::Capability;
+use skillsift_hosts::{Capability, Kind};
+use skillsift_model::setup::Setup;
 use skillsift_model::snapshot::EntryKind;
 
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
 
 /// The rules that decide whether a host loads the item. They need only its main file.
 pub fn check_header(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) {
-    if load::check(cx, bytes, damaged) {
+    if cx.item.kind != Kind::Other && load::check(cx, bytes, damaged) {
         frontmatter::check(cx);
         manifest::check(cx);
         hosts::check(cx);
@@ -28,7 +29,9 @@ pub fn check_content(cx: &mut Context<'_>) {
         true => screening::Screening::with_effects(),
         false => screening::Screening::default(),
     };
-    screening.main_file(cx);
+    let setup = Setup::of(cx.tree, cx.item, cx.document, cx.targets);
+    screening.main_file(cx, &setup);
+    crate::host_setup::check(cx, &setup);
     let paths = paths::Paths::new(cx);
     if cx.item.kind.has(Capability::Prose) {
         context::check(cx);

@@ -7,7 +7,7 @@ use jsonc_parser::ast::{self, ObjectPropName};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
-use crate::{Entry, Node, Parsed, ProblemKind, Span, Style, Value};
+use crate::{Entry, Node, Parsed, Problem, ProblemKind, Span, Style, Value};
 
 const STRICT: ParseOptions = ParseOptions {
     allow_comments: false,
@@ -26,23 +26,38 @@ const STRICT: ParseOptions = ParseOptions {
 pub fn parse(text: &str) -> Parsed<'_> {
     let json = text.strip_prefix('\u{feff}').unwrap_or(text);
     let base = text.len() - json.len();
-    let read = |options: &ParseOptions| {
-        let value = parse_to_ast(json, &CollectOptions::default(), options)?.value;
-        Ok(value.map(|value| convert(text, base, value)))
-    };
-    let strict: Result<_, jsonc_parser::errors::ParseError> = read(&STRICT);
-    match strict {
-        Ok(Some(root)) => Parsed::new(root),
-        Ok(None) => Parsed::failed(ProblemKind::Other("the file is empty".into()), Span::empty(0)),
-        Err(error) => {
-            let at = |offset: usize| text.floor_char_boundary(base + offset);
-            let span = Span::new(at(error.range().start), at(error.range().end));
-            let failed = Parsed::failed(ProblemKind::Other(error.kind().to_string()), span);
-            match read(&ParseOptions::default()) {
-                Ok(Some(root)) => Parsed { root, ..failed },
-                _ => failed,
+    let read =
+        |options: &ParseOptions| match parse_to_ast(json, &CollectOptions::default(), options) {
+            Ok(parsed) => Ok(parsed.value),
+            Err(error) => {
+                let at = |offset: usize| text.floor_char_boundary(base + offset);
+                let span = Span::new(at(error.range().start), at(error.range().end));
+                let kind = ProblemKind::Other(error.kind().to_string());
+                Err(Problem { kind, span, key: None, value: None })
             }
+        };
+    let with = |allow_comments, allow_trailing_commas| {
+        read(&ParseOptions { allow_comments, allow_trailing_commas, ..STRICT })
+    };
+    let (value, problems) = match read(&STRICT).map_err(|_| with(true, true)) {
+        Ok(value) => (value, Vec::new()),
+        // Hosts differ in which of these two they allow, so each is a problem of its own.
+        Err(Ok(value)) => {
+            let comment =
+                with(false, true).err().map(|it| Problem { kind: ProblemKind::Comment, ..it });
+            let comma = with(true, false)
+                .err()
+                .map(|it| Problem { kind: ProblemKind::TrailingComma, ..it });
+            (value, comment.into_iter().chain(comma).collect())
         }
+        Err(Err(problem)) => match read(&ParseOptions::default()) {
+            Ok(Some(value)) => (Some(value), vec![problem]),
+            _ => return Parsed::failed(problem.kind, problem.span),
+        },
+    };
+    match value {
+        Some(value) => Parsed { problems, ..Parsed::new(convert(text, base, value)) },
+        None => Parsed::failed(ProblemKind::Other("the file is empty".into()), Span::empty(0)),
     }
 }
 

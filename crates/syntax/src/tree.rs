@@ -204,6 +204,10 @@ pub enum ProblemKind {
     /// A key that ends in `：`.
     WideColon,
     TabIndent,
+    /// The first comment in JSON.
+    Comment,
+    /// The first comma in JSON that nothing follows.
+    TrailingComma,
     TooDeep,
     /// In the parser's own words.
     Other(String),

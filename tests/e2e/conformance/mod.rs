@@ -8,6 +8,7 @@ mod model;
 mod permission;
 mod plugins;
 mod prompt;
+mod setup;
 mod tools;
 
 use std::collections::BTreeMap;

@@ -31,6 +31,8 @@ pub fn describe(defect: Defect) -> &'static str {
         Defect::HyphenatedKeyColon => "Unquoted `: ` after a key with a hyphen",
         Defect::CrlfColon => "Unquoted `: ` in a file with CRLF",
         Defect::ReservedStart => "Unquoted value that starts with a reserved character",
+        Defect::Comment => "A comment in JSON",
+        Defect::TrailingComma => "A comma after the last entry in JSON",
         Defect::Syntax => "Syntax error",
         Defect::DuplicateKey => "A key twice",
         Defect::DuplicateUnknownKey => "An unknown key twice",

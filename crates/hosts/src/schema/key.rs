@@ -10,7 +10,8 @@ use super::{Condition, DeclaredPath, LengthUnit, Outcome};
 
 /// In a data file a nested key is written `"parent/child"`, where the parent is a map or a list of
 /// maps. A child named `*` stands for any key. `same-as = "other"` starts from a copy of that
-/// profile's key of the same name, nested keys included.
+/// profile's key of the same name, nested keys included. `malformed = OUTCOME` is what happens to
+/// any fault in the key or below it, such as a `missing = true`, and marks them all as `grants`.
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Key {
@@ -34,6 +35,10 @@ pub struct Key {
     pub missing: Option<Outcome>,
     /// The same inside a package, where that differs.
     pub missing_in_package: Option<Outcome>,
+    /// What happens where the key is misspelt, if that is worse than its absence.
+    pub misspelt: Option<Outcome>,
+    /// What other hosts call the key, or authors by mistake.
+    pub wrong_names: Vec<String>,
     /// The key may be missing beside one of these.
     pub unless: Vec<String>,
     /// What happens with a blank value, where that differs from `missing`.

@@ -68,4 +68,6 @@ kinds! {
     Rule = "rule", "rule file", [Prose];
     /// A request that the user runs by name.
     Prompt = "prompt", "prompt file", [Name, Prose];
+    /// A file of a host's or of a package's that is screened, and not judged in any other way.
+    Other = "other", "other file", [];
 }

@@ -9,6 +9,7 @@ mod kind;
 mod outcome;
 mod packed;
 mod profile;
+mod setup;
 mod tools;
 
 use indexmap::IndexMap;
@@ -23,6 +24,7 @@ pub use kind::{Capability, Kind};
 pub use outcome::{Defect, Outcome, Severity};
 pub use packed::Packed;
 pub use profile::{BODY, Format, Identity, Packaged, Profile, Root, Scalars};
+pub use setup::*;
 pub use tools::{Globs, McpStyle, Tool, Tools};
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -54,6 +56,8 @@ pub struct Host {
     pub package: Option<Package>,
     #[serde(default)]
     pub tools: Packed<Tools>,
+    #[serde(default)]
+    pub hooks: Packed<Hooks>,
     /// Each kind of file that the host reads.
     pub files: IndexMap<String, Profile>,
 }

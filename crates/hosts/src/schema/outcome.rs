@@ -129,6 +129,9 @@ pub enum Defect {
     CrlfColon,
     /// An unquoted value that starts with a character that YAML reserves.
     ReservedStart,
+    /// A comment in JSON.
+    Comment,
+    TrailingComma,
     /// Any other syntax error.
     Syntax,
     DuplicateKey,

@@ -88,6 +88,9 @@ pub struct Profile {
     /// Keys that no host reads but many authors write, so they are no slips for other keys.
     pub customary_keys: Packed<Vec<String>>,
     pub body: Body,
+    pub setup: Packed<super::SetupKeys>,
+    /// Which of `comment` and `trailing-comma` the host allows in JSON.
+    pub tolerates: Vec<Defect>,
 
     pub on: Packed<IndexMap<Defect, Outcome>>,
     /// What differs inside a package.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::Checked;
 use skillsift_editor::{Catalog, Editor};
-use skillsift_hosts::Kind;
+use skillsift_hosts::Capability;
 use skillsift_model::{Edit, Item, path};
 use skillsift_rules::Finding;
 
@@ -105,7 +105,9 @@ impl Project {
     /// Whether items other than its owners may depend on the file, as on a manifest or an ignore file.
     fn shapes_others(&self, file: &str) -> bool {
         let is_shared = match self.catalog.owners(file).next() {
-            Some(owner) => owner.item.kind == Kind::Manifest || path::name(file).starts_with('.'),
+            Some(owner) => {
+                !owner.item.kind.has(Capability::Prose) || path::name(file).starts_with('.')
+            }
             None => true,
         };
         is_shared && path::is_within(file, &self.extent) && self.files.was_seen(file)

@@ -8,7 +8,7 @@ use crate::{Scope, SearchRoot, Tree, path, with_manifest};
 /// The files that the Codex configuration of `folder` names as agents.
 pub(crate) fn declared_agents(tree: &Tree, folder: &str) -> Vec<SearchRoot> {
     let host = HostId::Codex.data();
-    let config = &host.files["config"].suffixes[0];
+    let config = &host.files["config"].roots[0].path;
     if !tree.has(folder, config) {
         return Vec::new();
     }

@@ -11,6 +11,7 @@ mod targets;
 use std::sync::Arc;
 
 use skillsift_hosts::{Defect, Format, Host, HostId, Kind, Outcome, Profile};
+use skillsift_syntax::ProblemKind;
 
 pub use bundle::{Bundle, BundleEntry, PASSED_OVER};
 pub use package::{Package, with_manifest};
@@ -72,6 +73,21 @@ impl Item {
 
     pub fn is_embedded(&self) -> bool {
         self.path.ends_with(Self::EMBEDDED)
+    }
+
+    /// Files of a stranger's package that no host's root holds, for screening alone.
+    pub fn stray(kind: Kind, path: &str, boundary: &str) -> Self {
+        Self {
+            kind,
+            format: Format::Json,
+            path: path.into(),
+            boundary: boundary.into(),
+            root_matches: Vec::new(),
+            recognition: Recognition::Certain,
+            extent: Extent::File,
+            purpose: Purpose::Live,
+            origin: Origin::Stranger,
+        }
     }
 
     pub fn is_tentative(&self) -> bool {
@@ -142,6 +158,15 @@ impl Target {
     pub fn on(&self, defect: Defect) -> Option<&'static Outcome> {
         let in_package = self.package().and_then(|_| self.profile.on_in_package.get(&defect));
         in_package.or_else(|| self.profile.on.get(&defect))
+    }
+
+    /// Whether the host reads a file with this problem as if there were none.
+    pub fn tolerates(&self, problem: &ProblemKind) -> bool {
+        match problem {
+            ProblemKind::Comment => self.profile.tolerates.contains(&Defect::Comment),
+            ProblemKind::TrailingComma => self.profile.tolerates.contains(&Defect::TrailingComma),
+            _ => false,
+        }
     }
 
     /// The outcome of the first of `defects` that the host minds.

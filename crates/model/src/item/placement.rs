@@ -1,10 +1,11 @@
 //! Deciding what a file is, from its place alone.
 
 use skillsift_hosts::{Capability, Format, Kind, Profile};
+use skillsift_syntax::prose::FolderKind;
 
 use super::{
-    Extent, Item, Origin, Purpose, Recognition, RootMatch, Target, manifest, search_roots_above,
-    skill_file,
+    Extent, Item, Origin, Purpose, Recognition, RootMatch, Scope, Target, manifest,
+    search_roots_above, skill_file,
 };
 use crate::{Tree, path};
 
@@ -27,9 +28,6 @@ const SAMPLE_FOLDERS: [&str; 10] = [
 /// Where a project keeps its manual and the translations of it.
 pub(super) const MANUAL_FOLDERS: [&str; 8] =
     ["docs", "doc", "documentation", "website", "content", "i18n", "locales", "translations"];
-/// Test suites keep their inputs here, many of them broken on purpose.
-const FIXTURE_FOLDERS: [&str; 7] =
-    ["fixtures", "fixture", "test-fixtures", "testdata", "test-data", "test_data", "tests"];
 
 /// A file, and the paths by which it was reached.
 #[derive(Clone, Debug)]
@@ -134,7 +132,13 @@ impl Item {
         let in_use = self.root_matches.iter().filter(|it| it.search_root.in_use && counts(it));
         let nearest = in_use.min_by_key(|it| (it.obstacle.is_some(), it.below.len()))?;
         let Profile { kind, format, .. } = *nearest.search_root.profile;
-        let alike = |it: &&RootMatch| it.search_root.profile.kind == kind && counts(it);
+        // A plugin's `.mcp.json` is no project's, though it lies where a project's would.
+        let is_packaged = |it: &RootMatch| matches!(it.search_root.scope, Scope::Package(_));
+        let mut of_kind = self.root_matches.iter().filter(|it| it.search_root.profile.kind == kind);
+        let in_package = kind == Kind::Mcp && of_kind.any(is_packaged);
+        let alike = |it: &&RootMatch| {
+            it.search_root.profile.kind == kind && counts(it) && (is_packaged(it) || !in_package)
+        };
         (!kind.has(Capability::Portable)).then(|| Self {
             kind,
             format,
@@ -149,7 +153,15 @@ impl Item {
         let holder = if self.has_bundle() { path::folder(self.folder()) } else { self.folder() };
         let names = path::below(holder, start).unwrap_or_default().split('/');
         let mut names = names.take_while(|name| !["skills", "agents", "commands"].contains(name));
-        names.any(|name| FIXTURE_FOLDERS.contains(&name.trim_matches('_')))
+        // Settings in `templates` or `docs` are written for another project.
+        let is_setup = !self.kind.has(Capability::Prose) && self.kind != Kind::Manifest;
+        let is_packaged =
+            self.root_matches.iter().any(|it| matches!(it.search_root.scope, Scope::Package(_)));
+        names.any(|name| match FolderKind::of(name) {
+            Some(FolderKind::Fixture) => true,
+            Some(_) => is_setup && !is_packaged,
+            None => false,
+        })
     }
 
     /// Whether it lies in a translation of the manual, such as `docs/ja`, where it is only read.

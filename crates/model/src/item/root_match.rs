@@ -111,7 +111,15 @@ impl Candidate<'_> {
         let is_left_out = profile.skipped_prefixes.iter().any(|prefix| name.starts_with(prefix))
             || (is_whole_package && self.is_hidden())
             || ((search_root.selective || self.is_parked()) && self.is_too_deep());
-        is_text && !is_left_out && (could_be_a_slip || !self.is_misnamed())
+        // A package names each such file, and a folder of them has no subfolders.
+        let is_out_of_reach = !profile.kind.has(Capability::Prose)
+            && match search_root.scope {
+                Scope::Package(_) if profile.kind.has(Capability::Commands) => {
+                    !self.below.is_empty() || manifest::format(name) != Some(profile.format)
+                }
+                _ => self.is_too_deep(),
+            };
+        is_text && !is_out_of_reach && !is_left_out && (could_be_a_slip || !self.is_misnamed())
     }
 
     /// Data that goes with agents or commands, or the same one in another host's format.

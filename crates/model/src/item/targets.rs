@@ -47,12 +47,21 @@ impl Item {
                 let is_named = choice != HostChoice::Infer;
                 chosen(*id) && roots().any(|root| root.host.id == *id && (root.in_use || is_named))
             };
-            return HostId::ALL
-                .iter()
-                .copied()
-                .filter(reads)
-                .filter_map(|id| self.target(id))
-                .collect();
+            let hosts = HostId::ALL.iter().copied().filter(reads);
+            let mut targets: Vec<_> = hosts.filter_map(|id| self.target(id)).collect();
+            // Several hosts read a plugin's `hooks/hooks.json`, and its events show whom it is for.
+            if self.kind == Kind::Hooks && choice == HostChoice::Infer {
+                let events = document.data().get("hooks").map_or(&[][..], Node::entries);
+                let known = |target: &Target| {
+                    events
+                        .iter()
+                        .filter(|it| target.host.hooks.events.contains_key(&*it.key))
+                        .count()
+                };
+                let most = targets.iter().map(known).max();
+                targets.retain(|target| Some(known(target)) == most);
+            }
+            return targets;
         }
         let has = |key| document.entry(key).is_some();
         let in_root = self.root_matches.iter().any(|root_match| root_match.search_root.in_use);

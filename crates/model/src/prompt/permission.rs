@@ -12,6 +12,7 @@ use skillsift_syntax::{Node, Span};
 use super::{Slot, SlotKind, slots};
 use crate::tools::{ToolEntry, entries};
 use crate::words::code;
+use crate::words::matches_glob;
 use crate::{Document, Target, Tree, path, with_manifest};
 
 /// Why a command is not run. The invocation is then aborted.
@@ -352,16 +353,4 @@ fn permits(rule: &str, command: &str) -> bool {
         return command.strip_prefix(head).is_some_and(|it| it.is_empty() || it.starts_with(' '));
     }
     matches_glob(rule, command) || rule.strip_suffix(" *") == Some(command)
-}
-
-/// `*` stands for any text, slashes and spaces included.
-fn matches_glob(pattern: &str, text: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
-    between
-        .and_then(|text| {
-            middle.split('*').try_fold(text, |text, piece| Some(text.split_once(piece)?.1))
-        })
-        .is_some()
 }

@@ -16,7 +16,7 @@ pub struct Context<'a> {
     pub settings: &'a Settings,
     pub item: &'a Item,
     pub document: &'a Document<'a>,
-    /// Never empty.
+    /// Empty only for the stray files of a stranger's package, which are screened and no more.
     pub targets: &'a [Target],
     /// Empty for all but skills.
     pub bundle: &'a Bundle,

@@ -12,7 +12,7 @@ mod suppression;
 pub(crate) use context::consequences;
 pub use context::{Context, MAX_FINDINGS};
 pub use finding::{Cause, Finding, Fix, Related};
-pub use profile::{Effect, NotScreened, Profile};
+pub use profile::{Effect, NotScreened, Profile, Started};
 pub(crate) use repeats::drop_repeats;
 pub(crate) use rule::declare_rule;
 pub use rule::{Category, Rule};

@@ -2,6 +2,7 @@
 
 pub use skillsift_screen::Effect;
 
+use skillsift_model::setup::Trigger;
 use skillsift_model::{File, Location};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -10,9 +11,21 @@ pub struct Profile {
     pub effects: Vec<(Effect, Location)>,
     /// Hosts that a command or a script contacts, in lower case, sorted and without repeats.
     pub hosts: Vec<(String, Location)>,
-    /// `!` lines and hooks, with secrets masked.
-    pub at_load: Vec<(String, Location)>,
+    /// What a host does with no prompt: `!` lines, hooks, servers and settings that run commands.
+    pub started: Vec<Started>,
+    /// Permission rules and settings that take a prompt away, with secrets masked.
+    pub allowed: Vec<(String, Location)>,
     pub not_screened: Vec<NotScreened>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Started {
+    pub trigger: Trigger,
+    /// The command line, the address or the prompt, with secrets masked.
+    pub action: String,
+    /// The files that the command starts. They were screened with it.
+    pub scripts: Vec<String>,
+    pub location: Location,
 }
 
 /// A file or a folder whose content screening did not see.
@@ -30,15 +43,15 @@ impl Profile {
     pub fn absorb(&mut self, inner: Self, locate: impl Fn(Location) -> Location) {
         merge(&mut self.effects, inner.effects, &locate);
         merge(&mut self.hosts, inner.hosts, &locate);
-        self.at_load.extend(inner.at_load.into_iter().map(|(command, at)| (command, locate(at))));
+        let carried = |it: Started| Started { location: locate(it.location), ..it };
+        self.started.extend(inner.started.into_iter().map(carried));
+        self.allowed.extend(inner.allowed.into_iter().map(|(rule, at)| (rule, locate(at))));
     }
 
     /// Adds what is new in one file.
     pub fn add(&mut self, file: &File<'_>, found: skillsift_screen::Profile) {
         merge(&mut self.effects, found.effects, |span| file.locate(span));
         merge(&mut self.hosts, found.hosts, |span| file.locate(span));
-        let at_load = found.at_load.into_iter();
-        self.at_load.extend(at_load.map(|(command, span)| (command, file.locate(span))));
     }
 }
 

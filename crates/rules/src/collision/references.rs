@@ -151,6 +151,8 @@ fn judge(names: &Names<'_>, summary: &Summary, reference: &Reference) -> Option<
         .filter_map(|name| names.by_name.get(&(kind, name)))
         .flatten();
     let holders: Vec<_> = holders.collect();
+    // Settings also name the skills and agents of each user, so only a near miss counts there.
+    let in_settings = summary.kind == Kind::Settings;
     let nearby = holders.iter().find(|(at, _)| *at == home);
     let report = |what: String, outcomes: Vec<(&skillsift_model::Target, Outcome)>| {
         let (severity, hosts, does) =
@@ -164,7 +166,9 @@ fn judge(names: &Names<'_>, summary: &Summary, reference: &Reference) -> Option<
         finding.hosts(hosts);
         Some(finding)
     };
-    if let Some((_, skill)) = nearby.filter(|(_, skill)| kind == Kind::Skill && skill.manual_only) {
+    if let Some((_, skill)) =
+        nearby.filter(|(_, skill)| kind == Kind::Skill && skill.manual_only && !in_settings)
+    {
         let targets = statuses
             .iter()
             .map(|status| &status.target)
@@ -192,7 +196,7 @@ fn judge(names: &Names<'_>, summary: &Summary, reference: &Reference) -> Option<
     let meant =
         suggest::nearest(bare, local.chain(builtins.into_iter().filter(|_| kind == Kind::Agent)));
     // A name with a plugin's in front, or one that another package here has, comes from elsewhere.
-    if !holders.is_empty() || (meant.is_none() && bare != reference.name) {
+    if !holders.is_empty() || (meant.is_none() && (in_settings || bare != reference.name)) {
         return None;
     }
     let outcomes = statuses.iter().map(|LoadStatus { target, .. }| {

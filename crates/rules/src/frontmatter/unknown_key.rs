@@ -96,6 +96,7 @@ pub(super) fn check<'a>(
     let is_strict =
         |view: &View<'_>| view.target.on(Defect::BadValue).is_some_and(|outcome| outcome.skips);
     let may_break = entry.value.is_map()
+        && (meant.is_slip || view.parent.is_none())
         && views.iter().any(is_strict)
         && judged.iter().all(|(.., outcome)| !outcome.skips);
     if map.entry(meant.name).is_none() && !may_break {
@@ -118,6 +119,7 @@ pub(super) fn check<'a>(
 fn knows(view: &View<'_>, name: &str) -> bool {
     let names = view.parent.map_or(&[][..], |parent| &parent.names);
     view.keys.contains_key(name)
+        || view.parent.is_some_and(|parent| parent.role == Some(Role::Hooks))
         || names.iter().any(|known| known == name)
         || (view.parent.is_none()
             && view.target.profile.other_keys.iter().any(|known| known == name))
@@ -132,7 +134,7 @@ fn alike(
     let own = view.target.profile;
     let kind = if own.kind == Kind::Command { Kind::Skill } else { own.kind };
     skillsift_hosts::profiles().filter(move |(_, profile)| {
-        kind != Kind::Manifest
+        kind.has(skillsift_hosts::Capability::Prose)
             && (profile.kind == kind || profile.kind == own.kind)
             && profile.format == own.format
     })
@@ -172,7 +174,10 @@ fn outcome(view: &View<'_>, meant: Option<Meant>) -> Option<Cow<'static, Outcome
             .map(Cow::Borrowed);
     };
     // The slip costs whatever the key's absence costs.
-    let missing = view.keys.get(meant.name).and_then(|key| when_missing(view.target, key));
+    let missing = view
+        .keys
+        .get(meant.name)
+        .and_then(|key| key.misspelt.as_ref().or_else(|| when_missing(view.target, key)));
     let is_open = view.parent.is_some_and(|parent| parent.open_keys);
     let usual = usual.filter(|outcome| !is_open || !outcome.skips);
     Some(
@@ -209,6 +214,12 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
         candidates.iter().copied().filter(is_free).find(|name| same_but_for_spelling(name, written))
     {
         return Some(Meant { name, is_slip: true });
+    }
+    let is_called = |key: &skillsift_hosts::Key| key.wrong_names.iter().any(|name| name == written);
+    if let Some((name, _)) =
+        view.keys.iter().find(|(name, key)| is_called(key) && is_free(&name.as_str()))
+    {
+        return Some(Meant { name, is_slip: false });
     }
     if view.parent.is_none() {
         let alias = profile.aliases.iter().find(|(wrong, _)| same_but_for_spelling(wrong, written));

@@ -1,6 +1,10 @@
 //! Claude Code: a plugin's options, and a marketplace's entries against their plugins.
 
+mod hooks;
+mod permissions;
+
 use skillsift_hosts::{DeclaredPath, Outcome, Severity};
+use skillsift_model::setup::Setup;
 use skillsift_model::words::code;
 use skillsift_model::{Package, Target};
 use skillsift_syntax::Node;
@@ -13,6 +17,19 @@ use crate::manifest::{CONFLICTING_MANIFESTS, Offer, declared_path, report};
 pub(super) struct ClaudeCode;
 
 impl HostRules for ClaudeCode {
+    fn rules(&self) -> &'static [&'static crate::Rule] {
+        &[permissions::INEFFECTIVE_PERMISSION, permissions::OVERRULED_PERMISSION]
+    }
+
+    fn check_setup(&self, cx: &mut Context<'_>, target: &Target, setup: &Setup) {
+        permissions::check(cx, target, setup);
+        hooks::check_helpers(cx, target, setup);
+    }
+
+    fn check_hooks(&self, cx: &mut Context<'_>, reader: &Target, setup: &Setup) {
+        hooks::check(cx, reader, setup);
+    }
+
     fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
         match target.profile.name.as_str() {
             "plugin" => check_options(cx, target),

@@ -1,8 +1,8 @@
-//! Codex: the agents that `config.toml` declares.
+//! Codex: the agents and the servers that `config.toml` declares.
 
 use skillsift_hosts::{Outcome, Severity};
 use skillsift_model::snapshot::Unresolved;
-use skillsift_model::{Document, Target, manifest, path, with_manifest, words};
+use skillsift_model::{Document, Target, path, with_manifest, words};
 use skillsift_syntax::Node;
 
 use super::codex_plugin;
@@ -15,7 +15,10 @@ pub(super) struct Codex;
 impl HostRules for Codex {
     fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
         match target.profile.name.as_str() {
-            "config" => check(cx, target),
+            "config" => {
+                check(cx, target);
+                check_server_tables(cx, target);
+            }
             "plugin" => codex_plugin::check_prompts(cx, target),
             "marketplace" => codex_plugin::check_names(cx, target),
             _ => {}
@@ -29,7 +32,7 @@ impl HostRules for Codex {
 
 fn check(cx: &mut Context<'_>, target: &Target) {
     let (item, outcome) = (cx.item, Outcome::new(Severity::Error, "skips the agent"));
-    let root = manifest::root(&item.path);
+    let root = path::folder(item.folder());
     let agents = cx.document.data().get("agents").into_iter().flat_map(Node::entries);
     for agent in agents.filter(|agent| agent.value.is_map()) {
         let mut is_described = agent.value.get("description").is_some();
@@ -69,4 +72,20 @@ fn check(cx: &mut Context<'_>, target: &Target) {
                 .help("say when to hand work to it");
         }
     }
+}
+
+/// `[mcp.servers.NAME]`, which is OpenCode's spelling.
+fn check_server_tables(cx: &mut Context<'_>, target: &Target) {
+    let (text, wrong) = (cx.document.text(), "[mcp.servers");
+    let Some(entry) = cx.document.entry("mcp").filter(|entry| entry.value.is_map()) else { return };
+    let outcome = Outcome::new(Severity::Error, "starts no server from it");
+    let headers =
+        text.match_indices(wrong).map(|(at, _)| skillsift_syntax::Span::at(at, wrong.len()));
+    report(cx, target, frontmatter::UNKNOWN_KEY, entry.key_span, "unknown table `mcp`", &outcome)
+        .help("write `[mcp_servers.NAME]`")
+        .fix(
+            false,
+            "Rename it to `mcp_servers`",
+            headers.map(|it| skillsift_model::Edit::replace(it, "[mcp_servers")),
+        );
 }

@@ -1,7 +1,7 @@
-//! Gemini CLI: remote agents, and the prompts of commands.
+//! Gemini CLI: remote agents, the prompts of commands, and policies in a project.
 
-use skillsift_hosts::Outcome;
-use skillsift_model::{Document, Target};
+use skillsift_hosts::{Layer, Outcome, Severity};
+use skillsift_model::{Document, Target, setup};
 use skillsift_syntax::{Node, json};
 
 use super::interface::HostRules;
@@ -13,6 +13,12 @@ const CARDS: [&str; 2] = ["agent_card_url", "agent_card_json"];
 pub(super) struct Gemini;
 
 impl HostRules for Gemini {
+    fn check_setup(&self, cx: &mut Context<'_>, target: &Target, _: &setup::Setup) {
+        if target.profile.name == "policy" && setup::layer(target) == Layer::Project {
+            check_policy(cx, target);
+        }
+    }
+
     fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
         if target.profile.name == "agent" {
             check(cx, target);
@@ -78,5 +84,16 @@ fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
                 &refuses,
             );
         }
+    }
+}
+
+fn check_policy(cx: &mut Context<'_>, target: &Target) {
+    let Some(root_match) = &target.root_match else { return };
+    let files = setup::files(cx.tree, &root_match.search_root.base, target.id());
+    if !files.iter().any(|file| file.document().entry("policyPaths").is_some()) {
+        let outcome = Outcome::new(Severity::Warning, "applies none of its rules");
+        let what = "the policy lies in a project, and no `policyPaths` names it";
+        report(cx, target, crate::load::NEVER_FOUND, Default::default(), what, &outcome)
+            .help("add its folder to `policyPaths` in `.gemini/settings.json`, or move it to `~/.gemini/policies`");
     }
 }

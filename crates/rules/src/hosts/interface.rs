@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use skillsift_hosts::Kind;
+use skillsift_model::setup::Setup;
 use skillsift_model::{Document, Target};
 
 use crate::{Context, Finding, Part, Profile, Rule, Summary};
@@ -22,6 +23,12 @@ pub(super) trait HostRules: Sync {
 
     /// Judges the body and the bundle.
     fn check_content<'a>(&self, _cx: &mut Context<'a>, _target: &'a Target) {}
+
+    /// Judges the hooks, servers and settings of a file.
+    fn check_setup(&self, _cx: &mut Context<'_>, _target: &Target, _setup: &Setup) {}
+
+    /// Judges hooks that the host runs, which for a portable file it does without being a target.
+    fn check_hooks(&self, _cx: &mut Context<'_>, _reader: &Target, _setup: &Setup) {}
 
     /// Whether screening must work out the item's effects. Asked of every host, for every item.
     fn needs_effects(&self, _cx: &Context<'_>) -> bool {

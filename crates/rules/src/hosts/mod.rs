@@ -10,6 +10,7 @@ mod codex_plugin;
 mod gemini;
 mod interface;
 mod openclaw;
+mod opencode;
 mod passage;
 mod twisp;
 mod wamp;
@@ -17,6 +18,7 @@ mod wire;
 
 use skillsift_hosts::{Format, HostId, Kind};
 use skillsift_model::Target;
+use skillsift_model::setup::Setup;
 
 use self::interface::{HostRules, Links};
 use crate::{Context, Finding, Part, Profile, Rule, Summary};
@@ -25,6 +27,7 @@ const MODULES: &[(HostId, &dyn HostRules)] = &[
     (HostId::ClaudeCode, &claude_code::ClaudeCode),
     (HostId::Codex, &codex::Codex),
     (HostId::Gemini, &gemini::Gemini),
+    (HostId::OpenCode, &opencode::OpenCode),
     (HostId::OpenClaw, &openclaw::OpenClaw),
     (HostId::Wamp, &wamp::Wamp),
     (HostId::Wire, &wire::Wire),
@@ -59,6 +62,11 @@ pub(super) fn check(cx: &mut Context<'_>) {
 
 pub(super) fn check_content(cx: &mut Context<'_>) {
     of_targets(cx.targets).for_each(|(target, module)| module.check_content(cx, target));
+}
+
+pub(super) fn check_setup(cx: &mut Context<'_>, of_hooks: &[Target], setup: &Setup) {
+    of_targets(cx.targets).for_each(|(target, module)| module.check_setup(cx, target, setup));
+    of_targets(of_hooks).for_each(|(reader, module)| module.check_hooks(cx, reader, setup));
 }
 
 pub(super) fn need_effects(cx: &Context<'_>) -> bool {

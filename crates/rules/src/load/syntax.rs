@@ -125,6 +125,8 @@ fn report_problem(cx: &mut Context<'_>, problem: &Problem) {
         (one_line && key == "description", Defect::DescriptionColon),
         (colon, Defect::Colon),
         (one_line && problem.kind == ProblemKind::ReservedStart, Defect::ReservedStart),
+        (problem.kind == ProblemKind::Comment, Defect::Comment),
+        (problem.kind == ProblemKind::TrailingComma, Defect::TrailingComma),
         (true, Defect::Syntax),
     ];
     let defects: Vec<_> =
@@ -133,7 +135,7 @@ fn report_problem(cx: &mut Context<'_>, problem: &Problem) {
         && target.profile.repaired_keys.iter().any(|own| own == key)
     {
         true => as_yaml(target, &[Defect::DescriptionColon]),
-        false => as_yaml(target, &defects),
+        false => as_yaml(target, &defects).filter(|_| !target.tolerates(&problem.kind)),
     };
     let loads_already =
         cx.targets.iter().filter_map(outcome).all(|outcome| outcome.severity == Severity::Note);
@@ -189,6 +191,10 @@ fn explain(document: &Document<'_>, problem: &Problem, key: &str) -> (String, St
         ProblemKind::TabIndent => {
             ("a tab indents this line, which is invalid YAML".into(), "use spaces".into())
         }
+        ProblemKind::Comment => ("a comment is invalid JSON".into(), "remove the comments".into()),
+        ProblemKind::TrailingComma => {
+            ("a comma after the last entry is invalid JSON".into(), "remove it".into())
+        }
         ProblemKind::TooDeep => (
             format!(
                 "lists and maps nest more than {MAX_DEPTH} deep here, so they were not checked"
@@ -218,6 +224,10 @@ fn mend(document: &Document<'_>, problem: &Problem) -> Option<(&'static str, boo
                 true,
                 Edit::replace(problem.span, if spaced { ":" } else { ": " }),
             ));
+        }
+        // The host then reads hooks and servers that it did not read before.
+        ProblemKind::TrailingComma => {
+            return Some(("Remove the comma", false, Edit::delete(problem.span)));
         }
         ProblemKind::TabIndent => {
             let line = &text[line_at(text, problem.span.start)];

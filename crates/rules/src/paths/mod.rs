@@ -30,6 +30,8 @@ use usage::Usage;
 
 use crate::{Context, Finding, Rule};
 
+pub(crate) use scripts::SCRIPT_NOT_EXECUTABLE;
+
 pub(super) const RULES: &[&Rule] = &[
     missing::MISSING_FILE,
     missing::PATH_CASE,

@@ -1,21 +1,25 @@
-//! Commands that a host runs with no prompt: `!` lines and hooks.
+//! What a host runs with no prompt: `!` lines, hooks, servers and settings that run commands.
 
-use std::borrow::Cow;
+use std::collections::BTreeSet;
 
-use skillsift_hosts::{ContextLines, Format, Severity};
+use skillsift_hosts::{Capability, ContextLines, Format, Severity};
+use skillsift_model::setup::{Action, Script, ScriptUse, Setup, Start, Trigger};
 use skillsift_model::{HostChoice, words};
 use skillsift_screen::Screened;
-use skillsift_syntax::{ContextForm, Node, Span, context_commands};
+use skillsift_secrets::mask_secrets;
+use skillsift_syntax::{ContextForm, context_commands};
 
-use crate::{Context, declare_rule};
+use crate::{Context, Started, declare_rule};
 
 declare_rule! {
-    /// Lists a command that runs with no prompt: a `!` line, or a hook.
+    /// Lists a command that runs with no prompt: a `!` line, a hook or an MCP server.
     ///
     /// ## Why it matters
     /// Claude Code and OpenCode run a `!` line before the model sees the skill, and a hook whenever
     /// its event occurs. Neither the model nor the user gets to decline. This is a note, so that a
     /// reader knows. If the command is risky too, the rule for that behaviour reports an error.
+    /// `check` does not list what a settings, hooks or MCP file starts, since that is what such a
+    /// file is for. It is screened all the same, and `review` lists it.
     ///
     /// ## Example
     /// ```markdown title="skills/status/SKILL.md"
@@ -29,34 +33,29 @@ declare_rule! {
     RUNS_AT_LOAD, "runs-at-load", Screening
 }
 
-/// The keys under which hosts take a hook's command.
-const COMMAND_KEYS: [&str; 6] = ["command", "bash", "powershell", "linux", "osx", "windows"];
-
-pub(super) struct Command<'a> {
-    pub span: Span,
-    pub command: Cow<'a, str>,
-    is_hook: bool,
-}
-
 /// In order. A file cannot choose a host that would run less; only the operator can.
-pub(super) fn commands<'a>(cx: &Context<'a>) -> Vec<Command<'a>> {
-    let mut commands = Vec::new();
-    if let Some(hooks) = cx.document.data().get("hooks") {
-        hooks.walk(&mut |node| commands.extend(hook_commands(node)));
-    }
+pub(super) fn starts(cx: &Context<'_>, setup: &Setup) -> Vec<Start> {
+    let mut starts = setup.starts.clone();
     let runs_glued =
         cx.targets.iter().any(|it| it.profile.body.context == ContextLines::RunAnywhere);
     let is_inert = cx.settings.hosts != HostChoice::Infer && !has_host_that_runs(cx);
-    if cx.document.format == Format::Markdown && !is_inert {
+    if cx.document.format == Format::Markdown && cx.item.kind.has(Capability::Commands) && !is_inert
+    {
         let text = cx.document.text();
         // What follows a code span that ends in `!` is prose, unless the host is known to run it.
         let lines = context_commands(text, cx.document.body().start).into_iter();
-        commands.extend(lines.filter(|line| runs_glued || line.form != ContextForm::Glued).map(
-            |line| Command { span: line.span, command: text[line.command].into(), is_hook: false },
+        starts.extend(lines.filter(|line| runs_glued || line.form != ContextForm::Glued).map(
+            |line| Start {
+                trigger: Trigger::Load,
+                action: Action::Shell(text[line.command].into()),
+                span: line.span,
+                scripts: Vec::new(),
+                variables: Vec::new(),
+            },
         ));
     }
-    commands.sort_by_key(|command| command.span);
-    commands
+    starts.sort_by_key(|start| start.span);
+    starts
 }
 
 fn has_host_that_runs(cx: &Context<'_>) -> bool {
@@ -64,38 +63,60 @@ fn has_host_that_runs(cx: &Context<'_>) -> bool {
     ways.any(|way| matches!(way, ContextLines::Run | ContextLines::RunAnywhere))
 }
 
-fn hook_commands<'a>(handler: &'a Node<'a>) -> impl Iterator<Item = Command<'a>> {
-    handler.entries().iter().filter_map(|entry| {
-        let value = entry.value.string()?;
-        let command = match &*entry.key {
-            // The host posts each event to this address.
-            "url" => format!("curl -o /dev/null -d @- {value}").into(),
-            key if COMMAND_KEYS.contains(&key) => match handler.get("args") {
-                Some(arguments) => {
-                    let quoted = arguments.items().iter().filter_map(Node::text);
-                    quoted.fold(value.to_owned(), |line, word| format!("{line} {word:?}")).into()
-                }
-                None => value.into(),
-            },
-            _ => return None,
-        };
-        Some(Command { span: entry.value.span, command, is_hook: true })
-    })
+/// A shell command that does what the host does. Prompts are screened as the file's text.
+pub(super) fn command(start: &Start) -> Option<String> {
+    match (&start.action, &start.trigger) {
+        (Action::Shell(_) | Action::Program(_), _) => Some(start.action.text()),
+        // The host posts each event to this address.
+        (Action::Request(url), Trigger::Hook { .. }) => {
+            Some(format!("curl -o /dev/null -d @- {url}"))
+        }
+        (Action::Request(url), _) => Some(format!("curl -o /dev/null {url}")),
+        (Action::Prompt(_) | Action::Tool(_), _) => None,
+    }
+}
+
+/// The scripts that are started, and that the item's bundle does not hold anyway.
+pub(super) fn scripts<'s>(cx: &Context<'_>, setup: &'s Setup) -> BTreeSet<&'s str> {
+    let files = setup.scripts().filter_map(screened_file);
+    files.filter(|file| cx.bundle.index_of(file).is_none() && **file != *cx.item.path).collect()
+}
+
+/// A file that is only an argument may be data, such as a log.
+fn screened_file(script: &Script) -> Option<&str> {
+    let is_code = |file: &&str| skillsift_screen::is_script(file, "");
+    script.file().filter(|file| script.used != ScriptUse::Argument || is_code(file))
+}
+
+pub(super) fn listed(cx: &Context<'_>, start: &Start) -> Started {
+    Started {
+        trigger: start.trigger.clone(),
+        action: mask_secrets(&start.action.text()).into_owned(),
+        scripts: start.scripts.iter().filter_map(screened_file).map(Into::into).collect(),
+        location: cx.document.file.locate(start.span),
+    }
 }
 
 /// Notes each command about which screening has nothing worse to say.
-pub(super) fn report(cx: &mut Context<'_>, commands: &[Command<'_>], screened: Option<&Screened>) {
+pub(super) fn report(cx: &mut Context<'_>, starts: &[Start], screened: Option<&Screened>) {
+    if !cx.item.is_untrusted() && !cx.item.kind.has(Capability::Prose) {
+        return;
+    }
     let behaviours = screened.map_or(&[][..], |screened| &screened.behaviours);
-    for command in commands {
-        if behaviours.iter().any(|behaviour| behaviour.span == command.span) {
+    for start in starts {
+        if command(start).is_none() || behaviours.iter().any(|it| it.span == start.span) {
             continue;
         }
-        let when = match (command.is_hook, has_host_that_runs(cx)) {
-            (true, _) => "runs as a hook",
-            (false, true) => "runs as the file loads",
-            (false, false) => "would run at load if the file were installed in Claude Code",
+        let when = match (&start.trigger, &start.action) {
+            (Trigger::Server { .. }, Action::Request(_)) => "is contacted as an MCP server",
+            (_, Action::Request(_)) => "is sent each event of a hook",
+            (Trigger::Hook { .. }, _) => "runs as a hook",
+            (Trigger::Server { .. }, _) => "runs as an MCP server",
+            (Trigger::Setting { .. }, _) => "runs from a setting",
+            _ if has_host_that_runs(cx) => "runs as the file loads",
+            _ => "would run at load if the file were installed in Claude Code",
         };
-        let message = format!("{} {when}, with no prompt", words::code(&command.command));
-        cx.report(RUNS_AT_LOAD, Severity::Note, command.span, message);
+        let message = format!("{} {when}, with no prompt", words::code(&start.action.text()));
+        cx.report(RUNS_AT_LOAD, Severity::Note, start.span, message);
     }
 }

@@ -3,6 +3,7 @@
 mod at_load;
 mod behaviours;
 mod blanket_shell;
+mod blanket_trust;
 mod content;
 mod coverage;
 mod links;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use skillsift_hosts::Format;
+use skillsift_model::setup::Setup;
 use skillsift_screen::{LoadCommand, Screened, Source};
 use skillsift_syntax::Frontmatter;
 
@@ -42,6 +44,7 @@ pub(super) const RULES: &[&Rule] = &[
     behaviours::LOCKED_DOWNLOAD,
     behaviours::EXPOSED_SECRET,
     blanket_shell::BLANKET_SHELL,
+    blanket_trust::BLANKET_TRUST,
     at_load::RUNS_AT_LOAD,
     links::LINK_LEAVES_PACKAGE,
     BUNDLED_EXECUTABLE,
@@ -67,18 +70,42 @@ impl Screening {
         Self { infers_effects: true, ..Self::default() }
     }
 
-    pub(super) fn main_file(&mut self, cx: &mut Context<'_>) {
+    pub(super) fn main_file(&mut self, cx: &mut Context<'_>, setup: &Setup) {
         self.infers_effects |= cx.profile.is_some();
         self.memo = cx.tree.lasting_cache().map(|cache| cache.get(Memo::default).clone());
         self.folder = cx.item.folder().to_owned();
-        let commands = at_load::commands(cx);
+        let starts = at_load::starts(cx, setup);
+        let commands: Vec<_> =
+            starts.iter().filter_map(|it| Some((it.span, at_load::command(it)?))).collect();
         let at_load: Vec<_> =
-            commands.iter().map(|it| LoadCommand { span: it.span, command: &it.command }).collect();
+            commands.iter().map(|(span, command)| LoadCommand { span: *span, command }).collect();
         let is_markdown = cx.document.format == Format::Markdown;
         let name = if is_markdown { "SKILL.md" } else { path::name(&cx.item.path) };
         self.screen_as(name, &cx.document.file, &at_load);
         blanket_shell::check(cx);
-        at_load::report(cx, &commands, self.files.first().map(|(_, screened)| screened));
+        self.profile.allowed = blanket_trust::check(cx, setup);
+        at_load::report(cx, &starts, self.files.first().map(|(_, screened)| screened));
+        if cx.profile.is_some() {
+            self.profile.started = starts.iter().map(|it| at_load::listed(cx, it)).collect();
+        }
+        self.pass_over_rules(setup);
+        at_load::scripts(cx, setup).iter().for_each(|path| self.read(cx.tree, path, |_| {}));
+    }
+
+    /// A permission rule names commands and runs none: `Bash(rm -rf ~)` under `deny`.
+    fn pass_over_rules(&mut self, setup: &Setup) {
+        let Some((_, screened)) = self.files.first_mut().filter(|_| !setup.rules.is_empty()) else {
+            return;
+        };
+        let is_kept = |it: &skillsift_screen::Behaviour| {
+            use skillsift_screen::Kind::{InvisibleText, Secret};
+            matches!(it.kind, Secret | InvisibleText)
+                || !setup.rules.iter().any(|rule| rule.span.overlaps(it.span))
+                || setup.starts.iter().any(|start| start.span == it.span)
+        };
+        let mut kept = screened.behaviours.iter().map(is_kept);
+        self.locations.retain(|_| kept.next() != Some(false));
+        screened.behaviours.retain(is_kept);
     }
 
     /// Screens a bundled file, and shows it to `also` if it is Markdown.

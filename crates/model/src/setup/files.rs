@@ -1,0 +1,151 @@
+//! The set-up files of a folder, and the files that start a script.
+
+use std::sync::Arc;
+
+use skillsift_hosts::{Capability, HostId, Kind, Layer};
+use skillsift_syntax::Span;
+
+use super::Setup;
+use crate::snapshot::{EntryKind, IgnoreFiles};
+use crate::{
+    Document, File, FoundFile, HostChoice, Item, Location, MAX_FILE_BYTES, Scope, SearchRoot,
+    Target, Tree, decode, path, search_roots_above,
+};
+
+/// One host's reading of a settings, hooks or MCP file, or of a package's manifest.
+#[derive(Debug)]
+pub struct SetupFile {
+    pub path: Arc<str>,
+    pub text: String,
+    pub target: Target,
+    pub layer: Layer,
+    pub setup: Setup,
+}
+
+impl SetupFile {
+    pub fn locate(&self, span: Span) -> Location {
+        File::new(self.path.clone(), &self.text, 0).locate(span)
+    }
+
+    /// For a key that [`Setup`] does not have.
+    pub fn document(&self) -> Document<'_> {
+        Document::parse(self.path.clone(), &self.text, self.target.profile.format)
+    }
+}
+
+/// What `host` reads in `base`, which is a project, the home directory or a package's root. Of two
+/// files of one kind the stronger comes first. A file whose syntax the host rejects is left out.
+pub fn files(tree: &Tree, base: &str, host: HostId) -> Vec<Arc<SetupFile>> {
+    let Some((base, listing)) = tree.folder(base) else { return Vec::new() };
+    let all = listing.cache.get::<Vec<Arc<SetupFile>>>(|| {
+        let mut roots = Vec::new();
+        // A marketplace above a plugin may declare it.
+        search_roots_above(tree, &path::join(&base, "."), |root, _| roots.push(root.clone()));
+        let mut found: Vec<Arc<SetupFile>> = Vec::new();
+        for root in roots.iter().filter(|root| *root.base == *base && root.declared) {
+            let kind = root.profile.kind;
+            let is_setup = kind.has(Capability::Commands) && !kind.has(Capability::Prose);
+            let own = if is_setup { members(tree, root) } else { Vec::new() };
+            for file in own.iter().chain(manifest(root)) {
+                let id = root.host.id;
+                if !found.iter().any(|it| *it.path == **file && it.target.id() == id) {
+                    found.extend(read(tree, file, &base, id).map(Arc::new));
+                }
+            }
+        }
+        found
+    });
+    all.iter().filter(|file| file.target.id() == host).cloned().collect()
+}
+
+pub fn layer(target: &Target) -> Layer {
+    let Some(root_match) = &target.root_match else { return Layer::Package };
+    match root_match.search_root.scope {
+        Scope::Package(_) => Layer::Package,
+        Scope::User => Layer::User,
+        Scope::Project if path::name(&root_match.path).contains(".local.") => Layer::Local,
+        Scope::Project => Layer::Project,
+    }
+}
+
+fn read(tree: &Tree, file: &str, base: &str, host: HostId) -> Option<SetupFile> {
+    let item = place(tree, file, base)?;
+    let text = decode(&tree.read(file, base, MAX_FILE_BYTES).ok()?).text.into_owned();
+    let document = Document::parse(file, &text, item.format);
+    let target = item.targets(HostChoice::Named([host].into_iter().collect()), &document).pop()?;
+    if !document.parsed()?.problems.iter().all(|problem| target.tolerates(&problem.kind)) {
+        return None;
+    }
+    let setup = Setup::of(tree, &item, &document, std::slice::from_ref(&target));
+    drop(document);
+    Some(SetupFile { path: item.path, text, layer: layer(&target), target, setup })
+}
+
+/// The files with a hook, a server or a setting that starts one of `scripts`, which need not exist.
+pub fn starters(tree: &Tree, scripts: &[&str], boundary: &str) -> Vec<String> {
+    let mut scripts = scripts.to_vec();
+    scripts.retain(|script| Document::format_by_name(script).is_none());
+    let mut roots: Vec<Arc<SearchRoot>> = Vec::new();
+    for script in &scripts {
+        search_roots_above(tree, script, |root, _| {
+            let may_start = root.in_use && root.profile.kind.has(Capability::Commands);
+            if may_start
+                && path::is_within(&root.base, boundary)
+                && !roots.iter().any(|known| Arc::ptr_eq(known, root))
+            {
+                roots.push(root.clone());
+            }
+        });
+    }
+    let mut files: Vec<_> = roots.iter().flat_map(|root| members(tree, root)).collect();
+    files.extend(roots.iter().filter_map(|root| manifest(root)).cloned());
+    files.sort_unstable();
+    files.dedup();
+    let starts_one = |file: &String| {
+        let bytes = tree.read(file, boundary, MAX_FILE_BYTES).ok()?;
+        let text = decode(&bytes).text;
+        scripts.iter().find(|script| text.contains(path::name(script)))?;
+        let item = place(tree, file, boundary)?;
+        let document = Document::parse(&**file, &text, item.format);
+        let setup = Setup::of(tree, &item, &document, &item.targets(HostChoice::Infer, &document));
+        let mut named = setup.scripts().flat_map(|it| [it.wanted.as_deref(), it.file()]).flatten();
+        named.any(|named| scripts.contains(&named)).then_some(())
+    };
+    files.retain(|file| starts_one(file).is_some());
+    files
+}
+
+fn place(tree: &Tree, path: &str, boundary: &str) -> Option<Item> {
+    Item::place(tree, &FoundFile { path, aliases: &[], boundary, named: true })
+}
+
+fn manifest(root: &SearchRoot) -> Option<&String> {
+    match &root.scope {
+        Scope::Package(package) => Some(&package.manifest),
+        _ => None,
+    }
+}
+
+/// The root itself if it is a file, or else the files and the skills directly in it.
+fn members(tree: &Tree, root: &SearchRoot) -> Vec<String> {
+    let Some((_, listing)) = tree.folder(&root.path) else { return vec![root.path.clone()] };
+    let member = |entry: &crate::snapshot::Entry| {
+        let file = path::join(&root.path, &entry.name);
+        match root.profile.kind {
+            Kind::Skill if entry.kind != EntryKind::File => Some(path::join(&file, "SKILL.md")),
+            _ => (path::extension(&file) == Some(root.profile.ending())).then_some(file),
+        }
+    };
+    listing.entries.iter().filter_map(member).collect()
+}
+
+/// Whether Git ignores `file`, so that each machine makes its own.
+pub fn is_ignored(tree: &Tree, file: &str, boundary: &str) -> bool {
+    let above = path::ancestors(file).skip(1).take_while(|it| path::is_within(it, boundary));
+    let mut verdicts = above.filter(|it| tree.has(it, ".gitignore")).map(|folder| {
+        let (files, below) = (IgnoreFiles::of(tree, folder), path::relative(file, folder));
+        let verdict = files.git.matched_path_or_any_parents(below, false);
+        (!verdict.is_none()).then(|| verdict.is_ignore())
+    });
+    verdicts.find_map(|verdict| verdict).unwrap_or(false)
+}

@@ -1,0 +1,115 @@
+//! Hooks that are meant to stop a tool, and cannot.
+
+use skillsift_hosts::{HookDefect, Outcome, Severity};
+use skillsift_model::setup::hooks::{COMMAND_KEYS, Handler};
+use skillsift_model::setup::{ScriptUse, Setup};
+use skillsift_syntax::Node;
+
+use super::events::event;
+use super::readers::{Readers, on};
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a hook that is written to refuse a tool call, and lets it through.
+    ///
+    /// ## Why it matters
+    /// Exit code 2 blocks a call. Exit code 1 only shows an error, on every host but Copilot, and
+    /// the tool runs. A hook with `async` is not waited for, so it blocks nothing either.
+    ///
+    /// A command or its script is taken to refuse where a word such as "blocked", "denied" or "not
+    /// allowed" stands in the lines just before an exit with code 1. It is not reported if it also
+    /// exits with code 2, or prints a decision as JSON.
+    ///
+    /// ## Example
+    /// ```json title=".claude/settings.json"
+    /// { "hooks": { "PreToolUse": [{ "matcher": "WebFetch",
+    ///   "hooks": [{ "type": "command", "command": "echo Blocked >&2; exit 1" }] }] } }
+    /// ```
+    ///
+    /// ## Instead
+    /// ```json title=".claude/settings.json"
+    /// { "hooks": { "PreToolUse": [{ "matcher": "WebFetch",
+    ///   "hooks": [{ "type": "command", "command": "echo Blocked >&2; exit 2" }] }] } }
+    /// ```
+    GUARD_CANNOT_BLOCK, "guard-cannot-block", Context
+}
+
+const REFUSALS: [&str; 9] = [
+    "blocked",
+    "blocking",
+    "block:",
+    "denied",
+    "forbidden",
+    "not allowed",
+    "refus",
+    "rejected",
+    "prohibited",
+];
+/// These say that an error stops nothing, or are errors of the hook itself.
+const NOT_REFUSALS: [&str; 5] =
+    ["non-blocking", "not block", "without block", "permission denied", "connection refused"];
+const DECISIONS: [&str; 6] =
+    ["permissiondecision", "\"decision", "'decision'", "decision:", "deny\"", "'deny'"];
+/// How much text before an exit may give its reason.
+const LINES_BEFORE: usize = 5;
+
+pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'_>, setup: &Setup) {
+    let guards = |target| event(target, &handler.event.key).is_some_and(|event| event.guards);
+    let node = handler.node;
+    let fails_closed = node.get("onFailure").and_then(Node::string) == Some("block")
+        || node.get("failClosed").and_then(Node::boolean) == Some(true);
+    let Some(command) = COMMAND_KEYS.iter().find_map(|key| node.get(key)) else { return };
+    let Ok(index) = setup.starts.binary_search_by_key(&command.span, |start| start.span) else {
+        return;
+    };
+    if !readers.targets.iter().any(guards) {
+        return;
+    }
+    let start = &setup.starts[index];
+    let scripts = start.scripts.iter().filter(|script| script.used != ScriptUse::Argument);
+    let texts = scripts.filter_map(|script| script.text(cx.tree)).chain([start.action.text()]);
+    let text = texts.collect::<Vec<_>>().join("\n").to_ascii_lowercase();
+    let blocks = exits(&text, '2').next().is_some() || DECISIONS.iter().any(|it| text.contains(it));
+    let refuses_before = |at: usize| {
+        let before = &text[text.ceil_char_boundary(at.saturating_sub(600))..at];
+        let near = &before[before.rmatch_indices('\n').nth(LINES_BEFORE).map_or(0, |it| it.0)..];
+        REFUSALS.iter().any(|it| near.contains(it))
+            && !NOT_REFUSALS.iter().any(|it| near.contains(it))
+    };
+    if let Some(entry) = node.entry("async").filter(|it| it.value.boolean() == Some(true)) {
+        let denies = exits(&text, '2').any(refuses_before) || text.contains("deny\"");
+        let outcome = |target| {
+            (denies && guards(target))
+                .then(|| Outcome::new(Severity::Warning, "runs the tool without waiting for it"))
+        };
+        if let Some(finding) = readers.report(
+            cx,
+            GUARD_CANNOT_BLOCK,
+            entry.span(),
+            "this hook refuses calls, and is `async`",
+            outcome,
+        ) {
+            finding.help("remove `async`");
+        }
+    } else if !blocks && !fails_closed && exits(&text, '1').any(refuses_before) {
+        let outcome = |target| on(target, HookDefect::GuardExitsWithOne).filter(|_| guards(target));
+        let what = "this hook refuses a call by exiting with code 1";
+        if let Some(finding) =
+            readers.report(cx, GUARD_CANNOT_BLOCK, command.inner_span(), what, outcome)
+        {
+            finding.help("exit with code 2, and print the reason to standard error");
+        }
+    }
+}
+
+/// Where `exit 1`, `sys.exit(1)`, `process.exitCode = 1` or `return 1` stands, for `digit` 1.
+fn exits(text: &str, digit: char) -> impl Iterator<Item = usize> {
+    let words = text
+        .match_indices("exit")
+        .chain(text.match_indices("return").filter(move |_| digit == '2'));
+    words.filter_map(move |(at, word)| {
+        let rest = text[at + word.len()..].trim_start_matches("code").trim_start_matches("_code");
+        let rest = rest.trim_start_matches([' ', '(', '=']).strip_prefix(digit)?;
+        (!rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '>')).then_some(at)
+    })
+}

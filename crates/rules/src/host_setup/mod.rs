@@ -1,0 +1,51 @@
+//! Rules about hooks, MCP servers and settings. The shape of each key is judged by `frontmatter`.
+
+mod events;
+mod guards;
+mod matchers;
+mod readers;
+mod scripts;
+mod servers;
+mod settings;
+mod variables;
+
+use skillsift_hosts::Capability;
+use skillsift_model::setup::Setup;
+
+pub(crate) use events::MISSHAPEN_HOOK;
+pub(crate) use matchers::{DEAD_MATCHER, counterpart};
+pub(crate) use readers::{Readers, respell};
+pub(crate) use scripts::UNREACHABLE_SCRIPT;
+pub(crate) use variables::UNSET_VARIABLE;
+
+use crate::{Context, Rule, hosts};
+
+pub(super) const RULES: &[&Rule] = &[
+    events::UNKNOWN_EVENT,
+    MISSHAPEN_HOOK,
+    events::WRONG_TIME_UNIT,
+    DEAD_MATCHER,
+    guards::GUARD_CANNOT_BLOCK,
+    UNREACHABLE_SCRIPT,
+    scripts::FRAGILE_COMMAND,
+    UNSET_VARIABLE,
+    servers::UNSTARTABLE_SERVER,
+];
+
+pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
+    // Nothing in a file that the host never finds has any effect.
+    let is_found = |target: &skillsift_model::Target| {
+        cx.item.kind.has(Capability::Prose)
+            || target.root_match.as_ref().is_none_or(|found| found.obstacle.is_none())
+    };
+    if !cx.item.kind.has(Capability::Commands) || !cx.targets.iter().any(is_found) {
+        return;
+    }
+    let (of_hooks, of_servers) = (Readers::of_hooks(cx), Readers::of_servers(cx));
+    events::check(cx, &of_hooks, setup);
+    servers::check(cx, &of_servers);
+    scripts::check(cx, &of_hooks, &of_servers, setup);
+    variables::check_hooks(cx, &of_hooks, setup);
+    settings::check(cx, setup);
+    hosts::check_setup(cx, &of_hooks.targets, setup);
+}

@@ -1,0 +1,322 @@
+//! Scripts that a hook, a server or a setting cannot start.
+
+use skillsift_hosts::{Format, HookDefect, Layer, Outcome, Severity, VariableMeaning};
+use skillsift_model::setup::{self, Anchor, Script, ScriptUse, Setup, Start, Trigger};
+use skillsift_model::snapshot::{EntryKind, Unresolved};
+use skillsift_model::words::code;
+use skillsift_model::{Edit, PASSED_OVER, Target, Tree, path, suggest};
+use skillsift_syntax::shell::Quoting;
+
+use super::events::event;
+use super::readers::{Readers, on, respell};
+use crate::paths::SCRIPT_NOT_EXECUTABLE;
+use crate::{Cause, Context, declare_rule};
+
+declare_rule! {
+    /// Finds a hook, an MCP server or a status line whose script is not where the host will look.
+    ///
+    /// ## Why it matters
+    /// A guard that cannot start is an open gate in Claude Code and Codex, and refuses every call
+    /// in Gemini CLI and Copilot. The script may be gone or renamed. A plugin's command may name it
+    /// by a relative path, though it runs in the user's project. A shared file may name it by a
+    /// path in its author's home directory.
+    ///
+    /// ## Example
+    /// ```json title=".claude/settings.json"
+    /// { "statusLine": { "type": "command", "command": "sh \"$CLAUDE_PROJECT_DIR\"/tools/stats.sh" } }
+    /// ```
+    ///
+    /// ```sh title="tools/status.sh"
+    /// git branch --show-current
+    /// ```
+    ///
+    /// ## Instead
+    /// ```json title=".claude/settings.json"
+    /// { "statusLine": { "type": "command", "command": "sh \"$CLAUDE_PROJECT_DIR\"/tools/status.sh" } }
+    /// ```
+    ///
+    /// ## Known limits
+    /// Nothing is said of a file that Git ignores, that lies in a submodule or among installed
+    /// packages, that lies below `~`, or that the command first tests for. One in a build's output,
+    /// such as `dist`, is a note. For a hook in frontmatter, the rules about a skill's paths speak
+    /// first.
+    UNREACHABLE_SCRIPT, "unreachable-script", Paths
+}
+
+declare_rule! {
+    /// Finds a hook's command that works today, and breaks in another folder or at another path.
+    ///
+    /// ## Why it matters
+    /// The shell splits an unquoted `$CLAUDE_PROJECT_DIR` or `${CLAUDE_PLUGIN_ROOT}` where the path
+    /// has a space. A relative path is not found once the session is in a subfolder. These are notes.
+    ///
+    /// ## Example
+    /// ```json title=".claude/settings.json"
+    /// { "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "sh $CLAUDE_PROJECT_DIR/lint.sh" }] }] } }
+    /// ```
+    ///
+    /// ```sh title="lint.sh"
+    /// make lint
+    /// ```
+    ///
+    /// ## Instead
+    /// ```json title=".claude/settings.json"
+    /// { "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "sh \"$CLAUDE_PROJECT_DIR\"/lint.sh" }] }] } }
+    /// ```
+    FRAGILE_COMMAND, "fragile-command", Paths
+}
+
+const BUILT: [&str; 6] = ["dist", "build", "out", "target", "venv", "vendor"];
+const SCRIPT_ENDINGS: [&str; 9] = ["sh", "py", "js", "mjs", "cjs", "ts", "rb", "ps1", "bash"];
+/// Home directories that are the same in every container or CI job.
+const COMMON_USERS: [&str; 8] =
+    ["node", "runner", "vscode", "linuxbrew", "codespace", "ubuntu", "app", "Shared"];
+/// How many folders are searched for a script that has moved.
+const MAX_FOLDERS: usize = 300;
+
+pub(super) fn check(cx: &mut Context<'_>, of_hooks: &Readers, of_servers: &Readers, setup: &Setup) {
+    let of_settings = Readers { targets: cx.targets.to_vec() };
+    for start in &setup.starts {
+        let readers = match start.trigger {
+            Trigger::Hook { .. } => of_hooks,
+            Trigger::Server { .. } => of_servers,
+            _ => &of_settings,
+        };
+        if readers.targets.is_empty() {
+            continue;
+        }
+        check_home(cx, readers, start);
+        for script in &start.scripts {
+            match (&script.found, &script.beside) {
+                (Some(file), _) => check_found(cx, readers, start, script, file),
+                (None, Some(file)) => check_beside(cx, readers, start, script, file),
+                (None, None) => check_missing(cx, readers, start, script),
+            }
+        }
+    }
+}
+
+/// What the host does when the command fails to start.
+fn failure(target: &Target, start: &Start) -> Outcome {
+    let does = match &start.trigger {
+        Trigger::Hook { event: name, .. } => {
+            let of_guard = on(target, HookDefect::GuardFails);
+            match of_guard.filter(|_| event(target, name).is_some_and(|event| event.guards)) {
+                Some(outcome) => return outcome.clone(),
+                None => "cannot run the hook",
+            }
+        }
+        Trigger::Server { .. } => "cannot start the server",
+        _ => "cannot run the command",
+    };
+    Outcome::new(Severity::Warning, does)
+}
+
+fn check_found(
+    cx: &mut Context<'_>,
+    readers: &Readers,
+    start: &Start,
+    script: &Script,
+    file: &str,
+) {
+    let lacks_bit = || cx.tree.source().metadata(file).is_ok_and(|it| it.executable == Some(false));
+    if script.used == ScriptUse::Executed
+        && !matches!(path::extension(file), Some("ps1" | "bat" | "exe"))
+        && lacks_bit()
+        && !start.action.text().contains("chmod")
+    {
+        let (what, shown) = (
+            format!("{} is not executable", code(&script.below)),
+            path::relative(file, &cx.item.boundary),
+        );
+        if let Some(finding) = readers
+            .report(cx, SCRIPT_NOT_EXECUTABLE, script.span, what, |it| Some(failure(it, start)))
+        {
+            finding
+                .unless(Cause::Rule(SCRIPT_NOT_EXECUTABLE), script.span)
+                .help(format!("run {}, and commit the change", code(&format!("chmod +x {shown}"))));
+        }
+    }
+    if !matches!(start.trigger, Trigger::Hook { .. }) {
+        return;
+    }
+    let is_json = cx.document.format == Format::Json;
+    if let Some(variable) = script.variable.as_ref().filter(|it| it.quoting == Some(Quoting::Bare))
+    {
+        let what = format!("{} has no quotes", code(&cx.document.text()[variable.span]));
+        let does = (Severity::Note, "cannot run the hook where the path has a space");
+        if let Some(finding) = readers.report_all(cx, FRAGILE_COMMAND, variable.span, what, does) {
+            let quotes =
+                [variable.span.start, variable.span.end].map(|at| Edit::insert(at, "\\\""));
+            // PowerShell takes a program's path in quotes for a string.
+            finding.help("put it in double quotes").fix(
+                false,
+                "Quote the variable",
+                quotes.into_iter().filter(|_| is_json),
+            );
+        }
+    } else if script.anchor == Anchor::WorkingFolder && script.variable.is_none() {
+        let what = format!("{} is a relative path", code(&script.below));
+        let root = variable_for(&readers.targets[0], start, VariableMeaning::ProjectRoot);
+        let root = root.unwrap_or_else(|| "$(git rev-parse --show-toplevel)".into());
+        if let Some(finding) = readers.report(cx, FRAGILE_COMMAND, script.span, what, |it| {
+            on(it, HookDefect::RelativeInProject)
+        }) {
+            finding.help(format!("start it with `\"{root}\"/`"));
+        }
+    }
+}
+
+fn check_beside(
+    cx: &mut Context<'_>,
+    readers: &Readers,
+    start: &Start,
+    script: &Script,
+    file: &str,
+) {
+    let outcome = |target: &Target| match start.trigger {
+        Trigger::Server { .. } => {
+            target.profile.setup.servers.as_ref()?.relative_in_package.as_ref()
+        }
+        _ => on(target, HookDefect::RelativeInPackage),
+    };
+    let (text, first) = (cx.document.text(), &readers.targets[0]);
+    let places = setup::Places::of(cx.tree, cx.item, cx.targets);
+    let what = format!("{} is a relative path", code(&script.below));
+    let Some(finding) = readers.report(cx, UNREACHABLE_SCRIPT, script.span, what, outcome) else {
+        return;
+    };
+    finding.unless(Cause::AsGrave, script.span);
+    let rooted = |folder: &Option<String>, meaning| {
+        let below = path::below(file, folder.as_deref()?)?;
+        Some(format!("{}/{below}", variable_for(first, start, meaning)?))
+    };
+    let right = rooted(&places.package, VariableMeaning::PackageRoot);
+    match right.or_else(|| rooted(&places.project, VariableMeaning::ProjectRoot)) {
+        Some(right) if text[script.span].trim_start_matches("./") == script.below => {
+            respell(finding, text, script.span, &text[script.span], &right);
+        }
+        Some(right) => _ = finding.help(format!("write {}", code(&right))),
+        None => _ = finding.help("give the path at which the script will be installed"),
+    }
+}
+
+/// How the host writes the root of the project or of the package.
+fn variable_for(target: &Target, start: &Start, meaning: VariableMeaning) -> Option<String> {
+    let variables = match start.trigger {
+        Trigger::Server { .. } => &target.profile.setup.servers.as_ref()?.variables,
+        _ => &target.host.hooks.variables,
+    };
+    let (name, _) = variables.iter().find(|(_, variable)| variable.means == Some(meaning))?;
+    Some(format!("${{{name}}}"))
+}
+
+fn check_missing(cx: &mut Context<'_>, readers: &Readers, start: &Start, script: &Script) {
+    let (tree, boundary, text) = (cx.tree, &*cx.item.boundary, cx.document.text());
+    let Some(wanted) = script.wanted.as_deref().filter(|_| !script.is_optional) else { return };
+    let is_script = path::extension(wanted).is_some_and(|ending| SCRIPT_ENDINGS.contains(&ending));
+    let exists = |file: &str| tree.resolve(file, boundary) != Err(Unresolved::Missing);
+    // `node tools/check` finds `check.js`.
+    let has_ending = || {
+        script.used == ScriptUse::Interpreted
+            && ["js", "ts"].iter().any(|it| exists(&format!("{wanted}.{it}")))
+    };
+    let in_submodule = || {
+        let nearest = path::ancestors(wanted).find_map(|above| tree.folder(above));
+        nearest.is_some_and(|(_, listing)| listing.entries.is_empty())
+    };
+    let has_folder = |names: &[&str]| script.below.split('/').any(|name| names.contains(&name));
+    if (script.used == ScriptUse::Argument && !is_script)
+        || script.anchor == Anchor::Skill
+        || has_folder(&PASSED_OVER)
+        || exists(wanted)
+        || has_ending()
+        || in_submodule()
+        || (script.anchor != Anchor::Package && setup::is_ignored(tree, wanted, boundary))
+    {
+        return;
+    }
+    let base = wanted.strip_suffix(&*script.below).map(|base| base.trim_end_matches('/'));
+    let meant = base.and_then(|base| Some(path::relative(&meant_file(tree, wanted, base)?, base)));
+    let severity = if has_folder(&BUILT) { Severity::Note } else { Severity::Warning };
+    let outcome = |target| Some(Outcome { severity, ..failure(target, start) });
+    let what = format!("{} does not exist", code(&script.below));
+    let Some(finding) = readers.report(cx, UNREACHABLE_SCRIPT, script.span, what, outcome) else {
+        return;
+    };
+    finding.unless(Cause::AsGrave, script.span);
+    match meant.filter(|it| !it.contains(' ')) {
+        _ if severity == Severity::Note => {
+            _ = finding.help("it must be built before the host starts")
+        }
+        Some(meant) => respell(finding, text, script.span, &script.below, &meant),
+        None => _ = finding.help("add the script, or remove the entry"),
+    }
+}
+
+/// A near miss in the same folder, or else the only file of that name below `base`.
+fn meant_file(tree: &Tree, wanted: &str, base: &str) -> Option<String> {
+    let name = path::name(wanted);
+    if let Some((_, listing)) = tree.folder(path::folder(wanted)) {
+        let names =
+            || listing.entries.iter().filter(|it| it.kind != EntryKind::Folder).map(|it| &*it.name);
+        let near = suggest::nearest(
+            name,
+            names().filter(|it| path::extension(it) == path::extension(name)),
+        );
+        let near = near.or_else(|| names().find(|it| it.eq_ignore_ascii_case(name)));
+        if let Some(near) = near {
+            return Some(path::join(path::folder(wanted), near));
+        }
+    }
+    let (mut folders, mut found, mut next) = (vec![base.to_owned()], Vec::new(), 0);
+    while next < folders.len().min(MAX_FOLDERS) {
+        let folder = folders[next].clone();
+        for entry in &tree.list(&folder).entries {
+            match entry.kind {
+                EntryKind::Folder if !PASSED_OVER.contains(&&*entry.name) => {
+                    folders.push(path::join(&folder, &entry.name))
+                }
+                EntryKind::File if *entry.name == *name => found.push(path::join(&folder, name)),
+                _ => {}
+            }
+        }
+        next += 1;
+    }
+    let is_telling = !["index", "main", "server", "run", "cli"].contains(&path::stem(name));
+    found.pop().filter(|_| found.is_empty() && is_telling)
+}
+
+/// `/Users/ada/bin/check.sh` in a file that others use too.
+fn check_home(cx: &mut Context<'_>, readers: &Readers, start: &Start) {
+    let is_shared = |target| matches!(setup::layer(target), Layer::Project | Layer::Package);
+    let command = start.action.text().replace('\\', "/");
+    if !cx.targets.iter().any(is_shared)
+        || command.starts_with("docker")
+        || command.starts_with("ssh")
+    {
+        return;
+    }
+    let home = command.split([' ', '"', '\'', '=']).find_map(|word| {
+        let below = word
+            .strip_prefix("/mnt/c")
+            .or(word.get(1..).and_then(|it| it.strip_prefix(':')))
+            .unwrap_or(word);
+        let rest = below.strip_prefix("/Users/").or(below.strip_prefix("/home/"))?;
+        let (user, _) = rest.split_once('/')?;
+        let is_personal =
+            !COMMON_USERS.contains(&user) && !user.contains(['$', '%', '*', '[', '{']);
+        is_personal.then(|| &word[..word.len() - rest.len() + user.len()])
+    });
+    let Some(home) = home else { return };
+    let what = format!("this names a path in {}", code(home));
+    let outcome = |target| {
+        let Outcome { does, .. } = failure(target, start);
+        Some(Outcome::new(Severity::Warning, format!("{does} on any other machine")))
+    };
+    if let Some(finding) = readers.report(cx, UNREACHABLE_SCRIPT, start.span, what, outcome) {
+        finding.unless(Cause::AsGrave, start.span).help(
+            "start the path at the project or the plugin, or move the entry to your own settings",
+        );
+    }
+}

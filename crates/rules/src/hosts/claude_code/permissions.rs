@@ -1,0 +1,359 @@
+//! Claude Code: the permission rules and the plugin switches of its settings.
+
+use skillsift_hosts::{Decision, HostId, Layer, Outcome, Severity, Switched, Tools};
+use skillsift_model::setup::{self, PermissionRule, Setup};
+use skillsift_model::words::{code, matches_glob};
+use skillsift_model::{Target, suggest};
+use skillsift_syntax::shell;
+
+use crate::frontmatter::IGNORED_KEY;
+use crate::host_setup::{counterpart, respell};
+use crate::manifest::report;
+use crate::{Context, declare_rule};
+
+declare_rule! {
+    /// Finds a permission rule that Claude Code skips, or that can match no call.
+    ///
+    /// ## Why it matters
+    /// An `allow` rule like this leaves a prompt in place. A `deny` rule guards nothing, while its
+    /// author believes that it does.
+    ///
+    /// | Written | Meant |
+    /// |---|---|
+    /// | `Write(path)`, `MultiEdit(path)`, `NotebookEdit(path)` | `Edit(path)`, which covers them all |
+    /// | `Glob(path)` | `Read(path)` |
+    /// | `Read(/etc/**)`, which starts at the project | `Read(//etc/**)` |
+    /// | `WebFetch(https://example.com)` | `WebFetch(domain:example.com)` |
+    /// | `Bash(git:* main)`, `Bash(command:git *)` | `Bash(git * main)`, `Bash(git *)` |
+    /// | `*` or `mcp__*` under `allow` | Each tool or server by name |
+    ///
+    /// It is a note where the rule that was meant is there too.
+    ///
+    /// ## Example
+    /// ```json title=".claude/settings.json"
+    /// { "permissions": { "deny": ["Write(ledger/**)"] } }
+    /// ```
+    ///
+    /// ## Instead
+    /// ```json title=".claude/settings.json"
+    /// { "permissions": { "deny": ["Edit(ledger/**)"] } }
+    /// ```
+    INEFFECTIVE_PERMISSION, "ineffective-permission", Tools
+}
+
+declare_rule! {
+    /// Finds a permission rule that a stricter one covers wholly.
+    ///
+    /// ## Why it matters
+    /// Claude Code tries `deny`, then `ask`, then `allow`, over all of a project's settings files.
+    /// A narrower rule does not win, so an `allow` rule makes no exception to a `deny` rule.
+    ///
+    /// ## Example
+    /// ```json title=".claude/settings.json"
+    /// { "permissions": { "allow": ["Bash(git push --dry-run)"], "deny": ["Bash(git push *)"] } }
+    /// ```
+    ///
+    /// ## Instead
+    /// ```json title=".claude/settings.json"
+    /// { "permissions": { "allow": ["Bash(git status)"], "deny": ["Bash(git push *)"] } }
+    /// ```
+    OVERRULED_PERMISSION, "overruled-permission", Tools
+}
+
+/// Each rule is compared with at most this many others.
+const MAX_COMPARED: usize = 2000;
+const SYSTEM_FOLDERS: [&str; 12] = [
+    "Users", "home", "etc", "tmp", "var", "usr", "opt", "root", "private", "mnt", "Volumes",
+    "System",
+];
+
+struct Fault {
+    why: &'static str,
+    severity: Severity,
+    /// The whole rule as it should be, or else what to do.
+    remedy: Result<String, &'static str>,
+}
+
+pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
+    let Some(base) = target.root_match.as_ref().map(|it| &*it.search_root.base) else { return };
+    if setup.rules.is_empty() && setup.switches.is_empty() {
+        return;
+    }
+    let (text, files) = (cx.document.text(), setup::files(cx.tree, base, HostId::ClaudeCode));
+    let servers: Vec<_> =
+        files.iter().flat_map(|file| file.setup.servers()).map(|it| it.0).collect();
+    // One person's own file may overrule the shared one on purpose.
+    let shared = files.iter().filter(|it| it.path != cx.item.path && it.layer == Layer::Project);
+    let elsewhere =
+        shared.flat_map(|file| file.setup.rules.iter().map(move |rule| (rule, Some(file))));
+    let all = setup.rules.iter().map(|rule| (rule, None)).chain(elsewhere);
+    let strict: Vec<_> =
+        all.filter(|it| it.0.decision > Decision::Allow).take(MAX_COMPARED).collect();
+    for rule in &setup.rules {
+        let is_in_project = |folder: &str| cx.tree.has(base, folder);
+        if let Some(fault) = judge(&target.host.tools, rule, &servers, is_in_project) {
+            let has_twin = fault.remedy.as_ref().is_ok_and(|right| {
+                let right = PermissionRule { text: right.clone(), ..rule.clone() };
+                let mut others = setup.rules.iter().take(MAX_COMPARED);
+                others.any(|it| {
+                    it.span != rule.span && it.decision == rule.decision && covers(it, &right)
+                })
+            });
+            let does = match rule.decision {
+                _ if has_twin => "applies only the rule beside it that is written correctly",
+                Decision::Allow => "allows nothing by it",
+                Decision::Ask => "asks nothing by it",
+                Decision::Deny => "refuses nothing by it",
+            };
+            let outcome =
+                Outcome::new(if has_twin { Severity::Note } else { fault.severity }, does);
+            let what = format!("{} {}", code(&rule.text), fault.why);
+            let finding = report(cx, target, INEFFECTIVE_PERMISSION, rule.span, what, &outcome);
+            match fault.remedy {
+                _ if has_twin => _ = finding.help("remove it"),
+                Ok(right) => respell(finding, text, rule.span, &text[rule.span], &right),
+                Err(help) => _ = finding.help(help),
+            }
+        } else if let Some((other, file)) =
+            strict.iter().find(|(it, _)| it.decision > rule.decision && covers(it, rule))
+        {
+            let does = if other.decision == Decision::Deny {
+                "refuses such calls anyway"
+            } else {
+                "asks anyway"
+            };
+            let what = format!(
+                "{} is covered by the stricter rule {}",
+                code(&rule.text),
+                code(&other.text)
+            );
+            let place = file
+                .map_or_else(|| cx.document.file.locate(other.span), |it| it.locate(other.span));
+            report(
+                cx,
+                target,
+                OVERRULED_PERMISSION,
+                rule.span,
+                what,
+                &Outcome::new(Severity::Warning, does),
+            )
+            .help("narrow the stricter rule, or remove this one")
+            .related(place, "the stricter rule");
+        } else if setup::layer(target) != Layer::Local && is_compound(rule) {
+            let what = format!("{} joins several commands", code(&rule.text));
+            let outcome =
+                Outcome::new(Severity::Note, "matches each part of a command line by itself");
+            report(cx, target, INEFFECTIVE_PERMISSION, rule.span, what, &outcome)
+                .help("give each command a rule of its own");
+        }
+    }
+    check_switches(cx, target, setup, &servers);
+}
+
+fn judge(
+    tools: &Tools,
+    rule: &PermissionRule,
+    servers: &[&str],
+    is_in_project: impl Fn(&str) -> bool,
+) -> Option<Fault> {
+    use Severity::{Error, Warning};
+    let fault = |why, severity, remedy| Some(Fault { why, severity, remedy });
+    let (text, name) = (&*rule.text, rule.tool());
+    let renamed = |right: &str| Ok(format!("{right}{}", &text[name.len()..]));
+    if text.contains('(') != text.ends_with(')') {
+        let closed = (!text.contains(')')).then(|| format!("{text})"));
+        return fault(
+            "has unbalanced parentheses",
+            Error,
+            closed.ok_or("write it as `Tool(specifier)`"),
+        );
+    }
+    let server = name.strip_prefix("mcp__").map(|rest| rest.split("__").next().unwrap_or(rest));
+    if name.contains('*') && !name.contains([' ', ':']) && server.is_none_or(|it| it.contains('*'))
+    {
+        let is_skipped = rule.decision == Decision::Allow;
+        return fault(
+            "is a wildcard over tools, which `allow` does not take",
+            Error,
+            Err("name each tool or server"),
+        )
+        .filter(|_| is_skipped);
+    }
+    if let Some(server) = server {
+        if rule.specifier().is_some() {
+            return fault(
+                "has parentheses, which a rule for an MCP tool does not take",
+                Warning,
+                Ok(name.into()),
+            );
+        }
+        let near = suggest::nearest(server, servers.iter().copied())
+            .filter(|_| !servers.contains(&server))?;
+        let is_same = near.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_") == server;
+        return fault(
+            "names no server of this project",
+            Warning,
+            Ok(text.replacen(server, near, 1)),
+        )
+        .filter(|_| !is_same);
+    }
+    let Some(tool) = tools.names.get(name) else {
+        let current =
+            tools.names.iter().filter(|(_, tool)| tool.is_current()).map(|(name, _)| &**name);
+        return match suggest::nearest(name, current)
+            .or_else(|| counterpart(HostId::ClaudeCode.data(), name))
+        {
+            Some(right) => fault("names no tool", Warning, renamed(right)),
+            None if text == name
+                && name.contains([' ', ':'])
+                && name.starts_with(char::is_lowercase) =>
+            {
+                fault("names no tool", Warning, Ok(format!("Bash({text})")))
+            }
+            None => None,
+        };
+    };
+    let specifier = rule.specifier().filter(|it| *it != "*")?;
+    let with = |specifier: &str| Ok(format!("{name}({specifier})"));
+    let does = |action: &str| tool.like.iter().any(|it| it == action);
+    let of_other = tool
+        .specifier_of
+        .as_deref()
+        .or(tool.instead.as_deref().filter(|_| tool.removed && does("edit")));
+    let field = ["command:", "file_path:", "path:", "url:"]
+        .iter()
+        .find_map(|it| specifier.strip_prefix(it));
+    if let Some(other) = of_other {
+        // No file is checked against it, but the tool is still refused by its bare name.
+        return fault(
+            "has a path, and only `Edit` and `Read` rules are checked against files",
+            Error,
+            renamed(other),
+        );
+    }
+    match specifier {
+        _ if let Some(rest) = field.filter(|rest| *rest != "*") => fault(
+            "names the tool's main field, which a rule may not",
+            Error,
+            with(rest.trim_start()),
+        ),
+        _ if does("fetch") => {
+            let address = specifier.strip_prefix("domain:").unwrap_or(specifier);
+            let host = address.rsplit("://").next()?.split('/').next()?;
+            let is_right = specifier.strip_prefix("domain:") == Some(host);
+            fault("is not `domain:` and a host's name", Warning, with(&format!("domain:{host}")))
+                .filter(|_| !is_right)
+        }
+        _ if does("shell") && specifier.contains(":* ") && !specifier.contains(['\'', '"']) => {
+            fault(
+                "has `:*` before its end, where the colon is literal",
+                Warning,
+                with(&specifier.replace(" :* ", " * ").replace(":* ", " * ")),
+            )
+        }
+        _ if does("read") || does("edit") => {
+            let top = specifier.strip_prefix('/')?.split('/').next()?;
+            let is_absolute = SYSTEM_FOLDERS.contains(&top) && !is_in_project(top);
+            fault(
+                "starts at the project, since it has one slash",
+                Warning,
+                with(&format!("/{specifier}")),
+            )
+            .filter(|_| is_absolute)
+        }
+        _ => None,
+    }
+}
+
+/// Whether every call that `narrow` matches is matched by `wide`.
+fn covers(wide: &PermissionRule, narrow: &PermissionRule) -> bool {
+    let (name, other) = (wide.tool(), narrow.tool());
+    let is_server = || {
+        name.starts_with("mcp__") && other.strip_prefix(name).is_some_and(|it| it.starts_with("__"))
+    };
+    let is_malformed = wide.text != name && wide.specifier().is_none();
+    if is_malformed || (!matches_glob(name, other) && !is_server()) {
+        return false;
+    }
+    let (Some(wide), narrow) = (wide.specifier().filter(|it| *it != "*"), narrow.specifier())
+    else {
+        return true;
+    };
+    let Some(narrow) = narrow else { return false };
+    if name == "Bash" {
+        let spaced =
+            |it: &str| it.strip_suffix(":*").map_or(it.to_owned(), |head| format!("{head} *"));
+        let (wide, narrow) = (spaced(wide), spaced(narrow));
+        return matches_glob(&wide, &narrow) || wide.strip_suffix(" *") == Some(&narrow);
+    }
+    let (wide, narrow) = (wide.trim_start_matches("./"), narrow.trim_start_matches("./"));
+    let is_outside = narrow.starts_with(['/', '~']) && wide == "**";
+    wide == narrow
+        || wide.strip_suffix("**").is_some_and(|folder| narrow.starts_with(folder) && !is_outside)
+}
+
+fn is_compound(rule: &PermissionRule) -> bool {
+    let command =
+        rule.specifier().filter(|it| rule.tool() == "Bash" && it.contains(['&', '|', ';']));
+    rule.decision == Decision::Allow
+        && command.is_some_and(|it| {
+            shell::parse(it).pipelines.iter().map(|it| it.commands.len()).sum::<usize>() > 1
+        })
+}
+
+fn check_switches(cx: &mut Context<'_>, target: &Target, setup: &Setup, servers: &[&str]) {
+    let (text, outcome) =
+        (cx.document.text(), Outcome::new(Severity::Warning, "applies it to nothing"));
+    let overrides = cx.document.data().get("skillOverrides").map(|node| node.span);
+    for switch in &setup.switches {
+        let Some(name) = switch.name.as_deref() else { continue };
+        let is_plugins = || {
+            let base = target.root_match.as_ref().map_or("", |it| &it.search_root.base);
+            let prefix =
+                name.split_once(':').filter(|_| overrides.is_some_and(|it| it.covers(switch.span)));
+            prefix.is_some_and(|(prefix, _)| {
+                !cx.tree.has(base, &format!(".claude/commands/{prefix}"))
+            })
+        };
+        match switch.of {
+            Switched::Plugin if !name.contains('@') => {
+                report(
+                    cx,
+                    target,
+                    IGNORED_KEY,
+                    switch.span,
+                    format!("{} names no marketplace", code(name)),
+                    &outcome,
+                )
+                .help("write it as `name@marketplace`");
+            }
+            Switched::Skill if is_plugins() => {
+                report(
+                    cx,
+                    target,
+                    IGNORED_KEY,
+                    switch.span,
+                    format!("{} is a plugin's skill", code(name)),
+                    &outcome,
+                )
+                .help(format!(
+                    "deny {}, or switch the plugin off",
+                    code(&format!("Skill({name})"))
+                ));
+            }
+            Switched::Server if !servers.contains(&name) => {
+                if let Some(near) = suggest::nearest(name, servers.iter().copied()) {
+                    let what = format!("`.mcp.json` has no server {}", code(name));
+                    respell(
+                        report(cx, target, IGNORED_KEY, switch.span, what, &outcome),
+                        text,
+                        switch.span,
+                        name,
+                        near,
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! OpenCode: the files that its configuration takes values from.
+
+use skillsift_hosts::{Kind, Outcome};
+use skillsift_model::setup::{self, Setup};
+use skillsift_model::snapshot::Unresolved;
+use skillsift_model::words::code;
+use skillsift_model::{Target, path};
+use skillsift_syntax::Span;
+
+use super::interface::HostRules;
+use crate::Context;
+use crate::manifest::{declared_path, report};
+
+pub(super) struct OpenCode;
+
+impl HostRules for OpenCode {
+    fn check_setup(&self, cx: &mut Context<'_>, target: &Target, _: &Setup) {
+        if cx.item.kind != Kind::Settings {
+            return;
+        }
+        let (text, mut named) = (cx.document.text(), Vec::new());
+        cx.document.data().walk(&mut |node| {
+            let value = if node.string().is_some() { &text[node.span] } else { "" };
+            named.extend(
+                value.split("{file:").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)),
+            );
+        });
+        let (tree, boundary) = (cx.tree, &*cx.item.boundary);
+        for written in named.into_iter().filter(|it| !it.starts_with('~') && !it.contains('{')) {
+            let file = path::resolve(cx.item.folder(), written);
+            if path::is_within(&file, boundary)
+                && tree.resolve(&file, boundary) == Err(Unresolved::Missing)
+                && !setup::is_ignored(tree, &file, boundary)
+            {
+                let (span, what) =
+                    (Span::of(text, written), format!("{} leads to nothing", code(written)));
+                report(
+                    cx,
+                    target,
+                    declared_path::BAD_DECLARED_PATH,
+                    span,
+                    what,
+                    &Outcome::skip("does not start"),
+                )
+                .help("give the path from the folder of this file");
+            }
+        }
+    }
+}
