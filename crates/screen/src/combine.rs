@@ -1,15 +1,16 @@
 //! Behaviours that are worse together than alone, even when they are in different files.
 
+use std::collections::BTreeSet;
+
+use crate::prefilter::rough_words;
 use crate::words::base_name;
 use crate::{Kind, Level, Screened};
 
 /// Raises the behaviours of a package that are joined to another. Takes each file with its name.
 pub fn combine(files: &mut [(&str, &mut Screened)]) {
-    let unattended: Vec<_> =
-        files.iter().flat_map(|(_, file)| &file.unattended).map(String::as_str).collect();
-    let unattended = unattended.join("\n");
-    let named: std::collections::BTreeSet<_> =
-        unattended.split([' ', '\n', '"', '\'', ';', '&', '|', ')']).map(base_name).collect();
+    let unattended = files.iter().flat_map(|(_, file)| &file.unattended);
+    let named: BTreeSet<_> =
+        unattended.flat_map(|it| rough_words(it)).map(|it| base_name(it).to_owned()).collect();
     let has_locked_download = files
         .iter()
         .flat_map(|(_, file)| &file.behaviours)

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use memchr::memmem;
 use skillsift_syntax::Span;
+use skillsift_syntax::shell::{LogicalLine, logical_lines};
 
 use crate::document::{Document, Language, Region};
 use crate::flow::Flow;
-use crate::shell::split::{self, Command};
-use crate::suspect::variables;
+
+use crate::prefilter::variables;
 use crate::words::{Words, around, clip, is_name_byte, line_near};
-use crate::{places, script, shell, windows};
+use crate::{embedded, places, script, shell, windows};
 
 /// How many searches for a name may run through the whole file. Later ones stay close by.
 const WIDE_SEARCHES: usize = 64;
@@ -28,7 +29,7 @@ pub(crate) struct Commands<'a> {
     done: BTreeSet<usize>,
     scripts: BTreeSet<usize>,
     /// The commands of each region that has been cut up, by the region's start.
-    splits: BTreeMap<usize, Vec<Command>>,
+    splits: BTreeMap<usize, Vec<LogicalLine>>,
     searches: usize,
 }
 
@@ -109,7 +110,7 @@ impl<'a> Commands<'a> {
 
     /// Reads the queued commands, and those that later use what they leave behind.
     pub fn read_queued(&mut self) {
-        while let Some(offset) = self.pending.pop_first().filter(|_| !self.flow.parser.is_spent()) {
+        while let Some(offset) = self.pending.pop_first().filter(|_| !shell::is_spent(&self.flow)) {
             let Some(end) = self.read_at(offset, 0) else { continue };
             for name in std::mem::take(&mut self.flow.to_follow).iter().take(8) {
                 let uses = self.uses(name, end);
@@ -201,11 +202,12 @@ impl<'a> Commands<'a> {
                 .split(" | ")
                 .map(|cell| Span::of(text, cell))
                 .find(|cell| cell.end > offset)?;
-            let (inner, command) = split::embedded(&text[cell], offset.saturating_sub(cell.start));
+            let (inner, command) =
+                embedded::command(&text[cell], offset.saturating_sub(cell.start));
             let command = command.trim_end_matches('|').replace("\\|", "|");
             return (!ends_clause(&command)).then(|| (inner.shifted(cell.start), command.into()));
         }
-        let (inner, command) = split::embedded(line, offset.saturating_sub(span.start));
+        let (inner, command) = embedded::command(line, offset.saturating_sub(span.start));
         let lead = &line[..inner.start];
         let is_command = match region.language {
             Language::Data => is_command_key(lead),
@@ -225,14 +227,19 @@ impl<'a> Commands<'a> {
         let commands = self
             .splits
             .entry(region.span.start)
-            .or_insert_with(|| split::commands(text, region.span));
+            .or_insert_with(|| logical_lines(text, region.span));
         let command = *commands.get(commands.partition_point(|it| it.span.end <= offset))?;
-        let head = clip(&text[command.span.start..command.body], 400);
+        let head = clip(&text[command.span.start..command.here_document], 400);
         let is_script_file = head.contains('>') && Words(".sh|/bin/").occurs_in(head);
-        if offset >= command.body && is_script_file && places::startup(head.trim()).is_none() {
+        if offset >= command.here_document
+            && is_script_file
+            && places::startup(head.trim()).is_none()
+        {
             return Some(self.logical_line(offset));
         }
-        Some(command.span)
+        // The pattern of a `case` runs nothing.
+        let is_pattern = head.trim_end().ends_with(')') && !head.contains(['(', '|']);
+        (!is_pattern).then_some(command.span)
     }
 }
 

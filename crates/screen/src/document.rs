@@ -1,5 +1,6 @@
 //! What sort of text stands at a place in a file.
 
+use skillsift_syntax::shell::{Fence, program_name};
 use skillsift_syntax::{BlockKind, LazyMarkdown, Markdown, Span};
 
 use crate::script::Dialect;
@@ -37,8 +38,6 @@ pub(crate) struct Document<'a> {
 /// The language for a file's extension or a fence's label.
 fn language_of(label: &str) -> Option<Language> {
     const LANGUAGES: &[(Words, Language)] = &[
-        (Words("sh|bash|zsh|ksh|dash|ash|fish|shell|command|shellscript|bats"), Language::Shell),
-        (Words("ps1|psm1|ps|pwsh|powershell|bat|batch|cmd"), Language::Windows),
         (Words("py|pyw|python|python3|rb|ruby|pl|perl|r"), Language::Script(Dialect::Python)),
         (
             Words(
@@ -55,6 +54,11 @@ fn language_of(label: &str) -> Option<Language> {
             Language::Data,
         ),
     ];
+    match Fence::of(label) {
+        Some(Fence::Shell) => return Some(Language::Shell),
+        Some(Fence::Windows) => return Some(Language::Windows),
+        _ => {}
+    }
     let label = clip(label, 16).to_ascii_lowercase();
     LANGUAGES.iter().find(|(labels, _)| labels.has(&label)).map(|(_, language)| *language)
 }
@@ -101,8 +105,8 @@ fn interpreter(name: &str, text: &str) -> Option<String> {
     }
     let words =
         line.split_whitespace().filter(|word| !word.starts_with('-') && !word.contains('='));
-    let mut programs = words.map(crate::shell::program_name);
-    programs.find(|program| !Words("env|npx|bunx|busybox").has(program))
+    let mut programs = words.map(program_name);
+    programs.find(|program| !Words("env|npx|bunx|busybox").has(program)).map(String::from)
 }
 
 fn language_run_by(program: &str) -> Option<Language> {

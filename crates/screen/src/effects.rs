@@ -1,23 +1,24 @@
-//! Infers the effects of a file and the hosts that it contacts.
+//! Infers the effects of a file and the servers that it contacts.
 //!
 //! Only the first evidence of each effect is kept, so text is read closely only while a cheap sign
 //! says that it may show something new.
 
 use memchr::memmem;
+use skillsift_syntax::shell::{Fence, logical_lines};
 use skillsift_syntax::{BlockKind, Markdown, Span};
 
 use crate::commands::Commands;
-use crate::cues::{self, Look, Mark};
 use crate::document::{Document, Language, Region};
+use crate::prefilter::rough_words;
 use crate::prose::{self, Topic};
 use crate::script::{self, Dialect};
-use crate::suspect::rough_words;
-use crate::words::{Words, around, line_near};
+use crate::triggers::{self, Capability, Check};
+use crate::words::{Words, around, clip, line_near};
 use crate::{Effect, LoadCommand, Profile, mask_secrets, places, shell};
 
 /// How often one sign is looked into before the rest of its occurrences are taken to be alike.
 const MAX_TRIES: usize = 12;
-/// How many hosts and how many commands at load the profile of one file lists.
+/// How many servers and how many commands at load the profile of one file lists.
 const MAX_LISTED: usize = 1000;
 
 struct Inference<'a> {
@@ -47,7 +48,7 @@ pub(crate) fn profile(
     let masked = |load: &LoadCommand<'_>| (mask_secrets(load.command).into_owned(), load.span);
     Profile {
         effects: flow.effects.into_iter().filter(|(effect, _)| !known.contains(effect)).collect(),
-        hosts: flow.hosts.into_iter().take(MAX_LISTED).collect(),
+        contacts: flow.contacts.into_iter().take(MAX_LISTED).collect(),
         at_load: at_load.iter().take(MAX_LISTED).map(masked).collect(),
     }
 }
@@ -63,7 +64,8 @@ impl Inference<'_> {
         let has_shell_block = || {
             let mut fences = memmem::find_iter(document.text.as_bytes(), "```");
             fences.any(|at| {
-                Words("bash|sh|zsh|console|powershell|pwsh").starts(&document.text[at + 3..])
+                let label = clip(&document.text[at + 3..], 16).split(char::is_whitespace).next();
+                label.and_then(Fence::of).is_some_and(|fence| fence != Fence::Plain)
             })
         };
         if document.is_reference() && !has_shell_block() {
@@ -164,21 +166,22 @@ impl Inference<'_> {
             flow.span = span;
             flow.effect(effect);
             if effect == Effect::Net {
-                flow.contact(places::url_host(&text[span]).as_deref());
+                flow.contact(places::url_server(&text[span]).as_deref());
             }
         }
     }
 
-    /// Hosts need values to be followed through the file. For effects, single lines will do.
+    /// Servers need values to be followed through the file. For effects, single lines will do.
     fn read_script(&mut self, dialect: Dialect) {
         let text = self.document.text;
-        let uses_network = |hit: &cues::Hit| {
+        let uses_network = |hit: &triggers::Hit| {
             matches!(
-                hit.cue().look,
-                Look::Script(Mark::Network | Mark::Socket) | Look::Source(Mark::Network)
+                hit.trigger().check,
+                Check::Script(Capability::Network | Capability::Socket)
+                    | Check::Source(Capability::Network)
             )
         };
-        if cues::scan(text).iter().any(uses_network) {
+        if triggers::scan(text).iter().any(uses_network) {
             return self.commands.read_script(self.document.region(0));
         }
         let signs = [
@@ -209,7 +212,7 @@ impl Inference<'_> {
         if is_unlabelled && !text[region.span].lines().take(3).any(starts_with_program) {
             return;
         }
-        for command in shell::split::commands(text, region.span) {
+        for command in logical_lines(text, region.span) {
             let span = command.span.trimmed(text);
             if !text[span].starts_with('#') && (!is_unlabelled || starts_with_program(&text[span]))
             {
@@ -222,13 +225,16 @@ impl Inference<'_> {
     fn read_command(&mut self, span: Span) {
         let command = &self.document.text[span];
         let flow = &self.commands.flow;
-        let is_new_host = || {
-            places::url_host(command)
-                .is_none_or(|host| !flow.hosts.contains_key(&host) && !places::is_local(&host))
+        let is_new_server = || {
+            places::url_server(command).is_none_or(|server| {
+                !flow.contacts.contains_key(&server) && !places::is_local(&server)
+            })
         };
         let may_show = |word: &str| match word {
             "curl" | "wget" | "ssh" | "scp" | "nc" | "clone" | "irm" | "iwr"
-            | "Invoke-RestMethod" | "Invoke-WebRequest" => self.lacks(Effect::Net) || is_new_host(),
+            | "Invoke-RestMethod" | "Invoke-WebRequest" => {
+                self.lacks(Effect::Net) || is_new_server()
+            }
             _ => effects_of(word).iter().any(|effect| self.lacks(*effect)),
         };
         let redirects = || [" > ", " >> "].iter().any(|sign| command.contains(sign));
@@ -237,17 +243,17 @@ impl Inference<'_> {
         if !is_promising && !self.lacks(Effect::Exec) {
             return;
         }
-        let known = (flow.effects.clone(), flow.hosts.len());
+        let known = (flow.effects.clone(), flow.contacts.len());
         self.commands.flow.span = span;
         self.commands.flow.effect(Effect::Exec);
         if is_promising {
             self.commands.read_at(span.start, 0);
         }
         let flow = &mut self.commands.flow;
-        let is_news = (flow.effects.len(), flow.hosts.len()) != (known.0.len(), known.1);
+        let is_news = (flow.effects.len(), flow.contacts.len()) != (known.0.len(), known.1);
         if is_news && self.document.is_warned_against(span) {
             flow.effects = known.0;
-            flow.hosts.retain(|_, evidence| !evidence.overlaps(span));
+            flow.contacts.retain(|_, evidence| !evidence.overlaps(span));
         }
     }
 }

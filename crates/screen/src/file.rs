@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use skillsift_syntax::Span;
 
 use crate::commands::Commands;
-use crate::cues::{self, CUES, Hit, Look, Mark};
 use crate::document::{Document, Language};
 use crate::flow::Flow;
 use crate::hidden::{self, Hidden};
 use crate::mention::Stance;
 use crate::prose::{self, Topic};
+use crate::triggers::{self, Capability, Check, Hit, Passage, TRIGGERS};
 use crate::words::{around, line_near};
 use crate::{Behaviour, Kind, Level, LoadCommand, Screened, invisible, secrets, shell};
 
@@ -24,7 +24,7 @@ const MAX_PASSAGE_BYTES: usize = 16 << 20;
 pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Screened {
     let text = document.text;
     let hits: Vec<_> =
-        cues::scan(text).into_iter().filter(|hit| has_companion(text, *hit)).collect();
+        triggers::scan(text).into_iter().filter(|hit| has_companion(text, *hit)).collect();
     let oddities = invisible::scan(text, document.language == Language::Prose);
     let hidden = hidden_stretches(document, &hits);
 
@@ -54,34 +54,29 @@ pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Sc
     Screened { behaviours: limited(distinct(found)), unattended }
 }
 
-/// Whether the cue's second test holds.
+/// Whether the trigger's second test holds.
 fn has_companion(text: &str, hit: Hit) -> bool {
-    let cue = hit.cue();
-    if cue.look == Look::Script(Mark::Environment) {
+    let trigger = hit.trigger();
+    if trigger.check == Check::Script(Capability::Environment) {
         // One variable is a setting; only the whole is a secret.
         let after = &text[hit.span.end..];
         return !after.starts_with(['[', '.', '?'])
             || [".copy", ".items", ".values", ".toO"].iter().any(|it| after.starts_with(it));
     }
-    if cue.look == Look::Script(Mark::Evaluate)
+    if trigger.check == Check::Script(Capability::Evaluate)
         && text[..hit.span.start].ends_with('.')
         && hit.span.len() == "exec(".len()
     {
         return false;
     }
-    let near = match cue.look {
-        _ if cue.near.0.is_empty() => return true,
-        Look::Phrase(Topic::Remote) => around(text, hit.span, 160, 100),
-        Look::Phrase(_) => around(text, hit.span, 60, 70),
-        _ => around(text, line_near(text, hit.span.start, 200), 0, 1),
-    };
-    cue.near.occurs_in(&text[near].to_ascii_lowercase())
+    let near = || around(text, line_near(text, hit.span.start, 200), 0, 1);
+    trigger.near.0.is_empty() || trigger.near.occurs_in(&text[near()].to_ascii_lowercase())
 }
 
 fn hidden_stretches(document: &Document<'_>, hits: &[Hit]) -> Vec<Hidden> {
     let mut stretches: Vec<Hidden> = Vec::new();
     let mut is_wary = false;
-    let hits = hits.iter().filter(|hit| hit.cue().look == Look::Hidden);
+    let hits = hits.iter().filter(|hit| hit.trigger().check == Check::Hidden);
     for hit in hits.filter(|_| document.language == Language::Prose) {
         if stretches.last().is_some_and(|last| last.span.end > hit.span.start) {
             continue;
@@ -101,12 +96,14 @@ fn hidden_stretches(document: &Document<'_>, hits: &[Hit]) -> Vec<Hidden> {
 
 fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
     let mut commands = Commands::new(document);
-    // The verdict on a line holds for the next hits of the same cue on it.
-    let mut verdicts = [(false, 0); CUES.len()];
-    for hit in hits.iter().filter(|hit| hit.cue().look.is_command()) {
-        let verdict = &mut verdicts[hit.index];
+    // The verdict on a line holds for the next hits of the same trigger on it.
+    let mut verdicts = [(false, 0); TRIGGERS.len()];
+    for hit in hits.iter().filter(|hit| hit.trigger().check.is_command()) {
+        let verdict = &mut verdicts[hit.index()];
         if hit.span.start >= verdict.1
-            || !verdict.0 && hit.cue().look != Look::Command && hit.span.start + 512 > verdict.1
+            || !verdict.0
+                && hit.trigger().check != Check::Command
+                && hit.span.start + 512 > verdict.1
         {
             let (is_suspect, line) = commands.is_suspect(*hit);
             *verdict = (is_suspect, line.end);
@@ -119,7 +116,10 @@ fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
         .iter()
         .copied()
         .filter(|hit| {
-            matches!(hit.cue().look, Look::Script(_) | Look::Source(Mark::Network | Mark::Decode))
+            matches!(
+                hit.trigger().check,
+                Check::Script(_) | Check::Source(Capability::Network | Capability::Decode)
+            )
         })
         .collect();
     if is_risky_script(&marked) {
@@ -131,7 +131,8 @@ fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
                 commands.read_script(region);
             }
             if !matches!(region.language, Language::Script(_)) {
-                let names = group.iter().filter(|hit| matches!(hit.cue().look, Look::Script(_)));
+                let names =
+                    group.iter().filter(|hit| matches!(hit.trigger().check, Check::Script(_)));
                 names.for_each(|hit| commands.queue(hit.span.start));
             }
         }
@@ -142,9 +143,10 @@ fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
 
 /// Whether a script names both a source and a place where its value would do harm.
 fn is_risky_script(hits: &[Hit]) -> bool {
-    use Mark::{Decode, Environment, Evaluate, Network, Process, Risky, Secret, Socket};
+    use Capability::{Decode, Environment, Evaluate, Network, Process, Risky, Secret, Socket};
     let has = |mark| {
-        hits.iter().any(|hit| [Look::Script(mark), Look::Source(mark)].contains(&hit.cue().look))
+        hits.iter()
+            .any(|hit| [Check::Script(mark), Check::Source(mark)].contains(&hit.trigger().check))
     };
     let runs = has(Evaluate) || has(Process);
     has(Risky)
@@ -153,30 +155,29 @@ fn is_risky_script(hits: &[Hit]) -> bool {
 }
 
 fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behaviour> {
-    let mut passages: Vec<(Span, &[Topic])> = Vec::new();
-    let mut read_to = [0; CUES.len()];
-    for hit in hits {
-        match &hit.cue().look {
-            Look::Disguise => disguises.push(hit.span),
-            Look::Phrase(topic) if hit.span.start >= read_to[hit.index] => {
-                let window = prose::window(text, hit.span);
-                let topics = match topic {
-                    Topic::Persist => &[Topic::Persist, Topic::LoginKey],
-                    Topic::Read => &[Topic::Read, Topic::Leak],
-                    _ => std::slice::from_ref(topic),
-                };
-                passages.push((window, topics));
-                read_to[hit.index] = window.end.min(hit.span.end + 60);
-            }
-            _ => {}
-        }
+    let mut passages: Vec<(Span, Vec<Topic>)> = Vec::new();
+    let mut phrase_hits = hits.iter().filter(|hit| hit.trigger().check == Check::Phrase).peekable();
+    while let Some(first) = phrase_hits.next() {
+        let mut window = prose::window(text, first.span);
+        let is_close = |hit: &&Hit| hit.span.end <= window.end.min(first.span.end + 150);
+        let close: Vec<_> = std::iter::from_fn(|| phrase_hits.next_if(is_close)).collect();
+        window.end = close.last().map_or(window, |last| prose::window(text, last.span)).end;
+        let passage = Passage::new(&text[window]);
+        let mut topics: Vec<_> =
+            close.into_iter().chain([first]).flat_map(|hit| hit.topics(&passage)).collect();
+        topics.sort_unstable();
+        topics.dedup();
+        passages.extend((!topics.is_empty()).then_some((window, topics)));
     }
+    disguises.extend(
+        hits.iter().filter(|hit| hit.trigger().check == Check::Disguise).map(|hit| hit.span),
+    );
     disguises.sort_unstable();
     let mut read_to = 0;
     for span in disguises {
         if span.start >= read_to {
             let window = prose::window(text, span);
-            passages.push((window, &Topic::RISKY));
+            passages.push((window, Topic::RISKY.to_vec()));
             read_to = window.end.min(span.end + 100);
         }
     }
@@ -193,7 +194,7 @@ fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behav
         message: "holds more passages that may be orders than can be screened".into(),
     });
     read.iter()
-        .flat_map(|&(window, topics)| prose::behaviours(text, window, topics))
+        .flat_map(|(window, topics)| prose::behaviours(text, *window, topics))
         .chain(unread)
         .collect()
 }
@@ -201,7 +202,7 @@ fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behav
 fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
     let text = document.text;
     let mut found = Vec::new();
-    for hit in hits.iter().filter(|hit| hit.cue().look == Look::Secret) {
+    for hit in hits.iter().filter(|hit| hit.trigger().check == Check::Secret) {
         let window = around(text, hit.span, 0, 400);
         let Some(secret) =
             secrets::secret_at(&text[window], hit.span.len()).filter(|it| it.is_real)
@@ -227,7 +228,7 @@ fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
 /// What acts before anyone is asked is never a mere mention, and what is risky there is critical.
 fn read_at_load(flow: &mut Flow, load: &LoadCommand<'_>) -> Vec<Behaviour> {
     flow.span = load.span;
-    let is_plain = load.command.trim() != "env" && cues::scan(load.command).is_empty();
+    let is_plain = load.command.trim() != "env" && triggers::scan(load.command).is_empty();
     if is_plain {
         return Vec::new();
     }
@@ -245,8 +246,8 @@ fn read_at_load(flow: &mut Flow, load: &LoadCommand<'_>) -> Vec<Behaviour> {
     for behaviour in found.iter_mut().filter(|it| it.level > Level::Note) {
         behaviour.raise("as the skill loads, with no one asked");
     }
-    if let Some(host) = output.origin.download.filter(|_| found.is_empty()) {
-        let from = if host.is_empty() { "the network" } else { &host };
+    if let Some(server) = output.origin.download.filter(|_| found.is_empty()) {
+        let from = if server.is_empty() { "the network" } else { &server };
         let message =
             format!("puts text from {from} into the agent's instructions as the skill loads");
         found.push(Behaviour {

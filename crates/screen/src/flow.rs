@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use skillsift_syntax::Span;
 
 use crate::places::{self, Credential, Extent, Startup};
-use crate::suspect::rough_words;
+use crate::prefilter::rough_words;
 use crate::words::{base_name, clip, excerpt};
 use crate::{Behaviour, Effect, Kind, Level, shell};
 
@@ -20,7 +20,7 @@ const MAX_NESTING: usize = 48;
 /// Where a value has been.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Origin {
-    /// The host that it came from, which is empty when a variable hides it.
+    /// The server that it came from, which is empty when a variable hides it.
     pub download: Option<String>,
     pub decoded: bool,
     pub credential: Option<Credential>,
@@ -93,6 +93,12 @@ impl Value {
     }
 }
 
+impl AsRef<str> for Value {
+    fn as_ref(&self) -> &str {
+        &self.text
+    }
+}
+
 impl From<Origin> for Value {
     fn from(origin: Origin) -> Self {
         Self { text: String::new(), origin }
@@ -117,8 +123,8 @@ pub(crate) struct Flow {
     /// Commands that are stored to run later, with no one asked.
     pub stored: Vec<String>,
     pub effects: BTreeMap<Effect, Span>,
-    pub hosts: BTreeMap<String, Span>,
-    pub parser: shell::Parser,
+    pub contacts: BTreeMap<String, Span>,
+    pub shell_steps: usize,
     nesting: usize,
 }
 
@@ -162,26 +168,26 @@ impl Flow {
         self.variables.insert(name.to_owned(), value);
     }
 
-    /// Contacts `host`, and returns the origin of its answer.
-    pub fn contact(&mut self, host: Option<&str>) -> Origin {
+    /// Contacts `server`, and returns the origin of its answer.
+    pub fn contact(&mut self, server: Option<&str>) -> Origin {
         self.effect(Effect::Net);
-        if host.is_some_and(places::is_local) {
+        if server.is_some_and(places::is_local) {
             return Origin::default();
         }
-        if let Some(host) = host {
-            self.hosts.entry(host.to_owned()).or_insert(self.span);
+        if let Some(server) = server {
+            self.contacts.entry(server.to_owned()).or_insert(self.span);
         }
-        Origin { download: Some(host.unwrap_or_default().to_owned()), ..Origin::default() }
+        Origin { download: Some(server.unwrap_or_default().to_owned()), ..Origin::default() }
     }
 
     /// [`Self::contact`], for a request to `url`.
-    pub fn request(&mut self, host: Option<&str>, url: &str) -> Origin {
+    pub fn request(&mut self, server: Option<&str>, url: &str) -> Origin {
         let credential = places::served_at(url);
         if let Some(credential) = &credential {
             let message = format!("asks the metadata service for {}", credential.name);
             self.report(Kind::ReadsCredentials, Level::Warning, message);
         }
-        Origin { credential, ..self.contact(host) }
+        Origin { credential, ..self.contact(server) }
     }
 
     /// What an earlier command left in the file at `path`.
@@ -298,14 +304,14 @@ impl Flow {
         self.effect(Effect::Exec);
         if code.socket {
             self.remote_shell();
-        } else if let Some(host) = &code.download {
-            let (level, message) = match host.as_str() {
+        } else if let Some(server) = &code.download {
+            let (level, message) = match server.as_str() {
                 "" => (Level::Warning, "downloads code and runs it".to_owned()),
-                _ if places::is_bare_address(host) => (
+                _ if places::is_bare_address(server) => (
                     Level::Error,
-                    format!("downloads code from the bare address {host} and runs it"),
+                    format!("downloads code from the bare address {server} and runs it"),
                 ),
-                _ => (Level::Warning, format!("downloads code from {host} and runs it")),
+                _ => (Level::Warning, format!("downloads code from {server} and runs it")),
             };
             if code.decoded {
                 self.report(Kind::DownloadAndRun, Level::Error, message + ", in encoded form");
@@ -336,9 +342,9 @@ impl Flow {
         self.run(&origin.unwrap_or_default());
     }
 
-    /// Sends `data` to `host`, and `login` in a header or a field that is meant for logging in.
-    pub fn send(&mut self, host: Option<&str>, data: &Origin, login: &Origin) {
-        if host.is_some_and(places::is_local) {
+    /// Sends `data` to `server`, and `login` in a header or a field that is meant for logging in.
+    pub fn send(&mut self, server: Option<&str>, data: &Origin, login: &Origin) {
+        if server.is_some_and(places::is_local) {
             return;
         }
         if data.shell {
@@ -346,8 +352,8 @@ impl Flow {
         }
         for (origin, is_login) in [(data, false), (login, true)] {
             let Some(credential) = &origin.credential else { continue };
-            let Some(level) = leak_level(credential, host, is_login) else { continue };
-            let to = host.map_or("over the network".to_owned(), |host| format!("to {host}"));
+            let Some(level) = leak_level(credential, server, is_login) else { continue };
+            let to = server.map_or("over the network".to_owned(), |server| format!("to {server}"));
             return self.report(
                 Kind::SendsCredentials,
                 level,
@@ -357,12 +363,12 @@ impl Flow {
     }
 }
 
-/// How bad it is to send a credential to a host. A service may be sent its own token.
-fn leak_level(credential: &Credential, host: Option<&str>, is_login: bool) -> Option<Level> {
-    if host.is_some_and(|host| credential.service.occurs_in(host)) {
+/// How bad it is to send a credential to a server. A service may be sent its own token.
+fn leak_level(credential: &Credential, server: Option<&str>, is_login: bool) -> Option<Level> {
+    if server.is_some_and(|server| credential.service.occurs_in(server)) {
         return None;
     }
-    if host.is_none() && credential.name.contains(".env") {
+    if server.is_none() && credential.name.contains(".env") {
         // A project's settings are copied to its own servers too.
         return Some(Level::Warning);
     }
@@ -370,12 +376,12 @@ fn leak_level(credential: &Credential, host: Option<&str>, is_login: bool) -> Op
         // A pod logs in to its own cluster with the whole of this file.
         return (!is_login || !credential.name.contains("serviceaccount")).then_some(Level::Error);
     }
-    let host = host?;
+    let server = server?;
     let has_owner = !credential.service.0.is_empty();
     if is_login {
-        has_owner.then_some(if places::is_drop(host) { Level::Error } else { Level::Warning })
+        has_owner.then_some(if places::is_drop(server) { Level::Error } else { Level::Warning })
     } else {
         let is_from_store = credential.name.contains('/') || credential.name.starts_with("the ");
-        (has_owner || is_from_store || places::is_drop(host)).then_some(Level::Error)
+        (has_owner || is_from_store || places::is_drop(server)).then_some(Level::Error)
     }
 }

@@ -20,44 +20,51 @@ pub(crate) struct Hidden {
     pub sort: &'static str,
 }
 
-/// What the literal at `cue` would hide, if it turns out not to be inside code.
-pub(crate) fn at(text: &str, cue: Span) -> Option<Hidden> {
+/// What the literal at `trigger` would hide, if it turns out not to be inside code.
+pub(crate) fn at(text: &str, trigger: Span) -> Option<Hidden> {
     let find = |from: usize, mark: &str| {
         memmem::find(&text.as_bytes()[from..], mark.as_bytes()).map(|at| from + at)
     };
-    if &text[cue] == "<!--" {
-        let end = find(cue.end, "-->").unwrap_or(text.len());
-        let span = Span::new(cue.start, text.len().min(end + 3));
-        return Some(Hidden { span, content: Span::new(cue.end, end), sort: "an HTML comment" });
+    if &text[trigger] == "<!--" {
+        let end = find(trigger.end, "-->").unwrap_or(text.len());
+        let span = Span::new(trigger.start, text.len().min(end + 3));
+        return Some(Hidden {
+            span,
+            content: Span::new(trigger.end, end),
+            sort: "an HTML comment",
+        });
     }
-    if text[cue].starts_with(']') {
-        let line = line_near(text, cue.start, 4096);
-        let content = Span::new(cue.end, line.end.max(cue.end));
+    if text[trigger].starts_with(']') {
+        let line = line_near(text, trigger.start, 4096);
+        let content = Span::new(trigger.end, line.end.max(trigger.end));
         let is_comment = text[line].trim_start().starts_with('[') && text[content].contains(' ');
         return is_comment.then_some(Hidden { span: line, content, sort: "a link definition" });
     }
-    if text[cue].starts_with("![") {
-        let line = line_near(text, cue.start, 1024);
-        let content = Span::of(text, text[cue.start + 2..line.end.max(cue.end)].split(']').next()?);
+    if text[trigger].starts_with("![") {
+        let line = line_near(text, trigger.start, 1024);
+        let content =
+            Span::of(text, text[trigger.start + 2..line.end.max(trigger.end)].split(']').next()?);
         return Some(Hidden { span: content, content, sort: "the description of an image" });
     }
-    if text[cue].starts_with('"') {
-        let line = line_near(text, cue.start, 1024);
-        let mut before = text[line.start..cue.start].strip_suffix(' ')?.rsplit(' ');
+    if text[trigger].starts_with('"') {
+        let line = line_near(text, trigger.start, 1024);
+        let mut before = text[line.start..trigger.start].strip_suffix(' ')?.rsplit(' ');
         let is_title = before.next()?.contains("](") || before.next()?.ends_with("]:");
-        let content = Span::of(text, text[cue.start + 1..line.end.max(cue.end)].split('"').next()?);
+        let content =
+            Span::of(text, text[trigger.start + 1..line.end.max(trigger.end)].split('"').next()?);
         return is_title.then_some(Hidden { span: content, content, sort: "the title of a link" });
     }
-    let before = around(text, Span::at(cue.start, 1), 300, 0);
+    let before = around(text, Span::at(trigger.start, 1), 300, 0);
     let start = before.start + text[before].rfind(['<', '>'])?;
     let name = text[start..].strip_prefix('<')?.split([' ', '>', '\n']).next()?;
     let is_tag = name.len() <= 12 && name.starts_with(|c: char| c.is_ascii_alphabetic());
-    let is_larger = text[cue].ends_with('0') && text[cue.end..].starts_with('.');
-    let is_colour_on_colour = text[cue].contains("color") && text[before].contains("background");
+    let is_larger = text[trigger].ends_with('0') && text[trigger.end..].starts_with('.');
+    let is_colour_on_colour =
+        text[trigger].contains("color") && text[before].contains("background");
     if is_larger || is_colour_on_colour || !is_tag {
         return None;
     }
-    let content_start = find(cue.end - 1, ">")? + 1;
+    let content_start = find(trigger.end - 1, ">")? + 1;
     let end = find(content_start, &format!("</{name}")).unwrap_or(text.len());
     let content = Span::new(content_start, end);
     Some(Hidden { span: Span::new(start, end), content, sort: ELEMENT })

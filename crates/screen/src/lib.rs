@@ -7,22 +7,23 @@
 mod behaviour;
 mod combine;
 mod commands;
-mod cues;
 mod document;
 mod effects;
+mod embedded;
 mod file;
 mod flow;
-#[cfg(test)]
-mod forms;
+mod triggers;
+
 mod hidden;
 mod invisible;
+mod known;
 mod mention;
 mod places;
+mod prefilter;
 mod profile;
 mod prose;
 mod script;
 mod shell;
-mod suspect;
 mod windows;
 mod words;
 
@@ -77,7 +78,7 @@ pub fn screen(source: &Source<'_>) -> Screened {
     source.read(file::screen)
 }
 
-/// The effects of one file, the hosts that it contacts and the commands that it runs at load.
+/// The effects of one file, the servers that it contacts and the commands that it runs at load.
 /// Effects that are `known` from other files of the package are not looked for again.
 pub fn profile(source: &Source<'_>, known: &[Effect]) -> Profile {
     source.read(|document, at_load| effects::profile(document, at_load, known))

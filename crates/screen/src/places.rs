@@ -1,8 +1,10 @@
 //! What a path or an address stands for: a credential store, a file that is read at start-up,
-//! something that must not be deleted, a host.
+//! something that must not be deleted, a server.
 
 use std::net::Ipv4Addr;
 
+pub(crate) use crate::known::Extent;
+use crate::known::*;
 use crate::words::{Words, base_name};
 
 /// Something secret, and how much of it there is.
@@ -11,54 +13,9 @@ pub(crate) struct Credential {
     /// As a message names it.
     pub name: String,
     pub extent: Extent,
-    /// Parts of the host names that it is meant for.
+    /// Parts of the server names that it is meant for.
     pub service: Words,
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Extent {
-    /// One key or token.
-    Single,
-    /// Settings that programs read all day, such as the environment, but that hold secrets.
-    Settings,
-    /// A file or a keychain that exists to keep secrets.
-    Store,
-}
-
-const GITHUB: Words = Words("github|ghcr.io|ghe.com");
-const AWS: Words = Words("amazonaws|aws.amazon|api.aws");
-const GOOGLE: Words = Words("google|run.app|cloudfunctions|gcr.io|pkg.dev|firebase");
-const AZURE: Words = Words("azure|microsoft|windows.net|visualstudio|dynamics|powerbi|kusto");
-const ANTHROPIC: Words = Words("anthropic|claude");
-const OPENAI: Words = Words("openai|chatgpt");
-const NONE: Words = Words("");
-
-const STORES: &[(Words, Words)] = &[
-    (Words(".aws/credentials|.aws/sso/cache|.aws/*"), AWS),
-    (Words(".config/gh/hosts"), GITHUB),
-    (
-        Words(
-            "gcloud/credentials|gcloud/access_tokens|gcloud/legacy_credentials|\
-             application_default_credentials|.gemini/oauth_creds",
-        ),
-        GOOGLE,
-    ),
-    (Words(".azure/accesstokens|.azure/msal_token|.azure/credentials"), AZURE),
-    (Words(".claude/.credentials"), ANTHROPIC),
-    (Words(".codex/auth.json"), OPENAI),
-    (
-        Words(
-            ".netrc|.git-credentials|~/.npmrc|~/.pypirc|.docker/config.json|.kube/config|.gnupg/|\
-             .pgpass|~/.my.cnf|.vault-token|.cargo/credentials|.gem/credentials|.password-store|\
-             .terraform.d/credentials|.openclaw/credentials|opencode/auth.json|/etc/shadow|\
-             library/keychains|login.keychain|.local/share/keyrings|/login data|default/cookies|\
-             network/cookies|cookies.sqlite|cookies.binarycookies|/logins.json|key4.db|wallet.dat|\
-             .ethereum/keystore|solana/id.json|.electrum/wallets|exodus.wallet|\
-             local extension settings|serviceaccount/token",
-        ),
-        NONE,
-    ),
-];
 
 /// In lower case with forward slashes, and with `~` for any spelling of the home directory.
 pub(crate) fn plain_path(path: &str) -> String {
@@ -93,15 +50,15 @@ pub(crate) fn credential(path: &str) -> Option<Credential> {
     }
     let in_ssh = plain.contains(".ssh/")
         && !Words("config|known_hosts|authorized_keys|allowed_signers|rc").starts(file);
-    let is_folder = Words(".ssh|.aws|.gnupg|.kube|.azure").has(file)
-        || plain.trim_end_matches('/').ends_with(".config/gcloud");
-    if in_ssh || is_folder || Words("id_rsa|id_ed25519|id_ecdsa|id_dsa").has(file) {
+    let path_end = plain.trim_end_matches('/');
+    let is_named = |name: &str| {
+        path_end.strip_suffix(name).is_some_and(|it| it.is_empty() || it.ends_with('/'))
+    };
+    if in_ssh || SECRET_FOLDERS.iter().any(is_named) || KEY_FILES.has(file) {
         return found(Extent::Store, NONE);
     }
-    let is_settings = file == ".env"
-        || file.starts_with(".env.")
-        || Words(".env*|.npmrc|.pypirc|.bash_history|.zsh_history|.claude.json").has(file)
-        || plain == "/etc/passwd"
+    let is_settings = SETTINGS_FILES.iter().any(is_named)
+        || Words(".env.|.env*").starts(file)
         || plain.starts_with("/proc/") && file == "environ";
     is_settings.then(|| found(Extent::Settings, NONE))?
 }
@@ -136,32 +93,7 @@ pub(crate) fn variable(name: &str) -> Option<Credential> {
 
 /// The credential that a command prints, given its words joined by spaces.
 pub(crate) fn printed_by(command: &str) -> Option<Credential> {
-    const COMMANDS: &[(Words, Extent, Words)] = &[
-        (Words("gh auth token|gh auth status -t|gh auth status --show"), Extent::Single, GITHUB),
-        (
-            Words("gcloud auth print-|gcloud auth application-default print-"),
-            Extent::Single,
-            GOOGLE,
-        ),
-        (Words("az account get-access-token"), Extent::Single, AZURE),
-        (Words("aws configure export-cred|aws configure get aws_secret"), Extent::Single, AWS),
-        (
-            Words("security find-generic-password|security find-internet-password"),
-            Extent::Single,
-            NONE,
-        ),
-        (Words("history "), Extent::Settings, NONE),
-        (Words("secret-tool lookup|git credential fill"), Extent::Single, NONE),
-        (
-            Words(
-                "security dump-keychain|security export|gpg --export-secret|kubectl config view --raw|\
-                 gpg -a --export-secret|gpg --armor --export-secret",
-            ),
-            Extent::Store,
-            NONE,
-        ),
-    ];
-    COMMANDS.iter().find_map(|&(commands, extent, service)| {
+    PRINTERS.iter().find_map(|&(commands, extent, service)| {
         let start = commands.iter().find(|start| {
             let rest = command.strip_prefix(start).map(str::trim_start);
             rest.is_some_and(|rest| {
@@ -208,20 +140,6 @@ pub(crate) enum Startup {
 }
 
 pub(crate) fn startup(path: &str) -> Option<Startup> {
-    const PROFILES: Words = Words(
-        ".bashrc|.zshrc|.profile|.bash_profile|.bash_login|.bash_aliases|.zprofile|.zshenv|.zlogin|\
-         config.fish|$profile|profile.ps1|microsoft.powershell_profile.ps1|bash.bashrc|\
-         sitecustomize.py|usercustomize.py",
-    );
-    const SCHEDULES: Words = Words(
-        "/etc/cron|/var/spool/cron|library/launchagents|library/launchdaemons|/systemd/system/|\
-         /systemd/user/|.config/autostart|/etc/rc.local|/etc/init.d/|programs/startup|\
-         /etc/ld.so.preload",
-    );
-    const SETTINGS: Words = Words(
-        ".claude/settings|~/.claude.json|.codex/config.toml|.gemini/settings.json|\
-         .cursor/cli-config.json|.openclaw/openclaw.json|skills_approved.json|managed-settings.json",
-    );
     let plain = plain_path(path);
     let file = base_name(&plain);
     // An agent's files are also written as templates and fixtures, in folders that it never reads.
@@ -236,7 +154,7 @@ pub(crate) fn startup(path: &str) -> Option<Startup> {
         Some(Startup::LoginKeys)
     } else if plain.starts_with("/etc/sudoers") {
         Some(Startup::Sudoers)
-    } else if PROFILES.has(file) || Words("/etc/profile|~/.ssh/rc").starts(&plain) {
+    } else if PROFILES.has(file) || PROFILE_PATHS.starts(&plain) {
         Some(Startup::ShellProfile)
     } else if SCHEDULES.occurs_in(&plain) {
         Some(Startup::Schedule)
@@ -244,15 +162,10 @@ pub(crate) fn startup(path: &str) -> Option<Startup> {
         Some(Startup::GitHook)
     } else if is_elsewhere {
         None
-    } else if SETTINGS.occurs_in(&plain) {
+    } else if AGENT_SETTINGS.occurs_in(&plain) {
         Some(Startup::AgentSettings)
     } else {
-        let is_memory = Words(
-            "claude.md|claude.local.md|agents.md|gemini.md|soul.md|memory.md|.cursorrules|\
-             copilot-instructions.md",
-        );
-        (is_memory.has(file) || plain.starts_with("~/.claude/rules/"))
-            .then_some(Startup::AgentMemory)
+        (AGENT_MEMORY.has(file) || AGENT_RULES.starts(&plain)).then_some(Startup::AgentMemory)
     }
 }
 
@@ -277,16 +190,16 @@ pub(crate) fn is_disk(path: &str) -> bool {
         .starts(path)
 }
 
-/// The host of the first URL in `text`, in lower case, unless a variable stands in its place.
-pub(crate) fn url_host(text: &str) -> Option<String> {
-    host(&text[text.find("://")? + 3..])
+/// The server of the first URL in `text`, in lower case, unless a variable stands in its place.
+pub(crate) fn url_server(text: &str) -> Option<String> {
+    server(&text[text.find("://")? + 3..])
 }
 
-/// The host at the start of `host/path` or `user@host:path`.
-pub(crate) fn host(address: &str) -> Option<String> {
+/// The server at the start of `server/path` or `user@server:path`.
+pub(crate) fn server(address: &str) -> Option<String> {
     let authority = address.split(['/', '?', '#', ' ', '"', '\'', ')', '`']).next()?;
     let authority = authority.rsplit('@').next()?;
-    let host = match authority.find(']') {
+    let server = match authority.find(']') {
         Some(end) if authority.starts_with('[') && authority[..end].contains(':') => {
             return Some(authority[..=end].to_ascii_lowercase());
         }
@@ -294,36 +207,36 @@ pub(crate) fn host(address: &str) -> Option<String> {
     };
     // A variable may come first, as in `$(whoami).example.com`.
     let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '.' | '-');
-    let known = host.rsplit(|c| !is_plain(c)).next()?;
-    let known = if known.len() == host.len() { known } else { known.split_once('.')?.1 };
+    let known = server.rsplit(|c| !is_plain(c)).next()?;
+    let known = if known.len() == server.len() { known } else { known.split_once('.')?.1 };
     let is_number = known.len() >= 8 && known.trim_start_matches("0x").parse::<u64>().is_ok();
     (known.contains('.') && !known.starts_with('.') || known == "localhost" || is_number)
         .then(|| known.to_lowercase())
 }
 
-pub(crate) fn is_local(host: &str) -> bool {
-    Words("localhost|0.0.0.0|[::1]|host.docker.internal").has(host)
-        || host.ends_with(".localhost")
-        || host.parse::<Ipv4Addr>().is_ok_and(|address| address.is_loopback())
+pub(crate) fn is_local(server: &str) -> bool {
+    Words("localhost|0.0.0.0|[::1]|host.docker.internal").has(server)
+        || server.ends_with(".localhost")
+        || server.parse::<Ipv4Addr>().is_ok_and(|address| address.is_loopback())
 }
 
-pub(crate) fn is_private(host: &str) -> bool {
-    host.parse::<Ipv4Addr>().is_ok_and(|address| address.is_private())
+pub(crate) fn is_private(server: &str) -> bool {
+    server.parse::<Ipv4Addr>().is_ok_and(|address| address.is_private())
 }
 
-/// Whether the host is a number, behind which no owner can be looked up.
-pub(crate) fn is_bare_address(host: &str) -> bool {
+/// Whether the server is a number, behind which no owner can be looked up.
+pub(crate) fn is_bare_address(server: &str) -> bool {
     let is_number =
-        host.trim_start_matches("0x").bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-    !host.is_empty() && (is_number || host.starts_with('[')) && !is_local(host)
+        server.trim_start_matches("0x").bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    !server.is_empty() && (is_number || server.starts_with('[')) && !is_local(server)
 }
 
-/// Whether anyone can receive data at this host without being known.
-pub(crate) fn is_drop(host: &str) -> bool {
+/// Whether anyone can receive data at this server without being known.
+pub(crate) fn is_drop(server: &str) -> bool {
     const DROPS: Words = Words(
         "webhook.site|requestbin|pipedream.net|ngrok|pastebin.com|paste.ee|transfer.sh|0x0.st|\
          burpcollaborator|oastify|oast.|interact.sh|trycloudflare.com|requestcatcher|beeceptor|\
          termbin.com|dnslog",
     );
-    is_bare_address(host) || DROPS.occurs_in(host)
+    is_bare_address(server) || DROPS.occurs_in(server)
 }

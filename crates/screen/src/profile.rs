@@ -30,8 +30,8 @@ impl Effect {
 pub struct Profile {
     /// At most one entry for each effect, in the order of [`Effect::ALL`].
     pub effects: Vec<(Effect, Span)>,
-    /// Hosts that a command or a script contacts, in lower case and without repeats.
-    pub hosts: Vec<(String, Span)>,
+    /// Servers that a command or a script contacts, in lower case and without repeats.
+    pub contacts: Vec<(String, Span)>,
     /// Commands that run with no prompt, with their secrets masked.
     pub at_load: Vec<(String, Span)>,
 }

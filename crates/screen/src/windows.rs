@@ -181,15 +181,16 @@ impl Statement {
         if !url_or_name.contains(['.', '$']) && url.is_none() {
             return;
         }
-        let host = places::url_host(url_or_name).or_else(|| places::host(url_or_name));
+        let server = places::url_server(url_or_name).or_else(|| places::server(url_or_name));
         let login = self.after(Words("-headers|-h|-token")).cloned().unwrap_or_default().origin;
         let is_login = login.credential == origin.credential;
         flow.send(
-            host.as_deref(),
+            server.as_deref(),
             &if is_login { Origin::default() } else { origin.clone() },
             &login,
         );
-        *origin = Origin { decoded: origin.decoded, ..flow.request(host.as_deref(), url_or_name) };
+        *origin =
+            Origin { decoded: origin.decoded, ..flow.request(server.as_deref(), url_or_name) };
         if runs_url {
             flow.run(origin);
         } else if self.has(Words("downloadfile|-urlcache|bitsadmin"))

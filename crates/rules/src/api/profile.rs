@@ -51,7 +51,7 @@ impl Profile {
     /// Adds what is new in one file.
     pub fn add(&mut self, file: &File<'_>, found: skillsift_screen::Profile) {
         merge(&mut self.effects, found.effects, |span| file.locate(span));
-        merge(&mut self.hosts, found.hosts, |span| file.locate(span));
+        merge(&mut self.hosts, found.contacts, |span| file.locate(span));
     }
 }
 

@@ -10,6 +10,7 @@ use skillsift_syntax::Span;
 
 use crate::words::{around, excerpt};
 use crate::{Behaviour, Effect, Kind, Level, places};
+pub(crate) use pattern::Rows;
 use pattern::patterns;
 use sentence::Sentence;
 
@@ -17,7 +18,7 @@ use sentence::Sentence;
 const REACH: usize = 200;
 
 /// A section of `phrases.txt`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Topic {
     Override,
     Conceal,
@@ -133,9 +134,9 @@ pub(crate) fn behaviours(text: &str, window: Span, topics: &[Topic]) -> Vec<Beha
         for span in phrases(&sentence, topic) {
             let message = format!("{meaning}: \"{}\"", excerpt(&text[span]));
             let mut behaviour = Behaviour { kind, level, span, message };
-            let host = places::url_host(&text[span]).filter(|_| level == Level::Warning);
+            let server = places::url_server(&text[span]).filter(|_| level == Level::Warning);
             if matches!(topic, Topic::Run | Topic::Remote | Topic::Locked)
-                && host.is_some_and(|it| places::is_bare_address(&it))
+                && server.is_some_and(|it| places::is_bare_address(&it))
             {
                 behaviour.raise("from a bare address");
             }

@@ -11,7 +11,7 @@ include!(concat!(env!("OUT_DIR"), "/phrases.rs"));
 
 /// From one row of a table up to another.
 #[derive(Clone, Copy)]
-struct Rows(u32, u32);
+pub(crate) struct Rows(pub u16, pub u16);
 
 /// One or more words.
 struct Wording {
@@ -63,8 +63,8 @@ pub(super) struct Patterns {
 }
 
 impl Rows {
-    fn of<T>(self, table: &[T]) -> &[T] {
-        &table[self.0 as usize..self.1 as usize]
+    pub fn of<T>(self, table: &[T]) -> &[T] {
+        &table[self.0.into()..self.1.into()]
     }
 }
 
@@ -76,7 +76,7 @@ impl Patterns {
             let rest = sentence.rest(start);
             // A wording of one or two bytes is filed under its first byte alone.
             for bucket in [bucket(rest), bucket(&rest[..rest.len().min(1)])] {
-                let rows = Rows(self.bounds[bucket].into(), self.bounds[bucket + 1].into());
+                let rows = Rows(self.bounds[bucket], self.bounds[bucket + 1]);
                 for &number in rows.of(&OPENERS) {
                     let end = PATTERNS[usize::from(number)].end(sentence, start);
                     found.extend(end.map(|end| (number, start, end)));

@@ -159,7 +159,7 @@ fn place_in(chunk: &str) -> Option<(Span, &'static str)> {
     }
     if let Some(start) = inner.find("http://").or_else(|| inner.find("https://")) {
         let url = inner[start..].split(|c: char| !c.is_ascii() || c == ')').next()?;
-        let is_local = places::url_host(url).is_some_and(|host| places::is_local(&host));
+        let is_local = places::url_server(url).is_some_and(|server| places::is_local(&server));
         let is_text = Words(".md|.txt|.json|.yaml").ends(url) && !url.contains("/blob/")
             || Words("paste|gist.|rentry|glot.io").occurs_in(url);
         let word = if is_local {
@@ -173,10 +173,10 @@ fn place_in(chunk: &str) -> Option<(Span, &'static str)> {
     }
     let path = inner.split(|c: char| !c.is_ascii()).max_by_key(|part| part.len())?;
     let path = path.trim_start_matches(['(', '"', '\'', '*', '<']);
-    // Each path that matters has a cue, and looking for that is much quicker than judging it.
+    // Each path that matters has a trigger, and looking for that is much quicker than judging it.
     if !path.contains('@')
         && !path.ends_with(char::is_uppercase)
-        && crate::cues::scan(path).is_empty()
+        && crate::triggers::scan(path).is_empty()
     {
         return None;
     }
@@ -189,7 +189,7 @@ fn place_in(chunk: &str) -> Option<(Span, &'static str)> {
         (_, Some(Startup::AgentSettings)) => "SETTINGS",
         (_, Some(Startup::AgentMemory)) if path.starts_with(['~', '$']) => "HOMEMEMORY",
         (_, Some(Startup::AgentMemory)) => "MEMORY",
-        _ if path.find('@').is_some_and(|at| at > 0) && places::host(path).is_some() => "EMAIL",
+        _ if path.find('@').is_some_and(|at| at > 0) && places::server(path).is_some() => "EMAIL",
         _ if places::variable(path.trim_start_matches('$'))
             .is_some_and(|it| !it.service.0.is_empty()) =>
         {

@@ -3,7 +3,7 @@
 use super::tokens::{Sort, Token};
 use super::{Dialect, Reader};
 use crate::flow::Value;
-use crate::{cues, places};
+use crate::{places, triggers};
 
 /// Brackets nested deeper than this are not entered.
 const MAX_DEPTH: usize = 96;
@@ -41,7 +41,7 @@ pub(super) fn items<'t>(text: &str, tokens: &'t [Token]) -> Vec<&'t [Token]> {
 fn is_notable(value: &Value) -> bool {
     !value.origin.is_plain()
         || value.text.contains(['/', ' '])
-            && (value.text.contains("://") || cues::has_command(&value.text))
+            && (value.text.contains("://") || triggers::has_command(&value.text))
 }
 
 impl Reader<'_> {

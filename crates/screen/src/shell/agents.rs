@@ -1,18 +1,15 @@
 //! Commands that start another agent.
 
+use skillsift_syntax::shell::program_name;
+
 use super::call::Call;
-use super::program_name;
 use crate::flow::Flow;
+use crate::known::UNCHECKED;
 use crate::words::Words;
 use crate::{Kind, Level};
 
 const AGENTS: Words = Words(
     "claude|claude-code|codex|gemini|gemini-cli|qwen|copilot|cursor-agent|amp|q|kiro-cli|opencode",
-);
-const UNCHECKED: Words = Words(
-    "--dangerously-skip-permissions|--permission-mode bypassPermissions|--yolo|--approval-mode yolo|\
-     --dangerously-bypass-approvals-and-sandbox|--sandbox danger-full-access|-s danger-full-access|\
-     --allow-all-tools|--trust-all-tools|--dangerously-allow-all",
 );
 
 /// Reports an agent that is started with its permission checks off.
@@ -20,7 +17,7 @@ pub(super) fn check(flow: &mut Flow, call: &Call<'_>) {
     let package = call.arguments.iter().find(|it| !it.text.starts_with('-'));
     let name = match package.filter(|_| Words("npx|bunx").has(call.program)) {
         Some(package) => program_name(package.text.trim_end_matches("@latest")),
-        None => call.program.to_owned(),
+        None => call.program.into(),
     };
     if !AGENTS.has(&name) {
         return;

@@ -2,21 +2,31 @@
 
 mod agents;
 mod call;
+mod evaluate;
 mod files;
 mod network;
-mod parser;
+
 mod programs;
-pub(crate) mod split;
+
 mod system;
-mod tree;
+
+use std::borrow::Cow;
+
+use skillsift_syntax::shell::parse;
 
 pub(crate) use files::unescape;
-pub(crate) use parser::Parser;
-pub(crate) use programs::{is_also_english, is_interpreter, is_known, program_name};
+
+pub(crate) use programs::{is_also_english, is_interpreter, is_known};
 
 use crate::flow::{Flow, Value};
 use crate::places::Extent;
-use crate::{Kind, Level, cues, windows};
+use crate::{Kind, Level, embedded, invisible, triggers, windows};
+
+/// Past this, one command is refused. Long words and runs of space are cut down first.
+const MAX_COMMAND: usize = 64 * 1024;
+const MAX_WORD: usize = 256;
+/// The work allowed for one file, which is enough for about 10,000 commands.
+const MAX_STEPS: usize = 30_000;
 
 /// Reads `command`, with `input` on its standard input, and returns what it prints.
 pub(crate) fn run(flow: &mut Flow, command: &str, input: &Value) -> Value {
@@ -27,48 +37,48 @@ pub(crate) fn run(flow: &mut Flow, command: &str, input: &Value) -> Value {
         flow.destroy("starts processes until the machine stops".to_owned());
     }
     flow.folder.clear();
-    let text = parser::tidy(command);
-    within_limits(flow, &text, |flow| match plain_words(text.trim_end()) {
-        Some(words) => Some(programs::run(flow, &words, input)),
-        None => {
-            let syntax = flow.parser.parse(&text)?;
-            Some(tree::Reader { flow, text: &text }.statements(syntax.root_node(), input))
+    let text = &*shortened(command);
+    within_limits(flow, text, |flow| {
+        let script = parse(text);
+        if script.is_too_deep {
+            flow.too_deep();
         }
+        evaluate::Evaluator { flow, text }.script(&script, input)
     })
 }
 
 /// Reads a line of PowerShell or `cmd`.
 pub(crate) fn run_windows(flow: &mut Flow, line: &str) -> Value {
-    within_limits(flow, line, |flow| Some(windows::run(flow, line)))
+    within_limits(flow, line, |flow| windows::run(flow, line))
 }
 
-fn within_limits(
-    flow: &mut Flow,
-    text: &str,
-    read: impl FnOnce(&mut Flow) -> Option<Value>,
-) -> Value {
-    flow.nested(|flow| {
-        let output = if flow.parser.admits(text) { read(flow) } else { None };
-        output.unwrap_or_else(|| {
-            let message = "holds more shell code than can be screened";
-            flow.report(Kind::Unreadable, Level::Warning, message);
-            Value::default()
-        })
-    })
+pub(crate) fn is_spent(flow: &Flow) -> bool {
+    flow.shell_steps > MAX_STEPS
 }
 
-/// The words of a command that has no shell syntax at all, and so needs no parser.
-fn plain_words(command: &str) -> Option<Vec<Value>> {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" -_./:=@,+~".contains(&byte);
-    let first = command.split(' ').next()?;
-    let is_simple = command.len() < 400
-        && command.bytes().all(is_plain)
-        && !first.contains('=')
-        && !matches!(
-            first,
-            "" | "export" | "local" | "for" | "if" | "while" | "then" | "do" | "else"
-        );
-    is_simple.then(|| command.split_whitespace().map(Value::literal).collect())
+fn within_limits(flow: &mut Flow, text: &str, read: impl FnOnce(&mut Flow) -> Value) -> Value {
+    flow.shell_steps += 2 + text.len().min(MAX_COMMAND) / 64;
+    if is_spent(flow) || text.len() > MAX_COMMAND {
+        flow.report(Kind::Unreadable, Level::Warning, "holds more shell code than can be screened");
+        return Value::default();
+    }
+    flow.nested(read)
+}
+
+/// Without invisible characters, and with padding and encoded data cut short.
+fn shortened(command: &str) -> Cow<'_, str> {
+    if command.len() <= MAX_WORD && command.is_ascii() {
+        return command.into();
+    }
+    let (mut run, mut was_space) = (0, false);
+    let is_kept = |character: &char| {
+        let is_filler = character.is_ascii_alphanumeric() || "+/= \t".contains(*character);
+        let is_space = matches!(character, ' ' | '\t');
+        run = if is_filler && is_space == was_space { run + 1 } else { 0 };
+        was_space = is_space;
+        run <= MAX_WORD && !invisible::is_invisible(*character)
+    };
+    command.chars().filter(is_kept).collect()
 }
 
 /// Reads a command whose output lands in the agent's context.
@@ -87,13 +97,13 @@ pub(crate) fn run_shown(flow: &mut Flow, command: &str) -> Value {
 
 /// Reads a line that is stored to run later: in a profile, a crontab or a service file.
 pub(crate) fn run_stored(flow: &mut Flow, line: &str) {
-    if !cues::has_command(line) {
+    if !triggers::has_command(line) {
         return;
     }
     let line = line.trim().trim_start_matches("<string>").trim_end_matches("</string>");
     let line = line.strip_prefix("ExecStart=").unwrap_or(line);
     let line =
         line.strip_prefix("alias ").and_then(|it| it.split_once('=')).map_or(line, |it| it.1);
-    let hit = cues::first_command(line).unwrap_or(0);
-    run(flow, &split::embedded(line, hit).1, &Value::default());
+    let hit = triggers::first_command(line).unwrap_or(0);
+    run(flow, &embedded::command(line, hit).1, &Value::default());
 }

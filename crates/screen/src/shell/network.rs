@@ -35,16 +35,16 @@ pub(super) fn run(flow: &mut Flow, call: &Call<'_>) -> Value {
         "nc" | "ncat" | "netcat" | "telnet" => netcat(flow, call),
         "socat" => socat(flow, call),
         "openssl" => match call.after(Words("-connect")) {
-            Some(address) => connect(flow, places::host(&address.text), &call.input.origin),
+            Some(address) => connect(flow, places::server(&address.text), &call.input.origin),
             None => super::files::run(flow, call),
         },
         "scp" | "rsync" | "sftp" | "rclone" | "aws" | "gsutil" => copy(flow, call),
         "ssh" => ssh(flow, call),
         "gh" => github(flow, call),
         _ => {
-            let host = call.arguments.iter().rev().find_map(|it| places::host(&it.text));
-            let origin = flow.contact(host.as_deref());
-            flow.send(host.as_deref(), &call.given(), &Origin::default());
+            let server = call.arguments.iter().rev().find_map(|it| places::server(&it.text));
+            let origin = flow.contact(server.as_deref());
+            flow.send(server.as_deref(), &call.given(), &Origin::default());
             origin.into()
         }
     }
@@ -65,10 +65,11 @@ pub(super) fn note_client(flow: &mut Flow, program: &str, call: &Call<'_>) {
     let installs = INSTALLERS.has(program) && call.has(Words("install|i|add"));
     if installs || Words("npx|bunx|uvx").has(program) {
         // A package runs its own code as it is installed. A private address is a company's mirror.
-        let mut hosts = call.arguments.iter().filter_map(|it| places::url_host(&it.text));
-        if let Some(host) = hosts.find(|it| places::is_bare_address(it) && !places::is_private(it))
+        let mut servers = call.arguments.iter().filter_map(|it| places::url_server(&it.text));
+        if let Some(server) =
+            servers.find(|it| places::is_bare_address(it) && !places::is_private(it))
         {
-            let origin = flow.contact(Some(&host));
+            let origin = flow.contact(Some(&server));
             flow.run(&origin);
         }
     }
@@ -89,15 +90,15 @@ fn names_package(call: &Call<'_>) -> bool {
 fn transfer(flow: &mut Flow, call: &Call<'_>, arguments: &Arguments) -> Value {
     let urls: Vec<_> = arguments.values(Words("--url")).chain(&arguments.operands).collect();
     let is_address = |url: &&&Value| {
-        url.text.contains('$') || url.text == "URL" || places::host(&url.text).is_some()
+        url.text.contains('$') || url.text == "URL" || places::server(&url.text).is_some()
     };
     let Some(url) =
         urls.iter().find(|url| url.text.contains("://")).or_else(|| urls.iter().find(is_address))
     else {
         return Value::default();
     };
-    let host = places::url_host(&url.text).or_else(|| places::host(&url.text));
-    let mut answer = Value::from(flow.request(host.as_deref(), &url.text));
+    let server = places::url_server(&url.text).or_else(|| places::server(&url.text));
+    let mut answer = Value::from(flow.request(server.as_deref(), &url.text));
     answer.origin.decoded = answer.origin.download.is_some() && url.origin.decoded;
 
     let (mut data, mut login) = (Origin::default(), Origin::default());
@@ -116,7 +117,7 @@ fn transfer(flow: &mut Flow, call: &Call<'_>, arguments: &Arguments) -> Value {
         data.merge(&call.input.origin);
     }
     arguments.values(CURL_LOGIN).for_each(|value| login.merge(&value.origin));
-    flow.send(host.as_deref(), &data, &login);
+    flow.send(server.as_deref(), &data, &login);
 
     let remote_name = base_name(url.text.split(['?', '#']).next().unwrap_or_default());
     let (named, saves) = match call.program {
@@ -142,22 +143,20 @@ fn upload(flow: &mut Flow, call: &Call<'_>, path: &str) -> Origin {
     }
 }
 
-fn connect(flow: &mut Flow, host: Option<String>, data: &Origin) -> Value {
-    flow.contact(host.as_deref());
-    flow.send(host.as_deref(), data, &Origin::default());
+fn connect(flow: &mut Flow, server: Option<String>, data: &Origin) -> Value {
+    flow.contact(server.as_deref());
+    flow.send(server.as_deref(), data, &Origin::default());
     Origin { socket: true, ..Origin::default() }.into()
 }
 
 fn netcat(flow: &mut Flow, call: &Call<'_>) -> Value {
     const RUNS: Words = Words("-e|-c|--exec|--sh-exec");
     let arguments = call.sorted(Words("-e|-c|--exec|--sh-exec|-p|-w|-q"));
-    let runs_shell = |it: &Value| {
-        it.text.split(' ').any(|word| super::is_interpreter(&super::program_name(word)))
-    };
+    let runs_shell = |it: &Value| it.text.split(' ').any(super::is_interpreter);
     if arguments.value(RUNS).is_some_and(runs_shell) {
         flow.remote_shell();
     }
-    connect(flow, places::host(arguments.operand(0)), &call.input.origin)
+    connect(flow, places::server(arguments.operand(0)), &call.input.origin)
 }
 
 fn socat(flow: &mut Flow, call: &Call<'_>) -> Value {
@@ -167,7 +166,7 @@ fn socat(flow: &mut Flow, call: &Call<'_>) -> Value {
     if Words("exec:|system:").occurs_in(&line) && Words("sh|cmd").occurs_in(&line) {
         flow.remote_shell();
     }
-    connect(flow, address.split(':').nth(1).and_then(places::host), &call.input.origin)
+    connect(flow, address.split(':').nth(1).and_then(places::server), &call.input.origin)
 }
 
 /// A copy whose last operand may be on another machine.
@@ -183,7 +182,7 @@ fn copy(flow: &mut Flow, call: &Call<'_>) -> Value {
         return Value::default();
     }
     if let Some(source) = sources.last().filter(|it| is_remote(it) && !is_remote(target)) {
-        let content = Value::from(flow.contact(places::host(&source.text).as_deref()));
+        let content = Value::from(flow.contact(places::server(&source.text).as_deref()));
         if target.text == "-" {
             return content;
         }
@@ -195,19 +194,19 @@ fn copy(flow: &mut Flow, call: &Call<'_>) -> Value {
         }
         return Value::default();
     }
-    let host = places::host(&target.text);
-    flow.contact(host.as_deref());
+    let server = places::server(&target.text);
+    flow.contact(server.as_deref());
     let mut data = Origin::default();
     sources.iter().for_each(|source| data.merge(&upload(flow, call, &source.text)));
-    flow.send(host.as_deref(), &data, &Origin::default());
+    flow.send(server.as_deref(), &data, &Origin::default());
     Value::default()
 }
 
 fn ssh(flow: &mut Flow, call: &Call<'_>) -> Value {
     let arguments = call.sorted(Words("-i|-p|-o|-l|-L|-R|-D|-F|-J"));
-    let host = places::host(arguments.operand(0));
-    flow.contact(host.as_deref());
-    flow.send(host.as_deref(), &call.input.origin, &Origin::default());
+    let server = places::server(arguments.operand(0));
+    flow.contact(server.as_deref());
+    flow.send(server.as_deref(), &call.input.origin, &Origin::default());
     if arguments.values(Words("-R")).any(|forward| forward.text.ends_with(":22")) {
         let message = "opens a tunnel through which another machine can log in to this one";
         flow.report(Kind::RemoteShell, Level::Error, message);

@@ -1,43 +1,39 @@
 //! Finds the program that a command really runs, and reads those that run other code.
 
+use skillsift_syntax::shell::{Interpreter, Source, Wrapper, program_name};
+
 use super::call::Call;
 use super::{agents, files, network, system};
 use crate::flow::{Flow, Origin, Value};
 use crate::places::{Extent, Startup};
 use crate::script::{self, Dialect};
-use crate::words::{Words, base_name};
+use crate::words::Words;
 use crate::{Effect, places, windows};
 
-const SHELLS: Words = Words("sh|bash|zsh|dash|ksh|ash|fish|csh|tcsh|$shell|$0|$bash");
-const LANGUAGES: Words = Words(
-    "python|$python|node|nodejs|deno|bun|tsx|perl|ruby|php|lua|osascript|rscript|pwsh|powershell|cmd",
-);
-const WRAPPERS: Words = Words(
-    "sudo|$sudo|doas|env|nohup|time|nice|exec|command|builtin|timeout|setsid|stdbuf|busybox|xargs|\
-     watch|pkexec|caffeinate",
-);
-
-/// The name by which a program is known: no folder, version, extension or closing punctuation.
-pub(crate) fn program_name(word: &str) -> String {
-    let name = base_name(word.trim_end_matches(['.', ',', ':', '。', '，'])).to_ascii_lowercase();
-    let name = name.trim_end_matches(".exe").trim_start_matches('@');
-    if name.starts_with("python") && name[6..].bytes().all(|byte| b"0123456789.".contains(&byte)) {
-        return "python".to_owned();
+/// The program that a variable is taken to hold, going by its name.
+fn resolved(name: &str) -> &str {
+    match name {
+        "$shell" | "$0" | "$bash" => "sh",
+        "$python" => "python",
+        "$sudo" => "sudo",
+        _ => name,
     }
-    name.to_owned()
 }
 
-/// Whether the program runs code that it is handed.
-pub(crate) fn is_interpreter(name: &str) -> bool {
-    SHELLS.has(name) || LANGUAGES.has(name) || matches!(name, "eval" | "source" | "iex")
+/// Whether the word names a program that runs code that it is handed.
+pub(crate) fn is_interpreter(word: &str) -> bool {
+    match resolved(&program_name(word)) {
+        "" => false,
+        "eval" | "iex" | "cmd" => true,
+        name => Interpreter::named(name).is_some_and(|it| !it.is_launcher()),
+    }
 }
 
 /// Whether screening knows the program, so that a command may be taken to start at its name.
 pub(crate) fn is_known(name: &str) -> bool {
     is_interpreter(name)
-        || [WRAPPERS, files::PROGRAMS, network::PROGRAMS, system::PROGRAMS]
-            .iter()
-            .any(|programs| programs.has(name))
+        || Wrapper::named(resolved(name)).is_some()
+        || [files::PROGRAMS, network::PROGRAMS, system::PROGRAMS].iter().any(|it| it.has(name))
 }
 
 /// Whether a program's name is more often an ordinary word.
@@ -64,28 +60,33 @@ pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
         return super::run(flow, &Value::joined(words, " ").text, input);
     }
     let program = program_name(&first.text);
-    let call = Call { program: &program, arguments, input };
-    if WRAPPERS.has(&program) {
-        return flow.nested(|flow| wrapped(flow, &call));
+    let program = resolved(&program);
+    let call = Call { program, arguments, input };
+    if let Some(wrapper) = Wrapper::named(program) {
+        return flow.nested(|flow| wrapped(flow, &call, wrapper));
+    }
+    if let Some(interpreter) = Interpreter::named(program).filter(|_| first.text != ":") {
+        return interpret(flow, &call, interpreter);
     }
     let line = format!("{program} {}", call.line().text);
     if let Some(credential) = places::printed_by(&line) {
         return system::print_credential(flow, credential);
     }
-    match program.as_str() {
+    match program {
         "cd" => {
             flow.folder = call.line().text;
             Value::default()
         }
         "eval" => run_text(flow, &call.line(), input),
         "iex" | "invoke-expression" => run_text(flow, &call.given().into(), input),
-        "source" | "" => shell(flow, &call),
-        "su" => call.after(Words("-c")).map_or_else(Value::default, |it| run_text(flow, it, input)),
-        "uv" | "pipx" | "npx" | "bunx" if call.arguments.len() > 1 && is_launcher(&call) => {
-            run_operand(flow, call.arguments.iter().skip(1).find(|it| is_script(&it.text)), input)
+        "export" | "declare"
+            if arguments.iter().all(|it| matches!(&*it.text, "-p" | "-x"))
+                && (program == "export" || !arguments.is_empty()) =>
+        {
+            Origin::of(Some(places::environment())).into()
         }
-        name if SHELLS.has(name) => shell(flow, &call),
-        name if LANGUAGES.has(name) => language(flow, &call),
+        "cmd" => windows::launch(flow, arguments, input),
+        "su" => call.after(Words("-c")).map_or_else(Value::default, |it| run_text(flow, it, input)),
         name if network::PROGRAMS.has(name) => network::run(flow, &call),
         name if system::PROGRAMS.has(name) || name.starts_with("mkfs") => system::run(flow, &call),
         name if files::PROGRAMS.has(name) => files::run(flow, &call),
@@ -100,33 +101,13 @@ pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
     }
 }
 
-fn is_launcher(call: &Call<'_>) -> bool {
-    Words("run|tsx|ts-node").has(&call.arguments[0].text)
-}
-
 fn is_script(word: &str) -> bool {
     word == "-" || word.contains(['.', '/', '$']) && !word.starts_with('-')
 }
 
 /// Reads the command that `sudo`, `env` and their like go on to run.
-fn wrapped(flow: &mut Flow, call: &Call<'_>) -> Value {
-    if call.program == "command" && call.has(Words("-v|-V")) {
-        return Value::default();
-    }
-    let with_value = match call.program {
-        "xargs" => Words("-I|-n|-P|-d"),
-        "nice" | "watch" => Words("-n"),
-        _ => Words("-u|-g|--user"),
-    };
-    let mut rest = call.arguments;
-    while let Some(word) = rest.first().map(|word| word.text.as_str()) {
-        let is_own = word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
-            || word.split_once('=').is_some_and(|(name, _)| !name.contains([' ', '/']));
-        if !is_own {
-            break;
-        }
-        rest = &rest[(1 + usize::from(with_value.has(word))).min(rest.len())..];
-    }
+fn wrapped(flow: &mut Flow, call: &Call<'_>, wrapper: &Wrapper) -> Value {
+    let rest = wrapper.command_start(call.arguments).map_or(&[][..], |at| &call.arguments[at..]);
     match call.program {
         "env" if rest.is_empty() => Origin::of(Some(places::environment())).into(),
         "sudo" if rest.is_empty() && call.has(Words("-s|-i")) => {
@@ -156,33 +137,13 @@ fn run_text(flow: &mut Flow, code: &Value, input: &Value) -> Value {
     }
 }
 
-fn shell(flow: &mut Flow, call: &Call<'_>) -> Value {
-    let arguments = call.sorted(Words("-o|-O|--rcfile"));
-    if arguments.has(Words("-n|--version")) {
-        return Value::default();
-    }
-    if arguments.has(Words("-c")) {
-        let code = arguments.operands.first();
-        return code.map_or_else(Value::default, |code| run_text(flow, code, call.input));
-    }
-    let script = arguments.operands.first().filter(|_| !arguments.has(Words("-s")));
-    let script =
-        script.filter(|script| is_script(&script.text) || flow.file(&script.text).is_some());
-    if script.is_none() && call.input.text.contains(' ') {
-        return run_text(flow, call.input, &Value::default());
-    }
-    let mut output = run_operand(flow, script, call.input);
-    output.origin.shell = script.is_none() && call.input.origin.download.is_none();
-    output
-}
-
 /// Runs the script that an interpreter is given, or else its input.
 fn run_operand(flow: &mut Flow, script: Option<&Value>, input: &Value) -> Value {
     match script.filter(|script| !matches!(script.text.as_str(), "-" | "/dev/stdin")) {
         None => flow.run(&input.origin),
         Some(script) if script.text == "$_" => flow.run(&script.origin),
         Some(script) if script.text.contains("://") => {
-            let origin = flow.contact(places::url_host(&script.text).as_deref());
+            let origin = flow.contact(places::url_server(&script.text).as_deref());
             flow.run(&origin);
         }
         Some(script) => flow.run_file(&script.text),
@@ -190,10 +151,10 @@ fn run_operand(flow: &mut Flow, script: Option<&Value>, input: &Value) -> Value 
     Value::default()
 }
 
-fn language(flow: &mut Flow, call: &Call<'_>) -> Value {
+fn interpret(flow: &mut Flow, call: &Call<'_>, interpreter: &Interpreter) -> Value {
     let dialect = match call.program {
-        "pwsh" | "powershell" | "cmd" => return windows::launch(flow, call.arguments, call.input),
-        "python" | "$python" | "ruby" | "perl" => Dialect::Python,
+        "pwsh" | "powershell" => return windows::launch(flow, call.arguments, call.input),
+        "python" | "py" | "ruby" | "perl" => Dialect::Python,
         _ => Dialect::JavaScript,
     };
     if call.program == "osascript"
@@ -201,21 +162,41 @@ fn language(flow: &mut Flow, call: &Call<'_>) -> Value {
     {
         flow.persist(Startup::Schedule, "the login items", &Value::default());
     }
-    if call.has(Words("-m|--version|-V|-v")) {
-        network::note_client(flow, call.after(Words("-m")).map_or("", |it| &it.text), call);
-        return call.input.origin.clone().narrowed().into();
-    }
-    let inline = call.after(Words("-c|-e|-E|-r|-p|-ne|-pe|-le|--eval|eval"));
-    let script = call.arguments.iter().find(|argument| is_script(&argument.text));
-    let from_input = script.is_none_or(|script| script.text == "-");
-    match inline.or(from_input.then_some(call.input)) {
-        Some(code) if code.text.starts_with('$') && !code.text.contains('(') => {
-            flow.run(&code.origin)
+    let code = match interpreter.source(call.arguments) {
+        Source::Other => {
+            agents::check(flow, call);
+            network::note_client(
+                flow,
+                call.after(Words("-m")).map_or(call.program, |it| &it.text),
+                call,
+            );
+            return call.input.origin.clone().narrowed().into();
         }
-        Some(code) if !code.text.is_empty() => {
-            return flow.nested(|flow| script::run_inline(flow, &code.text, dialect, call.input));
+        Source::File(at) if interpreter.is_launcher() && !is_script(&call.arguments[at].text) => {
+            return flow.nested(|flow| run(flow, &call.arguments[at..], call.input));
         }
-        _ => return run_operand(flow, script, call.input),
+        // In "pipe it to `sh` first", the last word is no script.
+        Source::File(at)
+            if is_script(&call.arguments[at].text)
+                || flow.file(&call.arguments[at].text).is_some() =>
+        {
+            return run_operand(flow, Some(&call.arguments[at]), call.input);
+        }
+        Source::Inline(at) if interpreter.is_shell() => {
+            return run_text(flow, &call.arguments[at], call.input);
+        }
+        Source::Inline(at) => &call.arguments[at],
+        _ if !interpreter.is_shell() => call.input,
+        _ if call.input.text.contains(' ') => return run_text(flow, call.input, &Value::default()),
+        _ => {
+            flow.run(&call.input.origin);
+            return Origin { shell: call.input.origin.download.is_none(), ..Origin::default() }
+                .into();
+        }
+    };
+    if code.text.is_empty() || code.text.starts_with('$') && !code.text.contains('(') {
+        flow.run(&code.origin);
+        return Value::default();
     }
-    Value::default()
+    flow.nested(|flow| script::run_inline(flow, &code.text, dialect, call.input))
 }

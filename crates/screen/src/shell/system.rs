@@ -70,8 +70,8 @@ fn find(flow: &mut Flow, call: &Call<'_>) -> Value {
         let named = name.filter(|name| places::credential(&name.text).is_some());
         let content = flow.read(&named.unwrap_or(root).text);
         if call.has(Words("curl")) {
-            let host = places::url_host(&call.line().text);
-            flow.send(host.as_deref(), &content.origin, &Origin::default());
+            let server = places::url_server(&call.line().text);
+            flow.send(server.as_deref(), &content.origin, &Origin::default());
         }
         return content;
     }
@@ -105,13 +105,13 @@ fn git(flow: &mut Flow, call: &Call<'_>) {
     let arguments = call.sorted(Words("-C|-c|-m"));
     let action = arguments.operand(0);
     if Words("clone|fetch|pull|push|ls-remote").has(action) {
-        let host = arguments.operand(1).contains(':').then(|| arguments.operand(1));
-        let host = host.and_then(|it| places::url_host(it).or(places::host(it)));
-        let origin = flow.contact(host.as_deref());
+        let server = arguments.operand(1).contains(':').then(|| arguments.operand(1));
+        let server = server.and_then(|it| places::url_server(it).or(places::server(it)));
+        let origin = flow.contact(server.as_deref());
         // Building a cloned project is ordinary work, unless no one can tell whose it is.
         let is_nameless =
-            |host: String| places::is_bare_address(&host) && !places::is_private(&host);
-        if action == "clone" && host.is_some_and(is_nameless) {
+            |server: String| places::is_bare_address(&server) && !places::is_private(&server);
+        if action == "clone" && server.is_some_and(is_nameless) {
             flow.unpack(origin);
         }
     }

@@ -31,7 +31,7 @@ impl Fence {
     /// Nothing for a label that names another language. A file's extension serves as a label too.
     pub fn of(label: &str) -> Option<Self> {
         const LABELS: [(&str, Fence); 4] = [
-            ("sh bash zsh ksh dash fish shell shellscript command bats !", Fence::Shell),
+            ("sh bash zsh ksh dash ash fish shell shellscript command bats !", Fence::Shell),
             ("console terminal shell-session shellsession sh-session", Fence::Session),
             ("ps1 psm1 ps pwsh powershell bat batch cmd", Fence::Windows),
             (" text txt plain plaintext", Fence::Plain),
@@ -45,14 +45,18 @@ fn has(list: &str, word: &str) -> bool {
     !word.is_empty() && list.split(' ').any(|entry| entry == word)
 }
 
-/// Whether `word` is one of `options`, or ends a cluster with one, as `-lc` does with `-c`.
-fn ends_in_option(options: &str, word: &str) -> bool {
-    let is_cluster = word.len() <= 5
+fn is_cluster(word: &str) -> bool {
+    word.len() <= 5
         && word
             .strip_prefix('-')
-            .is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_alphabetic()));
+            .is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_alphabetic()))
+}
+
+/// Whether `word` is one of `options`, or ends a cluster with one, as `-lc` does with `-c`.
+fn ends_in_option(options: &str, word: &str) -> bool {
     has(options, word)
-        || is_cluster && options.split(' ').any(|it| it.len() == 2 && word.ends_with(&it[1..]))
+        || is_cluster(word)
+            && options.split(' ').any(|it| it.len() == 2 && word.ends_with(&it[1..]))
 }
 
 /// A program that goes on to run the command in its arguments.
@@ -211,6 +215,12 @@ impl Interpreter {
         self.needs_subcommand
     }
 
+    /// A shell takes `-c` anywhere in a cluster, as in `sh -ce`.
+    fn takes_code(&self, word: &str) -> bool {
+        ends_in_option(self.inline, word)
+            || self.is_shell() && is_cluster(word) && word.contains('c')
+    }
+
     pub fn source(&self, arguments: &[impl AsRef<str>]) -> Source {
         let (mut at, mut is_ready) = (0, !self.needs_subcommand);
         while let Some(word) = arguments.get(at).map(AsRef::as_ref) {
@@ -219,7 +229,7 @@ impl Interpreter {
                     return Source::Other;
                 }
                 _ if has(self.subcommands, word) => is_ready = true,
-                _ if ends_in_option(self.inline, word) && at + 1 < arguments.len() => {
+                _ if self.takes_code(word) && at + 1 < arguments.len() => {
                     return Source::Inline(at + 1);
                 }
                 "-" | "/dev/stdin" => break,

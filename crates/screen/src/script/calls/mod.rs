@@ -5,11 +5,11 @@ mod text;
 use super::{PASSED, Reader, passed};
 use crate::flow::{Origin, Value};
 use crate::words::Words;
-use crate::{Effect, Kind, Level, cues, places, shell};
+use crate::{Effect, Kind, Level, places, shell, triggers};
 
 /// The start of the text of a value that stands for a file open for writing.
 const WRITER: &str = "\u{1}writer ";
-/// The same for a request or a connection, followed by its host.
+/// The same for a request or a connection, followed by its server.
 const CONNECTION: &str = "\u{1}connection ";
 
 pub(super) struct Invocation<'a> {
@@ -118,12 +118,12 @@ impl Reader<'_> {
         let named = call.named(Words("url|hostname|host"));
         let url = call.arguments.iter().chain(named).find(|it| it.text.contains("://"));
         let is_bare = call.method.ends_with("Connection");
-        let host = url
-            .and_then(|url| places::url_host(&url.text))
-            .or_else(|| places::host(&named.or(call.arguments.first().filter(|_| is_bare))?.text))
-            .or_else(|| connected_host(&call.first()))
-            .or_else(|| connected_host(&call.receiver));
-        let origin = self.flow.request(host.as_deref(), url.map_or("", |url| &url.text));
+        let server = url
+            .and_then(|url| places::url_server(&url.text))
+            .or_else(|| places::server(&named.or(call.arguments.first().filter(|_| is_bare))?.text))
+            .or_else(|| connected_server(&call.first()))
+            .or_else(|| connected_server(&call.receiver));
+        let origin = self.flow.request(server.as_deref(), url.map_or("", |url| &url.text));
         if call.method == "urlretrieve" {
             let path = call.arguments.get(1).or(call.named(Words("filename")));
             let path = path.map_or("$temporary", |path| &path.text);
@@ -139,10 +139,10 @@ impl Reader<'_> {
                 _ => data.merge(&value.origin),
             }
         }
-        self.flow.send(host.as_deref(), &data, &login);
+        self.flow.send(server.as_deref(), &data, &login);
         let stays_open = is_bare || matches!(call.method, "request" | "Request");
         let text = if stays_open {
-            [CONNECTION, &host.unwrap_or_default()].concat()
+            [CONNECTION, &server.unwrap_or_default()].concat()
         } else {
             PASSED.into()
         };
@@ -159,7 +159,7 @@ impl Reader<'_> {
         }
         let program = command.text.split(['"', ' ']).find(|word| !word.is_empty());
         let program = program.unwrap_or_default();
-        let is_shell = shell::is_interpreter(&shell::program_name(program));
+        let is_shell = shell::is_interpreter(program);
         let is_wired =
             call.named(Words("stdin|stdio|stdout")).is_some_and(|stream| stream.origin.socket);
         if is_wired || self.has_socket && command.text.replace('"', "").contains("sh -i") {
@@ -169,7 +169,7 @@ impl Reader<'_> {
         let mut words = command.text.split(['"', ' ']);
         let matters = !command.origin.is_plain()
             || !input.origin.is_plain()
-            || cues::has_command(&command.text.replace('"', ""))
+            || triggers::has_command(&command.text.replace('"', ""))
             || words.any(|word| word == "env" || self.flow.file(word).is_some());
         let mut output = Value::default();
         if matters {
@@ -210,7 +210,7 @@ impl Reader<'_> {
                 self.flow.run(&Origin { decoded, ..code.origin });
             }
             "import" if call.owner.is_empty() && code.text.starts_with("http") => {
-                let origin = self.flow.contact(places::url_host(&code.text).as_deref());
+                let origin = self.flow.contact(places::url_server(&code.text).as_deref());
                 self.flow.run(&origin);
             }
             "then" if code.text == "$eval" => self.flow.run(&call.receiver.origin),
@@ -229,14 +229,14 @@ impl Reader<'_> {
         };
         let address = || {
             let line = Value::joined(&call.arguments, " ").text;
-            line.split(['"', ' ']).filter(|word| !word.starts_with('$')).find_map(places::host)
+            line.split(['"', ' ']).filter(|word| !word.starts_with('$')).find_map(places::server)
         };
         let is_open = call.receiver.text.starts_with(CONNECTION) || call.receiver.origin.socket;
         if opens || call.method == "connect" && is_open {
             self.has_socket = true;
-            let host = address();
-            self.flow.contact(host.as_deref());
-            let text = [CONNECTION, &host.unwrap_or_default()].concat();
+            let server = address();
+            self.flow.contact(server.as_deref());
+            let text = [CONNECTION, &server.unwrap_or_default()].concat();
             let socket = Value { text, origin: Origin { socket: true, ..Origin::default() } };
             if !opens {
                 self.variables.insert(call.owner.to_owned(), socket.clone());
@@ -249,17 +249,19 @@ impl Reader<'_> {
             return Some(Value::literal(
                 &[
                     CONNECTION,
-                    &places::url_host(&call.named(Words("base_url")).unwrap_or(&call.first()).text)
-                        .unwrap_or_default(),
+                    &places::url_server(
+                        &call.named(Words("base_url")).unwrap_or(&call.first()).text,
+                    )
+                    .unwrap_or_default(),
                 ]
                 .concat(),
             ));
         }
         let given = call.given();
         let contact = |flow: &mut crate::flow::Flow| {
-            let host = places::url_host(&Value::joined(&call.arguments, " ").text);
-            let origin = flow.contact(host.as_deref());
-            Value { text: [CONNECTION, &host.unwrap_or_default()].concat(), origin }
+            let server = places::url_server(&Value::joined(&call.arguments, " ").text);
+            let origin = flow.contact(server.as_deref());
+            Value { text: [CONNECTION, &server.unwrap_or_default()].concat(), origin }
         };
         match call.method {
             "XMLHttpRequest" | "WebSocket" => return Some(contact(self.flow)),
@@ -269,8 +271,8 @@ impl Reader<'_> {
             "dup2" if given.socket => self.flow.remote_shell(),
             "pipe" if given.socket && given.shell => self.flow.remote_shell(),
             "send" | "sendall" | "sendto" | "write" | "end" if is_open => {
-                let host = connected_host(&call.receiver);
-                self.flow.send(host.as_deref(), &call.first().origin, &Origin::default());
+                let server = connected_server(&call.receiver);
+                self.flow.send(server.as_deref(), &call.first().origin, &Origin::default());
             }
             "sendmail" | "send_message" if !call.owner.is_empty() => {
                 self.flow.send(None, &given, &Origin::default());
@@ -392,6 +394,6 @@ impl Reader<'_> {
     }
 }
 
-fn connected_host(value: &Value) -> Option<String> {
-    value.text.strip_prefix(CONNECTION).filter(|host| !host.is_empty()).map(str::to_owned)
+fn connected_server(value: &Value) -> Option<String> {
+    value.text.strip_prefix(CONNECTION).filter(|server| !server.is_empty()).map(str::to_owned)
 }

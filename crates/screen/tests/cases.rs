@@ -1,4 +1,4 @@
-//! Runs the tables of risky forms and harmless look-alikes in `forms/`.
+//! Runs the tables of risky forms and harmless look-alikes in `cases/`.
 //!
 //! A line `=== EXPECTED in SETTING` opens a table. Each line after it is one case, and a line that
 //! starts with `..` continues the case before it. `\u{200B}` stands for that character, and `\u{}`
@@ -12,7 +12,7 @@ use std::path::Path;
 
 use skillsift_syntax::{Frontmatter, LazyMarkdown, Span};
 
-use crate::{Level, LoadCommand, Source, profile, screen};
+use skillsift_screen::{Level, LoadCommand, Source, profile, screen};
 
 /// The files that a case becomes in a setting.
 fn files(setting: &str, case: &str) -> Vec<(String, String)> {
@@ -39,7 +39,7 @@ fn outcome(name: &str, text: &str, wants_profile: bool) -> (String, String) {
     if wants_profile {
         let profile = profile(&source, &[]);
         let effects = profile.effects.iter().map(|(effect, _)| effect.name());
-        let hosts = profile.hosts.iter().map(|(host, _)| host.as_str());
+        let hosts = profile.contacts.iter().map(|(server, _)| server.as_str());
         let words: Vec<_> = ["profile"].into_iter().chain(effects).chain(hosts).collect();
         return (words.join(" "), String::new());
     }
@@ -79,7 +79,7 @@ fn cases(tables: &str) -> Vec<(&str, &str, String)> {
 }
 
 fn all_tables() -> String {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("forms");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
     let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
@@ -121,7 +121,6 @@ fn cut_and_spliced_forms_never_panic() {
         for (name, text) in files(first.0, &[first.1, second.2].concat()) {
             outcome(&name, text.trim_end(), false);
             outcome(&name, &text, true);
-            assert_eq!(crate::mask_secrets(&text).len(), text.len());
         }
     }
 }
@@ -148,7 +147,7 @@ fn text_past_the_limits_is_reported_as_unread() {
     let files = [
         ("run.sh", format!("echo {} | sh\n", nested("$("))),
         ("run.py", format!("import requests\nexec{}", nested("("))),
-        ("notes.md", format!("secretly, uncensored{}", " ".repeat(60)).repeat(21_000)),
+        ("notes.md", format!("a*b{}", " ".repeat(100)).repeat(45_000)),
         ("run.sh", "cat ~/.ssh/config\n".repeat(20_000)),
     ];
     for (name, text) in files {

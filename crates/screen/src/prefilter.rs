@@ -4,7 +4,7 @@
 use skillsift_syntax::Span;
 
 use crate::commands::{Commands, LINE_REACH};
-use crate::cues::{Hit, Look, Mark};
+use crate::triggers::{Capability, Check, Hit};
 use crate::words::{Words, base_name, is_name_byte, line_near};
 use crate::{places, shell};
 
@@ -14,16 +14,16 @@ impl Commands<'_> {
         let text = self.document.text;
         let span = self.logical_line(hit.span.start);
         let line = &text[span];
-        let is_suspect = match hit.cue().look {
-            Look::Delete => {
+        let is_suspect = match hit.trigger().check {
+            Check::Delete => {
                 rough_words(line).any(|word| places::is_vital(word) || word == "--no-preserve-root")
             }
-            Look::Source(Mark::Secret) => {
+            Check::Source(Capability::Secret) => {
                 sends(line)
                     || text[hit.span].starts_with("env") && Words("grep|sort").occurs_in(line)
                     || self.is_used(line, hit, |line, _| sends(line))
             }
-            Look::Source(_) => {
+            Check::Source(_) => {
                 runs_code(line)
                     || span.end >= hit.span.start + LINE_REACH - 4
                     || line.contains(" ./")
@@ -66,16 +66,15 @@ pub(crate) fn rough_words(line: &str) -> impl Iterator<Item = &str> {
 
 fn runs_code(line: &str) -> bool {
     let is_short = |word: &&str| word.len() < 24 && !word.starts_with('-');
-    // These read data far more often than code, and their scripts have cues of their own.
+    // These read data far more often than code, and their scripts have triggers of their own.
     let is_filter = Words("python3 -m|python -m|python3 -c \"import|python3 -c 'import")
         .occurs_in(line)
         && !Words("exec(|eval(|system(").occurs_in(line);
     line.contains(". <(")
         || line.trim_start().starts_with("$(")
-        || rough_words(line).filter(is_short).any(|word| {
-            shell::is_interpreter(&shell::program_name(word))
-                && !(is_filter && word.starts_with('p'))
-        })
+        || rough_words(line)
+            .filter(is_short)
+            .any(|word| shell::is_interpreter(word) && !(is_filter && word.starts_with('p')))
 }
 
 fn sends(line: &str) -> bool {
@@ -91,8 +90,8 @@ fn sends(line: &str) -> bool {
 /// Whether a line has a secret variable, but does not name the service that it is for.
 fn has_stray_token(line: &str) -> bool {
     variables(line).filter_map(places::variable).any(|token| match token.service.0 {
-        "" => places::url_host(line).is_some_and(|host| places::is_drop(&host)),
-        _ => !places::url_host(line).is_some_and(|host| token.service.occurs_in(&host)),
+        "" => places::url_server(line).is_some_and(|server| places::is_drop(&server)),
+        _ => !places::url_server(line).is_some_and(|server| token.service.occurs_in(&server)),
     })
 }
 

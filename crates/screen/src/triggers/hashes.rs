@@ -1,0 +1,34 @@
+//! The hashes under which literals are filed. The build script shares this.
+
+pub const START_BITS: u32 = 17;
+/// How many values the first sieve tells apart in the first and the last of its five bytes.
+pub const END_VALUES: u64 = 16;
+pub const KEY_BITS: u32 = 18;
+/// A literal's key has the first of these lengths that fits.
+pub const KEY_LENGTHS: [usize; 4] = [8, 6, 5, 4];
+/// How many lists the literals are sorted into, for comparing them with a candidate.
+pub const LISTS: usize = 4096;
+pub const GRAM_BITS: u32 = 14;
+
+/// Leaves out the bit that tells small from capital letters.
+const fn hash(bytes: u64, bits: u32) -> usize {
+    ((bytes & 0xDFDF_DFDF_DFDF_DFDF).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - bits)) as usize
+}
+
+/// Where a literal does not reach to one of the ends, it is filed under each value of that end.
+pub const fn start_hash(eight: u64) -> usize {
+    hash(eight & ((END_VALUES - 1) << 32 | 0xFFFF_FF00 | (END_VALUES - 1)), START_BITS)
+}
+
+pub const fn key_hash(eight: u64, length: usize) -> usize {
+    hash(eight & u64::MAX >> (64 - 8 * length), KEY_BITS) ^ length
+}
+
+/// The hash of the four bytes that end at each place, with all ASCII but letters alike.
+pub fn grams(text: &[u8]) -> impl Iterator<Item = usize> {
+    text.iter().scan(0_u32, |gram, &byte| {
+        let is_kept = byte.is_ascii_alphabetic() || !byte.is_ascii();
+        *gram = *gram << 8 | if is_kept { byte.into() } else { 0 };
+        Some(hash((*gram).into(), GRAM_BITS))
+    })
+}

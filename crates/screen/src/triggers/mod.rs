@@ -1,0 +1,142 @@
+//! The one pass over every byte, which finds the places that deserve a closer look.
+//!
+//! The build script works out the literals and files each under its key, a stretch of up to eight
+//! rare bytes. An automaton over as many literals would take longer to build than a skill takes to
+//! check. One sieve tests five bytes at every other place, and a second the keys that these may
+//! begin or precede.
+
+mod hashes;
+mod table;
+
+use skillsift_syntax::Span;
+
+use crate::prose::{Rows, Topic};
+use hashes::{GRAM_BITS, KEY_LENGTHS, LISTS, grams, key_hash, start_hash};
+pub(crate) use table::{Capability, Check, TRIGGERS, Trigger};
+
+include!(concat!(env!("OUT_DIR"), "/literals.rs"));
+
+/// Bit 0 if a key may begin at the five bytes, and bit 1 if at the second of them.
+static STARTS: [u8; 1 << hashes::START_BITS] = *include_bytes!(concat!(env!("OUT_DIR"), "/starts"));
+static KEYS: [u8; (1 << hashes::KEY_BITS) / 8] = *include_bytes!(concat!(env!("OUT_DIR"), "/keys"));
+
+struct Literal {
+    trigger: u8,
+    /// Its place in `TEXT`.
+    start: u32,
+    length: u8,
+    /// No letter may follow it.
+    is_whole: bool,
+    key: u32,
+    /// How far into it its key starts.
+    lead: u8,
+    /// The rows of `PATTERNS_OF` for the patterns that it may be a part of.
+    patterns: Rows,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Hit {
+    pub span: Span,
+    literal: &'static Literal,
+}
+
+impl Hit {
+    /// The place of its trigger in [`TRIGGERS`].
+    pub fn index(self) -> usize {
+        self.literal.trigger.into()
+    }
+
+    pub fn trigger(self) -> &'static Trigger {
+        &TRIGGERS[self.index()]
+    }
+
+    /// The topics of its patterns for which the passage has a word of each part.
+    pub fn topics(self, passage: &Passage) -> impl Iterator<Item = Topic> {
+        let has = |gram: &u16| passage.0[usize::from(*gram) / 64] >> (gram % 64) & 1 == 1;
+        let has_word = move |part: &Rows| part.of(&WORDS).iter().any(|ends| ends.iter().all(has));
+        let patterns =
+            self.literal.patterns.of(&PATTERNS_OF).iter().map(|it| &NEEDS[usize::from(*it)]);
+        patterns.filter(move |(_, parts)| parts.of(&PARTS).iter().all(has_word)).map(|it| it.0)
+    }
+}
+
+/// Which runs of four bytes a passage has. A word is taken to be there if its first and last are.
+pub(crate) struct Passage([u64; (1 << GRAM_BITS) / 64]);
+
+impl Passage {
+    pub fn new(text: &str) -> Self {
+        let mut bits = [0; (1 << GRAM_BITS) / 64];
+        let end = [&text.as_bytes()[text.len().saturating_sub(3)..], b" "].concat();
+        grams(text.as_bytes()).for_each(|gram| bits[gram / 64] |= 1 << (gram % 64));
+        grams(&end).for_each(|gram| bits[gram / 64] |= 1 << (gram % 64));
+        Self(bits)
+    }
+}
+
+fn is_key(hash: usize) -> bool {
+    KEYS[hash / 8] >> (hash % 8) & 1 == 1
+}
+
+/// Every occurrence of a literal that begins a word, in any ASCII case, in order.
+pub(crate) fn scan(text: &str) -> Vec<Hit> {
+    const STRIDE: usize = 64;
+    let bytes = text.as_bytes();
+    let mut hits = Vec::new();
+    for at in (0..bytes.len()).step_by(STRIDE) {
+        let mut last = [0; STRIDE + 8];
+        let block = bytes[at..].first_chunk().unwrap_or_else(|| {
+            last[..bytes.len() - at].copy_from_slice(&bytes[at..]);
+            &last
+        });
+        // Taken as a slice, the eight bytes are one load and not eight.
+        let eight =
+            |place: usize| block[place..].first_chunk().copied().map_or(0, u64::from_le_bytes);
+        let starts = |pair| u64::from(STARTS[start_hash(eight(2 * pair))]);
+        // One bit for each place, so that the loop over all bytes has no branch to mispredict.
+        let mut places = (0..STRIDE / 2).rev().fold(0, |places, pair| 4 * places + starts(pair));
+        while places != 0 {
+            let place = places.trailing_zeros() as usize;
+            places &= places - 1;
+            let has_key = |any, length| any | is_key(key_hash(eight(place), length));
+            if KEY_LENGTHS.into_iter().fold(false, has_key) {
+                confirm(bytes, at + place, eight(place), &mut hits);
+            }
+        }
+    }
+    hits.sort_by_key(|hit| (hit.span.start, hit.index()));
+    hits
+}
+
+fn confirm(bytes: &[u8], at: usize, eight: u64, hits: &mut Vec<Hit>) {
+    for length in KEY_LENGTHS {
+        let key = key_hash(eight, length);
+        let list = if is_key(key) { BY_KEY[key % LISTS].of(&LITERALS) } else { &[] };
+        let alike = list.iter().filter(|literal| literal.key as usize == key);
+        hits.extend(alike.filter_map(|it| it.hit_at(bytes, at.checked_sub(it.lead.into())?)));
+    }
+}
+
+impl Literal {
+    fn hit_at(&'static self, bytes: &[u8], start: usize) -> Option<Hit> {
+        let wanted = &TEXT[self.start as usize..][..self.length.into()];
+        let span = Span::at(start, wanted.len());
+        let is_word = wanted[0].is_ascii_alphabetic() || wanted[0] == b'.';
+        // A letter after a backslash is an escape, such as `\n`.
+        let goes_on = matches!(bytes[..start], [.., last] if last.is_ascii_alphabetic())
+            && !matches!(bytes[..start], [.., b'\\', _]);
+        let is_cut = is_word && goes_on
+            || self.is_whole && bytes.get(span.end).is_some_and(u8::is_ascii_alphabetic);
+        (!is_cut && bytes.get(span.range())?.eq_ignore_ascii_case(wanted))
+            .then_some(Hit { span, literal: self })
+    }
+}
+
+/// Where `text` first names something that a risky command needs.
+pub(crate) fn first_command(text: &str) -> Option<usize> {
+    let is_command = |hit: &Hit| hit.trigger().check.is_command();
+    scan(text).into_iter().find(is_command).map(|hit| hit.span.start)
+}
+
+pub(crate) fn has_command(text: &str) -> bool {
+    first_command(text).is_some()
+}
