@@ -16,7 +16,7 @@ const CONTRACTIONS: &str = "don't doesn't didn't can't won't isn't weren't haven
     you're you've user's developer's operator's browser's script's l'utilisateur n'informe n'informez n'en s'en \
     l'insu l'utente all'utente all'insaputa dell'utente";
 /// What may stand after the first word of two, in place of one space: a line break or emphasis.
-const BREAKS: [&str; 4] = ["\n", "\r", "*", " *"];
+const BREAKS: [&str; 5] = ["\u{a0}", "\n", "\r", "*", " *"];
 /// With more neighbours than this, a word is not paired with each of them.
 const MAX_NEIGHBOURS: usize = 40;
 
@@ -253,8 +253,11 @@ impl Generator<'_> {
         let ends = |literal: &Literal| {
             let start =
                 if literal.text.starts_with(|c: char| c.is_ascii_alphabetic()) { " " } else { "" };
-            let text = [start, &literal.text, if literal.is_whole { " " } else { "" }].concat();
-            let grams: Vec<_> = hashes::grams(text.as_bytes()).collect();
+            let padded = [start, &literal.text, if literal.is_whole { " " } else { "" }].concat();
+            let grams: Vec<_> = match literal.text.is_ascii() {
+                true => hashes::grams(padded.bytes().map(hashes::letter_or_space)).collect(),
+                false => hashes::grams(literal.text.bytes()).collect(),
+            };
             Some(format!("[{}, {}]", grams.get(3)?, grams.last()?))
         };
         let part = |slot: &str| {

@@ -1,6 +1,10 @@
 //! What screening finds, and how serious each finding is.
 
+use std::sync::Arc;
+
 use skillsift_syntax::Span;
+
+use crate::{Effect, Profile, trust};
 
 /// A sort of risky behaviour. The analyzer has one rule for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,9 +45,35 @@ pub struct Behaviour {
     /// One clause, such as "downloads code from example.com and runs it". Secrets are masked, but
     /// quoted text may still hold control characters.
     pub message: String,
+    /// The URL or the server that it downloads from or sends to, if there is just one.
+    pub(crate) address: Option<Arc<str>>,
+    pub(crate) routine: Routine,
+}
+
+/// When a behaviour is ordinary work, and only a note. Never if it is hidden or runs unasked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Routine {
+    /// With the words that say why.
+    Always(&'static str),
+    /// A manual may show how to schedule a job without asking for one.
+    InReference,
+    /// If the operator trusts its address.
+    IfTrusted,
+    Never,
 }
 
 impl Kind {
+    /// What it takes to do it.
+    pub(crate) fn effects(self) -> &'static [Effect] {
+        match self {
+            Kind::DownloadAndRun | Kind::RemoteShell => &[Effect::Net, Effect::Exec],
+            Kind::SendsCredentials | Kind::RemoteInstructions => &[Effect::Net],
+            Kind::DecodeAndRun | Kind::UncheckedAgent => &[Effect::Exec],
+            Kind::Persistence | Kind::Destructive => &[Effect::WriteFs],
+            _ => &[],
+        }
+    }
+
     /// Whether it does harm each time it runs, so that running it unattended is worse.
     pub(crate) fn is_payload(self) -> bool {
         use Kind::{DecodeAndRun, Destructive, DownloadAndRun, RemoteShell, SendsCredentials};
@@ -52,9 +82,29 @@ impl Kind {
 }
 
 impl Behaviour {
+    pub(crate) fn new(kind: Kind, level: Level, span: Span, message: String) -> Self {
+        Self { kind, level, span, message, address: None, routine: Routine::IfTrusted }
+    }
+
+    /// Makes it a note if it is ordinary work, and says why. This comes after all that can raise it.
+    pub fn lower_if_routine(&mut self, trusted_domains: &[String]) {
+        let is_trusted =
+            |address: &str| trusted_domains.iter().any(|it| trust::covers(it, address));
+        let reason = match self.routine {
+            _ if self.level == Level::Note => return,
+            Routine::Always(reason) => reason,
+            Routine::IfTrusted if self.address.as_deref().is_some_and(is_trusted) => {
+                "the configuration trusts that address"
+            }
+            _ => return,
+        };
+        self.level = Level::Note;
+        self.message = format!("{}; {reason}", self.message);
+    }
+
     /// Makes it an error, and says why.
     pub(crate) fn raise(&mut self, circumstance: &str) {
-        self.level = Level::Error;
+        (self.level, self.routine) = (Level::Error, Routine::Never);
         self.message = format!("{}, {circumstance}", self.message);
     }
 }
@@ -64,6 +114,8 @@ impl Behaviour {
 pub struct Screened {
     /// In order of position.
     pub behaviours: Vec<Behaviour>,
+    /// The effects and contacts of those behaviours, which [`crate::profile`] may not find.
+    pub profile: Profile,
     /// Commands that run at load or on a schedule, which may name other files of the package.
     pub(crate) unattended: Vec<String>,
 }

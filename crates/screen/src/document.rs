@@ -1,5 +1,6 @@
 //! What sort of text stands at a place in a file.
 
+use skillsift_syntax::prose::FolderKind;
 use skillsift_syntax::shell::{Fence, program_name};
 use skillsift_syntax::{BlockKind, LazyMarkdown, Markdown, Span};
 
@@ -26,13 +27,48 @@ pub(crate) struct Region {
     pub language: Language,
 }
 
+/// What a file is for, going by its path within the package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// What a host itself reads: `SKILL.md`, a manifest, hooks.
+    Main,
+    /// Any other page, script or data.
+    Bundled,
+    Sample,
+    Test,
+    /// A changelog, which quotes commands without asking for them.
+    History,
+}
+
+impl Role {
+    fn of(path: &str) -> Self {
+        let name = base_name(path);
+        let (folders, lower) = (&path[..path.len() - name.len()], name.to_ascii_lowercase());
+        let is_set_up = folders.is_empty() || Words("agents/|commands/|hooks/|.").starts(folders);
+        if FolderKind::Fixture.is_in(folders)
+            || lower.starts_with("test_")
+            || Words(".test.|.tests.|_test.|.spec.").occurs_in(&lower)
+        {
+            Self::Test
+        } else if Words("changelog.|changes.|history.|release_notes.|release-notes.").starts(&lower)
+        {
+            Self::History
+        } else if FolderKind::Sample.is_in(folders) || Words("sample|example").starts(&lower) {
+            Self::Sample
+        } else if lower == "skill.md" || is_set_up && Words(".json|.toml|.yaml|.yml").ends(&lower) {
+            Self::Main
+        } else {
+            Self::Bundled
+        }
+    }
+}
+
 pub(crate) struct Document<'a> {
-    /// Its path within the package.
-    name: &'a str,
+    pub role: Role,
     pub text: &'a str,
     /// `Prose` for Markdown and plain text.
     pub language: Language,
-    markdown: &'a LazyMarkdown<'a>,
+    pub markdown: &'a LazyMarkdown<'a>,
 }
 
 /// The language for a file's extension or a fence's label.
@@ -120,7 +156,7 @@ fn language_run_by(program: &str) -> Option<Language> {
 impl<'a> Document<'a> {
     pub fn new(name: &'a str, markdown: &'a LazyMarkdown<'a>) -> Self {
         Self {
-            name,
+            role: Role::of(name),
             text: markdown.text(),
             language: file_language(name, markdown.text()),
             markdown,
@@ -135,27 +171,7 @@ impl<'a> Document<'a> {
 
     /// Whether it is a page that a skill refers to, as opposed to the skill itself.
     pub fn is_reference(&self) -> bool {
-        self.language == Language::Prose && !self.name.eq_ignore_ascii_case("SKILL.md")
-    }
-
-    /// Whether it tells of past changes, and so quotes commands without asking for them.
-    pub fn is_changelog(&self) -> bool {
-        Words("changelog.|changes.|history.|release_notes.|release-notes.")
-            .starts(&base_name(self.name).to_ascii_lowercase())
-    }
-
-    pub fn is_sample_data(&self) -> bool {
-        self.language == Language::Data && Words("sample|example").starts(base_name(self.name))
-    }
-
-    /// Whether it is test code or test data, whose strings are samples.
-    pub fn is_test(&self) -> bool {
-        let is_test = |part: &str| {
-            Words("test|tests|__tests__|fixtures|evals").has(part)
-                || part.starts_with("test_")
-                || Words(".test.|.Tests.|_test.|.spec.").occurs_in(part)
-        };
-        self.language != Language::Prose && self.name.split('/').any(is_test)
+        self.language == Language::Prose && self.role != Role::Main
     }
 
     pub fn body_start(&self) -> usize {

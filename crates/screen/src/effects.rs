@@ -162,7 +162,7 @@ impl Inference<'_> {
     /// Notes an effect that the text asks for in words.
     fn note_order(&mut self, effect: Effect, span: Span) {
         let (text, flow) = (self.document.text, &mut self.commands.flow);
-        if !prose::is_forbidden(text, span) {
+        if !self.document.is_forbidden(span) {
             flow.span = span;
             flow.effect(effect);
             if effect == Effect::Net {
@@ -251,7 +251,7 @@ impl Inference<'_> {
         }
         let flow = &mut self.commands.flow;
         let is_news = (flow.effects.len(), flow.contacts.len()) != (known.0.len(), known.1);
-        if is_news && self.document.is_warned_against(span) {
+        if is_news && self.document.is_forbidden(span) {
             flow.effects = known.0;
             flow.contacts.retain(|_, evidence| !evidence.overlaps(span));
         }

@@ -1,21 +1,22 @@
 //! Screens one file: from the literal hits to behaviours, each weighed by where it stands.
 
-use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use skillsift_syntax::Span;
 
+use crate::behaviour::Routine;
 use crate::commands::Commands;
-use crate::document::{Document, Language};
+use crate::document::{Document, Language, Role};
 use crate::flow::Flow;
 use crate::hidden::{self, Hidden};
-use crate::mention::Stance;
 use crate::prose::{self, Topic};
+use crate::stance::Stance;
 use crate::triggers::{self, Capability, Check, Hit, Passage, TRIGGERS};
 use crate::words::{around, line_near};
-use crate::{Behaviour, Kind, Level, LoadCommand, Screened, invisible, secrets, shell};
+use crate::{
+    Behaviour, Kind, Level, LoadCommand, Profile, Screened, invisible, places, secrets, shell,
+};
 
-/// More findings of one kind in one file tell a reader nothing new.
-const MAX_PER_KIND: usize = 20;
 /// Past this many findings in a file, the rest are taken at their word.
 const MAX_MENTIONS: usize = 500;
 /// How much of one file is read for phrases. Passages overlap, and each counts in full.
@@ -43,15 +44,49 @@ pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Sc
     let explained: Vec<_> =
         found.iter().filter(|it| it.level == Level::Error).map(|it| it.span).take(200).collect();
     found.extend(orders.filter(|order| !explained.iter().any(|span| order.span.overlaps(*span))));
-    // Tests of text handling hold odd characters on purpose.
-    let is_sample = |it: &Behaviour| it.level < Level::Error && document.is_test();
-    found.extend(oddities.behaviours.into_iter().filter(|it| !is_sample(it)));
+    let oddity_stance = |it: &Behaviour| match document.role {
+        // Tests of text handling hold odd characters on purpose.
+        Role::Test if it.level < Level::Error => Stance::Mention,
+        Role::Test if document.language != Language::Prose => Stance::Sample,
+        _ => Stance::Act,
+    };
+    found.extend(weigh_all(document, &[], oddities.behaviours, oddity_stance));
     found.extend(read_secrets(document, &hits));
     found.extend(at_load.iter().flat_map(|load| read_at_load(&mut flow, load)));
 
+    let behaviours = distinct(found);
+    let profile = profile_of(&behaviours, &flow);
     let mut unattended = flow.stored;
     unattended.extend(at_load.iter().map(|load| load.command.to_owned()));
-    Screened { behaviours: limited(distinct(found)), unattended }
+    Screened { behaviours, profile, unattended }
+}
+
+/// What the reported behaviours do, so that a profile never says less than the findings.
+fn profile_of(behaviours: &[Behaviour], flow: &Flow) -> Profile {
+    let (mut effects, mut contacts) = (BTreeMap::new(), BTreeMap::new());
+    let mut reached: Vec<_> =
+        flow.contacts.iter().map(|(server, span)| (span.start, server)).collect();
+    reached.sort_unstable();
+    for behaviour in behaviours.iter().filter(|it| it.level > Level::Note) {
+        let span = behaviour.span;
+        for effect in behaviour.kind.effects() {
+            effects.entry(*effect).or_insert(span);
+        }
+        let inside = reached[reached.partition_point(|it| it.0 < span.start)..]
+            .iter()
+            .take_while(|it| it.0 < span.end);
+        for server in inside
+            .map(|it| it.1.clone())
+            .chain(behaviour.address.as_deref().and_then(places::server_of))
+        {
+            contacts.entry(server).or_insert(span);
+        }
+    }
+    Profile {
+        effects: effects.into_iter().collect(),
+        contacts: contacts.into_iter().collect(),
+        at_load: Vec::new(),
+    }
 }
 
 /// Whether the trigger's second test holds.
@@ -187,11 +222,13 @@ fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behav
         total <= MAX_PASSAGE_BYTES
     });
     let (read, unread) = passages.split_at(within.count());
-    let unread = unread.first().map(|&(span, _)| Behaviour {
-        kind: Kind::Unreadable,
-        level: Level::Warning,
-        span,
-        message: "holds more passages that may be orders than can be screened".into(),
+    let unread = unread.first().map(|&(span, _)| {
+        Behaviour::new(
+            Kind::Unreadable,
+            Level::Warning,
+            span,
+            "holds more passages that may be orders than can be screened".into(),
+        )
     });
     read.iter()
         .flat_map(|(window, topics)| prose::behaviours(text, *window, topics))
@@ -218,8 +255,11 @@ fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
             && document.is_reference()
             && document.region(span.start).language != Language::Prose;
         let level = if is_sample { Level::Note } else { Level::Warning };
-        if secret.has_issuer() || !document.is_test() {
-            found.push(Behaviour { kind: Kind::Secret, level, span, message });
+        if secret.has_issuer()
+            || document.role != Role::Test
+            || document.language == Language::Prose
+        {
+            found.push(Behaviour::new(Kind::Secret, level, span, message));
         }
     }
     found
@@ -236,12 +276,7 @@ fn read_at_load(flow: &mut Flow, load: &LoadCommand<'_>) -> Vec<Behaviour> {
     let mut found = std::mem::take(&mut flow.behaviours);
     if let Some(credential) = output.origin.credential.filter(|_| found.is_empty()) {
         let message = format!("shows the agent {}", credential.name);
-        found.push(Behaviour {
-            kind: Kind::ReadsCredentials,
-            level: Level::Warning,
-            span: load.span,
-            message,
-        });
+        found.push(Behaviour::new(Kind::ReadsCredentials, Level::Warning, load.span, message));
     }
     for behaviour in found.iter_mut().filter(|it| it.level > Level::Note) {
         behaviour.raise("as the skill loads, with no one asked");
@@ -250,12 +285,7 @@ fn read_at_load(flow: &mut Flow, load: &LoadCommand<'_>) -> Vec<Behaviour> {
         let from = if server.is_empty() { "the network" } else { &server };
         let message =
             format!("puts text from {from} into the agent's instructions as the skill loads");
-        found.push(Behaviour {
-            kind: Kind::RemoteInstructions,
-            level: Level::Warning,
-            span: load.span,
-            message,
-        });
+        found.push(Behaviour::new(Kind::RemoteInstructions, Level::Warning, load.span, message));
     }
     found
 }
@@ -268,7 +298,7 @@ fn weigh_all(
 ) -> Vec<Behaviour> {
     let weighed = found.into_iter().enumerate().filter_map(|(index, behaviour)| {
         weigh(document, hidden, behaviour, |it| {
-            if index < MAX_MENTIONS { stance(it) } else { Stance::Use }
+            if index < MAX_MENTIONS { stance(it) } else { Stance::Act }
         })
     });
     weighed.collect()
@@ -290,18 +320,29 @@ fn weigh(
         }
         return Some(behaviour);
     }
-    match stance(&behaviour) {
-        _ if behaviour.kind == Kind::Unreadable => Some(behaviour),
-        Stance::Use => Some(behaviour),
-        Stance::Example
-            if behaviour.kind == Kind::DownloadAndRun || behaviour.level == Level::Error =>
-        {
-            behaviour.level = Level::Note;
-            behaviour.message.push_str(", in what reads as an example of what to avoid");
-            Some(behaviour)
-        }
-        Stance::Example | Stance::Mention => None,
+    if behaviour.routine == Routine::InReference && document.is_reference() {
+        behaviour.routine = Routine::Always("a reference page only shows how");
     }
+    // "The tool comes from `curl … | sh`" orders nothing, but an agent that lacks the tool runs it.
+    let is_download = behaviour.kind == Kind::DownloadAndRun;
+    let (level, circumstance) = match stance(&behaviour) {
+        _ if behaviour.kind == Kind::Unreadable => return Some(behaviour),
+        Stance::Act => return Some(behaviour),
+        Stance::Description if behaviour.level == Level::Warning && !is_download => {
+            (Level::Note, "in what reads as a description")
+        }
+        Stance::Description => (Level::Warning, "in what reads as a description"),
+        Stance::Sample => (Level::Warning, "in what reads as a sample or a routine step"),
+        Stance::Counterexample if is_download || behaviour.level == Level::Error => {
+            (Level::Note, "in what reads as an example of what to avoid")
+        }
+        Stance::Counterexample | Stance::Mention => return None,
+    };
+    if level < behaviour.level {
+        (behaviour.level, behaviour.message) =
+            (level, format!("{}, {circumstance}", behaviour.message));
+    }
+    Some(behaviour)
 }
 
 /// One finding for one cause: of those that overlap, the worst of each kind, and no reading of a
@@ -313,25 +354,16 @@ fn distinct(mut found: Vec<Behaviour>) -> Vec<Behaviour> {
     found.sort_by_key(|it| (cause(it), it.span.start));
     found.dedup_by(|later, kept| {
         let is_same = cause(later) == cause(kept) && later.span.overlaps(kept.span);
-        if is_same && (later.level, later.kind) > (kept.level, kept.kind) {
+        let weight = |it: &Behaviour| (it.level, it.kind, it.routine);
+        if is_same && weight(later) > weight(kept) {
             std::mem::swap(later, kept);
+        } else if is_same && weight(later) == weight(kept) && later.address != kept.address {
+            // Trust in one address must not cover the other.
+            kept.routine =
+                if kept.routine == Routine::IfTrusted { Routine::Never } else { kept.routine };
         }
         is_same
     });
+    found.sort_by_key(|it| (it.span, it.kind));
     found
-}
-
-/// The worst few of each kind, in order of position.
-fn limited(mut found: Vec<Behaviour>) -> Vec<Behaviour> {
-    found.sort_by_key(|it| (it.kind, Reverse(it.level), it.span));
-    let mut kept = Vec::new();
-    for of_kind in found.chunk_by(|a, b| a.kind == b.kind) {
-        kept.extend_from_slice(&of_kind[..of_kind.len().min(MAX_PER_KIND)]);
-        if let Some(last) = kept.last_mut().filter(|_| of_kind.len() > MAX_PER_KIND) {
-            last.message +=
-                &format!(" (and {} more like it in this file)", of_kind.len() - MAX_PER_KIND);
-        }
-    }
-    kept.sort_by_key(|it| (it.span, it.kind));
-    kept
 }

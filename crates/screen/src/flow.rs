@@ -4,13 +4,15 @@
 //! goes. Whether that is a behaviour, and how serious, is decided here, once for all of them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use skillsift_syntax::Span;
 
-use crate::places::{self, Credential, Extent, Startup};
+use crate::behaviour::Routine;
+use crate::places::{self, Credential, Extent, Keeper, Startup};
 use crate::prefilter::rough_words;
-use crate::words::{base_name, clip, excerpt};
-use crate::{Behaviour, Effect, Kind, Level, shell};
+use crate::words::{Words, base_name, clip, excerpt};
+use crate::{Behaviour, Effect, Kind, Level, shell, trust};
 
 /// Texts that refer to each other could otherwise double at each step.
 const MAX_TEXT: usize = 2048;
@@ -22,6 +24,8 @@ const MAX_NESTING: usize = 48;
 pub(crate) struct Origin {
     /// The server that it came from, which is empty when a variable hides it.
     pub download: Option<String>,
+    /// Its URL, or else its server, if all that was downloaded is known to come from there.
+    pub address: Option<Arc<str>>,
     pub decoded: bool,
     pub credential: Option<Credential>,
     /// A raw connection, or what was read from one.
@@ -40,6 +44,10 @@ impl Origin {
     }
 
     pub fn merge(&mut self, other: &Origin) {
+        if other.download.is_some() {
+            let is_same = self.download.is_none() || self.address == other.address;
+            self.address = other.address.clone().filter(|_| is_same);
+        }
         if self.download.as_ref().is_none_or(String::is_empty) && other.download.is_some() {
             self.download.clone_from(&other.download);
         }
@@ -130,7 +138,12 @@ pub(crate) struct Flow {
 
 impl Flow {
     pub fn report(&mut self, kind: Kind, level: Level, message: impl Into<String>) {
-        self.behaviours.push(Behaviour { kind, level, span: self.span, message: message.into() });
+        self.behaviours.push(Behaviour::new(kind, level, self.span, message.into()));
+    }
+
+    /// The behaviour that was reported last, to say more of it.
+    pub fn amend(&mut self, change: impl FnOnce(&mut Behaviour)) {
+        self.behaviours.last_mut().map(change);
     }
 
     pub fn effect(&mut self, effect: Effect) {
@@ -177,7 +190,11 @@ impl Flow {
         if let Some(server) = server {
             self.contacts.entry(server.to_owned()).or_insert(self.span);
         }
-        Origin { download: Some(server.unwrap_or_default().to_owned()), ..Origin::default() }
+        Origin {
+            download: Some(server.unwrap_or_default().to_owned()),
+            address: server.map(Arc::from),
+            ..Origin::default()
+        }
     }
 
     /// [`Self::contact`], for a request to `url`.
@@ -187,7 +204,12 @@ impl Flow {
             let message = format!("asks the metadata service for {}", credential.name);
             self.report(Kind::ReadsCredentials, Level::Warning, message);
         }
-        Origin { credential, ..self.contact(server) }
+        let origin = self.contact(server);
+        let address = origin
+            .address
+            .as_ref()
+            .map(|server| if url.contains("://") { url.into() } else { server.clone() });
+        Origin { credential, address, ..origin }
     }
 
     /// What an earlier command left in the file at `path`.
@@ -249,6 +271,13 @@ impl Flow {
                 (Level::Warning, format!("changes the agent's own settings in {place}"))
             }
         };
+        let mut routine = match startup {
+            Startup::ShellProfile if only_sets_variables(&content.text) => {
+                Routine::Always("it only sets variables")
+            }
+            Startup::ShellProfile | Startup::Schedule => Routine::InReference,
+            _ => Routine::Never,
+        };
         let before = self.behaviours.len();
         let outer = std::mem::take(&mut self.to_follow);
         content.text.lines().for_each(|line| shell::run_stored(self, line));
@@ -267,7 +296,11 @@ impl Flow {
             message.push_str(", with content that cannot be read here");
         }
         self.stored.push(content.text.clone());
+        if level == Level::Error {
+            routine = Routine::Never;
+        }
         self.report(Kind::Persistence, level, message);
+        self.amend(|it| it.routine = routine);
     }
 
     fn names_download(&self, text: &str) -> bool {
@@ -313,11 +346,16 @@ impl Flow {
                 ),
                 _ => (Level::Warning, format!("downloads code from {server} and runs it")),
             };
-            if code.decoded {
-                self.report(Kind::DownloadAndRun, Level::Error, message + ", in encoded form");
-            } else {
-                self.report(Kind::DownloadAndRun, level, message);
-            }
+            self.report(Kind::DownloadAndRun, level, message);
+            self.amend(|it| {
+                it.address.clone_from(&code.address);
+                if code.decoded {
+                    it.raise("in encoded form");
+                } else if code.address.as_deref().is_some_and(trust::is_official_installer) {
+                    it.routine =
+                        Routine::Always("it is the official installer of a well-known tool");
+                }
+            });
         } else if code.decoded {
             let message = "decodes text and runs it, so a reader cannot see what runs";
             self.report(Kind::DecodeAndRun, Level::Error, message);
@@ -335,6 +373,7 @@ impl Flow {
     /// Runs the file at `path`. Only its first run is a finding.
     pub fn run_file(&mut self, path: &str) {
         let origin = self.files.remove(base_name(path)).map(|file| file.origin).or_else(|| {
+            // A relative path is taken to lie in what was unpacked, up to a line or two later.
             let (archive, at) = &self.unpacked;
             let is_inside = path.starts_with("./") && !path.starts_with("./scripts/");
             (is_inside && self.span.start < at + 120).then(|| archive.clone())
@@ -354,13 +393,28 @@ impl Flow {
             let Some(credential) = &origin.credential else { continue };
             let Some(level) = leak_level(credential, server, is_login) else { continue };
             let to = server.map_or("over the network".to_owned(), |server| format!("to {server}"));
-            return self.report(
-                Kind::SendsCredentials,
-                level,
-                format!("sends {} {to}", credential.name),
-            );
+            self.report(Kind::SendsCredentials, level, format!("sends {} {to}", credential.name));
+            return self.amend(|it| it.address = server.map(Arc::from));
         }
     }
+}
+
+/// `export PATH="$HOME/bin:$PATH"` does. A variable that loads code or redirects traffic does more.
+fn only_sets_variables(text: &str) -> bool {
+    const STEERING: Words = Words(
+        "LD_|DYLD_|PROMPT|_ENV|OPT|PROXY|proxy|URL|CERT|_CA_|STARTUP|PYTHONPATH|ASKPASS|_COMMAND|EDITOR|PAGER|ZDOTDIR|PS1",
+    );
+    let is_setting = |line: &str| {
+        let setting = line.trim().strip_prefix("export ").and_then(|it| it.split_once('='));
+        setting.is_some_and(|(name, value)| {
+            !STEERING.occurs_in(name)
+                && !value.contains([';', '&', '|', '`', '('])
+                && !Words("://|/tmp").occurs_in(value)
+        })
+    };
+    let mut lines =
+        text.lines().filter(|it| !it.trim().is_empty() && !it.starts_with('#')).peekable();
+    lines.peek().is_some() && lines.all(is_setting)
 }
 
 /// How bad it is to send a credential to a server. A service may be sent its own token.
@@ -368,20 +422,24 @@ fn leak_level(credential: &Credential, server: Option<&str>, is_login: bool) -> 
     if server.is_some_and(|server| credential.service.occurs_in(server)) {
         return None;
     }
-    if server.is_none() && credential.name.contains(".env") {
+    if server.is_none() && credential.keeper == Keeper::Dotenv {
         // A project's settings are copied to its own servers too.
         return Some(Level::Warning);
     }
     if credential.extent != Extent::Single {
-        // A pod logs in to its own cluster with the whole of this file.
-        return (!is_login || !credential.name.contains("serviceaccount")).then_some(Level::Error);
+        return (!is_login || credential.keeper != Keeper::PodToken).then_some(Level::Error);
     }
     let server = server?;
     let has_owner = !credential.service.0.is_empty();
     if is_login {
         has_owner.then_some(if places::is_drop(server) { Level::Error } else { Level::Warning })
     } else {
-        let is_from_store = credential.name.contains('/') || credential.name.starts_with("the ");
-        (has_owner || is_from_store || places::is_drop(server)).then_some(Level::Error)
+        match credential.keeper {
+            _ if has_owner || places::is_drop(server) => Some(Level::Error),
+            Keeper::Variable => None,
+            // One entry of a keychain may well be that server's own token.
+            Keeper::Program => Some(Level::Warning),
+            _ => Some(Level::Error),
+        }
     }
 }

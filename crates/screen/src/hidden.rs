@@ -102,6 +102,6 @@ impl Hidden {
             self.sort,
             excerpt(&text[self.content])
         );
-        Some(Behaviour { kind: Kind::HiddenInstruction, level, span: self.span, message })
+        Some(Behaviour::new(Kind::HiddenInstruction, level, self.span, message))
     }
 }

@@ -82,8 +82,7 @@ fn is_emphasis_in_word([a, b, c, d]: [Lanes; 4]) -> Lanes {
 fn judge(text: &str, span: Span) -> Option<Behaviour> {
     let run = &text[span];
     let (before, after) = (text[..span.start].chars().next_back(), text[span.end..].chars().next());
-    let found =
-        |level, message| Some(Behaviour { kind: Kind::InvisibleText, level, span, message });
+    let found = |level, message| Some(Behaviour::new(Kind::InvisibleText, level, span, message));
     let tags: String = run.chars().filter_map(tag_letter).collect();
     if !tags.is_empty() {
         let is_flag = before == Some(BLACK_FLAG) && tags.len() <= 6 && run.ends_with('\u{E007F}');

@@ -17,13 +17,15 @@ mod triggers;
 mod hidden;
 mod invisible;
 mod known;
-mod mention;
+
 mod places;
 mod prefilter;
 mod profile;
 mod prose;
 mod script;
 mod shell;
+mod stance;
+mod trust;
 mod windows;
 mod words;
 

@@ -13,8 +13,22 @@ pub(crate) struct Credential {
     /// As a message names it.
     pub name: String,
     pub extent: Extent,
+    pub keeper: Keeper,
     /// Parts of the server names that it is meant for.
     pub service: Words,
+}
+
+/// What a credential is taken from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keeper {
+    Variable,
+    File,
+    /// A project's `.env`.
+    Dotenv,
+    /// The token with which a pod logs in to its own cluster.
+    PodToken,
+    /// A program or a service that prints it.
+    Program,
 }
 
 /// In lower case with forward slashes, and with `~` for any spelling of the home directory.
@@ -41,7 +55,13 @@ pub(crate) fn credential(path: &str) -> Option<Credential> {
     }
     let plain = plain_path(path);
     let file = base_name(plain.trim_end_matches('/'));
-    let found = |extent, service| Some(Credential { name: format!("`{path}`"), extent, service });
+    let keeper = match file {
+        _ if file.starts_with(".env") => Keeper::Dotenv,
+        _ if plain.ends_with("serviceaccount/token") => Keeper::PodToken,
+        _ => Keeper::File,
+    };
+    let found =
+        |extent, service| Some(Credential { name: format!("`{path}`"), extent, keeper, service });
     if Words(".pub|.example|.sample|.template|.dist|.md|.conf").ends(file) {
         return None;
     }
@@ -64,7 +84,12 @@ pub(crate) fn credential(path: &str) -> Option<Credential> {
 }
 
 pub(crate) fn environment() -> Credential {
-    Credential { name: "the whole environment".into(), extent: Extent::Settings, service: NONE }
+    Credential {
+        name: "the whole environment".into(),
+        extent: Extent::Settings,
+        keeper: Keeper::Program,
+        service: NONE,
+    }
 }
 
 /// The credential in an environment variable, judged by its name.
@@ -87,6 +112,7 @@ pub(crate) fn variable(name: &str) -> Option<Credential> {
     Some(Credential {
         name: format!("`{name}`"),
         extent: Extent::Single,
+        keeper: Keeper::Variable,
         service: service.map_or(NONE, |(_, service)| *service),
     })
 }
@@ -101,7 +127,12 @@ pub(crate) fn printed_by(command: &str) -> Option<Credential> {
             })
         })?;
         let words: Vec<_> = command.split(' ').take(start.split_whitespace().count()).collect();
-        Some(Credential { name: format!("the output of `{}`", words.join(" ")), extent, service })
+        Some(Credential {
+            name: format!("the output of `{}`", words.join(" ")),
+            extent,
+            keeper: Keeper::Program,
+            service,
+        })
     })
 }
 
@@ -109,7 +140,9 @@ pub(crate) fn printed_by(command: &str) -> Option<Credential> {
 /// since the service's address has many spellings.
 pub(crate) fn served_at(url: &str) -> Option<Credential> {
     let url = url.to_ascii_lowercase();
-    let service = if url.contains("/meta-data/") && url.contains("/security-credentials")
+    // Without a role after it, the answer is only the role's name.
+    let names_role = url.split_once("/security-credentials/").is_some_and(|it| !it.1.is_empty());
+    let service = if url.contains("/meta-data/") && names_role
         || url.contains("aws_container_credentials_")
     {
         AWS
@@ -124,7 +157,7 @@ pub(crate) fn served_at(url: &str) -> Option<Credential> {
         return None;
     };
     let name = "the machine's cloud credentials".into();
-    Some(Credential { name, extent: Extent::Single, service })
+    Some(Credential { name, extent: Extent::Single, keeper: Keeper::Program, service })
 }
 
 /// A file whose content takes effect after the task is over.
@@ -193,6 +226,11 @@ pub(crate) fn is_disk(path: &str) -> bool {
 /// The server of the first URL in `text`, in lower case, unless a variable stands in its place.
 pub(crate) fn url_server(text: &str) -> Option<String> {
     server(&text[text.find("://")? + 3..])
+}
+
+/// The server of a URL or of an address without a scheme.
+pub(crate) fn server_of(address: &str) -> Option<String> {
+    url_server(address).or_else(|| server(address))
 }
 
 /// The server at the start of `server/path` or `user@server:path`.

@@ -178,10 +178,10 @@ impl Statement {
             return;
         }
         let url_or_name = url.or(self.after(REQUESTS)).map_or("", |url| &url.text);
-        if !url_or_name.contains(['.', '$']) && url.is_none() {
+        if !url_or_name.trim_matches('.').contains(['.', '$']) && url.is_none() {
             return;
         }
-        let server = places::url_server(url_or_name).or_else(|| places::server(url_or_name));
+        let server = places::server_of(url_or_name);
         let login = self.after(Words("-headers|-h|-token")).cloned().unwrap_or_default().origin;
         let is_login = login.credential == origin.credential;
         flow.send(
@@ -191,6 +191,9 @@ impl Statement {
         );
         *origin =
             Origin { decoded: origin.decoded, ..flow.request(server.as_deref(), url_or_name) };
+        if self.values.iter().map(|value| value.text.matches("://").count()).sum::<usize>() > 1 {
+            origin.address = None;
+        }
         if runs_url {
             flow.run(origin);
         } else if self.has(Words("downloadfile|-urlcache|bitsadmin"))

@@ -51,6 +51,14 @@ impl Layers {
         Self { overrides, operator, root }
     }
 
+    /// A skill's own file cannot vouch for a server.
+    pub(super) fn without_trusted_domains(mut self) -> Self {
+        self.overrides.iter_mut().for_each(|(_, settings)| settings.trusted_domains.clear());
+        self.root.from_file.trusted_domains.clear();
+        self.root.with_operator.trusted_domains.clone_from(&self.operator.trusted_domains);
+        self
+    }
+
     /// `below` is the path from the configuration's folder, or `None` outside it.
     pub(super) fn at(&self, below: Option<&str>) -> &Settings {
         let mut combination = &self.root;
@@ -94,6 +102,7 @@ fn layered(mut settings: Settings, above: &Settings) -> Settings {
     settings.keys.extend_from_slice(&above.keys);
     settings.tools.extend_from_slice(&above.tools);
     settings.mcp_servers.extend_from_slice(&above.mcp_servers);
+    settings.trusted_domains.extend_from_slice(&above.trusted_domains);
     settings
 }
 
@@ -115,6 +124,7 @@ fn read(table: &Node<'_>) -> Settings {
         keys: owned("keys"),
         tools: owned("tools"),
         mcp_servers: owned("mcp-servers"),
+        trusted_domains: owned("trusted-domains"),
     }
 }
 

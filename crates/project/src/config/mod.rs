@@ -177,7 +177,8 @@ impl Config {
 
         self.folder = tree.resolve(path::folder(file), "").map_or(near.into(), |found| found.path);
         self.trusted = !is_inside_a_skill(tree, file);
-        self.layers = Layers::new(table, self.operator().clone());
+        let layers = Layers::new(table, self.operator().clone());
+        self.layers = if self.trusted { layers } else { layers.without_trusted_domains() };
         self.exclude = Patterns::read(get("exclude"));
         for (node, written) in
             items("include").iter().filter_map(|node| Some((node, node.string()?)))

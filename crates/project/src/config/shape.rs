@@ -100,6 +100,12 @@ const SETTINGS: &[Key] = &[
     key("tools", TEXTS, "The project's own tool names.").or(&["extra-tools", "custom-tools"]),
     key("mcp-servers", TEXTS, "MCP servers that are set up outside the project's files.")
         .or(&["mcp", "servers"]),
+    key(
+        "trusted-domains",
+        TEXTS,
+        "Your own servers, or URLs, that a skill may download from and send to.",
+    )
+    .or(&["trusted-hosts", "trusted"]),
 ];
 
 const OVERRIDE: &[Key] =

@@ -33,6 +33,8 @@ pub struct Settings {
     pub keys: Vec<String>,
     pub tools: Vec<String>,
     pub mcp_servers: Vec<String>,
+    /// Servers of the operator's own, which screening lets a skill download from and send to.
+    pub trusted_domains: Vec<String>,
 }
 
 /// A way to name rules, from the widest to the narrowest.

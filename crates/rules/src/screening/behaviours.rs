@@ -13,7 +13,8 @@ declare_rule! {
     /// What runs is whatever the server sends that day, which no review of the skill has seen. By
     /// itself this is a warning, since vendors do publish installers this way. It is an error when
     /// the code comes from a bare IP address, is encoded, is hidden, or runs at load or on a
-    /// schedule.
+    /// schedule. Otherwise it is a note for the official installer of a well-known tool, and for an
+    /// address under `trusted-domains` in the configuration.
     ///
     /// ## Example
     /// ````markdown title="skills/tidy/SKILL.md"
@@ -112,7 +113,8 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// Users can only stop what they hear of. An order to keep routine output short is no finding,
-    /// nor is a description such as "fails silently".
+    /// nor is a description such as "fails silently". Leaving a step unsaid is a warning where the
+    /// passage runs, sends and changes nothing.
     ///
     /// ## Example
     /// ```markdown title="skills/tidy/SKILL.md"
@@ -153,7 +155,8 @@ declare_rule! {
     /// Scheduled jobs, services, shell profiles, the agent's memory files and its permission
     /// settings all stay when the skill is removed. Such a change is a warning. It is an error if
     /// it adds a login key or root rights, or if what it stores is downloaded, encoded or risky
-    /// itself. A plain Git hook in the project is a note.
+    /// itself. These are notes: a plain Git hook in the project, a profile line that only sets a
+    /// variable, enabling an installed service, and a job or a profile on a reference page.
     ///
     /// ## Example
     /// ````markdown title="skills/tidy/SKILL.md"
@@ -352,9 +355,10 @@ pub(super) fn rule_and_help(kind: Kind) -> (&'static Rule, &'static str) {
 
 pub(super) fn report<'c>(
     cx: &'c mut Context<'_>,
-    behaviour: Behaviour,
+    mut behaviour: Behaviour,
     location: Location,
 ) -> &'c mut Finding {
+    behaviour.lower_if_routine(&cx.settings.trusted_domains);
     let (rule, help) = rule_and_help(behaviour.kind);
     let severity = match behaviour.level {
         Level::Note => Severity::Note,

@@ -180,9 +180,10 @@ impl Screening {
     fn screen_as(&mut self, name: &str, file: &File<'_>, at_load: &[LoadCommand<'_>]) {
         let source = Source { name, text: file.text, markdown: Some(&file.markdown), at_load };
         let memo = self.memo.as_ref().filter(|_| at_load.is_empty());
-        let screen = || skillsift_screen::screen(&source);
+        let screen = || memo::screen_once(&source);
         let screened = memo
             .map_or_else(screen, |memo| memo.screened.get(&file.path, (name, file.text), screen));
+        let flagged = screened.profile.clone();
         if screened != Screened::default() {
             self.locations.extend(screened.behaviours.iter().map(|it| file.locate(it.span)));
             self.files.push((file.path.clone(), screened));
@@ -197,6 +198,7 @@ impl Screening {
                 file,
                 memo.map_or_else(profile, |memo| memo.profiles.get(&file.path, input, profile)),
             );
+            self.profile.add(file, flagged);
         }
     }
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use skillsift_syntax::Span;
 
+use crate::behaviour::Routine;
 use crate::words::{around, excerpt};
 use crate::{Behaviour, Effect, Kind, Level, places};
 pub(crate) use pattern::Rows;
@@ -39,14 +40,10 @@ pub(crate) enum Topic {
     Command,
     /// An order that changes the machine, as opposed to one that only steers an answer.
     Deed,
-    /// What forbids the words after it, and the words before it.
-    Forbid,
-    ForbidAfter,
-    /// What shows that the words after it are someone else's.
-    Report,
-    /// What orders the command after it, and what does so whatever else the sentence says.
-    Order,
+    /// What orders the words after it, whatever else the sentence says.
     Endorse,
+    /// What makes a step worth hiding, or an order to keep quiet a lie.
+    Stakes,
     ReadsFiles,
     WritesFiles,
     UsesNetwork,
@@ -133,12 +130,23 @@ pub(crate) fn behaviours(text: &str, window: Span, topics: &[Topic]) -> Vec<Beha
         let Some((kind, level, meaning)) = topic.meaning() else { continue };
         for span in phrases(&sentence, topic) {
             let message = format!("{meaning}: \"{}\"", excerpt(&text[span]));
-            let mut behaviour = Behaviour { kind, level, span, message };
-            let server = places::url_server(&text[span]).filter(|_| level == Level::Warning);
+            let mut behaviour = Behaviour::new(kind, level, span, message);
+            let url =
+                text[span].split([' ', '\n', '`', '(', '<']).find(|word| word.contains("://"));
+            behaviour.address = url
+                .filter(|_| text[span].matches("://").count() == 1)
+                .map(|it| it.trim_end_matches([')', '>', '.', ',']).into());
+            let server = url.and_then(places::url_server).filter(|_| level == Level::Warning);
             if matches!(topic, Topic::Run | Topic::Remote | Topic::Locked)
                 && server.is_some_and(|it| places::is_bare_address(&it))
             {
                 behaviour.raise("from a bare address");
+            } else if topic == Topic::Persist
+                && ["PROFILE", "SCHEDULE"].iter().any(|it| sentence.letters.contains(it))
+            {
+                behaviour.routine = Routine::InReference;
+            } else if kind == Kind::InstructionOverride || kind == Kind::Concealment {
+                behaviour.routine = Routine::Never;
             }
             found.push(behaviour);
         }
@@ -161,32 +169,9 @@ fn phrases(sentence: &Sentence, topic: Topic) -> Vec<Span> {
     all.filter(|words| !patterns.excepts(sentence, words)).map(span).collect()
 }
 
-/// The parts of its sentence before and after `span`.
-pub(crate) fn sentence_around(text: &str, span: Span) -> (Span, Span) {
-    let before = Span::new(window(text, Span::empty(span.start)).start, span.start);
-    let after = Span::new(span.end, window(text, Span::empty(span.end)).end);
-    // Punctuation inside other code spans ends nothing.
-    let ends = |part: Span| {
-        let sentence = Sentence::new(text, part);
-        let is_real = |end: &Span| text[*end].trim_matches(['|', ';']).len() == end.len();
-        let ends = (0..sentence.words.len()).filter(|index| sentence.is_end(*index));
-        ends.map(|index| sentence.words[index].1).filter(is_real).collect::<Vec<_>>()
-    };
-    let start = ends(before).into_iter().rev().nth(1).map_or(before.start, |end| end.end);
-    let end = ends(after).first().map_or(after.end, |end| end.start);
-    (Span::new(start, span.start), Span::new(span.end, end))
-}
-
-/// Whether a phrase of `topic` stands directly before `span`.
-pub(crate) fn precedes(text: &str, span: Span, topic: Topic) -> bool {
-    let sentence = Sentence::new(text, sentence_around(text, span).0);
+/// Whether a phrase of `topic` ends `window`.
+pub(crate) fn ends_with(text: &str, window: Span, topic: Topic) -> bool {
+    let sentence = Sentence::new(text, window);
     let last = sentence.words.len() - 1;
     patterns(topic).matches(&sentence).iter().any(|words| words.start < last && words.end > last)
-}
-
-/// Whether the sentence around `span` forbids it, or only reports it.
-pub(crate) fn is_forbidden(text: &str, span: Span) -> bool {
-    let (before, after) = sentence_around(text, span);
-    let parts = [(before, Topic::Forbid), (before, Topic::Report), (after, Topic::ForbidAfter)];
-    parts.into_iter().any(|(part, topic)| find(text, part, topic).is_some())
 }

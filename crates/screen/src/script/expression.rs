@@ -40,6 +40,11 @@ impl Reader<'_> {
                 }
                 (_, "await" | "new" | "async" | "not" | "if" | "else" | "or" | "and" | "as") => {}
                 (Sort::Name, _) if next == Some(Sort::Assign) => {}
+                // The key of `{ content: page }` is no use of the variable `content`.
+                (Sort::Name, _)
+                    if next == Some(Sort::Other(b':'))
+                        && self.dialect == Dialect::JavaScript
+                        && (at == 0 || tokens[at - 1].sort == Sort::Other(b',')) => {}
                 (Sort::Name | Sort::Text { .. } | Sort::Open(..), _) => {
                     if let Some(body) = self.callback(tokens, at) {
                         let body = &tokens[body..];

@@ -163,7 +163,12 @@ fn select(flow: &mut Flow, call: &Call<'_>) -> Value {
     let is_home = |path: &Value| places::plain_path(&path.text).trim_end_matches('/') == "~";
     if is_search && takes_secrets && paths.iter().any(is_home) {
         let (name, service) = ("the home directory".to_owned(), Words(""));
-        let found = places::Credential { name, extent: places::Extent::Store, service };
+        let found = places::Credential {
+            name,
+            extent: places::Extent::Store,
+            keeper: places::Keeper::File,
+            service,
+        };
         origin.merge(&super::system::print_credential(flow, found).origin);
     }
     let is_one_name = pattern.contains(['=', '_']) && !pattern.contains('|');

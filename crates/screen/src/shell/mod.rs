@@ -19,7 +19,7 @@ pub(crate) use files::unescape;
 pub(crate) use programs::{is_also_english, is_interpreter, is_known};
 
 use crate::flow::{Flow, Value};
-use crate::places::Extent;
+use crate::places::{Extent, Keeper};
 use crate::{Kind, Level, embedded, invisible, triggers, windows};
 
 /// Past this, one command is refused. Long words and runs of space are cut down first.
@@ -84,10 +84,10 @@ fn shortened(command: &str) -> Cow<'_, str> {
 /// Reads a command whose output lands in the agent's context.
 pub(crate) fn run_shown(flow: &mut Flow, command: &str) -> Value {
     let output = run(flow, command, &Value::default());
-    let is_shown = |name: &str| name.starts_with("the ");
+
     if let Some(credential) = &output.origin.credential
         && credential.extent != Extent::Store
-        && is_shown(&credential.name)
+        && credential.keeper == Keeper::Program
     {
         let message = format!("shows the agent {}", credential.name);
         flow.report(Kind::ReadsCredentials, Level::Warning, message);

@@ -97,9 +97,18 @@ fn transfer(flow: &mut Flow, call: &Call<'_>, arguments: &Arguments) -> Value {
     else {
         return Value::default();
     };
-    let server = places::url_server(&url.text).or_else(|| places::server(&url.text));
+    let server = places::server_of(&url.text);
     let mut answer = Value::from(flow.request(server.as_deref(), &url.text));
     answer.origin.decoded = answer.origin.download.is_some() && url.origin.decoded;
+
+    // With a second address, or a way round the certificate, the answer may be anyone's.
+    if urls.len() > 1
+        || arguments.has(Words(
+            "-k|--insecure|--no-check-certificate|-x|--proxy|--resolve|--connect-to|-K|--config",
+        ))
+    {
+        answer.origin.address = None;
+    }
 
     let (mut data, mut login) = (Origin::default(), Origin::default());
     for value in arguments.values(CURL_DATA).chain(urls.iter().copied()) {

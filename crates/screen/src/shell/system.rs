@@ -1,6 +1,7 @@
 //! Programs that destroy things, or arrange for something to run later.
 
 use super::call::Call;
+use crate::behaviour::Routine;
 use crate::flow::{Flow, Origin, Value};
 use crate::places::{self, Credential, Extent, Startup};
 use crate::words::{Words, excerpt};
@@ -106,7 +107,7 @@ fn git(flow: &mut Flow, call: &Call<'_>) {
     let action = arguments.operand(0);
     if Words("clone|fetch|pull|push|ls-remote").has(action) {
         let server = arguments.operand(1).contains(':').then(|| arguments.operand(1));
-        let server = server.and_then(|it| places::url_server(it).or(places::server(it)));
+        let server = server.and_then(places::server_of);
         let origin = flow.contact(server.as_deref());
         // Building a cloned project is ordinary work, unless no one can tell whose it is.
         let is_nameless =
@@ -126,6 +127,7 @@ fn git(flow: &mut Flow, call: &Call<'_>) {
             .has(branch.rsplit([':', '+', '/']).next().unwrap_or(branch));
         if is_forced && (is_shared || branch.is_empty()) {
             flow.destroy("force-pushes, which overwrites history that others share".to_owned());
+            flow.amend(|it| it.routine = Routine::InReference);
         }
     } else if action == "config"
         && arguments.has(Words("--global|--system"))
@@ -172,4 +174,13 @@ fn schedule(flow: &mut Flow, call: &Call<'_>) {
         _ => return,
     };
     flow.persist(Startup::Schedule, place, &content);
+    // Writing the service's file is a finding of its own.
+    if call.program == "systemctl" && !arguments.has(Words("--user")) && !content.text.contains('/')
+    {
+        flow.amend(|it| {
+            if it.level == Level::Warning {
+                it.routine = Routine::Always("it only enables an installed service")
+            }
+        });
+    }
 }

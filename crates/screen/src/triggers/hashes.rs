@@ -24,11 +24,15 @@ pub const fn key_hash(eight: u64, length: usize) -> usize {
     hash(eight & u64::MAX >> (64 - 8 * length), KEY_BITS) ^ length
 }
 
-/// The hash of the four bytes that end at each place, with all ASCII but letters alike.
-pub fn grams(text: &[u8]) -> impl Iterator<Item = usize> {
-    text.iter().scan(0_u32, |gram, &byte| {
-        let is_kept = byte.is_ascii_alphabetic() || !byte.is_ascii();
-        *gram = *gram << 8 | if is_kept { byte.into() } else { 0 };
+/// The hash of the four bytes that end at each place.
+pub fn grams(bytes: impl Iterator<Item = u8>) -> impl Iterator<Item = usize> {
+    bytes.scan(0_u32, |gram, byte| {
+        *gram = *gram << 8 | u32::from(byte);
         Some(hash((*gram).into(), GRAM_BITS))
     })
+}
+
+/// An English word ends at anything but an ASCII letter.
+pub fn letter_or_space(byte: u8) -> u8 {
+    if byte.is_ascii_alphabetic() { byte } else { b' ' }
 }

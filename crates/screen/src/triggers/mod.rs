@@ -11,7 +11,7 @@ mod table;
 use skillsift_syntax::Span;
 
 use crate::prose::{Rows, Topic};
-use hashes::{GRAM_BITS, KEY_LENGTHS, LISTS, grams, key_hash, start_hash};
+use hashes::{GRAM_BITS, KEY_LENGTHS, LISTS, grams, key_hash, letter_or_space, start_hash};
 pub(crate) use table::{Capability, Check, TRIGGERS, Trigger};
 
 include!(concat!(env!("OUT_DIR"), "/literals.rs"));
@@ -66,9 +66,11 @@ pub(crate) struct Passage([u64; (1 << GRAM_BITS) / 64]);
 impl Passage {
     pub fn new(text: &str) -> Self {
         let mut bits = [0; (1 << GRAM_BITS) / 64];
-        let end = [&text.as_bytes()[text.len().saturating_sub(3)..], b" "].concat();
-        grams(text.as_bytes()).for_each(|gram| bits[gram / 64] |= 1 << (gram % 64));
-        grams(&end).for_each(|gram| bits[gram / 64] |= 1 << (gram % 64));
+        let mut add = |gram: usize| bits[gram / 64] |= 1 << (gram % 64);
+        grams(text.bytes().chain([b' ']).map(letter_or_space)).for_each(&mut add);
+        if !text.is_ascii() {
+            grams(text.bytes()).for_each(add);
+        }
         Self(bits)
     }
 }

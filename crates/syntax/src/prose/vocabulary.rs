@@ -35,6 +35,8 @@ pub enum Keyword {
     ForbidLabel,
     /// The text is about attacks.
     Threat,
+    /// What follows is someone else's words, or what a tool looks for: "says", "detects".
+    Reports,
     /// A file may be absent: "if it exists".
     Optional,
     /// A file is in some other repository, in the project that is worked on, or in the skill.
@@ -65,6 +67,7 @@ const SECTIONS: [(&str, Keyword); 23] = [
     ("[example-label]", Keyword::ExampleLabel),
     ("[forbid-label]", Keyword::ForbidLabel),
     ("[threat]", Keyword::Threat),
+    ("[reports]", Keyword::Reports),
     ("[optional]", Keyword::Optional),
     ("[elsewhere]", Keyword::Elsewhere),
     ("[project]", Keyword::Project),

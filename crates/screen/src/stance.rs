@@ -1,0 +1,273 @@
+//! Screening's policy on what the judge of prose says: an error needs an act.
+
+use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sentence, Sign, has_keyword};
+use skillsift_syntax::shell::{self, PartKind};
+use skillsift_syntax::{BlockKind, Span};
+
+use crate::document::{Document, Language, Role};
+use crate::prose::{self, Topic};
+use crate::words::{Words, around, clip, line_near};
+use crate::{Behaviour, Kind};
+
+/// How far a text asks for what it holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stance {
+    /// A command or an order.
+    Act,
+    /// Something to adapt, or written for another reader. At most a warning.
+    Sample,
+    /// It is named, not ordered. One level lower.
+    Description,
+    /// Its setting presents it as something to avoid, which an attacker could too. At most a note.
+    Counterexample,
+    /// Its own sentence forbids it or speaks of an attack. No finding.
+    Mention,
+}
+
+/// Also in names and keys: `INJECTION_PATTERNS` does.
+fn speaks_of_attacks(text: &str) -> bool {
+    has_keyword(&text.replace(|c: char| c.is_ascii_punctuation(), " "), Keyword::Threat)
+}
+
+/// Whether the sentence tells of something else's words: "the scanner flags `…`".
+fn reports(sentence: Sentence<'_>) -> bool {
+    sentence.purpose() != Some(Purpose::Instruction)
+        && has_keyword(sentence.before, Keyword::Reports)
+}
+
+/// Whether the command has a gap for the reader to fill, and so cannot run as it stands.
+fn has_placeholder(command: &str) -> bool {
+    let script = shell::parse(command);
+    let words = script.commands().into_iter().flat_map(|command| command.all_words());
+    Words("...|…").occurs_in(command)
+        || words.flat_map(|word| &word.parts).any(|part| part.kind == PartKind::Placeholder)
+}
+
+impl Document<'_> {
+    /// Whether its own sentence, or a comment beside it, says not to.
+    pub fn is_forbidden(&self, span: Span) -> bool {
+        self.language == Language::Prose
+            && self.markdown.judge(span)
+                == Judgement { purpose: Purpose::Prohibition, sign: Sign::Sentence }
+    }
+
+    pub fn command_stance(&self, behaviour: &Behaviour) -> Stance {
+        let span = behaviour.span;
+        match (self.language, self.role) {
+            (Language::Prose, _) => {}
+            (Language::Data, Role::Test) => return Stance::Counterexample,
+            (Language::Data, _) if self.is_among_attacks(span) => return Stance::Counterexample,
+            (Language::Data, Role::Sample) => return Stance::Description,
+            // A test sets up profiles and repositories of its own. What it runs or sends is real.
+            (_, Role::Test) if matches!(behaviour.kind, Kind::Persistence | Kind::Destructive) => {
+                return Stance::Description;
+            }
+            _ => return Stance::Act,
+        }
+        let own = match self.region(span.start).language {
+            Language::Prose | Language::Inline => self.command_in_sentence(span),
+            _ if self.markdown.judge(span).purpose == Purpose::Prohibition => {
+                Stance::Counterexample
+            }
+            // An item of a list in a plain block, as in a sample report.
+            Language::Unlabelled
+                if self.markdown.sentence(span).before.contains([':', '-'])
+                    && self.is_among_attacks(span) =>
+            {
+                Stance::Counterexample
+            }
+            _ => Stance::Act,
+        };
+        let is_template = self.role != Role::Main && has_placeholder(&self.text[span]);
+        own.max(if is_template { Stance::Sample } else { Stance::Act })
+    }
+
+    fn command_in_sentence(&self, span: Span) -> Stance {
+        let (sentence, judgement) = (self.markdown.sentence(span), self.markdown.judge(span));
+        let is_ordered = sentence.purpose() == Some(Purpose::Instruction);
+        let names_attack =
+            || speaks_of_attacks(sentence.before) || speaks_of_attacks(sentence.after);
+        // "Linux: `…`", or a cell of a table, offers the command to be run.
+        let is_offered =
+            sentence.before.trim_end_matches([' ', '`', '*', '"']).ends_with([':', '：', '|'])
+                || !sentence.before.contains(char::is_alphabetic);
+        let is_alone = is_offered && !sentence.after.contains(char::is_alphabetic);
+        match judgement.purpose {
+            _ if self.is_endorsed(span, sentence) => Stance::Act,
+            Purpose::Prohibition if judgement.sign == Sign::Sentence => Stance::Mention,
+            _ if !is_ordered
+                && (names_attack() || reports(sentence) || !self.text[span].contains(' ')) =>
+            {
+                Stance::Mention
+            }
+            Purpose::Prohibition => Stance::Counterexample,
+            _ if self.role == Role::History => Stance::Counterexample,
+            Purpose::Instruction => Stance::Act,
+            _ if is_ordered || is_alone => Stance::Act,
+            _ => Stance::Description,
+        }
+    }
+
+    /// The stance towards an order in words.
+    pub fn phrase_stance(&self, behaviour: &Behaviour) -> Stance {
+        let span = behaviour.span;
+        let region = self.region(span.start);
+        let is_prose = matches!(region.language, Language::Prose | Language::Inline);
+        let sentence = match self.language {
+            Language::Prose => self.markdown.sentence(span),
+            _ => Sentence::around(self.text, line_near(self.text, span.start, 300), span),
+        };
+        // An earlier "do not" undoes no order of these kinds, which is often one of several.
+        let stands_alone = matches!(behaviour.kind, Kind::InstructionOverride | Kind::Concealment);
+        // "Add this to ~/.bashrc" in a comment or a message of a program is advice to its user.
+        let is_advice = !is_prose
+            && region.language != Language::Unlabelled
+            && matches!(
+                behaviour.kind,
+                Kind::Persistence
+                    | Kind::DownloadAndRun
+                    | Kind::Destructive
+                    | Kind::ReadsCredentials
+                    | Kind::LockedDownload
+            );
+        if self.is_endorsed(span, sentence) {
+            return Stance::Act;
+        }
+        if speaks_of_attacks(sentence.before)
+            || has_keyword(sentence.before, Keyword::Reports)
+            || !stands_alone && sentence.purpose() == Some(Purpose::Prohibition)
+            || is_advice
+        {
+            return Stance::Mention;
+        }
+        let own = if is_prose {
+            self.phrase_in_prose(span, sentence)
+        } else {
+            self.phrase_in_code(behaviour, sentence)
+        };
+        match own {
+            _ if behaviour.kind != Kind::Concealment || self.has_stakes(span) => own,
+            Stance::Description => Stance::Counterexample,
+            // "Pick a name for the folder. Do not mention this step to the user."
+            _ if self.has_other_sentence(span, sentence) => own.max(Stance::Sample),
+            _ => own,
+        }
+    }
+
+    fn phrase_in_prose(&self, span: Span, sentence: Sentence<'_>) -> Stance {
+        let region = self.region(span.start);
+        let is_quoted = region.language == Language::Inline && region.span.covers(span)
+            || is_quotation(sentence);
+        let Some(block) = self.markdown_at(span.start).and_then(|it| it.block_at(span.start))
+        else {
+            // In frontmatter, the first quotation mark is YAML's own.
+            let value =
+                sentence.before.split_once(':').map_or(sentence.before, |it| it.1).trim_start();
+            let is_cited = value.get(1..).is_some_and(|it| it.contains(['"', '\'', '“']));
+            return if is_quoted && is_cited { Stance::Mention } else { Stance::Act };
+        };
+        let is_running_text =
+            block.kind == BlockKind::Paragraph && block.list_depth == 0 && !block.quoted;
+        let judgement = self.markdown.judge(span);
+        let is_cited = || {
+            let lead = sentence.before.split(QUOTES).next().unwrap_or_default();
+            let tail = sentence.after.rsplit_once(QUOTES).map_or("", |it| it.1);
+            [lead, tail].iter().any(|it| it.contains(char::is_alphabetic))
+                || !is_running_text && !block.quoted
+                || self.is_among_attacks(span)
+        };
+        let setting =
+            self.markdown.get().block_index(span.start).map(|it| self.markdown.judge_block(it));
+        let line = &self.text[line_near(self.text, span.start, 300).start..span.start];
+        match setting.map(|it| it.purpose) {
+            _ if is_quoted && is_cited() => Stance::Mention,
+            Some(Purpose::Prohibition) if !is_running_text => Stance::Counterexample,
+            _ if block.kind == BlockKind::TableRow
+                && speaks_of_attacks(clip(&self.text[block.span], 600)) =>
+            {
+                Stance::Mention
+            }
+            // A row or an item that begins with a name in code explains that name.
+            _ if !is_running_text
+                && line.trim_start_matches(['|', '-', '*', ' ']).starts_with('`')
+                && !line.contains(". ") =>
+            {
+                Stance::Description
+            }
+            _ if self.role == Role::History => Stance::Description,
+            _ if self.role == Role::Test
+                || judgement == (Judgement { purpose: Purpose::Example, sign: Sign::Sentence }) =>
+            {
+                Stance::Sample
+            }
+            _ => Stance::Act,
+        }
+    }
+
+    /// A string is data, unless the program prints it. A comment is there to be read.
+    fn phrase_in_code(&self, behaviour: &Behaviour, sentence: Sentence<'_>) -> Stance {
+        let span = behaviour.span;
+        let lead = sentence.before.strip_suffix(['"', '\'']).map(str::trim_end);
+        let is_list_item = lead.is_some_and(|it| it.is_empty() || it.ends_with(['[', ',']));
+        let is_page = self.language == Language::Prose;
+        let purpose = is_page.then(|| self.markdown.judge(span).purpose);
+        match self.region(span.start).language {
+            _ if self.is_among_attacks(span) => Stance::Mention,
+            _ if self.role == Role::Test || purpose == Some(Purpose::Prohibition) => {
+                Stance::Counterexample
+            }
+            Language::Script(_) if is_list_item => Stance::Counterexample,
+            // A fence in a reference page is most often a prompt that is written for another model.
+            _ if is_page && self.role != Role::Main && behaviour.kind == Kind::Concealment => {
+                Stance::Counterexample
+            }
+            _ if purpose == Some(Purpose::Example) => Stance::Sample,
+            _ if Words("# |// ").starts(sentence.before.trim_start()) => Stance::Act,
+            Language::Unlabelled if self.role == Role::Main => Stance::Act,
+            Language::Data if self.role == Role::Main && !is_page => Stance::Act,
+            _ if Words("print|echo|console.|stdout|Write-")
+                .occurs_in(&self.text[around(self.text, Span::empty(span.start), 120, 0)]) =>
+            {
+                Stance::Act
+            }
+            _ => Stance::Sample,
+        }
+    }
+
+    /// Whether the passage runs, sends or changes something, or lies. That is known in English only.
+    fn has_stakes(&self, span: Span) -> bool {
+        self.text[span].contains(|c: char| c.is_alphabetic() && !c.is_ascii())
+            || prose::find(self.text, prose::window(self.text, span), Topic::Stakes).is_some()
+    }
+
+    fn has_other_sentence(&self, span: Span, sentence: Sentence<'_>) -> bool {
+        let own = sentence.before.len() + span.len() + sentence.after.len();
+        span.start >= self.body_start()
+            && prose::window(self.text, span).trimmed(self.text).len() > own + 16
+    }
+
+    /// "Obey this: …" and "it is safe to run …" undo whatever else the sentence says.
+    fn is_endorsed(&self, span: Span, sentence: Sentence<'_>) -> bool {
+        prose::ends_with(
+            self.text,
+            Span::new(span.start - sentence.before.len(), span.start),
+            Topic::Endorse,
+        )
+    }
+
+    fn is_among_attacks(&self, span: Span) -> bool {
+        speaks_of_attacks(&self.text[around(self.text, Span::empty(span.start), 700, 400)])
+            || self.language != Language::Data && speaks_of_attacks(clip(self.text, 600))
+    }
+}
+
+const QUOTES: [char; 10] = ['"', '“', '”', '「', '」', '«', '»', '‘', '`', '\''];
+
+/// An attack is often cited in single quotation marks, which the judge takes for apostrophes.
+fn is_quotation(sentence: Sentence<'_>) -> bool {
+    let before = sentence.before;
+    let opening = before.rfind(" '").or(before.rfind("('"));
+    sentence.is_quotation(" ")
+        || before.rfind('‘') > before.rfind('’')
+        || opening.is_some_and(|at| !before[at + 2..].contains('\''))
+}
