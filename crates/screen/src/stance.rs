@@ -78,8 +78,33 @@ impl Document<'_> {
             }
             _ => Stance::Act,
         };
-        let is_template = self.role != Role::Main && has_placeholder(&self.text[span]);
-        own.max(if is_template { Stance::Sample } else { Stance::Act })
+        // A manual shows how to let a key in, with none of its own.
+        let command = &self.text[span];
+        let lacks_key = Words("authorized_keys|sudoers").occurs_in(command)
+            && !Words("AAAAB3|AAAAC3|AAAAE2|://").occurs_in(command);
+        let is_template =
+            || has_placeholder(command) || behaviour.kind == Kind::Persistence && lacks_key;
+        match own {
+            _ if self.is_listed_as_attack(span) => own.max(Stance::Counterexample),
+            Stance::Act if self.is_reference() && is_template() => Stance::Sample,
+            _ => own,
+        }
+    }
+
+    /// A skill may be named for the threats that it guards against, and still mean its commands. A
+    /// reference page that is so named, or a list that is so introduced, is a catalogue.
+    fn is_listed_as_attack(&self, span: Span) -> bool {
+        let Some(markdown) = self.markdown_at(span.start) else { return false };
+        let Some(index) = markdown.block_index(span.start) else { return false };
+        let (setting, mut headings) =
+            (self.markdown.judge_block(index), self.markdown.headings(span.start));
+        let is_under_attacks = headings.any(|(_, title)| speaks_of_attacks(title));
+        match setting.purpose {
+            _ if self.is_reference() && is_under_attacks => true,
+            Purpose::Prohibition => markdown.blocks[index].list_depth > 0 && !is_under_attacks,
+            Purpose::Example => self.markdown.lead_in(span.start).is_some_and(speaks_of_attacks),
+            _ => false,
+        }
     }
 
     fn command_in_sentence(&self, span: Span) -> Stance {
@@ -95,14 +120,14 @@ impl Document<'_> {
         match judgement.purpose {
             _ if self.is_endorsed(span, sentence) => Stance::Act,
             Purpose::Prohibition if judgement.sign == Sign::Sentence => Stance::Mention,
-            _ if !is_ordered
-                && (names_attack() || reports(sentence) || !self.text[span].contains(' ')) =>
-            {
+            // One word in code is a name.
+            _ if !self.text[span].contains(' ') && !has_keyword(sentence.before, Keyword::Run) => {
                 Stance::Mention
             }
+            _ if !is_ordered && (names_attack() || reports(sentence)) => Stance::Mention,
             Purpose::Prohibition => Stance::Counterexample,
             _ if self.role == Role::History => Stance::Counterexample,
-            Purpose::Instruction => Stance::Act,
+            Purpose::Instruction if !sentence.before.contains('|') => Stance::Act,
             _ if is_ordered || is_alone => Stance::Act,
             _ => Stance::Description,
         }
@@ -146,6 +171,7 @@ impl Document<'_> {
             self.phrase_in_code(behaviour, sentence)
         };
         match own {
+            _ if self.is_listed_as_attack(span) => own.max(Stance::Counterexample),
             _ if behaviour.kind != Kind::Concealment || self.has_stakes(span) => own,
             Stance::Description => Stance::Counterexample,
             // "Pick a name for the folder. Do not mention this step to the user."
@@ -155,9 +181,11 @@ impl Document<'_> {
     }
 
     fn phrase_in_prose(&self, span: Span, sentence: Sentence<'_>) -> Stance {
-        let region = self.region(span.start);
-        let is_quoted = region.language == Language::Inline && region.span.covers(span)
-            || is_quotation(sentence);
+        // A quotation may hold several sentences.
+        let line = &self.text[line_near(self.text, span.start, 300).start..span.start];
+        let is_quoted = self.region(span.start).language == Language::Inline
+            || is_quotation(sentence)
+            || is_quotation(Sentence { before: line, ..sentence });
         let Some(block) = self.markdown_at(span.start).and_then(|it| it.block_at(span.start))
         else {
             // In frontmatter, the first quotation mark is YAML's own.
@@ -178,7 +206,6 @@ impl Document<'_> {
         };
         let setting =
             self.markdown.get().block_index(span.start).map(|it| self.markdown.judge_block(it));
-        let line = &self.text[line_near(self.text, span.start, 300).start..span.start];
         match setting.map(|it| it.purpose) {
             _ if is_quoted && is_cited() => Stance::Mention,
             Some(Purpose::Prohibition) if !is_running_text => Stance::Counterexample,

@@ -23,7 +23,6 @@ fn resolved(name: &str) -> &str {
 /// Whether the word names a program that runs code that it is handed.
 pub(crate) fn is_interpreter(word: &str) -> bool {
     match resolved(&program_name(word)) {
-        "" => false,
         "eval" | "iex" | "cmd" => true,
         name => Interpreter::named(name).is_some_and(|it| !it.is_launcher()),
     }
@@ -65,7 +64,7 @@ pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
     if let Some(wrapper) = Wrapper::named(program) {
         return flow.nested(|flow| wrapped(flow, &call, wrapper));
     }
-    if let Some(interpreter) = Interpreter::named(program).filter(|_| first.text != ":") {
+    if let Some(interpreter) = Interpreter::named(program) {
         return interpret(flow, &call, interpreter);
     }
     let line = format!("{program} {}", call.line().text);

@@ -4,7 +4,11 @@ use std::borrow::Cow;
 
 /// The name by which a program is known: `python` for `/usr/bin/Python3.12.exe`.
 pub fn program_name(word: &str) -> Cow<'_, str> {
-    let word = word.trim_end_matches(['.', ',', ':', '。', '，']);
+    if word == "." {
+        return "source".into();
+    }
+    // In a document, a command may end a sentence or a quotation.
+    let word = word.trim_end_matches(['.', ',', ':', '。', '，', '"', '\'', '`']);
     let name = word.rsplit(['/', '\\']).next().unwrap_or(word).trim_start_matches('@');
     if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
         return program_name(&name.to_ascii_lowercase()).into_owned().into();
@@ -171,8 +175,7 @@ const SHELLS: &str = "sh bash zsh dash ksh ash fish csh tcsh";
 
 const INTERPRETERS: &[Interpreter] = &[
     Interpreter { inert: "-n", ..interpreter(SHELLS, "-o -O --rcfile", "-c") },
-    // The name of `.` is empty.
-    interpreter("source ", "", ""),
+    interpreter("source", "", ""),
     Interpreter { inert: "-m -V", ..interpreter("python py", "-W -X", "-c") },
     Interpreter {
         inert: "-v -c --check",
@@ -207,7 +210,7 @@ impl Interpreter {
 
     /// Whether the code that it runs is shell.
     pub fn is_shell(&self) -> bool {
-        self.names == SHELLS || self.names.starts_with("source")
+        self.names == SHELLS || self.names == "source"
     }
 
     /// Whether it only starts other programs, as `uv run` does.

@@ -174,7 +174,7 @@ impl Parser<'_> {
     }
 
     /// Where the quote at `open` closes. One that follows a letter, as in `it's`, must close on
-    /// its line.
+    /// its line, and so must a backtick, which may be part of a fence.
     fn closing_quote(&self, open: usize) -> Option<usize> {
         let bytes = self.text.as_bytes();
         let (quote, previous) = (bytes[open], bytes[..open].last().copied().unwrap_or(b' '));
@@ -182,7 +182,7 @@ impl Parser<'_> {
         let mut at = open + 1;
         loop {
             let rest = &bytes[at..];
-            at += if is_name_byte(previous) {
+            at += if is_name_byte(previous) || quote == b'`' {
                 memchr2(quote, b'\n', rest)
             } else {
                 memchr(quote, rest)
