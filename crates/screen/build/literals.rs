@@ -1,39 +1,37 @@
 //! Works out the literals that draw attention to each phrase, path and command.
 //!
 //! Every match of a pattern has one wording of each of its required slots. So the literals of any
-//! one slot are enough to find it, and those of the rarest slot are taken: for "do not tell the
-//! user", these are `not tell` and its like. The other slots then give a cheap second test.
+//! one slot are enough to find it, and the slot whose words are rarest is taken: for "do not tell
+//! the user", these are `tell` and its like. The word that must come before gives a first cheap
+//! test, and the other slots a second.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::phrases::Phrases;
 use crate::triggers::{Check, Source, TRIGGERS};
 use crate::words::Words;
-use crate::{append, hashes, known, letters, table};
+use crate::{append, hashes, known, letters, table, write};
 
 /// Patterns spell these without the apostrophe.
 const CONTRACTIONS: &str = "don't doesn't didn't can't won't isn't weren't haven't mustn't shouldn't needn't \
     you're you've user's developer's operator's browser's script's l'utilisateur n'informe n'informez n'en s'en \
     l'insu l'utente all'utente all'insaputa dell'utente";
-/// What may stand after the first word of two, in place of one space: a line break or emphasis.
-const BREAKS: [&str; 5] = ["\u{a0}", "\n", "\r", "*", " *"];
-/// With more neighbours than this, a word is not paired with each of them.
-const MAX_NEIGHBOURS: usize = 40;
-
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Literal {
     pub text: String,
     pub is_whole: bool,
 }
 
-/// Each literal with the place of its trigger, and the patterns that it is for.
+/// Each literal with the place of its trigger, and its rows of `NEEDS`.
 pub type Literals = BTreeMap<(Literal, usize), BTreeSet<usize>>;
 
-/// Literals of which a match has one, and how often a million bytes of ordinary skills have them.
-#[derive(Default)]
-struct Cover {
-    literals: BTreeSet<Literal>,
-    count: f64,
+/// A word by which a wording is found.
+struct Anchor {
+    literals: Vec<Literal>,
+    /// The words that can come before it, if the pattern says. `$` is any punctuation.
+    previous: Option<BTreeSet<String>>,
+    /// About how many passages it has read in a million bytes of ordinary skills.
+    cost: f64,
 }
 
 struct Generator<'a> {
@@ -50,24 +48,38 @@ pub fn generate(phrases: &Phrases) -> (Literals, String) {
     let generator = Generator { phrases, counts: counts.collect() };
     let mut literals = Literals::new();
     let (mut needs, mut parts, mut words) = (Vec::new(), Vec::new(), Vec::new());
-    let mut known_parts = BTreeMap::new();
+    let (mut known_parts, mut previous) =
+        (BTreeMap::new(), vec![0_u8; (1 << hashes::KEY_BITS) / 8]);
     for (index, trigger) in TRIGGERS.iter().enumerate() {
         for text in trigger.sources.iter().flat_map(listed) {
             literals.entry((Literal { text, is_whole: false }, index)).or_default();
         }
         for (topic, pattern) in phrases.risky().filter(|_| trigger.check == Check::Phrase) {
-            for literal in generator.rarest_slot(pattern).literals {
-                literals.entry((literal, index)).or_default().insert(needs.len());
-            }
             let mut rows = |keys: Vec<String>| {
                 known_parts.entry(keys.clone()).or_insert_with(|| append(&mut words, keys)).clone()
             };
             let own = generator.parts(pattern).into_iter().map(&mut rows).collect();
-            needs.push(format!("(Topic::{topic}, {})", append(&mut parts, own)));
+            let own = append(&mut parts, own);
+            // One row for the anchors that any word may precede, and one for the others.
+            for anchor in generator.anchors(pattern) {
+                let row = needs.len() + usize::from(anchor.previous.is_some());
+                for word in anchor.previous.iter().flatten() {
+                    let hash = hashes::previous_hash(row, hashes::word_hash(word.bytes().rev()));
+                    previous[hash / 8] |= 1 << (hash % 8);
+                }
+                anchor
+                    .literals
+                    .into_iter()
+                    .for_each(|it| _ = literals.entry((it, index)).or_default().insert(row));
+            }
+            needs.extend([false, true].map(|it| {
+                format!("Needs {{ topic: Topic::{topic}, previous_word: {it}, parts: {own} }}")
+            }));
         }
     }
+    write("previous", previous);
     let tables = [
-        table("NEEDS", "(Topic, Rows)", &needs),
+        table("NEEDS", "Needs", &needs),
         table("PARTS", "Rows", &parts),
         table("WORDS", "[u16; 2]", &words),
     ];
@@ -146,106 +158,87 @@ fn is_required(slot: &&str) -> bool {
     !slot.starts_with(['^', '?', '!', '~', '.', '&'])
 }
 
-impl Cover {
-    fn join(covers: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
-        covers.into_iter().try_fold(Self::default(), |mut all, cover| {
-            let cover = cover?;
-            if !cover.literals.is_subset(&all.literals) {
-                all.count += cover.count;
-                all.literals.extend(cover.literals);
-            }
-            Some(all)
-        })
-    }
-
-    fn rarest(covers: impl Iterator<Item = Option<Self>>) -> Option<Self> {
-        covers.flatten().min_by(|a, b| a.count.total_cmp(&b.count))
-    }
-
-    /// Nothing if a literal is too short for the sieve.
-    fn new(literals: impl IntoIterator<Item = Literal>, count: f64) -> Option<Self> {
-        let literals: BTreeSet<_> = literals.into_iter().collect();
-        literals.iter().all(|it| it.text.len() >= 4).then_some(Self { literals, count })
-    }
-}
-
 impl Generator<'_> {
     fn count(&self, words: &str) -> f64 {
         self.counts.get(words).copied().unwrap_or(1.0)
     }
 
-    fn rarest_slot(&self, pattern: &str) -> Cover {
+    /// The anchors of the slot whose anchors cost least.
+    fn anchors(&self, pattern: &str) -> Vec<Anchor> {
         let slots: Vec<_> = pattern.split(' ').collect();
-        let covers = (0..slots.len()).filter(|at| is_required(&&*slots[*at])).map(|at| {
-            let before = self.neighbours(slots[..at].iter().rev(), |it| it.rsplit('_').next());
-            let after = self.neighbours(slots[at + 1..].iter(), |it| it.split('_').next());
-            Cover::join(self.phrases.options(slots[at]).iter().map(|option| {
+        let of_slot = |at: usize| {
+            let before = self.words_before(&slots[..at]);
+            let of_option = |option: &String| {
                 let words: Vec<_> = option.split('_').collect();
-                let (first, last) = (words[0], words[words.len() - 1]);
-                let led = before
-                    .iter()
-                    .map(|all| Cover::join(all.iter().map(|it| self.pair(it, first, &[" "]))));
-                let followed = after
-                    .iter()
-                    .map(|all| Cover::join(all.iter().map(|it| self.pair(last, it, &[" "]))));
-                let inner = words.windows(2).map(|pair| self.pair(pair[0], pair[1], &[" ", "-"]));
-                let single = words.iter().map(|word| self.single(word));
-                let single = Cover::rarest(single);
-                if single.as_ref().is_some_and(|it| it.count < 3.0) {
-                    return single;
-                }
-                Cover::rarest(inner.chain(led).chain(followed).chain([single]))
-            }))
-        });
-        Cover::rarest(covers)
+                let previous = |index: usize| {
+                    index
+                        .checked_sub(1)
+                        .map_or(before.clone(), |it| Some([words[it].to_owned()].into()))
+                };
+                let anchors =
+                    (0..words.len()).filter_map(|index| self.anchor(words[index], previous(index)));
+                anchors.min_by(|a, b| a.cost.total_cmp(&b.cost))
+            };
+            self.phrases.options(slots[at]).iter().map(of_option).collect::<Option<Vec<_>>>()
+        };
+        let cost = |anchors: &Vec<Anchor>| anchors.iter().map(|it| it.cost).sum::<f64>();
+        let all = (0..slots.len()).filter(|at| is_required(&slots[*at])).filter_map(of_slot);
+        all.min_by(|a, b| cost(a).total_cmp(&cost(b)))
             .unwrap_or_else(|| panic!("{pattern}: no slot has words to search for"))
     }
 
-    /// The words that can stand next to a slot, if the pattern says, going by the slots on that side.
-    fn neighbours<'s>(
-        &self,
-        slots: impl Iterator<Item = &'s &'s str>,
-        nearest: fn(&str) -> Option<&str>,
-    ) -> Option<BTreeSet<String>> {
+    /// The last words of `slots`, unless they end in a gap.
+    fn words_before(&self, slots: &[&str]) -> Option<BTreeSet<String>> {
         let mut words = BTreeSet::new();
         for slot in slots
+            .iter()
+            .rev()
             .filter(|slot| !slot.starts_with('!'))
-            .take_while(|slot| is_required(slot) || slot.starts_with('?'))
+            .take_while(|slot| !slot.starts_with(['~', '.', '&']))
         {
-            let options = self.phrases.options(slot.trim_start_matches('?'));
-            words.extend(options.iter().filter_map(|it| nearest(it)).map(str::to_owned));
-            if is_required(slot) {
-                return (words.len() <= MAX_NEIGHBOURS).then_some(words);
+            let options = self.phrases.options(if *slot == "^" {
+                "@lead"
+            } else {
+                slot.trim_start_matches('?')
+            });
+            words.extend(
+                options
+                    .iter()
+                    .filter_map(|it| it.rsplit('_').next())
+                    .map(|it| it.replace(',', "$")),
+            );
+            if !slot.starts_with('?') {
+                return Some(words);
             }
         }
         None
     }
 
-    /// A word of three letters is too short for the sieve without what follows it.
-    fn single(&self, word: &str) -> Option<Cover> {
+    fn anchor(&self, word: &str, previous: Option<BTreeSet<String>>) -> Option<Anchor> {
+        let is_plain =
+            |word: &str| word == "$" || word.bytes().all(|byte| byte.is_ascii_lowercase());
+        let previous = previous.filter(|words| {
+            is_plain(word.trim_end_matches('*')) && words.iter().all(|it| is_plain(it))
+        });
+        let count = self.count(word);
+        let after = |first: &String| match first.as_str() {
+            "$" => count / 3.0,
+            _ => self.counts.get(&*format!("{first} {word}")).copied().unwrap_or(0.0),
+        };
+        // Finding a word and testing the one before it costs a small part of reading a passage.
+        let cost = previous
+            .as_ref()
+            .map_or(count, |words| count / 16.0 + words.iter().map(after).sum::<f64>());
+        // A word of three letters is too short for the sieve without what follows it.
         let long = spellings(word)?.into_iter().flat_map(|literal| match literal.text.len() {
-            3 if literal.is_whole => [" ", "\n", "\r", "*", ",", "."]
-                .map(|it| Literal { text: literal.text.clone() + it, is_whole: false })
-                .to_vec(),
+            3 if literal.is_whole => " \n\r*,."
+                .chars()
+                .map(|end| Literal { text: format!("{}{end}", literal.text), is_whole: false })
+                .collect(),
             _ => vec![literal],
         });
-        Cover::new(long, self.count(word))
-    }
-
-    fn pair(&self, first: &str, second: &str, joints: &[&str]) -> Option<Cover> {
-        let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase());
-        (is_plain(first) && is_plain(second.trim_end_matches('*'))).then_some(())?;
-        let (firsts, seconds) = (spellings(first)?, spellings(second)?);
-        let pairs =
-            firsts.iter().flat_map(|first| joints.iter().map(move |it| first.text.clone() + it));
-        let pairs = pairs.flat_map(|start| {
-            seconds.iter().map(move |it| Literal { text: start.clone() + &it.text, ..*it })
-        });
-        let broken = firsts.iter().flat_map(|first| {
-            BREAKS.map(|it| Literal { text: first.text.clone() + it, is_whole: false })
-        });
-        let count = self.count(&format!("{first} {second}"));
-        Cover::join([Cover::new(pairs, count), Cover::new(broken, self.count(first) / 12.0)])
+        let literals: Vec<_> = long.collect();
+        literals.iter().all(|it| it.text.len() >= 4).then_some(Anchor { literals, previous, cost })
     }
 
     /// For each required slot, rarest first, the first and last four bytes of a word of each wording.

@@ -26,10 +26,20 @@ pub const fn key_hash(eight: u64, length: usize) -> usize {
 
 /// The hash of the four bytes that end at each place.
 pub fn grams(bytes: impl Iterator<Item = u8>) -> impl Iterator<Item = usize> {
-    bytes.scan(0_u32, |gram, byte| {
-        *gram = *gram << 8 | u32::from(byte);
-        Some(hash((*gram).into(), GRAM_BITS))
+    let mut gram = 0x2020_2020_u32;
+    bytes.map(move |byte| {
+        gram = gram << 8 | u32::from(byte | 0x20);
+        (gram.wrapping_mul(0x9E37_79B1) >> (32 - GRAM_BITS)) as usize
     })
+}
+
+/// Of a word's last eight letters, given from the end.
+pub fn word_hash(backwards: impl Iterator<Item = u8>) -> u64 {
+    backwards.take(8).fold(0, |all, byte| all << 8 | u64::from(byte))
+}
+
+pub const fn previous_hash(row: usize, word: u64) -> usize {
+    (hash(word, KEY_BITS) + row * 977) % (1 << KEY_BITS)
 }
 
 /// An English word ends at anything but an ASCII letter.

@@ -11,7 +11,10 @@ mod table;
 use skillsift_syntax::Span;
 
 use crate::prose::{Rows, Topic};
-use hashes::{GRAM_BITS, KEY_LENGTHS, LISTS, grams, key_hash, letter_or_space, start_hash};
+use hashes::{
+    GRAM_BITS, KEY_LENGTHS, LISTS, grams, key_hash, letter_or_space, previous_hash, start_hash,
+    word_hash,
+};
 pub(crate) use table::{Capability, Check, TRIGGERS, Trigger};
 
 include!(concat!(env!("OUT_DIR"), "/literals.rs"));
@@ -19,6 +22,18 @@ include!(concat!(env!("OUT_DIR"), "/literals.rs"));
 /// Bit 0 if a key may begin at the five bytes, and bit 1 if at the second of them.
 static STARTS: [u8; 1 << hashes::START_BITS] = *include_bytes!(concat!(env!("OUT_DIR"), "/starts"));
 static KEYS: [u8; (1 << hashes::KEY_BITS) / 8] = *include_bytes!(concat!(env!("OUT_DIR"), "/keys"));
+
+/// Which words may come before the literals of each row of `NEEDS`.
+static PREVIOUS: [u8; (1 << hashes::KEY_BITS) / 8] =
+    *include_bytes!(concat!(env!("OUT_DIR"), "/previous"));
+
+/// What a text must have besides a literal for a pattern to match there.
+struct Needs {
+    topic: Topic,
+    previous_word: bool,
+    /// Each has the words of which one must be close by.
+    parts: Rows,
+}
 
 struct Literal {
     trigger: u8,
@@ -30,7 +45,7 @@ struct Literal {
     key: u32,
     /// How far into it its key starts.
     lead: u8,
-    /// The rows of `PATTERNS_OF` for the patterns that it may be a part of.
+    /// Where `PATTERNS_OF` lists its rows of `NEEDS`.
     patterns: Rows,
 }
 
@@ -38,6 +53,8 @@ struct Literal {
 pub(crate) struct Hit {
     pub span: Span,
     literal: &'static Literal,
+    /// A bit for each of the literal's patterns that the word before it allows.
+    allowed: u64,
 }
 
 impl Hit {
@@ -54,9 +71,10 @@ impl Hit {
     pub fn topics(self, passage: &Passage) -> impl Iterator<Item = Topic> {
         let has = |gram: &u16| passage.0[usize::from(*gram) / 64] >> (gram % 64) & 1 == 1;
         let has_word = move |part: &Rows| part.of(&WORDS).iter().any(|ends| ends.iter().all(has));
-        let patterns =
-            self.literal.patterns.of(&PATTERNS_OF).iter().map(|it| &NEEDS[usize::from(*it)]);
-        patterns.filter(move |(_, parts)| parts.of(&PARTS).iter().all(has_word)).map(|it| it.0)
+        let rows = self.literal.patterns.of(&PATTERNS_OF).iter().enumerate();
+        let rows = rows.filter(move |(index, _)| self.allowed >> (index % 64) & 1 == 1);
+        let needs = rows.map(|(_, row)| &NEEDS[usize::from(*row)]);
+        needs.filter(move |it| it.parts.of(&PARTS).iter().all(has_word)).map(|it| it.topic)
     }
 }
 
@@ -67,7 +85,10 @@ impl Passage {
     pub fn new(text: &str) -> Self {
         let mut bits = [0; (1 << GRAM_BITS) / 64];
         let mut add = |gram: usize| bits[gram / 64] |= 1 << (gram % 64);
-        grams(text.bytes().chain([b' ']).map(letter_or_space)).for_each(&mut add);
+        let end = [&text.as_bytes()[text.len().saturating_sub(3)..], b" "].concat();
+        for part in [text.as_bytes(), &end] {
+            grams(part.iter().copied().map(letter_or_space)).for_each(&mut add);
+        }
         if !text.is_ascii() {
             grams(text.bytes()).for_each(add);
         }
@@ -128,9 +149,46 @@ impl Literal {
             && !matches!(bytes[..start], [.., b'\\', _]);
         let is_cut = is_word && goes_on
             || self.is_whole && bytes.get(span.end).is_some_and(u8::is_ascii_alphabetic);
-        (!is_cut && bytes.get(span.range())?.eq_ignore_ascii_case(wanted))
-            .then_some(Hit { span, literal: self })
+        if is_cut || !bytes.get(span.range())?.eq_ignore_ascii_case(wanted) {
+            return None;
+        }
+        let rows = self.patterns.of(&PATTERNS_OF);
+        let allowed = if rows.is_empty() { 1 } else { allowed_after(&bytes[..start], rows) };
+        (allowed != 0).then_some(Hit { span, literal: self, allowed })
     }
+}
+
+/// A bit for each of the `rows` of `NEEDS` whose literal may follow `before`.
+fn allowed_after(before: &[u8], rows: &[u16]) -> u64 {
+    let gap = before.iter().rev().take(64).take_while(|byte| !byte.is_ascii_alphabetic()).count();
+    let (before, gap) = before.split_at(before.len() - gap);
+    let letters = before
+        .iter()
+        .rev()
+        .take(12)
+        .filter(|byte| **byte != b'\'')
+        .take_while(|byte| byte.is_ascii_alphabetic());
+    let word = word_hash(letters.copied());
+    // Tags, escapes and other scripts may be read as something else than they look.
+    let is_unclear = gap.len() == 64
+        || gap
+            .iter()
+            .chain(before.iter().rev().take(3))
+            .any(|byte| matches!(byte, b'>' | b'\\' | 128..));
+    let is_stop = before.is_empty() || gap.iter().any(|byte| b".!?;|,:(]\n".contains(byte));
+    let allows = |row: usize, word| {
+        let hash = previous_hash(row, word);
+        PREVIOUS[hash / 8] >> (hash % 8) & 1 == 1
+    };
+    let is_allowed = |row: usize| {
+        is_unclear
+            || !NEEDS[row].previous_word
+            || allows(row, word)
+            || is_stop && allows(row, b'$'.into())
+    };
+    rows.iter()
+        .enumerate()
+        .fold(0, |all, (index, row)| all | u64::from(is_allowed((*row).into())) << (index % 64))
 }
 
 /// Where `text` first names something that a risky command needs.

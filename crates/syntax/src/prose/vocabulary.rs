@@ -50,7 +50,7 @@ pub enum Keyword {
     Money,
 }
 
-const SECTIONS: [(&str, Keyword); 23] = [
+const SECTIONS: [(&str, Keyword); 24] = [
     ("[read]", Keyword::Read),
     ("[run]", Keyword::Run),
     ("[write]", Keyword::Write),
