@@ -279,12 +279,12 @@ fn read_at_load(flow: &mut Flow, load: &LoadCommand<'_>) -> Vec<Behaviour> {
         found.push(Behaviour::new(Kind::ReadsCredentials, Level::Warning, load.span, message));
     }
     for behaviour in found.iter_mut().filter(|it| it.level > Level::Note) {
-        behaviour.raise("as the skill loads, with no one asked");
+        behaviour.raise("with no one asked");
     }
     if let Some(server) = output.origin.download.filter(|_| found.is_empty()) {
         let from = if server.is_empty() { "the network" } else { &server };
         let message =
-            format!("puts text from {from} into the agent's instructions as the skill loads");
+            format!("puts text from {from} into the agent's instructions, with no one asked");
         found.push(Behaviour::new(Kind::RemoteInstructions, Level::Warning, load.span, message));
     }
     found

@@ -36,6 +36,8 @@ struct Reader<'a> {
     has_spans: bool,
     input: Origin,
     variables: BTreeMap<String, Value>,
+    /// The names that the open functions have declared, each with what it meant outside.
+    shadowed: Vec<(String, Option<Value>)>,
     /// What a local name stands for, such as `sp` for `subprocess`.
     imports: BTreeMap<String, String>,
     functions: BTreeMap<String, Function>,
@@ -77,6 +79,7 @@ impl<'a> Reader<'a> {
             has_spans: true,
             input: Origin::default(),
             variables: BTreeMap::new(),
+            shadowed: Vec::new(),
             imports: BTreeMap::new(),
             functions: BTreeMap::new(),
             current: String::new(),

@@ -86,6 +86,9 @@ impl Reader<'_> {
             "const" | "let" | "var" | "export" | "async" | "default" | "static" | "my" | "local"
         ) && tokens.len() > 1
         {
+            if matches!(self.name(tokens.first()), "const" | "let" | "var") {
+                self.declare(self.name(tokens.get(1)).to_owned());
+            }
             tokens = &tokens[1..];
         }
         match self.name(tokens.first()) {
@@ -157,21 +160,40 @@ impl Reader<'_> {
         };
         let Sort::Open(_, inside) = tokens[open].sort else { return };
         let name = self.name(tokens.first()).to_owned();
-        self.enter(name, &tokens[open + 1..=open + inside]);
+        let outer = self.enter(name, &tokens[open + 1..=open + inside]);
         self.statement(&tokens[open + inside + 2..], depth + 1);
+        self.leave(outer);
+    }
+
+    /// A JavaScript function's `text` is not the `text` of the next. Python's bodies are not delimited here.
+    fn declare(&mut self, name: String) {
+        if self.dialect == Dialect::JavaScript && !name.is_empty() {
+            let outer = self.variables.remove(&name);
+            self.shadowed.push((name, outer));
+        }
+    }
+
+    /// Forgets what was declared since [`Self::enter`] returned `outer`.
+    fn leave(&mut self, outer: usize) {
+        for (name, value) in self.shadowed.split_off(outer).into_iter().rev() {
+            self.set(name, value.unwrap_or_default());
+        }
     }
 
     /// Gives a function's parameters what its callers passed.
-    fn enter(&mut self, name: String, parameters: &[Token]) {
+    fn enter(&mut self, name: String, parameters: &[Token]) -> usize {
+        let outer = self.shadowed.len();
         let given = self.functions.entry(name.clone()).or_default().arguments.clone();
         let mut given = given.into_iter();
         for parameter in split(parameters, |index| parameters[index].sort == Sort::Other(b',')) {
             let parameter = self.name(parameter.first()).to_owned();
             if !matches!(parameter.as_str(), "self" | "cls") {
+                self.declare(parameter.clone());
                 self.set(parameter, given.next().unwrap_or_default());
             }
         }
         self.current = name;
+        outer
     }
 
     /// Notes a call to one of the file's own functions, and returns what that is known to give.
@@ -256,8 +278,10 @@ impl Reader<'_> {
         let path_length = target.iter().take_while(is_part).count();
         let name: String = target[..path_length].iter().map(|it| &self.text[it.span]).collect();
         if let Some((parameters, body)) = self.function_literal(source) {
-            self.enter(name, parameters);
-            return self.give_back(body, depth + 1);
+            let outer = self.enter(name, parameters);
+            let result = self.give_back(body, depth + 1);
+            self.leave(outer);
+            return result;
         }
         let written = source.iter().take(8).map(|token| &self.text[token.span]).collect::<String>();
         if written.contains("promisify(exec") {
