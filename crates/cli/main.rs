@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod interrupt;
 mod list;
 mod options;
 mod output;
@@ -58,7 +59,8 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let result = match Arguments::parse_from(check::with_files_marked(std::env::args_os())).command
+    {
         Command::Check(arguments) => check::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),
         Command::Scan(arguments) => scan::run(&arguments),
@@ -73,7 +75,7 @@ fn main() -> ExitCode {
         Ok(Status::Clean) => ExitCode::SUCCESS,
         Ok(Status::Findings) => ExitCode::from(1),
         Err(error) => {
-            anstream::eprintln!("skillsift: {error:#}");
+            output::tell(format_args!("skillsift: {error:#}"));
             ExitCode::from(2)
         }
     }
@@ -87,5 +89,5 @@ fn completions(shell: clap_complete::Shell) -> Vec<u8> {
 }
 
 fn print(bytes: &[u8]) -> anyhow::Result<Status> {
-    output::to_stdout_verbatim(|out| out.write_all(bytes)).map(|()| Status::Clean)
+    output::to_stdout_verbatim(bytes).map(|()| Status::Clean)
 }

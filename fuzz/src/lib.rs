@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use skillsift_model::snapshot::Memory;
 use skillsift_model::{HostChoice, Location, Tree, path};
-use skillsift_project::{Config, FixOptions, Fixer, Search, discover, run};
+use skillsift_project::{Allowed, Config, FixOptions, Fixer, Search, discover, run};
 use skillsift_rules::suppression::Reach;
 use skillsift_rules::{Finding, Settings, suppression};
 use skillsift_syntax::Span;
@@ -45,7 +45,7 @@ impl Project {
         let findings = run(&tree, &config, found).findings;
         findings.iter().for_each(|finding| self.assert_sound(finding));
         if findings.iter().any(|finding| finding.fix.is_some()) {
-            let options = FixOptions { with_unsafe: true, only: None };
+            let options = FixOptions { allowed: Allowed::All, only: None };
             let fixer = Fixer::plan(source, None, &config, search, options).unwrap();
             let unsettled = fixer.skipped.values().any(|cause| cause.contains("do not settle"));
             assert!(!unsettled, "{:?}", fixer.skipped);

@@ -24,6 +24,50 @@ fn it_survives_moved_lines_and_hides_only_old_findings() {
 }
 
 #[test]
+fn a_further_finding_is_shown_though_it_folds_into_an_old_one_or_passes_a_cap() {
+    let link = |index| format!("See [it](references/part-{index}.md).\n");
+    let field = |index| format!("Use `awk '{{print ${}}}' a`.\n", index + 1);
+    let installer = |index| INSTALLER.replace("i.sh", &format!("i{index}.sh")) + "\n";
+    type Line<'a> = &'a dyn Fn(usize) -> String;
+    let lines: [(Line<'_>, &[usize]); 3] =
+        [(&link, &[3, 5]), (&field, &[1]), (&installer, &[20, 201])];
+    for (line, amounts) in lines {
+        for &amount in amounts {
+            let (sandbox, file) = (Sandbox::new(), ".claude/skills/a/SKILL.md");
+            let with = |amount| {
+                sandbox.write(file, skill("a", "", &(0..amount).map(line).collect::<String>()))
+            };
+            with(amount).check(&WRITE);
+            assert_eq!(with(amount).check(&USE).code, 0, "{amount} of {}", line(0));
+            assert_eq!(with(amount + 1).check(&USE).code, 1, "{amount} of {}", line(0));
+            // The pin of a finding that counts others covers its whole file.
+            if amount > 200 {
+                continue;
+            }
+            assert_eq!(with(amount - 1).check(&USE).code, 0, "{amount} of {}", line(0));
+        }
+    }
+}
+
+#[test]
+fn a_missing_key_is_told_from_another() {
+    let (sandbox, file) = (Sandbox::new(), "skills/a/SKILL.md");
+    sandbox.write(file, "---\nname: a\n---\nText.\n").check(&WRITE);
+    sandbox.write(file, skill("a", "", "Text.").replace("name: a\n", ""));
+    assert_eq!(sandbox.check(&USE).places(), [format!("{file}:1 missing-key")]);
+}
+
+#[test]
+fn a_file_that_was_not_read_goes_in_only_when_accepted_and_only_as_it_is() {
+    let (sandbox, file) = (Sandbox::new(), "skills/a/SKILL.md");
+    let text = skill("a", "", &" ".repeat(skillsift_model::MAX_FILE_BYTES));
+    assert_eq!(sandbox.write(file, &text).check(&WRITE).code, 1);
+    assert_eq!(sandbox.check(&[WRITE[0], WRITE[1], "--accept-screening"]).code, 0);
+    assert_eq!(sandbox.check(&USE).code, 0);
+    assert_eq!(sandbox.write(file, text + "More.").check(&USE).code, 1);
+}
+
+#[test]
 fn a_screening_error_goes_in_only_when_accepted_and_only_as_it_is() {
     let sandbox = Sandbox::new();
     sandbox.write("skills/a/SKILL.md", skill("a", "", INSTALLER));
@@ -78,7 +122,7 @@ fn format_1_is_read() {
 #[test]
 fn a_file_that_is_no_baseline_of_this_format_is_neither_used_nor_replaced() {
     for (text, words) in
-        [("{\"version\": 2}", "upgrade"), ("# Notes\n", "not a skillsift baseline")]
+        [("{\"version\": 3}", "upgrade"), ("# Notes\n", "not a skillsift baseline")]
     {
         let sandbox = Sandbox::new();
         sandbox.write("skills/a/SKILL.md", skill("a", "", "Text.")).write("old.json", text);

@@ -20,6 +20,39 @@ fn git(sandbox: &Sandbox, arguments: &[&str]) {
 }
 
 #[test]
+fn a_file_with_a_dash_in_front_is_no_option() {
+    let sandbox = Sandbox::new();
+    git(&sandbox, &["init"]);
+    let file = "skills/a/SKILL.md";
+    sandbox.write(file, skill("a", "lisence: MIT\n", "Text."));
+    for name in ["--help", "-notes.md", "--fail-on=never", "--changed", "--fix"] {
+        assert_eq!(
+            sandbox.write(name, "").run(&["check", "--changed", name, file]).code,
+            1,
+            "{name}"
+        );
+        fs::remove_file(sandbox.path(name)).unwrap();
+    }
+    let with_options = ["check", "--changed", "--fail-on", "error", "-notes.md", file];
+    assert_eq!(sandbox.write("-notes.md", "").run(&with_options).code, 0);
+}
+
+#[test]
+fn a_push_with_no_merge_base_is_checked() {
+    let sandbox = Sandbox::new();
+    git(&sandbox, &["init", "--initial-branch", "old"]);
+    sandbox.write("skills/a/SKILL.md", skill("a", "", "Read [this](references/table.md)."));
+    commit_all(sandbox.write("skills/a/references/table.md", "Rates\n"));
+    git(&sandbox, &["checkout", "--orphan", "new"]);
+    fs::remove_file(sandbox.path("skills/a/references/table.md")).unwrap();
+    commit_all(&sandbox);
+    let mut pushed = sandbox.command(&["check", "--changed"]);
+    let ran =
+        Sandbox::ran(pushed.env("PRE_COMMIT_FROM_REF", "old").env("PRE_COMMIT_TO_REF", "new"));
+    assert!(ran.code == 1 && ran.stdout.contains("missing-file"), "{}", ran.stderr);
+}
+
+#[test]
 fn only_the_skills_that_a_commit_touches_are_checked() {
     let sandbox = Sandbox::new();
     git(&sandbox, &["init"]);

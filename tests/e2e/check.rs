@@ -140,3 +140,13 @@ fn explain_shows_a_page_and_suggests_a_name() {
     let ran = sandbox.run(&["explain", "unknwon-key"]);
     assert!(ran.code == 2 && ran.stderr.contains("did you mean `unknown-key`?"), "{}", ran.stderr);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_could_check_nothing_does_not_pass() {
+    let sandbox = Sandbox::new();
+    sandbox.write("../shared/a/SKILL.md", skill("a", "", "Text.")).write(".claude/README", "");
+    std::os::unix::fs::symlink("../../shared", sandbox.path(".claude/skills")).unwrap();
+    let ran = sandbox.run(&["check"]);
+    assert!(ran.code == 2 && ran.stdout.contains(".claude/skills"), "{}{}", ran.stdout, ran.stderr);
+}

@@ -1,6 +1,6 @@
 //! `--fix`, `--diff` and `--stdin-filename` on a real disk.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, skill};
 
 const FILE: &str = ".claude/skills/a/SKILL.md";
 const BROKEN: &str = "---\r\nname: a # ours\r\ndescription: Prices freight. Use when drafting.\r\n\
@@ -147,6 +147,86 @@ mod unix {
                 assert_eq!(sandbox.read(&real), expected, "{link}");
                 assert!(sandbox.path(link).is_symlink());
             }
+        }
+    }
+}
+
+#[test]
+fn no_fix_touches_a_fixture_or_a_sample_even_if_it_is_named() {
+    let (sandbox, broken) = (Sandbox::new(), skill("bad", "lisence: MIT\n", "Text."));
+    let files = ["tests/fixtures/bad/SKILL.md", "skills/ok/examples/bad/SKILL.md"];
+    sandbox.write("skills/ok/SKILL.md", skill("ok", "", "Text."));
+    for file in files {
+        sandbox.write(file, &broken);
+        for named in [".", file] {
+            sandbox.run(&["check", "--fix", "--unsafe-fixes", named]);
+            assert_eq!(sandbox.read(file), broken, "{named}");
+        }
+    }
+}
+
+#[test]
+fn a_fix_renames_a_file_and_goes_on_under_the_new_name() {
+    let (sandbox, old, new) = (Sandbox::new(), ".claude/skills/a.md", ".claude/skills/a/SKILL.md");
+    sandbox.write(old, skill("a", "lisence: MIT\n", "Text."));
+    sandbox.write(".agents/skills/b/skill.md", skill("b", "", "Text."));
+    assert_eq!(
+        sandbox.check(&["--select", "load", old]).json()["findings"][0]["fix"]["rename_to"],
+        new
+    );
+    let diff = sandbox.run(&["check", "--diff", "--unsafe-fixes"]).stdout;
+    assert!(diff.contains(&format!("rename from {old}\nrename to {new}\n--- a/{old}\n")), "{diff}");
+    assert!(!sandbox.run(&["check", "--diff"]).stdout.contains("rename"));
+
+    let ran = sandbox.check(&["--fix", "--unsafe-fixes", old, ".agents"]);
+    assert_eq!((ran.places(), &ran.json()["summary"]["fixed"]), (vec![], &3.into()));
+    assert_eq!(sandbox.read(new), skill("a", "license: MIT\n", "Text."));
+    assert!(!sandbox.path(old).exists() && sandbox.path(".agents/skills/b/SKILL.md").exists());
+}
+
+#[test]
+fn no_file_is_renamed_over_another() {
+    let (sandbox, new) = (Sandbox::new(), ".claude/skills/a/SKILL.md");
+    let [first, second] = ["First.", "Second."].map(|body| skill("a", "", body));
+    sandbox.write(".claude/skills/one.md", &first).write(".claude/skills/two.md", &second);
+    for _ in 0..2 {
+        assert_eq!(sandbox.run(&["check", "--fix", "--unsafe-fixes"]).code, 1);
+        assert_eq!([sandbox.read(new), sandbox.read(".claude/skills/two.md")], [&*first, &*second]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_leaves_whole_files_and_nothing_else() {
+    use std::process::{Command, Stdio};
+
+    for (signal, is_repository) in [("-TERM", false), ("-KILL", true)] {
+        let sandbox = Sandbox::new();
+        if !is_repository {
+            std::fs::remove_dir(sandbox.path(".git")).unwrap();
+        }
+        let text = |name: &str, key: &str| skill(name, &format!("{key}: MIT\n"), "Text.");
+        let names: Vec<_> = (100..220).map(|index| format!("s{index}")).collect();
+        let file = |name: &str| format!("skills/{name}/SKILL.md");
+        names.iter().for_each(|name| _ = sandbox.write(&file(name), text(name, "lisence")));
+        let mut child = sandbox.command(&["check", "--fix"]).stdout(Stdio::null()).spawn().unwrap();
+        while child.try_wait().unwrap().is_none() {
+            if sandbox.read(&file(&names[0])).contains("license") {
+                Command::new("sh")
+                    .arg("-c")
+                    .arg(format!("kill {signal} {}", child.id()))
+                    .status()
+                    .unwrap();
+                break;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        child.wait().unwrap();
+        for name in &names {
+            assert!(
+                [text(name, "lisence"), text(name, "license")].contains(&sandbox.read(&file(name)))
+            );
+            assert_eq!(sandbox.path(&format!("skills/{name}")).read_dir().unwrap().count(), 1);
         }
     }
 }

@@ -96,14 +96,15 @@ fn sarif_fits_its_schema_and_fingerprints_outlast_moved_lines() {
     let before = log();
     assert_valid(include_str!("../schemas/sarif-schema-2.1.0.json"), &before);
     let (run, results) = (&before["runs"][0], &before["runs"][0]["results"]);
-    let related = &results[0]["relatedLocations"][0]["physicalLocation"]["artifactLocation"];
+    assert_eq!(results[0]["level"], "error", "the worst come first");
+    let related = &results[1]["relatedLocations"][0]["physicalLocation"]["artifactLocation"];
     assert_eq!(related["uri"], ".claude/agents/b%20%C3%A9%2C%25.md");
-    let region = &results[1]["fixes"][0]["artifactChanges"][0]["replacements"][0]["deletedRegion"];
+    let region = &results[2]["fixes"][0]["artifactChanges"][0]["replacements"][0]["deletedRegion"];
     assert_eq!(
         *region,
         json!({ "startLine": 4, "startColumn": 14, "endLine": 4, "endColumn": 18 })
     );
-    let rule = &run["tool"]["driver"]["rules"][results[1]["ruleIndex"].as_u64().unwrap() as usize];
+    let rule = &run["tool"]["driver"]["rules"][results[2]["ruleIndex"].as_u64().unwrap() as usize];
     assert_eq!(rule["id"], "unresolved-tool");
     assert!(rule["help"]["markdown"].as_str().unwrap().contains("## Why it matters"));
 

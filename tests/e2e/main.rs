@@ -5,6 +5,7 @@ mod acceptance;
 #[cfg(unix)]
 mod bad_input;
 mod baseline;
+mod causes;
 mod changed;
 mod check;
 mod configuration;
@@ -21,5 +22,7 @@ mod manual;
 mod registry;
 mod sandbox;
 mod schema;
+mod secrets;
 mod server;
+mod stored;
 mod variety;

@@ -68,6 +68,13 @@ impl Project {
             text.replace_range(edit.span.range(), &edit.text);
         }
         let text = text.clone();
+        if let Some(new) = &finding.fix.as_ref()?.rename_to {
+            let (_, content) = copy
+                .files
+                .extract_if(.., |path, _| absolute(path) == *finding.location.path)
+                .next()?;
+            copy.files.insert(path::relative(new, ROOT), content);
+        }
         Some((copy, text))
     }
 

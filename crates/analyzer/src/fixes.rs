@@ -11,6 +11,19 @@ use skillsift_syntax::{Entry, Node, ProblemKind, Span, Value};
 /// When fixes fail together, at most this many are tried one by one in a pass.
 const MAX_TRIED_SINGLY: usize = 64;
 
+/// Which fixes may be applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Allowed {
+    Safe,
+    All,
+}
+
+impl Allowed {
+    pub fn admits(self, fix: &Fix) -> bool {
+        fix.safe || self == Self::All
+    }
+}
+
 /// One pass of fixes over one file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Applied {
@@ -28,13 +41,12 @@ pub struct Applied {
 pub fn apply<'f>(
     text: &str,
     findings: impl IntoIterator<Item = &'f Finding>,
-    with_unsafe: bool,
+    allowed: Allowed,
 ) -> Option<Applied> {
     let mut findings = findings.into_iter().peekable();
     let path = findings.peek()?.location.path.clone();
     let fixes = findings.filter_map(|finding| finding.fix.as_ref());
-    let mut fixes: Vec<_> =
-        fixes.filter(|fix| (fix.safe || with_unsafe) && fits(text, fix)).collect();
+    let mut fixes: Vec<_> = fixes.filter(|fix| allowed.admits(fix) && fits(text, fix)).collect();
     fixes.sort_by_key(|fix| !fix.safe);
 
     let format = Document::format_by_name(&path);
@@ -58,7 +70,8 @@ pub fn apply<'f>(
 }
 
 fn fits(text: &str, fix: &Fix) -> bool {
-    fix.edits.iter().all(|edit| text.get(edit.span.range()).is_some())
+    fix.rename_to.is_none()
+        && fix.edits.iter().all(|edit| text.get(edit.span.range()).is_some())
         && fix.edits.is_sorted_by(|a, b| a.span.end <= b.span.start)
 }
 
@@ -170,7 +183,8 @@ mod tests {
             finding.safe_fix("", Edit::replace(Span::at(TEXT.find(old).unwrap(), old.len()), new));
             finding
         };
-        apply(TEXT, &changes.iter().map(finding).collect::<Vec<_>>(), false).map(|it| it.text)
+        apply(TEXT, &changes.iter().map(finding).collect::<Vec<_>>(), Allowed::Safe)
+            .map(|it| it.text)
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The options of `skillsift check`.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, ValueEnum};
 use skillsift_project::{Choices, FileChoice};
@@ -59,7 +60,7 @@ pub struct Arguments {
     /// Record today's findings in this file, and show those that it cannot take
     #[arg(long, value_name = "FILE", help_heading = "Baseline", conflicts_with = "baseline")]
     pub(super) write_baseline: Option<PathBuf>,
-    /// With --write-baseline, also record screening errors. Read them first
+    /// With --write-baseline, also record screening errors and unread files. Read them first
     #[arg(long, help_heading = "Baseline", requires = "write_baseline")]
     pub(super) accept_screening: bool,
 
@@ -70,11 +71,14 @@ pub struct Arguments {
     /// Count the findings of each rule in place of listing them
     #[arg(long, conflicts_with = "format")]
     pub(super) statistics: bool,
+    /// Show every finding in full, where the default tells each cause once
+    #[arg(long, conflicts_with = "statistics")]
+    pub(super) show_all: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Format {
-    /// Source lines, with repeats folded
+    /// Source lines, with each cause told once
     Full,
     /// One line for each finding
     Concise,
@@ -106,6 +110,24 @@ impl Arguments {
             baseline: choice(&self.baseline, self.no_baseline || self.write_baseline.is_some()),
         }
     }
+}
+
+/// pre-commit puts a commit's files after the user's options, with no `--` between. So after
+/// `check --changed`, a word such as `--help` or `-notes.md` is a path if a file has that name.
+pub fn with_files_marked(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut words: Vec<_> = words.collect();
+    let changed = words.iter().position(|word| word == "--changed");
+    let Some(changed) = changed.filter(|_| words[1] == "check") else { return words };
+    let mut files = Vec::new();
+    // A file is named once, so of two such words the first is an option.
+    for word in words[changed + 1..].iter_mut().rev() {
+        let has_dash = word.as_encoded_bytes().starts_with(b"-");
+        if has_dash && !files.contains(word) && Path::new(word).symlink_metadata().is_ok() {
+            files.push(word.clone());
+            *word = Path::new(".").join(&*word).into();
+        }
+    }
+    words
 }
 
 pub(super) fn absolute(named: &Option<PathBuf>, working_directory: &str) -> Option<String> {

@@ -5,20 +5,19 @@ mod arguments;
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
-use anstream::eprintln;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{MAX_FILE_BYTES, Source, Tree, path, words};
 use skillsift_project::{
-    Config, Disk, DiskFrom, FixOptions, Fixer, NewBaseline, Overlay, Run, Search, changed_paths,
-    discover, home_directory, repository, working_directory,
+    Allowed, Config, Disk, DiskFrom, FixOptions, Fixer, NewBaseline, Overlay, Run, ScreeningErrors,
+    Search, changed_paths, discover, home_directory, repository, working_directory,
 };
-use skillsift_report::{Report, sanitize, write_diff};
+use skillsift_report::{Report, Syntax, write_diff};
 
-pub use self::arguments::Arguments;
+pub use self::arguments::{Arguments, with_files_marked};
 use self::arguments::{Format, absolute};
-use crate::output::{to_stdout, to_stdout_verbatim};
-use crate::{Status, options};
+use crate::output::{tell, to_stderr, to_stdout, to_stdout_as, to_stdout_verbatim};
+use crate::{Status, interrupt, options};
 
 struct Job<'a> {
     arguments: &'a Arguments,
@@ -82,9 +81,11 @@ impl Job<'_> {
             self.show(&run)?;
             let asked = arguments.fix || arguments.diff || arguments.write_baseline.is_some();
             let so = if asked { "; nothing was changed" } else { "" };
-            bail!("{}: {}{so}", self.name(&mistake.location.path), sanitize(&mistake.message));
+            bail!("{}: {}{so}", self.name(&mistake.location.path), mistake.message);
         }
-        self.require_something(&run)?;
+        if run.findings.is_empty() {
+            self.require_something(&run)?;
+        }
         if let Some(file) = self.piped {
             run.findings.retain(|finding| *finding.location.path == *file);
         }
@@ -93,9 +94,13 @@ impl Job<'_> {
             None => self.show(&run)?,
         }
         let worst = run.findings.iter().map(|finding| finding.severity).max();
+        let status = arguments.fail_on.status(worst);
+        if status == Status::Clean {
+            self.require_something(&run)?;
+        }
         // The process is about to end, and freeing a large run takes longer than that.
         std::mem::forget(run);
-        Ok(arguments.fail_on.status(worst))
+        Ok(status)
     }
 
     /// A folder with nothing in it is more likely a wrong path than a clean project.
@@ -104,7 +109,6 @@ impl Job<'_> {
             self.tree.resolve(named, "").is_ok_and(|it| it.kind == EntryKind::Folder)
         };
         if run.summaries.is_empty()
-            && run.findings.is_empty()
             && !self.arguments.changed
             && let Some(folder) = self.search.paths.iter().find(is_folder)
         {
@@ -114,7 +118,8 @@ impl Job<'_> {
     }
 
     fn plan(&self) -> Result<Fixer<'_>> {
-        let options = FixOptions { with_unsafe: self.arguments.unsafe_fixes, only: self.piped };
+        let allowed = if self.arguments.unsafe_fixes { Allowed::All } else { Allowed::Safe };
+        let options = FixOptions { allowed, only: self.piped };
         let home = self.tree.home().map(str::to_owned);
         Fixer::plan(self.source.clone(), home, self.config, self.search, options)
     }
@@ -123,13 +128,10 @@ impl Job<'_> {
         let mut fixer = self.plan()?;
         match self.piped {
             Some(file) => match fixer.changes.get(file) {
-                Some(change) => to_stdout_verbatim(|out| out.write_all(change.after.as_bytes()))?,
-                None => {
-                    let unchanged = self.source.read(file, MAX_FILE_BYTES)?;
-                    to_stdout_verbatim(|out| out.write_all(&unchanged))?;
-                }
+                Some(change) => to_stdout_verbatim(change.after.as_bytes())?,
+                None => to_stdout_verbatim(&self.source.read(file, MAX_FILE_BYTES)?)?,
             },
-            None => fixer.write()?,
+            None => interrupt::deferred(|is_interrupted| fixer.write(is_interrupted))??,
         }
         self.tell_skipped(&fixer);
         Ok(fixer.finish())
@@ -137,47 +139,43 @@ impl Job<'_> {
 
     fn diff(&self) -> Result<Status> {
         let fixer = self.plan()?;
-        to_stdout(|out| {
-            fixer.changes.iter().try_for_each(|(file, change)| {
-                let path = path::relative(file, self.search.working_directory);
-                write_diff(out, &path, &change.before, &change.after)
-            })
-        })?;
+        to_stdout(|out| write_diff(out, &fixer.changes, self.search.working_directory))?;
         self.tell_skipped(&fixer);
         let files = words::count(fixer.changes.len(), "file");
         let run = fixer.finish();
         self.require_something(&run)?;
         if run.counts.fixed == 0 {
-            eprintln!("Nothing to fix.");
+            tell("Nothing to fix.");
             return Ok(Status::Clean);
         }
-        eprintln!("Would fix {} in {files}.", words::count(run.counts.fixed, "finding"));
+        tell(format_args!("Would fix {} in {files}.", words::count(run.counts.fixed, "finding")));
         Ok(Status::Findings)
     }
 
     fn tell_skipped(&self, fixer: &Fixer<'_>) {
         for (file, cause) in &fixer.skipped {
-            eprintln!("skillsift: {} was not fixed: {cause}", self.name(file));
+            tell(format_args!("skillsift: {} was not fixed: {cause}", self.name(file)));
         }
     }
 
     /// Leaves in `run` what a check with the new baseline would show.
     fn write_baseline(&self, file: &str, run: &mut Run) -> Result<()> {
         let (checked, accept_screening) = (self.search.paths, self.arguments.accept_screening);
+        let screening_errors =
+            if accept_screening { ScreeningErrors::Accept } else { ScreeningErrors::Leave };
         let name = self.name(file);
-        let written = NewBaseline { file, checked, accept_screening }.write(self.tree, run);
+        let baseline = NewBaseline { file, checked, screening_errors };
+        let written = interrupt::deferred(|_| baseline.write(self.tree, run))?;
         let written = written.map_err(|error| anyhow!("cannot write {name}: {error:#}"))?;
         self.show(run)?;
-        eprintln!("Recorded {} in {name}.", words::count(run.counts.baselined, "finding"));
+        tell(format_args!("Recorded {} in {name}.", words::count(run.counts.baselined, "finding")));
         match run.findings.len() {
             0 => {}
-            _ if !written.trusted => {
-                eprintln!("It lies inside a skill, so it cannot hold screening.")
-            }
-            _ if accept_screening => eprintln!("The others rest on files that cannot be read."),
-            _ => {
-                eprintln!("Screening errors go in only with `--accept-screening`. Read them first.")
-            }
+            _ if !written.trusted => tell("It lies inside a skill, so it cannot hold screening."),
+            _ if accept_screening => tell("The others rest on files that cannot be read."),
+            _ => tell(
+                "Screening errors and unread files go in only with `--accept-screening`. Read them first.",
+            ),
         }
         Ok(())
     }
@@ -187,11 +185,12 @@ impl Job<'_> {
         let repository = repository(self.tree, working_directory).unwrap_or(working_directory);
         let report =
             Report { findings: &run.findings, counts: run.counts, working_directory, repository };
-        let Arguments { format, statistics, fix, .. } = *self.arguments;
+        let Arguments { format, statistics, fix, show_all, .. } = *self.arguments;
         let write = |out: &mut dyn Write| {
             match format {
                 _ if statistics => report.write_statistics(out)?,
-                Format::Full => report.write_full(out)?,
+                Format::Full if show_all => report.write_all(out)?,
+                Format::Full => report.write_causes(out)?,
                 Format::Concise => report.write_concise(out)?,
                 Format::Github => report.write_github(out)?,
                 Format::Json => return report.write_json(out),
@@ -200,15 +199,20 @@ impl Job<'_> {
             }
             report.write_summary(out)
         };
-        match format {
-            // Standard output holds the fixed text.
-            _ if fix && self.piped.is_some() => Ok(write(&mut anstream::stderr())?),
-            Format::Json | Format::Sarif | Format::Gitlab => to_stdout_verbatim(write),
-            _ => to_stdout(write),
+        // Standard output holds the fixed text.
+        if fix && self.piped.is_some() {
+            to_stderr(write);
+            return Ok(());
         }
+        let syntax = match format {
+            Format::Json | Format::Sarif | Format::Gitlab => Syntax::Json,
+            Format::Github => Syntax::Annotations,
+            Format::Full | Format::Concise => Syntax::Text,
+        };
+        to_stdout_as(syntax, write)
     }
 
     fn name(&self, file: &str) -> String {
-        sanitize(&path::relative(file, self.search.working_directory)).into_owned()
+        path::relative(file, self.search.working_directory)
     }
 }

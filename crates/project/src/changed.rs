@@ -39,13 +39,19 @@ pub fn changed_paths(
 
 /// From the repository's root: what the index deletes, or the range that pre-commit is checking.
 fn deleted() -> Result<Vec<String>> {
-    let mut git = Command::new("git");
-    git.args(["diff", "--name-only", "-z", "--no-renames", "--no-relative", "--diff-filter=D"]);
-    match (env::var("PRE_COMMIT_FROM_REF"), env::var("PRE_COMMIT_TO_REF")) {
-        (Ok(from), Ok(to)) => git.args(["--end-of-options", &format!("{from}...{to}")]),
-        _ => git.arg("--cached"),
+    let diff = |revisions: &[&str]| {
+        let mut git = Command::new("git");
+        git.args(["diff", "--name-only", "-z", "--no-renames", "--no-relative", "--diff-filter=D"]);
+        git.args(revisions).output().context("cannot run `git` to find the deleted files")
     };
-    let output = git.output().context("cannot run `git` to find the deleted files")?;
+    let output = match (env::var("PRE_COMMIT_FROM_REF"), env::var("PRE_COMMIT_TO_REF")) {
+        (Ok(from), Ok(to)) => match diff(&["--end-of-options", &format!("{from}...{to}")])? {
+            output if output.status.success() => output,
+            // Histories with no merge base are compared directly, as pre-commit compares them.
+            _ => diff(&["--end-of-options", &format!("{from}..{to}")])?,
+        },
+        _ => diff(&["--cached"])?,
+    };
     let complaint = String::from_utf8_lossy(&output.stderr);
     let cause = complaint.lines().next().unwrap_or_default();
     ensure!(output.status.success(), "`git diff` cannot list the deleted files: {cause}");

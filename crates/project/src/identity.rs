@@ -15,13 +15,14 @@ pub(crate) fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> Stri
     format!("{:x}", hasher.finalize())
 }
 
-/// The pin if there is one, else the marked text, else the names that the message quotes.
-pub(crate) fn subject(finding: &Finding) -> String {
-    let marked = finding.location.excerpt.as_ref().map(|it| it.text.as_str()[it.mark].trim());
-    match finding.pin.as_deref().or(marked).filter(|text| !text.is_empty() && *text != "---") {
-        Some(text) => text.to_owned(),
-        None => finding.message.split('`').skip(1).step_by(2).collect::<Vec<_>>().join(" "),
-    }
+/// The pin if there is one, else the marked text, else the name that the rule gave. Never the message.
+pub(crate) fn subject(finding: &Finding) -> &str {
+    finding.pin.as_deref().or(marked(finding)).or(finding.about.as_deref()).unwrap_or_default()
+}
+
+/// `None` for a finding about a whole file or its whole frontmatter.
+pub(crate) fn marked(finding: &Finding) -> Option<&str> {
+    Some(finding.location.excerpt.as_ref()?.marked()).filter(|text| !matches!(*text, "" | "---"))
 }
 
 /// A short digest of the finding's line.
@@ -34,8 +35,8 @@ pub fn fingerprints(findings: &[Finding], folder: &str) -> impl Iterator<Item = 
     let mut seen = FxHashMap::<_, usize>::default();
     findings.iter().map(move |finding| {
         let (file, rule, subject) = (&finding.location.path, finding.rule.name, subject(finding));
-        let times = seen.entry((file, rule, subject.clone())).or_default();
+        let times = seen.entry((file, rule, subject)).or_default();
         *times += 1;
-        digest([&path::relative(file, folder), rule, &subject, &times.to_string()])
+        digest([&path::relative(file, folder), rule, subject, &times.to_string()])
     })
 }

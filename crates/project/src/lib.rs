@@ -17,9 +17,9 @@ mod sift;
 mod walk;
 mod write;
 
-pub use baseline::{NewBaseline, Written};
+pub use baseline::{NewBaseline, ScreeningErrors, Written};
 pub use changed::changed_paths;
-pub use config::{Choices, Config, FileChoice};
+pub use config::{Choices, Config, FileChoice, own_key};
 pub use discover::{Found, Search, discover, repository};
 pub use disk::{Disk, DiskFrom, home_directory, snapshot_path, working_directory};
 pub use fix::{Change, FixOptions, Fixer};
@@ -28,3 +28,4 @@ pub use moved::WithMovedHomes;
 pub use overlay::Overlay;
 pub use run::{Counts, Run, run};
 pub use sift::Sifted;
+pub use skillsift_analyzer::fixes::Allowed;

@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 use skillsift_model::path;
 use skillsift_model::snapshot::{Entry, EntryKind, Metadata, Source};
 
-type Files = BTreeMap<Arc<str>, Arc<[u8]>>;
+/// `None` for a file that is gone.
+type Files = BTreeMap<Arc<str>, Option<Arc<[u8]>>>;
 
 pub struct Overlay {
     below: Arc<dyn Source>,
@@ -25,9 +26,14 @@ impl Overlay {
     pub fn set(&self, path: &str, bytes: Option<Arc<[u8]>>) {
         let mut files = self.files.write().unwrap_or_else(PoisonError::into_inner);
         match bytes {
-            Some(bytes) => files.insert(path.into(), bytes),
+            Some(bytes) => files.insert(path.into(), Some(bytes)),
             None => files.remove(path),
         };
+    }
+
+    /// Hides a file of the source below.
+    pub fn remove(&self, path: &str) {
+        self.files.write().unwrap_or_else(PoisonError::into_inner).insert(path.into(), None);
     }
 
     fn files(&self) -> RwLockReadGuard<'_, Files> {
@@ -40,9 +46,15 @@ impl Source for Overlay {
         let mut listed = self.below.list(folder);
         let (files, prefix) = (self.files(), [folder, "/"].concat());
         let from_here = files.range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded));
-        let mut laid: Vec<_> = from_here
-            .map_while(|(file, _)| path::below(file, folder))
-            .map(|below| {
+        let here = from_here.map_while(|(file, bytes)| Some((path::below(file, folder)?, bytes)));
+        let (laid, gone): (Vec<_>, Vec<_>) = here.partition(|(_, bytes)| bytes.is_some());
+        if let Ok(entries) = &mut listed {
+            let gone: FxHashSet<_> = gone.into_iter().map(|(below, _)| below).collect();
+            entries.retain(|entry| !gone.contains(&*entry.name));
+        }
+        let mut laid: Vec<_> = laid
+            .into_iter()
+            .map(|(below, _)| {
                 below
                     .split_once('/')
                     .map_or((below, EntryKind::File), |(name, _)| (name, EntryKind::Folder))
@@ -65,8 +77,9 @@ impl Source for Overlay {
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
         let laid = self.files().get(path).cloned();
         match laid {
-            Some(bytes) if bytes.len() > limit => Err(ErrorKind::FileTooLarge.into()),
-            Some(bytes) => Ok(bytes.to_vec()),
+            Some(None) => Err(ErrorKind::NotFound.into()),
+            Some(Some(bytes)) if bytes.len() > limit => Err(ErrorKind::FileTooLarge.into()),
+            Some(Some(bytes)) => Ok(bytes.to_vec()),
             None => self.below.read(path, limit),
         }
     }
@@ -77,7 +90,8 @@ impl Source for Overlay {
 
     fn metadata(&self, path: &str) -> io::Result<Metadata> {
         let below = self.below.metadata(path);
-        let Some(bytes) = self.files().get(path).map(|bytes| bytes.len() as u64) else {
+        let Some(bytes) = self.files().get(path).and_then(|it| Some(it.as_ref()?.len() as u64))
+        else {
             return below;
         };
         Ok(Metadata { bytes, executable: below.ok().and_then(|below| below.executable) })

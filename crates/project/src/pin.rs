@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::Format;
 use skillsift_model::references::REPOSITORY_SIGNS;
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{Bundle, Document, Location, Tree, decode, path, search_roots};
+use skillsift_model::{Bundle, Document, Excerpt, Location, Tree, decode, path, search_roots};
 use skillsift_rules::Finding;
 use skillsift_syntax::{Span, line_at};
 
@@ -106,11 +106,17 @@ impl<'a> Package<'a> {
     }
 
     fn pin(&mut self, finding: &Finding) -> Option<String> {
-        let marked = finding.location.excerpt.as_ref().map_or("", |it| &it.text.as_str()[it.mark]);
-        let mut parts = vec![finding.rule.name.to_owned(), marked.trim().to_owned()];
+        let marked = finding.location.excerpt.as_ref().map_or("", Excerpt::stored_mark);
+        let mut parts = vec![finding.rule.name.to_owned(), marked.to_owned()];
         let mut waiting = Vec::new();
         for location in finding.related.iter().map(|it| &it.location).chain([&finding.location]) {
             let content = self.around(location)?;
+            parts.push(content.digest.clone());
+            waiting.push(content);
+        }
+        if !finding.repeats.is_empty() {
+            // They may be anywhere in the file.
+            let content = self.whole(&finding.location.path)?;
             parts.push(content.digest.clone());
             waiting.push(content);
         }

@@ -17,6 +17,7 @@ use skillsift_rules::setup::UNUSED_SUPPRESSION;
 use skillsift_rules::suppression::{Suppression, is_protected};
 use skillsift_rules::{Category, Configuration, Finding, Summary};
 
+use crate::baseline::{Age, needs_pin};
 use crate::config::skill_around;
 use crate::discover::PARALLEL_FROM;
 use crate::pin::Pins;
@@ -110,10 +111,15 @@ impl Config {
             findings.retain(|finding| finding.rule != NOT_SCREENED);
         }
 
-        let mut old = self.baseline.old_ones(&findings).into_iter();
-        findings.retain(|finding| {
-            let is_old = old.next() == Some(true);
-            let hidden = is_old && (self.baseline.trusted || !is_protected(finding.rule));
+        let mut ages = self.baseline.ages(&findings).into_iter();
+        findings.retain_mut(|finding| {
+            let age = ages.next().filter(|_| self.baseline.trusted || !is_protected(finding.rule));
+            if let Some(Age::Grown(repeat)) = age {
+                let name = &finding.repeats[repeat];
+                let name = if name.is_empty() { "one".into() } else { words::code(name) };
+                finding.message += &format!("; {name} is new since the baseline");
+            }
+            let hidden = age == Some(Age::Old);
             counts.baselined += usize::from(hidden);
             counts.keeps(finding, !hidden)
         });
@@ -161,9 +167,9 @@ impl Config {
         stale
     }
 
-    /// Gives a screening warning or error its pin, and returns whether `accept` lists it.
+    /// Gives the finding a pin if it needs one, and returns whether `accept` lists it.
     fn pin_and_look_up(&self, pins: &mut Pins<'_>, finding: &mut Finding) -> bool {
-        if finding.rule.category == Category::Screening && finding.severity > Severity::Note {
+        if needs_pin(finding) {
             finding.pin = pins.of(finding);
         }
         let file = &finding.location.path;

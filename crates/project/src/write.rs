@@ -1,20 +1,24 @@
-//! Replacing a file so that a reader sees all of the old one or all of the new.
+//! Changing files so that nothing is lost, and a reader sees all of the old text or all of the new.
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 
 use skillsift_model::path;
+use tempfile::NamedTempFile;
 
 /// Creates the file, or replaces it and keeps its mode.
 pub(crate) fn replace(file: &str, bytes: &[u8]) -> io::Result<()> {
-    replace_if(file, bytes, || Ok(()))
+    replace_if(file, bytes, None, || Ok(()))
 }
 
-/// `still_wanted` is asked at the last moment.
+/// The new text is put together in `staging` if it can be moved from there, so that even a killed
+/// process leaves nothing beside the file. `still_wanted` is asked at the last moment.
 pub(crate) fn replace_if(
     file: &str,
     bytes: &[u8],
-    still_wanted: impl FnOnce() -> io::Result<()>,
+    staging: Option<&str>,
+    still_wanted: impl Fn() -> io::Result<()>,
 ) -> io::Result<()> {
     let old = match fs::symlink_metadata(file) {
         Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
@@ -23,13 +27,27 @@ pub(crate) fn replace_if(
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
-    // Made as any file is, under the umask, where a temporary file would be private.
-    let create = |path: &std::path::Path| fs::File::create_new(path);
-    let folder = [path::folder(file), "/"].concat();
-    if !fs::exists(&folder)? {
+    let beside = [path::folder(file), "/"].concat();
+    if !fs::exists(&beside)? {
         return Err(io::Error::other("its folder does not exist"));
     }
-    let mut new = tempfile::Builder::new().prefix(".skillsift-").make_in(folder, create)?;
+    let through = |folder: &str| {
+        let new = stage(folder, bytes, old.as_ref())?;
+        still_wanted()?;
+        new.persist(file)?;
+        Ok(())
+    };
+    match staging.map(through) {
+        Some(Ok(())) => Ok(()),
+        _ => through(&beside),
+    }
+}
+
+fn stage(folder: &str, bytes: &[u8], old: Option<&fs::Metadata>) -> io::Result<NamedTempFile> {
+    // Made as any file is, under the umask, where a temporary file would be private.
+    let create = |path: &Path| fs::File::create_new(path);
+    let mut new =
+        tempfile::Builder::new().prefix("skillsift-").suffix(".tmp").make_in(folder, create)?;
     if let Some(old) = old {
         #[cfg(unix)]
         {
@@ -41,7 +59,20 @@ pub(crate) fn replace_if(
     }
     new.write_all(bytes)?;
     new.as_file().sync_all()?;
-    still_wanted()?;
-    new.persist(file)?;
-    Ok(())
+    Ok(new)
+}
+
+/// Never over another file. Makes the new folder if need be.
+pub(crate) fn rename(old: &str, new: &str) -> io::Result<()> {
+    let folder = [path::folder(new), "/"].concat();
+    fs::create_dir_all(&folder)?;
+    let is_taken = match old.to_lowercase() == new.to_lowercase() {
+        // Where letter case is ignored, the file itself answers to the new name.
+        true => fs::read_dir(&folder)?.flatten().any(|entry| entry.file_name() == path::name(new)),
+        false => fs::symlink_metadata(new).is_ok(),
+    };
+    if is_taken {
+        return Err(io::Error::other("another file has its new name"));
+    }
+    fs::rename(old, new)
 }

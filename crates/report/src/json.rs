@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use skillsift_hosts::Severity;
 use skillsift_model::{Location, path};
 use skillsift_rules::{Finding, Fix};
-use skillsift_secrets::mask_secrets;
 
 use crate::Report;
 
@@ -58,6 +57,9 @@ pub struct JsonFix {
     pub title: String,
     pub safe: bool,
     pub edits: Vec<JsonEdit>,
+    /// The path that the finding's file is to have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rename_to: Option<String>,
 }
 
 /// `text` takes the place of these bytes of the finding's file.
@@ -96,27 +98,28 @@ impl JsonFinding {
             excerpt: finding.location.excerpt.as_ref().map(|excerpt| excerpt.text.clone()),
             payload: None,
             related: finding.related.iter().map(|one| place(&one.location, &one.message)).collect(),
-            fix: printable_fix(finding).map(JsonFix::new),
+            fix: printable_fix(finding).map(|fix| JsonFix::new(fix, folder)),
             pin: finding.pin.clone(),
         }
     }
 }
 
 impl JsonFix {
-    fn new(fix: &Fix) -> Self {
+    fn new(fix: &Fix, folder: &str) -> Self {
         let edits = fix.edits.iter().map(|edit| JsonEdit {
             start: edit.span.start,
             end: edit.span.end,
             text: edit.text.clone(),
         });
-        Self { title: fix.title.clone(), safe: fix.safe, edits: edits.collect() }
+        let rename_to = fix.rename_to.as_deref().map(|file| path::relative(file, folder));
+        Self { title: fix.title.clone(), safe: fix.safe, edits: edits.collect(), rename_to }
     }
 }
 
 /// A fix that repeats a secret can be neither printed nor masked, so reports leave it out.
 pub(crate) fn printable_fix(finding: &Finding) -> Option<&Fix> {
     let fix = finding.fix.as_ref()?;
-    fix.edits.iter().all(|edit| mask_secrets(&edit.text) == edit.text).then_some(fix)
+    fix.edits.iter().all(|edit| finding.location.mask(&edit.text) == edit.text).then_some(fix)
 }
 
 impl Report<'_> {

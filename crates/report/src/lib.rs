@@ -1,7 +1,9 @@
 //! Findings to the terminal, JSON, SARIF and CI formats.
 
+mod causes;
 mod ci;
 mod diff;
+mod guard;
 mod inventory;
 mod json;
 mod report;
@@ -13,6 +15,7 @@ mod terminal;
 mod text;
 
 pub use diff::write_diff;
+pub use guard::{Guarded, Syntax};
 pub use inventory::InventoryReport;
 pub use json::{JsonEdit, JsonFinding, JsonFix, JsonRelated};
 pub use report::Report;

@@ -1,10 +1,12 @@
 //! SARIF 2.1.0.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
+use skillsift_hosts::Severity;
 use skillsift_model::{Edit, File, Location, MAX_FILE_BYTES, Tree, decode, path};
 use skillsift_project::fingerprints;
 use skillsift_rules::setup::INVALID_CONFIGURATION;
@@ -19,39 +21,53 @@ const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const ESCAPED_IN_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
+/// GitHub refuses a log with more results. It shows 5,000 of them, so the worst come first.
+const MAX_RESULTS: usize = 25_000;
+
 impl Report<'_> {
     /// Files with fixes are read from `tree`, to give each edit its line and column.
     pub fn write_sarif(&self, out: &mut dyn Write, tree: &Tree) -> io::Result<()> {
-        let rules: BTreeMap<_, _> =
-            self.findings.iter().map(|it| (it.rule.name, it.rule)).collect();
+        let mut rules = BTreeMap::<_, &Finding>::new();
+        for finding in self.findings {
+            let worst = rules.entry(finding.rule.name).or_insert(finding);
+            *worst = if finding.severity > worst.severity { finding } else { worst };
+        }
         let names: Vec<_> = rules.keys().copied().collect();
         let tool = json!({ "driver": {
             "name": "skillsift",
             "semanticVersion": env!("CARGO_PKG_VERSION"),
-            "rules": rules.values().map(|rule| describe(rule)).collect::<Vec<_>>(),
+            "rules": rules.values().map(|worst| describe(worst.rule, worst.severity)).collect::<Vec<_>>(),
         }});
-        let invocation = json!({
+        let mut invocation = json!({
             "executionSuccessful": !rules.contains_key(INVALID_CONFIGURATION.name),
             "properties": self.summary(),
         });
+        if let Some(left_out @ 1..) = self.findings.len().checked_sub(MAX_RESULTS) {
+            let text = format!("The {left_out} least severe findings are left out; JSON has all.");
+            invocation["toolExecutionNotifications"] =
+                json!([{ "level": "warning", "message": message(&text) }]);
+        }
         write!(out, r#"{{"$schema":"{SCHEMA}","version":"2.1.0","runs":[{{"tool":{tool},"#)?;
         write!(out, r#""invocations":[{invocation}],"columnKind":"unicodeCodePoints","results":"#)?;
 
-        let mut fingerprints = fingerprints(self.findings, self.repository);
-        let files = self.findings.chunk_by(|a, b| a.location.path == b.location.path);
+        let mut all: Vec<_> =
+            self.findings.iter().zip(fingerprints(self.findings, self.repository)).collect();
+        all.sort_by_key(|(finding, _)| Reverse(finding.severity));
+        all.truncate(MAX_RESULTS);
+        let files = all.chunk_by(|a, b| a.0.location.path == b.0.location.path);
         let results = files.flat_map(|findings| {
-            let path = &findings[0].location.path;
-            let has_fix = findings.iter().any(|finding| finding.fix.is_some());
+            let path = &findings[0].0.location.path;
+            let has_fix = findings.iter().any(|(finding, _)| finding.fix.is_some());
             let bytes = has_fix.then(|| tree.read(path, "", MAX_FILE_BYTES).ok()).flatten();
             let text = bytes.as_deref().map(|bytes| decode(bytes).text);
             let file = text.as_deref().map(|text| File::new(path.clone(), text, 0));
-            let result = |(finding, fingerprint): (&Finding, String)| {
+            let result = |(finding, fingerprint): &(&Finding, String)| {
                 let mut result = self.result(finding, file.as_ref());
                 result["ruleIndex"] = names.partition_point(|it| *it < finding.rule.name).into();
                 result["partialFingerprints"] = json!({ "skillsift/v1": fingerprint });
                 result
             };
-            findings.iter().zip(fingerprints.by_ref()).map(result).collect::<Vec<_>>()
+            findings.iter().map(result).collect::<Vec<_>>()
         });
         write_array(out, results)?;
         writeln!(out, "}}]}}")
@@ -74,7 +90,10 @@ impl Report<'_> {
             });
             result["relatedLocations"] = related.collect();
         }
-        if let Some((fix, file)) = printable_fix(finding).zip(file) {
+        // SARIF has no way to say that a file is renamed.
+        if let Some((fix, file)) =
+            printable_fix(finding).filter(|it| it.rename_to.is_none()).zip(file)
+        {
             let replacement = |edit: &Edit| {
                 let Location { start, end, .. } = file.locate(edit.span);
                 json!({ "deletedRegion": region(start, end), "insertedContent": { "text": edit.text } })
@@ -112,16 +131,25 @@ impl Report<'_> {
     }
 }
 
-fn describe(rule: &Rule) -> Value {
-    let mut tags = vec![rule.category.as_str()];
-    tags.extend((rule.category == Category::Screening).then_some("security"));
+/// `worst` is the severity of the rule's worst finding.
+fn describe(rule: &Rule, worst: Severity) -> Value {
+    let mut properties = json!({ "tags": [rule.category.as_str()] });
+    if rule.category == Category::Screening {
+        // GitHub ranks by rule, and reads these as critical, medium and low.
+        let score = match worst {
+            Severity::Error => "9.0",
+            Severity::Warning => "5.0",
+            Severity::Note => "2.0",
+        };
+        properties = json!({ "tags": ["screening", "security"], "security-severity": score });
+    }
     let (summary, page) = (rule.summary(), rule.page());
     json!({
         "id": rule.name,
         "shortDescription": { "text": summary },
         "fullDescription": { "text": summary },
         "help": { "text": page, "markdown": page },
-        "properties": { "tags": tags },
+        "properties": properties,
     })
 }
 

@@ -23,12 +23,12 @@ const MAX_RELATED: usize = 4;
 const MARGIN: Style = AnsiColor::Blue.on_default();
 
 impl Report<'_> {
-    /// `footer` is a last line under the snippet.
+    /// `footer` is the last lines under the snippet.
     pub(crate) fn write_snippet(
         &self,
         out: &mut dyn Write,
         finding: &Finding,
-        footer: Option<String>,
+        footer: impl Iterator<Item = String>,
     ) -> io::Result<()> {
         let (mut lines, mut notes) = (Lines(Vec::new()), Vec::new());
         let mut labels = Vec::new();

@@ -32,8 +32,8 @@ impl Report<'_> {
             errors: of(Severity::Error),
             warnings: of(Severity::Warning),
             notes: of(Severity::Note),
-            safe_fixes: fixes(self.findings, true),
-            unsafe_fixes: fixes(self.findings, false),
+            safe_fixes: fixes(self.findings).0,
+            unsafe_fixes: fixes(self.findings).1,
         }
     }
 
@@ -71,9 +71,9 @@ impl Report<'_> {
         let (safe, other) = (words::number(safe_fixes), words::number(unsafe_fixes));
         match (safe_fixes, unsafe_fixes) {
             (0, 0) => Ok(()),
-            (_, 0) => writeln!(out, "`--fix` mends {safe}."),
-            (0, _) => writeln!(out, "`--fix --unsafe-fixes` mends {other}."),
-            _ => writeln!(out, "`--fix` mends {safe}, and {other} more with `--unsafe-fixes`."),
+            (_, 0) => writeln!(out, "`--fix` fixes {safe}."),
+            (0, _) => writeln!(out, "`--fix --unsafe-fixes` fixes {other}."),
+            _ => writeln!(out, "`--fix` fixes {safe}, and {other} more with `--unsafe-fixes`."),
         }
     }
 
@@ -95,7 +95,7 @@ impl Report<'_> {
         )?;
         for ((rule, severity), found) in groups {
             let files = found.chunk_by(|a, b| a.location.path == b.location.path).count();
-            let [safe, other] = [true, false].map(|safe| fixes(found.iter().copied(), safe));
+            let (safe, other) = fixes(found.iter().copied());
             let [amount, files, safe, other] = [found.len(), files, safe, other].map(words::number);
             let (style, category) = (of_severity(severity), found[0].rule.category.as_str());
             write!(out, "{amount:>8} {files:>7} {safe:>6} {other:>7}  ")?;
@@ -106,8 +106,13 @@ impl Report<'_> {
     }
 }
 
-fn fixes<'a>(findings: impl IntoIterator<Item = &'a Finding>, safe: bool) -> usize {
-    findings.into_iter().filter(|one| one.fix.as_ref().is_some_and(|fix| fix.safe == safe)).count()
+/// How many have a safe fix, and how many an unsafe one.
+fn fixes<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> (usize, usize) {
+    let fixes = findings.into_iter().filter_map(|finding| finding.fix.as_ref());
+    fixes.fold(
+        (0, 0),
+        |(safe, other), fix| if fix.safe { (safe + 1, other) } else { (safe, other + 1) },
+    )
 }
 
 fn write_hidden(out: &mut dyn Write, counts: Counts) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! Keeping a stranger's text from acting on a terminal or a CI log, or hiding in it.
+//! Keeping a stranger's text from acting on a terminal, or hiding in it.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -10,7 +10,7 @@ const MAX_SPELT: usize = 3;
 /// space. A single joiner or emoji selector after a non-ASCII character is part of ordinary
 /// writing, and stays.
 pub fn sanitize(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("##") {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());
@@ -30,8 +30,7 @@ pub fn sanitize(text: &str) -> Cow<'_, str> {
         }
         rest = after;
     }
-    // GitHub and Azure runners obey these anywhere in a line of the log.
-    Cow::Owned(shown.replace("##[", "##<U+005B>").replace("##vso[", "##vso<U+005B>"))
+    Cow::Owned(shown)
 }
 
 /// [`sanitize`] for a path that opens a line, where `::` would start a workflow command.
@@ -74,7 +73,7 @@ mod tests {
             ("a\x1b[2Jb\n", "a<U+001B>[2Jb<U+000A>"),
             ("ig\u{200d}nore \u{202e}\u{9b}", "ig<U+200D>nore <U+202E><U+009B>"),
             ("é\u{e0041}\u{e0042}\u{e0043}\u{e0044}!", "é<U+E0041 and 3 more>!"),
-            ("##[error]x\ty", "##<U+005B>error]x y"),
+            ("x\ty", "x y"),
         ] {
             assert_eq!(sanitize(text), shown);
         }

@@ -88,7 +88,7 @@ impl View {
         findings: &[Finding],
     ) -> Option<Vec<Edit>> {
         let file = &findings.first()?.location.path;
-        let first = fixes::apply(text, findings, false)?;
+        let first = fixes::apply(text, findings, fixes::Allowed::Safe)?;
         let scratch = Arc::new(Overlay::new(files.clone()));
         let trial =
             Self { tree: Arc::new(Tree::new(scratch.clone(), home_directory())), ..self.clone() };
@@ -98,7 +98,12 @@ impl View {
             let left: Vec<_> =
                 checked.flat_map(|it| trial.sift(it.findings, it.summary.as_ref())).collect();
             Some(
-                fixes::apply(text, left.iter().filter(|it| it.location.path == *file), false)?.text,
+                fixes::apply(
+                    text,
+                    left.iter().filter(|it| it.location.path == *file),
+                    fixes::Allowed::Safe,
+                )?
+                .text,
             )
         };
         let last =

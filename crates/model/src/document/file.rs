@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use skillsift_secrets::mask_secrets;
+use skillsift_secrets::{Secrets, mask_found, mask_secrets};
 use skillsift_syntax::{LazyMarkdown, LineIndex, Position, Span, Unit, line_at};
 
+use super::location::Masked;
 use crate::{Excerpt, Location};
 
 /// How much of a long line an excerpt keeps before the start of its span, and from there on.
@@ -79,20 +80,42 @@ impl<'a> File<'a> {
             text.ceil_char_boundary(start + 4 * FROM_START + MASK_MARGIN),
         );
         let line = line_at(&text[near], start - near.start).shifted(near.start);
-        let masked = mask_secrets(&text[line]);
-        // Masking can change lengths, so the span's ends are carried over as counts of characters.
-        let carried = |offset: usize| {
-            let before = &text[line.start..text.floor_char_boundary(offset.min(line.end))];
-            Unit::CodePoints.prefix(&masked, before.chars().count()).len()
+        // A value that has a line to itself is known by its key or by the row above it.
+        let is_lone = !text[line].trim().trim_start_matches("- ").contains(' ');
+        let above = text[near.start..line.start].trim_end().rfind('\n').map_or(0, |at| at + 1);
+        let context = Span::new(if is_lone { near.start + above } else { line.start }, line.end);
+        let mark = Span::new(
+            start.saturating_sub(line.start),
+            span.end.min(line.end).saturating_sub(line.start),
+        );
+        let Cow::Owned(masked) = mask_secrets(&text[context]) else {
+            return crop(&text[line], &text[line], mark);
         };
-        let (from, to) = (carried(start), carried(span.end));
-        let first = masked[..from].char_indices().rev().nth(BEFORE).map_or(0, |(at, _)| at);
-        let last = from + Unit::CodePoints.prefix(&masked[from..], FROM_START).len();
-        let lead = if first > 0 { "…" } else { "" };
-        let tail = if last < masked.len() { "…" } else { "" };
-        let mark = Span::new(from - first, to.min(last) - first).shifted(lead.len());
-        Excerpt { text: [lead, &masked[first..last], tail].concat(), mark }
+        let stored_mark = crop(&text[line], &mask_found(&text[line]), mark).marked().to_owned();
+        let secrets = Secrets::of(&text[context]);
+        let excerpt = crop(&text[line], &masked[line.start - context.start..], mark);
+        Excerpt { masked: Some(Box::new(Masked { secrets, stored_mark })), ..excerpt }
     }
+}
+
+impl Excerpt {
+    /// What [`Excerpt::marked`] would give for a span with this text, at less cost.
+    pub fn marked_in(text: &str) -> String {
+        let near = &text[..text.floor_char_boundary(4 * FROM_START + MASK_MARGIN)];
+        let line = mask_secrets(&near[line_at(near, 0)]);
+        Unit::CodePoints.prefix(&line, FROM_START).trim().to_owned()
+    }
+}
+
+/// The part of `masked` around `mark`. It is as long as `line`, in which `mark` is a place.
+fn crop(line: &str, masked: &str, mark: Span) -> Excerpt {
+    let [from, to] = [mark.start, mark.end].map(|offset| line.floor_char_boundary(offset));
+    let first = masked[..from].char_indices().rev().nth(BEFORE).map_or(0, |(at, _)| at);
+    let last = from + Unit::CodePoints.prefix(&masked[from..], FROM_START).len();
+    let lead = if first > 0 { "…" } else { "" };
+    let tail = if last < masked.len() { "…" } else { "" };
+    let mark = Span::new(from - first, to.clamp(from, last) - first).shifted(lead.len());
+    Excerpt { text: [lead, &masked[first..last], tail].concat(), mark, masked: None }
 }
 
 #[cfg(test)]

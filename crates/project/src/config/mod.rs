@@ -11,10 +11,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::{Checked, check};
 use skillsift_hosts::{Format, Severity};
 use skillsift_model::{Document, Item, Location, MAX_FILE_BYTES, Tree, decode, path, words};
+use skillsift_rules::frontmatter::UNKNOWN_KEY;
 use skillsift_rules::load::cause;
 use skillsift_rules::setup::INVALID_CONFIGURATION;
 use skillsift_rules::{Configuration, Finding, Settings, suppression};
 use skillsift_syntax::Node;
+use skillsift_syntax::prose::FolderKind;
 
 use self::layers::{Layers, Patterns};
 pub use self::shape::json_schema;
@@ -92,10 +94,11 @@ impl Config {
             FileChoice::None => None,
         };
         if let Some((file, trusted)) = baseline {
-            match Baseline::read(tree, &file, trusted) {
+            match Baseline::read(tree, &file) {
                 Ok(baseline) => config.baseline = baseline,
                 Err(error) => config.mistakes.push(whole_file(&file, format!("{error:#}"))),
             }
+            config.baseline.trusted &= trusted;
             config.baseline_file = Some(file);
         }
         Finding::sort(&mut config.mistakes);
@@ -142,6 +145,9 @@ impl Config {
             for finding in checked.findings.iter_mut().filter(|it| it.location.path == item.path) {
                 finding.fix.take_if(|fix| !fix.safe);
             }
+        }
+        for finding in &mut checked.findings {
+            finding.fix.take_if(|_| is_test_material(item, &finding.location.path));
         }
         checked
     }
@@ -212,6 +218,20 @@ impl Configuration for Config {
     fn excludes(&self, path: &str, is_folder: bool) -> bool {
         self.trusted && self.lists_as_excluded(path, is_folder)
     }
+}
+
+/// Whether `file`, which belongs to `item`, may be broken on purpose. That holds even if the user
+/// named it, since a commit hook names every file that has changed.
+pub(crate) fn is_test_material(item: &Item, file: &str) -> bool {
+    let inside = path::below(path::folder(file), item.folder()).unwrap_or_default();
+    item.is_sample() || item.is_fixture(&item.boundary) || FolderKind::Fixture.is_in(inside)
+}
+
+/// The key that a finding is about, if it is harmless and the setting `keys` would end the finding.
+pub fn own_key(finding: &Finding) -> Option<&str> {
+    let is_own =
+        finding.rule == UNKNOWN_KEY && finding.severity == Severity::Note && finding.fix.is_none();
+    Some(finding.location.excerpt.as_ref().filter(|_| is_own)?.marked().trim_matches(['"', '\'']))
 }
 
 /// Whether a file, which need not exist, or what it links to lies in a skill of its repository.

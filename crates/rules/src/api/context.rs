@@ -101,7 +101,8 @@ impl<'a> Context<'a> {
         span: Span,
         message: impl Into<String>,
     ) -> &mut Finding {
-        if !self.admits(rule, severity, &file.path) {
+        if !self.admits(rule, severity, &file.path, file.text.get(span.range()).unwrap_or_default())
+        {
             return self.discard(rule);
         }
         self.keep(Finding::new(rule, severity, file.locate(span), message))
@@ -115,7 +116,7 @@ impl<'a> Context<'a> {
         severity: Severity,
         message: impl Into<String>,
     ) -> &mut Finding {
-        if !self.admits(rule, severity, path) {
+        if !self.admits(rule, severity, path, "") {
             return self.discard(rule);
         }
         self.keep(Finding::new(rule, severity, Location::whole_file(path), message))
@@ -169,7 +170,8 @@ impl<'a> Context<'a> {
         std::mem::take(&mut self.findings)
     }
 
-    fn admits(&mut self, rule: &Rule, severity: Severity, path: &str) -> bool {
+    /// Past the cap, the text that a finding would mark becomes a repeat of the last one kept.
+    fn admits(&mut self, rule: &Rule, severity: Severity, path: &str, marked: &str) -> bool {
         if rule.opt_in && !self.settings.enables(rule) {
             return false;
         }
@@ -187,6 +189,8 @@ impl<'a> Context<'a> {
         tally.count += 1;
         if tally.count <= MAX_FINDINGS {
             tally.last = findings.len();
+        } else {
+            self.findings[tally.last].repeats([marked]);
         }
         tally.count <= MAX_FINDINGS
     }

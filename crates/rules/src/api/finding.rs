@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use skillsift_hosts::{HostSet, Severity};
-use skillsift_model::{Edit, Location};
-use skillsift_secrets::mask_secrets;
+use skillsift_model::{Edit, Excerpt, Location, Tree, path, words};
 use skillsift_syntax::Span;
 
 use crate::Rule;
@@ -20,6 +19,10 @@ pub struct Finding {
     pub message: String,
     pub help: Option<String>,
     pub related: Vec<Related>,
+    /// See [`Finding::about`].
+    pub about: Option<String>,
+    /// See [`Finding::repeats`].
+    pub repeats: Vec<String>,
     pub fix: Option<Fix>,
     /// A digest of what a screening finding rests on, by which a project accepts it. Rules leave
     /// it empty.
@@ -46,7 +49,7 @@ pub struct Related {
     pub message: String,
 }
 
-/// Edits to the finding's own file.
+/// Edits to the finding's own file, or a new name for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
     /// An imperative, such as "Quote the value".
@@ -55,6 +58,8 @@ pub struct Fix {
     pub safe: bool,
     /// In order, and not overlapping.
     pub edits: Vec<Edit>,
+    /// The absolute path that the file is to have. Such a fix has no edits.
+    pub rename_to: Option<String>,
 }
 
 impl Finding {
@@ -64,7 +69,7 @@ impl Finding {
         location: Location,
         message: impl Into<String>,
     ) -> Self {
-        let (hosts, message) = (HostSet::default(), masked(message.into()));
+        let (hosts, message) = (HostSet::default(), masked(&location, message.into()));
         Self {
             rule,
             severity,
@@ -72,6 +77,8 @@ impl Finding {
             hosts,
             message,
             help: None,
+            about: None,
+            repeats: Vec::new(),
             related: Vec::new(),
             fix: None,
             pin: None,
@@ -81,7 +88,7 @@ impl Finding {
     }
 
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
-        self.help = Some(masked(help.into()));
+        self.help = Some(masked(&self.location, help.into()));
         self
     }
 
@@ -97,7 +104,8 @@ impl Finding {
     }
 
     pub fn related(&mut self, location: Location, message: impl Into<String>) -> &mut Self {
-        self.related.push(Related { location, message: masked(message.into()) });
+        let message = masked(&location, message.into());
+        self.related.push(Related { location, message });
         self
     }
 
@@ -108,7 +116,8 @@ impl Finding {
         edits: impl IntoIterator<Item = Edit>,
     ) -> &mut Self {
         let edits: Vec<_> = edits.into_iter().collect();
-        self.fix = (!edits.is_empty()).then(|| Fix { title: masked(title.into()), safe, edits });
+        let title = masked(&self.location, title.into());
+        self.fix = (!edits.is_empty()).then_some(Fix { title, safe, edits, rename_to: None });
         self
     }
 
@@ -118,6 +127,31 @@ impl Finding {
 
     pub fn unsafe_fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
         self.fix(false, title, [edit])
+    }
+
+    /// Offers to rename the file, unless `path` is taken. That is never safe, since other files may
+    /// name it.
+    pub fn rename_fix(&mut self, tree: &Tree, path: String) -> &mut Self {
+        if !tree.has(path::folder(&path), path::name(&path)) && !tree.is_link(&self.location.path) {
+            let name = words::code(&path::relative(&path, path::folder(&self.location.path)));
+            let title = format!("Rename the file to {name}");
+            self.fix = Some(Fix { title, safe: false, edits: Vec::new(), rename_to: Some(path) });
+        }
+        self
+    }
+
+    /// Tells a finding that marks no text from others of its rule in the file, as the name of a
+    /// missing key does. Baselines store it.
+    pub fn about(&mut self, name: impl Into<String>) -> &mut Self {
+        self.about = Some(name.into());
+        self
+    }
+
+    /// For a finding that stands for further defects of its kind: the text that each would mark. A
+    /// baseline that has not recorded one of them shows the finding again.
+    pub fn repeats<'t>(&mut self, marked: impl IntoIterator<Item = &'t str>) -> &mut Self {
+        self.repeats.extend(marked.into_iter().map(Excerpt::marked_in));
+        self
     }
 
     /// Puts findings in the order of their files and places, and drops repeats.
@@ -130,8 +164,8 @@ impl Finding {
     }
 }
 
-fn masked(text: String) -> String {
-    match mask_secrets(&text) {
+fn masked(location: &Location, text: String) -> String {
+    match location.mask(&text) {
         Cow::Owned(masked) => masked,
         Cow::Borrowed(_) => text,
     }

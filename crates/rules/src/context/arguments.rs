@@ -200,6 +200,7 @@ fn report_accidents(
     let drops_backslash = |it: &Target| it.profile.body.arguments == Some(ArgumentSyntax::Indexed);
     let has_escape = cx.targets.iter().all(drops_backslash);
     let finding = cx.report(ACCIDENTAL_ARGUMENT, severity, first.span, message).hosts(hosts);
+    finding.repeats(all.iter().filter(|it| it.span != first.span).map(|it| &text[it.span]));
     if first.intent == Intent::Field {
         let is_plain = |found: &&&Numbered<'_>| {
             !text[..found.span.start].ends_with(['\\', '$'])

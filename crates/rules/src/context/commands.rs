@@ -97,6 +97,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         if !others.is_empty() {
             finding.message += &format!(" (and {} more like it)", words::number(others.len()));
         }
+        finding.repeats(others.iter().map(|(other, _)| &file.text[other.span]));
         for (other, _) in others.iter().take(MAX_RELATED) {
             finding.related(file.locate(other.span), "this one runs too");
         }

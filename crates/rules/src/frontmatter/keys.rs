@@ -109,8 +109,9 @@ pub(super) fn check_missing<'a>(
             reported.push(name);
             let (document, item) = (cx.document, cx.item);
             let outcome = |target| absent(of_target(views, target, |view| view.target)?, name);
-            let finding =
-                cx.report_outcomes(MISSING_KEY, anchor, format!("`{name}` is missing"), outcome);
+            let finding = cx
+                .report_outcomes(MISSING_KEY, anchor, format!("`{name}` is missing"), outcome)
+                .about(name);
             let own = match item.kind {
                 Kind::Skill => path::name(item.folder()),
                 _ => path::stem(&item.path).trim_end_matches(".agent"),

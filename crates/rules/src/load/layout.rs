@@ -2,7 +2,7 @@
 
 use skillsift_hosts::{Defect, Kind, Outcome, Severity};
 use skillsift_model::words::{code, count};
-use skillsift_model::{Scope, Target, path};
+use skillsift_model::{Scope, SearchRoot, Target, path, words};
 use skillsift_syntax::Span;
 
 use crate::{Context, declare_rule};
@@ -72,9 +72,54 @@ pub(super) fn check(cx: &mut Context<'_>) {
         reported.push(defect);
         let (what, help) = explain(cx, target, defect);
         let outcome = |other: &Target| other.on(defect).filter(|_| obstacle(other) == Some(defect));
-        cx.report_outcomes(NEVER_FOUND, Span::default(), what, outcome).help(help);
+        let (tree, proper) = (cx.tree, proper_path(cx, target, defect));
+        let finding = cx.report_outcomes(NEVER_FOUND, Span::default(), what, outcome).help(help);
+        if let Some(proper) = proper {
+            finding.rename_fix(tree, proper);
+        }
     }
     check_roots(cx);
+}
+
+/// What the host would have the file called, from the folder that it is in.
+fn proper_name(cx: &Context<'_>, target: &Target) -> String {
+    let stem = path::stem(&cx.item.path);
+    match cx.item.kind {
+        Kind::Skill if target.root_match.as_ref().is_none_or(|it| it.below.contains('/')) => {
+            "SKILL.md".to_owned()
+        }
+        Kind::Skill => format!("{}/SKILL.md", cx.document.value("name").unwrap_or(stem)),
+        _ => format!("{stem}.{}", target.profile.ending()),
+    }
+}
+
+/// Where the file belongs, if moving it alone is all that it needs.
+fn proper_path(cx: &Context<'_>, target: &Target, defect: Defect) -> Option<String> {
+    let (item, root_match) = (cx.item, target.root_match.as_ref());
+    let pages =
+        || cx.tree.list(item.folder()).entries.iter().filter(|it| it.name.ends_with(".md")).count();
+    let proper = proper_name(cx, target);
+    let is_plain = path::parent(&proper)
+        .is_none_or(|folder| !folder.is_empty() && folder == words::slug(folder));
+    let proper = match defect {
+        _ if item.format != target.profile.format => return None,
+        _ if root_match.is_some_and(|it| *it.path != *item.path) => return None,
+        // Any of several pages may be the one that was meant for the skill's main file.
+        Defect::FileName if proper == "SKILL.md" && pages() > 1 => return None,
+        Defect::FileName | Defect::FileNameCase | Defect::InRoot if is_plain => {
+            path::join(item.folder(), &proper)
+        }
+        Defect::TooDeep if !item.has_bundle() => {
+            path::join(&root_match?.search_root.path, path::name(&item.path))
+        }
+        Defect::Misplaced if !item.has_bundle() && item.kind != Kind::Skill => {
+            let SearchRoot { path: root, base, .. } = &*root_match?.search_root;
+            let right = target.profile.misplaced.get(&path::relative(root, base))?;
+            path::resolve(base, &path::join(right, &root_match?.below))
+        }
+        _ => return None,
+    };
+    Some(proper.trim_end_matches('/').to_owned())
 }
 
 fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String) {
@@ -86,12 +131,7 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
         })
         .unwrap_or_default();
     let below = root_match.map_or(name, |root_match| &root_match.below);
-    let stem = path::stem(name);
-    let proper = match kind {
-        Kind::Skill if below.contains('/') || root_match.is_none() => "SKILL.md".to_owned(),
-        Kind::Skill => format!("{}/SKILL.md", cx.document.value("name").unwrap_or(stem)),
-        _ => format!("{stem}.{}", target.profile.ending()),
-    };
+    let proper = proper_name(cx, target);
     let noun = kind.noun();
     match defect {
         Defect::TooDeep => {

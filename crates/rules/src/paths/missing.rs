@@ -306,6 +306,7 @@ pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec
             message,
         );
         finding.help("add the folder, or correct or remove the references");
+        finding.repeats(files[1..].iter().map(|other| &page.file.text[other.mention.span]));
         for other in files.iter().skip(1).take(MAX_LISTED) {
             finding.related(page.file.locate(other.mention.span), "also in that folder");
         }

@@ -3,7 +3,8 @@
 //! An entry holds no line number and no message, so it outlasts moved lines and new wording. Users
 //! keep these files: how an entry is worked out cannot change without raising [`VERSION`].
 
-use std::collections::BTreeMap;
+mod matching;
+
 use std::io::ErrorKind;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -12,13 +13,14 @@ use serde::{Deserialize, Serialize};
 use skillsift_hosts::Severity;
 use skillsift_model::{Source, Tree, decode, path};
 use skillsift_rules::load::cause;
-use skillsift_rules::{Category, Finding, suppression};
+use skillsift_rules::{Finding, suppression};
 
+use self::matching::instances;
+pub(crate) use self::matching::{Age, needs_pin};
 use crate::config::is_inside_a_skill;
-use crate::identity::{line_digest, subject};
 use crate::{Disk, Run, write};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -31,17 +33,25 @@ struct Entry {
     severity: Severity,
     /// Tells findings with one subject apart, so that it is the new one that is shown.
     line: String,
+    /// Set where an earlier format made the entry, and its path has not been recorded since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    version: Option<u32>,
 }
 
 impl Entry {
-    fn new(finding: &Finding, folder: &str) -> Self {
-        Self {
+    fn all_of(finding: &Finding, folder: &str) -> impl Iterator<Item = Self> {
+        instances(finding).map(move |instance| Self {
             path: path::relative(&finding.location.path, folder),
             rule: finding.rule.name.to_owned(),
-            subject: subject(finding),
+            subject: instance.subject.to_owned(),
             severity: finding.severity,
-            line: line_digest(finding),
-        }
+            line: instance.line,
+            version: None,
+        })
+    }
+
+    fn is_of_version_1(&self) -> bool {
+        self.version == Some(1)
     }
 }
 
@@ -53,7 +63,7 @@ pub(crate) struct Baseline {
 }
 
 impl Baseline {
-    pub(crate) fn read(tree: &Tree, file: &str, named_by_trusted: bool) -> Result<Self> {
+    pub(crate) fn read(tree: &Tree, file: &str) -> Result<Self> {
         let bytes = tree.read(file, "", MAX_BYTES);
         let bytes = bytes.map_err(|error| match error.kind() {
             ErrorKind::NotFound => {
@@ -65,34 +75,15 @@ impl Baseline {
         for entry in parse(&bytes)? {
             entries.entry(path::resolve(&folder, &entry.path)).or_default().push(entry);
         }
-        Ok(Self { trusted: named_by_trusted && !is_inside_a_skill(tree, file), entries })
+        Ok(Self { trusted: !is_inside_a_skill(tree, file), entries })
     }
 
-    /// Which of one file's findings are old. An entry answers for one finding, no worse than it.
-    pub(crate) fn old_ones(&self, findings: &[Finding]) -> Vec<bool> {
-        let mut old = vec![false; findings.len()];
-        let Some(entries) = findings.first().and_then(|one| self.entries.get(&*one.location.path))
-        else {
-            return old;
-        };
-        let mut unused = BTreeMap::<_, Vec<&Entry>>::new();
-        for entry in entries {
-            unused.entry((&*entry.rule, entry.subject.clone())).or_default().push(entry);
+    /// For each of one file's findings.
+    pub(crate) fn ages(&self, findings: &[Finding]) -> Vec<Age> {
+        match findings.first().and_then(|one| self.entries.get(&*one.location.path)) {
+            Some(entries) => matching::ages(entries, findings),
+            None => vec![Age::New; findings.len()],
         }
-        for on_the_same_line in [true, false] {
-            for (finding, old) in findings.iter().zip(&mut old).filter(|(_, old)| !**old) {
-                let Some(alike) = unused.get_mut(&(finding.rule.name, subject(finding))) else {
-                    continue;
-                };
-                let line = on_the_same_line.then(|| line_digest(finding));
-                let fits = |entry: &&Entry| {
-                    entry.severity >= finding.severity
-                        && line.as_ref().is_none_or(|line| *line == entry.line)
-                };
-                *old = alike.iter().position(fits).map(|at| alike.swap_remove(at)).is_some();
-            }
-        }
-        old
     }
 }
 
@@ -117,7 +108,11 @@ fn parse(bytes: &[u8]) -> Result<Vec<Entry>> {
     if version > VERSION {
         bail!("the baseline has format {version}, and this skillsift reads {VERSION}; upgrade it");
     }
-    Ok(serde_json::from_str::<Stored>(text).map_err(malformed)?.findings)
+    let mut entries = serde_json::from_str::<Stored>(text).map_err(malformed)?.findings;
+    if version < VERSION {
+        entries.iter_mut().for_each(|entry| entry.version = Some(1));
+    }
+    Ok(entries)
 }
 
 fn real_folder(tree: &Tree, file: &str) -> String {
@@ -131,7 +126,14 @@ pub struct NewBaseline<'a> {
     pub file: &'a str,
     /// The paths that were checked. Old entries about other paths are kept.
     pub checked: &'a [String],
-    pub accept_screening: bool,
+    pub screening_errors: ScreeningErrors,
+}
+
+/// What becomes of a screening error, or a file that was not screened, that is not recorded yet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ScreeningErrors {
+    Accept,
+    Leave,
 }
 
 pub struct Written {
@@ -147,13 +149,12 @@ impl NewBaseline<'_> {
         let earlier = match tree.has(&folder, path::name(&file)) {
             true if Disk.link_target(&file).is_ok() => bail!("it is a link; name the file itself"),
             true if Disk.metadata(&file)?.bytes == 0 => Baseline::default(),
-            true => Baseline::read(tree, &file, true).context("not replaced")?,
+            true => Baseline::read(tree, &file).context("not replaced")?,
             false => Baseline::default(),
         };
         let trusted = !is_inside_a_skill(tree, &file);
         let files = run.findings.chunk_by(|a, b| a.location.path == b.location.path);
-        let mut old =
-            files.flat_map(|findings| earlier.old_ones(findings)).collect::<Vec<_>>().into_iter();
+        let mut ages = files.flat_map(|it| earlier.ages(it)).collect::<Vec<_>>().into_iter();
         let reported: FxHashSet<_> = run.findings.iter().map(|it| &*it.location.path).collect();
         let checked: FxHashSet<_> = self.checked.iter().map(String::as_str).collect();
         let elsewhere = earlier.entries.into_iter().filter(|(path, _)| {
@@ -161,8 +162,12 @@ impl NewBaseline<'_> {
         });
         let mut entries: Vec<_> = elsewhere.flat_map(|(_, entries)| entries).collect();
         run.findings.retain(|finding| {
-            let taken = self.admits(finding, trusted, old.next() == Some(true));
-            entries.extend(taken.then(|| Entry::new(finding, &folder)));
+            let age = ages.next().unwrap_or(Age::New);
+            let taken =
+                (trusted || !suppression::is_protected(finding.rule)) && self.admits(finding, age);
+            if taken {
+                entries.extend(Entry::all_of(finding, &folder));
+            }
             run.counts.baselined += usize::from(taken);
             run.counts.keeps(finding, !taken)
         });
@@ -172,15 +177,11 @@ impl NewBaseline<'_> {
         Ok(Written { trusted })
     }
 
-    fn admits(&self, finding: &Finding, trusted: bool, accepted_before: bool) -> bool {
-        if !suppression::is_protected(finding.rule) || finding.severity == Severity::Note {
-            return trusted || !suppression::is_protected(finding.rule);
-        }
-        let is_screening = finding.rule.category == Category::Screening;
-        let needs_consent = is_screening && finding.severity == Severity::Error;
-        trusted
-            && (!is_screening || finding.pin.is_some())
-            && (!needs_consent || self.accept_screening || accepted_before)
+    fn admits(&self, finding: &Finding, age: Age) -> bool {
+        let has_consent = finding.severity < Severity::Error
+            || self.screening_errors == ScreeningErrors::Accept
+            || age == Age::Old;
+        !needs_pin(finding) || finding.pin.is_some() && has_consent
     }
 }
 

@@ -1,0 +1,63 @@
+//! Baselines and pins that an earlier release wrote go on hiding what they hid. See `tests/stored`.
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+const CONFIGURATION: &str = include_str!("../stored/skillsift-1.toml");
+const BASELINE: &str = include_str!("../stored/baseline-1.json");
+
+fn project(configuration: &str) -> Sandbox {
+    let (sandbox, book) = (Sandbox::new(), include_str!("../stored/project.txt"));
+    for file in format!("\n{book}").split("\n=== ").skip(1) {
+        let (path, text) = file.split_once('\n').unwrap_or((file, ""));
+        sandbox.write(path, [text.strip_suffix('\n').unwrap_or(text), "\n"].concat());
+    }
+    sandbox.write("skillsift.toml", configuration).write("baseline.json", BASELINE);
+    sandbox
+}
+
+/// Those that `is_known` takes for a finding of the earlier release. New rules may add others.
+fn shown(result: &Value, is_known: impl Fn(&Value) -> bool) -> Vec<String> {
+    let known = result["findings"].as_array().unwrap().iter().filter(|finding| is_known(finding));
+    known
+        .map(|it| format!("{}:{} {} {}", it["path"], it["line"], it["rule"], it["message"]))
+        .collect()
+}
+
+#[test]
+fn a_baseline_of_version_1_hides_what_it_hid() {
+    let sandbox = project(CONFIGURATION.split("[[accept]]").next().unwrap());
+    let entries = serde_json::from_str::<Value>(BASELINE).unwrap()["findings"].take();
+    let entries = entries.as_array().unwrap();
+    let is_known = |finding: &Value| {
+        entries
+            .iter()
+            .any(|it| ["path", "rule", "severity"].iter().all(|key| it[key] == finding[key]))
+    };
+    let hides_all = || {
+        let result = sandbox.check(&["--baseline", "baseline.json"]).json();
+        assert_eq!(shown(&result, is_known), [""; 0]);
+        assert!(result["summary"]["baselined"].as_u64().unwrap() as usize > entries.len() * 3 / 4);
+    };
+    hides_all();
+    // A part is recorded anew, and the other entries keep their meaning in the newer file.
+    sandbox.check(&["--write-baseline", "baseline.json", "claude-code"]);
+    assert!(sandbox.read("baseline.json").starts_with("{\n  \"version\": 2"));
+    hides_all();
+}
+
+#[test]
+fn pins_of_version_1_hide_what_they_hid() {
+    let accepted = toml::from_str::<Value>(CONFIGURATION).unwrap()["accept"].take();
+    let accepted = accepted.as_array().unwrap();
+    let result = project(CONFIGURATION).check(&[]).json();
+    let is_known = |finding: &Value| {
+        let is_it =
+            |entry: &Value| entry["path"] == finding["path"] && entry["reason"] == finding["rule"];
+        finding["severity"] != "note" && accepted.iter().any(is_it)
+    };
+    assert_eq!(shown(&result, is_known), [""; 0]);
+    let hidden = result["summary"]["suppressed_screening"].as_u64().unwrap();
+    assert!(hidden as usize > accepted.len() * 3 / 4, "{hidden}");
+}
