@@ -31,6 +31,20 @@ jobs:
       - run: git config --global --add safe.directory '*'
       - run: .ci/run
 
+  platforms:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-15, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install 1.95 --profile minimal --no-self-update
+      - run: cargo +1.95 test --locked --workspace --no-fail-fast
+
   action:
     runs-on: ubuntu-24.04
     timeout-minutes: 30

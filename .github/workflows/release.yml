@@ -29,6 +29,8 @@ jobs:
     timeout-minutes: 45
     env:
       TARGET: ${{ matrix.target }}
+      # For the workflow that `skillsift init` writes.
+      SKILLSIFT_ACTION: ${{ github.repository }}@${{ github.sha }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -41,6 +43,7 @@ jobs:
         with:
           target: ${{ matrix.target }}
           manylinux: 2_28
+          docker-options: --env SKILLSIFT_ACTION
           rust-toolchain: "1.95"
           args: --release --out wheels
       - name: Try the wheel
