@@ -15,7 +15,8 @@ class Call:
     """A tool that the model calls."""
 
     tool: str
-    arguments: Json
+    arguments: Json | str
+    """Text is for a free-form tool of Codex, such as `apply_patch`."""
 
 
 Script = Callable[[Json], Sequence[Call]]
@@ -112,8 +113,7 @@ def _anthropic(turn: int, model: str, calls: Sequence[Call]) -> Answer:
 
 def _responses(turn: int, model: str, calls: Sequence[Call]) -> Answer:
     items: list[Json] = [
-        {"type": "function_call", "call_id": f"call_{turn}_{index}", **_function(call)}
-        for index, call in enumerate(calls)
+        {"call_id": f"call_{turn}_{index}", **_response_call(call)} for index, call in enumerate(calls)
     ] or [{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "ok"}]}]
     response = {"id": f"response_{turn}", "model": model}
     events: list[Json] = [{"type": "response.created", "response": response}]
@@ -140,6 +140,12 @@ def _gemini(turn: int, model: str, calls: Sequence[Call]) -> Answer:
     usage = {"promptTokenCount": 1, "candidatesTokenCount": 1, "totalTokenCount": 2}
     answer = {"candidates": [candidate], "usageMetadata": usage}
     return answer, [answer]
+
+
+def _response_call(call: Call) -> Json:
+    if isinstance(call.arguments, str):
+        return {"type": "custom_tool_call", "name": call.tool, "input": call.arguments}
+    return {"type": "function_call", **_function(call)}
 
 
 def _function(call: Call) -> Json:

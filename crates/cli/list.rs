@@ -9,10 +9,10 @@ use clap::ValueEnum;
 use skillsift_inventory::{Inventory, Question};
 use skillsift_model::{HostChoice, Tree};
 use skillsift_project::{Search, WithMovedHomes, discover, home_directory, working_directory};
-use skillsift_report::InventoryReport;
+use skillsift_report::{InventoryReport, Syntax};
 use skillsift_rules::Settings;
 
-use crate::output::to_stdout;
+use crate::output::to_stdout_as;
 use crate::{Status, options};
 
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     ensure!(arguments.folder.is_dir(), "{named}: no such folder");
     let home = home_directory();
     let tree = Tree::new(Arc::new(WithMovedHomes::new(home.as_deref())), home);
-    let paths = &options::absolute(slice::from_ref(&arguments.folder), working_directory);
+    let paths = &options::named(&tree, slice::from_ref(&arguments.folder), working_directory);
     let user = !arguments.no_user;
     // No configuration applies: a host does not obey it either.
     let found = discover(&tree, &Settings::default(), Search { paths, working_directory, user })?;
@@ -75,7 +75,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         "{named}: no skill, agent or command to list"
     );
     let report = InventoryReport { inventory, unread, working_directory, home: tree.home() };
-    to_stdout(|out| match arguments.format {
+    let syntax = if matches!(arguments.format, Format::Json) { Syntax::Json } else { Syntax::Text };
+    to_stdout_as(syntax, |out| match arguments.format {
         Format::Json => report.write_json(out),
         Format::Text if arguments.matrix => report.write_matrix(out),
         Format::Text => report.write_tables(out, hosts.is_none()),

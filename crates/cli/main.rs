@@ -2,6 +2,8 @@
 
 mod check;
 mod explain;
+mod hook;
+mod init;
 mod interrupt;
 mod list;
 mod options;
@@ -43,6 +45,10 @@ enum Command {
         #[arg(long, hide = true)]
         stdio: bool,
     },
+    /// Tell a coding agent what its last edit broke; a host runs this with an event on standard input
+    Hook(hook::Arguments),
+    /// Set a project up: configuration, baseline, pre-commit, workflow and the agents' hook
+    Init(init::Arguments),
     /// Show a rule's page, or list the rules
     Explain(explain::Arguments),
     /// Print a script that completes skillsift's options in a shell
@@ -66,6 +72,8 @@ fn main() -> ExitCode {
         Command::Scan(arguments) => scan::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
         Command::Server { .. } => return skillsift_lsp::serve(),
+        Command::Hook(_) => Ok(hook::run()),
+        Command::Init(arguments) => init::run(&arguments),
         Command::List(arguments) => list::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => print(&completions(shell)),

@@ -1,12 +1,12 @@
 //! Options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 use skillsift_hosts::{HostId, Severity};
-use skillsift_model::{HostChoice, path};
-use skillsift_project::snapshot_path;
+use skillsift_model::{HostChoice, Tree, path};
+use skillsift_project::{as_listed, snapshot_path};
 
 use crate::Status;
 
@@ -59,5 +59,27 @@ impl FailOn {
 
 /// The named paths as the analyzer writes them.
 pub fn absolute(paths: &[PathBuf], working_directory: &str) -> Vec<String> {
-    paths.iter().map(|named| path::resolve(working_directory, &snapshot_path(named))).collect()
+    paths.iter().map(|named| absolute_path(named, working_directory)).collect()
+}
+
+pub fn absolute_path(named: &Path, working_directory: &str) -> String {
+    let written = snapshot_path(named);
+    // A share on the network is a root only here, and never where a checked file names one.
+    match written.split_once('/').filter(|_| cfg!(windows) && written.starts_with(r"\\")) {
+        Some((share, rest)) => path::resolve(share, rest),
+        None => path::resolve(working_directory, &written),
+    }
+}
+
+/// [`absolute`], and spelt as their folders list them.
+pub fn named(tree: &Tree, paths: &[PathBuf], working_directory: &str) -> Vec<String> {
+    absolute(paths, working_directory).into_iter().map(|path| as_listed(tree, path)).collect()
+}
+
+/// Where a file, which need not exist, lies once links are followed.
+pub fn real_path(tree: &Tree, file: &str) -> String {
+    let mut above = path::ancestors(file);
+    let real =
+        above.find_map(|above| Some(tree.resolve(above, "").ok()?.path + &file[above.len()..]));
+    real.unwrap_or_else(|| file.to_owned())
 }

@@ -9,9 +9,10 @@ use skillsift_model::words;
 use skillsift_registry::Verdict;
 use skillsift_registry::report::{Decisions, Report, Request, Ruling};
 use skillsift_registry::scan::{Existing, open_output};
+use skillsift_report::{Guarded, Syntax};
 
 use crate::Status;
-use crate::output::to_stdout;
+use crate::output::{tell, to_stdout_as};
 
 #[derive(clap::Args)]
 #[command(
@@ -90,7 +91,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         write(arguments, &report)?;
     }
     for problem in &report.problems {
-        anstream::eprintln!("skillsift: {}", skillsift_report::sanitize(problem));
+        tell(format_args!("skillsift: {problem}"));
     }
     if report.is_empty() {
         bail!("{}: no records to report on", arguments.files[0].display());
@@ -110,7 +111,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         return Ok(Status::Clean);
     }
     let (waiting, mildest) = (words::count(waiting, "package"), mildest.as_str());
-    anstream::eprintln!("skillsift: {waiting} to decide with the verdict `{mildest}` or worse");
+    tell(format_args!("skillsift: {waiting} to decide with the verdict `{mildest}` or worse"));
     Ok(Status::Findings)
 }
 
@@ -135,7 +136,7 @@ impl Deciding {
         }
         let written = report.decisions.iter().try_for_each(|decisions| decisions.write(file));
         written.with_context(|| format!("cannot write {}", file.display()))?;
-        anstream::eprintln!("Wrote {} to {}", words::count(made, "decision"), file.display());
+        tell(format_args!("Wrote {} to {}", words::count(made, "decision"), file.display()));
         Ok(())
     }
 }
@@ -152,12 +153,18 @@ fn write(arguments: &Arguments, report: &Report) -> Result<()> {
         Format::Csv => report.write_csv(out),
         Format::Html => report.write_html(out),
     };
-    let Some(path) = &arguments.output else { return to_stdout(render) };
+    let syntax = match format {
+        Format::Text | Format::Csv => Syntax::Text,
+        Format::Json => Syntax::Json,
+        Format::Html => Syntax::Page,
+    };
+    let Some(path) = &arguments.output else { return to_stdout_as(syntax, render) };
     let existing = if arguments.force { Existing::Overwrite } else { Existing::Refuse };
     let mut file: Box<dyn Write> = Box::new(BufWriter::new(open_output(path, existing)?));
     if matches!(format, Format::Text) {
         file = Box::new(anstream::StripStream::new(file));
     }
+    let mut file = Guarded::new(file, syntax);
     let written = render(&mut file).and_then(|()| file.flush());
     written.with_context(|| format!("cannot write {}", path.display()))
 }

@@ -6,9 +6,10 @@ use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use skillsift_model::snapshot::EntryKind;
 use skillsift_registry::{CheckedPackage, PackageReader, Review};
+use skillsift_report::Syntax;
 
 use crate::Status;
-use crate::output::to_stdout;
+use crate::output::to_stdout_as;
 use crate::scan::Operator;
 
 #[derive(clap::Args)]
@@ -43,7 +44,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     if is_empty && !review.is_flagged() {
         bail!("{}: no skill, agent or manifest to review", arguments.path.display());
     }
-    to_stdout(|out| match arguments.format {
+    let syntax = if matches!(arguments.format, Format::Json) { Syntax::Json } else { Syntax::Text };
+    to_stdout_as(syntax, |out| match arguments.format {
         Format::Text => review.write_text(out),
         Format::Json => review.write_json(out),
     })?;

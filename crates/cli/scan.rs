@@ -86,7 +86,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let scan = Scan { reader, plan, sources, output: &arguments.output, existing, publisher_root };
     let outcome = scan.run()?;
     // The records are written, so a closed standard error is no failure of the scan.
-    let _ = scan.write_summary(&outcome, &mut anstream::stderr());
+    crate::output::to_stderr(|out| scan.write_summary(&outcome, out));
     Ok(arguments.fail_on.status(outcome.worst))
 }
 

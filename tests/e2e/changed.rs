@@ -38,6 +38,14 @@ fn a_file_with_a_dash_in_front_is_no_option() {
 }
 
 #[test]
+fn a_commit_may_hold_a_fixture_that_is_broken_on_purpose() {
+    let (sandbox, file) = (Sandbox::new(), "tests/fixtures/a/SKILL.md");
+    git(sandbox.write(file, skill("a", "lisence: MIT\n", "Text.")), &["init"]);
+    assert_eq!(sandbox.run(&["check", "--changed", file]).code, 0);
+    assert_eq!(sandbox.run(&["check", file]).code, 1);
+}
+
+#[test]
 fn a_push_with_no_merge_base_is_checked() {
     let sandbox = Sandbox::new();
     git(&sandbox, &["init", "--initial-branch", "old"]);

@@ -15,6 +15,8 @@ mod corpus;
 mod fixes;
 mod formats;
 mod generated;
+mod hook;
+mod init;
 mod limits;
 mod list;
 mod list_hosts;

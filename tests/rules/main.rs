@@ -6,6 +6,7 @@ mod edits;
 mod manifest_limits;
 mod pages;
 mod paths;
+mod platforms;
 mod project;
 mod prose;
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, ValueEnum};
-use skillsift_project::{Choices, FileChoice};
+use skillsift_project::{Choices, FileChoice, NamedBy};
 use skillsift_rules::{Selector, Settings};
 
 use crate::options;
@@ -106,6 +106,7 @@ impl Arguments {
                 ignore: self.ignore.clone(),
                 ..Settings::default()
             },
+            named_by: if self.changed { NamedBy::Change } else { NamedBy::User },
             config: choice(&self.config, self.no_config),
             baseline: choice(&self.baseline, self.no_baseline || self.write_baseline.is_some()),
         }

@@ -31,14 +31,15 @@ struct Job<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let working_directory = &working_directory().context("cannot find the working directory")?;
-    let piped = absolute(&arguments.stdin_filename, working_directory).map(|file| real_path(&file));
+    let piped = absolute(&arguments.stdin_filename, working_directory)
+        .map(|file| options::real_path(&Tree::new(Arc::new(Disk), None), &file));
     let source = match &piped {
         Some(file) => with_standard_input(file)?,
         None => Arc::new(DiskFrom(working_directory.clone())),
     };
     let tree = &*Box::leak(Box::new(Tree::new(source.clone(), home_directory())));
     let config = &Config::load(tree, working_directory, arguments.choices(working_directory));
-    let paths = match (&piped, options::absolute(&arguments.paths, working_directory)) {
+    let paths = match (&piped, options::named(tree, &arguments.paths, working_directory)) {
         (Some(file), _) => vec![file.clone()],
         (None, paths) if arguments.changed => changed_paths(tree, paths, working_directory)?,
         (None, paths) => paths,
@@ -46,15 +47,6 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let paths = &config.with_included(&paths);
     let search = Search { paths, working_directory, user: arguments.user };
     Job { arguments, search, source, tree, config, piped: piped.as_deref() }.run()
-}
-
-/// Where a file, which need not exist, lies once links are followed.
-fn real_path(file: &str) -> String {
-    let tree = Tree::new(Arc::new(Disk), None);
-    let mut above = path::ancestors(file);
-    let real =
-        above.find_map(|above| Some(tree.resolve(above, "").ok()?.path + &file[above.len()..]));
-    real.unwrap_or_else(|| file.to_owned())
 }
 
 fn with_standard_input(file: &str) -> Result<Arc<dyn Source>> {

@@ -1,11 +1,14 @@
-//! From the files that a commit changes to the paths to check.
+//! From the files that a commit changes to the paths to check, and what Git knows of them.
 
 use std::env;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{Tree, path};
+use skillsift_model::{FoundFile, Item, Tree, path, skill_file};
+
+use crate::as_listed;
+use crate::config::{FILE_NAME, skill_around};
 
 /// Those of `named` that still exist, and the main file of each skill that has lost a file, and
 /// each file whose hooks or servers have lost a script.
@@ -16,25 +19,48 @@ pub fn changed_paths(
 ) -> Result<Vec<String>> {
     let repository =
         crate::repository(tree, working_directory).context("`--changed` needs a Git repository")?;
-    named.extend(deleted()?.iter().map(|file| path::join(repository, file)));
+    named.extend(deleted()?.iter().map(|file| as_listed(tree, path::join(repository, file))));
     let gone = named.iter().filter(|file| !tree.has(path::folder(file), path::name(file)));
     let gone: Vec<_> = gone.map(String::as_str).collect();
     let starters = skillsift_model::setup::starters(tree, &gone, repository);
     named.extend(starters);
-    let stands_for = |file: String| {
-        if tree.has(path::folder(&file), path::name(&file)) {
-            // A folder in a commit is a submodule or a link, whose files the commit does not hold.
-            let is_folder = tree.resolve(&file, "").is_ok_and(|to| to.kind == EntryKind::Folder);
-            return (!is_folder).then_some(file);
-        }
-        path::ancestors(path::folder(&file))
-            .take_while(|above| path::is_within(above, repository))
-            .find_map(|above| skillsift_model::skill_file(tree, above))
-    };
-    let mut paths: Vec<_> = named.into_iter().filter_map(stands_for).collect();
+    let mut paths: Vec<_> = named.iter().filter_map(|file| skill_or_file(tree, file)).collect();
     paths.sort_unstable();
     paths.dedup();
     Ok(paths)
+}
+
+/// What to check for a changed file: itself, or if it is gone, the main file of its skill.
+pub fn skill_or_file(tree: &Tree, file: &str) -> Option<String> {
+    if !tree.has(path::folder(file), path::name(file)) {
+        return skill_file(tree, skill_around(tree, path::folder(file))?);
+    }
+    // A folder in a commit is a submodule or a link, whose files the commit does not hold.
+    let is_folder = tree.resolve(file, "").is_ok_and(|to| to.kind == EntryKind::Folder);
+    (!is_folder).then(|| file.to_owned())
+}
+
+/// A test that walks no folder, and is true of few files of an ordinary project.
+pub fn may_be_checked(tree: &Tree, file: &str) -> bool {
+    let boundary = crate::repository(tree, path::folder(file)).unwrap_or_default();
+    // Where the scripts lie that hooks and servers start.
+    let is_for_scripts = |name: &str| name.starts_with('.') || matches!(name, "hooks" | "scripts");
+    path::name(file) == FILE_NAME
+        || path::folder(&file[boundary.len()..]).split('/').any(is_for_scripts)
+        || skill_around(tree, path::folder(file)).is_some()
+        || Item::place(tree, &FoundFile { path: file, aliases: &[], boundary, named: false })
+            .is_some()
+}
+
+/// The file as Git's index has it.
+pub fn staged_text(file: &str) -> Option<Vec<u8>> {
+    // Its folder may be gone too.
+    let folder =
+        path::ancestors(file).skip(1).find(|above| std::path::Path::new(above).is_dir())?;
+    let mut git = Command::new("git");
+    git.current_dir(folder).args(["-c", "core.fsmonitor=false", "cat-file", "blob"]);
+    let output = git.arg(format!(":./{}", path::relative(file, folder))).output().ok()?;
+    output.status.success().then_some(output.stdout)
 }
 
 /// From the repository's root: what the index deletes, or the range that pre-commit is checking.

@@ -7,14 +7,14 @@ use rayon::prelude::*;
 use skillsift_hosts::{Capability, Kind};
 use skillsift_model::snapshot::{EntryKind, Resolved, Unresolved};
 use skillsift_model::{
-    FoundFile, Item, Purpose, Scope, SearchRoot, Tree, path, search_roots, search_roots_above,
-    skill_file,
+    FoundFile, Item, Purpose, Scope, SearchRoot, Tree, may_be_item, path, search_roots,
+    search_roots_above, skill_file,
 };
 use skillsift_rules::{Configuration, Finding};
 
 use crate::ignores::Ignores;
 use crate::run::each;
-use crate::walk::{Place, Route, Walk, Walked, broken_link};
+use crate::walk::{Place, Route, Walk, Walked, broken_link, flattened_link};
 
 /// With fewer files than this, starting threads costs more than it saves.
 pub(crate) const PARALLEL_FROM: usize = 24;
@@ -37,6 +37,19 @@ pub struct Found {
     pub neighbours: Vec<Item>,
     /// About what could not be looked into.
     pub findings: Vec<Finding>,
+}
+
+impl Found {
+    /// Takes the items as a walk would, whoever named them: a fixture is a sample, and a page with
+    /// frontmatter is an agent only in a place for agents.
+    pub(crate) fn as_if_walked(&mut self) {
+        self.items.retain(|item| {
+            item.kind != Kind::Agent || !item.root_matches.is_empty() || may_be_item(&item.path)
+        });
+        for item in self.items.iter_mut().filter(|item| item.is_fixture(&item.boundary)) {
+            item.purpose = Purpose::Sample;
+        }
+    }
 }
 
 /// Fails only if a named path does not exist.
@@ -144,7 +157,8 @@ fn start(tree: &Tree, named: &str, working_directory: &str) -> Result<Start> {
         }
         _ => return Err(missing()),
     };
-    let boundary = boundary(tree, &found, working_directory);
+    let own = if found.kind == EntryKind::Folder { &found.path } else { path::folder(&found.path) };
+    let boundary = crate::project_root(tree, own, working_directory);
     let (mut written, mut inner) = (named.to_owned(), None);
     let skill = path::ancestors(&found.path)
         .skip(usize::from(found.kind == EntryKind::File))
@@ -160,34 +174,6 @@ fn start(tree: &Tree, named: &str, working_directory: &str) -> Result<Start> {
         }
     }
     Ok(Start { written, real: found.path, kind: found.kind, boundary: boundary.into(), inner })
-}
-
-/// The root of the repository that holds `folder`.
-pub fn repository<'a>(tree: &Tree, folder: &'a str) -> Option<&'a str> {
-    path::ancestors(folder).find(|above| tree.list(above).kind_of(".git").is_some())
-}
-
-/// The repository around a path. Without one, the widest of the path's own folder, the working
-/// directory, its skill and the project or package whose root holds it.
-fn boundary(tree: &Tree, found: &Resolved, working_directory: &str) -> String {
-    let own = if found.kind == EntryKind::Folder { &found.path } else { path::folder(&found.path) };
-    if let Some(repository) = repository(tree, own) {
-        return repository.to_owned();
-    }
-    let skill = path::ancestors(own).take(4).find(|above| skill_file(tree, above).is_some());
-    let mut widest = skill.unwrap_or(own).to_owned();
-    let mut widen = |folder: &str| {
-        if path::is_within(&widest, folder) && !folder.is_empty() {
-            widest.truncate(folder.len());
-        }
-    };
-    widen(working_directory);
-    search_roots_above(tree, &found.path, |search_root, seen| {
-        if path::is_within(seen, &search_root.path) || path::is_within(&search_root.path, seen) {
-            widen(&search_root.base);
-        }
-    });
-    widest
 }
 
 /// The named path, the roots that folders above it set up, and the files beside it.
@@ -276,6 +262,9 @@ fn walk_roots(walk: &Walk<'_>, search_roots: &mut Vec<(Arc<SearchRoot>, Arc<str>
                     && skill_file(walk.tree, &path).is_some();
                 walked =
                     walk.folder(Place { in_skill, ..Place::start(root, path, boundary.clone()) });
+            }
+            Ok(_) if let Some(finding) = flattened_link(walk.tree, root, boundary) => {
+                walked.findings.push(finding)
             }
             Ok(Resolved { path: file, .. }) => {
                 let through = (file != *root).then(|| root.clone());

@@ -6,11 +6,14 @@ use std::{env, fs};
 
 use skillsift_model::snapshot::{Entry, EntryKind, Metadata, Source};
 
+use crate::spelling::from_windows;
+
 pub struct Disk;
 
 /// A system path as the analyzer writes it.
 pub fn snapshot_path(path: &Path) -> String {
-    let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let text = path.to_string_lossy();
+    let text = if cfg!(windows) { from_windows(&text) } else { text.into_owned() };
     if text == "/" { text } else { text.trim_end_matches('/').to_owned() }
 }
 

@@ -12,7 +12,7 @@ use skillsift_rules::{Configuration, Finding, Summary};
 
 use crate::config::is_test_material;
 use crate::discover::PARALLEL_FROM;
-use crate::{Config, Found, Sifted};
+use crate::{Config, Found, NamedBy, Sifted};
 
 #[derive(Debug, Default)]
 pub struct Run {
@@ -70,9 +70,12 @@ impl Checking {
     pub(crate) fn reusing(
         tree: &Tree,
         config: &Config,
-        found: Found,
+        mut found: Found,
         mut known: FxHashMap<Arc<str>, Checked>,
     ) -> Self {
+        if config.named_by == NamedBy::Change {
+            found.as_if_walked();
+        }
         let Found { items, neighbours, findings: from_discovery } = found;
         let fresh = each(&items, PARALLEL_FROM / 4, |item| {
             (!known.contains_key(&item.path)).then(|| config.check(tree, item))

@@ -145,6 +145,10 @@ impl Walk<'_> {
             && !entry.name.contains('.')
             && entry.kind != EntryKind::Misnamed
         {
+            if self.in_root && !place.in_skill {
+                let file = path::join(&place.real, &entry.name);
+                walked.findings.extend(flattened_link(self.tree, &file, &place.boundary));
+            }
             return None;
         }
         let path = path::join(&place.real, &entry.name);
@@ -242,6 +246,21 @@ fn stands_for(tree: &Tree, link: &str, target: &str) -> bool {
         true => is_skill(target) && tree.list(path::folder(link)).entries.len() == 1,
         false => !is_skill(target) && path::extension(link) == path::extension(target),
     }
+}
+
+/// Where Git makes no links, as on most Windows machines, it writes a link's target into a plain file.
+pub(crate) fn flattened_link(tree: &Tree, file: &str, boundary: &str) -> Option<Finding> {
+    const LONGEST_TARGET: usize = 256;
+    let written = String::from_utf8(tree.read(file, boundary, LONGEST_TARGET).ok()?).ok()?;
+    let target = path::resolve(path::folder(file), &written);
+    let is_inside = !written.is_empty() && path::is_within(&target, boundary);
+    is_inside
+        .then(|| tree.resolve(&target, boundary).ok())?
+        .filter(|it| it.kind == EntryKind::Folder)?;
+    let cause = io::Error::other("it is a link that Git checked out as a plain file");
+    let mut finding = unreadable(file, Severity::Warning, &cause);
+    finding.help("no host follows it; clone with `git clone -c core.symlinks=true`");
+    Some(finding)
 }
 
 pub(crate) fn broken_link(link: &str, problem: &Unresolved) -> Finding {

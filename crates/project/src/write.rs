@@ -4,8 +4,20 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use skillsift_model::path;
+use skillsift_model::{Tree, path};
 use tempfile::NamedTempFile;
+
+/// Creates `written` below `root`, with its folders. Fails if anything is there, or if a link would
+/// lead it out of `root`.
+pub fn create_file(tree: &Tree, root: &str, written: &str, bytes: &[u8]) -> io::Result<()> {
+    let file = path::join(root, written);
+    let nearest = path::ancestors(&file).find(|it| tree.has(path::folder(it), path::name(it)));
+    if nearest.is_some_and(|nearest| tree.resolve(nearest, root).is_err()) {
+        return Err(io::Error::other("a link leads to it out of the project"));
+    }
+    fs::create_dir_all([path::folder(&file), "/"].concat())?;
+    fs::File::create_new(file)?.write_all(bytes)
+}
 
 /// Creates the file, or replaces it and keeps its mode.
 pub(crate) fn replace(file: &str, bytes: &[u8]) -> io::Result<()> {

@@ -1,10 +1,11 @@
 //! Grouping findings by their cause, so that the terminal tells each cause once.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use skillsift_hosts::Severity;
 use skillsift_model::{Location, words};
+use skillsift_project::config::toml_list;
 use skillsift_project::own_key;
 use skillsift_rules::{Category, Finding};
 
@@ -48,11 +49,8 @@ impl<'f> Group<'f> {
     pub(crate) fn step(&self) -> Option<String> {
         if self.cause? == Cause::OwnKeys {
             let keys = self.findings.iter().filter_map(|finding| own_key(finding));
-            let keys = serde_json::json!(keys.collect::<std::collections::BTreeSet<_>>());
-            return Some(format!(
-                "add `keys = {}` to skillsift.toml",
-                keys.to_string().replace("\",\"", "\", \"")
-            ));
+            let keys = toml_list(keys.collect::<BTreeSet<_>>());
+            return Some(format!("add `keys = {keys}` to skillsift.toml"));
         }
         let fixes = self.findings.iter().map(|finding| finding.fix.as_ref());
         let all_safe = fixes.collect::<Option<Vec<_>>>()?.iter().all(|fix| fix.safe);

@@ -13,6 +13,9 @@ pub enum Syntax {
     Annotations,
     /// Or JSON Lines.
     Json,
+    /// A page made from records, which were masked when they were written. It passes unchanged,
+    /// since it holds digests of its own code.
+    Page,
 }
 
 /// Works on whole lines, so a last line without a line break waits for `flush`.
@@ -32,7 +35,8 @@ impl<W: Write> Guarded<W> {
         let text = String::from_utf8_lossy(&pending);
         text.split_inclusive('\n').try_for_each(|line| match self.syntax {
             Syntax::Json => self.inner.write_all(disarm(&mask_json(line), "\\u005b").as_bytes()),
-            _ => self.text_line(line),
+            Syntax::Page => self.inner.write_all(line.as_bytes()),
+            Syntax::Text | Syntax::Annotations => self.text_line(line),
         })
     }
 

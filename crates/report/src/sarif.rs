@@ -170,3 +170,29 @@ fn message(text: &str) -> Value {
     }
     json!({ "text": text })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use skillsift_model::snapshot::Memory;
+    use skillsift_rules::screening::NOT_SCREENED;
+
+    use super::*;
+
+    #[test]
+    fn the_worst_are_kept_within_githubs_limit_and_screening_is_ranked() {
+        let finding =
+            |severity| Finding::new(NOT_SCREENED, severity, Location::whole_file("/a"), "");
+        let mut findings = vec![finding(Severity::Note); MAX_RESULTS];
+        findings.push(finding(Severity::Error));
+        let (findings, counts, mut log) = (&findings, Default::default(), Vec::new());
+        let report = Report { findings, counts, working_directory: "", repository: "" };
+        report.write_sarif(&mut log, &Tree::new(Arc::new(Memory::default()), None)).unwrap();
+        let log = String::from_utf8(log).unwrap();
+        let lines: Vec<_> = log.lines().collect();
+        assert_eq!(lines.len(), MAX_RESULTS + 2);
+        assert!(lines[0].contains(r#""security-severity":"9.0""#) && lines[0].contains("left out"));
+        assert!(lines[1].contains(r#""level":"error""#));
+    }
+}

@@ -3,6 +3,7 @@
 //! Each module compares the records of the observation that it is named for. Set
 //! `CONFORMANCE_RECORDS` to compare with another folder, such as one of generated cases.
 
+mod feedback;
 mod loading;
 mod model;
 mod permission;

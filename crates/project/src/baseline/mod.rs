@@ -87,6 +87,21 @@ impl Baseline {
     }
 }
 
+/// Those of `now` that are not among `earlier`. Both are sorted. A screening finding stays the same
+/// one when other content that it rests on changes.
+pub fn new_since(earlier: Vec<Finding>, now: Vec<Finding>) -> Vec<Finding> {
+    let unpinned = |finding: &Finding| Finding { pin: None, ..finding.clone() };
+    let mut known = Baseline::default();
+    for finding in earlier.iter().map(unpinned) {
+        let entries = known.entries.entry(finding.location.path.to_string()).or_default();
+        entries.extend(Entry::all_of(&finding, ""));
+    }
+    let compared: Vec<_> = now.iter().map(unpinned).collect();
+    let files = compared.chunk_by(|a, b| a.location.path == b.location.path);
+    let aged = now.into_iter().zip(files.flat_map(|findings| known.ages(findings)));
+    aged.filter_map(|(finding, age)| (age != Age::Old).then_some(finding)).collect()
+}
+
 fn parse(bytes: &[u8]) -> Result<Vec<Entry>> {
     #[derive(Deserialize)]
     struct Versioned {

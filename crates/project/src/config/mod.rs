@@ -31,6 +31,17 @@ pub struct Choices {
     pub settings: Settings,
     pub config: FileChoice,
     pub baseline: FileChoice,
+    pub named_by: NamedBy,
+}
+
+/// Who chose the paths to check.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NamedBy {
+    /// Naming a file says that it is meant to be judged in full.
+    #[default]
+    User,
+    /// A commit or an agent's edit, which says nothing of the kind.
+    Change,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,6 +57,7 @@ pub struct Config {
     /// The file's folder, from which its paths start.
     folder: String,
     pub(crate) trusted: bool,
+    pub(crate) named_by: NamedBy,
     layers: Layers,
     exclude: Patterns,
     include: Vec<String>,
@@ -62,6 +74,7 @@ impl From<Settings> for Config {
         Self {
             folder: String::new(),
             trusted: true,
+            named_by: NamedBy::User,
             layers: Layers::new(None, operator),
             exclude: Patterns::read(None),
             include: Vec::new(),
@@ -77,7 +90,7 @@ impl Config {
     /// Looks for the file in `folder` and above, and reads it and the baseline through `tree`.
     /// What is wrong with them is in [`Self::mistakes`], and the rest is obeyed.
     pub fn load(tree: &Tree, folder: &str, choices: Choices) -> Self {
-        let mut config = Self::from(choices.settings);
+        let mut config = Self { named_by: choices.named_by, ..Self::from(choices.settings) };
         let nearest = || {
             let mut above = path::ancestors(folder);
             above.find(|above| tree.list(above).kind_of(FILE_NAME).is_some())
@@ -232,6 +245,13 @@ pub fn own_key(finding: &Finding) -> Option<&str> {
     let is_own =
         finding.rule == UNKNOWN_KEY && finding.severity == Severity::Note && finding.fix.is_none();
     Some(finding.location.excerpt.as_ref().filter(|_| is_own)?.marked().trim_matches(['"', '\'']))
+}
+
+/// `["a", "b"]`, to write into the file.
+pub fn toml_list<'t>(texts: impl IntoIterator<Item = &'t str>) -> String {
+    // A JSON string is a TOML string too.
+    let quoted = texts.into_iter().map(|text| serde_json::Value::from(text).to_string());
+    format!("[{}]", quoted.collect::<Vec<_>>().join(", "))
 }
 
 /// Whether a file, which need not exist, or what it links to lies in a skill of its repository.

@@ -168,7 +168,8 @@ impl Scan<'_> {
             for mut record in reader.check(package).into_records() {
                 record.publisher = self.publisher(&record.path);
                 record.scan = info.take();
-                serde_json::to_writer(&mut batch.lines, &record)?;
+                let line = serde_json::to_string(&record)?;
+                batch.lines.extend(skillsift_secrets::mask_json(&line).as_bytes());
                 batch.lines.push(b'\n');
                 batch.outlines.push(Outline::of(&record));
             }
