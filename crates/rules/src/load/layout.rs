@@ -103,7 +103,8 @@ fn proper_path(cx: &Context<'_>, target: &Target, defect: Defect) -> Option<Stri
         .is_none_or(|folder| !folder.is_empty() && folder == words::slug(folder));
     let proper = match defect {
         _ if item.format != target.profile.format => return None,
-        _ if root_match.is_some_and(|it| *it.path != *item.path) => return None,
+        // A link to the file would be left dangling.
+        _ if item.root_matches.iter().any(|it| cx.tree.is_link(&it.path)) => return None,
         // Any of several pages may be the one that was meant for the skill's main file.
         Defect::FileName if proper == "SKILL.md" && pages() > 1 => return None,
         Defect::FileName | Defect::FileNameCase | Defect::InRoot if is_plain => {
