@@ -40,16 +40,14 @@ pub fn skill_or_file(tree: &Tree, file: &str) -> Option<String> {
     (!is_folder).then(|| file.to_owned())
 }
 
-/// A test that walks no folder, and is true of few files of an ordinary project.
+/// Whether a change to `file` can matter, found out without a walk of the project.
 pub fn may_be_checked(tree: &Tree, file: &str) -> bool {
     let boundary = crate::repository(tree, path::folder(file)).unwrap_or_default();
-    // Where the scripts lie that hooks and servers start.
-    let is_for_scripts = |name: &str| name.starts_with('.') || matches!(name, "hooks" | "scripts");
     path::name(file) == FILE_NAME
-        || path::folder(&file[boundary.len()..]).split('/').any(is_for_scripts)
         || skill_around(tree, path::folder(file)).is_some()
         || Item::place(tree, &FoundFile { path: file, aliases: &[], boundary, named: false })
             .is_some()
+        || !skillsift_model::setup::starters(tree, &[file], boundary).is_empty()
 }
 
 /// The file as Git's index has it.
