@@ -28,7 +28,7 @@ class Case:
     name: str
     observe: str
     """The module in `observations` that says what to look at."""
-    files: dict[str, File]
+    files: dict[str, File] = field(default_factory=dict)
     options: Json = field(default_factory=dict)
     """Whatever the observation needs besides."""
     alone: bool = False

@@ -37,6 +37,7 @@ pub struct Case {
     pub name: String,
     observe: String,
     /// By their path from the project, or from `~/`.
+    #[serde(default)]
     pub files: BTreeMap<String, File>,
     #[serde(default)]
     #[allow(dead_code, reason = "not every observation has options")]
