@@ -120,6 +120,21 @@ fn format_1_is_read() {
 }
 
 #[test]
+fn format_1_hides_a_hooks_defect_that_has_a_rule_of_its_own_now() {
+    let sandbox = Sandbox::new();
+    let hooks = "hooks:\n  PreToolUze:\n    - hooks: [{ type: command, command: \"true\" }]\n";
+    sandbox.write(".claude/skills/a/SKILL.md", skill("a", hooks, "Text."));
+    sandbox.write("old.json", r#"{
+      "version": 1,
+      "findings": [
+        {"path":".claude/skills/a/SKILL.md","rule":"runs-at-load","subject":"\"true\"","severity":"note","line":"a3a707ab"},
+        {"path":".claude/skills/a/SKILL.md","rule":"unknown-key","subject":"PreToolUze","severity":"warning","line":"e2170073"}
+      ]
+    }"#);
+    assert_eq!([sandbox.check(&[]).code, sandbox.check(&USE).code], [1, 0]);
+}
+
+#[test]
 fn a_file_that_is_no_baseline_of_this_format_is_neither_used_nor_replaced() {
     for (text, words) in
         [("{\"version\": 3}", "upgrade"), ("# Notes\n", "not a skillsift baseline")]

@@ -122,6 +122,10 @@ fn answer_by_version_1(entries: Vec<&Entry>, open: &mut Vec<(usize, Instance<'_>
         let finding = instance.finding;
         let fits =
             |entry: &&Entry| entry.rule == finding.rule.name && entry.severity >= finding.severity;
+        if let Some(at) = left.iter().position(|entry| is_same_hook_defect(entry, instance)) {
+            left.remove(at);
+            return false;
+        }
         if subject_1(finding).is_some() {
             let was_past_cap = finding.rule.category == Category::Screening
                 && entries.iter().copied().filter(fits).count() == SCREENING_CAP_1
@@ -136,6 +140,17 @@ fn answer_by_version_1(entries: Vec<&Entry>, open: &mut Vec<(usize, Instance<'_>
             |entry: &&Entry| fits(entry) && entry.line == instance.line && names_it(entry);
         left.iter().position(is_same).map(|at| left.remove(at)).is_none()
     });
+}
+
+/// Version 1 judged a hook in frontmatter with the rules for any key, and more mildly.
+fn is_same_hook_defect(entry: &Entry, instance: &Instance<'_>) -> bool {
+    const FOR_ANY_KEY: [&str; 4] = ["unknown-key", "missing-key", "wrong-type", "invalid-value"];
+    const FOR_HOOKS: [&str; 3] = ["unknown-event", "dead-matcher", "misshapen-hook"];
+    let (rule, excerpt) = (instance.finding.rule.name, &instance.finding.location.excerpt);
+    let is_nested = excerpt.as_ref().is_some_and(|it| it.text.starts_with(' '));
+    entry.line == instance.line
+        && FOR_ANY_KEY.contains(&&*entry.rule)
+        && (FOR_HOOKS.contains(&rule) || is_nested && entry.rule == rule)
 }
 
 /// `None` where version 1 took it from the message.
