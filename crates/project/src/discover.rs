@@ -77,7 +77,7 @@ pub fn discover(
     for starter in starters.collect::<Vec<_>>() {
         starts.push(start(tree, &starter, search.working_directory)?);
     }
-    starts.retain(|start| !configuration.excludes(&start.written, start.kind == EntryKind::Folder));
+    starts.retain(|start| !configuration.excludes(&start.written, start.kind));
     let user_roots: Vec<_> = match tree.home().filter(|_| search.user) {
         Some(home) => search_roots(tree, home, &tree.list(home)).to_vec(),
         None => Vec::new(),
@@ -256,7 +256,7 @@ fn walk_roots(walk: &Walk<'_>, search_roots: &mut Vec<(Arc<SearchRoot>, Arc<str>
     let walk_root = |(search_root, boundary): &(Arc<SearchRoot>, Arc<str>)| {
         let (root, mut walked) = (&search_root.path, Walked::default());
         match walk.tree.resolve(root, boundary) {
-            _ if walk.configuration.excludes(root, true) => {}
+            _ if walk.configuration.excludes(root, EntryKind::Folder) => {}
             Ok(Resolved { path, kind: EntryKind::Folder }) => {
                 let in_skill = matches!(search_root.scope, Scope::Package(_))
                     && skill_file(walk.tree, &path).is_some();

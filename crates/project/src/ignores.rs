@@ -5,6 +5,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use skillsift_model::snapshot::EntryKind;
 use skillsift_model::snapshot::{IgnoreFiles, Listing};
 use skillsift_model::{Tree, path};
 
@@ -31,7 +32,8 @@ impl Ignores {
         Self(Some(Arc::new(Layer { folder: folder.to_owned(), patterns: OnceLock::new(), above })))
     }
 
-    pub(crate) fn ignores(&self, tree: &Tree, path: &str, is_folder: bool) -> bool {
+    pub(crate) fn ignores(&self, tree: &Tree, path: &str, kind: EntryKind) -> bool {
+        let is_folder = kind == EntryKind::Folder;
         let mut layers = std::iter::successors(self.0.as_ref(), |layer| layer.above.0.as_ref());
         let verdict = layers.find_map(|layer| {
             let files = layer.patterns.get_or_init(|| IgnoreFiles::of(tree, &layer.folder));

@@ -70,11 +70,9 @@ impl<'a> Pins<'a> {
     pub(crate) fn of(&mut self, finding: &Finding) -> Option<String> {
         let (tree, folder) = (self.tree, path::folder(&finding.location.path));
         if self.latest.as_ref().is_none_or(|latest| latest.folder != folder) {
-            let (repository, skill) = (crate::repository(tree, folder), skill_around(tree, folder));
-            let home = skill.unwrap_or(folder);
+            let home = skill_around(tree, folder).unwrap_or(folder);
             let same = self.latest.take().filter(|latest| latest.home == home);
-            let package =
-                same.unwrap_or_else(|| Package::new(tree, home, skill.is_some(), repository));
+            let package = same.unwrap_or_else(|| Package::holding(tree, folder));
             self.latest = Some(Package { folder: folder.to_owned(), ..package });
         }
         self.latest.as_mut()?.pin(finding)
@@ -82,8 +80,10 @@ impl<'a> Pins<'a> {
 }
 
 impl<'a> Package<'a> {
-    fn new(tree: &'a Tree, home: &str, is_skill: bool, repository: Option<&str>) -> Self {
-        let bundle = if is_skill { Bundle::list(tree, home, "", false) } else { Bundle::default() };
+    fn holding(tree: &'a Tree, folder: &str) -> Self {
+        let (repository, skill) = (crate::repository(tree, folder), skill_around(tree, folder));
+        let home = skill.unwrap_or(folder);
+        let bundle = skill.map(|skill| Bundle::list(tree, skill, "", false)).unwrap_or_default();
         let mut bundled = FxHashMap::<_, Vec<_>>::default();
         for file in bundle.entries.into_iter().map(|entry| Rc::<str>::from(entry.path)) {
             let stem = is_script(&file).then(|| path::stem(&file));
@@ -234,7 +234,8 @@ impl<'a> Package<'a> {
     }
 }
 
-/// The root of a project that is no repository. What else lies around it differs from one machine
+/// Not [`crate::project_root`], which depends on the working directory, as a pin must not. It is the
+/// root of a project that is no repository. What else lies around it differs from one machine
 /// to the next, and is none of the project's business.
 fn project_around<'a>(tree: &Tree, folder: &'a str) -> &'a str {
     let is_root = |above: &&str| {

@@ -98,7 +98,7 @@ impl Checking {
     pub(crate) fn across(&self, config: &Config) -> Vec<Finding> {
         let everything = self.summaries().chain(&self.neighbours);
         let everything: Vec<_> =
-            everything.filter(|summary| !config.lists_as_excluded(&summary.path, false)).collect();
+            everything.filter(|summary| !config.lists_as_excluded(&summary.path)).collect();
         let not_asked_for: FxHashSet<_> = self.neighbours.iter().map(|it| &it.path).collect();
         let mut across = check_across(&everything);
         across.retain(|finding| !not_asked_for.contains(&finding.location.path));

@@ -76,7 +76,7 @@ impl Config {
 
     fn sift_file(&self, pins: &mut Pins<'_>, path: &str, file: OneFile<'_>) -> Sifted {
         let OneFile { mut findings, comments } = file;
-        let (settings, excluded) = (self.settings(path), self.lists_as_excluded(path, false));
+        let (settings, excluded) = (self.settings(path), self.lists_as_excluded(path));
         let unused = comments.iter().filter(|comment| !findings.iter().any(|it| comment.names(it)));
         let unused: Vec<_> = unused.filter_map(|comment| comment.unused(settings)).collect();
         findings.extend(unused);
@@ -103,7 +103,10 @@ impl Config {
                 counts.overruled += usize::from(silenced && found > Severity::Note);
                 kept
             };
-            counts.keeps(finding, kept)
+            if !kept {
+                counts.add_hidden(finding);
+            }
+            kept
         });
 
         // What cannot be read was not screened either, which needs no finding of its own.
@@ -120,8 +123,10 @@ impl Config {
                 finding.message += &format!("; {name} is new since the baseline");
             }
             let hidden = age == Some(Age::Old);
-            counts.baselined += usize::from(hidden);
-            counts.keeps(finding, !hidden)
+            if hidden {
+                counts.add_baselined(finding);
+            }
+            !hidden
         });
         Sifted { findings, counts, accepted }
     }
@@ -140,7 +145,7 @@ impl Config {
             let main = skill.and_then(|it| Some(path::join(it, &tree.list(it).skill_file()?.name)));
             let mut screening = rules::all().filter(|rule| rule.category == Category::Screening);
             (is_checked(file) || main.is_some_and(|main| is_checked(&main)))
-                && !self.lists_as_excluded(file, false)
+                && !self.lists_as_excluded(file)
                 && screening.all(|rule| self.settings(file).enables(rule))
         };
         let used: FxHashSet<_> = used.iter().collect();
@@ -178,12 +183,14 @@ impl Config {
 }
 
 impl Counts {
-    /// Counts the finding unless it is `kept`, and returns that.
-    pub(crate) fn keeps(&mut self, finding: &Finding, kept: bool) -> bool {
-        self.suppressed += usize::from(!kept);
-        self.suppressed_screening +=
-            usize::from(!kept && finding.rule.category == Category::Screening);
-        kept
+    pub(crate) fn add_hidden(&mut self, finding: &Finding) {
+        self.suppressed += 1;
+        self.suppressed_screening += usize::from(finding.rule.category == Category::Screening);
+    }
+
+    pub(crate) fn add_baselined(&mut self, finding: &Finding) {
+        self.baselined += 1;
+        self.add_hidden(finding);
     }
 }
 

@@ -165,8 +165,8 @@ impl Walk<'_> {
                     || manifest::is_asked_for(|| self.configuration.settings(&path).hosts, &path)
             }
         };
-        let ignored = || !place.in_skill && place.ignores.ignores(self.tree, &path, is_folder);
-        if !may_matter || ignored() || self.configuration.excludes(&path, is_folder) {
+        let ignored = || !place.in_skill && place.ignores.ignores(self.tree, &path, entry.kind);
+        if !may_matter || ignored() || self.configuration.excludes(&path, entry.kind) {
             return None;
         }
         let through = place.through.as_ref().map(|through| path::join(through, &entry.name));

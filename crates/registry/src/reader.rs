@@ -126,8 +126,8 @@ impl PackageReader {
         }
     }
 
-    pub(crate) fn excludes(&self, path: &str, is_folder: bool) -> bool {
-        self.config.excludes(path, is_folder)
+    pub(crate) fn excludes(&self, path: &str, kind: EntryKind) -> bool {
+        self.config.excludes(path, kind)
     }
 
     pub(crate) fn tree(&self) -> &Tree {

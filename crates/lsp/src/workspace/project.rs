@@ -200,9 +200,8 @@ impl Project {
         let missing = items.iter().filter(|item| !self.reported.contains_key(*item));
         let missing: Vec<_> = missing.map(|item| &**item).collect();
         let mut across = ByItem::default();
-        for finding in self
-            .catalog
-            .check_across(&missing, |file| self.view.config.lists_as_excluded(file, false))
+        for finding in
+            self.catalog.check_across(&missing, |file| self.view.config.lists_as_excluded(file))
         {
             across.entry(finding.location.path.clone()).or_default().push(finding);
         }

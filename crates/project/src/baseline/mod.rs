@@ -182,9 +182,9 @@ impl NewBaseline<'_> {
                 (trusted || !suppression::is_protected(finding.rule)) && self.admits(finding, age);
             if taken {
                 entries.extend(Entry::all_of(finding, &folder));
+                run.counts.add_baselined(finding);
             }
-            run.counts.baselined += usize::from(taken);
-            run.counts.keeps(finding, !taken)
+            !taken
         });
         entries.sort_unstable();
         write::replace(&file, render(&entries)?.as_bytes())

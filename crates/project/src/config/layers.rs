@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use skillsift_hosts::Severity;
 use skillsift_model::HostChoice;
+use skillsift_model::snapshot::EntryKind;
 use skillsift_rules as rules;
 use skillsift_rules::{Selector, Settings};
 use skillsift_syntax::{Entry, Node};
@@ -23,7 +24,8 @@ impl Patterns {
         Self(builder.build().unwrap_or_else(|_| Gitignore::empty()))
     }
 
-    pub(super) fn matches(&self, below: &str, is_folder: bool) -> bool {
+    pub(super) fn matches(&self, below: &str, kind: EntryKind) -> bool {
+        let is_folder = kind == EntryKind::Folder;
         !below.is_empty() && self.0.matched_path_or_any_parents(below, is_folder).is_ignore()
     }
 }
@@ -63,7 +65,7 @@ impl Layers {
     pub(super) fn at(&self, below: Option<&str>) -> &Settings {
         let mut combination = &self.root;
         for (index, (patterns, settings)) in self.overrides.iter().enumerate() {
-            if below.is_some_and(|below| patterns.matches(below, false)) {
+            if below.is_some_and(|below| patterns.matches(below, EntryKind::File)) {
                 combination = combination.next[index].get_or_init(|| {
                     let from_file = layered(combination.from_file.clone(), settings);
                     Box::new(Combination::new(from_file, &self.operator, self.overrides.len()))

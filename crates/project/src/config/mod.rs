@@ -10,6 +10,7 @@ mod validate;
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::{Checked, check};
 use skillsift_hosts::{Format, Severity};
+use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{Document, Item, Location, MAX_FILE_BYTES, Tree, decode, path, words};
 use skillsift_rules::frontmatter::UNKNOWN_KEY;
 use skillsift_rules::load::cause;
@@ -171,8 +172,12 @@ impl Config {
     }
 
     /// Whether `exclude` matches, whoever wrote it.
-    pub fn lists_as_excluded(&self, path: &str, is_folder: bool) -> bool {
-        path::below(path, &self.folder).is_some_and(|below| self.exclude.matches(below, is_folder))
+    pub fn lists_as_excluded(&self, file: &str) -> bool {
+        self.matches_exclude(file, EntryKind::File)
+    }
+
+    fn matches_exclude(&self, path: &str, kind: EntryKind) -> bool {
+        path::below(path, &self.folder).is_some_and(|below| self.exclude.matches(below, kind))
     }
 
     /// Returns the baseline that the file names. One that was found, not named, is in `near`.
@@ -228,8 +233,8 @@ impl Configuration for Config {
     }
 
     /// What a skill excludes is still found and screened, and [`Config::sift`] drops the rest.
-    fn excludes(&self, path: &str, is_folder: bool) -> bool {
-        self.trusted && self.lists_as_excluded(path, is_folder)
+    fn excludes(&self, path: &str, kind: EntryKind) -> bool {
+        self.trusted && self.matches_exclude(path, kind)
     }
 }
 

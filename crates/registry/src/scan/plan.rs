@@ -100,7 +100,7 @@ impl Plan {
     ) -> Self {
         let path = path::join(folder, &entry.name);
         match entry.kind {
-            kind if reader.excludes(&path, kind == EntryKind::Folder) => Self::default(),
+            kind if reader.excludes(&path, kind) => Self::default(),
             EntryKind::Folder => {
                 let inside = declared.iter().filter(|plugin| path::is_within(&plugin.root, &path));
                 let inside = inside.cloned().collect();

@@ -2,6 +2,7 @@
 
 use skillsift_hosts::Severity;
 use skillsift_model::HostChoice;
+use skillsift_model::snapshot::EntryKind;
 
 use crate::{Category, Rule};
 
@@ -10,7 +11,7 @@ pub trait Configuration: Send + Sync {
     fn settings(&self, path: &str) -> &Settings;
 
     /// Whether discovery passes over this file or folder.
-    fn excludes(&self, _path: &str, _is_folder: bool) -> bool {
+    fn excludes(&self, _path: &str, _kind: EntryKind) -> bool {
         false
     }
 }
