@@ -64,7 +64,13 @@ impl Page<'_> {
         // Only what travels with the skill is previewed; a file such as `.env` stays closed.
         let is_bundled = self.item().has_bundle() && path::is_within(file, self.item().folder());
         let preview = (is_bundled && !path::name(file).starts_with('.')).then(|| {
-            markup::block(&text.lines().take(PREVIEW_LINES).collect::<Vec<_>>().join("\n"))
+            markup::block(
+                &skillsift_secrets::mask_secrets(&text)
+                    .lines()
+                    .take(PREVIEW_LINES)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            )
         });
         paragraphs([size].into_iter().chain(preview))
     }
@@ -109,13 +115,9 @@ impl Page<'_> {
     }
 
     fn command_verdicts(&self, command: &ContextCommand) -> String {
-        let others = skillsift_hosts::all()
-            .iter()
-            .filter(|host| self.is_portable() && !host.only_when_named);
-        let targets: Vec<_> = others.filter_map(|host| self.item().target(host.id)).collect();
-        let targets = if targets.is_empty() { &self.targets } else { &targets };
+        let targets = self.real_targets();
         let mut verdicts: Vec<(&str, Vec<_>)> = Vec::new();
-        for target in targets {
+        for target in &targets {
             let verdict = match (runs_context_command(target, command), target.profile.body.context)
             {
                 (Some(true), ContextLines::Run) => {

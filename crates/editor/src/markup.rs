@@ -36,9 +36,14 @@ pub(super) fn literal(text: &str) -> String {
 
 /// A code block that its content cannot end.
 pub(super) fn block(text: &str) -> String {
-    let text = excerpt(text);
+    whole_block(&excerpt(text), "text")
+}
+
+/// The same, however long the text is.
+pub(super) fn whole_block(text: &str, language: &str) -> String {
+    let text = mask_secrets(text);
     let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-    format!("{fence}text\n{}\n{fence}", text.lines().collect::<Vec<_>>().join("\n"))
+    format!("{fence}{language}\n{}\n{fence}", text.lines().collect::<Vec<_>>().join("\n"))
 }
 
 pub(super) fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {

@@ -2,23 +2,31 @@
 //!
 //! Names are often ordinary words, so a word counts only where a key, a sign or a noun beside it says what it is.
 
-use skillsift_hosts::{HostId, Kind, Role};
+use skillsift_hosts::{Kind, Role};
 use skillsift_model::path;
 use skillsift_syntax::{BlockKind, Span};
 
 use super::schema::definitions;
-use super::{Member, Page};
+use super::{Certainty, Member, Page};
 
 pub(super) struct NameUse<'a> {
     /// Without any package's name before it.
     pub span: Span,
     pub member: &'a Member,
+    pub certainty: Certainty,
 }
+
+/// A word that stands where a name would, and the kinds that it could name.
+type Candidate = (Span, &'static [Kind], Certainty);
 
 const SKILL: &[Kind] = &[Kind::Skill];
 const AGENT: &[Kind] = &[Kind::Agent];
 pub(super) const INVOCABLE: &[Kind] = &[Kind::Skill, Kind::Command];
-const WRAPPERS: [char; 4] = ['`', '*', '"', '\''];
+pub(super) const WRAPPERS: [char; 4] = ['`', '*', '"', '\''];
+/// Beside these, `/health` is an address: "GET /health", "the `/health` endpoint".
+const HTTP_METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+const ADDRESS_NOUNS: [&str; 7] =
+    ["endpoint", "route", "path", "page", "url", "directory", "folder"];
 
 pub(super) fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '-' | '_' | ':')
@@ -49,17 +57,18 @@ impl<'a> Page<'a> {
     pub(super) fn name_uses(&self, lines: impl IntoIterator<Item = Span>) -> Vec<NameUse<'a>> {
         let mut candidates = self.names_in_keys();
         candidates.extend(lines.into_iter().flat_map(|within| self.names_in_text(within)));
-        candidates.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
+        candidates.sort_by_key(|(span, ..)| (span.start, std::cmp::Reverse(span.end)));
         candidates.dedup_by(|inner, outer| outer.0.covers(inner.0));
         let own_name = self.own_name();
-        candidates.retain(|(span, _)| own_name.is_none_or(|name| !name.overlaps(*span)));
-        let uses = candidates.into_iter().flat_map(|(span, kinds)| {
+        candidates.retain(|(span, ..)| own_name.is_none_or(|name| !name.overlaps(*span)));
+        let uses = candidates.into_iter().flat_map(|(span, kinds, certainty)| {
             let written = &self.text()[span];
             let span = Span::new(
                 written.rfind(':').map_or(span.start, |at| span.start + at + 1),
                 span.end,
             );
-            self.resolve(written, kinds).into_iter().map(move |member| NameUse { span, member })
+            let members = self.resolve(written, kinds).into_iter();
+            members.map(move |member| NameUse { span, member, certainty })
         });
         uses.collect()
     }
@@ -122,7 +131,7 @@ impl<'a> Page<'a> {
         statuses.any(|status| self.targets.iter().any(|target| target.id() == status.target.id()))
     }
 
-    fn names_in_keys(&self) -> Vec<(Span, &'static [Kind])> {
+    fn names_in_keys(&self) -> Vec<Candidate> {
         let (readers, mut found) = (self.readers(), Vec::new());
         self.each_entry(|keys, entry| {
             let mut defined = definitions(&readers, keys).into_iter();
@@ -130,14 +139,16 @@ impl<'a> Page<'a> {
                 defined.find_map(|it| Some((it.key, kinds_for(it.key.role?)?)))
             {
                 found.extend(
-                    self.list_items(&entry.value, key).into_iter().map(|span| (span, kinds)),
+                    self.list_items(&entry.value, key)
+                        .into_iter()
+                        .map(|span| (span, kinds, Certainty::Certain)),
                 );
             }
         });
         found
     }
 
-    fn names_in_text(&self, within: Span) -> Vec<(Span, &'static [Kind])> {
+    fn names_in_text(&self, within: Span) -> Vec<Candidate> {
         let text = self.text();
         let words =
             text[within].split(|c| !is_name_character(c)).map(|word| word.trim_matches([':', '_']));
@@ -145,7 +156,7 @@ impl<'a> Page<'a> {
         spans.flat_map(|span| self.as_name(span)).collect()
     }
 
-    fn as_name(&self, word: Span) -> Option<(Span, &'static [Kind])> {
+    fn as_name(&self, word: Span) -> Option<Candidate> {
         let text = self.text();
         let (before, after) = (&text[..word.start], &text[word.end..]);
         let is_file =
@@ -153,21 +164,37 @@ impl<'a> Page<'a> {
         if is_file || after.starts_with('/') {
             return None;
         }
-        match before.chars().next_back()? {
-            '/' => self.is_sign(word.start - 1).then_some((word, INVOCABLE)),
+        let (word, kinds) = match before.chars().next_back()? {
+            '/' => self.is_invocation(word).then_some((word, INVOCABLE))?,
             '$' => {
-                let is_for_codex =
-                    self.is_portable() || self.targets.iter().any(|it| it.id() == HostId::Codex);
-                (is_for_codex && self.is_sign(word.start - 1)).then_some((word, SKILL))
+                let mut readers = self.readers().into_iter();
+                let is_used = readers.any(|(host, _)| {
+                    host.markdown(Kind::Skill).is_some_and(|it| it.body.dollar_invocation)
+                });
+                (is_used && self.is_sign(word.start - 1)).then_some((word, SKILL))?
             }
             '@' if self.is_sign(word.start - 1) => {
                 let bare = text[word]
                     .strip_prefix("agent-")
                     .filter(|_| self.resolve(&text[word], AGENT).is_empty());
-                Some((bare.map_or(word, |bare| Span::of(text, bare)), AGENT))
+                (bare.map_or(word, |bare| Span::of(text, bare)), AGENT)
             }
-            _ => by_neighbours(before, after).map(|kinds| (word, kinds)),
-        }
+            _ => {
+                return by_neighbours(before, after)
+                    .map(|(kinds, certainty)| (word, kinds, certainty));
+            }
+        };
+        Some((word, kinds, Certainty::Likely))
+    }
+
+    /// For a word after a slash. In code, a blank before the slash is enough: "then run /deploy".
+    fn is_invocation(&self, word: Span) -> bool {
+        let (before, after) = (&self.text()[..word.start - 1], &self.text()[word.end..]);
+        let previous =
+            last_word(before.trim_end_matches(|c| WRAPPERS.contains(&c) || " |".contains(c)));
+        let is_address = HTTP_METHODS.contains(&previous)
+            || ADDRESS_NOUNS.iter().any(|noun| noun.eq_ignore_ascii_case(next_word(after)));
+        !is_address && (before.ends_with(char::is_whitespace) || self.is_sign(word.start - 1))
     }
 
     /// Whether the character here invokes what follows. Further into code it is a path, a variable or a decorator.
@@ -191,7 +218,7 @@ impl<'a> Page<'a> {
 }
 
 /// `Skill(name)`, `subagent_type: name`, "the name skill" and "agent `name`".
-fn by_neighbours(before: &str, after: &str) -> Option<&'static [Kind]> {
+fn by_neighbours(before: &str, after: &str) -> Option<(&'static [Kind], Certainty)> {
     let before = &before[before.ceil_char_boundary(before.len().saturating_sub(200))..];
     let lead = before.trim_end_matches(WRAPPERS);
     if lead.ends_with(['(', ' '])
@@ -199,20 +226,26 @@ fn by_neighbours(before: &str, after: &str) -> Option<&'static [Kind]> {
         && (arguments.is_empty() || (arguments.ends_with(", ") && !arguments.contains([')', '\n'])))
         && let Some(kinds) = kinds_in_specifier(last_word(call))
     {
-        return Some(kinds);
+        return Some((kinds, Certainty::Certain));
     }
     let noun = |word: &str| {
-        let nouns =
-            [("skill", SKILL), ("agent", AGENT), ("subagent", AGENT), ("subagent_type", AGENT)];
+        let nouns = [("skill", SKILL), ("agent", AGENT), ("subagent", AGENT)];
         nouns.into_iter().find(|(noun, _)| noun.eq_ignore_ascii_case(word)).map(|(_, kinds)| kinds)
     };
     let previous = last_word(lead.trim_end_matches([' ', ':', '=', '"']));
-    let is_marked = lead.len() < before.len() || previous == "subagent_type";
-    let next = after.trim_start_matches(WRAPPERS).strip_prefix(' ').unwrap_or_default();
-    let next = next.split(|c| !is_name_character(c) || c == ':').next().unwrap_or_default();
+    if previous == "subagent_type" {
+        return Some((AGENT, Certainty::Certain));
+    }
+    let is_marked = lead.len() < before.len();
     // "The pdf skill" names one; "a pdf skill" and "write skill files" do not.
     let is_definite = is_marked || previous.eq_ignore_ascii_case("the");
-    noun(next).filter(|_| is_definite).or_else(|| noun(previous).filter(|_| is_marked))
+    let kinds = noun(next_word(after)).filter(|_| is_definite);
+    Some((kinds.or_else(|| noun(previous).filter(|_| is_marked))?, Certainty::Likely))
+}
+
+fn next_word(after: &str) -> &str {
+    let next = after.trim_start_matches(WRAPPERS).strip_prefix(' ').unwrap_or_default();
+    next.split(|c| !is_name_character(c) || c == ':').next().unwrap_or_default()
 }
 
 fn last_word(text: &str) -> &str {

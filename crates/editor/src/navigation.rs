@@ -15,6 +15,11 @@ pub struct Link {
     pub target: String,
 }
 
+pub struct References {
+    pub definition: Place,
+    pub uses: Vec<Place>,
+}
+
 pub struct Symbol {
     pub name: String,
     /// `None` for a bundled file.
@@ -58,32 +63,31 @@ impl<'a> Page<'a> {
     }
 
     /// Where the cursor is on no name and no path, these are the references to the page itself.
-    pub fn references(&self, offset: usize, with_definition: bool) -> Option<Vec<Place>> {
+    pub fn references(&self, offset: usize) -> Option<References> {
         let own = || match self.is_main() {
             true => Subject::Items(vec![self.member]),
             false => Subject::File(self.path().to_owned(), EntryKind::File),
         };
-        let (mut places, defined) =
-            match self.subject(offset).map_or_else(own, |(_, subject)| subject) {
-                Subject::Items(members) => {
-                    let member = *members.first()?;
-                    let mut places =
-                        self.editor.uses_of_name(member, |page, span| page.place(span));
-                    places.extend(self.editor.uses_of_file(member, &member.item.path));
-                    (places, definition(member))
-                }
-                Subject::File(file, _) => {
-                    let owner = self.editor.catalog.owners(&file).next().unwrap_or(self.member);
-                    (
-                        self.editor.uses_of_file(owner, &file),
-                        Place { path: file.into(), span: Span::default() },
-                    )
-                }
-            };
-        places.extend(with_definition.then_some(defined));
-        places.sort();
-        places.dedup();
-        Some(places)
+        let (definition, mut uses) = match self.subject(offset).map_or_else(own, |it| it.1) {
+            Subject::Items(members) => {
+                let member = *members.first()?;
+                let mut uses = self.editor.uses_of_file(member, &member.item.path);
+                self.editor.search_for_name(member, |page, lines| {
+                    let own = page.name_uses(lines).into_iter();
+                    let own = own.filter(|it| it.member.item.path == member.item.path);
+                    uses.extend(own.map(|it| page.place(it.span)));
+                });
+                (definition(member), uses)
+            }
+            Subject::File(file, _) => {
+                let owner = self.editor.catalog.owners(&file).next().unwrap_or(self.member);
+                let uses = self.editor.uses_of_file(owner, &file);
+                (Place { path: file.into(), span: Span::default() }, uses)
+            }
+        };
+        uses.sort();
+        uses.dedup();
+        Some(References { definition, uses })
     }
 
     pub fn links(&self) -> Vec<Link> {
@@ -186,12 +190,12 @@ impl Editor<'_> {
         symbols
     }
 
-    pub(super) fn uses_of_name<T>(
+    /// Visits each page that holds one of the item's names, with the lines that do.
+    pub(super) fn search_for_name(
         &self,
         member: &Member,
-        describe: impl Fn(&Page<'_>, Span) -> T,
-    ) -> Vec<T> {
-        let mut found = Vec::new();
+        mut visit: impl FnMut(&Page<'_>, Vec<Span>),
+    ) {
         let names: BTreeSet<_> =
             member.names().map(|name| name.rsplit(':').next().unwrap_or(name)).collect();
         let has_name = |text: &str| names.iter().any(|name| text.contains(name));
@@ -201,14 +205,9 @@ impl Editor<'_> {
             |page| {
                 let text = page.text();
                 let all = lines(text, Span::at(0, text.len())).map(|(line, _)| line);
-                let uses = page
-                    .name_uses(all.filter(|&line| has_name(&text[line])))
-                    .into_iter()
-                    .filter(|it| it.member.item.path == member.item.path);
-                found.extend(uses.map(|it| describe(page, it.span)));
+                visit(page, all.filter(|&line| has_name(&text[line])).collect());
             },
         );
-        found
     }
 
     fn uses_of_file(&self, near: &Member, file: &str) -> Vec<Place> {

@@ -37,7 +37,7 @@ impl Editor<'_> {
         wanted: impl Fn(&str, &str) -> bool,
         mut visit: impl FnMut(&Page<'_>),
     ) {
-        for member in self.catalog.within(folder) {
+        for member in self.catalog.within(folder).filter(|member| !self.is_mirror(member)) {
             let bundled = self.bundled(&member.item).into_iter();
             let bundled =
                 bundled.filter(|file| is_markdown(file) && self.catalog.get(file).is_none());
@@ -51,6 +51,12 @@ impl Editor<'_> {
                 }
             }
         }
+    }
+
+    /// A link to another item, as `CLAUDE.md` often is to `AGENTS.md`. Their one text must be edited once.
+    fn is_mirror(&self, member: &Member) -> bool {
+        let target = self.tree.resolve(&member.item.path, "");
+        target.is_ok_and(|it| it.path != *member.item.path && self.catalog.get(&it.path).is_some())
     }
 
     pub(super) fn read(&self, item: &Item, file: &str) -> Option<String> {
@@ -107,6 +113,24 @@ impl<'a> Page<'a> {
         self.document
     }
 
+    /// What the file is, as in "skill".
+    pub fn noun(&self) -> &'static str {
+        if self.is_main() { self.item().kind.noun() } else { "bundled file" }
+    }
+
+    /// The name of each host that it is judged for, with the reason if that host does not load it.
+    pub fn hosts(&self) -> Vec<(&'static str, Option<&'a str>)> {
+        let statuses = || self.member.summary.iter().flat_map(|summary| &summary.statuses);
+        let host = |target: &Target| {
+            let status = statuses().find(|status| status.target.id() == target.id());
+            let name = if target.profile.portable { "Any host" } else { &target.host.name };
+            (name, status.and_then(|status| status.skipped.as_deref()))
+        };
+        let mut hosts: Vec<_> = self.targets.iter().map(host).collect();
+        hosts.dedup();
+        hosts
+    }
+
     pub(super) fn item(&self) -> &'a Item {
         &self.member.item
     }
@@ -139,4 +163,9 @@ impl<'a> Page<'a> {
 /// A cursor at the end of a word is still on it.
 pub(super) fn touches(span: Span, offset: usize) -> bool {
     span.start <= offset && offset <= span.end
+}
+
+/// Whether a link's destination follows this text.
+pub(super) fn starts_destination(before: &str) -> bool {
+    ["](", "](<", "]: "].iter().any(|opening| before.ends_with(opening))
 }

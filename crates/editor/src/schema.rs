@@ -50,6 +50,18 @@ impl<'a> Page<'a> {
         own.chain(if self.is_portable() { self.all_readers() } else { Vec::new() }).collect()
     }
 
+    /// The page's targets or, for a portable file, each host's view of it.
+    pub(super) fn real_targets(&self) -> Vec<Target> {
+        let hosts = self
+            .all_readers()
+            .into_iter()
+            .filter(|it| self.is_portable() && it.0.id != self.targets[0].id());
+        let mut targets: Vec<_> =
+            hosts.filter_map(|(host, _)| self.item().target(host.id)).collect();
+        targets.dedup_by_key(|target| target.id());
+        if targets.is_empty() { self.targets.clone() } else { targets }
+    }
+
     /// Every host that reads this kind of file.
     pub(super) fn all_readers(&self) -> Vec<Reader> {
         let item = self.item();

@@ -1,78 +1,162 @@
-//! What the client can do, and what the server offers it.
+//! What the client can do, and what the server offers it. Nothing is sent that the client did not declare.
 
-use serde_json::json;
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use serde_json::{Value, json};
 use tower_lsp_server::ls_types::*;
 
+use crate::features::{COMMANDS, FIX_ALL};
 use crate::text::Encoding;
 
-pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skillsift");
+/// Commands that a client runs by itself, if it lists them in `experimental.commands`.
+pub const SUGGEST: &str = "editor.action.triggerSuggest";
+pub const SHOW_RULE: &str = "skillsift.showRule";
+pub const SHOW_REFERENCES: &str = "skillsift.showReferences";
 
 #[derive(Clone, Copy, Default)]
 pub struct Abilities {
     pub encoding: Encoding,
     pub pulls_diagnostics: bool,
-    /// It must not be offered pulling, which it would do beside taking the pushes.
-    pulls_badly: bool,
     pub refreshes_diagnostics: bool,
+    pub related_places: bool,
+    pub rule_links: bool,
     pub refreshes_lenses: bool,
     pub watches_files: bool,
     pub snippets: bool,
-    pub markdown: bool,
+    pub hover: Markup,
+    pub completion: Markup,
     pub nested_symbols: bool,
+    /// Without this, a code action can only be a command.
+    pub action_literals: bool,
+    pub preferred_actions: bool,
+    pub applies_edits: bool,
     pub versioned_edits: bool,
+    pub snippet_edits: bool,
+    pub confirms_edits: bool,
+    pub creates_files: bool,
     pub renames_files: bool,
+    pub shows_documents: bool,
+    pub suggests: bool,
+    pub shows_rules: bool,
+    pub shows_references: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Markup {
+    #[default]
+    Plain,
+    Markdown,
+}
+
+/// A client's capabilities. Each lies under several optional levels, which a JSON pointer crosses in one step.
+struct Declared<'a>(&'a Value);
+
+impl Declared<'_> {
+    fn has(&self, pointer: &str) -> bool {
+        self.0.pointer(pointer).is_some_and(|value| !value.is_null() && value != false)
+    }
+
+    fn lists(&self, pointer: &str, item: &str) -> bool {
+        let list = self.0.pointer(pointer).and_then(Value::as_array);
+        list.is_some_and(|list| list.iter().any(|it| it == item))
+    }
+
+    fn markup(&self, pointer: &str) -> Markup {
+        if self.lists(pointer, "markdown") { Markup::Markdown } else { Markup::Plain }
+    }
+
+    fn in_diagnostics(&self, name: &str) -> bool {
+        ["publishDiagnostics", "diagnostic"]
+            .iter()
+            .any(|kind| self.has(&format!("/textDocument/{kind}/{name}")))
+    }
 }
 
 impl Abilities {
-    pub fn of(params: &InitializeParams) -> Self {
+    /// From the parameters of `initialize`.
+    pub fn of(params: &Value) -> Self {
+        let client = Declared(&params["capabilities"]);
         // Neovim (0.12) never pulls again for a buffer that was not edited, so a collision would outlive its cause.
-        let pulls_badly = params.client_info.as_ref().is_some_and(|client| client.name == "Neovim");
-        // Each ability lies under several optional levels, which a JSON pointer crosses in one step.
-        let client = json!(params.capabilities);
-        let at = |pointer: &str| client.pointer(pointer).filter(|value| !value.is_null());
-        let on = |pointer| at(pointer).is_some_and(|value| value == true);
-        let lists = |pointer, item: &str| {
-            at(pointer)
-                .and_then(|list| list.as_array())
-                .is_some_and(|list| list.iter().any(|it| it == item))
-        };
+        let pulls_badly = params["clientInfo"]["name"] == "Neovim";
+        let versioned_edits = client.has("/workspace/workspaceEdit/documentChanges");
         Self {
-            encoding: if lists("/general/positionEncodings", "utf-8") {
-                Encoding::Utf8
-            } else {
-                Encoding::Utf16
+            encoding: match client.lists("/general/positionEncodings", "utf-8") {
+                true => Encoding::Utf8,
+                false => Encoding::Utf16,
             },
-            pulls_diagnostics: at("/textDocument/diagnostic").is_some() && !pulls_badly,
-            pulls_badly,
-            refreshes_diagnostics: on("/workspace/diagnostics/refreshSupport"),
-            refreshes_lenses: on("/workspace/codeLens/refreshSupport"),
-            watches_files: on("/workspace/didChangeWatchedFiles/dynamicRegistration"),
-            snippets: on("/textDocument/completion/completionItem/snippetSupport"),
-            markdown: lists("/textDocument/hover/contentFormat", "markdown"),
-            nested_symbols: on("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
-            versioned_edits: on("/workspace/workspaceEdit/documentChanges"),
-            renames_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
-        }
-    }
-
-    pub fn markup(self, markdown: String) -> MarkupContent {
-        let value = markdown.lines().map(skillsift_report::sanitize).collect::<Vec<_>>().join("\n");
-        MarkupContent {
-            kind: if self.markdown { MarkupKind::Markdown } else { MarkupKind::PlainText },
-            value,
+            pulls_diagnostics: client.has("/textDocument/diagnostic") && !pulls_badly,
+            refreshes_diagnostics: client.has("/workspace/diagnostics/refreshSupport"),
+            related_places: client.in_diagnostics("relatedInformation"),
+            rule_links: client.in_diagnostics("codeDescriptionSupport"),
+            refreshes_lenses: client.has("/workspace/codeLens/refreshSupport"),
+            watches_files: client.has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
+            snippets: client.has("/textDocument/completion/completionItem/snippetSupport"),
+            hover: client.markup("/textDocument/hover/contentFormat"),
+            completion: client
+                .markup("/textDocument/completion/completionItem/documentationFormat"),
+            nested_symbols: client
+                .has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            action_literals: client.has("/textDocument/codeAction/codeActionLiteralSupport"),
+            preferred_actions: client.has("/textDocument/codeAction/isPreferredSupport"),
+            applies_edits: client.has("/workspace/applyEdit"),
+            versioned_edits,
+            snippet_edits: versioned_edits
+                && client.has("/workspace/workspaceEdit/snippetEditSupport"),
+            confirms_edits: versioned_edits
+                && client.has("/workspace/workspaceEdit/changeAnnotationSupport"),
+            creates_files: client.lists("/workspace/workspaceEdit/resourceOperations", "create"),
+            renames_files: client.lists("/workspace/workspaceEdit/resourceOperations", "rename"),
+            shows_documents: client.has("/window/showDocument/support"),
+            suggests: client.lists("/experimental/commands", SUGGEST),
+            shows_rules: client.lists("/experimental/commands", SHOW_RULE),
+            shows_references: client.lists("/experimental/commands", SHOW_REFERENCES),
         }
     }
 }
 
-pub fn offered(client: Abilities) -> ServerCapabilities {
-    let any_file = FileOperationRegistrationOptions {
-        filters: vec![FileOperationFilter {
+impl Markup {
+    pub fn content(self, markdown: &str) -> MarkupContent {
+        let (kind, text) = match self {
+            Self::Markdown => (MarkupKind::Markdown, markdown.to_owned()),
+            Self::Plain => (MarkupKind::PlainText, without_markup(markdown)),
+        };
+        MarkupContent { kind, value: sanitized(&text) }
+    }
+}
+
+pub fn sanitized(text: &str) -> String {
+    text.lines().map(skillsift_report::sanitize).collect::<Vec<_>>().join("\n")
+}
+
+fn without_markup(markdown: &str) -> String {
+    let mut plain = String::new();
+    for event in Parser::new(markdown) {
+        plain.push_str(match &event {
+            Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) => text,
+            Event::Start(Tag::Item) => "- ",
+            Event::End(TagEnd::Paragraph | TagEnd::Heading(_)) => "\n\n",
+            Event::End(TagEnd::Item | TagEnd::List(_) | TagEnd::CodeBlock) | Event::SoftBreak => {
+                "\n"
+            }
+            _ => "",
+        });
+    }
+    plain.trim_end().to_owned()
+}
+
+/// From the parameters of `initialize`.
+pub fn offered(params: &Value) -> ServerCapabilities {
+    let (client, abilities) = (Declared(&params["capabilities"]), Abilities::of(params));
+    let any_file = |operation: &str| {
+        let filter = FileOperationFilter {
             scheme: Some("file".into()),
             pattern: FileOperationPattern { glob: "**/*".into(), ..Default::default() },
-        }],
+        };
+        client
+            .has(&format!("/workspace/fileOperations/{operation}"))
+            .then(|| FileOperationRegistrationOptions { filters: vec![filter] })
     };
     ServerCapabilities {
-        position_encoding: Some(match client.encoding {
+        position_encoding: Some(match abilities.encoding {
             Encoding::Utf8 => PositionEncodingKind::UTF8,
             Encoding::Utf16 => PositionEncodingKind::UTF16,
         }),
@@ -82,16 +166,16 @@ pub fn offered(client: Abilities) -> ServerCapabilities {
             save: Some(TextDocumentSyncSaveOptions::Supported(true)),
             ..Default::default()
         })),
-        diagnostic_provider: (!client.pulls_badly).then_some(
+        diagnostic_provider: abilities.pulls_diagnostics.then(|| {
             DiagnosticServerCapabilities::Options(DiagnosticOptions {
                 identifier: Some("skillsift".into()),
                 inter_file_dependencies: true,
                 workspace_diagnostics: true,
                 ..Default::default()
-            }),
-        ),
+            })
+        }),
         completion_provider: Some(CompletionOptions {
-            trigger_characters: Some(" [(/$`#@".chars().map(String::from).collect()),
+            trigger_characters: Some(skillsift_editor::TRIGGERS.map(String::from).into()),
             ..Default::default()
         }),
         hover_provider: Some(true.into()),
@@ -102,14 +186,28 @@ pub fn offered(client: Abilities) -> ServerCapabilities {
             work_done_progress_options: Default::default(),
         }),
         workspace_symbol_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(RenameOptions {
-            prepare_provider: Some(true),
-            work_done_progress_options: Default::default(),
-        })),
-        code_action_provider: Some(CodeActionProviderCapability::Options(CodeActionOptions {
-            code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, FIX_ALL]),
+        rename_provider: Some(match client.has("/textDocument/rename/prepareSupport") {
+            true => OneOf::Right(RenameOptions {
+                prepare_provider: Some(true),
+                work_done_progress_options: Default::default(),
+            }),
+            false => OneOf::Left(true),
+        }),
+        code_action_provider: Some(match abilities.action_literals {
+            true => CodeActionProviderCapability::Options(CodeActionOptions {
+                code_action_kinds: Some(vec![
+                    CodeActionKind::QUICKFIX,
+                    FIX_ALL,
+                    CodeActionKind::SOURCE,
+                ]),
+                ..Default::default()
+            }),
+            false => true.into(),
+        }),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: COMMANDS.map(String::from).into(),
             ..Default::default()
-        })),
+        }),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         document_symbol_provider: Some(OneOf::Left(true)),
         folding_range_provider: Some(true.into()),
@@ -119,10 +217,12 @@ pub fn offered(client: Abilities) -> ServerCapabilities {
                 supported: Some(true),
                 change_notifications: Some(OneOf::Left(true)),
             }),
-            file_operations: Some(WorkspaceFileOperationsServerCapabilities {
-                will_rename: Some(any_file.clone()),
-                did_rename: Some(any_file),
-                ..Default::default()
+            file_operations: client.has("/workspace/fileOperations").then(|| {
+                WorkspaceFileOperationsServerCapabilities {
+                    will_rename: any_file("willRename"),
+                    did_rename: any_file("didRename"),
+                    ..Default::default()
+                }
             }),
         }),
         ..Default::default()

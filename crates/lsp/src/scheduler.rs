@@ -5,18 +5,15 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::pin::pin;
 use std::process::ExitCode;
 use std::sync::mpsc::{Receiver, channel};
-use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use tower_lsp_server::LspService;
-use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
-use tower_service::Service;
+use serde_json::Value;
+use tower_lsp_server::jsonrpc::{Error, ErrorCode, Id, Request, Response, Result};
 
-use crate::protocol::Server;
+use crate::dispatch::{self, IndexUse};
 use crate::session::Session;
 use crate::transport::{self, Incoming};
 use crate::workspace::News;
@@ -25,23 +22,14 @@ use crate::workspace::News;
 /// answer is incomplete.
 const GRACE: Duration = Duration::from_millis(250);
 
-/// These wait for the index however long it takes, because a partial answer would be a wrong one.
-const NEED_INDEX: [&str; 7] = [
-    "textDocument/definition",
-    "textDocument/prepareRename",
-    "textDocument/references",
-    "textDocument/rename",
-    "workspace/diagnostic",
-    "workspace/symbol",
-    "workspace/willRenameFiles",
-];
-const PREFER_INDEX: [&str; 5] = [
-    "textDocument/codeAction",
-    "textDocument/completion",
-    "textDocument/diagnostic",
-    "textDocument/documentLink",
-    "textDocument/hover",
-];
+const NOT_INITIALIZED: ErrorCode = ErrorCode::ServerError(-32002);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Starting,
+    Running,
+    ShutDown,
+}
 
 enum Event {
     Message(Incoming),
@@ -57,13 +45,13 @@ struct Waiting {
 }
 
 struct Scheduler {
-    service: LspService<Server>,
+    session: Session,
     events: Receiver<Event>,
     queue: VecDeque<Event>,
     waiting: Vec<Waiting>,
     /// Until then, diagnostics are kept back for the first index.
     quiet_until: Option<Instant>,
-    shut_down: bool,
+    phase: Phase,
 }
 
 /// Serves one client on standard input and output until it says `exit` or goes away.
@@ -78,12 +66,11 @@ pub fn serve() -> ExitCode {
         let _ = input_sender.send(Event::EndOfInput);
     });
     let session = Session::new(move |news| drop(sender.send(Event::Workspace(news))));
-    let (service, _) = LspService::new(|_| Server::new(session));
     let (queue, waiting) = Default::default();
     let mut scheduler =
-        Scheduler { service, events, queue, waiting, quiet_until: None, shut_down: false };
+        Scheduler { session, events, queue, waiting, quiet_until: None, phase: Phase::Starting };
     scheduler.run();
-    if scheduler.shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if scheduler.phase == Phase::ShutDown { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 impl Scheduler {
@@ -95,7 +82,7 @@ impl Scheduler {
                 Some(Event::Message(Incoming::Call(call))) if call.method() == "exit" => return,
                 Some(Event::Message(Incoming::Call(call))) => self.accept(call),
                 Some(Event::Message(Incoming::Malformed(response))) => transport::send(&response),
-                Some(Event::Message(Incoming::Reply)) => {}
+                Some(Event::Message(Incoming::Reply(id))) => self.session.take_reply(&id),
                 Some(Event::Workspace(news)) => {
                     self.with_session(|session| session.take(news));
                     self.resume();
@@ -131,16 +118,14 @@ impl Scheduler {
             self.refuse(Error::request_cancelled, |_| true);
         }
         self.settle();
-        let needs = NEED_INDEX.contains(&call.method());
-        let awaited = self.service.inner().session().workspace.awaited_index();
-        match awaited
-            .filter(|_| !self.shut_down && (needs || PREFER_INDEX.contains(&call.method())))
-        {
+        let index_use = dispatch::index_use(call.method());
+        let waits = self.phase == Phase::Running && index_use != IndexUse::None;
+        match self.session.workspace.awaited_index().filter(|_| waits) {
             Some((generation, since)) => {
                 self.waiting.push(Waiting {
                     request: call,
                     generation,
-                    until: (!needs).then(|| since + GRACE),
+                    until: (index_use == IndexUse::Prefers).then(|| since + GRACE),
                 });
             }
             None => self.dispatch(call),
@@ -150,7 +135,7 @@ impl Scheduler {
     /// Brings the analysis up to date, then answers the requests whose wait is over.
     fn resume(&mut self) {
         self.settle();
-        let finished = self.service.inner().session().workspace.finished_index();
+        let finished = self.session.workspace.finished_index();
         let is_due = |it: &mut Waiting| {
             it.generation <= finished || it.until.is_some_and(|it| it <= Instant::now())
         };
@@ -160,14 +145,12 @@ impl Scheduler {
     }
 
     fn settle(&mut self) {
-        if self.shut_down {
+        if self.phase != Phase::Running {
             return;
         }
         self.with_session(Session::analyze);
-        let first_index = {
-            let workspace = &self.service.inner().session().workspace;
-            workspace.awaited_index().filter(|_| workspace.finished_index() == 0)
-        };
+        let workspace = &self.session.workspace;
+        let first_index = workspace.awaited_index().filter(|_| workspace.finished_index() == 0);
         self.quiet_until =
             first_index.map(|(_, since)| since + GRACE).filter(|&it| Instant::now() < it);
         if self.quiet_until.is_none() {
@@ -193,31 +176,48 @@ impl Scheduler {
     }
 
     fn dispatch(&mut self, call: Request) {
-        let is_shutdown = call.method() == "shutdown";
-        let id = call.id().cloned();
-        let response = answer(id, || self.service.call(call));
-        if let Some(response) = response {
-            self.shut_down |= is_shutdown && response.is_ok();
-            transport::send(&response);
+        let (method, id, params) = call.into_parts();
+        let params = params.unwrap_or_default();
+        match id {
+            Some(id) => transport::send(&Response::from_parts(id, self.answer(&method, params))),
+            None if self.phase == Phase::Running => {
+                let handle = || dispatch::notification(&mut self.session, &method, params);
+                if let Err(error) = guarded(handle) {
+                    eprintln!("skillsift: {method}: {error}");
+                }
+            }
+            None => {}
         }
     }
 
-    /// A panic has already been printed to standard error, which editors keep as the server's log.
-    fn with_session(&self, work: impl FnOnce(&mut Session)) {
-        let _ = catch_unwind(AssertUnwindSafe(|| work(&mut self.service.inner().session())));
+    fn answer(&mut self, method: &str, params: Value) -> Result<Value> {
+        match (self.phase, method) {
+            (Phase::Running, "initialize") | (Phase::ShutDown, _) => Err(Error::invalid_request()),
+            (Phase::Running, "shutdown") => {
+                self.phase = Phase::ShutDown;
+                Ok(Value::Null)
+            }
+            (Phase::Running, _) | (Phase::Starting, "initialize") => {
+                let result = guarded(|| dispatch::request(&mut self.session, method, params))?;
+                self.phase = Phase::Running;
+                Ok(result)
+            }
+            (Phase::Starting, _) => Err(Error {
+                message: "the server is not initialized".into(),
+                ..Error::new(NOT_INITIALIZED)
+            }),
+        }
+    }
+
+    fn with_session(&mut self, work: impl FnOnce(&mut Session)) {
+        let _ = catch_unwind(AssertUnwindSafe(|| work(&mut self.session)));
     }
 }
 
-/// No handler awaits anything, so one poll completes it. A panic becomes this request's error.
-fn answer<F, E>(id: Option<Id>, handler: impl FnOnce() -> F) -> Option<Response>
-where
-    F: Future<Output = Result<Option<Response>, E>>,
-{
-    let poll = || pin!(handler()).poll(&mut Context::from_waker(Waker::noop()));
-    match catch_unwind(AssertUnwindSafe(poll)) {
-        Ok(Poll::Ready(Ok(response))) => response,
-        _ => id.map(|id| Response::from_error(id, Error::internal_error())),
-    }
+/// A panic becomes this message's error. It has already been printed to standard error, which editors keep as
+/// the server's log.
+fn guarded<T>(handler: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(handler)).unwrap_or_else(|_| Err(Error::internal_error()))
 }
 
 fn cancels(notification: &Request, id: Option<&Id>) -> bool {
@@ -238,14 +238,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_panic_costs_one_request_and_leaves_the_session_usable() {
-        async fn failing(server: &Server) -> Result<Option<Response>, ()> {
-            let _session = server.session();
-            panic!("a bug in a handler")
-        }
-        let server = Server::new(Session::new(drop));
-        let response = answer(Some(Id::Number(7)), || failing(&server));
-        assert_eq!(response, Some(Response::from_error(Id::Number(7), Error::internal_error())));
-        assert!(server.session().symbols("").is_empty());
+    fn a_panic_costs_one_request() {
+        assert_eq!(guarded::<()>(|| panic!("a bug in a handler")), Err(Error::internal_error()));
     }
 }

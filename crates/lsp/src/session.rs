@@ -5,15 +5,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
 use skillsift_editor::{Page, Place};
 use skillsift_model::{MAX_FILE_BYTES, Source, decode, path};
 use skillsift_project::{Disk, snapshot_path};
+use tower_lsp_server::jsonrpc::{Id, Result};
 use tower_lsp_server::ls_types::*;
 
-use crate::capabilities::Abilities;
+use crate::capabilities::{self, Abilities};
+use crate::dispatch;
 use crate::features::Published;
-use crate::rule_pages::RulePages;
+use crate::pages::RulePages;
 use crate::text::Text;
+use crate::uri::{from_path, to_path as written_path};
 use crate::workspace::{Change, News, Workspace};
 
 pub struct Session {
@@ -25,6 +29,8 @@ pub struct Session {
     folders: Vec<(String, String)>,
     pub published: Published,
     pub rule_pages: RulePages,
+    /// What to show once the client has answered this request to apply an edit.
+    pub show_after: Option<(Id, ShowDocumentParams)>,
 }
 
 pub struct Document {
@@ -34,6 +40,16 @@ pub struct Document {
     pub version: i32,
     pub text: Text,
     state: State,
+    /// The version at which it was opened or saved, and the file's last known bytes.
+    saved: Option<(i32, Vec<u8>)>,
+}
+
+impl Document {
+    fn is_unedited(&self) -> bool {
+        self.saved.as_ref().is_some_and(|(version, bytes)| {
+            *version == self.version || self.text.contents().as_bytes() == bytes
+        })
+    }
 }
 
 /// How a document's text stands with the analyzer.
@@ -43,6 +59,8 @@ enum State {
     Current,
     /// Another document, opened through a link to the same file, was edited later and has taken its place.
     Covered,
+    /// Its file was deleted, and it holds no edit that saving would bring back.
+    Deleted,
 }
 
 impl Session {
@@ -55,18 +73,23 @@ impl Session {
             folders,
             published,
             rule_pages,
+            show_after: None,
         }
     }
 
-    pub fn initialize(&mut self, params: InitializeParams) {
-        self.abilities = Abilities::of(&params);
-        let mut folders: Vec<_> =
-            params.workspace_folders.into_iter().flatten().map(|it| it.uri).collect();
+    pub fn initialize(&mut self, params: Value) -> Result<Value> {
+        let listed = params["workspaceFolders"].as_array().into_iter().flatten();
+        let mut folders: Vec<_> = listed.map(|folder| &folder["uri"]).collect();
         if folders.is_empty() {
-            #[expect(deprecated, reason = "some clients send nothing else")]
-            folders.extend(params.root_uri);
+            folders.push(&params["rootUri"]);
         }
-        folders.iter().for_each(|folder| self.add_folder(folder));
+        let folders: Vec<Option<Uri>> = dispatch::read(json!(folders))?;
+        folders.iter().flatten().for_each(|folder| self.add_folder(folder));
+        self.abilities = Abilities::of(&params);
+        Ok(json!({
+            "capabilities": capabilities::offered(&params),
+            "serverInfo": { "name": "skillsift", "version": env!("CARGO_PKG_VERSION") },
+        }))
     }
 
     pub fn add_folder(&mut self, uri: &Uri) {
@@ -85,23 +108,23 @@ impl Session {
         }
     }
 
-    pub fn open(&mut self, item: TextDocumentItem) {
+    pub fn open(&mut self, params: DidOpenTextDocumentParams) {
+        let item = params.text_document;
         let Some(written) = written_path(&item.uri) else { return };
         let path: Arc<str> = real_path(&written).into();
         let mut text = Text::new(&item.text, self.abilities.encoding);
-        text.keep_bom_of(&read(&Disk, &path).unwrap_or_default());
+        self.workspace.files.watch(&path);
+        let saved = read(&Disk, &path).map(|bytes| (item.version, bytes));
+        text.keep_bom_of(saved.as_ref().map_or(&[], |(_, bytes)| bytes));
         self.lay_over(&path, Some(text.contents()));
         self.published.forget(&item.uri);
-        let document =
-            Document { uri: item.uri, path, version: item.version, text, state: State::Current };
+        let (uri, version) = (item.uri, item.version);
+        let document = Document { uri, path, version, text, state: State::Current, saved };
         self.documents.insert(written, document);
     }
 
-    pub fn change(
-        &mut self,
-        id: &VersionedTextDocumentIdentifier,
-        changes: &[TextDocumentContentChangeEvent],
-    ) {
+    pub fn change(&mut self, params: &DidChangeTextDocumentParams) {
+        let (id, changes) = (&params.text_document, &params.content_changes);
         let Some(document) = written_path(&id.uri).and_then(|it| self.documents.get_mut(&it))
         else {
             return;
@@ -110,7 +133,15 @@ impl Session {
         (document.version, document.state) = (id.version, State::Edited);
     }
 
+    pub fn save(&mut self, uri: &Uri) {
+        if let Some(document) = written_path(uri).and_then(|it| self.documents.get_mut(&it)) {
+            document.saved = Some((document.version, document.text.contents().into_bytes()));
+        }
+        self.changed_on_disk([uri.clone()]);
+    }
+
     pub fn close(&mut self, uri: &Uri) {
+        self.published.resend(uri);
         let Some(closed) = written_path(uri).and_then(|it| self.documents.remove(&it)) else {
             return;
         };
@@ -157,28 +188,45 @@ impl Session {
             News::Indexed { generation, .. } => *generation > 1,
         };
         if let News::Changed(changes) = &news {
-            let was_saved = |path: &Arc<str>| {
-                changes.iter().any(|it| matches!(it, Change::Text(it) if it == path))
-            };
-            for document in self.documents.values_mut().filter(|document| was_saved(&document.path))
-            {
-                document.text.keep_bom_of(&read(&Disk, &document.path).unwrap_or_default());
+            self.compare_with_disk(changes);
+        }
+        self.workspace.take(news);
+    }
+
+    /// A buffer hides its file from the watcher's listings, so each is looked for by itself.
+    fn compare_with_disk(&mut self, changes: &[Change]) {
+        let mut deleted = Vec::new();
+        for document in self.documents.values_mut() {
+            let is_its = |it: &Change| matches!(it, Change::Text(it) if *it == document.path);
+            if !Path::new(&*document.path).exists() {
+                if document.state != State::Deleted && document.is_unedited() {
+                    document.state = State::Deleted;
+                    deleted.push(document.path.clone());
+                }
+            } else if document.state == State::Deleted || changes.iter().any(is_its) {
+                let bytes = read(&Disk, &document.path).unwrap_or_default();
+                document.text.keep_bom_of(&bytes);
+                document.saved = Some((document.saved.as_ref().map_or(-1, |it| it.0), bytes));
                 document.state = State::Edited;
             }
         }
-        self.workspace.take(news);
+        deleted.iter().for_each(|file| self.lay_over(file, None));
     }
 
     /// Hands edited buffers to the analyzer.
     pub fn analyze(&mut self) {
         let edited = self.documents.extract_if(|_, document| document.state == State::Edited);
         for (written, document) in edited.collect::<Vec<_>>() {
-            self.set_buffer(&document.path, Some(document.text.contents()));
+            let buffer = Some(document.text.contents());
+            match self.workspace.files.buffers.metadata(&document.path) {
+                Ok(_) => self.set_buffer(&document.path, buffer),
+                Err(_) => self.lay_over(&document.path, buffer),
+            }
             self.workspace.note(&Change::Text(document.path.clone()));
             self.documents.insert(written, Document { state: State::Current, ..document });
         }
-        self.workspace
-            .analyze(&self.documents.values().map(|document| &document.path).collect::<Vec<_>>());
+        let present = self.documents.values().filter(|it| it.state != State::Deleted);
+        self.workspace.analyze(&present.map(|document| &document.path).collect::<Vec<_>>());
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
@@ -188,7 +236,7 @@ impl Session {
     /// The open document whose text the analyzer has for this file.
     pub fn document(&self, file: &str) -> Option<&Document> {
         self.documents()
-            .find(|document| *document.path == *file && document.state == State::Current)
+            .find(|it| *it.path == *file && matches!(it.state, State::Current | State::Deleted))
     }
 
     /// The analyzer's path for a document, unless it is no file or the analyzer has another buffer's text for it.
@@ -211,8 +259,8 @@ impl Session {
             .folders
             .iter()
             .filter_map(|(real, written)| Some((written, path::below(file, real)?)));
-        Uri::from_file_path(
-            spellings.next().map_or(file.to_owned(), |(folder, rest)| path::join(folder, rest)),
+        from_path(
+            &spellings.next().map_or(file.to_owned(), |(folder, rest)| path::join(folder, rest)),
         )
     }
 
@@ -262,11 +310,6 @@ pub fn entry_path(uri: &Uri) -> Option<String> {
 fn read(source: &dyn Source, file: &str) -> Option<Vec<u8>> {
     let is_special = Path::new(file).metadata().is_ok_and(|metadata| !metadata.is_file());
     (!is_special).then(|| source.read(file, MAX_FILE_BYTES).ok())?
-}
-
-fn written_path(uri: &Uri) -> Option<String> {
-    let path = uri.to_file_path().filter(|_| uri.scheme().as_str().eq_ignore_ascii_case("file"))?;
-    Some(path::resolve("", &snapshot_path(&path)))
 }
 
 /// With the links resolved in as much of the path as exists.

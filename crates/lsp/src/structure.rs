@@ -5,6 +5,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use skillsift_secrets::Secrets;
 use skillsift_syntax::{Entry, Frontmatter, Node, Span, line_at};
 use tower_lsp_server::ls_types::{
     DocumentSymbol, FoldingRange, Position, SelectionRange, SymbolKind,
@@ -66,7 +67,10 @@ impl<'a> Structure<'a> {
     }
 
     pub fn outline(&self) -> Vec<DocumentSymbol> {
-        let mut symbols = self.frontmatter.as_ref().map_or(vec![], |it| self.keys(&it.data.root));
+        let mut symbols = self
+            .frontmatter
+            .as_ref()
+            .map_or(vec![], |it| self.keys(&it.data.root, &Secrets::of(self.source)));
         symbols.extend(self.headings(&self.sections));
         symbols
     }
@@ -186,13 +190,12 @@ impl<'a> Structure<'a> {
         spans
     }
 
-    fn keys(&self, map: &Node<'_>) -> Vec<DocumentSymbol> {
+    fn keys(&self, map: &Node<'_>, secrets: &Secrets) -> Vec<DocumentSymbol> {
         let symbol = |entry: &Entry<'_>| DocumentSymbol {
-            detail: entry
-                .value
-                .text()
-                .map(|value| value.chars().take_while(|&c| c != '\n').take(60).collect()),
-            children: Some(self.keys(&entry.value)),
+            detail: entry.value.text().map(|value| {
+                secrets.mask(value).chars().take_while(|&c| c != '\n').take(60).collect()
+            }),
+            children: Some(self.keys(&entry.value, secrets)),
             ..self.symbol(&entry.key, SymbolKind::PROPERTY, entry.span(), entry.key_span)
         };
         map.entries().iter().filter(|entry| !entry.key.trim().is_empty()).map(symbol).collect()

@@ -55,9 +55,20 @@ impl Text {
             self.rope = Rope::from_str(&change.text);
             return;
         };
-        let (start, end) = (self.char_at(range.start), self.char_at(range.end));
-        self.rope.remove(start.min(end)..start.max(end));
-        self.rope.insert(start.min(end), &change.text);
+        let (from, to) = (range.start.min(range.end), range.start.max(range.end));
+        // An edit may cut a surrogate pair in two. The half that stays keeps its column as U+FFFD.
+        let half = |position| if self.splits_pair(position) { "\u{fffd}" } else { "" };
+        let text = [half(from), &change.text, half(to)].concat();
+        let start = self.char_at(from);
+        self.rope.remove(start..self.char_at(to) + usize::from(self.splits_pair(to)));
+        self.rope.insert(start, &text);
+    }
+
+    fn splits_pair(&self, position: Position) -> bool {
+        let is_pair = |c: char| c.len_utf16() == 2;
+        self.encoding == Encoding::Utf16
+            && self.rope.get_char(self.char_at(position)).is_some_and(is_pair)
+            && self.position(self.offset(position)) != position
     }
 
     pub fn offset(&self, position: Position) -> usize {

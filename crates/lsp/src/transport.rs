@@ -3,6 +3,7 @@
 //! tower-lsp-server's own transport stops reading at the first malformed message, so framing is done here.
 
 use std::io::{self, BufRead, Read, Write};
+use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -13,11 +14,14 @@ const LENGTH_HEADER: &str = "content-length:";
 const LONGEST_HEADER: u64 = 8 << 10;
 const LONGEST_MESSAGE: u64 = 256 << 20;
 
+/// The URIs of open documents that had to be repaired, each with the client's own spelling, both as JSON.
+static SPELLINGS: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
+
 pub enum Incoming {
     /// A request or a notification.
     Call(Request),
-    /// The answer to one of our requests, none of which needs it.
-    Reply,
+    /// The answer to one of our requests.
+    Reply(Id),
     /// Something unreadable, with the error to send back.
     Malformed(Response),
 }
@@ -51,18 +55,71 @@ fn read_headers(input: &mut impl BufRead) -> Option<Option<u64>> {
 }
 
 fn decode(body: &[u8]) -> Incoming {
-    let message: Value = match serde_json::from_slice(body) {
+    let parsed = serde_json::from_slice(body).or_else(|_| {
+        serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(body)))
+    });
+    let mut message: Value = match parsed {
         Ok(message) => message,
         Err(error) => return malformed(Id::Null, Error::parse_error(), error),
     };
     let has = |key| message.get(key).is_some();
-    if !has("method") && (has("result") || has("error")) {
-        return Incoming::Reply;
-    }
     let id = message.get("id").and_then(|id| serde_json::from_value(id.clone()).ok());
+    if !has("method") && (has("result") || has("error")) {
+        return Incoming::Reply(id.unwrap_or(Id::Null));
+    }
+    if message["method"] == "textDocument/didOpen" {
+        keep_spelling(&message["params"]["textDocument"]["uri"]);
+    }
+    repair_uris(&mut message);
     match serde_json::from_value(message) {
         Ok(request) => Incoming::Call(request),
         Err(error) => malformed(id.unwrap_or(Id::Null), Error::invalid_request(), error),
+    }
+}
+
+/// An editor's buffer may hold half a surrogate pair, which no Rust string can. U+FFFD is as long in every
+/// encoding, so later positions stay right.
+fn without_lone_surrogates(json: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let (mut whole, mut rest) = (String::with_capacity(json.len()), json);
+    while let Some(at) = rest.find('\\') {
+        whole.push_str(&rest[..at]);
+        let escape = &rest[at..];
+        let (kept, length) = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => (&escape[..12], 12),
+            (Some(0xD800..0xE000), _) => ("\u{fffd}", 6),
+            _ if escape.starts_with("\\\\") => ("\\\\", 2),
+            _ => ("\\", 1),
+        };
+        whole.push_str(kept);
+        rest = &escape[length..];
+    }
+    whole + rest
+}
+
+fn repair_uris(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(repair_uris),
+        Value::Object(entries) => {
+            for (key, value) in entries {
+                let uri = value.as_str().filter(|_| key == "uri" || key.ends_with("Uri"));
+                match uri.and_then(crate::uri::repaired) {
+                    Some(repaired) => *value = repaired.into(),
+                    None => repair_uris(value),
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// A client may compare URIs as text, so it gets its own spelling back.
+fn keep_spelling(uri: &Value) {
+    if let Some(repaired) = uri.as_str().and_then(crate::uri::repaired) {
+        let repaired = json!(repaired).to_string();
+        let mut spellings = SPELLINGS.lock().unwrap_or_else(PoisonError::into_inner);
+        spellings.retain(|(known, _)| *known != repaired);
+        spellings.push((repaired, uri.to_string()));
     }
 }
 
@@ -73,6 +130,10 @@ fn malformed(id: Id, mut error: Error, cause: impl std::fmt::Display) -> Incomin
 
 pub fn send(message: &impl Serialize) {
     let body = serde_json::to_string(message).expect("protocol types serialize");
+    let mut body = skillsift_secrets::mask_json(&body).into_owned();
+    for (repaired, written) in &*SPELLINGS.lock().unwrap_or_else(PoisonError::into_inner) {
+        body = body.replace(repaired, written);
+    }
     let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
     let mut output = io::stdout().lock();
     // A client that has gone also closes our input, which ends the server.
@@ -84,7 +145,7 @@ pub fn notify<N: Notification>(params: N::Params) {
 }
 
 /// Sends a request without waiting for its answer.
-pub fn ask<R: request::Request>(params: R::Params) {
+pub fn ask<R: request::Request>(params: impl Serialize) -> Id {
     use std::sync::atomic::{AtomicU32, Ordering};
     static NEXT_ID: AtomicU32 = AtomicU32::new(0);
 
@@ -94,4 +155,5 @@ pub fn ask<R: request::Request>(params: R::Params) {
         Value::Null => request.finish(),
         params => request.params(params).finish(),
     });
+    Id::Number(id)
 }

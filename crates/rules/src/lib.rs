@@ -16,6 +16,7 @@ mod run;
 pub mod screening;
 pub mod setup;
 pub mod suppression;
+pub mod template;
 pub mod tools;
 
 pub use api::*;

@@ -17,6 +17,7 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         package::RULES,
         setup::RULES,
         frontmatter::RULES,
+        crate::template::RULES,
         manifest::RULES,
         tools::RULES,
         crate::host_setup::RULES,

@@ -36,6 +36,7 @@ pub fn check_content(cx: &mut Context<'_>) {
     if cx.item.kind.has(Capability::Prose) {
         context::check(cx);
         paths.main_file(cx);
+        crate::template::check(cx);
         advice::check(cx);
     }
     hosts::check_content(cx);

@@ -18,18 +18,22 @@ export interface Surroundings {
   searchPath: string;
 }
 
-export type Lookup = { program: string } | { problem: string };
+export interface Problem {
+  problem: string;
+  setIn?: "user" | "workspace";
+}
+
+export type Lookup = { program: string } | Problem;
 
 export function findProgram(surroundings: Surroundings): Lookup {
-  const { trusted, workspaceSetting, userSetting, extensionFolder, searchPath } = surroundings;
-  const setting = (trusted ? workspaceSetting : undefined) ?? userSetting;
+  const { trusted, workspaceSetting, userSetting, extensionFolder } = surroundings;
+  const ownSetting = trusted ? workspaceSetting : undefined;
+  const setting = ownSetting ?? userSetting;
   if (setting) {
-    return fromSetting(surroundings, setting);
+    const lookup = fromSetting(surroundings, setting);
+    return "problem" in lookup ? { ...lookup, setIn: ownSetting ? "workspace" : "user" } : lookup;
   }
-  // The server starts in the workspace, so a relative entry of PATH would let the workspace supply it.
-  const folders = searchPath.split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  const candidates = [path.join(extensionFolder, "bin"), ...folders].map((folder) => path.join(folder, PROGRAM));
-  const program = candidates.find(isProgram);
+  const program = [path.join(extensionFolder, "bin", PROGRAM), ...onPath(surroundings, PROGRAM)].find(isProgram);
   if (program) {
     return { program };
   }
@@ -40,15 +44,32 @@ export function findProgram(surroundings: Surroundings): Lookup {
   };
 }
 
-function fromSetting({ home, trusted, workspaceFolder }: Surroundings, setting: string): Lookup {
-  let program = /^~[/\\]/.test(setting) ? path.join(home, setting.slice(2)) : setting;
-  if (!path.isAbsolute(program)) {
+function fromSetting(surroundings: Surroundings, setting: string): Lookup {
+  const { home, trusted, workspaceFolder } = surroundings;
+  if (path.basename(setting) === setting) {
+    const program = onPath(surroundings, setting).flatMap(withEnding).find(isProgram);
+    return program ? { program } : { problem: `"skillsift.path" names ${setting}, which is not on PATH.` };
+  }
+  let named = setting.replace(/^(~|\$\{userHome\})(?=[/\\])/, () => home).replace(/^\$\{workspaceFolder\}/, ".");
+  if (!path.isAbsolute(named)) {
     if (!trusted || !workspaceFolder) {
       return { problem: `"skillsift.path" is relative (${setting}), which works only in a trusted workspace.` };
     }
-    program = path.resolve(workspaceFolder, program);
+    named = path.resolve(workspaceFolder, named);
   }
-  return isProgram(program) ? { program } : { problem: `"skillsift.path" names ${program}, which is not a program.` };
+  const program = withEnding(named).find(isProgram);
+  return program ? { program } : { problem: `"skillsift.path" names ${named}, which is not a program.` };
+}
+
+/** The server starts in the workspace, so a relative entry of PATH would let the workspace supply it. */
+function onPath({ searchPath }: Surroundings, name: string): string[] {
+  const folders = searchPath.split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  return folders.map((folder) => path.join(folder, name));
+}
+
+/** One setting serves every system, so Windows' `.exe` may be left out. */
+function withEnding(file: string): string[] {
+  return [file + path.extname(PROGRAM), file];
 }
 
 function isProgram(file: string): boolean {

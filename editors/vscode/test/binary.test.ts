@@ -50,3 +50,14 @@ test("a missing program is named, and no other is run in its place", () => {
   assert.match(find({ userSetting: path.join(root, "absent") }).problem, /absent, which is not a program/);
   assert.match(find({ searchPath: "" }).problem, /none is on PATH.*skillsift\.path/);
 });
+
+test("a setting may be a bare name or start with a variable", () => {
+  assert.deepEqual(find({ userSetting: "skillsift" }), { program: onPath });
+  assert.deepEqual(find({ userSetting: "${workspaceFolder}/skillsift" }), { program: inWorkspace });
+  assert.deepEqual(find({ userSetting: "${userHome}/skillsift" }), { program: inHome });
+  assert.match(find({ trusted: false, userSetting: "${workspaceFolder}/skillsift" }).problem, /trusted workspace/);
+  assert.deepEqual(find({ workspaceSetting: "absent" }), {
+    problem: '"skillsift.path" names absent, which is not on PATH.',
+    setIn: "workspace",
+  });
+});

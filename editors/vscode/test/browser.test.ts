@@ -1,164 +1,300 @@
-// Runs the packaged extension in code-server, driven through Chromium. Needs both, and skillsift, on PATH.
+// The packaged extension on default settings, used as a person would. Each case stands alone.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, rmSync, symlinkSync } from "node:fs";
 import * as path from "node:path";
 import { after, before, test } from "node:test";
-import { chromium } from "playwright-core";
+import { all, eventually, go, gone, line, page, pick, press, problem, project, quickFix, read, run } from "./workbench";
+import { saved, screenshot, shown, start, stop, suggest, tidy, type, until, VIEWPORT, which, write } from "./workbench";
 
-const scratch = mkdtempSync(path.join(tmpdir(), "skillsift-"));
-const project = path.join(scratch, "project");
-const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
-const settingsFile = path.join(scratch, "data/User/settings.json");
-const settings = {
-  // As a "skill", the file would get VS Code's own warnings too. The agent keeps VS Code's language for it.
-  "files.associations": { "SKILL.md": "markdown" },
-  "workbench.startupEditor": "none",
-  "workbench.colorTheme": "Default Dark Modern",
-  "workbench.secondarySideBar.defaultVisibility": "hidden",
-  "chat.disableAIFeatures": true,
-  "editor.minimap.enabled": false,
-  "extensions.autoCheckUpdates": false,
-  "extensions.ignoreRecommendations": true,
-  "git.enabled": false,
-  "json.schemaDownload.enable": false,
-  "telemetry.telemetryLevel": "off",
-};
-let server, browser, page;
-
-function useProgram(program) {
-  writeFileSync(path.join(project, ".vscode/settings.json"), JSON.stringify({ "skillsift.path": program }));
-}
-
-before(async () => {
-  mkdirSync(path.join(project, ".vscode"), { recursive: true });
-  // VS Code takes PATH from a login shell, not from this process.
-  useProgram(which("skillsift"));
-  execFileSync("../test/project.sh", [project]);
-  mkdirSync(path.dirname(settingsFile), { recursive: true });
-  writeFileSync(settingsFile, JSON.stringify(settings));
-  // An empty gallery keeps code-server from asking any marketplace.
-  const env = { ...process.env, XDG_CONFIG_HOME: scratch, XDG_DATA_HOME: scratch, EXTENSIONS_GALLERY: "{}" };
-  // code-server needs the Node that was installed beside it, which may be newer than this one.
-  env.PATH = [path.dirname(which("code-server")), process.env.PATH].join(path.delimiter);
-  const data = ["--user-data-dir", path.join(scratch, "data")];
-  execFileSync("code-server", [...data, "--install-extension", path.resolve("skillsift.vsix")], { env });
-
-  const off = ["telemetry", "update-check", "workspace-trust", "proxy"].map((feature) => `--disable-${feature}`);
-  const local = ["--bind-addr", "127.0.0.1:0", "--auth", "none"];
-  server = spawn("code-server", [...data, ...off, ...local], { env, detached: true });
-  const address = await new Promise((resolve, reject) => {
-    server.on("exit", () => reject(new Error("code-server stopped")));
-    server.stdout.on("data", (line) => {
-      const found = /listening on (http:\S+)/.exec(line);
-      if (found) resolve(found[1]);
-    });
-  });
-  const args = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
-  browser = await chromium.launch({ executablePath: which("chromium"), args });
-  page = await browser.newPage({ viewport: { width: 1200, height: 680 } });
-  page.setDefaultTimeout(60_000);
-  await page.goto(`${address}?folder=${project}`);
-  await page.getByRole("treeitem").first().waitFor();
-});
-
-after(async () => {
-  await screenshot("last");
-  await browser?.close();
-  if (server) process.kill(-server.pid);
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-});
-
-const screenshot = (name) => page?.screenshot({ path: `screenshots/${name}.png` });
-const shown = (selector, hasText) => page.locator(selector, { hasText }).filter({ visible: true }).first().waitFor();
+before(start);
+after(stop);
 
 const AGENT = ".claude/agents/reviewer.md";
 const SKILL = ".claude/skills/draft-notes/SKILL.md";
+const SUGGESTION = ".suggest-widget .monaco-list-row";
+const exists = (file) => existsSync(path.join(project, file));
+const remove = (file) => rmSync(path.join(project, file), { recursive: true, force: true });
+const cleared = (text) => problem(text).waitFor({ state: "detached" });
+const written = [];
 
-/** Opens a file by its whole path, which needs no search of the workspace. */
-async function go(file, line, column) {
-  await page.keyboard.press("Control+P");
-  await page.locator(".quick-input-box input").fill(`${path.join(project, file)}:${line}:${column}`);
-  await shown(".quick-input-list .monaco-list-row.focused", path.basename(file));
-  await page.keyboard.press("Enter");
-  await shown(".tab.active", path.basename(file));
-  await shown(".statusbar-item", `Ln ${line},`);
+function put(file, text) {
+  write(file, text);
+  written.push(file);
+  return file;
 }
 
-test("a diagnostic is shown, and its quick fix applies", async () => {
-  await go(AGENT, 4, 15);
-  // A squiggle alone may be VS Code's own, shown before the server has started.
-  await page.keyboard.press("Control+Shift+M");
-  await shown(".markers-panel .monaco-list-row", "unresolved-tool");
-  await page.keyboard.press("Control+Shift+M");
-  await go(AGENT, 4, 15);
-  // The menu lists what is known when it opens, and closes when the editor's state changes.
-  const fix = page.locator(".action-widget .monaco-list-row", { hasText: "Grep" });
-  for (let tries = 0; !(await fix.isVisible()); tries++) {
-    assert.ok(tries < 20, "no quick fix is offered");
-    await page.keyboard.press("Escape");
-    await page.keyboard.press("Control+Period");
-    await page.waitForTimeout(2000);
-  }
-  await screenshot("fix");
-  await page.keyboard.press("Enter");
-  await shown(".view-line", /tools:\sRead,\sGrep/);
-  await page.locator(".squiggly-warning").waitFor({ state: "detached" });
-});
+/** Writes a skill whose further keys start on line 4. */
+function skill(name, keys, body) {
+  const head = `---\nname: ${name}\ndescription: Prices freight. Use when drafting a quote.\n`;
+  written.push(`.claude/skills/${name}`);
+  return put(`.claude/skills/${name}/SKILL.md`, `${head}${keys}---\n\n${body}\n`);
+}
 
-test("a tool is completed", async () => {
-  await page.keyboard.press("End");
-  await page.keyboard.type(", WebF", { delay: 100 });
-  await shown(".suggest-widget .monaco-list-row.focused", "WebFetch");
-  await screenshot("completion");
-  await page.keyboard.press("Enter");
-  await shown(".view-line", /Grep,\sWebFetch/);
-});
+function scenario(name, steps) {
+  test(name, async () => {
+    try {
+      await steps();
+    } finally {
+      await screenshot(name.replace(/\W+/g, "-"));
+      await tidy();
+      written.splice(0).forEach(remove);
+    }
+  });
+}
 
-test("a skill shows its lens, its problems and a hover", async () => {
-  await go(SKILL, 4, 5);
-  await shown(".codelens-decoration", "tokens");
-  await page.keyboard.press("Control+Shift+M");
-  await shown(".markers-panel .monaco-list-row", "template.md");
-  await go(SKILL, 5, 37);
-  await page.keyboard.type(", Web", { delay: 100 });
-  await shown(".suggest-widget .monaco-list-row", "WebSearch");
-  await shown(".markers-panel .monaco-list-row", "`Web`");
-  await screenshot("editor");
-  await page.keyboard.press("Control+Space");
-  await shown(".suggest-details", "Claude Code");
-  await page.keyboard.press("Enter");
+async function rename(name) {
+  await until(all("input.rename-input"), () => press("F2"));
+  await type(name);
+  await press("Enter");
+}
+
+scenario("a skill shows its hosts, lenses, problems and a hover", async () => {
   await go(SKILL, 10, 22);
-  await page.keyboard.press("Control+K");
-  await page.keyboard.press("Control+I");
-  await shown(".monaco-hover", "Claude Code");
-  await screenshot("hover");
-  await page.keyboard.press("Escape");
+  await shown(".statusbar-item", "Claude Code");
+  await shown(".codelens-decoration", "tokens");
+  await until(all(".monaco-hover", "Claude Code runs"), () => press("Control+K", "Control+I"));
+  await go(SKILL, 5, 37);
+  await page.setViewportSize({ width: 1200, height: 760 });
+  await suggest(", Web", "WebFetch");
+  await problem("`Web`").waitFor();
+  await screenshot("editor");
+  await page.setViewportSize(VIEWPORT);
+  await press("Enter");
+  await line("Read, WebFetch");
 });
 
-test("a rule's page opens without a network", async () => {
-  await page.locator(".markers-panel a", { hasText: "unknown-key" }).click();
-  await shown(".tab.active", "unknown-key.md");
-  await screenshot("rule");
+scenario("a quick fix applies", async () => {
+  await go(AGENT, 4, 15);
+  await quickFix("Grep");
+  await line("tools: Read, Grep");
+  await cleared("Grpe");
 });
 
-test("renaming a skill moves its folder and edits the agent that uses it", async () => {
-  await go(SKILL, 2, 9);
-  await page.keyboard.press("F2");
-  await page.locator("input.rename-input").fill("changelog");
-  await page.keyboard.press("Enter");
-  await shown(".view-line", /name:\schangelog/);
-  await shown(".monaco-breadcrumbs", "changelog");
+scenario("a valid skill has no warning of VS Code's own", async () => {
+  await go(skill("valid", "allowed-tools: Read\nmodel: opus\n", "Price it."), 8);
+  await type("[it](late.md) ");
+  await problem("late.md").waitFor();
+  await shown(".statusbar-item", "Agent Markdown");
+  assert.equal(await all(".markers-panel .monaco-list-row", /not supported|not found/).count(), 0);
+});
+
+scenario("typing ordinary text inserts nothing else", async () => {
+  const file = skill("typing", "allowed-tools: Read\n", "");
+  put(".claude/skills/typing/references/rates.md", "Rates.\n");
+  await go(file, 4, 20);
+  await shown(".codelens-decoration", "tokens");
+  // Long enough for a list to open, which Enter would then accept.
+  const pause = () => page.waitForTimeout(2000);
+  await type(", Grep ");
+  await pause();
+  await press("Enter", "Control+End");
+  for (const text of ["It costs $1", "```", "references/", "```"]) {
+    await type(text);
+    await pause();
+    await press("Enter");
+  }
+  await suggest("${CLAUDE_SK", "CLAUDE_SKILL_DIR");
+  await press("Enter");
+  await saved(file, "SKILL_DIR");
+  assert.match(read(file), /Read, Grep \n\n---\n+It costs \$1\n```\nreferences\/\n```\n\$\{CLAUDE_SKILL_DIR\}$/);
+});
+
+scenario("values are offered as soon as a key is accepted", async () => {
+  await go(skill("values", "\n", "Price it."), 4);
+  await suggest("effor", "effort");
+  await press("Enter");
+  await shown(`${SUGGESTION}.focused`, "low");
+  await press("Enter");
+  await line("effort: low");
+});
+
+scenario("problems go when a file is closed without saving", async () => {
+  await go(skill("unsaved", "", "Price it."), 6);
+  await type("[it](unsaved.md) ");
+  await problem("unsaved.md").waitFor();
+  await press("Control+W");
+  await page.getByRole("button", { name: "Don't Save" }).click();
+  await cleared("unsaved.md");
+});
+
+scenario("a deleted file is gone although a tab holds it", async () => {
+  const file = skill("deleted", "", "Read [the rates](references/rates.md).");
+  const rates = put(".claude/skills/deleted/references/rates.md", "See [zones](zones.md).\n");
+  await go(rates, 1);
+  await problem("zones.md").waitFor();
+  await go(file, 6);
+  remove(rates);
+  await problem("references/rates.md").waitFor();
+  await cleared("zones.md");
+  remove(path.dirname(file));
+  await cleared("references/rates.md");
+});
+
+scenario("a rename asks about text, says what it left, and can be undone", async () => {
+  const [old, moved] = [skill("health", "", "Read [it](stale.md)."), ".claude/skills/status/SKILL.md"];
+  written.push(path.dirname(moved));
+  const caller = skill("caller", "", "Call GET /health first.\n\n```\nthen run /health\n```");
+  const settings = put(".claude/settings.json", '{ "permissions": { "allow": ["Skill(health)"] } }\n');
+  const memory = put("CLAUDE.md", "Run /health before a release.\n");
+  put("README.md", "Try `/health`.\n");
+  await problem("stale.md").waitFor();
+  await go(old, 2, 9);
+  await rename("status");
+  await shown(".quick-input-list .monaco-list-row", "GET /health");
   await screenshot("rename");
-  await go(AGENT, 6, 1);
-  await shown(".view-line", /-\schangelog/);
-  assert.ok(existsSync(path.join(project, ".claude/skills/changelog/references/style.md")));
-  assert.ok(!existsSync(path.join(project, ".claude/skills/draft-notes")));
+  await press("Enter");
+  await shown(".notification-toast", "README.md:1");
+  await eventually("all is saved", () =>
+    [[moved, "name: status"], [caller, "run /status"], [settings, "Skill(status)"], [memory, "/status"]].every(
+      ([file, text]) => read(file).includes(text),
+    ),
+  );
+  assert.ok(read(caller).includes("GET /health") && !exists(old));
+  await gone(".markers-panel .monaco-list-row", "skills/health");
+
+  await go(moved, 2);
+  await press("Control+Z");
+  await page.getByRole("button", { name: /^(Undo in|Yes)/ }).click();
+  await line("name: health");
+  await eventually("the folder is back", () => exists(old) && !exists(moved));
 });
 
-test("a missing program is reported", async () => {
-  useProgram("./absent");
-  await shown(".notification-toast", "which is not a program");
+scenario("renaming the folder renames the skill", async () => {
+  await go(skill("before", "", "Price it."), 2);
+  written.push(".claude/skills/after");
+  await shown(".codelens-decoration", "tokens");
+  await all(".explorer-folders-view .label-name", /^before$/).click();
+  await until(all(".explorer-folders-view input"), () => press("F2"));
+  await type("after");
+  await press("Enter");
+  await page.getByRole("button", { name: "OK", exact: true }).click();
+  await line("name: after");
+});
+
+scenario("allowing a finding leaves no other, and the reason can be typed", async () => {
+  await go(skill("allowed", "", "Read [it](built.md)."), 6, 13);
+  await problem("built.md").waitFor();
+  await quickFix("on this line");
+  await line("this is intended");
+  await cleared("built.md");
+  assert.equal(await all(".markers-panel .monaco-list-row", "suppression").count(), 0);
+  await type("the build writes it");
+  await line("allow[missing-file] the build writes it -->");
+});
+
+scenario("headings are listed once", async () => {
+  const main = skill("headings", "", "# Zones\n\nSee [rates](rates.md).\n");
+  const bundled = put(".claude/skills/headings/rates.md", "# Zones\n\n\n");
+  for (const [file, row] of [[main, 9], [bundled, 3]]) {
+    await go(file, row);
+    await shown(".codelens-decoration", "tokens");
+    await type("[up](#");
+    await shown(SUGGESTION, "zones");
+    assert.equal(await all(SUGGESTION, "zones").count(), 1);
+    await press("Escape", "Control+Shift+O");
+    await shown(".quick-input-list .monaco-list-row", "Zones");
+    assert.equal(await all(".quick-input-list .monaco-list-row", "Zones").count(), 1);
+    await press("Escape");
+  }
+});
+
+scenario("a rule's page is rendered", async () => {
+  await page.locator(".markers-panel a", { hasText: "unresolved-tool" }).click();
+  await shown(".tab.active", "unresolved-tool");
+  await page.frameLocator("iframe.webview").frameLocator("iframe").locator("h2", { hasText: "Why it matters" }).waitFor();
+});
+
+scenario("half a surrogate pair loses no edit", async () => {
+  await go(skill("half", "", "Price it."), 6);
+  await page.evaluate(() => {
+    const text = `${String.fromCharCode(0xd83d)} [it](half.md) `;
+    const clipboardData = { types: ["text/plain"], items: [], files: [], getData: (kind) => (kind === "text/plain" ? text : "") };
+    const paste = Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData });
+    document.activeElement.dispatchEvent(paste);
+  });
+  await problem("half.md").waitFor();
+});
+
+scenario("actions create a file and add a key to the configuration", async () => {
+  const file = skill("actions", "cost-centre: 41\n", "Read [it](references/new.md).");
+  written.push("skillsift.toml");
+  await go(file, 7, 14);
+  await quickFix("Create");
+  await shown(".tab.active", "new.md");
+  await go(file, 4, 3);
+  await quickFix("skillsift.toml");
+  await eventually("the key is saved", () => read("skillsift.toml") === 'keys = ["cost-centre"]\n');
+  await cleared("cost-centre");
+});
+
+scenario("the configuration is completed and explained", async () => {
+  await go(put("skillsift.toml", "\n"), 1);
+  await suggest("hos", "hosts");
+  await press("Enter");
+  await shown(SUGGESTION, "claude-code");
+  await suggest("claude-co", "claude-code");
+  await press("Enter", "Home");
+  await line('hosts = ["claude-code"]');
+  await until(all(".monaco-hover", "these hosts"), () => press("Control+K", "Control+I"));
+});
+
+scenario("a settings file is checked and completed", async () => {
+  const file = put(".claude/settings.json", '{\n  "hooks": {\n    "PreToolUze": [],\n\n  }\n}\n');
+  await go(file, 4);
+  await problem("PreToolUze").waitFor();
+  await suggest('"SessionSt', "SessionStart");
+  await press("Enter");
+  await line('"SessionStart":');
+});
+
+scenario("the workspace is fixed", async () => {
+  const file = put(".gemini/agents/colon.md", "---\nname: colon\ndescription: Prices it. Use when: asked\n---\nGo.\n");
+  await problem("colon.md").waitFor();
+  await run("skillsift: Apply all safe fixes in the workspace");
+  await eventually("the fix is saved", () => read(file).includes('"Prices it. Use when: asked"'));
+});
+
+scenario("lenses lead to references and to the preview", async () => {
+  await go(SKILL, 1);
+  await all(".codelens-decoration a", "1 reference").click();
+  await shown(".peekview-widget", "reviewer.md");
+  await press("Escape");
+  await all(".codelens-decoration a", "Body:").click();
+  await line("⟦output of: git log --oneline -20⟧");
+  await run("skillsift: Preview with arguments");
+  await shown(".quick-input-message", "after the name");
+  await type("v2.1");
+  await press("Enter");
+  await line("With the arguments `v2.1`");
+});
+
+scenario("a new skill is unfilled until it is written", async () => {
+  written.push(".claude/skills/charts");
+  await run("skillsift: New skill");
+  await shown(".quick-input-message", "Its name");
+  await type("charts");
+  await press("Enter");
+  await pick("F1", ".claude/skills", ".claude/skills");
+  await problem("the description is a placeholder").waitFor();
+  await shown(".statusbar-item", "selected");
+  await type("Draws charts. Use when asked to plot.");
+  await line("description: Draws charts. Use when asked to plot.");
+  await cleared("the description is a placeholder");
+});
+
+scenario("the program is found by a variable or a name, and a wrong one leads to its setting", async () => {
+  symlinkSync(which("skillsift"), path.join(project, "linked"));
+  written.push("linked");
+  for (const program of ["${workspaceFolder}/linked", "skillsift"]) {
+    put(".vscode/settings.json", JSON.stringify({ "skillsift.path": "./absent" }));
+    await cleared("unresolved-tool");
+    put(".vscode/settings.json", JSON.stringify({ "skillsift.path": program }));
+    await problem("unresolved-tool").waitFor();
+  }
+  await run("Notifications: Clear All Notifications");
+  remove(".vscode");
+  put("../data/Machine/settings.json", JSON.stringify({ "skillsift.path": "/absent" }));
+  await all(".notification-toast", "names /absent").getByRole("button", { name: "Open settings" }).click();
+  await shown(".setting-item-contents", "program to run");
 });

@@ -31,14 +31,23 @@ pub struct Client {
 pub fn capabilities() -> Value {
     json!({
         "textDocument": {
+            "publishDiagnostics": { "relatedInformation": true, "codeDescriptionSupport": true },
             "completion": { "completionItem": { "snippetSupport": true } },
+            "codeAction": { "codeActionLiteralSupport": {}, "isPreferredSupport": true },
             "hover": { "contentFormat": ["markdown"] },
             "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
         },
         "workspace": {
-            "workspaceEdit": { "documentChanges": true, "resourceOperations": ["create", "rename"] },
+            "applyEdit": true,
+            "workspaceEdit": {
+                "documentChanges": true,
+                "resourceOperations": ["create", "rename"],
+                "changeAnnotationSupport": {},
+            },
             "didChangeWatchedFiles": { "dynamicRegistration": true },
         },
+        "window": { "showDocument": { "support": true } },
+        "experimental": { "commands": ["editor.action.triggerSuggest", "skillsift.showReferences"] },
     })
 }
 
@@ -113,9 +122,9 @@ impl Client {
         )
     }
 
-    /// The inverse of `uri`, for names that need no escapes.
+    /// The inverse of `uri`, for names that need no escapes but for blanks.
     pub fn file(&self, uri: &Value) -> String {
-        uri.as_str().unwrap().strip_prefix(&(self.uri("") + "/")).unwrap().to_owned()
+        uri.as_str().unwrap().strip_prefix(&(self.uri("") + "/")).unwrap().replace("%20", " ")
     }
 
     pub fn write(&self, file: &str, text: &str) {
@@ -294,12 +303,27 @@ impl Client {
         for change in list(&edit["documentChanges"]) {
             if change["kind"] == "rename" {
                 self.rename(&self.file(&change["oldUri"]), &self.file(&change["newUri"]));
+            } else if change["kind"] == "create" {
+                self.write(&self.file(&change["uri"]), "");
+                self.touched(&self.file(&change["uri"]));
             } else {
                 let file = self.file(&change["textDocument"]["uri"]);
                 self.apply_edits(&file, list(&change["edits"]));
                 self.write(&file, &self.text(&file));
             }
         }
+    }
+
+    /// The parameters of the server's last request or notification of this method.
+    pub fn last(&mut self, method: &str) -> Value {
+        self.settle();
+        let found = self.received.iter().rfind(|message| message["method"] == method);
+        found.map_or(Value::Null, |message| message["params"].clone())
+    }
+
+    /// Runs a lens's or an action's command.
+    pub fn execute(&mut self, command: &Value) {
+        self.request("workspace/executeCommand", command.clone());
     }
 
     pub fn rename(&mut self, old: &str, new: &str) {

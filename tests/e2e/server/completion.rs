@@ -182,5 +182,59 @@ fn an_empty_file_is_offered_a_skeleton() {
         plain.text(NEW_AGENT).starts_with("---\nname: new\n")
             && !plain.text(NEW_AGENT).contains('$')
     );
-    assert_eq!(plain.diagnostics(NEW_AGENT).iter().filter(|it| it["severity"] == 1).count(), 0);
+    assert_eq!(each(&plain.diagnostics(NEW_AGENT), "code"), ["unfilled-template"]);
+}
+
+#[test]
+fn a_key_with_values_has_them_offered_at_once() {
+    let items = items(&mut project(), NEW_AGENT, "---\nname: new\n|\n---\n");
+    let goes_on =
+        |key: &str| items.iter().find(|it| it["label"] == key).unwrap()["command"].is_object();
+    assert_eq!(["model", "tools", "description", "hooks"].map(goes_on), [true, true, false, false]);
+}
+
+const CONFIG: &str = "skillsift.toml";
+
+#[test]
+fn the_configuration_has_its_keys_tables_and_names() {
+    offers(
+        CONFIG,
+        "hosts = []\n|\nkeys = []\n[severity]\n",
+        &["ignore"],
+        &["hosts", "keys", "paths"],
+    );
+    offers(
+        CONFIG,
+        "[[overrides]]\npaths = []\n[[overrides]]\n|",
+        &["paths", "hosts"],
+        &["baseline"],
+    );
+    offers(CONFIG, "[[|", &["overrides", "accept"], &["hosts"]);
+    offers(
+        CONFIG,
+        "ignore = [\n  \"paths\", # why\n  \"un|",
+        &["unknown-key", "advice"],
+        &["codex"],
+    );
+    assert!(labels(CONFIG, "# hos|").is_empty());
+    for (marked, label, after) in [
+        ("hos|", "hosts", "hosts = "),
+        ("hosts = |", "codex", "hosts = [\"codex\"]"),
+        ("hosts = [\"cl|\"]", "claude-code", "hosts = [\"claude-code\"]"),
+        ("[severity]\nunk|", "unknown-key", "[severity]\nunknown-key = "),
+        ("severity.paths = |", "note", "severity.paths = \"note\""),
+        ("severity = { paths = \"e|\" }", "error", "severity = { paths = \"error\" }"),
+    ] {
+        assert_eq!(accept(CONFIG, marked, label), after);
+    }
+}
+
+#[test]
+fn json_that_does_not_parse_yet_is_completed() {
+    let manifest = "plugin/.claude-plugin/plugin.json";
+    let text = |typed: &str| format!("{{\n  \"name\": \"a\",\n  {typed}\n  \"author\": {{}}\n}}");
+    offers(manifest, &text("\"|\""), &["version"], &["name", "author"]);
+    for typed in ["\"ver|\"", "ver|", "\"ver|"] {
+        assert_eq!(accept(manifest, &text(typed), "version"), text("\"version\": "));
+    }
 }

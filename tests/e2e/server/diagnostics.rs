@@ -245,3 +245,39 @@ fn a_roster_is_followed_into_files_with_other_names() {
     client.replace("agents/two.yaml", "agent-clerk", "agent-other");
     assert_eq!(client.underlined("agents/one.yaml"), ["agent-clerk"]);
 }
+
+#[test]
+fn a_closed_file_is_cleared_though_the_client_forgot_its_result_id() {
+    let mut client = Client::spawn(&[(AGENT, &agent("tools: Read\n"))]);
+    client.initialize(&[""], json!({ "textDocument": { "diagnostic": {} } }));
+    client.open(AGENT);
+    client.replace(AGENT, "tools: Read", "tools: Raed");
+    assert_eq!(
+        list(&client.request("textDocument/diagnostic", client.about(AGENT))["items"]).len(),
+        1
+    );
+    client.close(AGENT);
+    let report = client.request("workspace/diagnostic", json!({ "previousResultIds": [] }));
+    let [only] = list(&report["items"]) else { panic!("{report}") };
+    assert_eq!((client.file(&only["uri"]), &only["items"]), (AGENT.into(), &json!([])));
+}
+
+#[test]
+fn a_deleted_file_is_gone_unless_its_buffer_has_edits() {
+    let files =
+        [(SKILL, &*skill("Read [the guide](references/guide.md).")), (GUIDE, "[a](gone.md)")];
+    let mut client = Client::start(&files);
+    client.open(SKILL);
+    client.open(GUIDE);
+    assert_eq!(client.underlined(GUIDE), ["gone.md"]);
+    fs::remove_dir_all(client.path(GUIDE).parent().unwrap()).unwrap();
+    client.touched(".claude/skills/pdf/references");
+    assert_eq!(client.underlined(SKILL), ["references/guide.md"]);
+    assert_eq!(client.underlined(GUIDE), NONE);
+    client.replace(GUIDE, "[a]", "[b]");
+    assert_eq!(client.underlined(SKILL), NONE);
+
+    fs::remove_dir_all(client.path(".claude/skills/pdf")).unwrap();
+    client.touched(".claude/skills/pdf");
+    assert_eq!(client.request("workspace/symbol", json!({ "query": "" })), json!([]));
+}

@@ -66,12 +66,14 @@ fn text_from_a_file_stays_text() {
 }
 
 #[test]
-fn lenses_show_tokens_and_effects() {
+fn lenses_show_tokens_and_effects_and_lead_to_the_evidence() {
     let body = format!(
         "{}\n\n```sh\ncurl https://example.com/data.json\n```",
         "Some words here. ".repeat(100)
     );
-    let mut client = Client::start(&[(SKILL, &file("pdf", "", &body))]);
+    let mut client =
+        Client::start(&[(SKILL, &file("pdf", "", &body)), (AGENT, &agent("skills: [pdf]\n"))]);
+    client.settle();
     client.open(SKILL);
     let lenses = client.request("textDocument/codeLens", client.about(SKILL));
     let shown: Vec<_> = list(&lenses)
@@ -83,11 +85,63 @@ fn lenses_show_tokens_and_effects() {
             )
         })
         .collect();
-    let [(2, description), (5, body), (5, effects)] = shown[..] else { panic!("{shown:?}") };
+    let [(1, "1 reference"), (2, description), (5, body), (5, effects), ..] = shown[..] else {
+        panic!("{shown:?}")
+    };
     let tokens = |title: &str| title.split(' ').find_map(|word| word.parse::<u32>().ok()).unwrap();
     assert!(
         (8..30).contains(&tokens(description)) && (300..600).contains(&tokens(body)),
         "{shown:?}"
     );
     assert!(effects.contains("net"), "{effects}");
+    client.execute(&lenses[3]["command"]);
+    let shown = client.last("window/showDocument");
+    assert_eq!(shown["selection"]["start"]["line"], 8, "{shown}");
+}
+
+#[test]
+fn the_configuration_is_explained() {
+    let config = "skillsift.toml";
+    let text =
+        "hosts = [\"codex\"]\n\n[[overrides]]\npaths = []\nseverity.unknown-key = \"note\"\n";
+    let client = &mut Client::start(&[(config, text)]);
+    says(client, config, "ho|sts", "hosts", &["a list", "these hosts"]);
+    says(client, config, "co|dex", "codex", &["Codex"]);
+    says(client, config, "over|rides", "overrides", &["Later entries win"]);
+    says(client, config, "unknown|-key", "unknown-key", &["Why it matters"]);
+}
+
+#[test]
+fn a_secret_on_the_line_after_its_key_is_masked() {
+    let secret = ["R8kQz2Lm9XvT", "4bNw7YcJ1pHs6DfG"].concat();
+    let keys = format!("api_key:\n  {secret}\n");
+    let described = format!(
+        "---\nname: pdf\ndescription: >\n  Use api_key:\n  {secret}\n---\n[it](references/guide.md)\n"
+    );
+    let files = [(AGENT, &*agent("skills: [pdf]\n")), (SKILL, &described), (GUIDE, &keys)];
+    let client = &mut Client::start(&files);
+    client.settle();
+    for (file, marked, word) in
+        [(SKILL, "gui|de.md", "references/guide.md"), (AGENT, "[p|df]", "pdf")]
+    {
+        let text = says(client, file, marked, word, &["key"]);
+        assert!(!text.contains(&secret[8..]), "{text}");
+    }
+}
+
+#[test]
+fn no_answer_shows_a_secret() {
+    let leaky = crate::secrets::Leaky::new();
+    let files: Vec<_> = leaky.files.iter().map(|(file, text)| (&**file, &**text)).collect();
+    let (mut client, (file, text)) = (Client::start(&files), files[0]);
+    client.open_with(file, &format!("{text}\n[Keys](keys.csv) for /pricer-1\n"));
+    leaky.assert_hidden("diagnostics", &format!("{:?}", client.diagnostics(file)));
+    for method in ["textDocument/documentSymbol", "textDocument/codeLens", "skillsift/preview"] {
+        leaky.assert_hidden(method, &client.request(method, client.about(file)).to_string());
+    }
+    for offset in (0..client.text(file).len()).step_by(5) {
+        let mut params = client.about(file);
+        params["position"] = client.position(file, offset);
+        leaky.assert_hidden("a hover", &client.request("textDocument/hover", params).to_string());
+    }
 }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod client;
+mod commands;
 mod completion;
 mod configuration;
 mod diagnostics;
@@ -11,6 +12,7 @@ mod navigation;
 mod property;
 mod rename;
 mod structure;
+mod typing;
 
 const AGENT: &str = ".claude/agents/reviewer.md";
 const SKILL: &str = ".claude/skills/pdf/SKILL.md";

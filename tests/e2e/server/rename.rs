@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::client::Client;
+use super::client::{Client, capabilities, list};
 use super::{AGENT, GUIDE, SKILL, agent, file, skill};
 
 const CALLER: &str = ".claude/skills/caller/SKILL.md";
@@ -114,6 +114,98 @@ fn moving_a_folder_updates_links_and_encodes_blanks() {
     let mut client = project();
     move_file(&mut client, ".claude/skills/pdf/references", ".claude/skills/pdf/my docs");
     assert!(client.text(SKILL).contains("(./my%20docs/guide.md)"), "{}", client.text(SKILL));
+}
+
+#[test]
+fn a_path_that_gains_a_blank_stays_one_word() {
+    let cases = [
+        ("`sh run.sh -v`", "`sh \"my run.sh\" -v`"),
+        ("!`${CLAUDE_SKILL_DIR}/run.sh`", "!`\"${CLAUDE_SKILL_DIR}/my run.sh\"`"),
+        (
+            "```sh\nsh './run.sh' && sh ./run.sh\n```",
+            "```sh\nsh './my run.sh' && sh \"./my run.sh\"\n```",
+        ),
+        ("See `run.sh` or ./run.sh now", "See `my run.sh` or `./my run.sh` now"),
+    ];
+    let hook =
+        |command| format!("hooks:\n  Stop:\n    - hooks:\n        - command: \"{command}\"\n");
+    let (old, new): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
+    let text = file("pdf", &hook("./run.sh"), &old.join("\n\n"));
+    let mut client = Client::start(&[(SKILL, &text), (".claude/skills/pdf/run.sh", "")]);
+    move_file(&mut client, ".claude/skills/pdf/run.sh", ".claude/skills/pdf/my run.sh");
+    assert_eq!(client.text(SKILL), file("pdf", &hook("\\\"./my run.sh\\\""), &new.join("\n\n")));
+}
+
+#[test]
+fn renaming_the_folder_renames_the_skill() {
+    let mut client = project();
+    move_file(&mut client, ".claude/skills/pdf", ".claude/skills/papers");
+    assert!(client.text(".claude/skills/papers/SKILL.md").contains("name: papers"));
+    assert_eq!(client.text(AGENT), agent("skills:\n  - papers\n"));
+    assert_eq!(client.text(CALLER), caller("papers", "reviewer"));
+}
+
+const HEALTH: &str = ".claude/skills/health/SKILL.md";
+const MENTIONS: &str = "Call GET /health first.\nRun /health daily, for good health.\n\
+    ```\nthen run /health --all\n```\nSee `health`.";
+
+fn health(capabilities: Value) -> (Client, Value) {
+    let mut client = Client::spawn(&[
+        (HEALTH, &file("health", "", "Check.")),
+        (CALLER, &file("caller", "allowed-tools: Skill(health)\n", MENTIONS)),
+        ("README.md", "# Health\n\nTry `/health`.\n"),
+    ]);
+    client.initialize(&[""], capabilities);
+    let edit = rename(&mut client, HEALTH, "name: he|alth", "status")["result"].take();
+    (client, edit)
+}
+
+#[test]
+fn matches_in_text_need_confirmation() {
+    let (mut client, edit) = health(capabilities());
+    let edits = list(&edit["documentChanges"][0]["edits"]).iter();
+    let found: Vec<_> = edits
+        .map(|it| (it["range"]["start"]["line"].as_u64().unwrap(), it["annotationId"].as_str()))
+        .collect();
+    let (likely, possible) = (Some("likely"), Some("possible"));
+    assert_eq!(found, [(3, None), (6, possible), (7, likely), (9, likely), (11, possible)]);
+    for id in ["likely", "possible"] {
+        assert_eq!(edit["changeAnnotations"][id]["needsConfirmation"], true);
+    }
+    assert_eq!(
+        client.last("window/showMessage")["message"],
+        "The old name is left in 1 place: README.md:3."
+    );
+}
+
+#[test]
+fn a_client_that_cannot_confirm_is_told_what_is_left() {
+    let mut capabilities = capabilities();
+    capabilities["workspace"]["workspaceEdit"]["changeAnnotationSupport"].take();
+    let (mut client, edit) = health(capabilities);
+    client.apply(&edit);
+    assert_eq!(client.text(CALLER), file("caller", "allowed-tools: Skill(status)\n", MENTIONS));
+    let told = client.last("window/showMessage")["message"].to_string();
+    assert!(told.contains(&format!("5 places: {CALLER}:7,8,10,12 and README.md:3")), "{told}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rename_that_would_break_a_link_is_refused() {
+    let cases = [
+        (".claude/skills/caller/shared", "../pdf/references", true),
+        ("docs/guide.md", "../.claude/skills/pdf/references/guide.md", true),
+        (".claude/skills/pdf/again.md", "../pdf/references/guide.md", true),
+        (".claude/skills/pdf/again.md", "references/guide.md", false),
+    ];
+    for (link, target, is_refused) in cases {
+        let mut client = Client::spawn(&[("docs/index.md", "")]);
+        files().iter().for_each(|(file, text)| client.write(file, text));
+        std::os::unix::fs::symlink(target, client.path(link)).unwrap();
+        client.initialize(&[""], capabilities());
+        let answer = rename(&mut client, SKILL, "name: p|df", "papers");
+        assert_eq!(answer["error"]["message"].to_string().contains(link), is_refused, "{answer}");
+    }
 }
 
 #[test]

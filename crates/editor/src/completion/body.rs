@@ -7,65 +7,90 @@ use skillsift_syntax::{Span, line_at};
 use super::{Completion, Offer, word_at};
 use crate::Page;
 use crate::names::{INVOCABLE, is_name_character};
+use crate::page::starts_destination;
 
 fn is_path_character(character: char) -> bool {
     character.is_alphanumeric() || "-_./%".contains(character)
 }
 
+/// Whether `typed` starts the offer, or a name in its path. Case and a variable's brace do not matter.
+fn continues(offer: &str, typed: &str) -> bool {
+    let [offer, typed] = [offer, typed].map(|text| text.replace('{', "").to_lowercase());
+    let names = offer.match_indices(['/', ':', '-']).map(|(at, _)| &offer[at + 1..]);
+    names.chain([&*offer]).any(|rest| rest.starts_with(&typed))
+}
+
 impl Page<'_> {
-    pub(super) fn in_body(&self, offset: usize) -> Vec<Completion> {
+    /// Running text is mostly no reference, so only what continues the typed text is offered.
+    pub(super) fn in_body(&self, offset: usize, trigger: Option<char>) -> Vec<Completion> {
+        let text = self.text();
+        let typed = text[line_at(text, offset).start..offset].trim_start();
+        let is_fence = typed.starts_with("```") || (trigger.is_some() && typed == "`");
+        let opens = match trigger {
+            Some(' ' | '"') => false,
+            Some('{') => typed.ends_with("${"),
+            Some('`') => !typed.ends_with("!`"),
+            _ => true,
+        };
+        let mut found =
+            if opens && !is_fence { self.references_at(offset, trigger) } else { vec![] };
+        found.retain(|it| {
+            text.get(it.span.start..offset).is_some_and(|typed| continues(&it.insert, typed))
+        });
+        found
+    }
+
+    fn references_at(&self, offset: usize, trigger: Option<char>) -> Vec<Completion> {
         let text = self.text();
         let name = word_at(text, offset, is_name_character);
         let before = &text[..name.start];
         if let Some(lead) = before.strip_suffix("${").or_else(|| before.strip_suffix('$')) {
+            // `5$` is a price and `[a-z]+$` a pattern, and `$1` needs no help.
+            let is_other = lead.ends_with(|c: char| c.is_alphanumeric() || "\\*+?)]$".contains(c))
+                || text[name].starts_with(|c: char| c.is_ascii_digit());
             let closed = before.ends_with('{') && text[name.end..].starts_with('}');
-            return self.variables(Span::new(lead.len(), name.end + usize::from(closed)));
+            let word = Span::new(lead.len(), name.end + usize::from(closed));
+            return if is_other { Vec::new() } else { self.variables(word) };
         }
         let word = word_at(text, offset, is_path_character);
         if before.ends_with('/') && word.start + 1 == name.start && self.is_sign(word.start) {
             return self.names(INVOCABLE, name);
         }
         let lead = &text[line_at(text, offset).start.min(word.start)..word.start];
+        let typed = &text[word.start..offset];
         if let Some((_, destination)) =
             lead.strip_suffix('#').and_then(|lead| lead.rsplit_once("]("))
         {
             return self.headings(destination, word);
         }
-        if let Some(folder) =
-            self.folder_of_variable(lead).filter(|_| text[word.start..offset].starts_with('/'))
-        {
-            return self.paths(folder, Span::new(word.start + 1, word.end), false);
+        if let Some(folder) = self.folder_of_variable(lead).filter(|_| typed.starts_with('/')) {
+            return self.paths(folder, Span::new(word.start + 1, word.end));
         }
-        let is_link = lead.ends_with("](") || lead.ends_with("](<") || lead.ends_with("]: ");
-        let is_marked = lead.ends_with('@') && self.is_sign(word.start - 1);
-        let opens_code =
-            lead.matches('`').count() % 2 == 1 && (lead.ends_with('`') || word.start < offset);
-        let mut found = if is_marked { self.names(&[Kind::Agent], name) } else { Vec::new() };
-        if is_link || is_marked || opens_code || text[word.start..offset].contains('/') {
+        let word = Span::new(word.start + if typed.starts_with("./") { 2 } else { 0 }, word.end);
+        if starts_destination(lead) {
             // A link is resolved from its own file; a model takes any other path from the skill's folder.
-            let from = if is_link { path::folder(self.path()) } else { self.item().folder() };
-            let is_here = text[word.start..offset].starts_with("./");
-            found.extend(self.paths(
-                from,
-                Span::new(word.start + 2 * usize::from(is_here), word.end),
-                is_link,
-            ));
+            let mut found = self.paths(path::folder(self.path()), word);
+            found.iter_mut().for_each(|it| it.insert = it.insert.replace(' ', "%20"));
+            return found;
+        }
+        let is_marked =
+            lead.strip_suffix('@').is_some_and(|lead_in| self.is_sign(Span::of(text, lead_in).end));
+        let in_code =
+            lead.matches('`').count() % 2 == 1 && (lead.ends_with('`') || !typed.is_empty());
+        // A line may well end in `scripts/`, so outside a code span a letter must follow.
+        let in_folder = typed.contains('/') && trigger.is_none();
+        let mut found = if is_marked { self.names(&[Kind::Agent], name) } else { Vec::new() };
+        if is_marked || in_code || in_folder {
+            found.extend(self.paths(self.item().folder(), word));
         }
         found
     }
 
-    fn paths(&self, from: &str, word: Span, is_link: bool) -> Vec<Completion> {
+    fn paths(&self, from: &str, word: Span) -> Vec<Completion> {
         let item = self.item();
         let files = self.editor.bundled(item).into_iter().chain([item.path.to_string()]);
-        let complete = |file: String| {
-            let completion = Completion::new(Offer::File, path::relative(&file, from), word);
-            let insert = if is_link {
-                completion.insert.replace(' ', "%20")
-            } else {
-                completion.insert.clone()
-            };
-            Completion { insert, ..completion }
-        };
+        let complete =
+            |file: String| Completion::new(Offer::File, path::relative(&file, from), word);
         files
             .filter(|file| file != self.path() && !path::name(file).starts_with('.'))
             .map(complete)
@@ -84,7 +109,7 @@ impl Page<'_> {
     }
 
     /// The folder that a variable at the end of `lead` stands for.
-    fn folder_of_variable(&self, lead: &str) -> Option<&str> {
+    pub(crate) fn folder_of_variable(&self, lead: &str) -> Option<&str> {
         let mut variables =
             self.readers().into_iter().flat_map(|(_, profile)| &profile.body.variables);
         match variables.find(|(spelling, _)| lead.ends_with(&***spelling))?.1.means? {

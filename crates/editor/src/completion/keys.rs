@@ -5,6 +5,7 @@ use skillsift_syntax::Span;
 
 use super::{Completion, Offer};
 use crate::Page;
+use crate::cursor::{KeySpot, Surround};
 use crate::markup::host_names;
 use crate::schema::definitions;
 
@@ -14,13 +15,15 @@ impl Page<'_> {
             || definitions(&self.readers(), parents).iter().any(|it| !it.key.keys.is_empty())
     }
 
-    pub(super) fn keys(
-        &self,
-        parents: &[&str],
-        word: Span,
-        has_colon: bool,
-        present: &[&str],
-    ) -> Vec<Completion> {
+    /// In a TOML header: the keys that hold keys.
+    pub(super) fn tables(&self, parents: &[&str], word: Span) -> Vec<Completion> {
+        let mut found = self.keys(parents, &KeySpot { word, frame: ["", ""], siblings: vec![] });
+        found.retain(|it| self.takes_keys(&[parents, &[&it.label]].concat()));
+        found
+    }
+
+    pub(super) fn keys(&self, parents: &[&str], spot: &KeySpot<'_>) -> Vec<Completion> {
+        let KeySpot { word, frame: [before, after], .. } = *spot;
         let readers = self.readers();
         let mut offered: Vec<(&str, &Key)> = Vec::new();
         if parents.is_empty() {
@@ -38,7 +41,7 @@ impl Page<'_> {
             );
         }
         let in_package = self.targets.iter().any(|target| target.package().is_some());
-        let mut seen = present.to_vec();
+        let mut seen = spot.siblings.clone();
         offered.retain(|&(name, key)| {
             let is_dropped =
                 key.present.is_some() || (in_package && key.present_in_package.is_some());
@@ -47,26 +50,23 @@ impl Page<'_> {
             seen.extend(is_new.then_some(name));
             is_new
         });
-        let complete = |name: &str, takes_block: bool| {
-            let colon = if has_colon {
-                ""
-            } else if takes_block {
-                ":"
-            } else {
-                ": "
-            };
-            Completion { insert: [name, colon].concat(), ..Completion::new(Offer::Key, name, word) }
+        let complete = |offer, name: &str, after: &str| Completion {
+            insert: [before, name, after].concat(),
+            ..Completion::new(offer, name, word)
         };
         let known = offered.into_iter().map(|(name, key)| {
             let keys = [parents, &[name]].concat();
-            let hosts = host_names(
-                definitions(&readers, &keys)
-                    .iter()
-                    .filter(|it| !it.is_portable())
-                    .map(|it| it.host),
-            );
-            let takes_block = key.types == Types::MAP || !key.keys.is_empty();
-            complete(name, takes_block)
+            let defined = definitions(&readers, &keys);
+            let hosts = host_names(defined.iter().filter(|it| !it.is_portable()).map(|it| it.host));
+            let has_values = |it| !self.choices(&keys, it, word, Surround::Quotes).is_empty();
+            let (offer, after) = match key.types == Types::MAP || !key.keys.is_empty() {
+                true if after == ": " => (Offer::Key, ":"),
+                false if !after.is_empty() && defined.iter().any(has_values) => {
+                    (Offer::KeyWithValues, after)
+                }
+                _ => (Offer::Key, after),
+            };
+            complete(offer, name, after)
                 .detail(hosts)
                 .doc(self.describe_key(&keys).unwrap_or_default())
         });
@@ -75,6 +75,8 @@ impl Page<'_> {
             .keys
             .iter()
             .filter(|key| parents.is_empty() && !seen.contains(&key.as_str()));
-        known.chain(own.map(|key| complete(key, false).detail("the project's own key"))).collect()
+        known
+            .chain(own.map(|key| complete(Offer::Key, key, after).detail("the project's own key")))
+            .collect()
     }
 }

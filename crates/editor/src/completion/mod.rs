@@ -4,12 +4,14 @@ mod body;
 mod keys;
 mod values;
 
-use skillsift_hosts::{Format, Kind};
+use skillsift_hosts::Format;
 use skillsift_syntax::Span;
 
 use super::Page;
-use super::cursor::{Cursor, Place, block_around};
-use super::rename::entry_of;
+use super::cursor::{Cursor, Spot, Surround, block_around};
+
+/// The characters that may open the list by themselves.
+pub const TRIGGERS: [char; 9] = [' ', '"', '(', '/', '$', '{', '`', '#', '@'];
 
 pub struct Completion {
     pub label: String,
@@ -21,13 +23,17 @@ pub struct Completion {
     /// The text that it replaces, which lies on one line and touches the cursor.
     pub span: Span,
     pub insert: String,
-    /// `insert` with places to fill in, written `${1:default}`.
-    pub snippet: Option<String>,
+    /// What the typed text is matched against, where that is not the label.
+    pub filter: Option<String>,
+    /// The parts of `insert` to fill in.
+    pub blanks: Vec<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Offer {
     Key,
+    /// Its values should be offered as soon as it is accepted.
+    KeyWithValues,
     Value,
     Tool,
     /// A category of tools, or an MCP server.
@@ -37,10 +43,12 @@ pub enum Offer {
     File,
     Variable,
     Skeleton,
+    /// The start of a list with one item on each line.
+    List,
 }
 
 impl Completion {
-    fn new(offer: Offer, label: impl Into<String>, span: Span) -> Self {
+    pub(crate) fn new(offer: Offer, label: impl Into<String>, span: Span) -> Self {
         let label = label.into();
         Self {
             insert: label.clone(),
@@ -49,95 +57,73 @@ impl Completion {
             detail: String::new(),
             doc: String::new(),
             span,
-            snippet: None,
+            filter: None,
+            blanks: Vec::new(),
         }
     }
 
-    fn detail(self, detail: impl Into<String>) -> Self {
+    pub(crate) fn detail(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }
     }
 
-    fn doc(self, doc: impl Into<String>) -> Self {
+    pub(crate) fn doc(self, doc: impl Into<String>) -> Self {
         Self { doc: doc.into(), ..self }
     }
 }
 
+/// Each label once. Nothing is offered for a word that is already whole, since editors accept an offer on Enter.
+pub(crate) fn tidy(mut found: Vec<Completion>, text: &str, offset: usize) -> Vec<Completion> {
+    if found.iter().any(|it| text.get(it.span.start..offset) == Some(&it.insert)) {
+        return Vec::new();
+    }
+    let mut seen = rustc_hash::FxHashSet::default();
+    found.retain(|completion| seen.insert(completion.label.clone()));
+    found
+}
+
 impl Page<'_> {
-    /// The likeliest first, and each label once. The editor filters them by what has been typed.
-    pub fn completions(&self, offset: usize) -> Vec<Completion> {
-        let mut found = self.candidates(offset);
-        let mut seen = rustc_hash::FxHashSet::default();
-        found.retain(|completion| seen.insert(completion.label.clone()));
-        found
+    /// The likeliest first. `trigger` is the character just typed, if that is why the editor asks.
+    pub fn completions(&self, offset: usize, trigger: Option<char>) -> Vec<Completion> {
+        tidy(self.candidates(offset, trigger), self.text(), offset)
     }
 
-    fn candidates(&self, offset: usize) -> Vec<Completion> {
+    fn candidates(&self, offset: usize, trigger: Option<char>) -> Vec<Completion> {
         let (text, document) = (self.text(), self.document);
         let whole = Span::of(text, text.trim_start_matches('\u{feff}'));
         if !self.is_main() {
-            return self.in_body(offset);
+            return self.in_body(offset, trigger);
         }
         let is_blank = text[whole].trim().chars().all(|c| c == '-');
-        if document.format == Format::Markdown
-            && is_blank
-            && !text[whole.start..offset].contains('\n')
-        {
-            return vec![
-                self.skeleton(Span::new(whole.start, skillsift_syntax::line_at(text, offset).end)),
-            ];
+        if is_blank && trigger.is_none() && !text[..offset].contains('\n') {
+            let line = Span::new(whole.start, skillsift_syntax::line_at(text, offset).end);
+            return self.skeleton(line).into_iter().collect();
         }
         let cursor = match document.format {
             Format::Markdown => {
                 match document.frontmatter.as_ref().and_then(|it| block_around(text, it, offset)) {
                     Some(yaml) => Cursor::in_yaml(text, yaml, offset),
-                    None => return self.in_body(offset),
+                    None => return self.in_body(offset, trigger),
                 }
             }
             Format::Yaml => Cursor::in_yaml(text, whole, offset),
-            _ => Cursor::in_tree(document.data(), offset, text),
+            format => Cursor::in_brackets(text, format, offset),
         };
-        let Some(Cursor { keys, place }) = cursor else { return Vec::new() };
-        match place {
-            Place::Start { word, has_colon, siblings } if self.takes_keys(&keys) => {
-                self.keys(&keys, word, has_colon, &siblings)
+        let cursor = cursor.filter(|it| trigger.is_none_or(|c| it.is_opened_by(c, text, offset)));
+        let Some(Cursor { keys, spot }) = cursor else { return Vec::new() };
+        match spot {
+            Spot::Key(spot) if self.takes_keys(&keys) => self.keys(&keys, &spot),
+            Spot::Key(spot) if matches!(document.format, Format::Markdown | Format::Yaml) => {
+                self.values(&keys, Span::new(spot.word.start, offset), Surround::Yaml)
             }
-            Place::Start { word, .. } => self.values(&keys, word.start, offset),
-            Place::Value(start) => self.values(&keys, start, offset),
+            Spot::Key(_) => Vec::new(),
+            Spot::Header(word) => self.tables(&keys, word),
+            Spot::Value(start, surround) => self.values(&keys, Span::new(start, offset), surround),
         }
-    }
-
-    fn skeleton(&self, span: Span) -> Completion {
-        let (kind, name) = (self.item().kind, entry_of(self.item()).1);
-        let (description, body) = match kind {
-            Kind::Skill => ("What the skill does. Use when it applies.", "The steps to follow."),
-            Kind::Agent => {
-                ("What the agent does. Use when it should take over.", "The agent's instructions.")
-            }
-            _ => ("What the command does.", "The prompt."),
-        };
-        let has_name = kind != Kind::Command
-            && self.targets.iter().any(|it| it.profile.keys.contains_key("name"));
-        let write = |field: &dyn Fn(u8, &str) -> String| {
-            let name = if has_name { format!("name: {}\n", field(1, name)) } else { String::new() };
-            let text = format!(
-                "---\n{name}description: {}\n---\n\n{}\n",
-                field(2, description),
-                field(3, body)
-            );
-            text.replace('\n', self.document.file.newline())
-        };
-        let escaped =
-            |text: &str| text.replace('\\', "\\\\").replace('$', "\\$").replace('}', "\\}");
-        let insert = write(&|_, text| text.to_owned());
-        let snippet = Some(write(&|number, text| format!("${{{number}:{}}}", escaped(text))));
-        let skeleton = Completion::new(Offer::Skeleton, kind.as_str(), span)
-            .doc(super::markup::block(&insert));
-        Completion { insert, snippet, ..skeleton.detail(format!("a new {}", kind.as_str())) }
     }
 }
 
 /// The run of such characters around the cursor.
-fn word_at(text: &str, offset: usize, belongs: impl Fn(char) -> bool + Copy) -> Span {
+pub(crate) fn word_at(text: &str, offset: usize, belongs: impl Fn(char) -> bool + Copy) -> Span {
     let start = text[..offset].trim_end_matches(belongs).len();
     Span::new(start, text.len() - text[offset..].trim_start_matches(belongs).len())
 }

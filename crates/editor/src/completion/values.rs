@@ -1,11 +1,12 @@
 //! Values: a key's choices, tools, MCP servers, and the names of skills and agents.
 
-use skillsift_hosts::{Format, Host, Kind, McpStyle, Role, Split, Types};
+use skillsift_hosts::{Host, Kind, McpStyle, Role, Split, Types};
 use skillsift_rules::tools::configured_servers;
 use skillsift_syntax::{Span, yaml};
 
 use super::{Completion, Offer, word_at};
 use crate::Page;
+use crate::cursor::Surround;
 use crate::markup::{describe_tool, tool_noun};
 use crate::names::{is_name_character, kinds_for, kinds_in_specifier};
 use crate::page::touches;
@@ -13,8 +14,9 @@ use crate::rename::entry_of;
 use crate::schema::{Definition, definitions};
 
 impl Page<'_> {
-    /// For the value of the last of `keys`, whose text on this line begins at `start`.
-    pub(super) fn values(&self, keys: &[&str], start: usize, offset: usize) -> Vec<Completion> {
+    /// For the value of the last of `keys`. `typed` is its text on this line, up to the cursor.
+    pub(super) fn values(&self, keys: &[&str], typed: Span, surround: Surround) -> Vec<Completion> {
+        let Span { start, end: offset } = typed;
         let text = self.text();
         let typed = &text[start..offset];
         let defined = definitions(&self.readers(), keys);
@@ -30,7 +32,7 @@ impl Page<'_> {
         let word = word_at(text, offset, |c| !c.is_whitespace() && !",[](){}\"'".contains(c));
         let word = Span::new(word.start.max(start), word.end);
         if typed.contains('$') || text[word].starts_with("./") {
-            return self.in_body(offset);
+            return self.in_body(offset, None);
         }
         let before = text[start..word.start].trim_end_matches(['"', '\'', ' ']);
         let is_list = |it: &Definition| it.key.types.has(Types::LIST) || it.lists_tools();
@@ -41,16 +43,30 @@ impl Page<'_> {
             return Vec::new();
         }
         let mut found: Vec<_> =
-            defined.iter().flat_map(|it| self.choices(keys, it, word)).collect();
+            defined.iter().flat_map(|it| self.choices(keys, it, word, surround)).collect();
         let listed = self.listed(keys, &defined, offset);
         found.retain(|it| {
             !listed.contains(&&*it.label)
                 && !before.split([',', ' ', '[', '"', '\'']).any(|word| word == it.label)
         });
-        if matches!(self.document.format, Format::Markdown | Format::Yaml) {
+        if surround == Surround::Yaml {
             found.iter_mut().for_each(|completion| spell_for_yaml(completion, &text[..word.start]));
+            let is_fresh = keys.len() == 1 && word.is_empty() && typed.trim().is_empty();
+            let takes_list = defined.iter().any(|it| it.key.types.has(Types::LIST));
+            if is_fresh && takes_list && !found.is_empty() && text[..start].ends_with(':') {
+                found.insert(0, self.block_list(Span::new(start, offset)));
+            }
         }
         found
+    }
+
+    /// It comes first, so that Enter after `tools: ` starts a new line and grants nothing.
+    fn block_list(&self, blank: Span) -> Completion {
+        Completion {
+            insert: format!("{}  - ", self.document.file.newline()),
+            filter: Some(self.text()[blank].to_owned() + "-"),
+            ..Completion::new(Offer::List, "- …", blank).detail("one on each line")
+        }
     }
 
     /// The other items of the list at the cursor.
@@ -66,7 +82,28 @@ impl Page<'_> {
             .collect()
     }
 
-    fn choices(&self, keys: &[&str], definition: &Definition, word: Span) -> Vec<Completion> {
+    pub(super) fn choices(
+        &self,
+        keys: &[&str],
+        definition: &Definition,
+        word: Span,
+        surround: Surround,
+    ) -> Vec<Completion> {
+        let types = definition.key.types;
+        let mut found = self.strings(keys, definition, word);
+        for completion in &mut found {
+            completion.insert = surround.spell(&completion.insert);
+            if surround == Surround::Nothing && !types.has(Types::STRING) {
+                completion.insert = format!("[{}]", completion.insert);
+            }
+        }
+        if types.has(Types::BOOL) && types != Types::ANY {
+            found.extend(["true", "false"].map(|it| choice(definition, it, word)));
+        }
+        found
+    }
+
+    fn strings(&self, keys: &[&str], definition: &Definition, word: Span) -> Vec<Completion> {
         let Definition { host, key, .. } = *definition;
         let value = |label: &str| Completion::new(Offer::Value, label, word);
         if definition.lists_tools() {
@@ -93,17 +130,7 @@ impl Page<'_> {
                     .map(|server| Completion::new(Offer::Group, server, word).detail("MCP server"))
                     .collect()
             }
-            _ => {
-                let booleans = ["true", "false"]
-                    .into_iter()
-                    .filter(|_| key.types.has(Types::BOOL) && key.types != Types::ANY);
-                let choices = key.values.iter().map(String::as_str).chain(booleans);
-                choices
-                    .map(|choice| {
-                        value(choice).detail(&host.name).doc(key.doc.clone().unwrap_or_default())
-                    })
-                    .collect()
-            }
+            _ => key.values.iter().map(|it| choice(definition, it, word)).collect(),
         }
     }
 
@@ -184,6 +211,11 @@ impl Page<'_> {
             .flat_map(|target| configured_servers(self.editor.tree, self.item(), target));
         configured.chain(self.settings().mcp_servers.iter().cloned()).collect()
     }
+}
+
+fn choice(definition: &Definition, label: &str, word: Span) -> Completion {
+    let doc = definition.key.doc.clone().unwrap_or_default();
+    Completion::new(Offer::Value, label, word).detail(&definition.host.name).doc(doc)
 }
 
 /// Puts a blank after a colon, and quotes around what a plain value in a list cannot hold.

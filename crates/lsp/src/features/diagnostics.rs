@@ -12,12 +12,18 @@ use rustc_hash::{FxHashMap, FxHasher};
 use skillsift_editor::Place;
 use skillsift_hosts::Severity;
 use skillsift_report::sanitize;
-use skillsift_rules::Finding;
+use skillsift_rules::{Finding, Rule};
 use tower_lsp_server::ls_types::*;
 
+use crate::capabilities::SHOW_RULE;
 use crate::session::Session;
 use crate::text::Text;
 use crate::transport;
+use crate::uri::to_path as written;
+
+/// VS Code forgets a closed file's result id, and drops reports that arrive while it closes, yet notes their
+/// ids. So this many workspace pulls after a document's last one report it in full, even if it is clean.
+const RESENDS: u8 = 3;
 
 type ByFile = BTreeMap<Arc<str>, Vec<Finding>>;
 
@@ -25,12 +31,18 @@ type ByFile = BTreeMap<Arc<str>, Vec<Finding>>;
 #[derive(Default)]
 pub struct Published {
     files: FxHashMap<Uri, (Option<i32>, u64)>,
+    /// How many more workspace pulls must report each in full.
+    resends: FxHashMap<Uri, u8>,
     pub lenses_outdated: bool,
 }
 
 impl Published {
     pub fn forget(&mut self, uri: &Uri) {
         self.files.remove(uri);
+    }
+
+    pub fn resend(&mut self, uri: &Uri) {
+        self.resends.insert(uri.clone(), RESENDS);
     }
 }
 
@@ -66,6 +78,7 @@ impl Session {
     }
 
     pub fn pull_document(&mut self, params: &DocumentDiagnosticParams) -> DocumentDiagnosticReport {
+        self.published.resend(&params.text_document.uri);
         let file = self.path(&params.text_document.uri).unwrap_or_default();
         let findings = self.findings_in(&file);
         match self.report(&file, &findings, params.previous_result_id.as_ref()) {
@@ -86,7 +99,8 @@ impl Session {
         }
     }
 
-    pub fn pull_workspace(&mut self, previous: Vec<PreviousResultId>) -> WorkspaceDiagnosticReport {
+    /// Every finding of every project.
+    fn all_findings(&mut self) -> ByFile {
         let mut by_file = ByFile::new();
         let projects = self.workspace.projects().iter_mut();
         for (root, findings) in
@@ -97,17 +111,37 @@ impl Session {
             };
             group(&mut by_file, findings.into_iter().filter(is_own));
         }
-        let previous: FxHashMap<_, _> =
-            previous.into_iter().filter_map(|it| Some((self.path(&it.uri)?, it.value))).collect();
-        // A file whose findings have gone must be reported once more, as empty.
-        for (file, _) in previous.iter().filter(|(_, id)| **id != result_id(&[])) {
-            by_file.entry(file.clone()).or_default();
+        by_file
+    }
+
+    pub fn pull_workspace(
+        &mut self,
+        params: WorkspaceDiagnosticParams,
+    ) -> WorkspaceDiagnosticReport {
+        let by_file = self.all_findings();
+        let previous = params.previous_result_ids.into_iter().map(|it| (it.uri, it.value));
+        let mut previous: FxHashMap<_, _> = previous.collect();
+        let resends = &mut self.published.resends;
+        resends.retain(|uri, left| {
+            previous.insert(uri.clone(), String::new());
+            *left -= 1;
+            *left > 0
+        });
+        let mut reports = BTreeMap::new();
+        for (file, findings) in by_file {
+            reports.extend(self.uri(&file).map(|uri| (written(&uri), (uri, file, findings))));
         }
-        let report = |(file, mut findings): (Arc<str>, Vec<Finding>)| {
+        // A file whose findings have gone must be reported once more, as empty.
+        for (uri, _) in previous.iter().filter(|(_, id)| **id != result_id(&[])) {
+            let file = self.path(uri).unwrap_or_default();
+            reports.entry(written(uri)).or_insert_with(|| (uri.clone(), file, Vec::new()));
+        }
+        let previous: FxHashMap<_, _> =
+            previous.iter().map(|(uri, id)| (written(uri), id)).collect();
+        let report = |(written, (uri, file, mut findings)): (_, (Uri, Arc<str>, Vec<Finding>))| {
             Finding::sort(&mut findings);
-            let (uri, version) =
-                (self.uri(&file)?, self.document(&file).map(|it| i64::from(it.version)));
-            Some(match self.report(&file, &findings, previous.get(&file)) {
+            let version = self.document(&file).map(|it| i64::from(it.version));
+            match self.report(&file, &findings, previous.get(&written).copied()) {
                 DocumentDiagnosticReportKind::Full(full_document_diagnostic_report) => {
                     WorkspaceFullDocumentDiagnosticReport {
                         uri,
@@ -124,9 +158,9 @@ impl Session {
                     }
                     .into()
                 }
-            })
+            }
         };
-        WorkspaceDiagnosticReport { items: by_file.into_iter().filter_map(report).collect() }
+        WorkspaceDiagnosticReport { items: reports.into_iter().map(report).collect() }
     }
 
     pub fn findings_in(&mut self, file: &str) -> Vec<Finding> {
@@ -201,15 +235,20 @@ impl Session {
                 Severity::Note => DiagnosticSeverity::INFORMATION,
             }),
             code: Some(NumberOrString::String(finding.rule.name.into())),
-            code_description: self
-                .rule_pages
-                .link(finding.rule)
-                .map(|href| CodeDescription { href }),
+            code_description: self.rule_link(finding.rule).map(|href| CodeDescription { href }),
             source: Some("skillsift".into()),
             message: lines.join("\n"),
-            related_information: (!finding.related.is_empty()).then(|| related.collect()),
+            related_information: (self.abilities.related_places && !finding.related.is_empty())
+                .then(|| related.collect()),
             ..Diagnostic::default()
         }
+    }
+
+    fn rule_link(&self, rule: &Rule) -> Option<Uri> {
+        if self.abilities.shows_rules {
+            return format!("command:{SHOW_RULE}?%5B%22{}%22%5D", rule.name).parse().ok();
+        }
+        self.abilities.rule_links.then(|| self.rule_pages.link(rule))?
     }
 }
 

@@ -2,8 +2,12 @@
 
 mod actions;
 mod assistance;
+mod commands;
 mod diagnostics;
+mod edits;
 mod navigation;
 mod rename;
 
+pub use actions::FIX_ALL;
+pub use commands::COMMANDS;
 pub use diagnostics::Published;

@@ -1,6 +1,6 @@
 //! Definitions, references, links and symbols.
 
-use skillsift_editor::{Link, Symbol};
+use skillsift_editor::{Link, References, Symbol};
 use skillsift_hosts::{Format, Kind};
 use tower_lsp_server::ls_types::*;
 
@@ -18,13 +18,13 @@ impl Session {
         Some(self.locations(&places).into())
     }
 
-    pub fn references(
-        &self,
-        at: &TextDocumentPositionParams,
-        with_definition: bool,
-    ) -> Option<Vec<Location>> {
+    pub fn references(&self, params: &ReferenceParams) -> Option<Vec<Location>> {
+        let at = &params.text_document_position;
         self.query(&at.text_document.uri, |page, text| {
-            Some(self.locations(&page.references(text.offset(at.position), with_definition)?))
+            let References { definition, mut uses } = page.references(text.offset(at.position))?;
+            uses.extend(params.context.include_declaration.then_some(definition));
+            uses.sort();
+            Some(self.locations(&uses))
         })
     }
 
@@ -40,7 +40,8 @@ impl Session {
         })
     }
 
-    pub fn symbols(&mut self, query: &str) -> Vec<SymbolInformation> {
+    pub fn symbols(&mut self, params: &WorkspaceSymbolParams) -> Vec<SymbolInformation> {
+        let query = &params.query;
         let projects = self.workspace.projects().iter();
         let mut found: Vec<_> =
             projects.flat_map(|project| project.editor().symbols(query)).collect();
@@ -72,11 +73,17 @@ impl Session {
         Some(flat.into())
     }
 
-    pub fn with_structure<T>(
-        &self,
-        uri: &Uri,
-        answer: impl FnOnce(&Structure<'_>) -> T,
-    ) -> Option<T> {
+    pub fn folds(&self, uri: &Uri) -> Option<Vec<FoldingRange>> {
+        self.with_structure(uri, |structure| structure.folds())
+    }
+
+    pub fn selections(&self, params: &SelectionRangeParams) -> Option<Vec<SelectionRange>> {
+        self.with_structure(&params.text_document.uri, |structure| {
+            params.positions.iter().map(|&position| structure.selection(position)).collect()
+        })
+    }
+
+    fn with_structure<T>(&self, uri: &Uri, answer: impl FnOnce(&Structure<'_>) -> T) -> Option<T> {
         self.query(uri, |page, text| {
             let document = page.document();
             (document.format == Format::Markdown)

@@ -81,15 +81,14 @@ impl Project {
         self.view.config.mistakes()
     }
 
-    /// The edits that apply every safe fix to a file, as `check --fix` would.
-    pub fn safe_fixes(&self, file: &str, text: &str, findings: &[Finding]) -> Vec<Edit> {
-        let owners: Vec<_> = self.catalog.owners(file).map(|owner| &owner.item).collect();
-        self.view.safe_fixes(&self.files, &owners, text, findings).unwrap_or_default()
+    pub fn safe_fixes(&self, only: Option<&str>) -> Vec<(Arc<str>, Vec<Edit>)> {
+        self.view.safe_fixes(&self.files, only)
     }
 
     pub fn editor(&self) -> Editor<'_> {
         let View { tree, config, folder, .. } = &self.view;
-        Editor { tree, configuration: &**config, catalog: &self.catalog, folder }
+        let unwatched = &self.files.buffers;
+        Editor { tree, unwatched, configuration: &**config, catalog: &self.catalog, folder }
     }
 
     pub fn note(&mut self, change: &Change) {

@@ -4,18 +4,17 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use skillsift_analyzer::{Checked, fixes, summarize};
+use skillsift_analyzer::fixes::Allowed;
+use skillsift_analyzer::{Checked, summarize};
 use skillsift_editor::Catalog;
 use skillsift_model::{Edit, Item, Tree, path};
 use skillsift_project::config::FILE_NAME;
-use skillsift_project::{Choices, Config, Found, Overlay, Search, discover, home_directory};
+use skillsift_project::{
+    Choices, Config, FixOptions, Fixer, Found, Search, discover, home_directory,
+};
 use skillsift_rules::{Configuration, Finding, Summary};
-use skillsift_syntax::Span;
 
 use super::Files;
-
-/// One fix can uncover another. Fixes that still have not settled after this many passes stop there.
-const MOST_PASSES: usize = 10;
 
 pub type ByItem = FxHashMap<Arc<str>, Vec<Finding>>;
 
@@ -79,45 +78,13 @@ impl View {
         Index { root: self.root, catalog, checked, unreachable: findings }
     }
 
-    /// `findings` are those in `text`, which `owners` are checked again with after each pass.
-    pub fn safe_fixes(
-        &self,
-        files: &Arc<Files>,
-        owners: &[&Item],
-        text: &str,
-        findings: &[Finding],
-    ) -> Option<Vec<Edit>> {
-        let file = &findings.first()?.location.path;
-        let first = fixes::apply(text, findings, fixes::Allowed::Safe)?;
-        let scratch = Arc::new(Overlay::new(files.clone()));
-        let trial =
-            Self { tree: Arc::new(Tree::new(scratch.clone(), home_directory())), ..self.clone() };
-        let next_pass = |text: &String| {
-            scratch.set(file, Some(text.as_bytes().into()));
-            let checked = owners.iter().map(|item| trial.check(item));
-            let left: Vec<_> =
-                checked.flat_map(|it| trial.sift(it.findings, it.summary.as_ref())).collect();
-            Some(
-                fixes::apply(
-                    text,
-                    left.iter().filter(|it| it.location.path == *file),
-                    fixes::Allowed::Safe,
-                )?
-                .text,
-            )
-        };
-        let last =
-            std::iter::successors(Some(first.text.clone()), next_pass).take(MOST_PASSES).last()?;
-        Some(if last == first.text { first.edits } else { vec![difference(text, &last)] })
+    /// The edits that `check --fix` would make to one file, or else to all.
+    pub fn safe_fixes(&self, files: &Arc<Files>, only: Option<&str>) -> Vec<(Arc<str>, Vec<Edit>)> {
+        let paths = self.config.with_included(&[only.unwrap_or(&self.root).to_owned()]);
+        let search = Search { paths: &paths, working_directory: &self.folder, user: false };
+        let options = FixOptions { allowed: Allowed::Safe, only };
+        let planned = Fixer::plan(files.clone(), home_directory(), &self.config, search, options);
+        let changes = planned.into_iter().flat_map(|fixer| fixer.changes);
+        changes.map(|(file, change)| (file, change.edits())).collect()
     }
-}
-
-/// One edit over the lines that differ.
-fn difference(old: &str, new: &str) -> Edit {
-    let same = |(old, new): (&str, &str)| (old == new).then_some(old.len());
-    let start: usize =
-        old.split_inclusive('\n').zip(new.split_inclusive('\n')).map_while(same).sum();
-    let [old_rest, new_rest] = [old, new].map(|text| text[start..].split_inclusive('\n').rev());
-    let kept: usize = old_rest.zip(new_rest).map_while(same).sum();
-    Edit::replace(Span::new(start, old.len() - kept), &new[start..new.len() - kept])
 }

@@ -245,7 +245,8 @@ impl Tree {
         self.follow(&target, boundary, links)
     }
 
-    fn cached(&self, folder: &str) -> Option<Arc<Listing>> {
+    /// The listing of a folder that has been read already.
+    pub fn cached(&self, folder: &str) -> Option<Arc<Listing>> {
         self.shard(folder).get(folder).cloned()
     }
 

@@ -112,6 +112,7 @@ pub(crate) fn check_description(cx: &mut Context<'_>, node: &Node<'_>) {
         let message = "the description is only a topic, so the model has little to choose it by";
         cx.report(BARE_TOPIC, Severity::Note, node.span, message)
             .unless(cut_short, line)
+            .unless(Cause::Rule(crate::template::UNFILLED_TEMPLATE), node.span)
             .help(help);
     } else if text.chars().all(|c| c.is_ascii() || !c.is_alphabetic()) {
         cx.report(

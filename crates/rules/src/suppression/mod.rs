@@ -10,7 +10,7 @@ mod write;
 use skillsift_hosts::Severity;
 
 pub(crate) use read::read;
-pub use write::{Reach, edit};
+pub use write::{REASON, Reach, edit};
 
 use skillsift_model::Edit;
 

@@ -9,6 +9,9 @@ use super::is_protected;
 use super::read::Reading;
 use crate::{Finding, setup};
 
+/// What a new comment gives as its reason, until the author writes a better one.
+pub const REASON: &str = "this is intended";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
     Line,
@@ -16,7 +19,6 @@ pub enum Reach {
 }
 
 /// The insertion into `text`, the finding's file, that suppresses it; `None` where no comment can.
-/// The reason is left for the author to add, and a note asks for it.
 pub fn edit(text: &str, finding: &Finding, reach: Reach) -> Option<Edit> {
     if is_protected(finding.rule) || setup::RULES.contains(&finding.rule) {
         return None;
@@ -25,9 +27,9 @@ pub fn edit(text: &str, finding: &Finding, reach: Reach) -> Option<Edit> {
     let document = Document::parse(path, text, Document::format_by_name(path)?);
     let (rule, offset) = (finding.rule.name, finding.location.span.start);
     let edit = match reach {
-        Reach::File => for_file(&document, &format!("skillsift: allow-file[{rule}]")),
+        Reach::File => for_file(&document, &format!("skillsift: allow-file[{rule}] {REASON}")),
         Reach::Line if finding.location.excerpt.is_none() || offset > text.len() => return None,
-        Reach::Line => for_line(&document, offset, &format!("skillsift: allow[{rule}]")),
+        Reach::Line => for_line(&document, offset, &format!("skillsift: allow[{rule}] {REASON}")),
     };
 
     // Some places take no comment, such as a string or a fence that is never closed.

@@ -1,24 +1,9 @@
-//! Where the cursor stands among keys and values.
-//!
-//! Half-typed YAML has no useful tree, so its lines are read by their indentation alone.
+//! The cursor in YAML, whose lines are read by their indentation alone.
 
 use skillsift_syntax::yaml::key_of;
-use skillsift_syntax::{Frontmatter, Node, Span, line_at, lines};
+use skillsift_syntax::{Frontmatter, Span, line_at, lines};
 
-#[derive(Debug, PartialEq)]
-pub struct Cursor<'a> {
-    /// The keys that lead here, outermost first.
-    pub keys: Vec<&'a str>,
-    pub place: Place<'a>,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum Place<'a> {
-    /// At the start of a line, which holds a key, or an item if the last of `keys` takes no map.
-    Start { word: Span, has_colon: bool, siblings: Vec<&'a str> },
-    /// In the value of the last of `keys`, which starts here.
-    Value(usize),
-}
+use super::{Cursor, KeySpot, Spot, Surround};
 
 /// A line of YAML, without its indentation and list markers.
 struct Line<'a> {
@@ -70,43 +55,20 @@ impl<'a> Cursor<'a> {
         let mut keys = parents(&above, line.column);
         if let Some((key, colon)) = line.key.zip(typed.find(':')) {
             keys.push(key);
-            return Some(Self { keys, place: Place::Value(line.content.start + colon + 1) });
+            return Some(Self {
+                keys,
+                spot: Spot::Value(line.content.start + colon + 1, Surround::Yaml),
+            });
         }
         let rest = &text[offset..line.content.end];
         let end = offset + rest.find([':', ' ', '\t']).unwrap_or(rest.len());
         let below = Line::all(text, Span::new(whole_line.end, yaml.end));
-        let place = Place::Start {
+        let spot = Spot::Key(KeySpot {
             word: Span::new(line.content.start, end),
-            has_colon: line.key.is_some(),
+            frame: ["", if line.key.is_some() { "" } else { ": " }],
             siblings: siblings(&line, &above, below),
-        };
-        Some(Self { keys, place })
-    }
-
-    /// For JSON and TOML, where the editor closes quotes and brackets, so that the text parses.
-    pub fn in_tree(root: &'a Node<'_>, offset: usize, text: &str) -> Option<Self> {
-        let touches = |span: Span| span.start <= offset && offset <= span.end;
-        if let Some(item) = root.items().iter().find_map(|it| Self::in_tree(it, offset, text)) {
-            return Some(item);
-        }
-        for entry in root.entries() {
-            if touches(entry.key_span) {
-                let word = Span::of(text, text[entry.key_span].trim_matches('"'));
-                let others = root.entries().iter().filter(|other| other.key_span != entry.key_span);
-                let siblings = others.map(|other| &*other.key).collect();
-                return Some(Self {
-                    keys: vec![],
-                    place: Place::Start { word, has_colon: true, siblings },
-                });
-            }
-            if let Some(mut cursor) = Self::in_tree(&entry.value, offset, text) {
-                cursor.keys.insert(0, &entry.key);
-                return Some(cursor);
-            }
-        }
-        let inner = root.inner_span();
-        (root.text().is_some() && touches(inner))
-            .then(|| Self { keys: vec![], place: Place::Value(inner.start) })
+        });
+        Some(Self { keys, spot })
     }
 }
 

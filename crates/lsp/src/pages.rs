@@ -1,10 +1,11 @@
-//! Rule pages as files in the user's cache folder, so that a diagnostic's link works offline.
+//! Rule pages and previews as read-only files in the user's cache folder, for editors that can only open a file.
 
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::{env, fs};
 
 use rustc_hash::FxHashMap;
+use skillsift_project::snapshot_path;
 use skillsift_rules::Rule;
 use tower_lsp_server::ls_types::Uri;
 
@@ -14,19 +15,27 @@ pub struct RulePages(RefCell<FxHashMap<&'static str, Option<Uri>>>);
 impl RulePages {
     /// `None` where the cache folder cannot be written; the diagnostic then has no link.
     pub fn link(&self, rule: &Rule) -> Option<Uri> {
-        self.0.borrow_mut().entry(rule.name).or_insert_with(|| write(rule)).clone()
+        let mut links = self.0.borrow_mut();
+        links.entry(rule.name).or_insert_with(|| write(rule.name, &of_rule(rule.name)?)).clone()
     }
 }
 
-fn write(rule: &Rule) -> Option<Uri> {
+pub fn of_rule(name: &str) -> Option<String> {
+    Some(format!("# {name}\n\n{}", skillsift_rules::named(name)?.page()))
+}
+
+pub fn write(name: &str, markdown: &str) -> Option<Uri> {
     let folder = cache_folder()?.join("skillsift").join(env!("CARGO_PKG_VERSION"));
-    let file = folder.join(format!("{}.md", rule.name));
-    let page = format!("# {}\n\n{}", rule.name, rule.page());
-    if fs::read_to_string(&file).ok().as_ref() != Some(&page) {
+    let file = folder.join(format!("{name}.md"));
+    if fs::read_to_string(&file).ok().as_deref() != Some(markdown) {
         fs::create_dir_all(&folder).ok()?;
-        fs::write(&file, page).ok()?;
+        let _ = fs::remove_file(&file);
+        fs::write(&file, markdown).ok()?;
     }
-    Uri::from_file_path(file)
+    let mut permissions = fs::metadata(&file).ok()?.permissions();
+    permissions.set_readonly(true);
+    let _ = fs::set_permissions(&file, permissions);
+    crate::uri::from_path(&snapshot_path(&file))
 }
 
 fn cache_folder() -> Option<PathBuf> {

@@ -1,0 +1,66 @@
+//! What the model receives on each host, as one Markdown page. Nothing is run.
+
+use skillsift_hosts::{Capability, Format};
+use skillsift_model::Target;
+use skillsift_model::prompt::{self, Part, PartKind};
+
+use crate::Page;
+use crate::markup::{host_names, literal, paragraphs, plain, tokens, whole_block};
+
+const LEGEND: &str = "⟦…⟧ marks what only a session can supply. Nothing was run.";
+
+impl Page<'_> {
+    pub fn has_preview(&self) -> bool {
+        self.is_main()
+            && self.item().kind.has(Capability::Name)
+            && self.document.format == Format::Markdown
+    }
+
+    /// `arguments` is what the user types after the name. Hosts that do the same share a section.
+    pub fn preview(&self, arguments: &str) -> Option<String> {
+        let name = &self.member.summary.as_ref().filter(|_| self.has_preview())?.name;
+        let mut sections: Vec<(Vec<_>, String)> = Vec::new();
+        for target in self.real_targets() {
+            let section = self.section(&target, arguments);
+            match sections.iter_mut().find(|(_, known)| *known == section) {
+                Some((hosts, _)) => hosts.push(target.host),
+                None => sections.push((vec![target.host], section)),
+            }
+        }
+        let given = match arguments.trim() {
+            "" => "With no arguments.".to_owned(),
+            typed => format!("With the arguments {}.", literal(typed)),
+        };
+        let head = [
+            format!("# What the model receives of {}", literal(name)),
+            format!("{given} {LEGEND}"),
+        ];
+        let sections = sections
+            .into_iter()
+            .flat_map(|(hosts, text)| [format!("## {}", host_names(hosts)), text]);
+        Some(paragraphs(head.into_iter().chain(sections)))
+    }
+
+    fn section(&self, target: &Target, arguments: &str) -> String {
+        let statuses = self.member.summary.iter().flat_map(|summary| &summary.statuses);
+        let mut own = statuses.filter(|status| status.target.id() == target.id());
+        if let Some(reason) = own.find_map(|status| status.skipped.as_ref()) {
+            return format!("Nothing, since it is not loaded: {}.", plain(reason));
+        }
+        let parts = prompt::render(self.item(), target, self.document, arguments);
+        let body: String = parts.into_iter().map(|part| self.marked(part)).collect();
+        let body = skillsift_secrets::Secrets::of(self.text()).mask(&body);
+        paragraphs([
+            format!("When it is used, {}:", tokens(body.trim())),
+            whole_block(body.trim(), "markdown"),
+        ])
+    }
+
+    fn marked(&self, Part { source, text, kind }: Part) -> String {
+        match kind {
+            PartKind::Command => format!("⟦output of: {text}⟧"),
+            PartKind::Variable if text == self.text()[source] => format!("⟦{text}⟧"),
+            _ => text,
+        }
+    }
+}
