@@ -5,12 +5,14 @@
 ;;; Commentary:
 
 ;; Put this file on `load-path' and add (require 'skillsift) to your init file.
-;; Eglot then starts `skillsift server' when you visit a skill, an agent or a
-;; command.
+;; Eglot then starts `skillsift server' when you visit a file that an agent host
+;; reads: a skill, an agent, hooks, settings, MCP servers or instructions.
 
 ;;; Code:
 
+(require 'conf-mode)
 (require 'eglot)
+(require 'js)
 
 (defgroup skillsift nil
   "A language server for AI-agent skill files."
@@ -20,20 +22,34 @@
   "The skillsift program."
   :type 'string)
 
+(defconst skillsift--roots
+  '("x")
+  "The files and folders that hosts read.  A test writes this list.")
+
 (defconst skillsift--files
-  (rx (or "/SKILL.md" ".agent.md" (seq "/" (or "agent" "command") (? "s") "/" (* nonl) ".md")) eos)
+  (rx (or "/SKILL.md" ".agent.md" "/hooks/hooks.json"
+          (seq "/" (or "agent" "command") (? "s") "/" (* nonl) ".md")
+          (seq "/" (regexp (regexp-opt skillsift--roots))
+               (? "/" (* nonl) "." (or "md" "mdc" "json" "toml" "yaml"))))
+      eos)
   "The files for which the server starts by itself.")
+
+;; Eglot has one server for each major mode, and other JSON and TOML files should keep theirs.
+(define-derived-mode skillsift-json-mode js-mode "JSON")
+(define-derived-mode skillsift-toml-mode conf-toml-mode "TOML")
 
 (defun skillsift--command (&rest _)
   "Return the command that starts the server."
   (list skillsift-program "server"))
 
 (defun skillsift--start ()
-  "Start Eglot if this buffer visits a skill, an agent or a command."
+  "Start Eglot if this buffer visits a file that an agent host reads."
   (when (and buffer-file-name (string-match-p skillsift--files buffer-file-name))
     ;; Eglot picks a server by major mode, and Emacs has no Markdown mode built in.
-    (when (eq major-mode 'fundamental-mode)
-      (text-mode))
+    (pcase (file-name-extension buffer-file-name)
+      ((or "json" "jsonc") (skillsift-json-mode))
+      ("toml" (skillsift-toml-mode))
+      ((guard (eq major-mode 'fundamental-mode)) (text-mode)))
     (unless (eq (cdr (assq major-mode eglot-server-programs)) #'skillsift--command)
       (push (cons major-mode #'skillsift--command) eglot-server-programs))
     (eglot-ensure)))

@@ -27,3 +27,6 @@ terminal send-keys Enter
 eventually 'tools: Read, Grep'
 terminal send-keys 6 G g l g d
 eventually '# Release notes'
+echo '{ "hooks": { "PreToolUze": [] } }' >.claude/settings.json
+terminal send-keys ':open .claude/settings.json:1:16' Enter
+eventually 'PreToolUse'

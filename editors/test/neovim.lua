@@ -65,3 +65,9 @@ vim.fn.writefile({ "# Template" }, ".claude/skills/changelog/references/template
 eventually("creating it behind the editor's back clears the warning", function()
   return vim.list_contains(underlined(), "argument-hnt") and not vim.list_contains(underlined(), "references/template.md")
 end)
+
+vim.fn.writefile({ '{ "hooks": { "PreToolUze": [] } }' }, ".claude/settings.json")
+vim.cmd("hide edit .claude/settings.json")
+eventually("the misspelt event in the settings is underlined", function()
+  return table.concat(underlined()):find("PreToolUze") ~= nil
+end)

@@ -7,6 +7,7 @@ use skillsift_model::{path, words};
 use skillsift_syntax::{ContextCommand, Entry, Span, context_commands};
 
 use super::Page;
+use super::completion::word_at;
 use super::markup::{self, capitalized, host_names, literal, paragraphs, plain};
 use super::navigation::Subject;
 use super::page::touches;
@@ -18,7 +19,8 @@ type Hover = (Span, String);
 
 impl Page<'_> {
     pub fn hover(&self, offset: usize) -> Option<Hover> {
-        let inner = self.hover_variable(offset).or_else(|| self.hover_subject(offset));
+        let variable = self.hover_command_variable(offset).or_else(|| self.hover_variable(offset));
+        let inner = variable.or_else(|| self.hover_subject(offset));
         // A path inside a command must not hide whether the command runs.
         match (self.hover_command(offset), inner) {
             (Some((_, command)), Some((span, inner))) => {
@@ -35,6 +37,13 @@ impl Page<'_> {
                 paragraphs(members.iter().map(|it| self.editor.describe_item(it)))
             }
             Subject::File(file, kind) => self.describe_file(&file, kind),
+            Subject::Server(name) => {
+                let defined = self.server_definitions(name);
+                let files =
+                    defined.iter().map(|it| literal(&path::relative(&it.path, self.editor.folder)));
+                let files = Some(words::list(files, "and")).filter(|it| !it.is_empty())?;
+                format!("**{}**: an MCP server, configured in {files}", plain(name))
+            }
         };
         (touches(span, offset) && !text.is_empty()).then_some((span, text))
     }
@@ -73,6 +82,19 @@ impl Page<'_> {
             )
         });
         paragraphs([size].into_iter().chain(preview))
+    }
+
+    fn hover_command_variable(&self, offset: usize) -> Option<Hover> {
+        let name = word_at(self.text(), offset, |c| c.is_ascii_alphanumeric() || c == '_');
+        if self.document.body().covers(name) || !self.text()[..name.start].ends_with(['$', '{']) {
+            return None;
+        }
+        let mut known = self.command_variables();
+        known.retain(|it| it.1 == &self.text()[name]);
+        let (_, spelling, variable) = *known.first()?;
+        let only = if variable.package_only { ", only in a plugin or an extension" } else { "" };
+        let hosts = format!("Set by {}{only}.", host_names(known.iter().map(|it| it.0)));
+        Some((name, paragraphs([literal(spelling), variable.doc.clone(), hosts])))
     }
 
     fn hover_variable(&self, offset: usize) -> Option<Hover> {
@@ -165,6 +187,10 @@ impl Page<'_> {
         if let Some(tools) = defined.iter().find(|it| it.lists_tools()) {
             let span = item(tools.key)?;
             return Some((span, self.describe_tool_entry(&self.text()[span])?));
+        }
+        if matches!(keys, ["hooks", _, "matcher"]) {
+            let word = word_at(self.text(), offset, |c| c.is_alphanumeric() || "-_".contains(c));
+            return Some((word, self.describe_tool_entry(&self.text()[word])?));
         }
         let is_choice =
             |it: &&Definition| !it.key.values.is_empty() || entry.value.boolean().is_some();

@@ -18,6 +18,8 @@ mod preview;
 mod remedies;
 mod rename;
 mod schema;
+mod servers;
+mod setup;
 mod skeleton;
 
 use std::sync::Arc;

@@ -72,7 +72,9 @@ impl Page<'_> {
             (definitions(&self.readers(), keys), definitions(&self.all_readers(), keys));
         let first = own.first().or(all.first())?;
         let title = format!("**{}**: {}", plain(keys.last()?), first.key.types.in_words());
-        let meaning = own.iter().chain(&all).find_map(|it| it.key.doc.clone());
+        let event =
+            self.events(keys).first().filter(|_| keys.len() == 2).map(|it| it.1.when.clone());
+        let meaning = event.or_else(|| own.iter().chain(&all).find_map(|it| it.key.doc.clone()));
         let limits = own.iter().filter_map(|it| {
             let limits = limits(it);
             (!limits.is_empty())

@@ -20,7 +20,7 @@ pub(super) struct NameUse<'a> {
 type Candidate = (Span, &'static [Kind], Certainty);
 
 const SKILL: &[Kind] = &[Kind::Skill];
-const AGENT: &[Kind] = &[Kind::Agent];
+pub(super) const AGENT: &[Kind] = &[Kind::Agent];
 pub(super) const INVOCABLE: &[Kind] = &[Kind::Skill, Kind::Command];
 pub(super) const WRAPPERS: [char; 4] = ['`', '*', '"', '\''];
 /// Beside these, `/health` is an address: "GET /health", "the `/health` endpoint".
@@ -56,6 +56,8 @@ impl<'a> Page<'a> {
     /// Those in keys and in the given whole lines, in order. A name that could mean several items is there for each.
     pub(super) fn name_uses(&self, lines: impl IntoIterator<Item = Span>) -> Vec<NameUse<'a>> {
         let mut candidates = self.names_in_keys();
+        let in_setup = self.names_in_setup().into_iter();
+        candidates.extend(in_setup.map(|(span, kinds)| (span, kinds, Certainty::Certain)));
         candidates.extend(lines.into_iter().flat_map(|within| self.names_in_text(within)));
         candidates.sort_by_key(|(span, ..)| (span.start, std::cmp::Reverse(span.end)));
         candidates.dedup_by(|inner, outer| outer.0.covers(inner.0));

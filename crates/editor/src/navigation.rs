@@ -35,6 +35,8 @@ pub(super) enum Subject<'a> {
     /// Never empty. There are several where a name is taken twice.
     Items(Vec<&'a Member>),
     File(String, EntryKind),
+    /// An MCP server, by its name.
+    Server(&'a str),
 }
 
 fn definition(member: &Member) -> Place {
@@ -46,6 +48,7 @@ impl<'a> Page<'a> {
     pub fn definitions(&self, offset: usize) -> Option<Vec<Place>> {
         match self.subject(offset)? {
             (_, Subject::Items(members)) => Some(members.into_iter().map(definition).collect()),
+            (_, Subject::Server(name)) => Some(self.server_definitions(name)),
             (span, Subject::File(file, kind)) => {
                 let file = self.openable(file, kind)?;
                 let fragment = self.text()[span.end..].strip_prefix('#').unwrap_or_default();
@@ -79,6 +82,9 @@ impl<'a> Page<'a> {
                 });
                 (definition(member), uses)
             }
+            Subject::Server(name) => {
+                (self.server_definitions(name).into_iter().next()?, self.server_references(name))
+            }
             Subject::File(file, _) => {
                 let owner = self.editor.catalog.owners(&file).next().unwrap_or(self.member);
                 let uses = self.editor.uses_of_file(owner, &file);
@@ -91,7 +97,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn links(&self) -> Vec<Link> {
-        let files = self.file_references().into_iter();
+        let files = self.path_uses().into_iter();
         let files = files.filter_map(|it| {
             Some(Link { span: it.span, target: self.openable(it.target, it.kind)? })
         });
@@ -118,9 +124,12 @@ impl<'a> Page<'a> {
         if let Some(first) = uses.first() {
             return Some((first.span, Subject::Items(uses.iter().map(|it| it.member).collect())));
         }
+        if let Some(name) = self.server_at(offset) {
+            return Some((name, Subject::Server(&self.text()[name])));
+        }
         // On a link's label or anchor, the cursor still means the link's file.
         let in_link = self.document.file.markdown.get().destination_at(offset);
-        let files = self.file_references();
+        let files = self.path_uses();
         let at = |offset| files.iter().find(|file| touches(file.span, offset));
         let file = at(offset).or_else(|| at(in_link?))?;
         Some((file.span, Subject::File(file.target.clone(), file.kind)))
@@ -216,7 +225,7 @@ impl Editor<'_> {
             near.reach(self.tree),
             |_, text| may_mention(text, file),
             |page| {
-                let uses = page.file_references().into_iter().filter(|it| it.target == file);
+                let uses = page.path_uses().into_iter().filter(|it| it.target == file);
                 found.extend(uses.map(|it| page.place(it.span)));
             },
         );

@@ -10,10 +10,15 @@ use crate::page::starts_destination;
 impl Page<'_> {
     /// Where the file belongs that a finding says is missing.
     pub fn missing_file(&self, finding: &Finding) -> Option<String> {
+        let setup = self.setup();
+        let mut scripts = setup.scripts().filter(|it| it.span.overlaps(finding.location.span));
+        if let Some(script) = scripts.find(|it| it.file().is_none()) {
+            return script.wanted.clone();
+        }
         let span = Some(finding.location.span).filter(|_| finding.rule.name == "missing-file")?;
         let written = self.text().get(span.range())?;
         let (first, rest) = written.split_once('/').unwrap_or((written, ""));
-        let file = match self.folder_of_variable(first.trim_end_matches(['"', '\\'])) {
+        let file = match self.folder_of_variable(first) {
             Some(folder) => path::resolve(folder, rest),
             None if written.contains(['$', '~', '<', '{', '\\']) => return None,
             None if starts_destination(&self.text()[..span.start]) => path::resolve(

@@ -1,6 +1,6 @@
 //! What the hosts' data says of the keys in a page.
 
-use skillsift_hosts::{Host, Key, Kind, Profile, Role};
+use skillsift_hosts::{Capability, Host, Key, Profile, Role};
 use skillsift_model::Target;
 use skillsift_syntax::{Entry, Node, Span};
 
@@ -12,6 +12,8 @@ pub(super) struct Definition {
     pub host: &'static Host,
     pub profile: &'static Profile,
     pub key: &'static Key,
+    /// It holds permission rules, which are written as tools are.
+    lists_rules: bool,
 }
 
 impl Definition {
@@ -20,7 +22,11 @@ impl Definition {
     }
 
     pub fn lists_tools(&self) -> bool {
-        matches!(self.key.role, Some(Role::GrantTools | Role::DenyTools | Role::ApproveTools))
+        self.lists_rules
+            || matches!(
+                self.key.role,
+                Some(Role::GrantTools | Role::DenyTools | Role::ApproveTools)
+            )
     }
 }
 
@@ -34,7 +40,8 @@ pub(super) fn definitions(readers: &[Reader], keys: &[&str]) -> Vec<Definition> 
         let key = nested
             .iter()
             .try_fold(top, |key, name| key.keys.get(*name).or_else(|| key.keys.get("*")))?;
-        Some(Definition { host, profile, key })
+        let lists_rules = profile.setup.rules.contains_key(&keys.join("/"));
+        Some(Definition { host, profile, key, lists_rules })
     };
     readers.iter().filter_map(find).collect()
 }
@@ -70,7 +77,7 @@ impl<'a> Page<'a> {
                 || self.targets.iter().any(|target| std::ptr::eq(target.profile, *profile));
             let alike =
                 profile.kind == item.kind && profile.format == item.format && !profile.portable;
-            alike && (is_own() || !(host.only_when_named || item.kind == Kind::Manifest))
+            alike && (is_own() || (!host.only_when_named && item.kind.has(Capability::Portable)))
         };
         skillsift_hosts::profiles().filter(reads).collect()
     }

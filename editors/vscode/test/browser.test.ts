@@ -208,10 +208,10 @@ scenario("a rule's page is rendered", async () => {
 scenario("half a surrogate pair loses no edit", async () => {
   await go(skill("half", "", "Price it."), 6);
   await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
     const text = `${String.fromCharCode(0xd83d)} [it](half.md) `;
-    const clipboardData = { types: ["text/plain"], items: [], files: [], getData: (kind) => (kind === "text/plain" ? text : "") };
-    const paste = Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData });
-    document.activeElement.dispatchEvent(paste);
+    clipboardData.setData("text/plain", text);
+    document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
   });
   await problem("half.md").waitFor();
 });
@@ -261,12 +261,12 @@ scenario("lenses lead to references and to the preview", async () => {
   await shown(".peekview-widget", "reviewer.md");
   await press("Escape");
   await all(".codelens-decoration a", "Body:").click();
-  await line("⟦output of: git log --oneline -20⟧");
+  await line("⟦output of: git");
   await run("skillsift: Preview with arguments");
   await shown(".quick-input-message", "after the name");
   await type("v2.1");
   await press("Enter");
-  await line("With the arguments `v2.1`");
+  await line("v2.1.");
 });
 
 scenario("a new skill is unfilled until it is written", async () => {

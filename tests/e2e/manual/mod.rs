@@ -1,6 +1,7 @@
 //! The pages of the manual that are generated: `docs/hosts` and `docs/rules`.
 
 mod defects;
+mod editors;
 mod hosts;
 mod keys;
 mod rules;

@@ -27,7 +27,7 @@ fn labels(file: &str, marked: &str) -> Vec<String> {
 }
 
 #[track_caller]
-fn offers(file: &str, marked: &str, wanted: &[&str], unwanted: &[&str]) {
+pub fn offers(file: &str, marked: &str, wanted: &[&str], unwanted: &[&str]) {
     let labels = labels(file, marked);
     let has = |label: &&str| labels.iter().any(|it| it == label);
     assert!(wanted.iter().all(has) && !unwanted.iter().any(has), "{labels:?}");
@@ -35,7 +35,7 @@ fn offers(file: &str, marked: &str, wanted: &[&str], unwanted: &[&str]) {
 
 /// The text after choosing `label`.
 #[track_caller]
-fn accept(file: &str, marked: &str, label: &str) -> String {
+pub fn accept(file: &str, marked: &str, label: &str) -> String {
     let mut client = project();
     let items = items(&mut client, file, marked);
     let item =

@@ -3,7 +3,7 @@ use super::{AGENT, GUIDE, SKILL, agent, file, skill};
 
 /// Checks that the hover at the `|` covers `word` and says each of `phrases`.
 #[track_caller]
-fn says(client: &mut Client, file: &str, marked: &str, word: &str, phrases: &[&str]) -> String {
+pub fn says(client: &mut Client, file: &str, marked: &str, word: &str, phrases: &[&str]) -> String {
     client.open(file);
     let hover = client.request("textDocument/hover", client.at(file, marked));
     let text = hover["contents"]["value"].as_str().expect(marked).to_owned();

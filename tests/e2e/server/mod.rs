@@ -11,6 +11,7 @@ mod lifecycle;
 mod navigation;
 mod property;
 mod rename;
+mod setup;
 mod structure;
 mod typing;
 

@@ -35,7 +35,7 @@ fn project() -> Client {
     Client::start(&files.iter().map(|(file, text)| (*file, text.as_str())).collect::<Vec<_>>())
 }
 
-fn rename(client: &mut Client, file: &str, marked: &str, name: &str) -> Value {
+pub fn rename(client: &mut Client, file: &str, marked: &str, name: &str) -> Value {
     client.open(file);
     let mut params = client.at(file, marked);
     params["newName"] = json!(name);
@@ -89,7 +89,7 @@ fn a_client_that_cannot_move_files_gets_no_half_rename() {
     );
 }
 
-fn move_file(client: &mut Client, old: &str, new: &str) {
+pub fn move_file(client: &mut Client, old: &str, new: &str) {
     let files = json!([{ "oldUri": client.uri(old), "newUri": client.uri(new) }]);
     let edit = client.request("workspace/willRenameFiles", json!({ "files": files }));
     client.apply(&edit);

@@ -1,7 +1,8 @@
 //! In running text: bundled paths, headings, variables, and names after `/` or `@`.
 
-use skillsift_hosts::{Kind, VariableMeaning};
+use skillsift_hosts::{Capability, Format, Kind, VariableMeaning};
 use skillsift_model::path;
+use skillsift_model::snapshot::{Entry, EntryKind};
 use skillsift_syntax::{Span, line_at};
 
 use super::{Completion, Offer, word_at};
@@ -50,7 +51,11 @@ impl Page<'_> {
                 || text[name].starts_with(|c: char| c.is_ascii_digit());
             let closed = before.ends_with('{') && text[name.end..].starts_with('}');
             let word = Span::new(lead.len(), name.end + usize::from(closed));
-            return if is_other { Vec::new() } else { self.variables(word) };
+            return match (is_other, offset < self.document.body().start) {
+                (true, _) => Vec::new(),
+                (false, false) if self.document.format == Format::Markdown => self.variables(word),
+                (false, _) => self.variables_in_commands(word),
+            };
         }
         let word = word_at(text, offset, is_path_character);
         if before.ends_with('/') && word.start + 1 == name.start && self.is_sign(word.start) {
@@ -79,15 +84,25 @@ impl Page<'_> {
             lead.matches('`').count() % 2 == 1 && (lead.ends_with('`') || !typed.is_empty());
         // A line may well end in `scripts/`, so outside a code span a letter must follow.
         let in_folder = typed.contains('/') && trigger.is_none();
+        // Without a bundle, any word in backticks could start the name of some file of the project.
+        let in_code = in_code && (self.item().has_bundle() || typed.contains('/'));
         let mut found = if is_marked { self.names(&[Kind::Agent], name) } else { Vec::new() };
         if is_marked || in_code || in_folder {
-            found.extend(self.paths(self.item().folder(), word));
+            // An import starts at its own file, and so does a skill's path; any other starts at the project.
+            let is_own =
+                self.item().has_bundle() || (is_marked && !self.item().kind.has(Capability::Name));
+            found.extend(
+                self.paths(if is_own { self.item().folder() } else { self.member.scope() }, word),
+            );
         }
         found
     }
 
     fn paths(&self, from: &str, word: Span) -> Vec<Completion> {
         let item = self.item();
+        if !item.has_bundle() || !path::is_within(from, item.folder()) {
+            return self.entries(from, word);
+        }
         let files = self.editor.bundled(item).into_iter().chain([item.path.to_string()]);
         let complete =
             |file: String| Completion::new(Offer::File, path::relative(&file, from), word);
@@ -95,6 +110,34 @@ impl Page<'_> {
             .filter(|file| file != self.path() && !path::name(file).starts_with('.'))
             .map(complete)
             .collect()
+    }
+
+    /// A whole project has too many files to offer at once, so these are of the folder that has been typed.
+    fn entries(&self, from: &str, word: Span) -> Vec<Completion> {
+        let written = &self.text()[word];
+        let lead = &written[..written.rfind('/').map_or(0, |at| at + 1)];
+        let folder =
+            Some(path::resolve(from, lead)).filter(|it| path::is_within(it, &self.item().boundary));
+        let Some((_, listing)) = folder.as_ref().and_then(|it| self.editor.tree.folder(it)) else {
+            return Vec::new();
+        };
+        let complete = |Entry { name, kind }: &Entry| {
+            let slash = if *kind == EntryKind::Folder { "/" } else { "" };
+            Completion::new(Offer::File, [lead, name, slash].concat(), word)
+        };
+        listing.entries.iter().filter(|entry| &*entry.name != ".git").map(complete).collect()
+    }
+
+    fn variables_in_commands(&self, word: Span) -> Vec<Completion> {
+        let in_package = self.targets.iter().any(|target| target.package().is_some());
+        let usable =
+            self.command_variables().into_iter().filter(|it| in_package || !it.2.package_only);
+        let offers = usable.map(|(host, name, variable)| {
+            Completion::new(Offer::Variable, format!("${{{name}}}"), word)
+                .detail(&host.name)
+                .doc(&variable.doc)
+        });
+        offers.chain(self.variables(word)).collect()
     }
 
     fn headings(&self, destination: &str, word: Span) -> Vec<Completion> {
@@ -112,7 +155,11 @@ impl Page<'_> {
     pub(crate) fn folder_of_variable(&self, lead: &str) -> Option<&str> {
         let mut variables =
             self.readers().into_iter().flat_map(|(_, profile)| &profile.body.variables);
-        match variables.find(|(spelling, _)| lead.ends_with(&***spelling))?.1.means? {
+        let lead = lead.trim_end_matches(['"', '\\']);
+        let in_text = variables.find(|(spelling, _)| lead.ends_with(&***spelling)).map(|it| it.1);
+        let name = lead.rsplit_once('$').map(|(_, name)| name.trim_matches(['{', '}']));
+        let in_command = || Some(self.command_variables().iter().find(|it| Some(it.1) == name)?.2);
+        match in_text.or_else(in_command)?.means? {
             VariableMeaning::SkillFolder => Some(self.item().folder()),
             VariableMeaning::PackageRoot => {
                 self.targets.iter().find_map(|target| Some(&*target.package()?.root))

@@ -1,6 +1,6 @@
 //! Keys of the frontmatter or of a manifest.
 
-use skillsift_hosts::{Key, Types};
+use skillsift_hosts::{Key, Role, Types};
 use skillsift_syntax::Span;
 
 use super::{Completion, Offer};
@@ -34,11 +34,15 @@ impl Page<'_> {
                     .map(|(name, key)| (&**name, key)),
             );
         }
-        for parent in definitions(&readers, parents).iter().map(|it| it.key) {
+        let mut named = Vec::new();
+        for definition in definitions(&readers, parents) {
+            let parent = definition.key;
             offered.extend(parent.keys.iter().map(|(name, key)| (&**name, key)));
-            offered.extend(
-                parent.names.iter().filter_map(|name| Some((&**name, parent.keys.get("*")?))),
-            );
+            let events =
+                definition.host.hooks.events.keys().filter(|_| parent.role == Some(Role::Hooks));
+            let names = events.chain(&parent.names);
+            offered.extend(names.filter_map(|name| Some((&**name, parent.keys.get("*")?))));
+            named.extend(self.switched_names(&definition, &[parents, &["*"]].concat(), word));
         }
         let in_package = self.targets.iter().any(|target| target.package().is_some());
         let mut seen = spot.siblings.clone();
@@ -75,8 +79,10 @@ impl Page<'_> {
             .keys
             .iter()
             .filter(|key| parents.is_empty() && !seen.contains(&key.as_str()));
-        known
-            .chain(own.map(|key| complete(Offer::Key, key, after).detail("the project's own key")))
-            .collect()
+        let own = own.map(|key| complete(Offer::Key, key, after).detail("the project's own key"));
+        let named = named.into_iter().filter(|it| !seen.contains(&&*it.label));
+        let named =
+            named.map(|it| Completion { insert: [before, &it.label, after].concat(), ..it });
+        known.chain(own).chain(named).collect()
     }
 }

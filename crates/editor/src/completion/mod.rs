@@ -2,6 +2,7 @@
 
 mod body;
 mod keys;
+mod setup;
 mod values;
 
 use skillsift_hosts::Format;

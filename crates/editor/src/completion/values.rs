@@ -29,9 +29,9 @@ impl Page<'_> {
                 .filter(|_| defined.iter().any(Definition::lists_tools))
                 .map_or(Vec::new(), |it| self.names(it, word));
         }
-        let word = word_at(text, offset, |c| !c.is_whitespace() && !",[](){}\"'".contains(c));
+        let word = word_at(text, offset, |c| !c.is_whitespace() && !",|[](){}\"'".contains(c));
         let word = Span::new(word.start.max(start), word.end);
-        if typed.contains('$') || text[word].starts_with("./") {
+        if typed.contains('$') || text[word].starts_with('.') {
             return self.in_body(offset, None);
         }
         let before = text[start..word.start].trim_end_matches(['"', '\'', ' ']);
@@ -39,7 +39,7 @@ impl Page<'_> {
         let opens_item = |it: &Definition| {
             is_list(it) && (before.ends_with([',', '[']) || it.key.split != Split::Comma)
         };
-        if !before.is_empty() && !defined.iter().any(opens_item) {
+        if !before.is_empty() && !before.ends_with('|') && !defined.iter().any(opens_item) {
             return Vec::new();
         }
         let mut found: Vec<_> =
@@ -47,7 +47,7 @@ impl Page<'_> {
         let listed = self.listed(keys, &defined, offset);
         found.retain(|it| {
             !listed.contains(&&*it.label)
-                && !before.split([',', ' ', '[', '"', '\'']).any(|word| word == it.label)
+                && !before.split([',', '|', ' ', '[', '"', '\'']).any(|word| word == it.label)
         });
         if surround == Surround::Yaml {
             found.iter_mut().for_each(|completion| spell_for_yaml(completion, &text[..word.start]));
@@ -121,17 +121,21 @@ impl Page<'_> {
             return self.names(kinds, word).into_iter().chain(builtins).collect();
         }
         match keys {
+            ["hooks", _, "matcher"] => self.matcher_subjects(keys, word),
             ["name"] if self.item().kind.has(skillsift_hosts::Capability::Name) => {
                 vec![value(entry_of(self.item()).1)]
             }
-            ["mcpServers"] if key.types.has(Types::LIST) => {
-                let servers = self.mcp_servers(host).into_iter();
-                servers
-                    .map(|server| Completion::new(Offer::Group, server, word).detail("MCP server"))
-                    .collect()
+            ["mcpServers"] if key.types.has(Types::LIST) => self.servers(host, word),
+            _ => {
+                let choices = key.values.iter().map(|it| choice(definition, it, word));
+                choices.chain(self.switched_names(definition, keys, word)).collect()
             }
-            _ => key.values.iter().map(|it| choice(definition, it, word)).collect(),
         }
+    }
+
+    pub(super) fn servers(&self, host: &Host, word: Span) -> Vec<Completion> {
+        let offer = |server| Completion::new(Offer::Group, server, word).detail("MCP server");
+        self.mcp_servers(host).into_iter().map(offer).collect()
     }
 
     fn tools(&self, definition: &Definition, word: Span) -> Vec<Completion> {

@@ -27,7 +27,7 @@ fn mentions<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = Span> + 't
 impl Page<'_> {
     /// The mentions that are neither one of `uses` nor part of a path that leads somewhere.
     pub(super) fn unexplained_mentions(&self, name: &str, uses: &[NameUse<'_>]) -> Vec<Span> {
-        let paths = self.file_references().into_iter().map(|it| it.span);
+        let paths = self.path_uses().into_iter().map(|it| it.span);
         let mut known: Vec<_> = paths.chain(uses.iter().map(|it| it.span)).collect();
         known.sort_unstable();
         let is_known = |span: &Span| {
@@ -40,7 +40,7 @@ impl Page<'_> {
 
 impl Editor<'_> {
     /// In scripts and the project's other documents, which a rename does not edit.
-    pub(super) fn mentions_outside_pages(&self, folder: &str, name: &str) -> Vec<Place> {
+    pub(crate) fn mentions_outside_pages(&self, folder: &str, name: &str) -> Vec<Place> {
         let is_page = |file: &str| {
             let owner = self.catalog.owners(file).next().filter(|it| it.summary.is_some());
             owner.is_some_and(|it| *it.item.path == *file || is_markdown(file))

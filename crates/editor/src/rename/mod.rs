@@ -18,7 +18,7 @@ impl Page<'_> {
         let (span, subject) =
             self.subject(offset).filter(|(span, _)| super::page::touches(*span, offset))?;
         Some(match subject {
-            Subject::Items(_) => (span, self.text()[span].to_owned()),
+            Subject::Items(_) | Subject::Server(_) => (span, self.text()[span].to_owned()),
             Subject::File(file, _) => (span, path::name(&file).to_owned()),
         })
     }
@@ -35,6 +35,7 @@ impl Page<'_> {
                         .into())
                 }
             },
+            Subject::Server(old) => self.rename_server(old, name),
             Subject::File(file, _) => {
                 self.editor.move_file(&file, path::resolve(path::folder(&file), name))
             }

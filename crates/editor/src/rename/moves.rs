@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use skillsift_model::references::FileReference;
+use skillsift_model::setup::Script;
+use skillsift_model::setup::hooks::COMMAND_KEYS;
 use skillsift_model::{Edit, path};
 use skillsift_syntax::shell::{self, Quoting};
 use skillsift_syntax::{BlockKind, Span, Style, line_at};
@@ -59,11 +61,18 @@ impl Editor<'_> {
         let mut changes = Changes::default();
         for reach in self.reaches(moves) {
             self.search(reach, is_involved, |page| {
-                for reference in page.file_references() {
-                    let Some(edit) = page.follow(&reference, moves) else { continue };
-                    match page.quoted(reference.span, edit) {
+                let (references, setup) = (page.file_references(), page.setup());
+                let in_text =
+                    references.iter().filter_map(|it| Some((it.span, page.follow(it, moves)?)));
+                let scripts = setup
+                    .scripts()
+                    .filter(|it| !references.iter().any(|known| known.span.overlaps(it.span)));
+                for (span, edit) in
+                    in_text.chain(scripts.filter_map(|it| page.follow_script(it, moves)))
+                {
+                    match page.quoted(span, edit) {
                         Some(edit) => changes.add(&page.document.file.path, edit),
-                        None => changes.left.push(page.place(reference.span)),
+                        None => changes.left.push(page.place(span)),
                     }
                 }
             });
@@ -94,6 +103,16 @@ impl Page<'_> {
         let edit = (!is_same || moves.iter().any(passes_through))
             .then(|| reference.redirect(&new_target, &new_from))?;
         (self.text()[edit.span] != edit.text).then_some(edit)
+    }
+
+    /// For a script behind a variable that only commands have. Gives the path after the variable, and its edit.
+    fn follow_script(&self, script: &Script, moves: &Moves) -> Option<(Span, Edit)> {
+        let (old, below) = (script.found.as_ref()?, script.below.trim_start_matches("./"));
+        let base = script.wanted.as_ref()?.strip_suffix(below)?.trim_end_matches('/');
+        let new = Some(moved(old, moves)).filter(|new| new != old)?;
+        let span =
+            Span::at(script.span.start + self.text()[script.span].rfind(below)?, below.len());
+        Some((span, Edit::replace(span, path::relative(&new, &moved(base, moves)))))
     }
 
     /// Keeps the path at `whole` one word: `cat docs/a.md` becomes `cat "my docs/a.md"`. `None` where no quotes can.
@@ -153,7 +172,7 @@ impl Page<'_> {
         self.each_entry(|_, entry| {
             let values = entry.value.items().iter().chain([&entry.value]);
             for value in values.filter(|it| it.text().is_some() && it.span.covers(path)) {
-                let is_run = matches!(&*entry.key, "command" | "bash" | "powershell");
+                let is_run = COMMAND_KEYS.contains(&&*entry.key) && !entry.value.is_list();
                 setting = match value.style {
                     _ if value.inner_span() == path && !is_run => Some(Setting::Alone),
                     Style::DoubleQuoted => Some(Setting::Command(value.inner_span(), "\\\"")),

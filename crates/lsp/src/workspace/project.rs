@@ -182,9 +182,14 @@ impl Project {
         self.searched.clear();
     }
 
-    /// The findings of the items that own `file`, in any of their files.
+    /// The findings, in any of their files, of the items that own `file` or start it as a script.
     pub fn findings_around(&mut self, file: &str) -> impl Iterator<Item = &Finding> {
-        let items = self.catalog.owners(file).map(|owner| owner.item.path.clone()).collect();
+        let mut items: Vec<_> = self.catalog.owners(file).map(|it| it.item.path.clone()).collect();
+        if items.is_empty() {
+            let is_here = |finding: &Finding| *finding.location.path == *file;
+            let starters = self.checked.iter().filter(|(_, findings)| findings.iter().any(is_here));
+            items.extend(starters.map(|(item, _)| item.clone()));
+        }
         self.findings_of(items)
     }
 

