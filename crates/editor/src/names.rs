@@ -21,6 +21,7 @@ type Candidate = (Span, &'static [Kind], Certainty);
 
 const SKILL: &[Kind] = &[Kind::Skill];
 pub(super) const AGENT: &[Kind] = &[Kind::Agent];
+const NAMED: &[Kind] = &[Kind::Skill, Kind::Command, Kind::Agent];
 pub(super) const INVOCABLE: &[Kind] = &[Kind::Skill, Kind::Command];
 pub(super) const WRAPPERS: [char; 4] = ['`', '*', '"', '\''];
 /// Beside these, `/health` is an address: "GET /health", "the `/health` endpoint".
@@ -181,10 +182,10 @@ impl<'a> Page<'a> {
                     .filter(|_| self.resolve(&text[word], AGENT).is_empty());
                 (bare.map_or(word, |bare| Span::of(text, bare)), AGENT)
             }
-            _ => {
-                return by_neighbours(before, after)
-                    .map(|(kinds, certainty)| (word, kinds, certainty));
-            }
+            _ => match by_neighbours(before, after) {
+                Some((kinds, certainty)) => return Some((word, kinds, certainty)),
+                None => is_plainly_a_name(text, word).then_some((word, NAMED))?,
+            },
         };
         Some((word, kinds, Certainty::Likely))
     }
@@ -243,6 +244,13 @@ fn by_neighbours(before: &str, after: &str) -> Option<(&'static [Kind], Certaint
     let is_definite = is_marked || previous.eq_ignore_ascii_case("the");
     let kinds = noun(next_word(after)).filter(|_| is_definite);
     Some((kinds.or_else(|| noun(previous).filter(|_| is_marked))?, Certainty::Likely))
+}
+
+/// True of "`draft-notes`", "**draft-notes**" and "docs:pdf"; false of "`pdf`", which may be any word.
+fn is_plainly_a_name(text: &str, word: Span) -> bool {
+    let is_set_off =
+        |mark| text[..word.start].ends_with(mark) && text[word.end..].starts_with(mark);
+    text[word].contains(':') || (text[word].contains('-') && ['`', '*'].into_iter().any(is_set_off))
 }
 
 fn next_word(after: &str) -> &str {

@@ -216,3 +216,13 @@ fn a_bundled_file_is_renamed_from_a_link() {
     assert!(client.path(".claude/skills/pdf/references/manual.md").exists());
     assert_eq!(client.text(SKILL), files()[1].1.replace("guide.md", "manual.md"));
 }
+
+#[test]
+fn a_name_with_a_hyphen_is_found_without_a_sign() {
+    let own = ".claude/skills/draft-notes/SKILL.md";
+    let caller = file("caller", "", "Use `draft-notes`.\nAfter draft-notes, not draft-notes-two.");
+    let mut client = Client::start(&[(own, &file("draft-notes", "", "Go.")), (CALLER, &caller)]);
+    let edit = rename(&mut client, own, "draft|-notes", "notes")["result"].take();
+    let edits = list(&edit["documentChanges"][0]["edits"]);
+    assert_eq!(super::client::each(edits, "annotationId"), ["likely", "possible"]);
+}
