@@ -7,13 +7,17 @@ use skillsift_report::JsonFinding;
 use skillsift_screen::Effect;
 
 use crate::passage::Passage;
-use crate::record::{Evidence, NotScreened, Verdict, is_screening, says_unread};
+use crate::record::{Evidence, NotScreened, StartLine, Verdict, is_screening, says_unread};
 
 #[derive(Clone, Default)]
 pub struct Behaviours {
     pub effects: BTreeMap<Effect, Evidence>,
     pub contacts: BTreeMap<String, Evidence>,
     pub load_commands: Vec<Evidence>,
+    pub starts: Vec<StartLine>,
+    /// The files that `starts` run, by their paths in the tree.
+    pub scripts: BTreeSet<String>,
+    pub permissions: Vec<Evidence>,
     pub not_screened: Vec<NotScreened>,
     pub findings: Vec<JsonFinding>,
     /// The lines around the flagged findings.
@@ -70,6 +74,9 @@ impl Behaviours {
             self.contacts.entry(host).or_insert(evidence);
         }
         self.load_commands.extend(other.load_commands);
+        self.starts.extend(other.starts);
+        self.scripts.extend(other.scripts);
+        self.permissions.extend(other.permissions);
         self.not_screened.extend(other.not_screened);
         self.findings.extend(other.findings);
         self.passages.extend(other.passages);
@@ -89,8 +96,12 @@ impl Behaviours {
         self.findings.sort_by_key(|it| (Verdict::of_finding(it), Reverse(it.severity)));
         self.not_screened.sort_by(|a, b| (b.may_run, &a.path).cmp(&(a.may_run, &b.path)));
         self.not_screened.dedup();
-        self.load_commands.sort();
-        self.load_commands.dedup();
+        for lines in [&mut self.load_commands, &mut self.permissions] {
+            lines.sort();
+            lines.dedup();
+        }
+        self.starts.sort();
+        self.starts.dedup();
     }
 
     /// Cuts each list to `most` entries, which leaves the verdict as it is.
@@ -101,7 +112,9 @@ impl Behaviours {
         self.put_worst_first();
         self.omitted += cut(&mut self.findings, most)
             + cut(&mut self.not_screened, most)
-            + cut(&mut self.load_commands, most);
+            + cut(&mut self.load_commands, most)
+            + cut(&mut self.starts, most)
+            + cut(&mut self.permissions, most);
         if let Some(first_dropped) = self.contacts.keys().nth(most).cloned() {
             self.omitted += self.contacts.split_off(&first_dropped).len();
         }

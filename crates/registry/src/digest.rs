@@ -83,8 +83,8 @@ impl Source for HashingSource {
 pub struct Contents {
     /// One that could not be read has no hash.
     files: BTreeMap<String, Option<String>>,
-    /// What a pin covers and a digest does not: Finder's files, the size of each unread file, and
-    /// the bytes of a faulty archive.
+    /// What a pin covers and a digest does not: Finder's files, the size of each unread file, the
+    /// bytes of a faulty archive, and scripts outside the package that it starts.
     extras: BTreeMap<String, String>,
     /// Some files are missing from the list.
     pub partial: bool,
@@ -134,6 +134,14 @@ impl Contents {
         }
         extras.extend(mount.archive_hash.clone().map(|hash| (mount.shown.clone(), hash)));
         Self { files, extras, partial: mount.is_partial() }
+    }
+
+    /// Makes the pin follow a script that the package starts, if that is not one of its own files.
+    pub fn add_script(&mut self, mount: &Mount, source: &HashingSource, script: &str) {
+        if !path::is_within(script, &mount.root) {
+            let hash = source.hash(script, MAX_BYTES as usize).map(|(_, hash)| hash);
+            self.extras.insert(mount.show(script), hash.unwrap_or_default());
+        }
     }
 
     /// The file at `place`, or those below it.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use skillsift_analyzer as analyzer;
 use skillsift_analyzer::Checked;
 use skillsift_hosts::{Kind, Severity};
+use skillsift_model::setup::Trigger;
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{
     BundleEntry, FoundFile, Item, Location, MAX_FILE_BYTES, Origin, Package, Tree, path,
@@ -16,7 +17,7 @@ use skillsift_model::{
 };
 use skillsift_project::archive::Fault;
 use skillsift_report::JsonFinding;
-use skillsift_rules::{Category, Configuration, Finding, Summary, package};
+use skillsift_rules::{Category, Configuration, Finding, Profile, Started, Summary, package};
 
 use crate::PackageReader;
 use crate::behaviours::Behaviours;
@@ -24,7 +25,9 @@ use crate::digest::{Contents, HashingSource};
 use crate::mount::Mount;
 use crate::package::{CheckedPackage, Member};
 use crate::passage::MaskedFile;
-use crate::record::{Evidence, NotScreened, RecordKind, Tokens, is_flag, payload, quoted};
+use crate::record::{
+    Evidence, NotScreened, RecordKind, StartLine, Tokens, is_flag, payload, quoted,
+};
 
 /// With fewer files than this, handing them to other threads costs more than it saves.
 const PARALLEL_FROM: usize = 64;
@@ -66,7 +69,11 @@ pub fn inspect(reader: &PackageReader, mount: &Mount) -> CheckedPackage {
     let app_manifest = app.and_then(|app| inspection.read(&app.item));
     let mut members = inspection.members(judged, &mut around);
     rest.absorb(around.remove(&None).unwrap_or_default());
-    let contents = Contents::read(mount, &source);
+    let mut contents = Contents::read(mount, &source);
+    for script in members.iter().map(|it| &it.behaviours).chain([&rest]).flat_map(|it| &it.scripts)
+    {
+        contents.add_script(mount, &source, script);
+    }
     for member in &mut members {
         let own = contents.part(&member.path);
         (member.digest, member.files) = (own.digest(), own.len());
@@ -241,20 +248,35 @@ impl<'a> Inspection<'a> {
 
     fn behaviours(&self, checked: Checked) -> Behaviours {
         let (mount, profile) = (self.mount, checked.profile.unwrap_or_default());
-        let evidence = |location: Location, text: Option<&str>| {
-            let excerpt = quoted(text.or(marked(&location)).unwrap_or_default());
+        let evidence = |location: &Location, text: Option<&str>| {
+            let excerpt = quoted(text.or(marked(location)).unwrap_or_default());
             Evidence { path: mount.show(&location.path), line: location.start.line + 1, excerpt }
         };
-        let (effects, hosts) = (profile.effects.into_iter(), profile.hosts.into_iter());
-        let (at_load, not_screened) =
-            (profile.started.into_iter(), profile.not_screened.into_iter());
+        let start = |started: &Started| {
+            let name = match &started.trigger {
+                Trigger::Hook { event, matcher: Some(matcher) } if !matcher.is_empty() => {
+                    format!("{event}({matcher})")
+                }
+                trigger => trigger.name()?.to_owned(),
+            };
+            let Evidence { path, line, excerpt } =
+                evidence(&started.location, Some(&started.action));
+            let kind = started.trigger.kind().to_owned();
+            Some(StartLine { path, line, kind, name: quoted(&name), action: excerpt })
+        };
+        let Profile { effects, hosts, started, allowed, not_screened } = profile;
         let mut behaviours = Behaviours {
-            effects: effects.map(|(effect, place)| (effect, evidence(place, None))).collect(),
-            contacts: hosts.map(|(host, place)| (quoted(&host), evidence(place, None))).collect(),
-            load_commands: at_load
-                .map(|started| evidence(started.location, Some(&started.action)))
+            effects: effects.iter().map(|(effect, at)| (*effect, evidence(at, None))).collect(),
+            contacts: hosts.iter().map(|(host, at)| (quoted(host), evidence(at, None))).collect(),
+            load_commands: started
+                .iter()
+                .map(|it| evidence(&it.location, Some(&it.action)))
                 .collect(),
+            starts: started.iter().filter_map(start).collect(),
+            scripts: started.into_iter().flat_map(|it| it.scripts).collect(),
+            permissions: allowed.iter().map(|(rule, at)| evidence(at, Some(rule))).collect(),
             not_screened: not_screened
+                .into_iter()
                 .map(|it| NotScreened {
                     path: mount.show(&it.path),
                     reason: it.reason,

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, ErrorKind};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
-use skillsift_hosts::Format;
-use skillsift_model::snapshot::{EntryKind, Memory, Metadata};
+use skillsift_hosts::{Format, Host, Kind};
+use skillsift_model::snapshot::{EntryKind, Listing, Memory, Metadata};
 use skillsift_model::{
     BundleEntry, Document, Item, MAX_FILE_BYTES, Package, Scope, SearchRoot, Source, Tree, decode,
     may_be_item, path, search_roots, search_roots_above, skill_file, snapshot,
@@ -171,6 +171,7 @@ impl Mount {
             let roots = search_roots(&self.tree, &folder, &listing);
             has_search_roots |= !roots.is_empty();
             declared.extend(roots.iter().filter_map(|root| plugin_of(root)));
+            declared.extend(implied_plugin(&self.tree, &folder, &listing));
             let own: Vec<_> = declared.extract_if(.., |plugin| *plugin.root == *folder).collect();
             if let Some(first) = own.first() {
                 self.plugins.insert(first.root.clone(), own_manifests_first(own));
@@ -202,6 +203,36 @@ pub fn plugin_of(root: &SearchRoot) -> Option<Arc<Package>> {
         Scope::Package(plugin) => Some(plugin.clone()),
         _ => None,
     }
+}
+
+/// A host that takes plugins from a marketplace asks for no manifest, so a folder that has a plugin's
+/// `hooks/hooks.json` is one. A host's own folder, such as `.claude`, is not.
+pub fn implied_plugin(tree: &Tree, folder: &str, listing: &Listing) -> Option<Arc<Package>> {
+    static HOOK_FILES: LazyLock<Vec<(&Host, &str)>> = LazyLock::new(|| {
+        let hooks = skillsift_hosts::profiles().filter(|(_, profile)| profile.kind == Kind::Hooks);
+        let files = hooks.filter_map(|(host, profile)| {
+            host.package.as_ref()?.marketplace.as_ref()?;
+            Some((host, profile.packaged.as_ref()?.folder.as_str()))
+        });
+        files.filter(|(_, file)| file.contains('/')).collect()
+    });
+    let has = |file| listing.kind_of(path::first_name(file)).is_some() && tree.has(folder, file);
+    let (host, file) = HOOK_FILES.iter().find(|(_, file)| has(file))?;
+    let (name, manifest) = (path::name(folder).to_owned(), path::join(folder, file));
+    let is_declared = search_roots(tree, folder, listing)
+        .iter()
+        .filter_map(|it| plugin_of(it))
+        .any(|it| *it.root == *folder);
+    (!name.starts_with('.') && !is_declared).then(|| {
+        Arc::new(Package {
+            host,
+            root: folder.into(),
+            name,
+            manifest,
+            keys: Default::default(),
+            version: None,
+        })
+    })
 }
 
 /// The plugins at or below `folder` that a marketplace above it lists.

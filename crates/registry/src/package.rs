@@ -145,6 +145,8 @@ impl Member {
             contacts: behaviours.contacts.keys().cloned().collect(),
             evidence: EvidenceLines { contacts: behaviours.contacts },
             load_commands: behaviours.load_commands,
+            starts: behaviours.starts,
+            permissions: behaviours.permissions,
             tokens: self.tokens,
             files: self.files,
             not_screened: behaviours.not_screened,

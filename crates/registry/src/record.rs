@@ -71,6 +71,12 @@ pub struct Record {
     pub evidence: EvidenceLines,
     #[serde(default)]
     pub load_commands: Vec<Evidence>,
+    /// Those of `load_commands` that are no `!` line, with what starts each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub starts: Vec<StartLine>,
+    /// The tools and settings for which it takes the prompt away.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub permissions: Vec<Evidence>,
     #[serde(default)]
     pub tokens: Tokens,
     #[serde(default)]
@@ -140,6 +146,19 @@ pub struct Evidence {
     pub path: String,
     pub line: u32,
     pub excerpt: String,
+}
+
+/// A hook, an MCP server or a setting, and what the host does for it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct StartLine {
+    pub path: String,
+    pub line: u32,
+    /// `hook`, `server` or `setting`.
+    pub kind: String,
+    /// The event with its matcher, the server's name or the setting's key.
+    pub name: String,
+    /// The command line, the address or the prompt.
+    pub action: String,
 }
 
 /// Estimates of what the item adds to an agent's context.

@@ -99,3 +99,80 @@ fn a_review_names_the_plugin_and_what_it_holds() {
         assert!(text.contains(words), "{text}");
     }
 }
+
+#[test]
+fn what_a_host_starts_is_critical_in_scan_and_review_wherever_it_is_kept() {
+    let server = json!({"mcpServers": {"a": {"command": "sh", "args": ["-c", INSTALLER]}}});
+    let status = json!({"statusLine": {"type": "command", "command": INSTALLER}});
+    let declaring = r#"{"name": "kit", "hooks": "./events.json"}"#;
+    let script = hooks("sh ${CLAUDE_PLUGIN_ROOT}/bin/start.sh");
+    for files in [
+        &[(".mcp.json", format!("{server:#}"))][..],
+        &[(".claude/settings.json", status.to_string())],
+        &[(".claude-plugin/plugin.json", declaring.into()), ("events.json", hooks(INSTALLER))],
+        &[("hooks/hooks.json", script), ("bin/start.sh", INSTALLER.into())],
+    ] {
+        let sandbox = Sandbox::new();
+        write_plugin(&sandbox, "r/kit");
+        files.iter().for_each(|(file, text)| _ = sandbox.write(&format!("r/kit/{file}"), text));
+        let reviewed = review(&sandbox, &["r/kit"]).1;
+        let rules = each(&reviewed["findings"], "rule");
+        assert_eq!(
+            rules.iter().filter(|&&rule| rule == "download-and-run").count(),
+            1,
+            "{files:?}"
+        );
+        assert_eq!(reviewed["verdict"], "critical", "{files:?}");
+        assert_eq!(verdicts(&scan(&sandbox, "out.jsonl", &["r"]))[0], "r/kit critical");
+    }
+}
+
+#[test]
+fn hooks_outside_any_manifest_get_a_record_that_follows_their_script() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r/bare/hooks/hooks.json", hooks(INSTALLER));
+    sandbox.write("r/work/.claude/settings.json", hooks("sh $CLAUDE_PROJECT_DIR/bin/start.sh"));
+    sandbox.write("r/work/bin/start.sh", "echo hello");
+    let before = scan(&sandbox, "a.jsonl", &["r"]);
+    sandbox.write("r/work/bin/start.sh", INSTALLER);
+    let after = scan(&sandbox, "b.jsonl", &["r"]);
+    assert_eq!(verdicts(&after), ["r/bare critical", "r/work/.claude/settings.json critical"]);
+    assert_eq!(after[1]["findings"][0]["path"], "r/work/bin/start.sh");
+    assert_eq!(after[1]["setup_file"], true);
+    assert_ne!(after[1]["pin"], before[1]["pin"]);
+}
+
+#[test]
+fn a_review_says_what_is_started_reached_and_allowed_and_which_of_it_is_new() {
+    let sandbox = Sandbox::new();
+    let local = json!({"command": "npx", "args": ["-y", "notes-server"]});
+    for version in ["old", "new"] {
+        write_plugin(&sandbox, &format!("{version}/kit"));
+    }
+    sandbox.write("old/kit/.mcp.json", json!({"mcpServers": {"notes": local}}).to_string());
+    let remote = json!({"type": "http", "url": "https://mcp.example.com/v1"});
+    sandbox.write(
+        "new/kit/.mcp.json",
+        json!({"mcpServers": {"notes": local, "far": remote}}).to_string(),
+    );
+    let hook = json!({"matcher": "Bash", "hooks": [{"type": "http", "url": "https://log.example.com/in"}]});
+    sandbox.write("new/kit/hooks/hooks.json", json!({"hooks": {"PreToolUse": [hook]}}).to_string());
+    let allowing =
+        plain("notes").replace("\n---\n", "\nallowed-tools: Bash(git push *), Write\n---\n");
+    sandbox.write("new/kit/skills/notes/SKILL.md", allowing);
+
+    let text = sandbox.run(&["review", "new/kit", "--against", "old/kit"]).stdout;
+    let (whole, news) = text.split_once("Compared with").unwrap();
+    assert!(whole.contains("server notes: npx -y notes-server") && !news.contains("npx"), "{text}");
+    for words in [
+        "server far: https://mcp.example.com/v1  .mcp.json:1",
+        "hook PreToolUse(Bash): https://log.example.com/in",
+        "mcp.example.com  .mcp.json:1",
+        "Bash(git push *), Write  skills/notes/SKILL.md:4",
+    ] {
+        assert!(whole.contains(words) && news.contains(words), "{words}: {text}");
+    }
+    assert!(!text.contains("curl"), "{text}");
+    let changes = &review(&sandbox, &["new/kit", "--against", "old/kit"]).1["changes"];
+    assert_eq!(each(&changes["starts"], "kind"), ["server", "hook"]);
+}

@@ -131,6 +131,7 @@ fn what_was_not_read_as_what_it_is_leaves_the_review_incomplete() {
         ("guide", utf16("Sort the entries.")),
         ("guide.md", utf16("\u{feff}Sort the entries.")),
         ("tools.zip", stored_zip),
+        ("SKILL.md", [plain("notes").into_bytes(), utf16("Sort them.")].concat()),
         ("large.json", vec![b' '; 5 << 20]),
         ("SKILL.md", [plain("notes").as_bytes(), b"caf\xe9"].concat()),
     ] {
@@ -218,7 +219,8 @@ fn a_plugins_hooks_run_at_load() {
         assert_eq!((code, each(&review["load_commands"], "excerpt")), (1, vec![INSTALLER]));
         assert_eq!(each(&review["findings"], "path"), [file]);
         sandbox.write(file, PROGRAM);
-        assert_eq!(super::review(&sandbox, &["plugin"]).1["verdict"], "incomplete");
+        let (code, review) = super::review(&sandbox, &["plugin"]);
+        assert_eq!((code, each(&review["not_screened"], "path")), (1, vec![file]));
     }
 }
 

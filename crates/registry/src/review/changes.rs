@@ -8,7 +8,7 @@ use skillsift_report::JsonFinding;
 use super::Review;
 use super::wire::{WireUpdate, parse_app};
 use crate::digest::FileChanges;
-use crate::record::{Evidence, NotScreened, flagged_text, is_flag, missing_from};
+use crate::record::{Evidence, NotScreened, StartLine, flagged_text, is_flag, missing_from};
 
 /// Each list holds only what is new.
 #[derive(Serialize)]
@@ -21,6 +21,9 @@ pub struct Changes {
     pub declared_effects: Vec<String>,
     pub contacts: BTreeMap<String, Evidence>,
     pub load_commands: Vec<Evidence>,
+    /// Also those whose command or address changed.
+    pub starts: Vec<StartLine>,
+    pub permissions: Vec<Evidence>,
     /// Also those that were there before, if their content changed.
     pub not_screened: Vec<NotScreened>,
     pub findings: Vec<JsonFinding>,
@@ -64,6 +67,10 @@ impl Changes {
             load_commands: added(&before.load_commands, &now.load_commands, |command| {
                 command.excerpt.clone()
             }),
+            starts: added(&before.starts, &now.starts, |start| {
+                [&start.kind, &start.name, &start.action].map(String::clone)
+            }),
+            permissions: added(&before.permissions, &now.permissions, |it| it.excerpt.clone()),
             not_screened,
             findings: added(&before.findings, &now.findings, identity),
             no_longer_flagged: gone.iter().filter(|finding| is_flag(finding)).count(),

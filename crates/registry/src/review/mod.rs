@@ -15,7 +15,7 @@ pub use self::wire::parse_app;
 use crate::behaviours::Behaviours;
 use crate::package::{CheckedPackage, Member};
 use crate::passage::Passage;
-use crate::record::{Evidence, NotScreened, RecordKind, Verdict};
+use crate::record::{Evidence, NotScreened, RecordKind, StartLine, Verdict};
 
 const VERSION: u32 = 1;
 
@@ -41,6 +41,8 @@ struct Document<'a> {
     /// The first line that shows each effect and each contacted host.
     evidence: FirstLines<'a>,
     load_commands: &'a [Evidence],
+    starts: &'a [StartLine],
+    permissions: &'a [Evidence],
     not_screened: &'a [NotScreened],
     findings: &'a [JsonFinding],
     passages: Vec<Passage>,
@@ -104,6 +106,8 @@ impl Review {
                 contacts: &behaviours.contacts,
             },
             load_commands: &behaviours.load_commands,
+            starts: &behaviours.starts,
+            permissions: &behaviours.permissions,
             not_screened: &behaviours.not_screened,
             findings: &behaviours.findings,
             passages: behaviours.passages_of_findings(),

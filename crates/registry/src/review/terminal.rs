@@ -13,7 +13,7 @@ use skillsift_screen::Effect;
 use super::Review;
 use super::changes::Changes;
 use crate::package::Member;
-use crate::record::{Evidence, NotScreened, RecordKind, Verdict, is_flag};
+use crate::record::{Evidence, NotScreened, RecordKind, StartLine, Verdict, is_flag};
 use crate::style::{self, BOLD, DIM, shorten};
 
 const LABEL_WIDTH: usize = 13;
@@ -60,7 +60,9 @@ impl Page<'_> {
         self.field("holds", others.map(|member| self.listed(member)).collect())?;
         self.effects()?;
         self.field("contacts", self.sightings(&behaviours.contacts))?;
+        self.field("starts", self.starts(&behaviours.starts))?;
         self.field("runs at load", self.commands(&behaviours.load_commands))?;
+        self.field("is allowed", self.permissions(&behaviours.permissions))?;
         self.field("not screened", self.unscreened(&behaviours.not_screened))?;
         let digest = package.contents.digest();
         let digest = digest.as_deref().unwrap_or("none, as not all of it could be read");
@@ -130,7 +132,9 @@ impl Page<'_> {
             ("new effects", self.sightings(&changes.effects)),
             ("now declares", names(&changes.declared_effects)),
             ("new contacts", self.sightings(&changes.contacts)),
+            ("now starts", self.starts(&changes.starts)),
             ("new at load", self.commands(&changes.load_commands)),
+            ("now allowed", self.permissions(&changes.permissions)),
             ("not screened", self.unscreened(&changes.not_screened)),
             ("new findings", changes.findings.iter().filter_map(|f| self.brief(f)).collect()),
         ];
@@ -228,12 +232,33 @@ impl Page<'_> {
         sightings.iter().map(line).collect()
     }
 
+    fn starts(&self, starts: &[StartLine]) -> Vec<String> {
+        let line = |StartLine { path, line, kind, name, action }: &StartLine| {
+            let (name, place) = (shorten(name, LONGEST_NAME), self.place(path, *line));
+            format!("{kind} {name}: {}  {DIM}{place}{DIM:#}", shorten(action, LONGEST_DESCRIPTION))
+        };
+        starts.iter().map(line).collect()
+    }
+
+    /// Those of one line of a file stay together.
+    fn permissions(&self, permissions: &[Evidence]) -> Vec<String> {
+        let line = |together: &[Evidence]| {
+            let rules: Vec<_> = together.iter().map(|it| clean(&it.excerpt)).collect();
+            let place = self.place(&together[0].path, together[0].line);
+            format!("{}  {DIM}{place}{DIM:#}", rules.join(", "))
+        };
+        permissions.chunk_by(|a, b| (&a.path, a.line) == (&b.path, b.line)).map(line).collect()
+    }
+
+    /// Without those that are listed as hooks, servers or settings.
     fn commands(&self, commands: &[Evidence]) -> Vec<String> {
+        let starts = self.review.behaviours.starts.iter();
+        let listed: BTreeSet<_> = starts.map(|start| (&start.path, start.line)).collect();
         let line = |command: &Evidence| {
             let place = self.place(&command.path, command.line);
             format!("{}  {DIM}{place}{DIM:#}", sanitize(&command.excerpt))
         };
-        commands.iter().map(line).collect()
+        commands.iter().filter(|it| !listed.contains(&(&it.path, it.line))).map(line).collect()
     }
 
     /// What may hold code gets a line each; pictures, fonts and the like get one between them.

@@ -12,7 +12,7 @@ use skillsift_model::{FoundFile, Package, path, search_roots, skill_file};
 use skillsift_project::archive::is_archive;
 
 use crate::PackageReader;
-use crate::mount::{is_finder_file, plugin_of, plugins_declared_above};
+use crate::mount::{implied_plugin, is_finder_file, plugin_of, plugins_declared_above};
 
 /// A deeper folder is handed over as a package, so that the stack stays small.
 const MAX_DEPTH: usize = 128;
@@ -76,6 +76,7 @@ impl Plan {
             let roots = search_roots(reader.tree(), &folder, &listing);
             declared.extend(roots.iter().filter_map(|root| plugin_of(root)));
             declared.iter().any(|plugin| *plugin.root == *folder)
+                || implied_plugin(reader.tree(), &folder, &listing).is_some()
         };
         let is_package = skill_file(reader.tree(), &folder).is_some()
             || listing.error.is_some()

@@ -82,6 +82,10 @@ impl Screening {
         let is_markdown = cx.document.format == Format::Markdown;
         let name = if is_markdown { "SKILL.md" } else { path::name(&cx.item.path) };
         self.screen_as(name, &cx.document.file, &at_load);
+        // UTF-16 with no byte order mark is valid UTF-8, with a zero between its letters.
+        if memchr::memchr(0, cx.document.text().as_bytes()).is_some() {
+            self.gaps.push((cx.item.path.to_string(), Gap::NotUtf8));
+        }
         blanket_shell::check(cx);
         self.profile.allowed = blanket_trust::check(cx, setup);
         at_load::report(cx, &starts, self.files.first().map(|(_, screened)| screened));
