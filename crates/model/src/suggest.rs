@@ -18,34 +18,68 @@ pub fn same_but_for_spelling(a: &str, b: &str) -> bool {
 
 /// The candidate that `written` is most likely a slip for. The first wins a tie.
 ///
-/// Case and separators cost nothing. Beyond those, one edit is allowed, or two in a name of nine
-/// letters or more, or of seven that starts and ends right. A swap of neighbours is one edit.
+/// Case and separators cost nothing. Beyond those, one edit is allowed, or two in words of nine
+/// letters or more, or of seven that keep their consonants. A swap of neighbours is one edit.
+/// Names that only look alike are no slips: `shopify-api` for `spotify-api`, `ui-kit` for `ux-kit`.
 pub fn nearest<'a>(
     written: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    if written.len() > MAX_LENGTH {
-        return None;
-    }
+    scored(written, candidates).min_by_key(|(score, _)| *score).map(|(_, candidate)| candidate)
+}
+
+/// [`nearest`], unless another candidate is as few edits away. Only such a name belongs in a fix.
+pub fn evident<'a>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let near: Vec<_> = scored(written, candidates).collect();
+    let &((least, _), best) = near.iter().min()?;
+    let is_rival = |&((edits, _), other): &(Score, &str)| {
+        edits == least && !same_but_for_spelling(other, best)
+    };
+    (!near.iter().any(is_rival)).then_some(best)
+}
+
+/// The edits between two names without their case and separators, and with them.
+type Score = (usize, usize);
+
+fn scored<'a>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> impl Iterator<Item = (Score, &'a str)> {
     let (folded, letters) = (fold(written), alphabet(written));
-    let ends = |name: &str| (name.chars().next(), name.chars().next_back());
-    let scored = candidates.into_iter().filter_map(|candidate| {
+    candidates.into_iter().filter_map(move |candidate| {
         // One edit brings in or takes out at most two letters, which rules out most names cheaply.
-        let may_be_near = candidate.len().abs_diff(written.len()) <= 6
+        let may_be_near = written.len() <= MAX_LENGTH
+            && candidate.len().abs_diff(written.len()) <= 6
             && (alphabet(candidate) ^ letters).count_ones()
                 <= if written.len() < 5 { 2 } else { 4 };
         let other = may_be_near.then(|| fold(candidate))?;
-        let allowed = match folded.chars().count().max(other.chars().count()) {
-            0..=3 => 0,
-            7..=8 if ends(&folded) == ends(&other) => 2,
-            4..=8 => 1,
-            _ => 2,
-        };
-        let edits = (other.len().abs_diff(folded.len()) <= 2 * allowed + 1)
-            .then(|| strsim::osa_distance(&folded, &other))?;
-        (edits <= allowed).then(|| ((edits, strsim::osa_distance(written, candidate)), candidate))
-    });
-    scored.min_by_key(|(score, _)| *score).map(|(_, candidate)| candidate)
+        let edits = strsim::osa_distance(&folded, &other);
+        let is_slip = edits == 0
+            || (edits <= 2
+                && folded.chars().count().max(other.chars().count()) > 3
+                && is_slip(written, candidate, edits));
+        is_slip.then(|| ((edits, strsim::osa_distance(written, candidate)), candidate))
+    })
+}
+
+/// Judges by the words in which two names differ, so that a long common part excuses nothing.
+fn is_slip(a: &str, b: &str, edits: usize) -> bool {
+    let own_words = |name: &str, other: &str| -> String {
+        let is_separator = |c: char| "-_ ./".contains(c);
+        let is_shared = |word: &str| other.split(is_separator).any(|it| it.eq_ignore_ascii_case(word));
+        name.split(is_separator).filter(|word| !is_shared(word)).map(fold).collect()
+    };
+    let (a, b) = (own_words(a, b), own_words(b, a));
+    let vowels = alphabet("aeiouy");
+    match (edits, a.chars().count().max(b.chars().count())) {
+        (1, 0..=3) => a.len() != b.len() || (alphabet(&a) == alphabet(&b) && alphabet(&a) != 0),
+        (1, _) | (_, 9..) => true,
+        (_, 7..=8) => alphabet(&a) | vowels == alphabet(&b) | vowels,
+        _ => false,
+    }
 }
 
 /// The set of ASCII letters in `name`, whatever their case.
@@ -71,5 +105,27 @@ mod tests {
         ] {
             assert_eq!(nearest(written, names), meant, "{written}");
         }
+    }
+
+    #[test]
+    fn a_common_part_makes_no_look_alike_a_slip() {
+        for (written, other, is_slip) in [
+            ("shopify", "spotify", false),
+            ("shopify-automation", "spotify-automation", false),
+            ("ui-designer", "ux-designer", false),
+            ("react-review", "redux-review", false),
+            ("step-1", "step-2", false),
+            ("spotfy-automation", "spotify-automation", true),
+            ("when_to_sue", "when_to_use", true),
+            ("alowed-tols", "allowed-tools", true),
+        ] {
+            assert_eq!(nearest(written, [other]).is_some(), is_slip, "{written}");
+        }
+    }
+
+    #[test]
+    fn of_two_candidates_neither_is_evident() {
+        assert_eq!(evident("modl", ["mode", "model"]), None);
+        assert_eq!(evident("maxTurn", ["max_turns", "maxTurns"]), Some("maxTurns"));
     }
 }

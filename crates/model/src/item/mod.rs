@@ -2,6 +2,7 @@
 
 mod bundle;
 pub mod manifest;
+mod neighbours;
 mod package;
 mod placement;
 mod root_match;

@@ -108,6 +108,7 @@ pub(super) fn check_missing<'a>(
             }
             reported.push(name);
             let (document, item) = (cx.document, cx.item);
+            let is_placed = is_named_by_folder(cx);
             let outcome = |target| absent(of_target(views, target, |view| view.target)?, name);
             let finding = cx
                 .report_outcomes(MISSING_KEY, anchor, format!("`{name}` is missing"), outcome)
@@ -125,8 +126,7 @@ pub(super) fn check_missing<'a>(
                     let line = format!("name: {}", edits::string(document, own));
                     let edit =
                         Edit::insert(block.yaml.start, [&line, document.file.newline()].concat());
-                    // Without a name, a file among agents may be documentation.
-                    let safe = item.kind == Kind::Skill && !edits::grants_anything(document);
+                    let safe = is_placed && !edits::grants_anything(document);
                     finding.help(format!("add {}", code(&line))).fix(safe, "Add `name`", [edit])
                 }
                 None => finding.help(format!(
@@ -136,6 +136,15 @@ pub(super) fn check_missing<'a>(
             };
         }
     }
+}
+
+/// Whether the item is a skill that lies directly among others, so that its folder's name is the
+/// one that it goes by. Without a name, a file among agents may be documentation.
+fn is_named_by_folder(cx: &Context<'_>) -> bool {
+    let folder = cx.item.folder();
+    cx.item.kind == Kind::Skill
+        && path::name(path::folder(folder)) == "skills"
+        && !cx.item.has_neighbour_named(cx.tree, path::name(folder))
 }
 
 /// The first sentence of a key's description, as the end of a clause.
@@ -172,11 +181,10 @@ pub(super) fn check_present<'a>(
         match first.key.instead.as_ref().filter(|instead| map.entry(instead).is_none()) {
             Some(instead) => {
                 let edit = edits::rename_key(document, entry, instead);
-                finding.help(format!("use `{instead}`")).fix(
-                    wanted.len() == 1,
-                    format!("Rename it to `{instead}`"),
-                    [edit],
-                )
+                // An older release, or a registry, may know only the old name.
+                finding
+                    .help(format!("use `{instead}`"))
+                    .unsafe_fix(format!("Rename it to `{instead}`"), edit)
             }
             None => finding.help("remove it").fix(
                 false,

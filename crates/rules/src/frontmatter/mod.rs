@@ -4,6 +4,7 @@ mod fault;
 mod keys;
 mod name;
 mod remedy;
+pub(crate) mod safety;
 mod unknown_key;
 mod values;
 

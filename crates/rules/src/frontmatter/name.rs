@@ -80,6 +80,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
     };
     let suits_all = cx.targets.iter().all(suits);
     let is_harmless = cx.is_portable() && (item.is_translation() || is_named_on_install(cx, name));
+    let is_free = !is_harmless && !item.has_neighbour_named(cx.tree, &folder);
     let finding = cx.report_outcomes(NAME_MISMATCH, span, what, |target| {
         super::of_target(&minding, target, |(target, _)| target).map(|(_, outcome)| *outcome)
     });
@@ -88,7 +89,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
     if is_harmless {
         finding.severity = Severity::Note;
     }
-    match suits_all {
+    match suits_all && is_free {
         true => finding.help("rename one of them").unsafe_fix(
             format!("Write {}", code(&folder)),
             edits::set_string(document, node, &folder),

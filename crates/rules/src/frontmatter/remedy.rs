@@ -1,20 +1,30 @@
 //! The help and the fix for a value that is at fault.
 
-use skillsift_hosts::{Format, Key, Types};
+use skillsift_hosts::{Format, Key, Role, Split, Types};
 use skillsift_model::words::{code, list, slug};
-use skillsift_model::{Document, Edit, edits, path, suggest};
-use skillsift_syntax::{Entry, Node, Style, Value, yaml};
+use skillsift_model::{Edit, edits, path, suggest};
+use skillsift_syntax::{Entry, Node, Span, Style, Value, json, yaml};
 
-use super::fault;
-use crate::Finding;
+use super::{Wanted, fault, safety};
+use crate::{Context, Fix, tools};
 
-pub(super) fn for_type(
-    finding: &mut Finding,
-    document: &Document<'_>,
-    node: &Node<'_>,
-    types: Types,
-    safe: bool,
-) {
+pub(super) struct Remedy {
+    pub help: String,
+    pub fix: Option<Fix>,
+}
+
+impl Remedy {
+    pub fn help(help: impl Into<String>) -> Self {
+        Self { help: help.into(), fix: None }
+    }
+
+    fn with_fix(self, safe: bool, title: impl Into<String>, edit: Edit) -> Self {
+        Self { fix: Some(Fix { title: title.into(), safe, edits: vec![edit] }), ..self }
+    }
+}
+
+pub(super) fn for_type(cx: &Context<'_>, key: &Key, node: &Node<'_>, types: Types) -> Remedy {
+    let document = cx.document;
     let written = &document.text()[node.span];
     let word = node.text().map(str::to_ascii_lowercase).unwrap_or_default();
     let truth = [("true", ["true", "yes", "on", "1"]), ("false", ["false", "no", "off", "0"])];
@@ -30,80 +40,108 @@ pub(super) fn for_type(
         Value::String(text)
             if types.has(Types::LIST) && !types.has(Types::STRING) && !text.contains('(') =>
         {
-            let items = text.split([',', ' ', '\n']).filter(|item| !item.is_empty());
-            let items: Vec<_> = items.map(|item| edits::string(document, item)).collect();
-            ("Write a list".to_owned(), format!("[{}]", items.join(", ")), true)
+            let items = items_of(text, key);
+            let are_words = items.iter().all(|item| !item.contains(' '));
+            let items: Vec<_> = items.iter().map(|item| edits::string(document, item)).collect();
+            ("Write a list".to_owned(), format!("[{}]", items.join(", ")), are_words)
         }
         Value::String(text)
             if (types.has(Types::INTEGER) || types.has(Types::NUMBER))
-                && text.parse::<i64>().is_ok() =>
+                && text.parse::<i64>().is_ok_and(|number| number.to_string() == *text) =>
         {
             ("Remove the quotes".to_owned(), text.to_string(), true)
         }
-        Value::Null => {
-            finding.help("give it a value, or remove the key");
-            return;
-        }
+        Value::Null => return Remedy::help("give it a value, or remove the key"),
         _ if types.has(Types::STRING)
             && !written.contains('\n')
             && (node.text().is_some() || (is_yaml && node.style == Style::Flow)) =>
         {
-            let quoted =
-                if is_yaml { yaml::quote(written) } else { skillsift_syntax::json::quote(written) };
-            (
-                "Put the value in quotes".to_owned(),
-                quoted,
-                node.text().is_some() || !written.contains([',', '"', '\'']),
-            )
+            let quoted = if is_yaml { yaml::quote(written) } else { json::quote(written) };
+            // `[a, b]` may be meant as a list, and `{{ text }}` is filled in by a build.
+            let is_text = node.text().is_some() || !written.contains([',', '"', '\'', '{']);
+            ("Put the value in quotes".to_owned(), quoted, is_text)
         }
-        _ => {
-            finding.help(format!("write {}", types.in_words()));
-            return;
-        }
+        _ => return Remedy::help(format!("write {}", types.in_words())),
     };
-    finding.help(format!("write {}", code(&replacement))).fix(
-        safe && certain,
+    // A program that builds from the file may rely on the type.
+    let safe = certain && safety::is_read_in_place(cx);
+    Remedy::help(format!("write {}", code(&replacement))).with_fix(
+        safe,
         title,
-        [Edit::replace(node.span, replacement)],
-    );
+        Edit::replace(node.span, replacement),
+    )
 }
 
-pub(super) fn for_value(
-    finding: &mut Finding,
-    document: &Document<'_>,
-    entry: &Entry<'_>,
-    (key, node): (&Key, &Node<'_>),
-    folder: &str,
-) {
+/// For a list of tools where the host wants a map of switches.
+pub(super) fn for_switches(cx: &Context<'_>, wanted: Wanted<'_>, entry: &Entry<'_>, node: &Node<'_>) -> Option<Remedy> {
+    wanted.key.role.filter(|&role| role == Role::SwitchTools)?;
+    let map = tools::as_switches(wanted.target.host, cx.document, node)?;
+    let edit = Edit::replace(Span::new(entry.key_span.end, node.span.end), format!(": {map}"));
+    Some(Remedy::help(format!("write {}", code(&map))).with_fix(false, "Write a map", edit))
+}
+
+/// Blanks part only names, such as `read grep`. The schedule `0 9,17 * * *` stays one item.
+fn items_of<'t>(text: &'t str, key: &Key) -> Vec<&'t str> {
+    let are_names = key.role.is_some() || !key.values.is_empty() || key.split != Split::Comma;
+    let parts: Vec<_> = match () {
+        () if are_names => text.split([',', ' ', '\n']).collect(),
+        () if text.contains(' ') && !text.contains(", ") => vec![text],
+        () => text.split(',').collect(),
+    };
+    parts.into_iter().map(str::trim).filter(|item| !item.is_empty()).collect()
+}
+
+pub(super) fn for_value(cx: &Context<'_>, entry: &Entry<'_>, key: &Key, node: &Node<'_>) -> Remedy {
     let text = node.text().unwrap_or_default().trim();
+    let write = |value| edits::set_string(cx.document, node, value);
     if let Some(meant) = fault::meant(text, key) {
-        let is_slip = suggest::nearest(text, [meant]).is_some()
-            && (!key.open || suggest::same_but_for_spelling(text, meant));
-        let edit = edits::set_string(document, node, meant);
-        finding.help(format!("did you mean `{meant}`?")).fix(
-            is_slip && !key.grants,
-            format!("Write `{meant}`"),
-            [edit],
-        );
-    } else if !key.values.is_empty() && !key.open {
-        finding.help(format!(
-            "use {}",
-            list(key.values.iter().map(|value| format!("`{value}`")), "or")
-        ));
-    } else {
-        let own = (entry.key == "name" && path::name(&document.file.path) == "SKILL.md")
-            .then(|| folder.to_owned());
-        let mut candidates =
-            own.into_iter().chain([key.prefix.clone() + &slug(text), slug(text).replace('-', "_")]);
-        let is_name = ["name", "id", "icon"].contains(&&*entry.key);
-        match candidates.find(|name| is_name && !name.is_empty() && fault::is_valid(name, key)) {
-            Some(name) => finding.help(format!("write {}", code(&name))).unsafe_fix(
-                format!("Write {}", code(&name)),
-                edits::set_string(document, node, &name),
-            ),
-            None => {
-                finding.help(format!("write {}", key.shape.as_deref().unwrap_or("another value")))
-            }
-        };
+        let remedy = Remedy::help(format!("did you mean `{meant}`?"));
+        let is_alias = suggest::nearest(text, [meant]).is_none();
+        if !is_alias && suggest::evident(text, key.values.iter().map(String::as_str)).is_none() {
+            return remedy;
+        }
+        // In an open set, a name that looks like a slip may be one that skillsift does not know.
+        let safe = !is_alias && !key.open && safety::is_read_in_place(cx);
+        return remedy.with_fix(safe, format!("Write `{meant}`"), write(meant));
     }
+    if !key.values.is_empty() && !key.open {
+        let values = key.values.iter().map(|value| format!("`{value}`"));
+        return Remedy::help(format!("use {}", list(values, "or")));
+    }
+    let candidates = match &*entry.key {
+        "name" | "id" => names_for(cx, text, key),
+        "icon" => vec![slug(&spaced_at_capitals(text))],
+        _ => Vec::new(),
+    };
+    match candidates.iter().find(|name| !name.is_empty() && fault::is_valid(name, key)) {
+        Some(name) => Remedy::help(format!("write {}", code(name))).with_fix(
+            false,
+            format!("Write {}", code(name)),
+            write(name),
+        ),
+        None => Remedy::help(format!("write {}", key.shape.as_deref().unwrap_or("another value"))),
+    }
+}
+
+/// The item's place and the plain spellings of its name, unless a neighbour goes by them.
+fn names_for(cx: &Context<'_>, text: &str, key: &Key) -> Vec<String> {
+    let own = match path::name(&cx.item.path) {
+        "SKILL.md" => Some(path::name(cx.item.folder())),
+        file => Some(path::stem(file)).filter(|stem| suggest::same_but_for_spelling(stem, text)),
+    };
+    let spellings = [key.prefix.clone() + &slug(text), slug(text).replace('-', "_")];
+    let names = own.map(str::to_owned).into_iter().chain(spellings);
+    names.filter(|name| !cx.item.has_neighbour_named(cx.tree, name)).collect()
+}
+
+/// `ScrollText` becomes `Scroll Text`, and `Building2` becomes `Building 2`.
+fn spaced_at_capitals(text: &str) -> String {
+    let mut spaced = String::new();
+    for character in text.chars() {
+        if !character.is_lowercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(character);
+    }
+    spaced
 }

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use skillsift_hosts::{BODY, Defect, HostId, Kind, Outcome, Profile, Role, Severity};
-use skillsift_model::suggest::{nearest, same_but_for_spelling};
+use skillsift_hosts::{BODY, Defect, HostId, Key, Kind, Outcome, Profile, Role, Severity};
+use skillsift_model::suggest::{evident, nearest, same_but_for_spelling};
 use skillsift_model::words::{code, list};
 use skillsift_model::{HostChoice, edits};
 use skillsift_syntax::{Entry, Node};
 
-use super::{View, fault, of_target, when_missing};
+use super::{View, fault, of_target, safety, when_missing};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -43,8 +43,17 @@ declare_rule! {
 #[derive(Clone, Copy)]
 struct Meant {
     name: &'static str,
-    /// A slip of the hand, as opposed to another word for the same thing.
-    is_slip: bool,
+    likeness: Likeness,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Likeness {
+    /// `descripton`, which no program reads.
+    Slip,
+    /// `max-turns` or `steps` for `maxTurns`, which another program may read.
+    OtherName,
+    /// `modl`, which is as near to `mode` as to `model`.
+    OneOfSeveral,
 }
 
 /// Returns the key that was meant, if the entry is reported as a mistake for it.
@@ -75,6 +84,12 @@ pub(super) fn check<'a>(
     let &(view, meant, _) =
         judged.iter().find(|(_, meant, _)| meant.is_some()).or(judged.first())?;
     let document = cx.document;
+    let is_needed = |meant: Meant| view.keys.get(meant.name).is_some_and(|key| key.missing.is_some());
+    let is_slip = meant.is_some_and(|meant| {
+        meant.likeness == Likeness::Slip
+            && !safety::is_some_hosts_key(name)
+            && (is_needed(meant) || safety::is_read_in_place(cx))
+    });
     let finding = cx.report_outcomes(
         UNKNOWN_KEY,
         entry.key_span,
@@ -99,7 +114,7 @@ pub(super) fn check<'a>(
         && (meant.is_slip || view.parent.is_none())
         && views.iter().any(is_strict)
         && judged.iter().all(|(.., outcome)| !outcome.skips);
-    if map.entry(meant.name).is_none() && !may_break {
+    if map.entry(meant.name).is_none() && !may_break && meant.likeness != Likeness::OneOfSeveral {
         let renamed = Entry { key: meant.name.into(), ..entry.clone() };
         let is_sound = |view: &View<'a>| {
             view.wanted(&renamed).is_some_and(|wanted| {
@@ -108,7 +123,7 @@ pub(super) fn check<'a>(
         };
         let edit = edits::rename_key(document, entry, meant.name);
         finding.fix(
-            meant.is_slip && views.iter().all(is_sound),
+            is_slip && views.iter().all(is_sound),
             format!("Rename it to `{}`", meant.name),
             [edit],
         );
@@ -202,7 +217,7 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
     let own = view
         .keys
         .iter()
-        .filter(|(name, key)| *name != "*" && key.instead.is_none())
+        .filter(|(name, key)| *name != "*" && key.instead.is_none() && !is_ignored(view, key))
         .map(|(name, _)| name);
     let named = view.parent.into_iter().flat_map(|parent| &parent.names);
     let borrowed =
@@ -213,7 +228,9 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
     if let Some(name) =
         candidates.iter().copied().filter(is_free).find(|name| same_but_for_spelling(name, written))
     {
-        return Some(Meant { name, is_slip: true });
+        let is_capitalised = written.starts_with(char::is_uppercase) && written.get(1..) == name.get(1..);
+        let likeness = if is_capitalised { Likeness::Slip } else { Likeness::OtherName };
+        return Some(Meant { name, likeness });
     }
     let is_called = |key: &skillsift_hosts::Key| key.wrong_names.iter().any(|name| name == written);
     if let Some((name, _)) =
@@ -226,8 +243,9 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
         let translated =
             alias.map(|(_, right)| right.as_str()).or_else(|| counterpart(view, written));
         if let Some(name) = translated {
-            let has_effect = view.keys.get(name).is_none_or(|key| key.present.is_none());
-            return (has_effect && is_free(&name)).then_some(Meant { name, is_slip: false });
+            let has_effect = view.keys.get(name).is_none_or(|key| !is_ignored(view, key));
+            let likeness = Likeness::OtherName;
+            return (has_effect && is_free(&name)).then_some(Meant { name, likeness });
         }
         let is_real_elsewhere = alike(view).any(|(_, profile)| profile.keys.contains_key(written));
         if is_real_elsewhere || is_customary(written) {
@@ -235,13 +253,23 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
             let value = map.get(written)?.text()?;
             let near = nearest(written, candidates.into_iter().filter(is_free))?;
             let fits = view.keys.get(near)?.values.iter().any(|known| known == value);
-            return fits.then_some(Meant { name: near, is_slip: true });
+            return fits.then_some(Meant { name: near, likeness: Likeness::OtherName });
         }
     }
-    // A singular and its plural can be two keys, as `agent` and `agents` are.
-    let is_slip = |name: &str| name.trim_end_matches('s') != written.trim_end_matches('s');
-    nearest(written, candidates.into_iter().filter(is_free))
-        .map(|name| Meant { name, is_slip: is_slip(name) })
+    let free = || candidates.iter().copied().filter(is_free);
+    let name = nearest(written, free())?;
+    let likeness = match evident(written, free()) {
+        None => Likeness::OneOfSeveral,
+        // A singular and its plural can be two keys, as `agent` and `agents` are.
+        _ if name.trim_end_matches('s') == written.trim_end_matches('s') => Likeness::OtherName,
+        _ => Likeness::Slip,
+    };
+    Some(Meant { name, likeness })
+}
+
+/// A key that would have no effect here either is no suggestion.
+fn is_ignored(view: &View<'_>, key: &Key) -> bool {
+    key.present.is_some() || (view.target.package().is_some() && key.present_in_package.is_some())
 }
 
 /// This profile's key for what `written` does on another host.
@@ -269,21 +297,12 @@ fn advice(view: &View<'_>, written: &str) -> String {
     });
     let mut readers: Vec<_> = readers.map(|(host, _)| host.name.as_str()).collect();
     readers.dedup();
-    let elsewhere = alike(view)
-        .flat_map(|(_, profile)| profile.keys.keys())
-        .chain(&portable_skill().customary_keys);
-    let near = nearest(written, elsewhere.map(String::as_str))
-        .filter(|near| *near != written && view.parent.is_none());
-    match near {
-        _ if !readers.is_empty()
-            && (!is_customary(written) || view.target.profile.kind == Kind::Agent) =>
-        {
-            format!("it is a key of {}", list(readers, "and"))
-        }
-        Some(near) => format!("did you mean `{near}`?"),
-        None if view.keys.contains_key("metadata") => {
-            "data of your own belongs under `metadata`".to_owned()
-        }
-        None => "remove it, unless another program reads it".to_owned(),
+    if !readers.is_empty() && (!is_customary(written) || view.target.profile.kind == Kind::Agent) {
+        return format!("it is a key of {}", list(readers, "and"));
     }
+    let first = match view.keys.contains_key("metadata") {
+        true => "put data of your own under `metadata`",
+        false => "remove it",
+    };
+    format!("{first}, or list it under `keys` in `skillsift.toml` if another program reads it")
 }

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::mem::discriminant;
 
-use skillsift_hosts::{Defect, Outcome, Role, Severity, Types};
+use skillsift_hosts::{Defect, Outcome, Severity, Types};
 use skillsift_model::words::{code, number};
-use skillsift_model::{Edit, path};
 use skillsift_syntax::{Entry, Node, Span};
 
 use super::fault::{self, Fault};
 use super::keys::MISSING_KEY;
-use super::{Wanted, of_target, remedy, when_missing};
+use super::remedy::Remedy;
+use super::{Wanted, of_target, remedy, safety, when_missing};
 use crate::{Cause, Context, Finding, declare_rule, load};
 
 declare_rule! {
@@ -193,7 +193,6 @@ fn report<'a, 'c>(
     group: &[Complaint<'a, '_>],
     all: &[Wanted<'a>],
 ) -> &'c mut Finding {
-    let (document, folder) = (cx.document, path::name(cx.item.folder()));
     let Complaint { wanted, node, fault, .. } = group[0];
     let key = code(&entry.key);
     let subject =
@@ -237,34 +236,29 @@ fn report<'a, 'c>(
             (CUT_DESCRIPTION, node.span, format!("{key}{with} is {}{unit}", number(size)))
         }
     };
+    let remedy = match fault {
+        Fault::Empty => Remedy::help("give it a value"),
+        Fault::WrongType(types) => match remedy::for_switches(cx, wanted, entry, node) {
+            Some(remedy) if group.len() == all.len() => remedy,
+            // A host that takes the list would not take the map.
+            Some(remedy) => Remedy::help(remedy.help),
+            None => remedy::for_type(cx, wanted.key, node, types),
+        },
+        Fault::Invalid => remedy::for_value(cx, entry, wanted.key, node),
+        Fault::TooSmall(_) => Remedy::help("raise it"),
+        Fault::TooLarge { limit, unit, .. } | Fault::Cut { limit, unit, .. } => {
+            Remedy::help(format!("bring it down to {}{unit}", number(limit)))
+        }
+    };
+    // A host that is content with the value as it is may not be with the new one.
+    let suits_all = group.len() == all.len() && !wanted.key.grants && safety::knows_readers(cx);
     let finding = cx.report_outcomes(rule, span, what, |target| {
         of_target(group, target, |complaint| complaint.wanted.target)
             .map(|complaint| &*complaint.outcome)
     });
-    let suits_all = group.len() == all.len();
-    match fault {
-        Fault::Empty => _ = finding.help("give it a value"),
-        Fault::WrongType(_)
-            if wanted.key.role == Some(Role::SwitchTools)
-                && let Some(map) =
-                    crate::tools::as_switches(wanted.target.host, document, node) =>
-        {
-            let edit =
-                Edit::replace(Span::new(entry.key_span.end, node.span.end), format!(": {map}"));
-            finding.help(format!("write {}", code(&map))).fix(
-                false,
-                "Write a map",
-                suits_all.then_some(edit),
-            );
-        }
-        Fault::WrongType(types) => {
-            remedy::for_type(finding, document, node, types, suits_all && !wanted.key.grants)
-        }
-        Fault::Invalid => remedy::for_value(finding, document, entry, (wanted.key, node), folder),
-        Fault::TooSmall(_) => _ = finding.help("raise it"),
-        Fault::TooLarge { limit, unit, .. } | Fault::Cut { limit, unit, .. } => {
-            finding.help(format!("bring it down to {}{unit}", number(limit)));
-        }
+    finding.help(remedy.help);
+    if let Some(fix) = remedy.fix {
+        finding.fix(fix.safe && suits_all, fix.title, fix.edits);
     }
     finding
 }

@@ -4,7 +4,7 @@ use skillsift_hosts::{Defect, Format, Kind, Severity};
 use skillsift_model::{Edit, MAX_FILE_BYTES, Target, decode, edits, path};
 use skillsift_syntax::{Frontmatter, Opening, Span, line_at, lines};
 
-use crate::frontmatter::when_missing;
+use crate::frontmatter::{safety, when_missing};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -192,17 +192,21 @@ fn check_opening(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
                 before.trimmed(text),
                 "text comes before the opening `---`",
                 "Move the text below the frontmatter",
-                safe,
+                // A generator or a licence check may look for it on line 1.
+                false,
                 edits,
             )
         }
         Opening::Malformed => {
             let edit = Edit::replace(block.open, "---");
+            // Words there, as in `---toml`, mean something to some readers.
+            let safe = safe && !text[block.open].contains(char::is_alphanumeric);
             (block.open, "the opening line is not exactly `---`", "Write `---`", safe, vec![edit])
         }
         Opening::Missing => {
             let edit = Edit::insert(block.open.start, format!("---{newline}"));
             let first = Span::new(block.open.start, line_at(text, block.open.start).end);
+            let safe = safe && safety::is_read_in_place(cx);
             (first, "the opening `---` is missing", "Add the opening `---`", safe, vec![edit])
         }
     };
@@ -244,7 +248,8 @@ fn check_closing(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
             ("text follows the closing `---`", &AFTER_CLOSING[..], Edit::replace(gap, newline))
         }
     };
-    let safe = !edits::grants_anything(cx.document);
+    // Words there may be a comment, a divider's title or the start of the body.
+    let safe = edit.text.is_empty() && !edits::grants_anything(cx.document);
     cx.report_outcomes(MALFORMED_FENCE, rest, what, |target| target.on_first(defects))
         .help("leave `---` alone on its line")
         .fix(safe, "Leave `---` alone on its line", [edit]);

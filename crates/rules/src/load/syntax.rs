@@ -8,6 +8,7 @@ use skillsift_syntax::{
     Entry, MAX_DEPTH, Node, Parsed, Problem, ProblemKind, Span, Style, Value, line_at, lines, yaml,
 };
 
+use crate::frontmatter::safety;
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -140,10 +141,25 @@ fn report_problem(cx: &mut Context<'_>, problem: &Problem) {
     let loads_already =
         cx.targets.iter().filter_map(outcome).all(|outcome| outcome.severity == Severity::Note);
     let finding = cx.report_outcomes(INVALID_SYNTAX, problem.span, what, outcome);
+    if is_fallen_line(document, problem) {
+        finding.help("if this line continues the value above it, indent it; otherwise quote its value");
+        return;
+    }
     finding.help(help);
     if let Some((title, certain, edit)) = mend(document, problem) {
+        let certain = certain && safety::is_some_hosts_key(key);
         finding.fix(certain && (loads_already || !edits::grants_anything(document)), title, [edit]);
     }
+}
+
+/// `Phrases: "quote", "price".` below a description is more of that text, and no key.
+fn is_fallen_line(document: &Document<'_>, problem: &Problem) -> bool {
+    let entries = document.data().entries();
+    entries.windows(2).any(|pair| {
+        Some(pair[1].key_span) == problem.key
+            && pair[0].key == "description"
+            && pair[1].key.starts_with(char::is_uppercase)
+    })
 }
 
 fn explain(document: &Document<'_>, problem: &Problem, key: &str) -> (String, String) {
@@ -206,7 +222,7 @@ fn explain(document: &Document<'_>, problem: &Problem, key: &str) -> (String, St
                 if document.format == Format::Markdown { Format::Yaml } else { document.format };
             (
                 format!("invalid {} ({cause})", format.extension().to_uppercase()),
-                "mend the syntax here".into(),
+                "correct the syntax here".into(),
             )
         }
     };
@@ -243,12 +259,13 @@ fn mend(document: &Document<'_>, problem: &Problem) -> Option<(&'static str, boo
     let value = problem.value?;
     let written = &text[value];
     if !written.contains('\n') {
-        // A comment after the value, or a list that only lacks a comma, may be meant as such.
-        let is_text = !written.starts_with(['[', '{'])
+        // A comment, a list that lacks a comma, a block on one line or a template's placeholder
+        // may be meant as such.
+        let is_text = !written.starts_with(['[', '{', '|', '>', '&', '!', '-'])
             || problem.key.is_some_and(|key| text[key].ends_with("hint"));
         return Some((
             "Quote the value",
-            is_text && !written.contains(" # "),
+            is_text && !written.contains(" # ") && !written.contains("{{"),
             Edit::replace(value, yaml::quote(written)),
         ));
     }

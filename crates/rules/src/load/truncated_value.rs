@@ -65,8 +65,11 @@ pub(super) fn check(cx: &mut Context<'_>) {
         });
         finding.help("put the whole value in quotes");
         if !text[whole].contains('\n') {
+            // Words may have been meant as a comment after all, but `color: #FF0000` was not.
+            let is_colour = text[whole].len() == "#RRGGBB".len()
+                && text[whole].bytes().skip(1).all(|byte| byte.is_ascii_hexdigit());
             finding.fix(
-                !text[comment].starts_with("# "),
+                is_colour && whole == comment,
                 "Quote the value",
                 [Edit::replace(whole, yaml::quote(&text[whole]))],
             );

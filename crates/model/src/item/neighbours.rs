@@ -1,0 +1,53 @@
+//! The names that are in use around an item.
+
+use rustc_hash::FxHashSet;
+use skillsift_hosts::Format;
+
+use super::{Item, skill_file};
+use crate::snapshot::EntryKind;
+use crate::{Document, MAX_FILE_BYTES, Tree, decode, path};
+
+/// The values of `name` in the files and skills directly in one folder.
+struct Names(FxHashSet<String>);
+
+impl Item {
+    /// Whether another item beside this one goes by `name`, in its frontmatter or by its place.
+    /// For `cloud/setup`, the skill `local/setup` counts too, since both are installed side by side.
+    pub fn has_neighbour_named(&self, tree: &Tree, name: &str) -> bool {
+        let own = if self.has_bundle() { self.folder() } else { &self.path };
+        let holder = path::folder(own);
+        if !path::is_within(holder, &self.boundary) {
+            return false;
+        }
+        let is_other = |place: String| {
+            place != own && tree.has(path::folder(&place), path::name(&place))
+        };
+        let file = path::extension(&self.path).filter(|_| !self.has_bundle());
+        let place = file.map_or(name.to_owned(), |ending| format!("{name}.{ending}"));
+        let above = path::folder(holder);
+        let is_cousins = self.has_bundle() && path::is_within(above, &self.boundary) && {
+            let categories = tree.list(above);
+            let mut places = categories.entries.iter().map(|it| path::join(above, &it.name));
+            places.any(|it| it != holder && skill_file(tree, &path::join(&it, name)).is_some())
+        };
+        is_other(path::join(holder, &place))
+            || is_cousins
+            || tree.list(holder).cache.get(|| names(tree, holder)).0.contains(name)
+    }
+}
+
+fn names(tree: &Tree, folder: &str) -> Names {
+    let listing = tree.list(folder);
+    let files = listing.entries.iter().filter_map(|entry| {
+        let place = path::join(folder, &entry.name);
+        match entry.kind {
+            EntryKind::Folder => skill_file(tree, &place),
+            _ => place.ends_with(".md").then_some(place),
+        }
+    });
+    let name = |file: String| {
+        let bytes = tree.read(&file, folder, MAX_FILE_BYTES).ok()?;
+        Document::parse(file, &decode(&bytes).text, Format::Markdown).value("name").map(Into::into)
+    };
+    Names(files.filter_map(name).collect())
+}
