@@ -32,21 +32,18 @@ pub struct Budget {
     pub further_tokens: usize,
 }
 
-pub(super) fn of_entry(status: &LoadStatus, document: &Document<'_>) -> Cost {
+pub(super) fn of_entry(status: &LoadStatus, row: &Row, document: &Document<'_>) -> Cost {
     let (host, profile) = (status.target.host, status.target.profile);
     let usual = Listing::default();
     let listing = profile.listing.as_ref().unwrap_or(&usual);
-    let body = document.text()[document.body()].lines().map(str::trim);
-    let first_line = body.filter(|_| listing.first_line).find(|line| !line.is_empty());
-    let description = status.target.value(document, "description");
-    let description = description.as_deref().or(first_line);
+    let description = row.description.as_deref().map(str::trim);
     let more = listing.more_keys.iter().filter_map(|key| document.value(key));
     let text = description.into_iter().chain(more).collect::<Vec<_>>().join(" ");
 
     let (unit, _) = words::unit(host.unit);
     let cut = profile.keys.get("description").and_then(|key| key.cut);
     let text = cut.map_or(&*text, |cut| unit.prefix(&text, cut as usize));
-    let entry = [&status.identity, text].concat();
+    let entry = [&row.name, if listing.omits_descriptions { "" } else { text }].concat();
     Cost {
         length: unit.measure(&entry) + listing.overhead,
         tokens: words::estimate_tokens(&entry) + listing.overhead / CHARACTERS_IN_A_TOKEN,

@@ -64,6 +64,8 @@ pub struct Row {
     pub kind: Kind,
     /// The name by which the host knows it.
     pub name: String,
+    /// As the host reads it, if it loads the file and has one.
+    pub description: Option<String>,
     /// The path by which the host reaches it.
     pub path: Arc<str>,
     /// The same for every host, wherever links lead.

@@ -112,6 +112,7 @@ pub(super) fn row(tree: &Tree, checked: &Checked, folder: &str) -> Option<Row> {
     Some(Row {
         kind: summary.kind,
         name: status.identity.clone(),
+        description: None,
         path: root_match.map_or(summary.path.clone(), |root_match| route(tree, root_match)),
         file: summary.path.clone(),
         reach: root_match.map(|root_match| {
@@ -147,8 +148,10 @@ fn read_entry(tree: &Tree, item: &Item, summary: &Summary, approvals: &Approvals
     let decoded = decode(&bytes);
     let document = Document::parse(item.path.clone(), &decoded.text, item.format);
     let status = &summary.statuses[0];
+    row.name = status.target.listed_name(tree, item, &document, &status.identity);
+    row.description = status.target.description(&document);
     let is_listed = row.kind != Kind::Command || status.target.profile.listing.is_some();
-    row.cost = (is_listed && row.state != State::Manual).then(|| cost::of_entry(status, &document));
+    row.cost = (is_listed && row.state != State::Manual).then(|| cost::of_entry(status, row, &document));
     if row.kind == Kind::Skill && !status.target.host.approvals.is_empty() {
         let judged = approvals.judge(&document, row.reach == Some(Reach::User));
         if judged.0 == Trust::Pending {

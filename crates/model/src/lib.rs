@@ -17,7 +17,7 @@ pub mod suggest;
 pub mod tools;
 pub mod words;
 
-pub use document::{Decoded, Document, Edit, Excerpt, File, Location, decode, edits};
+pub use document::{Decoded, Document, Edit, Excerpt, File, Location, decode, edits, reading};
 pub use item::{
     Bundle, BundleEntry, Extent, FoundFile, HostChoice, Item, Origin, PASSED_OVER, Package,
     Purpose, Recognition, RootMatch, Scope, SearchRoot, Target, manifest, may_be_item,

@@ -154,6 +154,8 @@ impl Walk<'_> {
         let path = path::join(&place.real, &entry.name);
         let is_skill = || entry.name.eq_ignore_ascii_case("SKILL.md");
         let may_matter = match entry.kind {
+            // Most hosts look for skills there too, as they do in any folder of a root.
+            EntryKind::Folder if self.in_root && !place.in_skill => &*entry.name != ".git",
             EntryKind::Folder => !PASSED_OVER.contains(&&*entry.name),
             EntryKind::Misnamed => {
                 !place.in_skill && (self.in_root || !entry.name.contains('.') || may_be_item(&path))

@@ -43,18 +43,27 @@ impl<'a> Frontmatter<'a> {
         };
         let unclosed = || {
             let end = end_of_keys(text, rest);
-            build(None, end, end)
+            let mut after = lines(text, Span::new(end, text.len()));
+            match after.next().filter(|&(line, _)| text[line].trim() == "---") {
+                Some((indented, body_start)) => build(Some(indented), end, body_start),
+                None => build(None, end, end),
+            }
         };
         let Some((close, body_start)) = closed else { return Some(unclosed()) };
         let frontmatter = build(Some(close), close.start, body_start);
         Some(if frontmatter.runs_into_body(text) { unclosed() } else { frontmatter })
     }
 
-    /// Whether the closing line is really a rule in the body, below a heading and its prose.
+    /// Whether the closing line is really a rule in the body, below a heading and its prose or
+    /// below an indented `---` that was meant to close the block.
     fn runs_into_body(&self, text: &str) -> bool {
         self.data.problems.iter().any(|problem| problem.kind == ProblemKind::UnindentedLine) && {
             let after_keys = &text[end_of_keys(text, self.yaml)..self.yaml.end];
-            after_keys.starts_with(['\r', '\n']) && after_keys.trim_start().starts_with('#')
+            let mut lines = after_keys.lines();
+            let is_closed = lines.next().is_some_and(|line| line.trim() == "---")
+                && lines.next().is_none_or(|line| !line.starts_with([' ', '\t']));
+            is_closed
+                || (after_keys.starts_with(['\r', '\n']) && after_keys.trim_start().starts_with('#'))
         }
     }
 }
@@ -66,7 +75,8 @@ fn find_opening(text: &str, whole: Span) -> Option<(Opening, Span, usize)> {
         return Some((Opening::FirstLine, first, second));
     }
     let keys_at = |start| starts_with_keys(text, Span::new(start, text.len()));
-    if resembles_fence(&text[first]) && keys_at(second) {
+    let opens_for_some = matches!(text[first].trim(), "---" | "---yaml");
+    if opens_for_some || (resembles_fence(&text[first]) && keys_at(second)) {
         return Some((Opening::Malformed, first, second));
     }
     let mut nearby = lines(text, whole).take(MAX_LEADING_LINES);
@@ -135,6 +145,7 @@ mod tests {
             ("\n---\nname: a\n---\n", (after(1), true, "")),
             ("<!-- x -->\n---\nname: a\n---\n", (after(11), true, "")),
             ("----\nname: a\n---\nBody", (Opening::Malformed, true, "Body")),
+            ("---\nname: a\n  ---\nBody", (Opening::FirstLine, true, "Body")),
             ("name: a\n---\nBody", (Opening::Missing, true, "Body")),
             ("---\nname: a\n\nBody", (Opening::FirstLine, false, "\nBody")),
             (

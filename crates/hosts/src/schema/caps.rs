@@ -93,6 +93,8 @@ pub struct Listing {
     pub more_keys: Vec<String>,
     /// Without a description, the body's first line is used.
     pub first_line: bool,
+    /// The listing has only names and paths.
+    pub omits_descriptions: bool,
     /// What each entry costs beyond its name and its text.
     pub overhead: usize,
     /// In the host's unit. With `window-percent`, the budget where the window is not known.

@@ -43,7 +43,13 @@ pub struct Key {
     pub unless: Vec<String>,
     /// What happens with a blank value, where that differs from `missing`.
     pub empty: Option<Outcome>,
+    /// What happens with no value at all, where that differs from `empty`.
+    pub null: Option<Outcome>,
     pub may_be_empty: bool,
+    /// A value of blanks alone is not empty.
+    pub takes_blanks: bool,
+    /// The host minds the type of a scalar here, whatever the profile's `scalars` and `booleans`.
+    pub typed: bool,
     /// What happens where the value is a list, though its type allows one.
     pub as_list: Option<Outcome>,
     /// What happens because the key is there at all: it is refused, retired or ignored.
@@ -86,7 +92,7 @@ pub struct Key {
     pub conditions: Vec<Condition>,
     /// What happens where a list holds a value twice, or two of a list's maps agree in this key.
     pub repeated: Option<Outcome>,
-    /// Values that differ only in letter case are repeats.
+    /// Values that differ only in letter case are the same.
     pub any_case: bool,
     /// Each string is a path from the root of the manifest's package.
     pub path: Option<DeclaredPath>,
@@ -94,6 +100,7 @@ pub struct Key {
     /// These replace the profile's `wrong-type`, `bad-value`, `too-long` and `unknown-key`.
     pub wrong_type: Option<Outcome>,
     pub bad_value: Option<Outcome>,
+    pub bad_value_in_package: Option<Outcome>,
     pub too_long: Option<Outcome>,
     pub unknown_key: Option<Outcome>,
     /// Keys beyond the nested ones are in order, so only a near miss is reported.

@@ -9,6 +9,7 @@ mod kind;
 mod outcome;
 mod packed;
 mod profile;
+mod reader;
 mod setup;
 mod tools;
 
@@ -23,7 +24,8 @@ pub use key::{Key, Pattern, Role, Split, Types};
 pub use kind::{Capability, Kind};
 pub use outcome::{Defect, Outcome, Severity};
 pub use packed::Packed;
-pub use profile::{BODY, Format, Identity, Packaged, Profile, Root, Scalars};
+pub use profile::{BODY, Format, Identity, ManualUse, Naming, Packaged, Profile, Root, Scalars};
+pub use reader::{ClosingFence, Duplicates, Fallback, OpeningFence, Reader, Repair, YamlParser};
 pub use setup::*;
 pub use tools::{Globs, McpStyle, Tool, Tools};
 
@@ -37,6 +39,9 @@ pub struct Host {
     /// The day on which the facts were last compared with the sources.
     pub checked: String,
     pub sources: Packed<Vec<Source>>,
+    /// What the conformance suite cannot show of a host that it runs, as a sentence's subject.
+    #[serde(default)]
+    pub unobserved: Option<String>,
     /// Upload rules, which apply only where the operator names them.
     #[serde(default)]
     pub only_when_named: bool,

@@ -89,6 +89,8 @@ pub enum Defect {
     /// `SKILL.md` lies directly in a root.
     InRoot,
     HiddenFolder,
+    /// Below the folder of another skill.
+    InsideSkill,
     LinkedFolder,
     LinkedFile,
     /// In a package, but outside the folders that its manifest declares.
@@ -107,6 +109,7 @@ pub enum Defect {
     /// Blanks before the opening `---`, where the host trims them.
     IndentedOpening,
     Bom,
+    NotUtf8,
     Crlf,
     /// Blanks after the opening `---`.
     BlankAfterOpening,
@@ -119,14 +122,8 @@ pub enum Defect {
     IndentedFence,
     /// `---` anywhere in a value ends the block.
     DashesInValue,
-    /// An unquoted `: ` in `description`.
-    DescriptionColon,
     /// An unquoted `: ` in any one-line value.
     Colon,
-    /// The same after a key with a hyphen.
-    HyphenatedKeyColon,
-    /// The same in a file with CRLF.
-    CrlfColon,
     /// An unquoted value that starts with a character that YAML reserves.
     ReservedStart,
     /// A comment in JSON.
@@ -134,6 +131,8 @@ pub enum Defect {
     TrailingComma,
     /// Any other syntax error.
     Syntax,
+    /// The same where the host's repair changed the block, and it still does not parse.
+    FailedRepair,
     DuplicateKey,
     /// The same for a key that the host does not read, where that differs.
     DuplicateUnknownKey,

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Cap, Counted, Defect, Key, Kind, Listing, Outcome, Packed, Pattern, Role};
+use super::{Body, Cap, Counted, Defect, Key, Kind, Listing, Outcome, Packed, Pattern, Reader, Role};
 
 /// The target of an alias whose text belongs in the Markdown body.
 pub const BODY: &str = "(body)";
@@ -18,6 +18,7 @@ pub struct Profile {
     pub format: Format,
     /// For a file with no sign of a host: any host's keys and tools are accepted.
     pub portable: bool,
+    pub reader: Option<Reader>,
     /// Code of its own checks the block's syntax, because the host does not read it as YAML.
     pub own_reader: bool,
     /// The host takes ` # words` after a value for part of that value.
@@ -42,6 +43,8 @@ pub struct Profile {
     pub depth: Option<usize>,
     /// The host passes over files whose names start with one of these.
     pub skipped_prefixes: Vec<String>,
+    /// And does not enter folders with these names.
+    pub skipped_folders: Vec<String>,
     /// The host takes a `README.md` in a root for one of these files.
     pub loads_readme: bool,
     pub max_bytes: Option<usize>,
@@ -55,6 +58,9 @@ pub struct Profile {
     /// The installer copies a skill into a folder of its `name`, so only in a root must they agree.
     /// It refuses a name that is installed already.
     pub installs_by_name: bool,
+    pub naming: Naming,
+    /// For a host that ignores `disable-model-invocation`.
+    pub manual_use: Option<ManualUse>,
     /// Of two files with one name in a root, the later path wins.
     pub last_wins: bool,
     /// Of two files with one name in a root, either may win.
@@ -74,8 +80,6 @@ pub struct Profile {
     /// A name that does not match this counts as reserved.
     pub place_pattern: Option<Pattern>,
 
-    /// Further keys that get the outcome of `description-colon`.
-    pub repaired_keys: Vec<String>,
     pub scalars: Scalars,
     /// The spellings that count as booleans, where they are not YAML's.
     pub booleans: Vec<String>,
@@ -156,6 +160,31 @@ pub struct Packaged {
     pub adds: bool,
     /// Without the key nothing is read, not even `folder`.
     pub must_declare: bool,
+    /// A `README.md` there is loaded like any other file.
+    pub loads_readme: bool,
+}
+
+/// How `name` becomes the name in the host's listing.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Naming {
+    /// The listing shows `name`, although the place tells two files apart.
+    pub lists_name: bool,
+    /// Each of these characters becomes `-`.
+    pub hyphen_for: String,
+    /// Even an empty value, null or a list is the name.
+    pub takes_any_value: bool,
+    /// Below a folder with one of these manifests, its name and `:` come first.
+    pub prefix_from: Vec<String>,
+}
+
+/// How to keep the model from choosing a skill by itself.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct ManualUse {
+    pub help: String,
+    /// A file in the skill's folder, and the chain of keys that is `false` there once it is done.
+    pub switch: Option<(String, Vec<String>)>,
 }
 
 /// What tells two files apart.
@@ -186,6 +215,8 @@ pub enum Scalars {
     Typed,
     /// None: the host takes a number or a boolean as text.
     Text,
+    /// Also dates.
+    Dates,
     /// Also `yes`, `no`, `on`, `off` and dates.
     #[serde(rename = "yaml-1.1")]
     Yaml11,

@@ -3,10 +3,13 @@
 pub mod edits;
 mod file;
 mod location;
+pub mod reading;
 
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use skillsift_hosts::Format;
+use skillsift_hosts::{Format, Reader};
 use skillsift_syntax::{Entry, Frontmatter, Node, Parsed, Span, Value, graphql, json, toml, yaml};
 
 pub use edits::Edit;
@@ -23,6 +26,9 @@ pub struct Document<'a> {
     pub frontmatter: Option<Frontmatter<'a>>,
     /// The whole of any other file.
     whole: Option<Parsed<'a>>,
+    /// Whether all hosts read the frontmatter alike, and what each makes of it if not.
+    is_ordinary: OnceCell<bool>,
+    readings: RefCell<Vec<(&'static Reader, Rc<reading::Reading>)>>,
 }
 
 impl<'a> Document<'a> {
@@ -38,7 +44,9 @@ impl<'a> Document<'a> {
             }
         };
         let body_start = frontmatter.as_ref().map_or(0, |block| block.body_start);
-        Self { file: File::new(path, text, body_start), format, frontmatter, whole }
+        let (is_ordinary, readings) = Default::default();
+        let file = File::new(path, text, body_start);
+        Self { file, format, frontmatter, whole, is_ordinary, readings }
     }
 
     /// The format that a file's ending stands for.

@@ -2,6 +2,7 @@
 
 mod bundle;
 pub mod manifest;
+mod name;
 mod neighbours;
 mod package;
 mod placement;

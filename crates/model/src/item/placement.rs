@@ -212,7 +212,7 @@ impl Item {
                 && !self.path.ends_with(".agent.md");
             // Any file among commands is one, and can run its `!` lines.
             let loads_all =
-                root_match.search_root.profile.loads_readme || self.kind == Kind::Command;
+                root_match.search_root.loads_readme() || self.kind == Kind::Command;
             root_match.search_root.in_use
                 && root_match.obstacle.is_none()
                 && (loads_all || !(is_prose || nested))

@@ -1,5 +1,6 @@
 //! The roots that a folder sets up: a project's `.claude/skills`, a plugin's `agents`.
 
+use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use skillsift_hosts::{Capability, Host, HostSet, Profile};
@@ -7,7 +8,7 @@ use skillsift_hosts::{Capability, Host, HostSet, Profile};
 use super::placement::MANUAL_FOLDERS;
 use super::{Package, package};
 use crate::path::first_name;
-use crate::snapshot::Listing;
+use crate::snapshot::{EntryKind, Listing};
 use crate::{Tree, hosts, path};
 
 /// One host reads one kind of file below one root.
@@ -30,6 +31,14 @@ pub struct SearchRoot {
     /// What lies too deep here is taken to be left out on purpose: the root is a whole package, or
     /// the manifest lists its skills.
     pub selective: bool,
+}
+
+impl SearchRoot {
+    /// Whether the host takes a `README.md` here for one of its files.
+    pub(super) fn loads_readme(&self) -> bool {
+        let in_package = self.profile.packaged.as_ref().filter(|it| it.loads_readme).is_some();
+        self.profile.loads_readme || (in_package && matches!(self.scope, Scope::Package(_)))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -120,11 +129,16 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
     let base: Arc<str> = folder.into();
     let mut found = Vec::new();
     for (host, profile) in skillsift_hosts::profiles() {
-        let roots = profile.roots.iter().map(|root| (&root.path, Some(root)));
-        let misplaced = profile.misplaced.keys().map(|place| (place, None));
+        let roots = profile.roots.iter().map(|root| (Cow::from(&root.path), Some(root)));
+        let misplaced = profile.misplaced.keys().flat_map(|place| match place.strip_suffix("/*") {
+            Some(holder) if exists(holder) => stray_skills(tree, folder, holder),
+            Some(_) => Vec::new(),
+            None => vec![Cow::from(place)],
+        });
+        let misplaced = misplaced.map(|place| (place, None));
         for (rank, (place, root)) in roots.chain(misplaced).enumerate() {
             let in_home = place.strip_prefix("~/");
-            let written = in_home.unwrap_or(place);
+            let written = in_home.unwrap_or(&place);
             // A root with a plain name, such as `skills`, is not that of a host whose folder holds it.
             let is_foreign = !written.starts_with('.') && path::name(folder).starts_with('.');
             if in_home.is_some() == is_home
@@ -148,4 +162,19 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
         }
     }
     found
+}
+
+/// The skills' folders directly in `holder`, such as `.claude/quote`, from `base`.
+fn stray_skills(tree: &Tree, base: &str, holder: &str) -> Vec<Cow<'static, str>> {
+    let is_root = |place: &str| {
+        let mut profiles = skillsift_hosts::profiles().map(|(_, profile)| profile);
+        profiles.any(|it| it.misplaced.contains_key(place) || it.roots.iter().any(|it| it.path == place))
+    };
+    let listing = tree.list(&path::join(base, holder));
+    let folders = listing.entries.iter().filter(|entry| entry.kind == EntryKind::Folder);
+    let places = folders.map(|entry| path::join(holder, &entry.name));
+    places
+        .filter(|place| !is_root(place) && tree.list(&path::join(base, place)).skill_file().is_some())
+        .map(Cow::from)
+        .collect()
 }

@@ -48,6 +48,7 @@ impl InventoryReport<'_> {
         json!({
             "kind": row.kind,
             "name": row.name,
+            "description": row.description,
             "path": self.relative(&row.path),
             "scope": row.reach.as_ref().map(Reach::as_str),
             "package": package,

@@ -148,7 +148,7 @@ pub fn identity(item: &Item, target: &Target, document: &Document<'_>) -> String
         None => place.to_owned(),
     };
     let in_package = target.package().is_some();
-    let name = target.value(document, "name").map(String::from);
+    let name = target.declared_name(document);
     match target.profile.identity {
         // A plugin's agent is known by its subfolders too.
         Identity::Name if in_package && item.kind == Kind::Agent => {
@@ -161,6 +161,10 @@ pub fn identity(item: &Item, target: &Target, document: &Document<'_>) -> String
             name.unwrap_or_else(|| place.to_owned())
         }
         Identity::Place => place.to_owned(),
+        // `commands/quote/SKILL.md` is the command `quote`.
+        Identity::Path if place == "SKILL" && below.contains('/') => {
+            path::folder(&below).replace('/', ":")
+        }
         Identity::Path => below.replace('/', ":"),
         Identity::NameOrPath => name.unwrap_or(below),
         Identity::NameOrSlug => name.unwrap_or_else(|| words::slug(&below)),

@@ -30,10 +30,10 @@ pub(super) enum Fault {
 /// What is wrong with a value or its items, each with the node at fault.
 pub(super) fn find<'n>(node: &'n Node<'n>, wanted: &Wanted<'_>) -> Vec<(&'n Node<'n>, Fault)> {
     let Wanted { key, profile, .. } = *wanted;
-    let is_blank =
-        node.value == Value::Null || node.string().is_some_and(|text| text.trim().is_empty());
+    let is_empty = |text: &str| text.is_empty() || (!key.takes_blanks && text.trim().is_empty());
+    let is_blank = node.value == Value::Null || node.string().is_some_and(is_empty);
     let needs_value =
-        key.missing.is_some() || key.missing_in_package.is_some() || key.empty.is_some();
+        [&key.missing, &key.missing_in_package, &key.empty, &key.null].iter().any(|it| it.is_some());
     if node.value == Value::Unknown
         || key.role == Some(Role::Effects)
         || (is_blank && key.may_be_empty)
@@ -47,7 +47,7 @@ pub(super) fn find<'n>(node: &'n Node<'n>, wanted: &Wanted<'_>) -> Vec<(&'n Node
     if node.value == Value::Null && node.span.is_empty() && profile.scalars == Scalars::Text {
         return Vec::new();
     }
-    if !has_type(node, key.types, profile) {
+    if !has_type(node, key.types, profile) || (key.typed && is_other_scalar(node, key.types)) {
         return vec![(node, Fault::WrongType(key.types))];
     }
     let item_types = key.items.unwrap_or(match key.keys.is_empty() {
@@ -74,6 +74,16 @@ pub(super) fn find<'n>(node: &'n Node<'n>, wanted: &Wanted<'_>) -> Vec<(&'n Node
     faults
 }
 
+/// A number or a boolean for text, or anything but `true` and `false` for a boolean.
+fn is_other_scalar(node: &Node<'_>, types: Types) -> bool {
+    match node.value {
+        Value::String(_) => !types.has(Types::STRING),
+        Value::Bool(..) => !types.has(Types::BOOL),
+        Value::Integer(_) | Value::Float(_) => !types.has(Types::INTEGER) && !types.has(Types::NUMBER),
+        _ => false,
+    }
+}
+
 pub(super) fn has_type(node: &Node<'_>, types: Types, profile: &Profile) -> bool {
     let as_text = profile.scalars == Scalars::Text;
     let listed = |word: &str| {
@@ -96,11 +106,7 @@ pub(super) fn has_type(node: &Node<'_>, types: Types, profile: &Profile) -> bool
         Value::Bool(..) | Value::Integer(_) | Value::Float(_) => {
             as_text && types.has(Types::STRING)
         }
-        Value::String(text)
-            if profile.scalars == Scalars::Yaml11
-                && node.style == Style::Plain
-                && is_typed_in_yaml_1_1(text) =>
-        {
+        Value::String(text) if node.style == Style::Plain && is_typed(text, profile.scalars) => {
             types.has(Types::BOOL)
         }
         Value::String(text) => {
@@ -113,17 +119,23 @@ pub(super) fn has_type(node: &Node<'_>, types: Types, profile: &Profile) -> bool
     }
 }
 
-fn is_typed_in_yaml_1_1(text: &str) -> bool {
+/// Whether an unquoted scalar that is text in YAML 1.2 is none for this host.
+fn is_typed(text: &str, scalars: Scalars) -> bool {
     let is_date = text.len() == 10
         && text.bytes().enumerate().all(|(at, byte)| {
             if at == 4 || at == 7 { byte == b'-' } else { byte.is_ascii_digit() }
         });
-    is_date || ["yes", "no", "on", "off"].iter().any(|word| word.eq_ignore_ascii_case(text))
+    let is_switch = || ["yes", "no", "on", "off"].iter().any(|word| word.eq_ignore_ascii_case(text));
+    match scalars {
+        Scalars::Dates => is_date,
+        Scalars::Yaml11 => is_date || is_switch(),
+        Scalars::Typed | Scalars::Text => false,
+    }
 }
 
 pub(super) fn is_valid(text: &str, key: &Key) -> bool {
     let text = text.trim();
-    if key.values.iter().any(|value| value == text) {
+    if key.values.iter().any(|it| it == text || (key.any_case && it.eq_ignore_ascii_case(text))) {
         return true;
     }
     let fits = key.pattern.as_ref().map(|pattern| match key.any_script && !text.is_ascii() {

@@ -2,7 +2,9 @@
 
 mod fault;
 mod keys;
+mod manual_use;
 mod name;
+mod refusal;
 mod remedy;
 pub(crate) mod safety;
 mod unknown_key;
@@ -13,10 +15,12 @@ use skillsift_hosts::{Key, Outcome};
 use skillsift_syntax::{Entry, Node, Span, Value};
 
 pub use self::keys::{IGNORED_KEY, MISSING_KEY};
+pub(crate) use self::refusal::{refusal, refusal_of_entry};
 pub use self::unknown_key::UNKNOWN_KEY;
 pub use self::values::{INVALID_VALUE, OVER_LIMIT, WRONG_TYPE};
 use skillsift_model::Target;
 
+use crate::load::loads_by_misreading;
 use crate::{Context, Rule};
 
 pub(super) const RULES: &[&Rule] = &[
@@ -56,11 +60,14 @@ pub(super) fn check(cx: &mut Context<'_>) {
     if !matches!(parsed.root.value, Value::Map(_) | Value::Null) {
         return;
     }
-    let targets = cx.targets.iter().filter(|target| target.profile.format == cx.document.format);
+    let targets = cx.targets.iter().filter(|target| {
+        target.profile.format == cx.document.format && !loads_by_misreading(cx.document, target)
+    });
     let views: Vec<_> =
         targets.map(|target| View { target, keys: &target.profile.keys, parent: None }).collect();
     check_map(cx, &parsed.root, Span::default(), &views);
     name::check(cx);
+    manual_use::check(cx);
     keys::check_reachable(cx);
     keys::check_permission_order(cx);
 }

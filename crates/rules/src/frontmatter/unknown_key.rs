@@ -8,7 +8,7 @@ use skillsift_model::words::{code, list};
 use skillsift_model::{HostChoice, edits};
 use skillsift_syntax::{Entry, Node};
 
-use super::{View, fault, of_target, safety, when_missing};
+use super::{View, fault, manual_use, of_target, safety, when_missing};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -75,6 +75,7 @@ pub(super) fn check<'a>(
         let meant = meant(view, map, name).filter(|_| !is_own && !serves_another);
         let outcome = outcome(view, meant.filter(|meant| !is_moot(view, entry, meant.name)))?;
         let is_idle = is_own
+            || (name == manual_use::KEY && manual_use::is_reported(view.target, entry))
             || (view.parent.is_none() && is_in_specification(view, name))
             || (serves_another && !was_asked);
         (outcome.severity > Severity::Note || !is_idle).then_some((view, meant, outcome))
@@ -131,7 +132,7 @@ pub(super) fn check<'a>(
     Some(meant.name)
 }
 
-fn knows(view: &View<'_>, name: &str) -> bool {
+pub(super) fn knows(view: &View<'_>, name: &str) -> bool {
     let names = view.parent.map_or(&[][..], |parent| &parent.names);
     view.keys.contains_key(name)
         || view.parent.is_some_and(|parent| parent.role == Some(Role::Hooks))

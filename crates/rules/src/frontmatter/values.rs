@@ -154,7 +154,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, entry: &Entry<'_>, wanted: &[Wante
     check_tags(cx, entry, wanted);
 }
 
-fn outcome(wanted: &Wanted<'_>, node: &Node<'_>, fault: Fault) -> Option<Cow<'static, Outcome>> {
+pub(super) fn outcome(wanted: &Wanted<'_>, node: &Node<'_>, fault: Fault) -> Option<Cow<'static, Outcome>> {
     let Wanted { target, key, .. } = *wanted;
     if wanted.is_borrowed() {
         // Another host's key may be the author's own, with values of their own.
@@ -170,9 +170,15 @@ fn outcome(wanted: &Wanted<'_>, node: &Node<'_>, fault: Fault) -> Option<Cow<'st
     }
     let own_or = |own: &'static Option<Outcome>, defect| own.as_ref().or_else(|| target.on(defect));
     Some(Cow::Borrowed(match fault {
-        Fault::Empty => key.empty.as_ref().or_else(|| when_missing(target, key))?,
+        Fault::Empty => {
+            let null = key.null.as_ref().filter(|_| node.string().is_none());
+            null.or(key.empty.as_ref()).or_else(|| when_missing(target, key))?
+        }
         Fault::WrongType(_) => own_or(&key.wrong_type, Defect::WrongType)?,
-        Fault::Invalid | Fault::TooSmall(_) => own_or(&key.bad_value, Defect::BadValue)?,
+        Fault::Invalid | Fault::TooSmall(_) => {
+            let in_package = target.package().and(key.bad_value_in_package.as_ref());
+            in_package.or_else(|| own_or(&key.bad_value, Defect::BadValue))?
+        }
         Fault::TooLarge { .. } => {
             own_or(&key.too_long, Defect::TooLong).or_else(|| target.on(Defect::BadValue))?
         }
@@ -201,7 +207,7 @@ fn report<'a, 'c>(
         Fault::Empty => (MISSING_KEY, entry.key_span, format!("{key} is empty")),
         Fault::WrongType(types) => {
             let found = if node.string().is_some() && types.has(Types::STRING) {
-                "a boolean or a date in YAML 1.1"
+                if node.text().is_some_and(|it| it.contains('-')) { "a date" } else { "a boolean in YAML 1.1" }
             } else {
                 node.type_name()
             };

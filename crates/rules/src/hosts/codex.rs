@@ -3,12 +3,12 @@
 use skillsift_hosts::{Outcome, Severity};
 use skillsift_model::snapshot::Unresolved;
 use skillsift_model::{Document, Target, path, with_manifest, words};
-use skillsift_syntax::Node;
+use skillsift_syntax::{Node, Span};
 
 use super::codex_plugin;
 use super::interface::HostRules;
 use crate::manifest::{declared_path, report};
-use crate::{Context, Part, frontmatter};
+use crate::{Context, Part, frontmatter, load};
 
 pub(super) struct Codex;
 
@@ -23,10 +23,31 @@ impl HostRules for Codex {
             "marketplace" => codex_plugin::check_names(cx, target),
             _ => {}
         }
+        if cx.item.has_bundle() {
+            check_products(cx, target);
+        }
     }
 
     fn parts<'a>(&self, document: &'a Document<'a>, _: &Target) -> Vec<Part<'a>> {
         Part::prompt(document, "developer_instructions")
+    }
+}
+
+/// A skill may be on offer in other products alone.
+fn check_products(cx: &mut Context<'_>, target: &Target) {
+    const METADATA: &str = "agents/openai.yaml";
+    let folder = cx.item.folder();
+    let leaves_out_codex = |data: &Node<'_>| {
+        let products = data.at(&["policy", "products"]).map_or(&[][..], Node::items);
+        let is_other = |it: &Node<'_>| it.string().is_some_and(|it| ["chatgpt", "atlas"].contains(&&*it.to_lowercase()));
+        !products.is_empty() && products.iter().all(is_other)
+    };
+    if cx.tree.has(folder, METADATA)
+        && with_manifest(cx.tree, &path::join(folder, METADATA), folder, leaves_out_codex)
+    {
+        let outcome = Outcome { severity: Severity::Warning, ..Outcome::skip("does not load the skill") };
+        let what = format!("`policy.products` in `{METADATA}` leaves out `codex`");
+        report(cx, target, load::NEVER_FOUND, Span::default(), what, &outcome).help("add `codex` there");
     }
 }
 

@@ -2,9 +2,10 @@
 
 use encoding_rs::{Encoding, UTF_8};
 use skillsift_hosts::{Defect, Outcome, Severity};
-use skillsift_model::{Edit, edits};
+use skillsift_model::{Edit, Target, edits};
 use skillsift_syntax::{Span, line_at};
 
+use super::consequence::{Consequences, Irregularity};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -27,24 +28,25 @@ declare_rule! {
 }
 
 declare_rule! {
-    /// Finds CRLF line endings in frontmatter, for a host that refuses them.
+    /// Finds line endings in frontmatter that a host refuses.
     ///
     /// ## Why it matters
-    /// Wire wants LF alone. Every other host accepts both.
+    /// Wire wants LF alone, where every other host accepts CRLF too. Most hosts see no frontmatter
+    /// in a file whose lines end in CR alone.
     REFUSED_LINE_ENDINGS, "refused-line-endings", Load
 }
 
 /// Returns whether the text is worth reading on.
-pub(super) fn check(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) -> bool {
+pub(super) fn check(cx: &mut Context<'_>, consequences: &Consequences<'_>, bytes: &[u8], damaged: bool) -> bool {
     let (document, text) = (cx.document, cx.document.text());
     match Encoding::for_bom(bytes) {
         Some((encoding, length)) if encoding == UTF_8 && document.parsed().is_some() => {
             let (mark, safe) = (Span::at(0, length), !edits::grants_anything(document));
-            cx.report_defect(
+            cx.report_outcomes(
                 BYTE_ORDER_MARK,
                 mark,
                 "the file starts with a byte order mark (BOM)",
-                Defect::Bom,
+                |target| consequences.of(target, Irregularity::Bom, &[Defect::Bom]),
             )
             .help("save it as UTF-8 without a BOM")
             .fix(safe, "Remove the byte order mark", [Edit::delete(mark)]);
@@ -61,10 +63,19 @@ pub(super) fn check(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) -> bool {
     if damaged {
         let span = Span::at(Encoding::utf8_valid_up_to(bytes), '\u{fffd}'.len_utf8());
         let outcome = Outcome::new(Severity::Warning, "loses such characters or refuses the file");
-        cx.report_outcomes(NOT_UTF8, span, "the file is not UTF-8 here", |_| Some(&outcome))
+        let outcome = |target: &Target| Some(target.on(Defect::NotUtf8).unwrap_or(&outcome));
+        cx.report_outcomes(NOT_UTF8, span, "the file is not UTF-8 here", outcome)
             .help("save it as UTF-8");
     }
     let header = document.frontmatter.as_ref().map_or("", |block| &text[..block.body_start]);
+    let mut lone = header.match_indices('\r').filter(|(at, _)| !text[at + 1..].starts_with('\n'));
+    if let Some((first, _)) = lone.next() {
+        let outcome = |target| consequences.of(target, Irregularity::LoneReturns, &[]);
+        let returns = text.match_indices('\r').filter(|(at, _)| !text[at + 1..].starts_with('\n'));
+        cx.report_outcomes(REFUSED_LINE_ENDINGS, line_at(text, first), "lines end in CR alone", outcome)
+            .help("save the file with LF line endings")
+            .fix(false, "End the lines in LF", returns.map(|(at, _)| Edit::replace(Span::at(at, 1), "\n")));
+    }
     if let Some(first) = header.find("\r\n") {
         let returns = header.match_indices("\r\n").map(|(at, _)| Edit::delete(Span::at(at, 1)));
         cx.report_defect(

@@ -4,6 +4,7 @@ use skillsift_hosts::{Defect, Format, Kind, Severity};
 use skillsift_model::{Edit, MAX_FILE_BYTES, Target, decode, edits, path};
 use skillsift_syntax::{Frontmatter, Opening, Span, line_at, lines};
 
+use super::consequence::{Consequences, Irregularity};
 use crate::frontmatter::{safety, when_missing};
 use crate::{Context, declare_rule};
 
@@ -85,9 +86,10 @@ declare_rule! {
     /// Finds anything after `---` on its line, or a `---` inside a value that ends the block early.
     ///
     /// ## Why it matters
-    /// Hosts cut out frontmatter before they parse it, each in its own way. One space after the
-    /// closing line leaves a skill with no body in Gemini CLI, and an indented `---` in a
-    /// description ends the block in Codex.
+    /// Hosts cut out frontmatter before they parse it, each in its own way. Claude Code ends it at
+    /// the first `---` anywhere, even in the middle of a description, so an agent loses its `tools`
+    /// and gets every tool. Codex ends it at an indented `---`, and most hosts see no closing line
+    /// in `----`.
     ///
     /// ## Example
     /// ```markdown title=".gemini/skills/release-notes/SKILL.md"
@@ -106,12 +108,12 @@ declare_rule! {
     MALFORMED_FENCE, "malformed-fence", Load
 }
 
-pub(super) fn check(cx: &mut Context<'_>) {
+pub(super) fn check(cx: &mut Context<'_>, consequences: &Consequences<'_>) {
     match &cx.document.frontmatter {
         Some(block) => {
-            check_opening(cx, block);
-            check_closing(cx, block);
-            check_inner_dashes(cx, block);
+            check_opening(cx, consequences, block);
+            check_closing(cx, consequences, block);
+            check_inner_dashes(cx, consequences, block);
         }
         None if cx.document.format == Format::Markdown => report_missing(cx),
         None => {}
@@ -154,7 +156,7 @@ fn is_for_a_chat_product(cx: &Context<'_>) -> bool {
     })
 }
 
-fn check_opening(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
+fn check_opening(cx: &mut Context<'_>, consequences: &Consequences<'_>, block: &Frontmatter<'_>) {
     if block.opening == Opening::FirstLine && block.open.len() == "---".len() {
         return;
     }
@@ -163,11 +165,11 @@ fn check_opening(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
     let (span, what, title, safe, edits) = match block.opening {
         Opening::FirstLine => {
             let blanks = Span::new(block.open.start + 3, block.open.end);
-            cx.report_defect(
+            cx.report_outcomes(
                 MALFORMED_FENCE,
                 blanks,
                 "blanks follow the opening `---`",
-                Defect::BlankAfterOpening,
+                |target| consequences.of(target, Irregularity::Opening, &[Defect::BlankAfterOpening]),
             )
             .help("remove them")
             .fix(safe, "Remove the blanks", [Edit::delete(blanks)]);
@@ -212,26 +214,39 @@ fn check_opening(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
     };
     let is_indented = block.opening == Opening::Malformed && text[block.open].trim() == "---";
     let defects = &[Defect::IndentedOpening, Defect::NoFrontmatter][usize::from(!is_indented)..];
-    cx.report_outcomes(MISPLACED_FRONTMATTER, span, what, |target| target.on_first(defects))
+    let outcome = |target| consequences.of(target, Irregularity::Opening, defects);
+    cx.report_outcomes(MISPLACED_FRONTMATTER, span, what, outcome)
         .help("make `---` the first line of the file")
         .fix(safe, title, edits);
 }
 
-fn check_closing(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
+fn check_closing<'a>(cx: &mut Context<'a>, consequences: &Consequences<'_>, block: &Frontmatter<'_>) {
     let (text, newline) = (cx.document.text(), cx.document.file.newline());
     let Some(close) = block.close else {
         let lead = if text[..block.yaml.end].ends_with('\n') { "" } else { newline };
         let edit = Edit::insert(block.yaml.end, format!("{lead}---{newline}"));
-        cx.report_defect(
+        cx.report_outcomes(
             UNCLOSED_FRONTMATTER,
             block.open,
             "the frontmatter is never closed",
-            Defect::Unclosed,
+            |target| consequences.of(target, Irregularity::Unclosed, &[Defect::Unclosed]),
         )
         .help("add a `---` line after the last key")
         .unsafe_fix("Close the frontmatter", edit);
         return;
     };
+    let outcome = |target, defects| consequences.of(target, Irregularity::Closing(close), defects);
+    let indent = Span::new(close.start, close.trimmed(text).start);
+    if !indent.is_empty() {
+        // A host that ends the block at an indented line has no other complaint about this one.
+        let outcome = |target: &'a Target| {
+            outcome(target, &[Defect::Unclosed]).filter(|_| target.on(Defect::IndentedFence).is_none())
+        };
+        cx.report_outcomes(MALFORMED_FENCE, close, "the closing `---` is indented", outcome)
+            .help("remove the indent")
+            .unsafe_fix("Remove the indent", Edit::delete(indent));
+        return;
+    }
     let rest = Span::new(close.start + 3, close.end);
     if rest.is_empty() {
         return;
@@ -250,14 +265,14 @@ fn check_closing(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
     };
     // Words there may be a comment, a divider's title or the start of the body.
     let safe = edit.text.is_empty() && !edits::grants_anything(cx.document);
-    cx.report_outcomes(MALFORMED_FENCE, rest, what, |target| target.on_first(defects))
+    cx.report_outcomes(MALFORMED_FENCE, rest, what, |target| outcome(target, defects))
         .help("leave `---` alone on its line")
         .fix(safe, "Leave `---` alone on its line", [edit]);
 }
 
 const AFTER_CLOSING: [Defect; 2] = [Defect::TextAfterClosing, Defect::BlankAfterClosing];
 
-fn check_inner_dashes(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
+fn check_inner_dashes(cx: &mut Context<'_>, consequences: &Consequences<'_>, block: &Frontmatter<'_>) {
     let text = cx.document.text();
     let Some(first) = text[block.yaml].find("---") else { return };
     let alone = lines(text, block.yaml)
@@ -268,7 +283,7 @@ fn check_inner_dashes(cx: &mut Context<'_>, block: &Frontmatter<'_>) {
         None => (Span::at(block.yaml.start + first, 3), &[Defect::DashesInValue][..]),
     };
     cx.report_outcomes(MALFORMED_FENCE, span, "`---` stands inside the frontmatter", |target| {
-        target.on_first(defects)
+        consequences.of(target, Irregularity::Dashes, defects)
     })
     .help("write it another way, such as `***` or a dash");
 }

@@ -158,6 +158,10 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
             format!("the {noun} lies in a hidden folder"),
             "take the dot off the folder's name".into(),
         ),
+        Defect::InsideSkill => (
+            format!("the {noun} lies inside another skill"),
+            format!("move it to {}", code(&path::join(&root, path::name(cx.item.folder())))),
+        ),
         Defect::LinkedFile | Defect::LinkedFolder => {
             let link = if defect == Defect::LinkedFile { below } else { path::folder(below) };
             (
@@ -177,7 +181,12 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
             format!("move {} up, beside {}", code(path::name(&root)), code(path::folder(&root))),
         ),
         Defect::Misplaced => {
-            let right = target.profile.misplaced.get(&root).map_or("", String::as_str);
+            let misplaced = &target.profile.misplaced;
+            let of_any_folder = || {
+                let right = misplaced.get(&path::join(path::folder(&root), "*"));
+                path::join(right.map_or("", String::as_str), path::name(&root))
+            };
+            let right = &misplaced.get(&root).cloned().unwrap_or_else(of_any_folder);
             let place = code(&path::join(&root, below));
             (
                 format!("the {noun} lies at {place}"),

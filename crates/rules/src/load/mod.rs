@@ -1,6 +1,7 @@
 //! Rules about finding and reading a file: layout, syntax and limits.
 
 pub mod caps;
+mod consequence;
 mod encoding;
 mod fence;
 mod layout;
@@ -10,6 +11,7 @@ mod syntax;
 mod truncated_value;
 mod unreadable;
 
+pub(crate) use consequence::loads_by_misreading;
 pub use layout::NEVER_FOUND;
 pub use misread_line::MISREAD_LINE;
 pub use size::{EMPTY_BODY, FILE_TOO_LARGE};
@@ -44,11 +46,15 @@ pub(super) const RULES: &[&Rule] = &[
 pub(super) fn check(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) -> bool {
     layout::check(cx);
     let in_its_format = cx.targets.iter().any(|target| target.profile.format == cx.document.format);
-    if !in_its_format || !encoding::check(cx, bytes, damaged) || size::has_too_many_keys(cx) {
+    let consequences = &consequence::Consequences::new(cx.document);
+    if !in_its_format
+        || size::has_too_many_keys(cx)
+        || !encoding::check(cx, consequences, bytes, damaged)
+    {
         return false;
     }
-    fence::check(cx);
-    syntax::check(cx);
+    fence::check(cx, consequences);
+    syntax::check(cx, consequences);
     truncated_value::check(cx);
     size::check(cx, bytes.len());
     true

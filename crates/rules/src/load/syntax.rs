@@ -1,5 +1,7 @@
 //! Frontmatter and manifests that do not parse, or that use YAML which a host lacks.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use skillsift_hosts::{Defect, Format, Outcome, Severity};
 use skillsift_model::words::code;
@@ -8,6 +10,7 @@ use skillsift_syntax::{
     Entry, MAX_DEPTH, Node, Parsed, Problem, ProblemKind, Span, Style, Value, line_at, lines, yaml,
 };
 
+use super::consequence::{Consequences, Irregularity};
 use crate::frontmatter::safety;
 use crate::{Context, declare_rule};
 
@@ -15,9 +18,10 @@ declare_rule! {
     /// Finds frontmatter or a manifest that does not parse.
     ///
     /// ## Why it matters
-    /// The usual cause is a colon and a space inside an unquoted description. Some hosts repair
-    /// that one, and it is a note where all of the file's hosts do. After other errors they skip the
-    /// file or load it with no keys, which in Claude Code also drops its tool limits.
+    /// The usual cause is a colon and a space inside an unquoted description. Each host
+    /// repairs other errors, and the Copilot CLI none; it is a note where all of the file's hosts
+    /// repair it. Otherwise they skip the file or load it with no keys, which in Claude Code and
+    /// OpenCode also drops its tool limits.
     ///
     /// The other keys and the body are still checked.
     ///
@@ -41,7 +45,8 @@ declare_rule! {
     /// Finds a key that is written twice.
     ///
     /// ## Why it matters
-    /// Copilot keeps the first value, Gemini CLI the last, and Codex skips the skill.
+    /// Claude Code keeps the last value. Codex, OpenClaw and the Copilot CLI skip the file, and
+    /// OpenCode loads such an agent with no keys.
     ///
     /// ## Example
     /// ```markdown title="skills/release-notes/SKILL.md"
@@ -65,7 +70,8 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// The specification's validator refuses lists and maps in brackets. It and a13n refuse
-    /// anchors, aliases and tags.
+    /// anchors, aliases and tags. Claude Code and OpenClaw refuse a quoted value whose second line
+    /// is not indented, and to OpenCode a value that starts with `!` has an unknown tag.
     ///
     /// ## Example
     /// ```markdown title="skills/release-notes/SKILL.md" host="agent-skills"
@@ -84,10 +90,10 @@ declare_rule! {
     UNSUPPORTED_YAML, "unsupported-yaml", Load
 }
 
-pub(super) fn check(cx: &mut Context<'_>) {
+pub(super) fn check(cx: &mut Context<'_>, consequences: &Consequences<'_>) {
     let Some(parsed) = cx.document.parsed() else { return };
     for problem in &parsed.problems {
-        report_problem(cx, problem);
+        report_problem(cx, consequences, problem);
     }
     if parsed.problems.is_empty()
         && !matches!(parsed.root.value, Value::Map(_) | Value::Null | Value::Unknown)
@@ -95,13 +101,39 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let what = format!("this is {}, not keys with values", parsed.root.type_name());
         let is_list_of_maps = parsed.root.items().first().is_some_and(Node::is_map);
         let minds = |target: &Target| !(is_list_of_maps && target.profile.may_be_list);
-        cx.report_outcomes(INVALID_SYNTAX, parsed.root.span, what, |t| {
-            as_yaml(t, &[Defect::Syntax]).filter(|_| minds(t))
+        cx.report_outcomes(INVALID_SYNTAX, parsed.root.span, what, |target| {
+            let usual = || as_yaml(target, &[Defect::Syntax]).map(Cow::Borrowed);
+            match target.profile.reader {
+                Some(_) => consequences.unexplained(target),
+                None => usual(),
+            }
+            .filter(|_| minds(target))
         })
         .help("write each line as `key: value`, with a space after the colon");
+        return;
     }
-    parsed.root.walk(&mut |node| check_duplicates(cx, node, std::ptr::eq(node, &parsed.root)));
+    parsed.root.walk(&mut |node| {
+        check_duplicates(cx, consequences, node, std::ptr::eq(node, &parsed.root));
+    });
     check_features(cx, parsed);
+    check_parsers(cx, consequences);
+}
+
+/// YAML on which parsers differ, such as a tag or a quoted value whose second line is not indented.
+fn check_parsers(cx: &mut Context<'_>, consequences: &Consequences<'_>) {
+    let (document, text) = (cx.document, cx.document.text());
+    let mut misreading = cx.targets.iter().filter(|it| consequences.unexplained(it).is_some());
+    let Some(reading) = misreading.next().and_then(|it| document.reading(it.profile)) else {
+        return;
+    };
+    let line = reading.error_line.and_then(|line| lines(text, reading.block).nth(line));
+    let span = line.map_or(Span::default(), |(line, _)| line.trimmed(text));
+    let what = match line {
+        Some(_) => "YAML parsers differ on this line",
+        None => "hosts differ on how to read this frontmatter",
+    };
+    cx.report_outcomes(UNSUPPORTED_YAML, span, what, |target| consequences.unexplained(target))
+        .help("write each value on the line of its key, in quotes unless it is plain words");
 }
 
 /// What a host that parses the text does.
@@ -109,7 +141,7 @@ fn as_yaml(target: &Target, defects: &[Defect]) -> Option<&'static Outcome> {
     target.on_first(defects).filter(|_| !target.profile.own_reader)
 }
 
-fn report_problem(cx: &mut Context<'_>, problem: &Problem) {
+fn report_problem(cx: &mut Context<'_>, consequences: &Consequences<'_>, problem: &Problem) {
     let (document, text) = (cx.document, cx.document.text());
     let key = problem.key.map_or("", |key| &text[key]);
     let (what, help) = explain(document, problem, &code(key));
@@ -121,9 +153,6 @@ fn report_problem(cx: &mut Context<'_>, problem: &Problem) {
     let one_line = problem.value.is_some_and(|value| !text[value].contains('\n'));
     let colon = one_line && problem.kind == ProblemKind::UnquotedColon;
     let applying = [
-        (colon && document.file.newline() == "\r\n", Defect::CrlfColon),
-        (colon && key.contains('-'), Defect::HyphenatedKeyColon),
-        (one_line && key == "description", Defect::DescriptionColon),
         (colon, Defect::Colon),
         (one_line && problem.kind == ProblemKind::ReservedStart, Defect::ReservedStart),
         (problem.kind == ProblemKind::Comment, Defect::Comment),
@@ -132,11 +161,9 @@ fn report_problem(cx: &mut Context<'_>, problem: &Problem) {
     ];
     let defects: Vec<_> =
         applying.iter().filter(|(applies, _)| *applies).map(|(_, defect)| *defect).collect();
-    let outcome = |target: &Target| match colon
-        && target.profile.repaired_keys.iter().any(|own| own == key)
-    {
-        true => as_yaml(target, &[Defect::DescriptionColon]),
-        false => as_yaml(target, &defects).filter(|_| !target.tolerates(&problem.kind)),
+    let outcome = |target: &Target| {
+        let outcome = consequences.of(target, Irregularity::Syntax(problem), &defects);
+        outcome.filter(|_| !target.profile.own_reader && !target.tolerates(&problem.kind))
     };
     let loads_already =
         cx.targets.iter().filter_map(outcome).all(|outcome| outcome.severity == Severity::Note);
@@ -280,7 +307,7 @@ fn mend(document: &Document<'_>, problem: &Problem) -> Option<(&'static str, boo
     at_top.then(|| ("Make the value a block scalar", !keeps_lines, Edit::replace(value, block)))
 }
 
-fn check_duplicates(cx: &mut Context<'_>, node: &Node<'_>, at_top: bool) {
+fn check_duplicates(cx: &mut Context<'_>, consequences: &Consequences<'_>, node: &Node<'_>, at_top: bool) {
     let entries = node.entries();
     if entries.len() < 2 {
         return;
@@ -291,11 +318,11 @@ fn check_duplicates(cx: &mut Context<'_>, node: &Node<'_>, at_top: bool) {
         if std::ptr::eq(first, entry) {
             continue;
         }
-        let outcome =
-            |target: &Target| match at_top && target.profile.keys.contains_key(&*entry.key) {
-                true => target.on(Defect::DuplicateKey),
-                false => target.on_first(&[Defect::DuplicateUnknownKey, Defect::DuplicateKey]),
-            };
+        let outcome = |target: &Target| {
+            let is_read = at_top && target.profile.keys.contains_key(&*entry.key);
+            let defects = &[Defect::DuplicateUnknownKey, Defect::DuplicateKey][usize::from(is_read)..];
+            consequences.of(target, Irregularity::Repeated { is_read }, defects)
+        };
         let (document, text) = (cx.document, cx.document.text());
         let finding = cx.report_outcomes(
             DUPLICATE_KEY,

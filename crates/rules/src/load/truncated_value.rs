@@ -1,10 +1,12 @@
 //! Values that YAML cuts at ` #`.
 
 use skillsift_hosts::{Format, Outcome, Severity};
-use skillsift_model::Edit;
+use skillsift_model::{Edit, Target};
 use skillsift_model::words::code;
 use skillsift_syntax::{Entry, Span, Style, Value, line_at, yaml};
 
+use super::loads_by_misreading;
+use crate::frontmatter::refusal_of_entry;
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -48,7 +50,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         Format::Yaml => cx.document.data().walk(&mut |node| entries.extend(node.entries())),
         _ => return,
     }
-    let text = cx.document.text();
+    let (document, text) = (cx.document, cx.document.text());
     for entry in entries {
         let Some(comment) = lost_text(text, entry) else { continue };
         let kept = if entry.value.value == Value::Null {
@@ -56,13 +58,23 @@ pub(super) fn check(cx: &mut Context<'_>) {
         } else {
             format!("only {}", code(&text[entry.value.span]))
         };
-        let outcome = Outcome::new(Severity::Warning, format!("reads {kept}"));
+        let outcome = |target: &Target| {
+            // A host that repairs the block may keep the comment.
+            let is_cut = document.with_keys(target.profile, |keys| {
+                keys.get(&entry.key).is_none_or(|read| read.text() == entry.value.text())
+            });
+            let is_top = document.entry(&entry.key).is_some_and(|top| std::ptr::eq(top, entry));
+            let refusal = refusal_of_entry(target, entry).filter(|_| {
+                is_top && entry.value.value == Value::Null && !loads_by_misreading(document, target)
+            });
+            (is_cut && !target.profile.keeps_comments).then(|| match refusal {
+                Some(it) => Outcome { does: format!("reads {kept} and {}", it.does), ..it },
+                None => Outcome::new(Severity::Warning, format!("reads {kept}")),
+            })
+        };
         let what = format!("` #` starts a comment inside {}", code(&entry.key));
         let whole = Span::new(entry.value.span.start, comment.end).trimmed(text);
-        let cuts = |target: &skillsift_model::Target| !target.profile.keeps_comments;
-        let finding = cx.report_outcomes(TRUNCATED_VALUE, comment, what, |target| {
-            cuts(target).then_some(&outcome)
-        });
+        let finding = cx.report_outcomes(TRUNCATED_VALUE, comment, what, outcome);
         finding.help("put the whole value in quotes");
         if !text[whole].contains('\n') {
             // Words may have been meant as a comment after all, but `color: #FF0000` was not.

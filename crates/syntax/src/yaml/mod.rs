@@ -15,6 +15,24 @@ pub fn parse(text: &str, within: Span) -> Parsed<'_> {
     parse_strictly(text, within).unwrap_or_else(|_| recover::by_key(text, within))
 }
 
+/// Whether a line that continues a quoted value or a list in brackets must be indented.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Indentation {
+    /// No, as libyaml and PyYAML have it.
+    Lenient,
+    /// Yes, as the YAML specification has it.
+    Strict,
+}
+
+/// Reads all of `text`, or gives the offset of its first error.
+pub fn parse_valid(text: &str, indentation: Indentation) -> Result<Parsed<'_>, usize> {
+    read(text, Span::of(text, text), indentation).map_err(|failure| match failure {
+        Failure::Syntax(error) => error.marker().byte_offset().unwrap_or(0).min(text.len()),
+        Failure::SecondDocument(offset) => offset,
+        Failure::TooDeep => 0,
+    })
+}
+
 /// The YAML spelling of `value` as a one-line string, in whichever quotes need fewer escapes.
 pub fn quote(value: &str) -> String {
     if value.contains(['"', '\\']) && !value.contains(char::is_control) {
@@ -31,7 +49,12 @@ enum Failure {
 }
 
 fn parse_strictly(text: &str, within: Span) -> Result<Parsed<'_>, Failure> {
+    read(text, within, Indentation::Lenient)
+}
+
+fn read(text: &str, within: Span, indentation: Indentation) -> Result<Parsed<'_>, Failure> {
     let mut options = Options::default();
+    options.strict_indentation = indentation == Indentation::Strict;
     options.emit_comments = false;
     let parser = Parser::new_from_str_with_options(&text[within], options);
     let mut builder = Builder { text, open: Vec::new(), root: None, anchors: Vec::new() };

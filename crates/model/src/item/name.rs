@@ -1,0 +1,67 @@
+//! The name and the description under which a host lists an item.
+
+use skillsift_syntax::{Node, Value};
+
+use super::{Item, Target, with_manifest};
+use crate::{Document, Tree, path};
+
+impl Target {
+    /// The `name` that the host takes from the file, if it takes one.
+    pub fn declared_name(&self, document: &Document<'_>) -> Option<String> {
+        let naming = &self.profile.naming;
+        let name = document.with_keys(self.profile, |keys| match keys.get("name")? {
+            name if naming.takes_any_value => Some(as_javascript_text(name)),
+            name => name.text().map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned),
+        })?;
+        Some(name.replace(|c| naming.hyphen_for.contains(c), "-"))
+    }
+
+    /// The name in the host's listing, where `identity` tells the item from others.
+    pub fn listed_name(&self, tree: &Tree, item: &Item, document: &Document<'_>, identity: &str) -> String {
+        let declared = self.declared_name(document).filter(|_| self.profile.naming.lists_name);
+        let name = declared.as_deref().unwrap_or(identity);
+        self.name_prefix(tree, item).map_or(name.to_owned(), |prefix| format!("{prefix}:{name}"))
+    }
+
+    /// `description` as the host reads it, or else the line of the body that it shows instead.
+    pub fn description(&self, document: &Document<'_>) -> Option<String> {
+        let declared = document.with_keys(self.profile, |keys| {
+            Some(keys.get("description")?.text()?.to_owned())
+        });
+        if !self.profile.listing.as_ref().is_some_and(|listing| listing.first_line) {
+            return declared;
+        }
+        declared.filter(|text| !text.trim().is_empty()).or_else(|| {
+            let reading = document.reading(self.profile);
+            let start = reading.map_or(document.body().start, |reading| reading.body_start);
+            let body = document.text()[start..].trim_start_matches('\u{feff}');
+            let line = body.lines().map(str::trim).find(|line| !line.is_empty())?;
+            let title = Some(line.trim_start_matches('#')).filter(|rest| rest.starts_with(' '));
+            Some(title.unwrap_or(line).trim().to_owned())
+        })
+    }
+
+    /// The name of the nearest manifest above the item, where the host puts that before its names.
+    fn name_prefix(&self, tree: &Tree, item: &Item) -> Option<String> {
+        let manifests = &self.profile.naming.prefix_from;
+        if manifests.is_empty() || self.package().is_some() {
+            return None;
+        }
+        let above = path::ancestors(item.folder());
+        let mut above = above.take_while(|above| path::is_within(above, &item.boundary));
+        above.find_map(|folder| {
+            let manifest = manifests.iter().find(|manifest| tree.has(folder, manifest))?;
+            with_manifest(tree, &path::join(folder, manifest), folder, |data| {
+                Some(data.get("name").and_then(Node::string).unwrap_or(path::name(folder)).into())
+            })
+        })
+    }
+}
+
+fn as_javascript_text(value: &Node<'_>) -> String {
+    match &value.value {
+        Value::List(items) => items.iter().map(as_javascript_text).collect::<Vec<_>>().join(","),
+        Value::Map(_) => "[object Object]".to_owned(),
+        _ => value.text().unwrap_or("null").to_owned(),
+    }
+}
