@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import records
-from .cases import BOOKS, Case, read_book
+from .cases import BOOKS, Case, expand, read_book
+from .generate import generate
 from .hosts import HOSTS, Host
 from .install import PINNED, Install
 from .records import RECORDS, Record
@@ -37,6 +38,10 @@ def parser() -> argparse.ArgumentParser:
     verify = command("verify", "Fail if a case has no current record. Runs no host.", "hosts")
     for one in (record, newest, verify):
         one.add_argument("books", nargs="*", metavar="BOOK", help="a file of conformance/cases, without its ending")
+    fresh = command("generate", "Install, and record cases made at random in a folder of their own.", "hosts")
+    fresh.add_argument("--seed", type=int, required=True)
+    fresh.add_argument("--count", type=int, default=1000, help="cases for each host")
+    fresh.add_argument("--into", type=Path, default=TARGET / "generated", help="the folder for the records")
     return top
 
 
@@ -77,6 +82,10 @@ def stale(host: Host, path: Path, cases: Sequence[Case]) -> list[str]:
 def run(arguments: argparse.Namespace, runner: Runner) -> list[str]:
     """Does the command for one host, and returns its complaints."""
     host, complaints = runner.host, []
+    if arguments.command == "generate":
+        made = (expand(table, host.places) for table in generate(arguments.seed, arguments.count, host.places))
+        record(runner, arguments.into / f"seed-{arguments.seed}" / f"{host.id}.jsonl", list(filter(None, made)), {})
+        return []
     for path, cases in books(arguments.books, host).items():
         if arguments.command == "record":
             record(runner, path, cases, {} if arguments.all else current(path, host, cases))

@@ -20,6 +20,8 @@ class Entry:
     alias: str | None = None
     manual: bool | None = None
     """Only the user can call it."""
+    first_line: bool | None = None
+    """Only the first line of the description can be told from the text around it."""
 
 
 class RefusedToStart(Exception):

@@ -57,7 +57,7 @@ def loaded(session: Session) -> list[Entry]:
         for name, description in re.findall(r"^([^\n]+): \{\n(.*?)\n\}", roles, re.MULTILINE | re.DOTALL):
             # Codex's own roles are listed as soon as there is another.
             if f'"{name}"' in written:
-                entries.append(Entry("agent", name, description))
+                entries.append(Entry("agent", name, description.partition("\n")[0], first_line=True))
     return entries
 
 

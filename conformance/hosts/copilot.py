@@ -25,10 +25,14 @@ def loaded(session: Session) -> list[Entry]:
     skills = session.run("skill", "list", "--json").json()
     entries = [Entry("skill", it["name"], it["description"], f"{it['path']}/SKILL.md") for it in skills]
     if any(session.path(f"{folder}/agents").exists() for folder in (".github", ".claude", "~/.copilot", "~/.claude")):
-        # Only the agents that the model may call are seen, and only the first line of a description.
         tools = strings(session.last_request(ask(session))["tools"])
         listing = "\n".join(text.partition("User-provided custom agents:")[2] for text in tools)
-        entries += [Entry("agent", *facts) for facts in re.findall(r"^- \*\*(.*?)\*\*: ?(.*)", listing, re.MULTILINE)]
+        agents = re.findall(r"^- \*\*(.*?)\*\*: ?(.*)", listing, re.MULTILINE)
+        entries += [Entry("agent", name, description, first_line=True) for name, description in agents]
+        # The complaint about an unknown agent also names those that only the user can call.
+        offered = ask(session, "hi", "--agent=no-such-agent").stderr.partition("available: ")[2].rstrip("\n")
+        manual = set(filter(None, offered.split(", "))) - {name for name, _ in agents}
+        entries += [Entry("agent", name, None, manual=True) for name in manual]
     return entries
 
 

@@ -46,9 +46,8 @@ def loaded(session: Session) -> list[Entry]:
     system = "\n".join(strings(session.last_request(ask(session))["systemInstruction"]))
     skill = r"<skill>\s*<name>(.*?)</name>\s*<description>(.*?)</description>\s*<location>(.*?)</location>"
     entries = [Entry("skill", *facts) for facts in re.findall(skill, system, re.DOTALL)]
-    # The list has no mark at its end, so only the first line of a description can be told from what follows.
     agents = re.findall(r"^- (\S+) -> ?(.*)", system, re.MULTILINE)
-    return entries + [Entry("agent", name, description) for name, description in agents]
+    return entries + [Entry("agent", name, description, first_line=True) for name, description in agents]
 
 
 HOST = Host(

@@ -27,6 +27,9 @@ def observe(runner: Runner, session: Session, cases: Sequence[Case]) -> dict[str
         if not owner:
             raise HostError(f"no case's name is in {entry['name']!r}: give its case `alone = true`")
         seen[owner.name]["loaded"].append(entry)
+    # A name such as the empty one may have hidden another case's, so those that loaded nothing go again.
+    if any(name not in it["name"] + it.get("alias", "") for name in seen for it in seen[name]["loaded"]):
+        return {name: facts for name, facts in seen.items() if facts["loaded"]}
     return seen
 
 

@@ -43,7 +43,8 @@ pub(super) fn of_entry(status: &LoadStatus, row: &Row, document: &Document<'_>) 
     let (unit, _) = words::unit(host.unit);
     let cut = profile.keys.get("description").and_then(|key| key.cut);
     let text = cut.map_or(&*text, |cut| unit.prefix(&text, cut as usize));
-    let entry = [&row.name, if listing.omits_descriptions { "" } else { text }].concat();
+    // Without a description, an entry has the name once more, in its path.
+    let entry = [&*row.name, if listing.omits_descriptions { &row.name } else { text }].concat();
     Cost {
         length: unit.measure(&entry) + listing.overhead,
         tokens: words::estimate_tokens(&entry) + listing.overhead / CHARACTERS_IN_A_TOKEN,
@@ -73,11 +74,12 @@ pub(super) fn budgets(host: &'static Host, rows: &[Row], question: Question<'_>)
         let tokens = here.iter().map(|(_, cost)| cost.tokens).sum();
         let length = here.iter().map(|(_, cost)| cost.length).sum();
         let listing = profile.listing.as_ref().filter(|listing| listing.budget.is_some());
+        let built_in = listing.filter(|_| !here.is_empty()).map_or(0, |listing| listing.built_in);
         let (unit, used, limit, over) = match (listing, profile.caps.get(&Counted::Loaded)) {
             (Some(listing), _) if listing.in_tokens => {
                 ("tokens", tokens, listing.budget, &*listing.over)
             }
-            (Some(listing), _) => ("characters", length, limit(listing, window), &*listing.over),
+            (Some(listing), _) => ("characters", length + built_in, limit(listing, window), &*listing.over),
             (None, Some(cap)) => {
                 let taking_a_place =
                     rows.iter().filter(|row| row.kind == kind && row.takes_a_place());
@@ -101,7 +103,8 @@ pub(super) fn budgets(host: &'static Host, rows: &[Row], question: Question<'_>)
 
 fn limit(listing: &Listing, window: Option<usize>) -> Option<usize> {
     let share = |(window, percent)| window * percent / 100 * CHARACTERS_IN_A_TOKEN;
-    window.zip(listing.window_percent).map(share).or(listing.budget)
+    let ceiling = listing.budget.filter(|_| listing.is_ceiling).unwrap_or(usize::MAX);
+    window.zip(listing.window_percent).map(share).map(|it| it.min(ceiling)).or(listing.budget)
 }
 
 impl Row {

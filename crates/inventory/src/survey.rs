@@ -13,7 +13,7 @@ use skillsift_rules::collision::{Contender, clashes};
 use skillsift_rules::load::caps::{Excess, crowds, root_excesses};
 use skillsift_rules::{Category, Settings, Summary};
 
-use super::trust::Approvals;
+use super::trust::{Approvals, is_unapproved};
 use super::{HostInventory, Question, Reach, Row, State, Trust, cost, has_folders, reach};
 
 pub(super) fn survey(
@@ -152,6 +152,10 @@ fn read_entry(tree: &Tree, item: &Item, summary: &Summary, approvals: &Approvals
     row.description = status.target.description(&document);
     let is_listed = row.kind != Kind::Command || status.target.profile.listing.is_some();
     row.cost = (is_listed && row.state != State::Manual).then(|| cost::of_entry(status, row, &document));
+    if approvals.were_read && row.state == State::Loads && is_unapproved(tree, &status.target, &row.name, &decoded.text) {
+        row.state = State::Pending;
+        row.reason = Some("not registered until you approve this text in an interactive session".into());
+    }
     if row.kind == Kind::Skill && !status.target.host.approvals.is_empty() {
         let judged = approvals.judge(&document, row.reach == Some(Reach::User));
         if judged.0 == Trust::Pending {

@@ -1,4 +1,5 @@
-//! agentty's gate: a skill that declares effects waits until its hash is approved.
+//! Files that wait until their hash is approved: agentty's skills that declare effects, and a
+//! project's agents in Gemini CLI.
 
 use std::io::ErrorKind;
 
@@ -6,7 +7,7 @@ use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 use skillsift_hosts::{Host, Kind};
 use skillsift_model::hosts::agentty::{Fields, effects};
-use skillsift_model::{Document, MAX_FILE_BYTES, Tree, decode, path};
+use skillsift_model::{Document, MAX_FILE_BYTES, Scope, Target, Tree, decode, path, with_manifest};
 use skillsift_syntax::json;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +30,8 @@ impl Trust {
 
 #[derive(Default)]
 pub(super) struct Approvals {
+    /// The home directory counts.
+    pub(super) were_read: bool,
     hashes: FxHashSet<String>,
     /// About stores that exist and cannot be used.
     pub(super) problems: Vec<String>,
@@ -36,7 +39,7 @@ pub(super) struct Approvals {
 
 impl Approvals {
     pub(super) fn read(tree: &Tree, host: &Host) -> Self {
-        let mut approvals = Self::default();
+        let mut approvals = Self { were_read: true, ..Self::default() };
         let Some(home) = tree.home() else { return approvals };
         for store in &host.approvals {
             let cause = match tree.read(&path::join(home, store), "", MAX_FILE_BYTES) {
@@ -74,6 +77,18 @@ impl Approvals {
         };
         (trust, Some(hash))
     }
+}
+
+/// Whether the host holds a project's file back, because the user has not approved this very text.
+pub(super) fn is_unapproved(tree: &Tree, target: &Target, name: &str, text: &str) -> bool {
+    let (Some(store), Some(home), Some(place)) = (&target.profile.approved_in, tree.home(), &target.root_match) else {
+        return false;
+    };
+    let digest = format!("{:x}", Sha256::digest(text));
+    matches!(place.search_root.scope, Scope::Project)
+        && with_manifest(tree, &path::join(home, store), "", |approvals| {
+            approvals.at(&[&place.search_root.base, name]).and_then(|it| it.string()) != Some(&digest)
+        })
 }
 
 fn hash(body: &str, effects: &[&str]) -> String {

@@ -4,6 +4,7 @@
 //! `CONFORMANCE_RECORDS` to compare with another folder, such as one of generated cases.
 
 mod feedback;
+mod listing;
 mod loading;
 mod model;
 mod permission;
@@ -40,7 +41,6 @@ pub struct Case {
     #[serde(default)]
     pub files: BTreeMap<String, File>,
     #[serde(default)]
-    #[allow(dead_code, reason = "not every observation has options")]
     pub options: Value,
     #[serde(default)]
     alone: bool,

@@ -99,6 +99,10 @@ pub struct Listing {
     pub overhead: usize,
     /// In the host's unit. With `window-percent`, the budget where the window is not known.
     pub budget: Option<usize>,
+    /// No window, however large, gives more than `budget`.
+    pub is_ceiling: bool,
+    /// What the host's own skills take of the budget.
+    pub built_in: usize,
     /// The budget counts tokens.
     pub in_tokens: bool,
     /// The budget is this share of the model's context window.

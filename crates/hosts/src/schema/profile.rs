@@ -47,6 +47,11 @@ pub struct Profile {
     pub skipped_folders: Vec<String>,
     /// The host takes a `README.md` in a root for one of these files.
     pub loads_readme: bool,
+    /// In the home directory, the host follows the links that `on.linked-folder` is about.
+    pub follows_links_in_home: bool,
+    /// A project's file loads only once its SHA-256 stands in this file of the home directory, by
+    /// the project's folder and its name.
+    pub approved_in: Option<String>,
     pub max_bytes: Option<usize>,
     pub caps: Packed<IndexMap<Counted, Cap>>,
     pub listing: Option<Listing>,

@@ -176,6 +176,7 @@ impl Candidate<'_> {
             }
             Defect::FileNameCase => self.actual != self.wanted,
             Defect::LinkedFile => tree.is_link(self.path),
+            Defect::LinkedFolder if self.search_root.profile.follows_links_in_home && matches!(self.search_root.scope, Scope::User) => false,
             Defect::LinkedFolder => self.folders > 0 && tree.is_link(path::folder(self.path)),
             _ => false,
         }
