@@ -12,7 +12,13 @@ impl Target {
     pub fn value<'d>(&self, document: &'d Document<'_>, key: &str) -> Option<Cow<'d, str>> {
         match self.fields(document) {
             Some(fields) => fields.value(key),
-            None => document.value(key).map(Cow::Borrowed),
+            None => match document.reading(self.profile) {
+                Some(reading) => {
+                    let text = reading.keys().get(key)?.text()?.trim().to_owned();
+                    (!text.is_empty()).then_some(Cow::Owned(text))
+                }
+                None => document.value(key).map(Cow::Borrowed),
+            },
         }
     }
 
@@ -22,7 +28,7 @@ impl Target {
             |word: &str| ["true", "yes", "on", "1"].iter().any(|on| on.eq_ignore_ascii_case(word));
         match self.fields(document) {
             Some(fields) => fields.is_on(key),
-            None => document.value(key).is_some_and(is_on),
+            None => self.value(document, key).is_some_and(|word| is_on(&word)),
         }
     }
 

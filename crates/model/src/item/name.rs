@@ -9,10 +9,10 @@ impl Target {
     /// The `name` that the host takes from the file, if it takes one.
     pub fn declared_name(&self, document: &Document<'_>) -> Option<String> {
         let naming = &self.profile.naming;
-        let name = document.with_keys(self.profile, |keys| match keys.get("name")? {
-            name if naming.takes_any_value => Some(as_javascript_text(name)),
-            name => name.text().map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned),
-        })?;
+        let name = match naming.takes_any_value {
+            true => document.with_keys(self.profile, |keys| keys.get("name").map(as_javascript_text))?,
+            false => self.value(document, "name")?.into_owned(),
+        };
         Some(name.replace(|c| naming.hyphen_for.contains(c), "-"))
     }
 
@@ -25,13 +25,8 @@ impl Target {
 
     /// `description` as the host reads it, or else the line of the body that it shows instead.
     pub fn description(&self, document: &Document<'_>) -> Option<String> {
-        let declared = document.with_keys(self.profile, |keys| {
-            Some(keys.get("description")?.text()?.to_owned())
-        });
-        if !self.profile.listing.as_ref().is_some_and(|listing| listing.first_line) {
-            return declared;
-        }
-        declared.filter(|text| !text.trim().is_empty()).or_else(|| {
+        self.value(document, "description").map(String::from).or_else(|| {
+            self.profile.listing.as_ref().filter(|listing| listing.first_line)?;
             let reading = document.reading(self.profile);
             let start = reading.map_or(document.body().start, |reading| reading.body_start);
             let body = document.text()[start..].trim_start_matches('\u{feff}');
