@@ -72,7 +72,7 @@ pub(super) fn budgets(host: &'static Host, rows: &[Row], question: Question<'_>)
             false => (further, here),
         };
         let tokens = here.iter().map(|(_, cost)| cost.tokens).sum();
-        let length = here.iter().map(|(_, cost)| cost.length).sum();
+        let length: usize = here.iter().map(|(_, cost)| cost.length).sum();
         let listing = profile.listing.as_ref().filter(|listing| listing.budget.is_some());
         let built_in = listing.filter(|_| !here.is_empty()).map_or(0, |listing| listing.built_in);
         let (unit, used, limit, over) = match (listing, profile.caps.get(&Counted::Loaded)) {

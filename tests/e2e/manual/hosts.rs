@@ -9,7 +9,7 @@ use skillsift_hosts::{
 use skillsift_model::words;
 use skillsift_model::words::number;
 
-use super::{Page, capitalized, codes, defects, keys};
+use super::{Page, capitalized, codes, defects, evidence, keys};
 use crate::generated::in_repository;
 
 pub fn pages() -> Vec<(String, String)> {
@@ -21,8 +21,9 @@ pub fn pages() -> Vec<(String, String)> {
 fn index() -> String {
     let mut page = Page::new("Hosts", "crates/hosts/data");
     page.block(
-        "Each page lists the facts that skillsift judges a host's files by. They were read from the \
-         host's source or\ndocumentation; no host was run. A defect that a page leaves out is \
+        "Each page lists the facts that skillsift judges a host's files by. Six hosts are run by the \
+         [conformance suite](../conformance.md);\neach page says what was observed, and what rests on source or \
+         documentation alone.\nA defect that a page leaves out is \
          harmless there, or not documented.",
     );
     let hosts = skillsift_hosts::all().iter().map(|host| {
@@ -77,6 +78,7 @@ fn page(host: &Host) -> String {
         section(&mut page, host, profile);
     }
     tools(&mut page, host);
+    evidence::section(&mut page, host);
     let sources = host.sources.iter().map(|source| [source.title.clone(), source.version.clone()]);
     page.table("## Sources", ["Source", "Version"], sources);
     page.block(format!("Last compared with these on {}.", host.checked));
@@ -91,7 +93,8 @@ fn section(page: &mut Page, host: &Host, profile: &Profile) {
         other => other.extension().to_uppercase(),
     };
     page.block(format!("## {name} ({format})"));
-    let facts = [places(profile), limits(host, profile), body(profile)].concat();
+    let reading = profile.reader.as_ref().map(evidence::reading).unwrap_or_default();
+    let facts = [places(profile), reading, limits(host, profile), body(profile)].concat();
     let facts = facts.into_iter().map(|(topic, fact)| [topic.to_owned(), fact]);
     page.table("### Loading", ["Topic", "Fact"], facts);
     page.table("### Keys", keys::COLUMNS, keys::rows(host, "", &profile.keys));
@@ -180,10 +183,17 @@ fn limits(host: &Host, profile: &Profile) -> Vec<(&'static str, String)> {
         let unit = if listing.in_tokens { "tokens" } else { keys::unit_name(host.unit) };
         let fixed = format!("{} {unit}", number(listing.budget?));
         let size = match listing.window_percent {
+            Some(percent) if listing.is_ceiling => {
+                format!("{percent}% of the context window, up to {fixed}")
+            }
             Some(percent) => format!("{percent}% of the context window, or else {fixed}"),
             None => fixed,
         };
-        Some(format!("{size}. Past that, it {}", listing.over))
+        let own = match listing.built_in {
+            0 => String::new(),
+            taken => format!(", of which its own skills take about {}", number(taken)),
+        };
+        Some(format!("{size}{own}. Past that, it {}", listing.over))
     };
     let figures = profile
         .figures

@@ -2,6 +2,7 @@
 
 mod defects;
 mod editors;
+mod evidence;
 mod hosts;
 mod keys;
 mod rules;
