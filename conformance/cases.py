@@ -1,6 +1,7 @@
 """Cases, as they are written in `cases/*.toml`. docs/conformance.md has the format."""
 
 import json
+import posixpath
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -73,4 +74,5 @@ def expand(table: Json, places: Mapping[str, str]) -> Case | None:
     if any(place in text for place in PLACES):
         return None
     files, options = json.loads(text)
+    files = {posixpath.normpath(path): file for path, file in files.items()}
     return Case(table["name"], table["observe"], files, options, table.get("alone", False))

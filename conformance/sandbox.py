@@ -83,8 +83,7 @@ class Session:
 
     def path(self, written: str) -> Path:
         """`~/x` is in the home directory, and any other path starts at the project."""
-        path = self.home / written[2:] if written.startswith("~/") else self.project / written
-        return Path(os.path.normpath(path))
+        return self.home / written[2:] if written.startswith("~/") else self.project / written
 
     def write(self, files: Mapping[str, File]) -> None:
         for written, file in files.items():

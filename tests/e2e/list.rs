@@ -94,12 +94,15 @@ fn the_listing_counts_what_the_model_is_told() {
     }
     add(&sandbox, ".claude/skills", "hidden", "disable-model-invocation: true\n");
     sandbox.write(".claude/commands/go.md", "Ship it\n");
-    let listing = |more| host(&sandbox, "claude-code", more)["listings"][0].take();
-    let usual = listing(&[]);
-    assert_eq!([&usual["used"], &usual["limit"]], [6 * (4 + 1536) + 2 + 7, 8000]);
-    assert!(usual["consequence"].is_string());
-    let wide = listing(&["--context-window", "1000000"]);
-    assert_eq!((&wide["limit"], &wide["consequence"]), (&json!(40_000), &Value::Null));
+    let listing = |more: &[&str]| host(&sandbox, "claude-code", more)["listings"][0].take();
+    let small = listing(&["--context-window", "200000"]);
+    let (built_in, overhead) = (6400, 7 * 5);
+    let used = built_in + overhead + 6 * (4 + 1536) + 2 + 7;
+    assert_eq!([&small["used"], &small["limit"]], [used, 8000]);
+    assert!(small["consequence"].is_string());
+    for wide in [listing(&[]), listing(&["--context-window", "1000000"])] {
+        assert_eq!((&wide["limit"], &wide["consequence"]), (&json!(30_000), &Value::Null));
+    }
 }
 
 #[test]

@@ -4,14 +4,14 @@ use crate::sandbox::{INSTALLER, Sandbox, skill};
 
 const MAIN: &str = ".claude/skills/a/SKILL.md";
 
-/// The findings but for the one about a byte order mark, with each file saved by `save`.
+/// The findings but for those about how it is saved, with each file saved by `save`.
 fn places(files: &[(&str, &str)], save: impl Fn(&str) -> String) -> Vec<String> {
     let sandbox = Sandbox::new();
     for (path, text) in files {
         sandbox.write(path, save(text));
     }
     let mut places = sandbox.check(&[]).places();
-    places.retain(|place| !place.ends_with("byte-order-mark"));
+    places.retain(|place| !place.ends_with("byte-order-mark") && !place.ends_with("line-endings"));
     places
 }
 

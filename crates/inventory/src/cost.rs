@@ -79,7 +79,9 @@ pub(super) fn budgets(host: &'static Host, rows: &[Row], question: Question<'_>)
             (Some(listing), _) if listing.in_tokens => {
                 ("tokens", tokens, listing.budget, &*listing.over)
             }
-            (Some(listing), _) => ("characters", length + built_in, limit(listing, window), &*listing.over),
+            (Some(listing), _) => {
+                ("characters", length + built_in, limit(listing, window), &*listing.over)
+            }
             (None, Some(cap)) => {
                 let taking_a_place =
                     rows.iter().filter(|row| row.kind == kind && row.takes_a_place());

@@ -151,10 +151,15 @@ fn read_entry(tree: &Tree, item: &Item, summary: &Summary, approvals: &Approvals
     row.name = status.target.listed_name(tree, item, &document, &status.identity);
     row.description = status.target.description(&document);
     let is_listed = row.kind != Kind::Command || status.target.profile.listing.is_some();
-    row.cost = (is_listed && row.state != State::Manual).then(|| cost::of_entry(status, row, &document));
-    if approvals.were_read && row.state == State::Loads && is_unapproved(tree, &status.target, &row.name, &decoded.text) {
+    row.cost =
+        (is_listed && row.state != State::Manual).then(|| cost::of_entry(status, row, &document));
+    if approvals.were_read
+        && row.state == State::Loads
+        && is_unapproved(tree, &status.target, &row.name, &decoded.text)
+    {
         row.state = State::Pending;
-        row.reason = Some("not registered until you approve this text in an interactive session".into());
+        row.reason =
+            Some("not registered until you approve this text in an interactive session".into());
     }
     if row.kind == Kind::Skill && !status.target.host.approvals.is_empty() {
         let judged = approvals.judge(&document, row.reach == Some(Reach::User));

@@ -81,13 +81,16 @@ impl Approvals {
 
 /// Whether the host holds a project's file back, because the user has not approved this very text.
 pub(super) fn is_unapproved(tree: &Tree, target: &Target, name: &str, text: &str) -> bool {
-    let (Some(store), Some(home), Some(place)) = (&target.profile.approved_in, tree.home(), &target.root_match) else {
+    let (Some(store), Some(home), Some(place)) =
+        (&target.profile.approved_in, tree.home(), &target.root_match)
+    else {
         return false;
     };
     let digest = format!("{:x}", Sha256::digest(text));
     matches!(place.search_root.scope, Scope::Project)
         && with_manifest(tree, &path::join(home, store), "", |approvals| {
-            approvals.at(&[&place.search_root.base, name]).and_then(|it| it.string()) != Some(&digest)
+            approvals.at(&[&place.search_root.base, name]).and_then(|it| it.string())
+                != Some(&digest)
         })
 }
 

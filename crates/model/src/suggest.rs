@@ -69,7 +69,8 @@ fn scored<'a>(
 fn is_slip(a: &str, b: &str, edits: usize) -> bool {
     let own_words = |name: &str, other: &str| -> String {
         let is_separator = |c: char| "-_ ./".contains(c);
-        let is_shared = |word: &str| other.split(is_separator).any(|it| it.eq_ignore_ascii_case(word));
+        let is_shared =
+            |word: &str| other.split(is_separator).any(|it| it.eq_ignore_ascii_case(word));
         name.split(is_separator).filter(|word| !is_shared(word)).map(fold).collect()
     };
     let (a, b) = (own_words(a, b), own_words(b, a));

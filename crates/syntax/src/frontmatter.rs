@@ -63,7 +63,8 @@ impl<'a> Frontmatter<'a> {
             let is_closed = lines.next().is_some_and(|line| line.trim() == "---")
                 && lines.next().is_none_or(|line| !line.starts_with([' ', '\t']));
             is_closed
-                || (after_keys.starts_with(['\r', '\n']) && after_keys.trim_start().starts_with('#'))
+                || (after_keys.starts_with(['\r', '\n'])
+                    && after_keys.trim_start().starts_with('#'))
         }
     }
 }

@@ -13,7 +13,8 @@ fn list_agrees_with_the_hosts_and_check_with_list() {
     compare("loading", |project| {
         let list = project.list();
         let check = project.sandbox.check(&["--user", "--host", project.host]);
-        let findings = if check.stdout.is_empty() { Value::Null } else { check.json()["findings"].take() };
+        let findings =
+            if check.stdout.is_empty() { Value::Null } else { check.json()["findings"].take() };
         let judge = |case: &Case| {
             agrees_with_host(case, &list["items"])?;
             case.own(&list["items"]).try_for_each(|row| agrees_with_check(row, case, &findings))
@@ -23,17 +24,24 @@ fn list_agrees_with_the_hosts_and_check_with_list() {
 }
 
 fn agrees_with_host(case: &Case, items: &Value) -> Agreement {
-    let mut rows: Vec<_> = case.own(items).filter(|row| is_loaded(row, case, items)).collect();
+    let mut rows: Vec<_> =
+        case.own(items).filter(|row| loads_in_the_harness(row, case, items)).collect();
     for entry in case.seen["loaded"].as_array().unwrap() {
         let named: Vec<_> = (0..rows.len()).filter(|&at| has_name(rows[at], entry)).collect();
         let described = named.iter().find(|&&at| has_description(rows[at], entry, case).is_ok());
         let Some(&at) = described.or(named.first()) else {
             let rows: Vec<_> = case.own(items).map(|row| [&row["name"], &row["reason"]]).collect();
-            return Err(format!("the host loads {}, skillsift has {}", entry["name"], serde_json::json!(rows)));
+            return Err(format!(
+                "the host loads {}, skillsift has {}",
+                entry["name"],
+                serde_json::json!(rows)
+            ));
         };
         let row = rows.remove(at);
         has_description(row, entry, case)?;
-        if let (Some(manual), Some("loads" | "manual")) = (entry["manual"].as_bool(), row["state"].as_str()) {
+        if let (Some(manual), Some("loads" | "manual")) =
+            (entry["manual"].as_bool(), row["state"].as_str())
+        {
             same(manual, row["state"] == "manual")?;
         }
     }
@@ -56,9 +64,12 @@ fn agrees_with_check(row: &Value, case: &Case, findings: &Value) -> Agreement {
             Err(format!("`check` does not say {}", row["reason"]))
         }
         "loads" | "manual" => {
-            let is_of_row = |it: &&Value| it["path"] == row["path"] && it["category"] != "collision";
+            let is_of_row =
+                |it: &&Value| it["path"] == row["path"] && it["category"] != "collision";
             match own.filter(is_of_row).find(|finding| finding["severity"] == "error") {
-                Some(error) => Err(format!("it loads in `list`, and `check` says {}", error["message"])),
+                Some(error) => {
+                    Err(format!("it loads in `list`, and `check` says {}", error["message"]))
+                }
                 None => Ok(()),
             }
         }
@@ -66,21 +77,26 @@ fn agrees_with_check(row: &Value, case: &Case, findings: &Value) -> Agreement {
     }
 }
 
-fn is_loaded(row: &Value, case: &Case, items: &Value) -> bool {
+pub fn is_loaded(row: &Value) -> bool {
+    matches!(text(&row["state"]), "loads" | "manual" | "misread" | "clashes")
+}
+
+fn loads_in_the_harness(row: &Value, case: &Case, items: &Value) -> bool {
     match text(&row["state"]) {
-        "loads" | "manual" | "misread" | "clashes" => true,
         // The host ran without a case that hides this one, as two with an empty name do.
         "shadowed" => !case.own(items).any(|other| other["path"] == row["rival"]),
         // The harness approves every agent, unless the case has a record of approvals.
         "pending" => !case.files.keys().any(|file| file.contains("acknowledgments")),
-        _ => false,
+        _ => is_loaded(row),
     }
 }
 
 /// Claude Code answers to a skill's `name` and to its folder, and puts a plugin's name before both.
 fn has_name(row: &Value, entry: &Value) -> bool {
     let in_package = format!("{}:{}", text(&row["package"]), text(&row["name"]));
-    [&entry["name"], &entry["alias"]].iter().any(|name| **name == row["name"] || **name == *in_package)
+    [&entry["name"], &entry["alias"]]
+        .iter()
+        .any(|name| **name == row["name"] || **name == *in_package)
 }
 
 fn has_description(row: &Value, entry: &Value, case: &Case) -> Agreement {
@@ -90,17 +106,25 @@ fn has_description(row: &Value, entry: &Value, case: &Case) -> Agreement {
         predicted = predicted.lines().next().unwrap_or_default();
     }
     let (seen, predicted) = (words(seen), words(predicted));
-    let is_cut = seen.strip_suffix("...").is_some_and(|start| {
-        start.chars().count() >= BODY_LINE && predicted.starts_with(start)
-    });
+    let is_cut = seen
+        .strip_suffix("...")
+        .is_some_and(|start| start.chars().count() >= BODY_LINE && predicted.starts_with(start));
     // Without a description, a host may show a text of its own or one from the body.
-    let is_stand_in = row["description"].is_null() && !seen.contains(&format!("Prices{}", case.name));
+    let is_stand_in =
+        row["description"].is_null() && !seen.contains(&format!("Prices{}", case.name));
     if is_cut || is_stand_in { Ok(()) } else { same(seen, predicted) }
 }
 
 /// Hosts show white space, escape sequences and angle brackets each in their own way.
 fn words(description: &str) -> String {
-    let shown = [("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&"), ("\\n", ""), ("\u{1b}[1m", ""), ("\u{fffd}[1m", "")];
+    let shown = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&amp;", "&"),
+        ("\\n", ""),
+        ("\u{1b}[1m", ""),
+        ("\u{fffd}[1m", ""),
+    ];
     let text = shown.iter().fold(description.to_owned(), |text, (from, to)| text.replace(from, to));
     text.split_whitespace().collect()
 }

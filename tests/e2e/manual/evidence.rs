@@ -27,14 +27,17 @@ pub fn section(page: &mut Page, host: &Host) {
         page.block("This host was not run. Every fact on this page rests on the sources below.");
         return;
     };
-    let rows = counts.into_iter().map(|(observation, count)| [purpose(&observation), number(count)]);
+    let rows =
+        counts.into_iter().map(|(observation, count)| [purpose(&observation), number(count)]);
     let lead = format!(
         "Version {version} was run on Linux by the [conformance suite](../conformance.md), and \
          skillsift agrees with every\nrecorded case."
     );
     page.table(&lead, ["Observed", "Cases"], rows);
     let unobserved = host.unobserved.as_deref().expect("a host that is run says what was not");
-    page.block(format!("Every other fact rests on the sources below alone. {unobserved} were not observed."));
+    page.block(format!(
+        "Every other fact rests on the sources below alone. {unobserved} were not observed."
+    ));
 }
 
 /// The first sentence of the observation's module.

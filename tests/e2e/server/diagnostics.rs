@@ -192,10 +192,12 @@ fn the_whole_workspace_can_be_pulled() {
 
 #[test]
 fn a_bom_that_the_editor_hides_is_still_reported_and_shifts_nothing() {
-    let text = agent("tools: Read, Grpe\n");
-    let mut client = Client::start(&[(AGENT, &format!("\u{feff}{text}"))]);
-    client.open_with(AGENT, &text);
-    assert_eq!(client.underlined(AGENT), ["", "Grpe"]);
+    let path = ".codex/skills/quote/SKILL.md";
+    let text =
+        "---\nname: quote\ndescription: Prices freight. Use when quoting.\nmetdata:\n---\nGo.\n";
+    let mut client = Client::start(&[(path, &format!("\u{feff}{text}"))]);
+    client.open_with(path, text);
+    assert_eq!(client.underlined(path), ["", "metdata"]);
 }
 
 #[cfg(unix)]

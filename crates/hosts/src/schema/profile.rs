@@ -3,7 +3,9 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Cap, Counted, Defect, Key, Kind, Listing, Outcome, Packed, Pattern, Reader, Role};
+use super::{
+    Body, Cap, Counted, Defect, Key, Kind, Listing, Outcome, Packed, Pattern, Reader, Role,
+};
 
 /// The target of an alias whose text belongs in the Markdown body.
 pub const BODY: &str = "(body)";

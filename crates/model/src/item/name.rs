@@ -10,14 +10,22 @@ impl Target {
     pub fn declared_name(&self, document: &Document<'_>) -> Option<String> {
         let naming = &self.profile.naming;
         let name = match naming.takes_any_value {
-            true => document.with_keys(self.profile, |keys| keys.get("name").map(as_javascript_text))?,
+            true => {
+                document.with_keys(self.profile, |keys| keys.get("name").map(as_javascript_text))?
+            }
             false => self.value(document, "name")?.into_owned(),
         };
         Some(name.replace(|c| naming.hyphen_for.contains(c), "-"))
     }
 
     /// The name in the host's listing, where `identity` tells the item from others.
-    pub fn listed_name(&self, tree: &Tree, item: &Item, document: &Document<'_>, identity: &str) -> String {
+    pub fn listed_name(
+        &self,
+        tree: &Tree,
+        item: &Item,
+        document: &Document<'_>,
+        identity: &str,
+    ) -> String {
         let declared = self.declared_name(document).filter(|_| self.profile.naming.lists_name);
         let name = declared.as_deref().unwrap_or(identity);
         self.name_prefix(tree, item).map_or(name.to_owned(), |prefix| format!("{prefix}:{name}"))

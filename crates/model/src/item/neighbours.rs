@@ -19,9 +19,8 @@ impl Item {
         if !path::is_within(holder, &self.boundary) {
             return false;
         }
-        let is_other = |place: String| {
-            place != own && tree.has(path::folder(&place), path::name(&place))
-        };
+        let is_other =
+            |place: String| place != own && tree.has(path::folder(&place), path::name(&place));
         let file = path::extension(&self.path).filter(|_| !self.has_bundle());
         let place = file.map_or(name.to_owned(), |ending| format!("{name}.{ending}"));
         let above = path::folder(holder);

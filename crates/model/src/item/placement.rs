@@ -174,7 +174,9 @@ impl Item {
     }
 
     fn into_skill(mut self, tree: &Tree) -> Self {
-        self.root_matches.retain(|root_match| root_match.search_root.profile.kind == Kind::Skill);
+        // Hosts also load `commands/quote/SKILL.md`.
+        self.root_matches
+            .retain(|it| matches!(it.search_root.profile.kind, Kind::Skill | Kind::Command));
         self.root_matches.shrink_to_fit();
         self.extent = Extent::Folder;
         if let Some(outer) = enclosing_skill(tree, self.folder(), &self.boundary) {
@@ -211,8 +213,7 @@ impl Item {
                 && self.kind == Kind::Agent
                 && !self.path.ends_with(".agent.md");
             // Any file among commands is one, and can run its `!` lines.
-            let loads_all =
-                root_match.search_root.loads_readme() || self.kind == Kind::Command;
+            let loads_all = root_match.search_root.loads_readme() || self.kind == Kind::Command;
             root_match.search_root.in_use
                 && root_match.obstacle.is_none()
                 && (loads_all || !(is_prose || nested))

@@ -77,11 +77,11 @@ impl RootMatch {
     }
 }
 
-const HINDRANCES: [Defect; 7] = [
+const HINDRANCES: [Defect; 8] = [
+    Defect::HiddenFolder,
     Defect::TooDeep,
     Defect::InRoot,
     Defect::BelowSkillFile,
-    Defect::HiddenFolder,
     Defect::InsideSkill,
     Defect::FileNameCase,
     Defect::LinkedFile,
@@ -110,7 +110,10 @@ impl Candidate<'_> {
             _ => !profile.roots.get(search_root.rank).is_some_and(|root| root.shared),
         };
         let is_left_out = profile.skipped_prefixes.iter().any(|prefix| name.starts_with(prefix))
-            || profile.skipped_folders.iter().any(|it| self.below.split('/').any(|name| name == it))
+            || profile
+                .skipped_folders
+                .iter()
+                .any(|it| self.below.split('/').any(|name| name == it))
             || (is_whole_package && self.is_hidden())
             || ((search_root.selective || self.is_parked()) && self.is_too_deep());
         // A package names each such file, and a folder of them has no subfolders.
@@ -171,12 +174,18 @@ impl Candidate<'_> {
             }
             Defect::HiddenFolder => self.is_hidden(),
             Defect::InsideSkill => {
-                let mut above = path::ancestors(self.path).skip(2).take(self.folders.saturating_sub(1));
+                let mut above =
+                    path::ancestors(self.path).skip(2).take(self.folders.saturating_sub(1));
                 above.any(|folder| tree.list(folder).skill_file().is_some())
             }
             Defect::FileNameCase => self.actual != self.wanted,
             Defect::LinkedFile => tree.is_link(self.path),
-            Defect::LinkedFolder if self.search_root.profile.follows_links_in_home && matches!(self.search_root.scope, Scope::User) => false,
+            Defect::LinkedFolder
+                if self.search_root.profile.follows_links_in_home
+                    && matches!(self.search_root.scope, Scope::User) =>
+            {
+                false
+            }
             Defect::LinkedFolder => self.folders > 0 && tree.is_link(path::folder(self.path)),
             _ => false,
         }

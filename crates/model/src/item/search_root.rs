@@ -168,13 +168,17 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
 fn stray_skills(tree: &Tree, base: &str, holder: &str) -> Vec<Cow<'static, str>> {
     let is_root = |place: &str| {
         let mut profiles = skillsift_hosts::profiles().map(|(_, profile)| profile);
-        profiles.any(|it| it.misplaced.contains_key(place) || it.roots.iter().any(|it| it.path == place))
+        profiles.any(|it| {
+            it.misplaced.contains_key(place) || it.roots.iter().any(|it| it.path == place)
+        })
     };
     let listing = tree.list(&path::join(base, holder));
     let folders = listing.entries.iter().filter(|entry| entry.kind == EntryKind::Folder);
     let places = folders.map(|entry| path::join(holder, &entry.name));
     places
-        .filter(|place| !is_root(place) && tree.list(&path::join(base, place)).skill_file().is_some())
+        .filter(|place| {
+            !is_root(place) && tree.list(&path::join(base, place)).skill_file().is_some()
+        })
         .map(Cow::from)
         .collect()
 }

@@ -141,9 +141,10 @@ fn place_name(kind: Kind, path: &str) -> &str {
 
 pub fn identity(item: &Item, target: &Target, document: &Document<'_>) -> String {
     let root_match = target.root_match.as_ref();
-    let place = place_name(item.kind, root_match.map_or(&item.path, |root_match| &root_match.path));
+    let kind = target.profile.kind;
+    let place = place_name(kind, root_match.map_or(&item.path, |root_match| &root_match.path));
     let below = match root_match.map(|root_match| &*root_match.below).and_then(path::parent) {
-        Some(folders) if item.kind == Kind::Skill => folders.to_owned(),
+        Some(folders) if kind == Kind::Skill => folders.to_owned(),
         Some(folders) => path::join(folders, place),
         None => place.to_owned(),
     };

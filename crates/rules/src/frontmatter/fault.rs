@@ -32,8 +32,9 @@ pub(super) fn find<'n>(node: &'n Node<'n>, wanted: &Wanted<'_>) -> Vec<(&'n Node
     let Wanted { key, profile, .. } = *wanted;
     let is_empty = |text: &str| text.is_empty() || (!key.takes_blanks && text.trim().is_empty());
     let is_blank = node.value == Value::Null || node.string().is_some_and(is_empty);
-    let needs_value =
-        [&key.missing, &key.missing_in_package, &key.empty, &key.null].iter().any(|it| it.is_some());
+    let needs_value = [&key.missing, &key.missing_in_package, &key.empty, &key.null]
+        .iter()
+        .any(|it| it.is_some());
     if node.value == Value::Unknown
         || key.role == Some(Role::Effects)
         || (is_blank && key.may_be_empty)
@@ -47,7 +48,10 @@ pub(super) fn find<'n>(node: &'n Node<'n>, wanted: &Wanted<'_>) -> Vec<(&'n Node
     if node.value == Value::Null && node.span.is_empty() && profile.scalars == Scalars::Text {
         return Vec::new();
     }
-    if !has_type(node, key.types, profile) || (key.typed && is_other_scalar(node, key.types)) {
+    let is_true_boolean = key.typed && key.types.has(Types::BOOL) && node.boolean().is_some();
+    if !(is_true_boolean || has_type(node, key.types, profile))
+        || (key.typed && is_other_scalar(node, key.types))
+    {
         return vec![(node, Fault::WrongType(key.types))];
     }
     let item_types = key.items.unwrap_or(match key.keys.is_empty() {
@@ -79,7 +83,9 @@ fn is_other_scalar(node: &Node<'_>, types: Types) -> bool {
     match node.value {
         Value::String(_) => !types.has(Types::STRING),
         Value::Bool(..) => !types.has(Types::BOOL),
-        Value::Integer(_) | Value::Float(_) => !types.has(Types::INTEGER) && !types.has(Types::NUMBER),
+        Value::Integer(_) | Value::Float(_) => {
+            !types.has(Types::INTEGER) && !types.has(Types::NUMBER)
+        }
         _ => false,
     }
 }
@@ -125,7 +131,8 @@ fn is_typed(text: &str, scalars: Scalars) -> bool {
         && text.bytes().enumerate().all(|(at, byte)| {
             if at == 4 || at == 7 { byte == b'-' } else { byte.is_ascii_digit() }
         });
-    let is_switch = || ["yes", "no", "on", "off"].iter().any(|word| word.eq_ignore_ascii_case(text));
+    let is_switch =
+        || ["yes", "no", "on", "off"].iter().any(|word| word.eq_ignore_ascii_case(text));
     match scalars {
         Scalars::Dates => is_date,
         Scalars::Yaml11 => is_date || is_switch(),

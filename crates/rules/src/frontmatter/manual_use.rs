@@ -32,7 +32,9 @@ pub(super) fn check(cx: &mut Context<'_>) {
         .collect();
     let ways = ignoring.iter().map(|target| match &target.profile.manual_use {
         Some(way) => way.help.clone(),
-        None => format!("{} has no such switch, so keep the skill out of its folders", target.subject()),
+        None => {
+            format!("{} has no such switch, so keep the skill out of its folders", target.subject())
+        }
     });
     let help = ways.collect::<Vec<_>>().join("; ");
     let outcome = Outcome::new(Severity::Warning, "ignores it and lets the model choose the skill");

@@ -19,7 +19,7 @@ impl Remedy {
     }
 
     fn with_fix(self, safe: bool, title: impl Into<String>, edit: Edit) -> Self {
-        Self { fix: Some(Fix { title: title.into(), safe, edits: vec![edit] }), ..self }
+        Self { fix: Some(Fix { title: title.into(), safe, edits: vec![edit], rename_to: None }), ..self }
     }
 }
 
@@ -73,7 +73,12 @@ pub(super) fn for_type(cx: &Context<'_>, key: &Key, node: &Node<'_>, types: Type
 }
 
 /// For a list of tools where the host wants a map of switches.
-pub(super) fn for_switches(cx: &Context<'_>, wanted: Wanted<'_>, entry: &Entry<'_>, node: &Node<'_>) -> Option<Remedy> {
+pub(super) fn for_switches(
+    cx: &Context<'_>,
+    wanted: Wanted<'_>,
+    entry: &Entry<'_>,
+    node: &Node<'_>,
+) -> Option<Remedy> {
     wanted.key.role.filter(|&role| role == Role::SwitchTools)?;
     let map = tools::as_switches(wanted.target.host, cx.document, node)?;
     let edit = Edit::replace(Span::new(entry.key_span.end, node.span.end), format!(": {map}"));

@@ -1,6 +1,6 @@
 //! What must be known of a file before a fix to one of its keys can be called safe.
 
-use skillsift_hosts::Profile;
+use skillsift_hosts::{Capability, Profile};
 use skillsift_model::{HostChoice, Target};
 
 use crate::Context;
@@ -17,12 +17,17 @@ pub(crate) fn knows_readers(cx: &Context<'_>) -> bool {
 /// program, which may want it just as it is.
 pub(crate) fn is_read_in_place(cx: &Context<'_>) -> bool {
     let mut places = cx.targets.iter().filter_map(|target| target.root_match.as_ref());
-    places.any(|place| place.search_root.in_use && place.obstacle.is_none()) && knows_readers(cx)
+    let has_fixed_place = !cx.item.kind.has(Capability::Prose);
+    (has_fixed_place || places.any(|place| place.search_root.in_use && place.obstacle.is_none()))
+        && knows_readers(cx)
 }
 
 /// Whether any host has this key, in any kind of file. A word before a colon that none has, such
 /// as `Phrases`, may be a line of prose.
 pub(crate) fn is_some_hosts_key(name: &str) -> bool {
-    let has = |profile: &Profile| profile.keys.contains_key(name);
+    let has = |profile: &Profile| {
+        profile.keys.contains_key(name)
+            || profile.keys.values().any(|it| it.keys.contains_key(name))
+    };
     skillsift_hosts::profiles().any(|(_, profile)| has(profile))
 }

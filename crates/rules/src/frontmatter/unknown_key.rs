@@ -85,11 +85,10 @@ pub(super) fn check<'a>(
     let &(view, meant, _) =
         judged.iter().find(|(_, meant, _)| meant.is_some()).or(judged.first())?;
     let document = cx.document;
-    let is_needed = |meant: Meant| view.keys.get(meant.name).is_some_and(|key| key.missing.is_some());
     let is_slip = meant.is_some_and(|meant| {
         meant.likeness == Likeness::Slip
             && !safety::is_some_hosts_key(name)
-            && (is_needed(meant) || safety::is_read_in_place(cx))
+            && safety::knows_readers(cx)
     });
     let finding = cx.report_outcomes(
         UNKNOWN_KEY,
@@ -112,7 +111,7 @@ pub(super) fn check<'a>(
     let is_strict =
         |view: &View<'_>| view.target.on(Defect::BadValue).is_some_and(|outcome| outcome.skips);
     let may_break = entry.value.is_map()
-        && (meant.is_slip || view.parent.is_none())
+        && (meant.likeness == Likeness::Slip || view.parent.is_none())
         && views.iter().any(is_strict)
         && judged.iter().all(|(.., outcome)| !outcome.skips);
     if map.entry(meant.name).is_none() && !may_break && meant.likeness != Likeness::OneOfSeveral {
@@ -229,7 +228,8 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
     if let Some(name) =
         candidates.iter().copied().filter(is_free).find(|name| same_but_for_spelling(name, written))
     {
-        let is_capitalised = written.starts_with(char::is_uppercase) && written.get(1..) == name.get(1..);
+        let is_capitalised =
+            written.starts_with(char::is_uppercase) && written.get(1..) == name.get(1..);
         let likeness = if is_capitalised { Likeness::Slip } else { Likeness::OtherName };
         return Some(Meant { name, likeness });
     }
@@ -237,7 +237,7 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
     if let Some((name, _)) =
         view.keys.iter().find(|(name, key)| is_called(key) && is_free(&name.as_str()))
     {
-        return Some(Meant { name, is_slip: false });
+        return Some(Meant { name, likeness: Likeness::OtherName });
     }
     if view.parent.is_none() {
         let alias = profile.aliases.iter().find(|(wrong, _)| same_but_for_spelling(wrong, written));

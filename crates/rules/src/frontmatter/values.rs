@@ -154,7 +154,11 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, entry: &Entry<'_>, wanted: &[Wante
     check_tags(cx, entry, wanted);
 }
 
-pub(super) fn outcome(wanted: &Wanted<'_>, node: &Node<'_>, fault: Fault) -> Option<Cow<'static, Outcome>> {
+pub(super) fn outcome(
+    wanted: &Wanted<'_>,
+    node: &Node<'_>,
+    fault: Fault,
+) -> Option<Cow<'static, Outcome>> {
     let Wanted { target, key, .. } = *wanted;
     if wanted.is_borrowed() {
         // Another host's key may be the author's own, with values of their own.
@@ -207,7 +211,11 @@ fn report<'a, 'c>(
         Fault::Empty => (MISSING_KEY, entry.key_span, format!("{key} is empty")),
         Fault::WrongType(types) => {
             let found = if node.string().is_some() && types.has(Types::STRING) {
-                if node.text().is_some_and(|it| it.contains('-')) { "a date" } else { "a boolean in YAML 1.1" }
+                if node.text().is_some_and(|it| it.contains('-')) {
+                    "a date"
+                } else {
+                    "a boolean in YAML 1.1"
+                }
             } else {
                 node.type_name()
             };

@@ -39,15 +39,19 @@ fn check_products(cx: &mut Context<'_>, target: &Target) {
     let folder = cx.item.folder();
     let leaves_out_codex = |data: &Node<'_>| {
         let products = data.at(&["policy", "products"]).map_or(&[][..], Node::items);
-        let is_other = |it: &Node<'_>| it.string().is_some_and(|it| ["chatgpt", "atlas"].contains(&&*it.to_lowercase()));
+        let is_other = |it: &Node<'_>| {
+            it.string().is_some_and(|it| ["chatgpt", "atlas"].contains(&&*it.to_lowercase()))
+        };
         !products.is_empty() && products.iter().all(is_other)
     };
     if cx.tree.has(folder, METADATA)
         && with_manifest(cx.tree, &path::join(folder, METADATA), folder, leaves_out_codex)
     {
-        let outcome = Outcome { severity: Severity::Warning, ..Outcome::skip("does not load the skill") };
+        let outcome =
+            Outcome { severity: Severity::Warning, ..Outcome::skip("does not load the skill") };
         let what = format!("`policy.products` in `{METADATA}` leaves out `codex`");
-        report(cx, target, load::NEVER_FOUND, Span::default(), what, &outcome).help("add `codex` there");
+        report(cx, target, load::NEVER_FOUND, Span::default(), what, &outcome)
+            .help("add `codex` there");
     }
 }
 

@@ -27,7 +27,9 @@ pub(super) enum Irregularity<'a> {
     Dashes,
     Syntax(&'a Problem),
     /// Whether the host reads the key matters to some.
-    Repeated { is_read: bool },
+    Repeated {
+        is_read: bool,
+    },
 }
 
 pub(super) struct Consequences<'a> {
@@ -108,7 +110,8 @@ impl<'a> Consequences<'a> {
                     None => self.yaml(),
                 };
                 let alone = Reading::of_block(reader, &text[lines]);
-                !alone.fate.has_keys() || self.loss(target, &alone.keys(), lines).is_some()
+                !alone.fate.has_keys()
+                    || self.loss(target, &alone.keys(), lines).is_some()
                     || (lines == self.yaml() && refusal(target, &alone.keys()).is_some())
             }
         }
@@ -125,7 +128,9 @@ impl<'a> Consequences<'a> {
             Irregularity::Syntax(_) if reader.fallback.is_some() && reader.repair.is_none() => {
                 (Severity::Note, "falls back to reading `name` and `description` line by line")
             }
-            Irregularity::Syntax(_) if reading.fate == Fate::Parsed => (Severity::Note, "accepts it"),
+            Irregularity::Syntax(_) if reading.fate == Fate::Parsed => {
+                (Severity::Note, "accepts it")
+            }
             Irregularity::Syntax(_) => (Severity::Note, "repairs it"),
             Irregularity::Unclosed => (Severity::Warning, "takes the text below for more keys"),
             Irregularity::Dashes if self.is_cut_short(reading) => {
@@ -143,7 +148,8 @@ impl<'a> Consequences<'a> {
             return failure(target, reading.fate).map(Cow::Borrowed);
         }
         let keys = reading.keys();
-        let cut = if self.is_cut_short(reading) { "ends the frontmatter there, so it " } else { "" };
+        let cut =
+            if self.is_cut_short(reading) { "ends the frontmatter there, so it " } else { "" };
         let is_as_meant = |key| match (self.document.data().get(key), keys.get(key)) {
             (Some(meant), Some(read)) => meant.value != Value::Unknown && is_same(meant, read),
             (None, None) => !self.document.text()[self.yaml()].contains(&format!("{key}:")),
@@ -157,7 +163,8 @@ impl<'a> Consequences<'a> {
         let is_grave = read.is_none() || !cut.is_empty();
         let severity = if is_grave { Severity::Error } else { Severity::Warning };
         let others = self.losses(target, &keys, self.yaml()).skip(1);
-        let others: Vec<_> = others.filter(|(_, read)| read.is_none()).map(|it| code(it.0)).collect();
+        let others: Vec<_> =
+            others.filter(|(_, read)| read.is_none()).map(|it| code(it.0)).collect();
         let more = match others.is_empty() {
             true => String::new(),
             false => format!(" and loses {}", skillsift_model::words::list(others, "and")),
@@ -185,7 +192,8 @@ impl<'a> Consequences<'a> {
         meant.filter_map(|entry| {
             let read = keys.get(&entry.key);
             // Text for a value of another type is the business of `wrong-type`.
-            let is_kept = read.is_some_and(|read| entry.value.text().is_none() || is_same(&entry.value, read));
+            let is_kept = read
+                .is_some_and(|read| entry.value.text().is_none() || is_same(&entry.value, read));
             (!is_kept).then_some((&*entry.key, read))
         })
     }

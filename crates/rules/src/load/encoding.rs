@@ -37,7 +37,12 @@ declare_rule! {
 }
 
 /// Returns whether the text is worth reading on.
-pub(super) fn check(cx: &mut Context<'_>, consequences: &Consequences<'_>, bytes: &[u8], damaged: bool) -> bool {
+pub(super) fn check(
+    cx: &mut Context<'_>,
+    consequences: &Consequences<'_>,
+    bytes: &[u8],
+    damaged: bool,
+) -> bool {
     let (document, text) = (cx.document, cx.document.text());
     match Encoding::for_bom(bytes) {
         Some((encoding, length)) if encoding == UTF_8 && document.parsed().is_some() => {
@@ -72,9 +77,18 @@ pub(super) fn check(cx: &mut Context<'_>, consequences: &Consequences<'_>, bytes
     if let Some((first, _)) = lone.next() {
         let outcome = |target| consequences.of(target, Irregularity::LoneReturns, &[]);
         let returns = text.match_indices('\r').filter(|(at, _)| !text[at + 1..].starts_with('\n'));
-        cx.report_outcomes(REFUSED_LINE_ENDINGS, line_at(text, first), "lines end in CR alone", outcome)
-            .help("save the file with LF line endings")
-            .fix(false, "End the lines in LF", returns.map(|(at, _)| Edit::replace(Span::at(at, 1), "\n")));
+        cx.report_outcomes(
+            REFUSED_LINE_ENDINGS,
+            line_at(text, first),
+            "lines end in CR alone",
+            outcome,
+        )
+        .help("save the file with LF line endings")
+        .fix(
+            false,
+            "End the lines in LF",
+            returns.map(|(at, _)| Edit::replace(Span::at(at, 1), "\n")),
+        );
     }
     if let Some(first) = header.find("\r\n") {
         let returns = header.match_indices("\r\n").map(|(at, _)| Edit::delete(Span::at(at, 1)));

@@ -169,7 +169,9 @@ fn check_opening(cx: &mut Context<'_>, consequences: &Consequences<'_>, block: &
                 MALFORMED_FENCE,
                 blanks,
                 "blanks follow the opening `---`",
-                |target| consequences.of(target, Irregularity::Opening, &[Defect::BlankAfterOpening]),
+                |target| {
+                    consequences.of(target, Irregularity::Opening, &[Defect::BlankAfterOpening])
+                },
             )
             .help("remove them")
             .fix(safe, "Remove the blanks", [Edit::delete(blanks)]);
@@ -220,7 +222,11 @@ fn check_opening(cx: &mut Context<'_>, consequences: &Consequences<'_>, block: &
         .fix(safe, title, edits);
 }
 
-fn check_closing<'a>(cx: &mut Context<'a>, consequences: &Consequences<'_>, block: &Frontmatter<'_>) {
+fn check_closing<'a>(
+    cx: &mut Context<'a>,
+    consequences: &Consequences<'_>,
+    block: &Frontmatter<'_>,
+) {
     let (text, newline) = (cx.document.text(), cx.document.file.newline());
     let Some(close) = block.close else {
         let lead = if text[..block.yaml.end].ends_with('\n') { "" } else { newline };
@@ -240,7 +246,8 @@ fn check_closing<'a>(cx: &mut Context<'a>, consequences: &Consequences<'_>, bloc
     if !indent.is_empty() {
         // A host that ends the block at an indented line has no other complaint about this one.
         let outcome = |target: &'a Target| {
-            outcome(target, &[Defect::Unclosed]).filter(|_| target.on(Defect::IndentedFence).is_none())
+            outcome(target, &[Defect::Unclosed])
+                .filter(|_| target.on(Defect::IndentedFence).is_none())
         };
         cx.report_outcomes(MALFORMED_FENCE, close, "the closing `---` is indented", outcome)
             .help("remove the indent")
@@ -272,7 +279,11 @@ fn check_closing<'a>(cx: &mut Context<'a>, consequences: &Consequences<'_>, bloc
 
 const AFTER_CLOSING: [Defect; 2] = [Defect::TextAfterClosing, Defect::BlankAfterClosing];
 
-fn check_inner_dashes(cx: &mut Context<'_>, consequences: &Consequences<'_>, block: &Frontmatter<'_>) {
+fn check_inner_dashes(
+    cx: &mut Context<'_>,
+    consequences: &Consequences<'_>,
+    block: &Frontmatter<'_>,
+) {
     let text = cx.document.text();
     let Some(first) = text[block.yaml].find("---") else { return };
     let alone = lines(text, block.yaml)

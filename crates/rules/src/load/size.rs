@@ -99,8 +99,10 @@ pub(super) fn check(cx: &mut Context<'_>, bytes: usize) {
     // A remote agent has no prompt, and a prompt under a key is that key's finding.
     let elsewhere = ["prompt", "system_prompt", "agent_card_url", "agent_card_json"];
     let closing = document.frontmatter.as_ref().and_then(|block| block.close);
-    let starts_early = closing.is_some_and(|line| document.text()[line].contains(char::is_alphanumeric));
-    if body.is_empty() && !starts_early && elsewhere.iter().all(|key| document.entry(key).is_none()) {
+    let starts_early =
+        closing.is_some_and(|line| document.text()[line].contains(char::is_alphanumeric));
+    if body.is_empty() && !starts_early && elsewhere.iter().all(|key| document.entry(key).is_none())
+    {
         let outcome = |target: &Target| {
             let outcome = target.on(Defect::EmptyBody);
             outcome.filter(|outcome| outcome.skips || document.frontmatter.is_some())

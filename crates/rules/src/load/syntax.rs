@@ -169,7 +169,9 @@ fn report_problem(cx: &mut Context<'_>, consequences: &Consequences<'_>, problem
         cx.targets.iter().filter_map(outcome).all(|outcome| outcome.severity == Severity::Note);
     let finding = cx.report_outcomes(INVALID_SYNTAX, problem.span, what, outcome);
     if is_fallen_line(document, problem) {
-        finding.help("if this line continues the value above it, indent it; otherwise quote its value");
+        finding.help(
+            "if this line continues the value above it, indent it; otherwise quote its value",
+        );
         return;
     }
     finding.help(help);
@@ -307,7 +309,12 @@ fn mend(document: &Document<'_>, problem: &Problem) -> Option<(&'static str, boo
     at_top.then(|| ("Make the value a block scalar", !keeps_lines, Edit::replace(value, block)))
 }
 
-fn check_duplicates(cx: &mut Context<'_>, consequences: &Consequences<'_>, node: &Node<'_>, at_top: bool) {
+fn check_duplicates(
+    cx: &mut Context<'_>,
+    consequences: &Consequences<'_>,
+    node: &Node<'_>,
+    at_top: bool,
+) {
     let entries = node.entries();
     if entries.len() < 2 {
         return;
@@ -320,7 +327,8 @@ fn check_duplicates(cx: &mut Context<'_>, consequences: &Consequences<'_>, node:
         }
         let outcome = |target: &Target| {
             let is_read = at_top && target.profile.keys.contains_key(&*entry.key);
-            let defects = &[Defect::DuplicateUnknownKey, Defect::DuplicateKey][usize::from(is_read)..];
+            let defects =
+                &[Defect::DuplicateUnknownKey, Defect::DuplicateKey][usize::from(is_read)..];
             consequences.of(target, Irregularity::Repeated { is_read }, defects)
         };
         let (document, text) = (cx.document, cx.document.text());

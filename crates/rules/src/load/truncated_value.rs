@@ -1,8 +1,8 @@
 //! Values that YAML cuts at ` #`.
 
 use skillsift_hosts::{Format, Outcome, Severity};
-use skillsift_model::{Edit, Target};
 use skillsift_model::words::code;
+use skillsift_model::{Edit, Target};
 use skillsift_syntax::{Entry, Span, Style, Value, line_at, yaml};
 
 use super::loads_by_misreading;

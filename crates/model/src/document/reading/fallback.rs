@@ -54,7 +54,9 @@ pub(super) fn as_text(keys: &Node<'_>, block: &str) -> Texts {
         let mut lines = block.lines().filter_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
         let written = unquoted(lines.next_back().unwrap_or_default().trim());
         match value.value {
-            Value::List(_) | Value::Map(_) if !written.contains(':') => Some((name, as_json(value))),
+            Value::List(_) | Value::Map(_) if !written.contains(':') => {
+                Some((name, as_json(value)))
+            }
             Value::List(_) | Value::Map(_) | Value::Null => Some((name, written.to_owned())),
             _ => None,
         }

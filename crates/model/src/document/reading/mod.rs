@@ -86,7 +86,7 @@ impl Reading {
             Err(line) => Self { error_line: Some(*line), ..Self::new(Fate::Invalid) },
         };
         if let Some(repair) = repair.filter(|&repair| repair::is_needed(repair, &reading)) {
-            let repaired = repair::apply(repair, reader, block);
+            let repaired = repair::apply(repair, reader, block, written);
             match parser::parse(reader, &repaired) {
                 Ok(yaml) => (reading.fate, reading.yaml) = (Fate::Repaired, yaml),
                 Err(_) if first.is_ok() => {}
@@ -173,7 +173,8 @@ fn is_ordinary(text: &str, block: &Frontmatter<'_>) -> bool {
     };
     let mut is_plain = data.root.get("description").is_none_or(|value| !value.is_map());
     data.root.walk(&mut |node| {
-        let runs_on = || text[node.span].starts_with(['"', '\'', '[', '{']) && text[node.span].contains('\n');
+        let runs_on =
+            || text[node.span].starts_with(['"', '\'', '[', '{']) && text[node.span].contains('\n');
         is_plain &= !parser::repeats_a_key(node) && !runs_on();
     });
     has_usual_fences

@@ -8,6 +8,9 @@ use skillsift_syntax::{Node, Span, Value, line_at};
 /// The keys that [`Duplicates::RefusedIfRead`] is about.
 const READ_KEYS: [&str; 3] = ["name", "description", "metadata"];
 
+/// Keeps a comma from being the first character of a value, until the value has been parsed.
+const BEFORE_COMMA: char = '\u{2060}';
+
 /// YAML that our parser reads as the host's reads `block`, or else the line of the first error.
 pub(super) fn parse(reader: &Reader, block: &str) -> Result<String, usize> {
     let text: String = block.split_inclusive('\n').map(|it| respell(reader.parser, it)).collect();
@@ -31,7 +34,15 @@ pub(super) fn parse(reader: &Reader, block: &str) -> Result<String, usize> {
 
 /// The tree of what [`parse`] has returned.
 pub(super) fn tree(valid: &str) -> Node<'_> {
-    yaml::parse(valid, Span::of(valid, valid)).root
+    let mut root = yaml::parse(valid, Span::of(valid, valid)).root;
+    if let Value::Map(entries) = &mut root.value {
+        for entry in entries {
+            if let Some(text) = entry.value.string().and_then(|it| it.strip_prefix(BEFORE_COMMA)) {
+                entry.value.value = Value::String(text.to_owned().into());
+            }
+        }
+    }
+    root
 }
 
 /// A line that only this parser accepts, in a spelling that ours does.
@@ -49,7 +60,7 @@ fn respell(parser: YamlParser, line: &str) -> String {
             format!("{key}:\n {value}")
         }
         (YamlParser::Bun, Some((key, value))) if value.starts_with(',') => {
-            format!("{key}: \u{ff0c}{}", &value[1..])
+            format!("{key}: {BEFORE_COMMA}{value}")
         }
         _ => line,
     }
@@ -78,7 +89,9 @@ pub(super) fn repeats_a_key(node: &Node<'_>) -> bool {
     let entries = node.entries();
     match entries.len() {
         // Comparing a few keys with each other spares ordinary files a set.
-        ..=16 => (1..entries.len()).any(|at| entries[..at].iter().any(|it| it.key == entries[at].key)),
+        ..=16 => {
+            (1..entries.len()).any(|at| entries[..at].iter().any(|it| it.key == entries[at].key))
+        }
         _ => repeat(node, |_| true).is_some(),
     }
 }
