@@ -15,6 +15,9 @@ use crate::words::code;
 use crate::words::matches_glob;
 use crate::{Document, Target, Tree, path, with_manifest};
 
+/// A longer command is not judged.
+const MAX_LINE: usize = 10_000;
+
 /// Why a command is not run. The invocation is then aborted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Refusal {
@@ -114,7 +117,7 @@ impl<'a> Permissions<'a> {
 
     /// Why the command at `line` is not run. Arguments are taken to be given, and to be plain words.
     pub fn refusal(&self, line: Span) -> Option<Refusal> {
-        if self.rules.iter().any(|rule| matches!(rule, ("Bash", None | Some("" | "*")))) {
+        if line.len() > MAX_LINE || self.rules.iter().any(|rule| matches!(rule, ("Bash", None | Some("" | "*")))) {
             return None;
         }
         let script = shell::parse_in(self.text, line);

@@ -17,6 +17,7 @@ use skillsift_syntax::prose::Sign;
 use skillsift_syntax::shell::Fence;
 use skillsift_syntax::{BlockKind, Span};
 
+pub(crate) use self::variables::UNFILLED_VARIABLE;
 use crate::{Context, Rule};
 
 pub(super) const RULES: &[&Rule] = &[
@@ -61,7 +62,7 @@ fn fence_language<'a>(file: &File<'a>, offset: usize) -> Option<&'a str> {
 /// Whether the text at `span` only shows how something is written: it is an example or a
 /// prohibition, or code in a skill about writing skills. Quotation marks alone show nothing,
 /// since arguments are often quoted.
-fn is_shown(file: &File<'_>, span: Span) -> bool {
+pub(crate) fn is_shown(file: &File<'_>, span: Span) -> bool {
     let judgement = file.markdown.judge(span);
     judgement.is_only_shown() && judgement.sign != Sign::Quotation
         || file.markdown.teaches_authoring()

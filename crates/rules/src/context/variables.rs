@@ -24,6 +24,8 @@ declare_rule! {
     /// another of the file's hosts fills it in and you did not name them, it is a note. So is an
     /// `$ARGUMENTS` that only follows a label, since the model has the user's request anyway.
     ///
+    /// In a Claude Code plugin with options, `${user_config.NAME}` must name one that is not sensitive.
+    ///
     /// ## Example
     /// ```markdown title=".codex/skills/tides/SKILL.md"
     /// Run `python ${CLAUDE_SKILL_DIR}/scripts/plot.py`.

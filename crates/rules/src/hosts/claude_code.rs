@@ -3,14 +3,16 @@
 mod hooks;
 mod permissions;
 
+use memchr::memmem;
 use skillsift_hosts::{DeclaredPath, Outcome, Severity};
 use skillsift_model::setup::Setup;
 use skillsift_model::words::code;
-use skillsift_model::{Package, Target};
-use skillsift_syntax::Node;
+use skillsift_model::{Package, Target, suggest};
+use skillsift_syntax::{Node, Span};
 
 use super::interface::HostRules;
 use crate::Context;
+use crate::context::{UNFILLED_VARIABLE, is_shown};
 use crate::frontmatter::{INVALID_VALUE, MISSING_KEY};
 use crate::manifest::{CONFLICTING_MANIFESTS, Offer, declared_path, report};
 
@@ -38,6 +40,37 @@ impl HostRules for ClaudeCode {
             }
             _ => {}
         }
+    }
+
+    fn check_content<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
+        if let Some(package) = target.package() {
+            check_option_uses(cx, target, package);
+        }
+    }
+}
+
+/// Each `${user_config.NAME}` of a body must name an option that is no secret.
+fn check_option_uses(cx: &mut Context<'_>, target: &Target, package: &Package) {
+    const START: &str = "${user_config.";
+    let (file, body) = (&cx.document.file, cx.document.body());
+    for at in memmem::find_iter(file.text[body].as_bytes(), START).map(|at| body.start + at) {
+        let rest = &file.text[at + START.len()..];
+        let name = &rest[..rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(0)];
+        let span = Span::at(at, START.len() + name.len() + 1);
+        if !rest[name.len()..].starts_with('}') || package.options.is_empty() || is_shown(file, span) {
+            continue;
+        }
+        let (what, help) = match package.options.iter().find(|(known, _)| known == name) {
+            Some((_, false)) => continue,
+            Some(_) => (format!("the option {} is sensitive", code(name)), "use it in a hook or a server instead".to_owned()),
+            None => {
+                let near = suggest::nearest(name, package.options.iter().map(|(known, _)| &**known));
+                let help = near.map_or("add it to `userConfig`".to_owned(), |near| format!("did you mean {}?", code(near)));
+                (format!("the plugin has no option {}", code(name)), help)
+            }
+        };
+        let outcome = Outcome::new(Severity::Warning, "does not fill it in");
+        report(cx, target, UNFILLED_VARIABLE, span, what, &outcome).help(help);
     }
 }
 

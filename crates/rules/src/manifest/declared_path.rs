@@ -1,6 +1,7 @@
 //! Paths that a manifest declares.
 
 use skillsift_hosts::{DeclaredPath, Outcome, PathForm, Severity};
+use skillsift_model::similar::SimilarNames;
 use skillsift_model::snapshot::{EntryKind, Unresolved};
 use skillsift_model::{Edit, Target, Tree, path, suggest, words};
 use skillsift_syntax::{Node, json};
@@ -192,10 +193,8 @@ fn misplacement(
 fn near_path(tree: &Tree, missing: &str, root: &str) -> Option<String> {
     let folder = tree.resolve(path::folder(missing), root).ok()?;
     let listing = tree.list(&folder.path);
-    let names = listing
-        .entries
-        .iter()
-        .map(|entry| &*entry.name)
-        .filter(|name| *name != path::name(missing));
+    let all = listing.cache.get(|| SimilarNames::new(listing.entries.iter().map(|it| &*it.name)));
+    let names = all.find(path::name(missing)).into_iter().map(|index| &*listing.entries[index].name);
+    let names = names.filter(|name| *name != path::name(missing));
     Some(path::join(path::folder(missing), suggest::nearest(path::name(missing), names)?))
 }

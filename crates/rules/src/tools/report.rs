@@ -56,10 +56,12 @@ pub(super) fn all(cx: &mut Context<'_>, lists: &[List<'_>], mut verdicts: Vec<Ju
 impl<'a> Faulty<'a> {
     fn new(cx: &Context<'_>, lists: &[List<'_>], verdicts: &'a [Judged<'a>]) -> Self {
         let (list, entry, worst) = &verdicts[0];
+        // The folder's owner decides what its files say, and a guest has to make do with that.
+        let counts = |other: &List<'_>| list.target.is_guest() || !other.target.is_guest();
         let readers = lists.iter().filter(|other| other.entry.key_span == list.entry.key_span);
+        let alike = verdicts.iter().filter(|(other, _, it)| counts(other) && it.replacement == worst.replacement);
+        let agreed = alike.count() == readers.filter(|other| counts(other)).count();
         let is_exact = cx.document.text()[entry.span] == *entry.text;
-        let agreed = verdicts.len() == readers.count()
-            && verdicts.iter().all(|(.., other)| other.replacement == worst.replacement);
         let replacement = worst.replacement.as_ref().filter(|_| is_exact && agreed);
         let edit = replacement.and_then(|it| edit(cx.document.text(), list, entry, it.entries()));
         // A corrected entry hands over a tool that was not there before, except in a deny list.
@@ -110,7 +112,7 @@ fn edit(text: &str, list: &List<'_>, entry: &ToolEntry<'_>, meant: &[String]) ->
     let gap = pair.filter(|pair| pair[0].span.end < pair[1].span.start);
     let gap = gap.map(|pair| Span::new(pair[0].span.end, pair[1].span.start));
     let gap = gap
-        .filter(|&gap| !text[gap].contains('#') && text[gap].matches(['"', '\'']).count() % 2 == 0);
+        .filter(|&gap| !text[gap].contains('#') && text[gap].matches(['"', '\'']).count().is_multiple_of(2));
     Some(match meant {
         [one] => Edit::replace(entry.span, one),
         [] => {
