@@ -48,7 +48,8 @@ def converse(session: Session, prompts: Iterable[str], *more: str) -> Iterator[l
 
 
 def _options(session: Session) -> list[str]:
-    plugins = [f"--plugin-dir={folder}" for folder in sorted(session.project.glob("plugins/*"))]
+    folders = [folder for base in (session.project, session.home) for folder in sorted(base.glob("plugins/*"))]
+    plugins = [f"--plugin-dir={folder}" for folder in folders]
     return ["-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose", *plugins]
 
 

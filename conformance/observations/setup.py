@@ -33,7 +33,9 @@ def observe(runner: Runner, session: Session, cases: Sequence[Case]) -> dict[str
             allowed = [] if case.options.get("asks") else ["--allowedTools=Bash,Write"]
             claude_code.ask(session, "hi", "--permission-mode=default", *allowed)
         case "codex":
-            codex.ask(session, "hi", "--model=gpt-5.5", "--sandbox=danger-full-access", "--dangerously-bypass-hook-trust")
+            codex.ask(
+                session, "hi", "--model=gpt-5.5", "--sandbox=danger-full-access", "--dangerously-bypass-hook-trust"
+            )
         case "copilot":
             session.add_settings("~/.copilot/config.json", {"trustedFolders": [str(session.project)]})
             copilot.ask(session, "hi", "--allow-all-tools")

@@ -47,6 +47,18 @@ pub fn sorted_words(name: &str) -> Vec<String> {
     words
 }
 
+/// Of two near names, one has a letter more, or two letters swapped: `skill` and `sklils` are
+/// `skills`. With other letters, `shopify` only looks like `spotify`.
+pub fn is_same_word(a: &str, b: &str) -> bool {
+    let mut both = [a, b].map(|name| Vec::from_iter(suggest::fold(name).chars()));
+    both.iter_mut().for_each(|letters| letters.sort_unstable());
+    both.sort_by_key(Vec::len);
+    let [short, long] = &both;
+    let is_extra =
+        |at: usize| long[at].is_alphabetic() && [&long[..at], &long[at + 1..]].concat() == *short;
+    short == long || (0..long.len()).any(is_extra)
+}
+
 fn keys(name: &str) -> impl Iterator<Item = u64> + use<> {
     let folded = suggest::fold(path::stem(name));
     let letters: Vec<char> =

@@ -47,21 +47,30 @@ pub fn granted(target: &Target, document: &Document<'_>) -> Granted {
     let has_all = |entry: &ToolEntry<'_>| {
         entry.text == "*" && (tools.globs != Globs::Nowhere || tools.names.contains_key("*"))
     };
+    let denied = listed(Role::DenyTools).unwrap_or_default();
+    let resolve = |entry: &ToolEntry<'_>| {
+        current_name(tools, entry.name())
+            .filter(|_| entry.specifier().is_some() || !entry.text.contains('('))
+    };
+    let gone: Vec<_> = denied.iter().filter_map(resolve).collect();
+    let is_left = |name: &&str| !gone.contains(name);
     let mut names: Vec<_> = match listed(Role::GrantTools) {
-        Some(list) if !list.iter().any(has_all) => {
-            let own = list.iter().filter_map(|entry| current_name(tools, entry.name()));
-            let own: Vec<_> = own.filter(is_given).collect();
+        Some(mut list) if !list.iter().any(has_all) => {
+            // An entry that is denied by its own name is not missed.
+            list.retain(|entry| {
+                denied.iter().all(|it| it.text != entry.text && it.text != entry.name())
+            });
+            let own: Vec<_> =
+                list.iter().filter_map(resolve).filter(is_given).filter(is_left).collect();
             let has_hope = list.is_empty() || list.iter().any(|it| it.text.starts_with("mcp__"));
             if own.is_empty() && !has_hope && target.on(Defect::NoToolResolves).is_some() {
                 return Granted::Refused;
             }
             all().filter(|name| own.contains(name)).collect()
         }
-        _ => all().collect(),
+        // The agent that it inherits from has no tool that yields to another.
+        _ => all().filter(is_left).filter(|name| tools.names[*name].yields_to.is_none()).collect(),
     };
-    for entry in listed(Role::DenyTools).unwrap_or_default() {
-        names.retain(|name| current_name(tools, entry.name()) != Some(name));
-    }
     if let Some((_, switches)) = keyed(Role::SwitchTools) {
         names.retain(|name| {
             let matches =

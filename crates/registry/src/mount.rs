@@ -230,6 +230,7 @@ pub fn implied_plugin(tree: &Tree, folder: &str, listing: &Listing) -> Option<Ar
             name,
             manifest,
             keys: Default::default(),
+            options: Vec::new(),
             version: None,
         })
     })

@@ -92,8 +92,6 @@ pub struct ShellPolicy {
     pub known_variables: Vec<String>,
     /// Variables that may be set before a program without a rule.
     pub harmless_settings: Vec<String>,
-    /// A project's files whose `permissions.allow` also permit a `!` command.
-    pub permission_files: Vec<String>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]

@@ -25,8 +25,6 @@ pub struct Tools {
     /// Entries that start with one of these are accepted as they are.
     pub prefixes: Vec<String>,
     pub mcp: Option<McpStyle>,
-    /// The JSON files of a project or a package that configure MCP servers.
-    pub mcp_files: Vec<String>,
     /// The entry without which an agent cannot read a skill.
     pub reads_skills: Option<String>,
     pub names: IndexMap<String, Tool>,

@@ -114,10 +114,12 @@ fn package(host: &'static Host, root: &str, manifest: &str, data: &Node<'_>) -> 
     let name = data.get("name").and_then(Node::string).unwrap_or(path::name(root)).to_owned();
     let version = data.get("version").and_then(Node::string).map(str::to_owned);
     let keys = data.entries().iter().map(|entry| entry.key.to_string()).collect();
-    let is_secret = |option: &Node<'_>| option.get("sensitive").and_then(Node::boolean) == Some(true);
+    let is_secret =
+        |option: &Node<'_>| option.get("sensitive").and_then(Node::boolean) == Some(true);
     let options = data.get("userConfig").into_iter().flat_map(Node::entries);
     let options = options.map(|it| (it.key.to_string(), is_secret(&it.value))).collect();
-    Arc::new(Package { options,
+    Arc::new(Package {
+        options,
         host,
         root: root.into(),
         name,

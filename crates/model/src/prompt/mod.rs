@@ -6,6 +6,7 @@ mod arguments;
 mod permission;
 
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 use skillsift_hosts::{ArgumentSyntax, ContextLines, Variable, VariableMeaning};
 use skillsift_syntax::{ContextCommand, ContextForm, Span, context_commands};
 
@@ -129,18 +130,24 @@ pub fn fills(target: &Target, spelling: &str) -> bool {
     variable.is_some_and(|variable| !variable.package_only || target.package().is_some())
 }
 
-/// The commands that the target runs, in order.
+/// The commands that the target replaces with their output, in order.
 pub fn commands(target: &Target, document: &Document<'_>) -> Vec<ContextCommand> {
     let (text, mut resume) = (document.text(), document.body().start);
     if target.profile.body.context == ContextLines::RunBraced {
         return braced_commands(text, resume).0;
     }
     let mut found = context_commands(text, resume);
+    let is_run = |command: &ContextCommand| runs_context_command(target, command) == Some(true);
+    // The output takes the place of the first text like the command's, even one that did not run.
+    let mut outputs = FxHashMap::<_, usize>::default();
+    for command in found.iter().filter(|command| is_run(command)) {
+        *outputs.entry(&text[command.span]).or_default() += 1;
+    }
     found.retain(|command| {
-        let is_run =
-            runs_context_command(target, command) == Some(true) && command.span.start >= resume;
-        resume = if is_run { command.span.end } else { resume };
-        is_run
+        let left = outputs.get_mut(&text[command.span]).filter(|left| **left > 0);
+        let Some(left) = left.filter(|_| command.span.start >= resume) else { return false };
+        (*left, resume) = (*left - 1, command.span.end);
+        true
     });
     found
 }

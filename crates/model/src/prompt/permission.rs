@@ -3,7 +3,7 @@
 //! It asks three things in turn: can the line be read without running it, does it keep to the
 //! project's files, and is each of its commands free or allowed by a rule.
 
-use skillsift_hosts::{Role, ShellPolicy, Split, VariableMeaning};
+use skillsift_hosts::{Decision, Role, ShellPolicy, Split, VariableMeaning};
 use skillsift_syntax::shell::{
     self, Command, CompoundKind, PartKind, Quoting, RedirectKind, Script, Separator, Word,
 };
@@ -13,7 +13,7 @@ use super::{Slot, SlotKind, slots};
 use crate::tools::{ToolEntry, entries};
 use crate::words::code;
 use crate::words::matches_glob;
-use crate::{Document, Target, Tree, path, with_manifest};
+use crate::{Document, Target, Tree, setup};
 
 /// A longer command is not judged.
 const MAX_LINE: usize = 10_000;
@@ -63,21 +63,20 @@ pub struct ProjectRules {
 impl ProjectRules {
     pub fn of(tree: &Tree, target: &Target) -> Self {
         let mut found = Self::default();
-        let files = &target.profile.body.shell.permission_files;
-        for (base, file) in
-            target.project().into_iter().flat_map(|it| files.iter().map(move |file| (it, file)))
+        for file in
+            target.project().into_iter().flat_map(|base| setup::files(tree, base, target.id()))
         {
-            with_manifest(tree, &path::join(base, file), base, |data| {
-                let texts = |key| {
-                    data.at(&["permissions", key])
-                        .into_iter()
-                        .flat_map(Node::items)
-                        .filter_map(Node::string)
-                        .map(str::to_owned)
-                };
-                found.allowed.extend(texts("allow"));
-                found.folders.extend(texts("additionalDirectories"));
-            });
+            let allowed = file.setup.rules.iter().filter(|rule| rule.decision == Decision::Allow);
+            found.allowed.extend(allowed.map(|rule| rule.text.clone()));
+            let document = file.document();
+            let folders = document.data().at(&["permissions", "additionalDirectories"]);
+            found.folders.extend(
+                folders
+                    .into_iter()
+                    .flat_map(Node::items)
+                    .filter_map(Node::string)
+                    .map(str::to_owned),
+            );
         }
         found
     }
@@ -117,7 +116,9 @@ impl<'a> Permissions<'a> {
 
     /// Why the command at `line` is not run. Arguments are taken to be given, and to be plain words.
     pub fn refusal(&self, line: Span) -> Option<Refusal> {
-        if line.len() > MAX_LINE || self.rules.iter().any(|rule| matches!(rule, ("Bash", None | Some("" | "*")))) {
+        if line.len() > MAX_LINE
+            || self.rules.iter().any(|rule| matches!(rule, ("Bash", None | Some("" | "*"))))
+        {
             return None;
         }
         let script = shell::parse_in(self.text, line);
@@ -265,7 +266,7 @@ impl<'a> Permissions<'a> {
         let operands = words.windows(2).filter(|pair| {
             let [option, word] = [&pair[0], &pair[1]].map(|word| word.value(self.text));
             let is_value = option.starts_with('-') && (word.len() == 1 && word != "~")
-                || word.bytes().all(|byte| byte.is_ascii_digit())
+                || option.starts_with('-') && word.bytes().all(|byte| byte.is_ascii_digit())
                 || program == "find" && option.starts_with('-');
             !word.starts_with('-') && !is_value
         });
@@ -347,7 +348,9 @@ impl<'a> Permissions<'a> {
         let quoted = written.join(" ");
         written.iter_mut().take(1).for_each(|first| *first = self.program(words));
         let bare = written.join(" ");
-        self.specifiers("Bash").any(|rule| permits(rule, &quoted) || permits(rule, &bare))
+        let has_wide_gap = words.windows(2).any(|pair| pair[1].span.start > pair[0].span.end + 1);
+        let mut rules = self.specifiers("Bash").filter(|rule| rule.contains('*') || !has_wide_gap);
+        rules.any(|rule| permits(rule, &quoted) || permits(rule, &bare))
     }
 }
 

@@ -4,6 +4,7 @@
 //! [`Setup::of`] reads one file, of any kind and in any host's spelling. [`files`] gives those of a
 //! project, a home directory or a package, each parsed once.
 
+pub mod configured;
 mod files;
 pub mod hooks;
 mod scripts;

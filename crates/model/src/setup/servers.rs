@@ -6,7 +6,7 @@ use skillsift_syntax::{Entry, Node};
 use super::{Action, Reader, Switch, Trigger};
 
 /// Where frontmatter and manifests keep servers. Language servers start in the same way.
-const KEYS: [&str; 4] = ["mcpServers", "mcp_servers", "mcp-servers", "lspServers"];
+pub(super) const KEYS: [&str; 4] = ["mcpServers", "mcp_servers", "mcp-servers", "lspServers"];
 const ADDRESS_KEYS: [&str; 3] = ["url", "httpUrl", "http_url"];
 
 /// The servers that a host finds in a file, each under its name.
@@ -19,7 +19,7 @@ pub fn entries<'a>(data: &'a Node<'a>, servers: &Servers) -> Vec<&'a Entry<'a>> 
 }
 
 /// An agent's are a list of names and maps, and OpenCode also takes `mcp.servers`.
-fn in_table<'a>(table: &'a Node<'a>) -> impl Iterator<Item = &'a Entry<'a>> {
+pub(super) fn in_table<'a>(table: &'a Node<'a>) -> impl Iterator<Item = &'a Entry<'a>> {
     let all = table.items().iter().chain([table]).flat_map(Node::entries);
     all.flat_map(|entry| match entry.key == "servers" && !is_server(&entry) {
         true => entry.value.entries(),

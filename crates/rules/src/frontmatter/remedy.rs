@@ -19,7 +19,10 @@ impl Remedy {
     }
 
     fn with_fix(self, safe: bool, title: impl Into<String>, edit: Edit) -> Self {
-        Self { fix: Some(Fix { title: title.into(), safe, edits: vec![edit], rename_to: None }), ..self }
+        Self {
+            fix: Some(Fix { title: title.into(), safe, edits: vec![edit], rename_to: None }),
+            ..self
+        }
     }
 }
 

@@ -57,15 +57,24 @@ fn check_option_uses(cx: &mut Context<'_>, target: &Target, package: &Package) {
         let rest = &file.text[at + START.len()..];
         let name = &rest[..rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(0)];
         let span = Span::at(at, START.len() + name.len() + 1);
-        if !rest[name.len()..].starts_with('}') || package.options.is_empty() || is_shown(file, span) {
+        if !rest[name.len()..].starts_with('}')
+            || package.options.is_empty()
+            || is_shown(file, span)
+        {
             continue;
         }
         let (what, help) = match package.options.iter().find(|(known, _)| known == name) {
             Some((_, false)) => continue,
-            Some(_) => (format!("the option {} is sensitive", code(name)), "use it in a hook or a server instead".to_owned()),
+            Some(_) => (
+                format!("the option {} is sensitive", code(name)),
+                "use it in a hook or a server instead".to_owned(),
+            ),
             None => {
-                let near = suggest::nearest(name, package.options.iter().map(|(known, _)| &**known));
-                let help = near.map_or("add it to `userConfig`".to_owned(), |near| format!("did you mean {}?", code(near)));
+                let near =
+                    suggest::nearest(name, package.options.iter().map(|(known, _)| &**known));
+                let help = near.map_or("add it to `userConfig`".to_owned(), |near| {
+                    format!("did you mean {}?", code(near))
+                });
                 (format!("the plugin has no option {}", code(name)), help)
             }
         };

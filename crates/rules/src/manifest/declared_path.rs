@@ -1,7 +1,7 @@
 //! Paths that a manifest declares.
 
 use skillsift_hosts::{DeclaredPath, Outcome, PathForm, Severity};
-use skillsift_model::similar::SimilarNames;
+use skillsift_model::similar::{SimilarNames, is_same_word};
 use skillsift_model::snapshot::{EntryKind, Unresolved};
 use skillsift_model::{Edit, Target, Tree, path, suggest, words};
 use skillsift_syntax::{Node, json};
@@ -142,18 +142,6 @@ pub(crate) fn check<'c, 'a>(
     None
 }
 
-/// Of two near names, one has a letter more, or two letters swapped: `skill` and `sklils` are
-/// `skills`. With other letters, `shopify` only looks like `spotify`.
-fn is_same_word(a: &str, b: &str) -> bool {
-    let mut both = [a, b].map(|name| Vec::from_iter(suggest::fold(name).chars()));
-    both.iter_mut().for_each(|letters| letters.sort_unstable());
-    both.sort_by_key(Vec::len);
-    let [short, long] = &both;
-    let is_extra =
-        |at: usize| long[at].is_alphabetic() && [&long[..at], &long[at + 1..]].concat() == *short;
-    short == long || (0..long.len()).any(is_extra)
-}
-
 /// Where a path leads that it must not, and what to do about that.
 fn misplacement(
     tree: &Tree,
@@ -194,7 +182,8 @@ fn near_path(tree: &Tree, missing: &str, root: &str) -> Option<String> {
     let folder = tree.resolve(path::folder(missing), root).ok()?;
     let listing = tree.list(&folder.path);
     let all = listing.cache.get(|| SimilarNames::new(listing.entries.iter().map(|it| &*it.name)));
-    let names = all.find(path::name(missing)).into_iter().map(|index| &*listing.entries[index].name);
+    let names =
+        all.find(path::name(missing)).into_iter().map(|index| &*listing.entries[index].name);
     let names = names.filter(|name| *name != path::name(missing));
     Some(path::join(path::folder(missing), suggest::nearest(path::name(missing), names)?))
 }

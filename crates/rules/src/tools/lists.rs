@@ -6,7 +6,7 @@ use skillsift_model::tools::{Granted, current_name, granted, lookup};
 use skillsift_model::words::code;
 use skillsift_syntax::{Style, Value};
 
-use super::{List, Verdict};
+use super::{List, ToolEntry, Verdict};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -14,7 +14,8 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// A deny list always wins over an allow list, and some tools are never given to a subagent:
-    /// in Claude Code it cannot ask the user a question.
+    /// in Claude Code it cannot ask the user a question. A project's settings may also switch an MCP
+    /// server off, or leave out some of its tools.
     ///
     /// ## Example
     /// ```markdown title=".claude/agents/reviewer.md"
@@ -118,6 +119,12 @@ pub(super) fn check<'a>(
         })
         .help("remove the key to give the agent every tool, or write `[]` for none");
     }
+    let has_own =
+        list.entries.iter().any(|entry| cx.settings.tools.iter().any(|own| own == entry.name()));
+    let is_refused = || !has_own && granted(list.target, cx.document) == Granted::Refused;
+    let refusal = list.target.on(Defect::NoToolResolves).filter(|_| is_refused());
+    // A denied entry with a specifier has its own finding, which is enough if the agent starts.
+    let denies = |other: &ToolEntry<'_>| other.specifier().is_none() || refusal.is_some();
     let is_same =
         |a, b| a == b || current_name(tools, a).is_some_and(|a| current_name(tools, b) == Some(a));
     let denied: Vec<_> =
@@ -134,9 +141,7 @@ pub(super) fn check<'a>(
             owner: None,
         };
         if let Some(deny) = denied.iter().find(|deny| {
-            deny.entries
-                .iter()
-                .any(|other| other.specifier().is_none() && is_same(other.name(), entry.name()))
+            deny.entries.iter().any(|other| denies(other) && is_same(other.name(), entry.name()))
         }) {
             let what = format!("{} is in {} too", code(entry.text), code(&deny.entry.key));
             *verdict = Some(ineffective(
@@ -153,12 +158,7 @@ pub(super) fn check<'a>(
             ));
         }
     }
-    let has_own =
-        list.entries.iter().any(|entry| cx.settings.tools.iter().any(|own| own == entry.name()));
-    if let Some(outcome) = list.target.on(Defect::NoToolResolves)
-        && !has_own
-        && granted(list.target, cx.document) == Granted::Refused
-    {
+    if let Some(outcome) = refusal {
         verdicts.iter_mut().flatten().for_each(|verdict| verdict.outcome = outcome.clone());
     }
     check_delegation(cx, list);

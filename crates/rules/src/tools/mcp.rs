@@ -1,14 +1,16 @@
 //! Entries that name the tools of MCP servers.
 
-use skillsift_hosts::{Format, McpStyle, Outcome, Role, Severity, Tools};
+use skillsift_hosts::{McpStyle, Outcome, Role, Severity, Tools};
+use skillsift_model::setup::configured::Server;
+use skillsift_model::similar::is_same_word;
 use skillsift_model::tools::lookup;
 use skillsift_model::words::code;
-use skillsift_model::{Document, Item, MAX_FILE_BYTES, Target, Tree, decode, path, suggest};
-use skillsift_syntax::Node;
+use skillsift_model::{Item, Target, Tree, path, suggest};
 
+use super::lists::INEFFECTIVE_TOOL;
 use super::resolve::{live_names, near_miss, unresolved};
 use super::{List, ToolEntry, Verdict};
-use crate::{Context, declare_rule};
+use crate::{Context, Rule, declare_rule};
 
 declare_rule! {
     /// Finds an MCP server's name that is a near miss of one that the project configures.
@@ -40,30 +42,11 @@ declare_rule! {
 
 /// Each target's configured servers, read when an entry first needs them.
 #[derive(Default)]
-pub(super) struct Servers(Vec<(skillsift_hosts::HostId, Vec<String>)>);
+pub(super) struct Servers(Vec<(skillsift_hosts::HostId, Vec<Server>)>);
 
-/// The servers that the item's project or package configures for this target.
+/// The names of the servers that the item's project or package configures for this target.
 pub fn configured_servers(tree: &Tree, item: &Item, target: &Target) -> Vec<String> {
-    let base = target
-        .root_match
-        .as_ref()
-        .map_or(&item.boundary, |root_match| &root_match.search_root.base);
-    let mut names = Vec::new();
-    for file in target.host.tools.mcp_files.iter().map(|file| path::join(base, file)) {
-        let Ok(bytes) = tree.read(&file, &item.boundary, MAX_FILE_BYTES) else { continue };
-        let text = decode(&bytes).text;
-        let document = Document::parse(&*file, &text, Format::Json);
-        let data = document.data();
-        let bare = file.ends_with("/.mcp.json").then_some(data);
-        names.extend(
-            data.get("mcpServers").or(data.get("servers")).or(bare).into_iter().flat_map(keys),
-        );
-    }
-    names
-}
-
-fn keys<'n>(map: &'n Node<'_>) -> impl Iterator<Item = String> + 'n {
-    map.entries().iter().map(|entry| entry.key.to_string())
+    Server::all(tree, item, target).into_iter().map(|server| server.name).collect()
 }
 
 pub(super) fn spell(style: McpStyle, server: &str, tool: &str) -> String {
@@ -131,68 +114,88 @@ pub(super) fn judge(
     }
     let known = servers.of(cx, target);
     let bundled = target.package().filter(|_| style == McpStyle::DoubleUnderscore);
-    let prefix = bundled.map(|package| format!("plugin_{}_", package.name)).unwrap_or_default();
-    let is_known = |server: &str| known.iter().any(|known| known == server);
-    let (what, meant, does) = if bundled.is_some()
-        && is_known(server)
-        && !cx.settings.mcp_servers.iter().any(|own| own == server)
-    {
+    let prefix = bundled
+        .map(|package| format!("plugin_{}_", in_tool_name(&package.name)))
+        .unwrap_or_default();
+    let bare = server.strip_prefix(&prefix).unwrap_or(server);
+    let is_prefixed = bare != server;
+    let suggesting = |what, does, meant: &str| {
+        verdict(UNKNOWN_MCP_SERVER, what, does, format!("did you mean {}?", code(meant)))
+    };
+    if let Some(found) = known.iter().find(|known| known.name == bare) {
         let full = with_server(&format!("{prefix}{server}"));
-        if list.entries.iter().any(|other| other.name() == full) {
-            return None;
+        if bundled.is_none() || is_prefixed || found.file.is_none() {
+            return check_offered(list, found, tool);
         }
-        (
-            format!("the plugin's own server {} has a longer name here", code(server)),
-            full,
-            "matches it only to a server of the user's",
-        )
-    } else if is_known(server) || server.strip_prefix(&prefix).is_some_and(is_known) {
-        return None;
-    } else if let Some(near) = suggest::nearest(
-        server.strip_prefix(&prefix).unwrap_or(server),
-        known.iter().map(String::as_str),
-    ) {
-        (
-            format!("the project configures no MCP server {}", code(server)),
-            with_server(&format!("{prefix}{near}")),
-            "matches the entry to nothing",
-        )
-    } else {
-        let sets = live_names(tools).filter(|name| {
-            style == McpStyle::Slash && lookup(tools, name).is_some_and(|set| set.is_current())
+        let what = format!("the plugin's own server {} has a longer name here", code(server));
+        let verdict = suggesting(what, "matches it only to a server of the user's", &full);
+        return list
+            .entries
+            .iter()
+            .all(|other| other.name() != full)
+            .then(|| verdict.instead(entry, &full));
+    }
+    if let Some(near) = suggest::nearest(bare, known.iter().map(|known| &*known.name)) {
+        let what = format!("the project configures no MCP server {}", code(server));
+        let meant = with_server(&format!("{prefix}{near}"));
+        let verdict = suggesting(what, "matches the entry to nothing", &meant);
+        return Some(if is_same_word(bare, near) {
+            verdict.instead(entry, &meant)
+        } else {
+            verdict
         });
-        return suggest::nearest(server, sets).map(|set| near_miss(list, entry, &with_server(set)));
-    };
+    }
+    if is_prefixed && known.iter().any(|known| known.file.is_some()) {
+        let what = format!("the plugin has no MCP server {}", code(bare));
+        return Some(verdict(
+            UNKNOWN_MCP_SERVER,
+            what,
+            "matches the entry to nothing",
+            "name one of its servers".into(),
+        ));
+    }
+    let sets = live_names(tools).filter(|name| {
+        style == McpStyle::Slash && lookup(tools, name).is_some_and(|set| set.is_current())
+    });
+    suggest::nearest(server, sets).map(|set| near_miss(list, entry, &with_server(set)))
+}
+
+fn verdict(rule: &'static Rule, what: String, does: &str, help: String) -> Verdict {
     let outcome = Outcome::new(Severity::Warning, does);
-    let verdict = Verdict {
-        rule: UNKNOWN_MCP_SERVER,
-        what,
-        outcome,
-        help: format!("did you mean {}?", code(&meant)),
-        replacement: None,
-        owner: None,
+    Verdict { rule, what, outcome, help, replacement: None, owner: None }
+}
+
+/// The project may switch its own server off, or take only some of its tools.
+fn check_offered(list: &List<'_>, server: &Server, tool: &str) -> Option<Verdict> {
+    let name = code(&server.name);
+    let (what, file) = match &server.switched_off_in {
+        _ if list.role == Role::DenyTools => return None,
+        Some(file) => (format!("the server {name} is switched off"), file),
+        None if tool.is_empty() || tool.contains('*') || server.offers(tool) => return None,
+        None => {
+            (format!("the server {name} is set up without {}", code(tool)), server.file.as_ref()?)
+        }
     };
-    Some(verdict.instead(entry, &meant))
+    let help = format!("remove the entry, or change {}", code(path::name(file)));
+    Some(verdict(INEFFECTIVE_TOOL, what, "has no such tool to give", help))
+}
+
+/// In `mcp__server__tool`, every other character of a name becomes `_`.
+fn in_tool_name(name: &str) -> String {
+    name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
 }
 
 impl Servers {
-    fn of(&mut self, cx: &Context<'_>, target: &Target) -> &[String] {
+    fn of(&mut self, cx: &Context<'_>, target: &Target) -> &[Server] {
         let index = self.0.iter().position(|(host, _)| *host == target.id()).unwrap_or_else(|| {
-            let mut names = configured_servers(cx.tree, cx.item, target);
-            names.extend(cx.settings.mcp_servers.iter().cloned());
-            for inline in ["mcpServers", "mcp_servers", "mcp-servers"]
-                .iter()
-                .filter_map(|key| cx.document.data().get(key))
-            {
-                names.extend(inline.items().iter().chain([inline]).flat_map(keys));
-            }
-            // In a tool's name, Claude Code turns every other character into `_`.
+            let mut all: Vec<_> =
+                cx.settings.mcp_servers.iter().map(|name| Server::named(name)).collect();
+            all.extend(Server::inline(cx.document));
+            all.extend(Server::all(cx.tree, cx.item, target));
             if target.host.tools.mcp == Some(McpStyle::DoubleUnderscore) {
-                for name in &mut names {
-                    *name = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-                }
+                all.iter_mut().for_each(|server| server.name = in_tool_name(&server.name));
             }
-            self.0.push((target.id(), names));
+            self.0.push((target.id(), all));
             self.0.len() - 1
         });
         &self.0[index].1

@@ -59,7 +59,9 @@ impl<'a> Faulty<'a> {
         // The folder's owner decides what its files say, and a guest has to make do with that.
         let counts = |other: &List<'_>| list.target.is_guest() || !other.target.is_guest();
         let readers = lists.iter().filter(|other| other.entry.key_span == list.entry.key_span);
-        let alike = verdicts.iter().filter(|(other, _, it)| counts(other) && it.replacement == worst.replacement);
+        let alike = verdicts
+            .iter()
+            .filter(|(other, _, it)| counts(other) && it.replacement == worst.replacement);
         let agreed = alike.count() == readers.filter(|other| counts(other)).count();
         let is_exact = cx.document.text()[entry.span] == *entry.text;
         let replacement = worst.replacement.as_ref().filter(|_| is_exact && agreed);
@@ -111,8 +113,9 @@ fn edit(text: &str, list: &List<'_>, entry: &ToolEntry<'_>, meant: &[String]) ->
     let pair = list.entries.get(place.saturating_sub(1)..).and_then(|rest| rest.get(..2));
     let gap = pair.filter(|pair| pair[0].span.end < pair[1].span.start);
     let gap = gap.map(|pair| Span::new(pair[0].span.end, pair[1].span.start));
-    let gap = gap
-        .filter(|&gap| !text[gap].contains('#') && text[gap].matches(['"', '\'']).count().is_multiple_of(2));
+    let gap = gap.filter(|&gap| {
+        !text[gap].contains('#') && text[gap].matches(['"', '\'']).count().is_multiple_of(2)
+    });
     Some(match meant {
         [one] => Edit::replace(entry.span, one),
         [] => {
