@@ -17,7 +17,7 @@ pub(crate) use repeats::drop_repeats;
 pub(crate) use rule::declare_rule;
 pub use rule::{Category, Rule};
 pub use settings::{Configuration, Selector, Settings};
-pub use summary::{LoadStatus, Reference, Summary, identity};
+pub use summary::{LoadStatus, Reference, Summary, Written, identity};
 pub use suppression::Suppression;
 
 /// A string of a manifest that reaches a model.

@@ -59,11 +59,21 @@ pub struct LoadStatus {
     pub manual_only: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Written {
+    InFrontmatter,
+    /// As the argument of a tool that the model is told to call.
+    InBody,
+    /// Settings also name the skills and agents of each user, so only a near miss counts there.
+    InSettings,
+}
+
 /// One file naming a skill or an agent.
 #[derive(Clone, Debug)]
 pub struct Reference {
     /// [`Role::Skills`] or [`Role::Agents`].
     pub role: Role,
+    pub written: Written,
     pub name: String,
     pub location: Location,
     /// The places in `statuses` of the hosts that read it.

@@ -4,6 +4,7 @@
 mod builtin;
 mod clash;
 mod duplicate_name;
+mod mentions;
 mod references;
 mod rivals;
 
@@ -18,7 +19,11 @@ pub(super) const RULES: &[&Rule] = &[duplicate_name::DUPLICATE_NAME, builtin::BU
 /// The part that needs only the item itself.
 pub(super) fn check_name(cx: &mut Context<'_>) {
     builtin::check(cx);
-    references::collect(cx);
+    mentions::in_frontmatter(cx);
+}
+
+pub(super) fn check_body(cx: &mut Context<'_>) {
+    mentions::in_body(cx);
 }
 
 pub(super) fn check(summaries: &[&Summary]) -> Vec<Finding> {

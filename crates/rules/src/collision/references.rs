@@ -1,23 +1,23 @@
-//! Skills and agents that one file names in another's frontmatter.
+//! Skills and agents that a file names, against those that are there.
 
 use rustc_hash::FxHashMap;
-use skillsift_hosts::{Defect, HostId, Key, Kind, Outcome, Role, Severity};
+use skillsift_hosts::{Defect, Kind, Outcome, Role, Severity};
 use skillsift_model::words::code;
-use skillsift_model::{Edit, path, suggest};
-use skillsift_syntax::Node;
+use skillsift_model::{Edit, Target, path, suggest};
 
-use crate::tools::entries;
-use crate::{
-    Context, Finding, LoadStatus, MAX_FINDINGS, Reference, Summary, consequences, declare_rule,
-};
+use crate::{Finding, LoadStatus, Reference, Summary, Written, consequences, declare_rule};
 
 declare_rule! {
-    /// Finds a `skills` or `agent` entry that names nothing in the project.
+    /// Finds a skill or an agent that a file names, and that the project does not have by that name.
     ///
     /// ## Why it matters
     /// The agent starts without the skill, or the handoff goes nowhere. A near miss of a real name
     /// is a warning. Any other name is a note, since a plugin or the user's home directory may
     /// supply it. Claude Code also cannot preload a skill that has `disable-model-invocation`.
+    ///
+    /// Names are read from the frontmatter, and from `subagent_type` in the body. There Claude Code
+    /// wants a plugin's agent as `plugin:agent`, even within that plugin. A handoff in VS Code goes
+    /// by the agent's `name`, not by its file's.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/style-guide/SKILL.md"
@@ -41,65 +41,56 @@ declare_rule! {
     UNRESOLVED_REFERENCE, "unresolved-reference", Tools
 }
 
-pub(super) fn collect(cx: &mut Context<'_>) {
-    for (index, target) in cx.targets.iter().enumerate() {
-        // A portable file's references are read as Claude Code would read them.
-        let lender =
-            HostId::ClaudeCode.data().markdown(cx.item.kind).filter(|_| target.profile.portable);
-        collect_in(cx, index, cx.document.data(), &lender.unwrap_or(target.profile).keys);
+pub(super) fn check(summaries: &[&Summary]) -> Vec<Finding> {
+    if summaries.iter().all(|summary| summary.references.is_empty()) {
+        return Vec::new();
     }
-}
-
-fn collect_in(
-    cx: &mut Context<'_>,
-    target: usize,
-    map: &Node<'_>,
-    keys: &indexmap::IndexMap<String, Key>,
-) {
-    for (entry, key) in
-        map.entries().iter().filter_map(|entry| Some((entry, keys.get(&*entry.key)?)))
-    {
-        entry.value.items().iter().for_each(|item| collect_in(cx, target, item, &key.keys));
-        let is_inert = key.needs.as_ref().is_some_and(|needed| map.entry(needed).is_none());
-        let Some(role @ (Role::Skills | Role::Agents)) = key.role.filter(|_| !is_inert) else {
-            continue;
-        };
-        let names = entries(cx.document.text(), &entry.value, key.split)
-            .into_iter()
-            .filter(|name| name.text != "*");
-        for name in names.take(MAX_FINDINGS) {
-            match cx
-                .references
-                .iter_mut()
-                .find(|known| known.location.span == name.span && known.name == name.text)
-            {
-                Some(known) => known.targets.push(target),
-                None => {
-                    let location = cx.document.file.locate(name.span);
-                    cx.references.push(Reference {
-                        role,
-                        name: name.text.to_owned(),
-                        location,
-                        targets: vec![target],
-                    });
-                }
-            }
+    let names = Names::new(summaries);
+    let mut findings = Vec::new();
+    for summary in summaries {
+        for reference in &summary.references {
+            let statuses = reference.targets.iter().map(|&index| &summary.statuses[index]);
+            let lookup = Lookup {
+                names: &names,
+                reference,
+                kind: if reference.role == Role::Skills { Kind::Skill } else { Kind::Agent },
+                home: home_of(summary, &summary.statuses[reference.targets[0]]),
+                targets: statuses.map(|status| &status.target).collect(),
+            };
+            findings.extend(lookup.judge());
         }
     }
+    findings
 }
 
-/// The project, package or collection that a file belongs to.
+/// The project or the package within which a file's names are looked up.
 fn home_of<'a>(summary: &'a Summary, status: &'a LoadStatus) -> &'a str {
     let steps = if summary.kind == Kind::Skill { 3 } else { 2 };
     let beside = || path::ancestors(&summary.path).take(steps + 1).last().unwrap_or_default();
-    status.target.root_match.as_ref().map_or_else(beside, |root_match| &root_match.search_root.base)
+    status.target.root_match.as_ref().map_or_else(beside, |found| &found.search_root.base)
 }
 
-/// The skills and agents that can be named.
+/// A skill or an agent, as one host has it.
+#[derive(Clone, Copy)]
+struct Holder<'a> {
+    home: &'a str,
+    summary: &'a Summary,
+    status: &'a LoadStatus,
+}
+
+impl Holder<'_> {
+    /// What a plugin's agent must be called, on a host that puts the plugin's name in front.
+    fn full_name(&self) -> Option<String> {
+        let target = &self.status.target;
+        let package = target.package().filter(|_| target.profile.body.agent_parameter.is_some())?;
+        Some(format!("{}:{}", package.name, self.status.identity))
+    }
+}
+
 #[derive(Default)]
 struct Names<'a> {
-    by_name: FxHashMap<(Kind, &'a str), Vec<(&'a str, &'a Summary)>>,
-    by_home: FxHashMap<(Kind, &'a str), Vec<&'a str>>,
+    by_name: FxHashMap<(Kind, String), Vec<Holder<'a>>>,
+    by_home: FxHashMap<(Kind, &'a str), Vec<Holder<'a>>>,
 }
 
 impl<'a> Names<'a> {
@@ -109,19 +100,11 @@ impl<'a> Names<'a> {
             // A command can be preloaded like a skill.
             let kind = if summary.kind == Kind::Command { Kind::Skill } else { summary.kind };
             for status in &summary.statuses {
-                let home = home_of(summary, status);
-                for name in [&*status.identity, &*summary.name] {
-                    let holders = names.by_name.entry((kind, name)).or_default();
-                    if holders
-                        .last()
-                        .is_none_or(|(at, last)| *at != home || !std::ptr::eq(*last, summary))
-                    {
-                        holders.push((home, summary));
-                        // An agent is named by its `name`, whatever its file is called.
-                        if kind == Kind::Skill || name == summary.name {
-                            names.by_home.entry((kind, home)).or_default().push(name);
-                        }
-                    }
+                let holder = Holder { home: home_of(summary, status), summary, status };
+                names.by_home.entry((kind, holder.home)).or_default().push(holder);
+                let other = Some(&summary.name).filter(|name| **name != status.identity);
+                for name in other.into_iter().chain([&status.identity]) {
+                    names.by_name.entry((kind, suggest::fold(name))).or_default().push(holder);
                 }
             }
         }
@@ -129,107 +112,159 @@ impl<'a> Names<'a> {
     }
 }
 
-pub(super) fn check(summaries: &[&Summary]) -> Vec<Finding> {
-    if summaries.iter().all(|summary| summary.references.is_empty()) {
-        return Vec::new();
-    }
-    let names = Names::new(summaries);
-    let all = summaries
-        .iter()
-        .flat_map(|summary| summary.references.iter().map(move |reference| (summary, reference)));
-    all.filter_map(|(summary, reference)| judge(&names, summary, reference)).collect()
+struct Lookup<'a> {
+    names: &'a Names<'a>,
+    reference: &'a Reference,
+    kind: Kind,
+    home: &'a str,
+    targets: Vec<&'a Target>,
 }
 
-fn judge(names: &Names<'_>, summary: &Summary, reference: &Reference) -> Option<Finding> {
-    let kind = if reference.role == Role::Skills { Kind::Skill } else { Kind::Agent };
-    let statuses: Vec<_> =
-        reference.targets.iter().map(|&index| &summary.statuses[index]).collect();
-    let home = home_of(summary, statuses[0]);
-    let bare = reference.name.rsplit(':').next().unwrap_or(&reference.name);
-    let holders = [&*reference.name, bare]
-        .into_iter()
-        .filter_map(|name| names.by_name.get(&(kind, name)))
-        .flatten();
-    let holders: Vec<_> = holders.collect();
-    // Settings also name the skills and agents of each user, so only a near miss counts there.
-    let in_settings = summary.kind == Kind::Settings;
-    let nearby = holders.iter().find(|(at, _)| *at == home);
-    let report = |what: String, outcomes: Vec<(&skillsift_model::Target, Outcome)>| {
+impl Lookup<'_> {
+    fn judge(&self) -> Option<Finding> {
+        let name = &*self.reference.name;
+        let (prefix, bare) = name.rsplit_once(':').unwrap_or(("", name));
+        let holders = self.holders(name).chain(self.holders(bare).filter(|_| !prefix.is_empty()));
+        let holders: Vec<_> = holders.collect();
+        let nearby: Vec<_> = holders.iter().filter(|holder| holder.home == self.home).collect();
+        let builtins = self.builtins();
+        if let Some(holder) = nearby.first().filter(|_| self.kind == Kind::Skill) {
+            let preloads = self.reference.written == Written::InFrontmatter;
+            return self.check_preloading(holder).filter(|_| preloads);
+        }
+        if builtins.iter().any(|builtin| self.is_same(builtin, bare)) {
+            return None;
+        }
+        if !nearby.is_empty() {
+            return self.check_prefix(&nearby, &holders);
+        }
+        // Another package here has it, so it comes from there.
+        if !holders.is_empty() {
+            return None;
+        }
+        let local = self.names.by_home.get(&(self.kind, self.home)).map_or(&[][..], Vec::as_slice);
+        let is_own = |holder: &Holder<'_>| {
+            holder.status.target.package().is_some_and(|it| it.name == prefix)
+        };
+        // With another plugin's name in front, it is that plugin's.
+        if !prefix.is_empty() && !local.iter().any(is_own) {
+            return None;
+        }
+        let by_file = local.iter().find(|holder| {
+            self.kind == Kind::Agent
+                && path::stem(&holder.summary.path).trim_end_matches(".agent") == bare
+        });
+        let names = local.iter().map(|holder| match self.kind {
+            Kind::Skill => &*holder.status.identity,
+            _ => &*holder.summary.name,
+        });
+        let builtins = builtins.into_iter().filter(|_| self.kind == Kind::Agent);
+        let meant = by_file.map(|holder| &*holder.summary.name);
+        let meant = meant.or_else(|| suggest::nearest(bare, names.chain(builtins)));
+        if meant.is_none() && self.reference.written == Written::InSettings {
+            return None;
+        }
+        let what = format!("there is no {} {} here", self.kind.as_str(), code(name));
+        let mut finding = self.report(what, |target| {
+            let outcome = target.on(Defect::UnknownReference).cloned();
+            let outcome =
+                outcome.unwrap_or(Outcome::new(Severity::Warning, "finds nothing by that name"));
+            let is_sure =
+                meant.is_some() || !prefix.is_empty() || target.host.wants_local_references;
+            Some(if is_sure {
+                outcome
+            } else {
+                Outcome::new(Severity::Note, "must find it elsewhere")
+            })
+        })?;
+        match meant {
+            Some(meant) => {
+                self.suggest(&mut finding, &[&name[..name.len() - bare.len()], meant].concat())
+            }
+            None => _ = finding.help("add it, or remove the entry"),
+        }
+        Some(finding)
+    }
+
+    /// In a call, Claude Code minds neither letter case nor separators.
+    fn is_same(&self, known: &str, name: &str) -> bool {
+        known == name
+            || (self.reference.written == Written::InBody
+                && suggest::same_but_for_spelling(known, name))
+    }
+
+    fn holders(&self, name: &str) -> impl Iterator<Item = Holder<'_>> {
+        let alike = self.names.by_name.get(&(self.kind, suggest::fold(name))).into_iter().flatten();
+        alike.copied().filter(move |holder| {
+            self.is_same(&holder.status.identity, name) || self.is_same(&holder.summary.name, name)
+        })
+    }
+
+    fn builtins(&self) -> Vec<&'static str> {
+        let is_read = |id| self.targets.iter().any(|it| it.id() == id || it.profile.portable);
+        let profiles = skillsift_hosts::profiles();
+        let profiles =
+            profiles.filter(|(host, profile)| profile.kind == self.kind && is_read(host.id));
+        let names =
+            profiles.flat_map(|(_, profile)| profile.builtins.iter().chain(&profile.nameable));
+        names.map(String::as_str).collect()
+    }
+
+    fn check_preloading(&self, skill: &Holder<'_>) -> Option<Finding> {
+        let what = format!("{} has `disable-model-invocation`", code(&skill.summary.name));
+        let outcome = |target: &Target| {
+            target.on(Defect::ManualReference).filter(|_| skill.summary.manual_only).cloned()
+        };
+        let mut finding = self.report(what, outcome)?;
+        finding
+            .help("remove that key, or this entry")
+            .related(skill.summary.anchor.clone(), "the skill");
+        Some(finding)
+    }
+
+    fn check_prefix(&self, nearby: &[&Holder<'_>], all: &[Holder<'_>]) -> Option<Finding> {
+        let name = &self.reference.name;
+        let (holder, right) =
+            nearby.iter().find_map(|holder| Some((holder, holder.full_name()?)))?;
+        let id = holder.status.target.id();
+        // The project's own agent, or another plugin's, may be the one that is meant.
+        let answers = |other: &Holder<'_>| {
+            let known = other.full_name().unwrap_or_else(|| other.status.identity.clone());
+            other.status.target.id() == id && self.is_same(&known, name)
+        };
+        if self.reference.written != Written::InBody || all.iter().any(answers) {
+            return None;
+        }
+        let what = format!("the agent goes by {}, with its plugin's name", code(&right));
+        let outcome = Outcome::new(Severity::Warning, format!("finds no agent {}", code(name)));
+        let mut finding =
+            self.report(what, |target| (target.id() == id).then(|| outcome.clone()))?;
+        self.suggest(&mut finding, &right);
+        Some(finding)
+    }
+
+    fn report(
+        &self,
+        what: String,
+        outcome: impl Fn(&Target) -> Option<Outcome>,
+    ) -> Option<Finding> {
+        let outcomes: Vec<_> =
+            self.targets.iter().filter_map(|&it| Some((it, outcome(it)?))).collect();
         let (severity, hosts, does) =
-            consequences(outcomes.iter().map(|(target, outcome)| (*target, outcome)))?;
-        let mut finding = Finding::new(
-            UNRESOLVED_REFERENCE,
-            severity,
-            reference.location.clone(),
-            format!("{what}: {does}"),
-        );
+            consequences(outcomes.iter().map(|(it, outcome)| (*it, outcome)))?;
+        let location = self.reference.location.clone();
+        let mut finding =
+            Finding::new(UNRESOLVED_REFERENCE, severity, location, format!("{what}: {does}"));
         finding.hosts(hosts);
         Some(finding)
-    };
-    if let Some((_, skill)) =
-        nearby.filter(|(_, skill)| kind == Kind::Skill && skill.manual_only && !in_settings)
-    {
-        let targets = statuses
-            .iter()
-            .map(|status| &status.target)
-            .filter(|target| target.id() == HostId::ClaudeCode);
-        let outcomes = targets
-            .map(|target| (target, Outcome::new(Severity::Warning, "cannot preload it")))
-            .collect();
-        let mut finding =
-            report(format!("{} has `disable-model-invocation`", code(bare)), outcomes)?;
-        finding.help("remove that key, or this entry").related(skill.anchor.clone(), "the skill");
-        return Some(finding);
     }
-    let hosts = skillsift_hosts::profiles().filter(|(host, profile)| {
-        profile.kind == kind
-            && statuses.iter().any(|s| s.target.id() == host.id || s.target.profile.portable)
-    });
-    let builtins: Vec<_> = hosts
-        .flat_map(|(_, profile)| profile.builtins.iter().chain(&profile.nameable))
-        .map(String::as_str)
-        .collect();
-    if nearby.is_some() || builtins.contains(&bare) {
-        return None;
+
+    fn suggest(&self, finding: &mut Finding, meant: &str) {
+        let span = self.reference.location.span;
+        let is_plain = span.len() == self.reference.name.len()
+            && !meant.contains([',', '#', '"', '\'', '[', ']'])
+            && !meant.contains(": ");
+        let (edit, meant) = (is_plain.then(|| Edit::replace(span, meant)), code(meant));
+        finding.help(format!("did you mean {meant}?")).fix(false, format!("Write {meant}"), edit);
     }
-    let local = names.by_home.get(&(kind, home)).into_iter().flatten().copied();
-    let meant =
-        suggest::nearest(bare, local.chain(builtins.into_iter().filter(|_| kind == Kind::Agent)));
-    // A name with a plugin's in front, or one that another package here has, comes from elsewhere.
-    if !holders.is_empty() || (meant.is_none() && (in_settings || bare != reference.name)) {
-        return None;
-    }
-    let outcomes = statuses.iter().map(|LoadStatus { target, .. }| {
-        let mut outcome = target
-            .on(Defect::UnknownReference)
-            .cloned()
-            .unwrap_or_else(|| Outcome::new(Severity::Warning, "finds nothing by that name"));
-        // WAMP's own advice is to warn of any such name.
-        if meant.is_none() && target.id() != HostId::Wamp {
-            outcome = Outcome::new(Severity::Note, "must find it elsewhere");
-        }
-        (target, outcome)
-    });
-    let mut finding = report(
-        format!("there is no {} {} here", kind.as_str(), code(&reference.name)),
-        outcomes.collect(),
-    )?;
-    match meant {
-        Some(meant) => {
-            let span = reference.location.span;
-            let is_plain = span.len() == reference.name.len()
-                && !meant.contains([',', ':', '#', '"', '\'', '[', ']']);
-            let edit = Edit::replace(
-                skillsift_syntax::Span::new(span.end.saturating_sub(bare.len()), span.end),
-                meant,
-            );
-            finding.help(format!("did you mean {}?", code(meant))).fix(
-                false,
-                format!("Write {}", code(meant)),
-                is_plain.then_some(edit),
-            )
-        }
-        None => finding.help("add it, or remove the entry"),
-    };
-    Some(finding)
 }

@@ -78,6 +78,12 @@ fn collect_references(cx: &mut Context<'_>, setup: &Setup) {
     for (role, name, within) in named.into_iter().take(MAX_FINDINGS) {
         let Some(at) = document.text()[within].rfind(name) else { continue };
         let location = document.file.locate(Span::at(within.start + at, name.len()));
-        cx.references.push(Reference { role, name: name.into(), location, targets: vec![0] });
+        cx.references.push(Reference {
+            written: crate::Written::InSettings,
+            role,
+            name: name.into(),
+            location,
+            targets: vec![0],
+        });
     }
 }
