@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use skillsift_inventory::{Inventory, Question};
-use skillsift_model::{HostChoice, Tree};
+use skillsift_model::hosts::installed;
+use skillsift_model::{HostChoice, Tree, suggest, words};
 use skillsift_project::{Search, WithMovedHomes, discover, home_directory, working_directory};
 use skillsift_report::{InventoryReport, Syntax};
 use skillsift_rules::Settings;
@@ -20,9 +21,11 @@ use crate::{Status, options};
     hosts.help("Show this host, whether or not it is in use here [repeatable]").long_help(None)
 }))]
 pub struct Arguments {
-    /// The project's folder
-    #[arg(default_value = ".")]
-    folder: PathBuf,
+    /// The project's folder, or the name of one skill or agent to explain
+    #[arg(default_value = ".", value_name = "FOLDER|NAME")]
+    subject: PathBuf,
+    /// Explain the skill or agent of this name, in that folder
+    name: Option<String>,
     #[command(flatten)]
     hosts: options::Hosts,
     /// Show a row for each file and a column for each host
@@ -45,14 +48,31 @@ enum Format {
     Json,
 }
 
+impl Arguments {
+    /// One word that is no folder is a name.
+    fn folder_and_name(&self) -> (PathBuf, Option<String>) {
+        let word = self.subject.to_string_lossy();
+        let is_word = !word.trim_start_matches('/').contains(['/', '\\']);
+        match is_word && self.name.is_none() && !self.subject.is_dir() {
+            true => (".".into(), Some(word.into_owned())),
+            false => (self.subject.clone(), self.name.clone()),
+        }
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let working_directory = &working_directory().context("cannot find the working directory")?;
-    let named = arguments.folder.display();
-    ensure!(arguments.folder.is_dir(), "{named}: no such folder");
+    let (folder, name) = arguments.folder_and_name();
+    let named = folder.display();
+    ensure!(folder.is_dir(), "{named}: no such folder");
     let home = home_directory();
     let tree = Tree::new(Arc::new(WithMovedHomes::new(home.as_deref())), home);
-    let paths = &options::named(&tree, slice::from_ref(&arguments.folder), working_directory);
+    let mut paths = options::named(&tree, slice::from_ref(&folder), working_directory);
+    let project = &tree.resolve(&paths[0], "").map_or(paths[0].clone(), |real| real.path);
     let user = !arguments.no_user;
+    let installed = &if user { installed(&tree, project) } else { Vec::new() };
+    paths.extend(installed.iter().map(|package| package.root.clone()));
+    let paths = &paths;
     // No configuration applies: a host does not obey it either.
     let found = discover(&tree, &Settings::default(), Search { paths, working_directory, user })?;
 
@@ -61,14 +81,26 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         HostChoice::Infer => None,
     };
     let question = Question {
-        folder: &tree.resolve(&paths[0], "").map_or(paths[0].clone(), |real| real.path),
+        folder: project,
+        installed,
         hosts,
         user,
-        unseen: arguments.matrix || hosts.is_some(),
+        unseen: arguments.matrix || hosts.is_some() || name.is_some(),
         context_window: arguments.context_window.map(|tokens| tokens as usize),
         variable: |name| std::env::var(name).ok(),
     };
-    let inventory = &Inventory::take(&tree, [found.items, found.neighbours].concat(), question);
+    let mut inventory = Inventory::take(&tree, [found.items, found.neighbours].concat(), question);
+    if let Some(name) = &name {
+        let others = inventory.keep_named(name);
+        let near = suggest::nearest(name, others.iter().map(String::as_str));
+        let help = near.map(|near| format!("; did you mean {}?", words::code(near)));
+        ensure!(
+            !(inventory.hosts.is_empty() && inventory.strays.is_empty()),
+            "{name}: no such folder, skill, agent or command{}",
+            help.unwrap_or_default()
+        );
+    }
+    let inventory = &inventory;
     let unread = &found.findings;
     ensure!(
         !(inventory.hosts.is_empty() && inventory.strays.is_empty() && unread.is_empty()),
@@ -79,6 +111,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     to_stdout_as(syntax, |out| match arguments.format {
         Format::Json => report.write_json(out),
         Format::Text if arguments.matrix => report.write_matrix(out),
+        Format::Text if name.is_some() => report.write_explanation(out),
         Format::Text => report.write_tables(out, hosts.is_none()),
     })?;
     Ok(Status::Clean)

@@ -20,6 +20,7 @@ mod init;
 mod limits;
 mod list;
 mod list_hosts;
+mod list_setup;
 mod manual;
 mod registry;
 mod sandbox;

@@ -136,7 +136,7 @@ impl Case {
         let check = |project: &Project| -> Vec<Finding> {
             let counts = |finding: &Finding| {
                 finding.rule.category.as_str() == category
-                    || ["manifest", "setup"].contains(&category)
+                    || ["instructions", "manifest", "setup"].contains(&category)
                     || finding.rule.name == "internal-error"
                     || self.marks.iter().any(|mark| mark.rule == finding.rule.name)
             };

@@ -116,3 +116,13 @@ impl Row {
         !matches!(self.state, Skipped | Shadowed | Unseen) && self.reach != Some(Reach::Nested)
     }
 }
+
+pub(super) fn of_name(name: &str) -> Cost {
+    Cost { length: name.chars().count(), tokens: words::estimate_tokens(name) }
+}
+
+impl Budget {
+    pub fn counts(&self, row: &Row) -> bool {
+        row.cost.is_some() && (row.kind == Kind::Agent) == (self.kind == Kind::Agent)
+    }
+}

@@ -26,8 +26,8 @@ pub(super) fn add(
             continue;
         }
         let index = hosts.iter().position(|one| one.host.id == host.id).unwrap_or_else(|| {
-            let (rows, budgets, problems) = Default::default();
-            hosts.push(HostInventory { host, rows, budgets, problems });
+            let (rows, budgets, setup, problems) = Default::default();
+            hosts.push(HostInventory { host, rows, budgets, setup, problems });
             hosts.len() - 1
         });
         let row = |(kind, name): (_, String)| Row {

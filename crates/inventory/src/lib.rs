@@ -2,7 +2,9 @@
 
 mod cost;
 mod held;
+mod setup;
 mod survey;
+mod switches;
 mod trust;
 
 use std::sync::Arc;
@@ -10,9 +12,11 @@ use std::sync::Arc;
 use skillsift_hosts::{Cap, Host, HostId, HostSet, Kind};
 
 pub use cost::{Budget, Cost};
+pub use setup::SetupRow;
 pub use trust::Trust;
 
 use skillsift_analyzer::summarize;
+use skillsift_model::hosts::Installed;
 use skillsift_model::{Item, RootMatch, Scope, Tree, path};
 use skillsift_rules::Settings;
 
@@ -35,6 +39,8 @@ pub struct Question<'a> {
     pub unseen: bool,
     /// The model's context window in tokens, on which some budgets depend.
     pub context_window: Option<usize>,
+    /// The packages in the home directory, whose files are among the items.
+    pub installed: &'a [Installed],
     /// The value of an environment variable, by which a user can raise a cap.
     pub variable: fn(&str) -> Option<String>,
 }
@@ -55,6 +61,7 @@ pub struct HostInventory {
     /// Those that need attention come first.
     pub rows: Vec<Row>,
     pub budgets: Vec<Budget>,
+    pub setup: Vec<SetupRow>,
     /// Caps that are broken, and what else is wrong with the whole.
     pub problems: Vec<String>,
 }
@@ -93,6 +100,8 @@ pub enum Reach {
     Nested,
     /// With the host's word for a package, and the package's name.
     Package(&'static str, String),
+    /// The same, for a package in the home directory.
+    Installed(&'static str, String),
 }
 
 /// From the worst to the best.
@@ -108,9 +117,13 @@ pub enum State {
     Clashes,
     /// It waits for the user's approval.
     Pending,
+    /// A setting switches it off.
+    Off,
     /// It is in none of the host's folders.
     Unseen,
     Loads,
+    /// Instructions that are sent only with certain files, or when the model asks.
+    OnDemand,
     /// It loads, and only the user can call it.
     Manual,
 }
@@ -129,17 +142,33 @@ impl Inventory {
         items.retain(|item| !item.is_sample());
         let unread_roots = skillsift_model::hosts::add_explicit_roots(tree, &mut items);
         let manifests: Vec<_> = items.extract_if(.., |item| item.kind == Kind::Manifest).collect();
+        let is_instructions =
+            |item: &mut Item| matches!(item.kind, Kind::Instructions | Kind::Rule);
+        let instructions: Vec<_> = items.extract_if(.., is_instructions).collect();
+        let shown_by_setup = in_use(tree, &instructions, question);
         items.retain(|item| item.kind.has(skillsift_hosts::Capability::Name));
         // Any folder named `skills` is some host's root, but only for a host started beside it.
         for item in &mut items {
+            // A package may have other hosts' manifests too, but only one has installed it.
+            let mut packages = question.installed.iter();
+            if let Some(package) = packages.find(|one| path::is_within(&item.path, &one.root)) {
+                item.root_matches.retain(|it| {
+                    it.search_root.host.id == package.host.id && it.search_root.in_use
+                });
+            }
             item.root_matches.retain(|RootMatch { search_root, .. }| {
                 search_root.in_use
                     || reach(&search_root.scope, &search_root.base, question.folder)
                         != Reach::Nested
             });
         }
-        let chosen = question.hosts.unwrap_or_else(|| in_use(tree, &items, question));
-        let survey = |id| survey::survey(tree, id, &items, question);
+        let used = || in_use(tree, &items, question).iter().chain(shown_by_setup.iter()).collect();
+        let chosen = question.hosts.unwrap_or_else(used);
+        let survey = |id| {
+            let settings = switches::Settings::read(tree, id, question);
+            let setup = setup::rows(tree, id, &instructions, &settings, question);
+            HostInventory { setup, ..survey::survey(tree, id, &items, &settings, question) }
+        };
         let mut hosts: Vec<_> = chosen.iter().map(survey).collect();
         held::add(tree, &manifests, question.hosts, &mut hosts);
         for (id, root) in unread_roots {
@@ -159,11 +188,42 @@ impl Inventory {
         let strays = items.iter().filter_map(|item| stray(tree, item, chosen)).collect();
         Self { hosts, strays }
     }
+
+    /// Keeps only the skills, agents and commands that go by `name`, with or without a prefix, or
+    /// whose file or folder does. Returns the names of the others.
+    pub fn keep_named(&mut self, name: &str) -> Vec<String> {
+        let name = name.trim_start_matches(['/', '$', '@']);
+        let mut others = Vec::new();
+        let mut is_named = |own: &str, file: &str, kind| {
+            let place = match kind {
+                Kind::Skill => path::name(path::folder(file)),
+                _ => path::stem(file).trim_end_matches(".agent"),
+            };
+            let bare = |name: &str| name.rsplit(':').next().unwrap_or_default().to_lowercase();
+            others.push(own.to_owned());
+            bare(own) == bare(name) || bare(place) == bare(name)
+        };
+        for one in &mut self.hosts {
+            one.rows.retain(|row| is_named(&row.name, &row.file, row.kind));
+            one.budgets.retain(|budget| one.rows.iter().any(|row| budget.counts(row)));
+            one.setup.clear();
+        }
+        self.hosts.retain(|one| !one.rows.is_empty());
+        self.strays.retain(|stray| is_named(&stray.name, &stray.path, stray.kind));
+        others
+    }
 }
 
 impl HostInventory {
     fn sees_any(&self) -> bool {
-        self.rows.iter().any(|row| row.state != State::Unseen)
+        self.rows.iter().any(|row| row.state != State::Unseen) || !self.setup.is_empty()
+    }
+
+    /// What the listings and the instructions cost on every turn.
+    pub fn tokens_a_turn(&self) -> usize {
+        let always = self.setup.iter().filter(|row| row.state == State::Loads);
+        let listings = self.budgets.iter().map(|budget| budget.tokens);
+        listings.chain(always.filter_map(|row| row.tokens)).sum()
     }
 }
 
@@ -176,6 +236,8 @@ impl State {
             Self::Shadowed => "shadowed",
             Self::Clashes => "clashes",
             Self::Pending => "pending",
+            Self::Off => "off",
+            Self::OnDemand => "on-demand",
             Self::Unseen => "unseen",
             Self::Loads => "loads",
             Self::Manual => "manual",
@@ -193,7 +255,7 @@ impl Reach {
             Self::Project => "project",
             Self::User => "user",
             Self::Nested => "nested",
-            Self::Package(noun, _) => noun,
+            Self::Package(noun, _) | Self::Installed(noun, _) => noun,
         }
     }
 }

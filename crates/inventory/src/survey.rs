@@ -20,6 +20,7 @@ pub(super) fn survey(
     tree: &Tree,
     id: HostId,
     items: &[Item],
+    switches: &super::switches::Settings<'_>,
     question: Question<'_>,
 ) -> HostInventory {
     let host = id.data();
@@ -62,6 +63,7 @@ pub(super) fn survey(
 
     let summaries: Vec<_> = summaries.iter().collect();
     let mut problems = approvals.problems;
+    switches.apply(&mut rows);
     settle_names(&summaries, &mut rows);
     apply_caps(tree, question, &host.name, &summaries, &mut rows, &mut problems);
     for row in rows.iter_mut().filter(|row| !row.state.is_loaded()) {
@@ -74,7 +76,7 @@ pub(super) fn survey(
         let key = |row: &Row| (row.state.min(State::Loads), row.kind);
         (key(a), &a.reach, &a.name, &a.path).cmp(&(key(b), &b.reach, &b.name, &b.path))
     });
-    HostInventory { host, rows, budgets, problems }
+    HostInventory { host, rows, budgets, setup: Vec::new(), problems }
 }
 
 /// Why the host loads nothing of a package, if its manifest is at fault.
@@ -176,9 +178,11 @@ fn settle_names(summaries: &[&Summary], rows: &mut [Row]) {
     let places = summaries.iter().enumerate().map(|(index, summary)| (&summary.path, index));
     let places: FxHashMap<_, _> = places.collect();
     let mut mark = |this: Contender<'_>, other: Contender<'_>, state, reason| {
+        let is_off =
+            [this, other].iter().any(|it| rows[places[&it.summary.path]].state == State::Off);
         let rival = rows[places[&other.summary.path]].path.clone();
         let row = &mut rows[places[&this.summary.path]];
-        if state == State::Shadowed || state < row.state {
+        if !is_off && (state == State::Shadowed || state < row.state) {
             (row.state, row.rival, row.reason) = (state, Some(rival), reason);
         }
     };

@@ -6,6 +6,7 @@
 
 mod document;
 pub mod hosts;
+pub mod instructions;
 mod item;
 pub mod path;
 pub mod prompt;

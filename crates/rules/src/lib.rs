@@ -7,6 +7,7 @@ mod context;
 pub mod frontmatter;
 mod host_setup;
 pub mod hosts;
+mod instructions;
 pub mod load;
 mod manifest;
 pub mod package;

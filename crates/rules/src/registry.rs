@@ -22,6 +22,7 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         tools::RULES,
         crate::host_setup::RULES,
         paths::RULES,
+        crate::instructions::RULES,
         context::RULES,
         collision::RULES,
         screening::RULES,

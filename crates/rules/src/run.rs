@@ -34,10 +34,16 @@ pub fn check_content(cx: &mut Context<'_>) {
     crate::host_setup::check(cx, &setup);
     let paths = paths::Paths::new(cx);
     if cx.item.kind.has(Capability::Prose) {
-        context::check(cx);
         paths.main_file(cx);
+        collision::check_body(cx);
+    }
+    if cx.item.kind.has(Capability::Portable) {
+        context::check(cx);
         crate::template::check(cx);
         advice::check(cx);
+    }
+    for imported in crate::instructions::check(cx) {
+        screening.read(cx.tree, &imported, |_| {});
     }
     hosts::check_content(cx);
     load::caps::check(cx);

@@ -3,7 +3,9 @@
 //! Each module compares the records of the observation that it is named for. Set
 //! `CONFORMANCE_RECORDS` to compare with another folder, such as one of generated cases.
 
+mod delegation;
 mod feedback;
+mod instructions;
 mod listing;
 mod loading;
 mod model;

@@ -48,6 +48,7 @@ pub fn describe(defect: Defect) -> &'static str {
         Defect::UnknownTool => "Unknown tool",
         Defect::NoToolResolves => "No listed tool exists",
         Defect::EmptyTools => "Empty tool list",
+        Defect::ManualReference => "Preloads a skill that has `disable-model-invocation`",
         Defect::UnknownReference => "Names a skill or an agent that does not exist",
         Defect::SameRoot => "One name twice in a root",
         Defect::OtherRoot => "One name in two roots",

@@ -21,6 +21,8 @@ pub struct Body {
     pub text_only: bool,
     /// Any `${word}` that is not in `variables` makes a run fail.
     pub strict_template: bool,
+    /// The parameter by which the text tells the model which agent to start.
+    pub agent_parameter: Option<String>,
     /// A user invokes a skill as `$name`, and `/name` does nothing.
     pub dollar_invocation: bool,
     /// Where a `!` command needs permission, how the host decides.

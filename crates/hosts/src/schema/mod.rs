@@ -4,6 +4,7 @@ mod body;
 mod caps;
 mod condition;
 mod id;
+mod instructions;
 mod key;
 mod kind;
 mod outcome;
@@ -20,6 +21,7 @@ pub use body::{ArgumentSyntax, Body, ContextLines, ShellPolicy, Variable, Variab
 pub use caps::{Cap, Counted, Listing, Loses, MovableHome};
 pub use condition::{Condition, DeclaredPath, PathForm};
 pub use id::{HostId, HostSet};
+pub use instructions::{Imports, Instructions, RuleScope};
 pub use key::{Key, Pattern, Role, Split, Types};
 pub use kind::{Capability, Kind};
 pub use outcome::{Defect, Outcome, Severity};
@@ -54,6 +56,9 @@ pub struct Host {
     /// those that declare effects.
     #[serde(default)]
     pub approvals: Vec<String>,
+    /// Its makers advise a warning for any name of a skill that the project does not have.
+    #[serde(default)]
+    pub wants_local_references: bool,
     /// What the host's length limits count, unless a key says otherwise.
     #[serde(default)]
     pub unit: LengthUnit,

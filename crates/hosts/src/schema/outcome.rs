@@ -157,6 +157,8 @@ pub enum Defect {
     EmptyTools,
     /// A skill or an agent that another file names does not exist.
     UnknownReference,
+    /// A skill that an agent preloads has `disable-model-invocation`.
+    ManualReference,
 
     /// One name twice below one root.
     SameRoot,

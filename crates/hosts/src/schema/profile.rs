@@ -100,6 +100,7 @@ pub struct Profile {
     pub customary_keys: Packed<Vec<String>>,
     pub body: Body,
     pub setup: Packed<super::SetupKeys>,
+    pub instructions: Packed<super::Instructions>,
     /// Which of `comment` and `trailing-comma` the host allows in JSON.
     pub tolerates: Vec<Defect>,
 

@@ -101,6 +101,7 @@ impl Item {
             return (main_file == path).then(|| item.into_skill(tree));
         }
         let skill = enclosing_skill(tree, path, boundary);
+        super::lookalikes::drop_from(tree, &mut item, skill);
         // Inside a skill, only a root that starts there can make a file more than a bundled one.
         let counts = |root_match: &RootMatch| {
             *root_match.path != *path
@@ -153,8 +154,8 @@ impl Item {
         let holder = if self.has_bundle() { path::folder(self.folder()) } else { self.folder() };
         let names = path::below(holder, start).unwrap_or_default().split('/');
         let mut names = names.take_while(|name| !["skills", "agents", "commands"].contains(name));
-        // Settings in `templates` or `docs` are written for another project.
-        let is_setup = !self.kind.has(Capability::Prose) && self.kind != Kind::Manifest;
+        // Settings and instructions in `templates` or `docs` are written for another project.
+        let is_setup = !self.kind.has(Capability::Portable) && self.kind != Kind::Manifest;
         let is_packaged =
             self.root_matches.iter().any(|it| matches!(it.search_root.scope, Scope::Package(_)));
         names.any(|name| match FolderKind::of(name) {

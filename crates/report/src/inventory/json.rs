@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use skillsift_inventory::{Budget, Reach, Row, State};
+use skillsift_inventory::{Budget, Reach, Row, SetupRow, State};
 use skillsift_model::path;
 
 use super::InventoryReport;
@@ -17,6 +17,8 @@ impl InventoryReport<'_> {
                 "host": one.host.id,
                 "items": one.rows.iter().map(|row| self.item(row)).collect::<Value>(),
                 "listings": one.budgets.iter().map(listing).collect::<Value>(),
+                "setup": one.setup.iter().map(|row| self.setup(row)).collect::<Value>(),
+                "tokens_a_turn": one.tokens_a_turn(),
                 "problems": one.problems,
             })
         });
@@ -41,17 +43,13 @@ impl InventoryReport<'_> {
     }
 
     fn item(&self, row: &Row) -> Value {
-        let package = match &row.reach {
-            Some(Reach::Package(_, name)) => Some(name),
-            _ => None,
-        };
         json!({
             "kind": row.kind,
             "name": row.name,
             "description": row.description,
             "path": self.relative(&row.path),
             "scope": row.reach.as_ref().map(Reach::as_str),
-            "package": package,
+            "package": row.reach.as_ref().and_then(package),
             "state": row.state.as_str(),
             "if_installed": row.if_installed.map(State::as_str),
             "reason": row.reason,
@@ -64,8 +62,29 @@ impl InventoryReport<'_> {
         })
     }
 
+    fn setup(&self, row: &SetupRow) -> Value {
+        json!({
+            "kind": row.kind,
+            "name": row.name,
+            "action": row.action,
+            "path": self.relative(&row.path),
+            "scope": row.reach.as_str(),
+            "package": package(&row.reach),
+            "state": row.state.as_str(),
+            "reason": row.reason,
+            "tokens": row.tokens,
+        })
+    }
+
     fn relative(&self, file: &str) -> String {
         path::relative(file, self.working_directory)
+    }
+}
+
+fn package(reach: &Reach) -> Option<&str> {
+    match reach {
+        Reach::Package(_, name) | Reach::Installed(_, name) => Some(name),
+        _ => None,
     }
 }
 

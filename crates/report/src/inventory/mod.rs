@@ -1,13 +1,15 @@
 //! The output of `skillsift list`.
 
+mod explain;
 mod grid;
 mod json;
 mod matrix;
+mod setup;
 mod tables;
 
 use anstyle::{AnsiColor, Style};
 use skillsift_hosts::Severity;
-use skillsift_inventory::{Inventory, State};
+use skillsift_inventory::{Inventory, Reach, State};
 use skillsift_model::path;
 use skillsift_rules::Finding;
 
@@ -37,11 +39,18 @@ impl InventoryReport<'_> {
     }
 }
 
+fn scope(reach: Option<&Reach>) -> String {
+    match reach {
+        Some(Reach::Package(noun, name) | Reach::Installed(noun, name)) => format!("{noun} {name}"),
+        reach => reach.map_or("", Reach::as_str).to_owned(),
+    }
+}
+
 const fn style_of(state: State) -> Style {
     match state {
         State::Skipped | State::Dropped | State::Misread => of_severity(Severity::Error),
         State::Shadowed | State::Clashes | State::Pending => of_severity(Severity::Warning),
-        State::Unseen => DIM,
-        State::Loads | State::Manual => AnsiColor::Green.on_default(),
+        State::Unseen | State::Off => DIM,
+        State::Loads | State::OnDemand | State::Manual => AnsiColor::Green.on_default(),
     }
 }

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use skillsift_hosts::Severity;
-use skillsift_inventory::{Budget, HostInventory, Reach, Row, State};
+use skillsift_inventory::{Budget, HostInventory, Row, State};
 use skillsift_model::words;
 use skillsift_model::words::number;
 
 use super::grid::{self, Cell, Line};
-use super::{InventoryReport, style_of};
+use super::{InventoryReport, scope, style_of};
 use crate::sanitize;
 use crate::style::{BOLD, DIM, of_severity};
 
@@ -32,16 +32,22 @@ impl InventoryReport<'_> {
     }
 
     fn write_host(&self, out: &mut dyn Write, one: &HostInventory) -> io::Result<()> {
-        writeln!(out, "{BOLD}{}{BOLD:#}  {}", title(one), tally(&one.rows))?;
+        writeln!(out, "{BOLD}{}{BOLD:#}  {}", title(one), tally(one))?;
         if !one.rows.is_empty() {
             let lines: Vec<_> = one.rows.iter().map(|row| self.line(row)).collect();
             grid::write(out, &HEADINGS, &lines)?;
         }
-        if !(one.budgets.is_empty() && one.problems.is_empty()) {
+        self.write_setup(out, one)?;
+        let has_instructions = one.setup.iter().any(|row| row.tokens.is_some());
+        if has_instructions || !(one.budgets.is_empty() && one.problems.is_empty()) {
             writeln!(out)?;
         }
         for budget in &one.budgets {
             write_budget(out, &one.host.name, budget)?;
+        }
+        if has_instructions {
+            let tokens = words::count(one.tokens_a_turn(), "token");
+            writeln!(out, "  every turn     about {tokens}, instructions included")?;
         }
         let style = of_severity(Severity::Warning);
         let mut problems = one.problems.iter();
@@ -49,10 +55,6 @@ impl InventoryReport<'_> {
     }
 
     fn line(&self, row: &Row) -> Line {
-        let scope = match &row.reach {
-            Some(Reach::Package(noun, name)) => format!("{noun} {name}"),
-            reach => reach.as_ref().map_or("", Reach::as_str).to_owned(),
-        };
         let effects = row.effects.as_ref().map(|effects| match effects.is_empty() {
             true => "none".to_owned(),
             false => effects.join(","),
@@ -61,23 +63,26 @@ impl InventoryReport<'_> {
             Cell::new(row.state.as_str(), style_of(row.state)),
             Cell::plain(row.kind.as_str()),
             Cell::new(&row.name, BOLD),
-            Cell::plain(scope),
+            Cell::plain(scope(row.reach.as_ref())),
             Cell::number(row.cost.map(|cost| number(cost.tokens)).unwrap_or_default()),
             Cell::plain(effects.unwrap_or_default()),
             Cell::plain(row.trust.as_ref().map_or("", |(trust, _)| trust.as_str())),
             Cell::new(self.shown(&row.path), DIM),
         ];
+        Line { cells, remark: self.remark(row) }
+    }
+
+    pub(super) fn remark(&self, row: &Row) -> Option<String> {
         let rival = row.rival.as_ref().map(|rival| self.shown(rival));
-        let remark = match (row.state, rival, &row.reason) {
+        match (row.state, rival, &row.reason) {
             (State::Shadowed, Some(rival), _) => Some(format!("by {rival}")),
             (_, Some(rival), Some(reason)) => Some(format!("with {rival}: {reason}")),
             (State::Unseen, _, Some(reason)) => Some(format!("if it were installed: {reason}")),
             (_, _, reason) => reason.clone(),
-        };
-        Line { cells, remark }
+        }
     }
 
-    fn write_strays(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_strays(&self, out: &mut dyn Write) -> io::Result<()> {
         let gap = if self.inventory.hosts.is_empty() { "" } else { "\n" };
         let count = words::count(self.inventory.strays.len(), "file");
         writeln!(
@@ -108,13 +113,14 @@ impl InventoryReport<'_> {
     }
 }
 
-fn title(one: &HostInventory) -> String {
+pub(super) fn title(one: &HostInventory) -> String {
     let name = &one.host.name;
     name.strip_prefix("the ").map_or(name.clone(), |rest| format!("The {rest}"))
 }
 
 /// "4 load, 1 skipped, 1 shadowed".
-fn tally(rows: &[Row]) -> String {
+fn tally(one: &HostInventory) -> String {
+    let rows = &one.rows;
     let state = |row: &Row| row.state.min(State::Loads);
     let parts = rows.chunk_by(|a, b| state(a) == state(b)).map(|alike| {
         let word = match (state(&alike[0]), alike.len()) {
@@ -125,10 +131,11 @@ fn tally(rows: &[Row]) -> String {
         format!("{} {word}", number(alike.len()))
     });
     let parts: Vec<_> = parts.collect();
-    if parts.is_empty() { "nothing found".to_owned() } else { parts.join(", ") }
+    let none = if one.setup.is_empty() { "nothing found" } else { "no skill or agent" };
+    if parts.is_empty() { none.to_owned() } else { parts.join(", ") }
 }
 
-fn write_budget(out: &mut dyn Write, host: &str, budget: &Budget) -> io::Result<()> {
+pub(super) fn write_budget(out: &mut dyn Write, host: &str, budget: &Budget) -> io::Result<()> {
     let Budget { kind, unit, used, limit, .. } = budget;
     let tokens = format!("about {} a turn", words::count(budget.tokens, "token"));
     let style = style_of(if budget.consequence.is_some() { State::Dropped } else { State::Loads });

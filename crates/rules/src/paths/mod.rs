@@ -139,6 +139,10 @@ impl<'a> Paths<'a> {
                 }
             }
         }
+        // Where a host expands `@path`, the rule about imports judges it.
+        if cx.targets.iter().any(|target| target.profile.instructions.imports.is_some()) {
+            all.retain(|mention| mention.marker != Marker::At);
+        }
         gather(&mut all);
         let (mut hardcoded, mut dead) = (Vec::new(), Vec::new());
         for same in all.chunk_by(|a, b| identity(a) == identity(b)) {

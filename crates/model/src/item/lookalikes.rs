@@ -1,0 +1,50 @@
+//! Files that lie where instructions or rules would, and are something else.
+
+use skillsift_hosts::{Capability, Defect, Kind};
+
+use super::{Item, RootMatch};
+use crate::{MAX_FILE_BYTES, Tree, decode, path};
+
+/// Takes the matches that are a coincidence from `item`, which lies in the folder of `skill`, if any.
+pub(super) fn drop_from(tree: &Tree, item: &mut Item, skill: Option<&str>) {
+    let is_agent_or_command = item.root_matches.iter().any(|found| {
+        let kind = found.search_root.profile.kind;
+        found.search_root.in_use && kind.has(Capability::Portable) && !kind.has(Capability::Bundle)
+    });
+    let boundary = &*item.boundary;
+    item.root_matches.retain(|found| match found.search_root.profile.kind {
+        // A skill's `AGENTS.md` is one of its pages.
+        Kind::Instructions if skill.is_some_and(|skill| skill != boundary) => false,
+        Kind::Instructions if is_agent_or_command => false,
+        // `docs/agents.md` is a page about agents, and so is one beside a real `AGENTS.md`.
+        Kind::Instructions if found.obstacle == Some(Defect::Misplaced) => {
+            let root = &found.search_root;
+            let right = root.profile.misplaced.get(&path::relative(&root.path, &root.base));
+            *root.base == *boundary && right.is_some_and(|right| !tree.has(&root.base, right))
+        }
+        Kind::Rule | Kind::Prompt => !is_support(tree, found, boundary),
+        _ => true,
+    });
+}
+
+/// A README, data, or a file that one of the rules beside or above it names.
+fn is_support(tree: &Tree, found: &RootMatch, boundary: &str) -> bool {
+    if found.obstacle.is_none() {
+        return false;
+    }
+    let (root, name) = (&found.search_root, path::name(&found.path));
+    let names_it = |folder: &str| {
+        let Some((_, listing)) = tree.folder(folder) else { return false };
+        let mut rules =
+            listing.entries.iter().filter(|it| it.name.ends_with(root.profile.ending()));
+        rules.any(|rule| {
+            let bytes = tree.read(&path::join(folder, &rule.name), boundary, MAX_FILE_BYTES);
+            bytes.is_ok_and(|bytes| decode(&bytes).text.contains(name))
+        })
+    };
+    let mut folders = path::ancestors(path::folder(&found.path))
+        .take_while(|above| path::is_within(above, &root.path));
+    name.to_ascii_uppercase().starts_with("README")
+        || !matches!(path::extension(name), Some("md" | "mdc"))
+        || folders.any(names_it)
+}

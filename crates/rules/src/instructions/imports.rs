@@ -1,0 +1,172 @@
+//! `@path` imports that load nothing.
+
+use std::collections::BTreeMap;
+
+use skillsift_hosts::{Imports, Outcome, Severity};
+use skillsift_model::instructions::{Fate, Import, follow_imports};
+use skillsift_model::references::Resolver;
+use skillsift_model::words::code;
+use skillsift_model::{Edit, File, Location, Target, path, suggest};
+
+use crate::{Context, consequences, declare_rule};
+
+declare_rule! {
+    /// Finds an `@path` import that the host does not load.
+    ///
+    /// ## Why it matters
+    /// Nothing tells the author, and the model works without those instructions. An import starts
+    /// at the folder of the file that holds it, and hosts differ on what else counts:
+    ///
+    /// | | Claude Code | Gemini CLI | Copilot CLI |
+    /// |---|---|---|---|
+    /// | Followed by `.` or `,` | loads | no | loads |
+    /// | In quotes or brackets | no | no | loads |
+    /// | With a space, written `\ ` | loads | no | no |
+    /// | Outside the project | asks the user | no | no |
+    /// | Imports of imports | 4 deep | 5 deep | 7 or more |
+    ///
+    /// `@user`, `@scope/package`, files that Git ignores and anything in code are not reported.
+    ///
+    /// ## Example
+    /// ```markdown title=".claude/CLAUDE.md"
+    /// @AGENTS.md
+    /// ```
+    /// ```markdown title="AGENTS.md"
+    /// Give depths in metres.
+    /// ```
+    ///
+    /// ## Instead
+    /// ```markdown title=".claude/CLAUDE.md"
+    /// @../AGENTS.md
+    /// ```
+    DEAD_IMPORT, "dead-import", Paths
+}
+
+/// What is wrong with one import, and what each host does about it.
+struct Fault<'a> {
+    location: Location,
+    what: String,
+    help: Option<String>,
+    replacement: Option<String>,
+    outcomes: Vec<(&'a Target, Outcome)>,
+}
+
+/// Returns the files that any of `readers` loads.
+pub(super) fn check<'a>(cx: &mut Context<'a>, readers: &[&'a Target]) -> Vec<String> {
+    let (mut loaded, mut faults) = (Vec::new(), BTreeMap::<_, Fault<'_>>::new());
+    for &target in readers {
+        let Some(syntax) = &target.profile.instructions.imports else { continue };
+        follow_imports(cx.tree, cx.item, &cx.document.file, syntax, |file, import| {
+            if let Fate::Loaded(real) = &import.fate {
+                loaded.push(real.clone());
+            } else if let Some(fault) = judge(cx, target, syntax, file, import) {
+                let key = (file.path.clone(), import.span, fault.what.clone());
+                let outcomes = fault.outcomes.clone();
+                faults
+                    .entry(key)
+                    .and_modify(|known| known.outcomes.extend(outcomes))
+                    .or_insert(fault);
+            }
+        });
+    }
+    for Fault { location, what, help, replacement, outcomes } in faults.into_values() {
+        let outcomes = outcomes.iter().map(|(target, outcome)| (*target, outcome));
+        let Some((severity, hosts, does)) = consequences(outcomes) else { continue };
+        let finding =
+            cx.report_file(&location.path, DEAD_IMPORT, severity, format!("{what}: {does}"));
+        if let Some(right) = replacement {
+            finding
+                .unsafe_fix(format!("Write {}", code(&right)), Edit::replace(location.span, right));
+        }
+        finding.location = location;
+        finding.hosts(hosts).help = help;
+    }
+    loaded.sort_unstable();
+    loaded.dedup();
+    loaded
+}
+
+fn judge<'a>(
+    cx: &Context<'_>,
+    target: &'a Target,
+    syntax: &Imports,
+    file: &File<'_>,
+    import: &Import,
+) -> Option<Fault<'a>> {
+    let written = &file.text[import.span];
+    let shown = code(&format!("@{written}"));
+    let unloaded = Outcome::new(Severity::Warning, "does not load the file");
+    let is_page = matches!(path::extension(written), Some("md" | "mdc" | "txt"));
+    let own_line = Some("put the import on a line of its own".to_owned());
+    let mut replacement = None;
+    let (what, outcome, help) = match &import.fate {
+        Fate::Loaded(_) => return None,
+        // `(@src/main.rs)` only points the reader at some code.
+        Fate::Enclosed | Fate::RunsOn if !is_page => return None,
+        Fate::Enclosed => (format!("{shown} does not follow a space"), unloaded, own_line),
+        Fate::RunsOn => (format!("punctuation follows {shown}"), unloaded, own_line),
+        Fate::Spaced => {
+            replacement = syntax.has_escapes.then(|| written.replace(' ', "\\ "));
+            let help =
+                replacement.as_ref().map_or("rename the file", |_| "write `\\ ` for a space");
+            (format!("{shown} has a space"), unloaded, Some(help.to_owned()))
+        }
+        Fate::TooDeep => {
+            let what = format!("{shown} is more than {} imports deep", syntax.depth?);
+            let help = Some("import it from a file further up".to_owned());
+            (what, Outcome { severity: Severity::Error, ..unloaded }, help)
+        }
+        Fate::Outside if !is_page => return None,
+        Fate::Outside => match meant(cx, file, written.trim_start_matches('/')) {
+            Some(right) => {
+                let help = Some(format!("did you mean {}?", code(&format!("@{right}"))));
+                replacement = Some(right);
+                (format!("{shown} leads outside the project"), unloaded, help)
+            }
+            None => {
+                let help = Some("move the file into the project".to_owned());
+                (format!("{shown} leads outside the project"), syntax.outside.clone()?, help)
+            }
+        },
+        Fate::Missing(missing) => {
+            let is_path = is_page || written.starts_with('.');
+            let has_form = is_path || (written.contains('/') && path::extension(written).is_some());
+            replacement = meant(cx, file, written).filter(|_| has_form);
+            if !is_path && replacement.is_none() {
+                let help = Some("put it in backticks".to_owned());
+                (format!("{shown} is no file"), syntax.stray.clone()?, help)
+            } else if Resolver::new(cx.tree, cx.item, cx.bundle).is_left_out(missing)
+                || (replacement.is_none() && file.markdown.judge(import.span).is_only_shown())
+            {
+                return None;
+            } else {
+                let help = match &replacement {
+                    Some(right) => format!("did you mean {}?", code(&format!("@{right}"))),
+                    None => "correct the path, which starts at this file's folder".to_owned(),
+                };
+                let outcome = Outcome::new(Severity::Warning, "imports nothing");
+                (format!("{shown} leads to no file"), outcome, Some(help))
+            }
+        }
+    };
+    let (location, outcomes) = (file.locate(import.span), vec![(target, outcome)]);
+    Some(Fault { location, what, help, replacement, outcomes })
+}
+
+/// The path from a folder further up, or else a name beside it that differs a little.
+fn meant(cx: &Context<'_>, file: &File<'_>, written: &str) -> Option<String> {
+    let (own, top) = (path::folder(&file.path), &*cx.item.boundary);
+    let starts = path::ancestors(own).take_while(|above| path::is_within(above, top));
+    let mut candidates =
+        starts.map(|start| path::resolve(start, written.trim_start_matches("../")));
+    let is_other = |found: &String| *found != *file.path && cx.tree.resolve(found, top).is_ok();
+    let found = candidates.find(is_other).or_else(|| {
+        let wanted = path::resolve(own, written);
+        let (_, listing) =
+            cx.tree.folder(path::folder(&wanted)).filter(|_| path::is_within(&wanted, top))?;
+        let names = listing.entries.iter().map(|entry| &*entry.name);
+        let near = suggest::nearest(path::name(&wanted), names)?;
+        Some(path::join(path::folder(&wanted), near)).filter(is_other)
+    })?;
+    Some(path::relative(&found, own)).filter(|right| !right.contains(' '))
+}
