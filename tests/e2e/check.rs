@@ -150,3 +150,16 @@ fn a_run_that_could_check_nothing_does_not_pass() {
     let ran = sandbox.run(&["check"]);
     assert!(ran.code == 2 && ran.stdout.contains(".claude/skills"), "{}{}", ran.stdout, ran.stderr);
 }
+
+#[test]
+fn the_summary_counts_setup_files_and_names_those_that_are_only_screened() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/settings.json", "{}").write(".mcp.json", r#"{"mcpServers": {}}"#);
+    sandbox.write(".opencode/plugins/chime.ts", "export const chime = async () => ({});\n");
+    let ran = sandbox.run(&["check"]);
+    let text = ran.stdout + &ran.stderr;
+    assert!(text.contains("Checked 1 settings file and 1 MCP file: no findings."), "{text}");
+    assert!(text.contains("Only screened, not checked: .opencode/plugins/chime.ts."), "{text}");
+    let summary = &sandbox.run(&["check", "--format", "json"]).json()["summary"];
+    assert_eq!(summary["unchecked"][0], ".opencode/plugins/chime.ts");
+}

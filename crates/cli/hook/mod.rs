@@ -137,6 +137,7 @@ fn message(mut findings: Vec<Finding>, folder: &str) -> Result<String> {
     let report = Report {
         findings: told,
         counts: Counts::default(),
+        unchecked: &[],
         working_directory: folder,
         repository: folder,
     };

@@ -23,6 +23,13 @@ pub struct Run {
     pub counts: Counts,
 }
 
+impl Run {
+    /// The files that a host reads, and that were only screened.
+    pub fn unchecked(&self) -> Vec<&str> {
+        self.summaries.iter().filter(|it| it.kind == Kind::Other).map(|it| &*it.path).collect()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Counts {
     pub skills: usize,

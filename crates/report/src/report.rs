@@ -10,6 +10,8 @@ pub struct Report<'a> {
     /// Sorted by path and place.
     pub findings: &'a [Finding],
     pub counts: Counts,
+    /// Files that a host reads, and that were screened but not checked.
+    pub unchecked: &'a [&'a str],
     /// Paths are written from here.
     pub working_directory: &'a str,
     /// In the formats for CI services they are written from here, wherever the job ran.

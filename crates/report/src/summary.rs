@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use skillsift_hosts::Severity;
-use skillsift_model::words;
+use skillsift_model::{path, words};
 use skillsift_project::Counts;
 use skillsift_rules::Finding;
 
@@ -22,7 +22,12 @@ pub(crate) struct Summary {
     notes: usize,
     safe_fixes: usize,
     unsafe_fixes: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unchecked: Vec<String>,
 }
+
+/// The text names this many of the files that were not checked.
+const MAX_NAMED: usize = 5;
 
 impl Report<'_> {
     pub(crate) fn summary(&self) -> Summary {
@@ -34,11 +39,12 @@ impl Report<'_> {
             notes: of(Severity::Note),
             safe_fixes: fixes(self.findings).0,
             unsafe_fixes: fixes(self.findings).1,
+            unchecked: self.unchecked.iter().map(|it| path::relative(it, self.working_directory)).collect(),
         }
     }
 
     pub fn write_summary(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Summary { counts, errors, warnings, notes, safe_fixes, unsafe_fixes } = self.summary();
+        let Summary { counts, errors, warnings, notes, safe_fixes, unsafe_fixes, unchecked } = self.summary();
         let kinds = [
             (counts.skills, "skill"),
             (counts.agents, "agent"),
@@ -67,6 +73,12 @@ impl Report<'_> {
             if checked.is_empty() { "no skill, agent or manifest" } else { &checked },
             if found.is_empty() { "no findings" } else { &found },
         )?;
+        if !unchecked.is_empty() {
+            let named = unchecked.iter().take(MAX_NAMED).map(|it| crate::text::sanitize(it).to_string());
+            let rest = unchecked.len().saturating_sub(MAX_NAMED);
+            let named = named.chain((rest > 0).then(|| format!("{} more", words::number(rest))));
+            writeln!(out, "Only screened, not checked: {}.", words::list(named, "and"))?;
+        }
         write_hidden(out, counts)?;
         let (safe, other) = (words::number(safe_fixes), words::number(unsafe_fixes));
         match (safe_fixes, unsafe_fixes) {

@@ -14,6 +14,8 @@ pub struct Hooks {
     /// The names that a matcher sees, each with its actions from `actions.toml`, where they are not
     /// those of the host's `tools`.
     pub tools: IndexMap<String, Vec<String>>,
+    /// Names that the model calls, each with the one that a matcher sees in its place.
+    pub unseen_tools: IndexMap<String, String>,
     pub timeout: TimeUnit,
     /// What a command finds in its environment, or has filled in, by name.
     pub variables: IndexMap<String, Variable>,
@@ -137,6 +139,8 @@ pub struct Servers {
     pub short_timeout: Option<Outcome>,
     /// What happens to an entry with a `url` and no `type`.
     pub untyped_url: Option<Outcome>,
+    /// The same for a local entry too, where `enabled` lets it pass for a mere switch.
+    pub untyped: Option<Outcome>,
     /// What happens to a package's script that is named by a path from the package's root.
     pub relative_in_package: Option<Outcome>,
     pub bad_names: Vec<BadName>,

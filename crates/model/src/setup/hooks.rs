@@ -54,17 +54,19 @@ pub(super) fn read(reader: &mut Reader<'_>) {
             event: event.key.to_string(),
             matcher: group.get("matcher").and_then(Node::string).map(Into::into),
         };
+        let is_powershell = node.get("shell").and_then(Node::string) == Some("powershell");
         for Entry { key, value, .. } in node.entries() {
             let Some(text) = value.string().map(str::to_owned) else { continue };
             match &**key {
                 "url" => reader.add(trigger(), Action::Request(text), value.span),
                 "prompt" => reader.add(trigger(), Action::Prompt(text), value.span),
                 "tool" => reader.add(trigger(), Action::Tool(text), value.span),
-                key if WINDOWS_KEYS.contains(&key) => {
+                key if WINDOWS_KEYS.contains(&key) || (key == "command" && is_powershell) => {
                     reader.add_command(trigger(), value, None, node.get("cwd"));
                     // PowerShell's variables are not a shell's, and Windows has no execute bit.
                     if let Some(start) = reader.setup.starts.last_mut() {
                         start.variables.clear();
+                        start.scripts.retain(|it| crate::path::extension(&it.below).is_some());
                         start.scripts.iter_mut().for_each(super::Script::run_on_windows);
                     }
                 }

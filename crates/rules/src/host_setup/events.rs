@@ -6,7 +6,7 @@ use skillsift_model::words::{code, number};
 use skillsift_model::{Edit, Target, edits, suggest};
 use skillsift_syntax::{Entry, Node, Style};
 
-use super::readers::{Readers, on};
+use super::readers::{Readers, is_comment, on};
 use super::{guards, matchers};
 use crate::frontmatter::{IGNORED_KEY, INVALID_VALUE};
 use crate::manifest::keys::check_part;
@@ -87,8 +87,18 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
     // Keys that stand among the events, such as Codex's `state`.
     let beside = first.profile.keys.get("hooks").map(|key| &key.keys);
     let is_event = |entry: &&Entry<'_>| beside.is_none_or(|keys| !keys.contains_key(&*entry.key));
-    for event in hooks::events(data).filter(is_event) {
+    for event in hooks::events(data).filter(|entry| is_event(entry) && !is_comment(entry)) {
         check_name(cx, readers, event);
+        if readers.targets.iter().all(|target| self::event(target, &event.key).is_none()) {
+            continue;
+        }
+        if event.value.string().is_some() {
+            let what = format!("{} holds a command, and not a list", code(&event.key));
+            let outcome = |target| on(target, HookDefect::DeadMatcher);
+            if let Some(finding) = readers.report(cx, MISSHAPEN_HOOK, event.value.span, what, outcome) {
+                finding.help("write a list of handlers, each with its `type` and its `command`");
+            }
+        }
         for group in event.value.items().iter().filter(|group| group.is_map()) {
             check_shape(cx, readers, group);
             matchers::check(cx, readers, event, group);

@@ -256,10 +256,9 @@ fn judge_tool(
     let is_any_hosts =
         |name| skillsift_hosts::all().iter().any(|it| names(it).any(|(own, _)| own == name));
     // `Task(Create|Update)` and `Bash(.*)` are regular expressions that match.
-    let continues_name =
-        rest.starts_with(|c: char| c.is_ascii_uppercase() || "?_|".contains(c)) || rest == ".*)";
-    if rest.ends_with(')') && is_any_hosts(head) && !(continues_name && !rest.contains([' ', '/']))
-    {
+    let starts_as_name = rest.starts_with(|c: char| c.is_ascii_uppercase() || "?_|".contains(c));
+    let continues_name = rest == ".*)" || (starts_as_name && !rest.contains([' ', '/']));
+    if rest.ends_with(')') && is_any_hosts(head) && !continues_name {
         let help = "match the tool's name alone, and test the arguments in the command or, in Claude Code, with `if`";
         return dead(
             "is a permission rule, and a matcher sees only the tool's name",
@@ -307,6 +306,7 @@ fn judge_tool(
     let (right, why, is_guess) = match own().find(|name| suggest::same_but_for_spelling(name, part))
     {
         Some(name) => (name, "is not how the tool's name is written", false),
+        None if let Some(name) = host.hooks.unseen_tools.get(part) => (&**name, "is not the name that a hook sees", false),
         None if is_any_hosts(part) => {
             (counterpart_in(names(host), part)?, "is another host's name for the tool", false)
         }

@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use skillsift_hosts::{Capability, HookDefect, Kind, Outcome, Profile, Role, Severity};
 use skillsift_model::words::code;
 use skillsift_model::{Edit, HostChoice, Target};
-use skillsift_syntax::Span;
+use skillsift_syntax::{Entry, Span};
 
 use crate::{Context, Finding, Rule, consequences};
 
@@ -113,4 +113,10 @@ pub(crate) fn respell(finding: &mut Finding, text: &str, span: Span, wrong: &str
         .map(|at| Edit::replace(Span::at(span.start + at, wrong.len()), right));
     let right = code(right);
     finding.help(format!("write {right}")).fix(false, format!("Write {right}"), edit);
+}
+
+/// JSON has no comments, so authors write `"_comment": "..."`, which hosts pass over.
+pub(super) fn is_comment(entry: &Entry<'_>) -> bool {
+    let is_named_so = matches!(&*entry.key, "comment" | "description" | "note");
+    entry.value.string().is_some() && (is_named_so || entry.key.starts_with(['_', '$', '/', '#']))
 }

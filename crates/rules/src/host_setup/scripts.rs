@@ -291,8 +291,7 @@ fn meant_file(tree: &Tree, wanted: &str, base: &str) -> Option<String> {
 fn check_home(cx: &mut Context<'_>, readers: &Readers, start: &Start) {
     let is_shared = |target| matches!(setup::layer(target), Layer::Project | Layer::Package);
     let command = start.action.text().replace('\\', "/");
-    if !cx.targets.iter().any(is_shared)
-        || command.starts_with("docker")
+    if command.starts_with("docker")
         || command.starts_with("ssh")
     {
         return;
@@ -308,7 +307,9 @@ fn check_home(cx: &mut Context<'_>, readers: &Readers, start: &Start) {
             !COMMON_USERS.contains(&user) && !user.contains(['$', '%', '*', '[', '{']);
         is_personal.then(|| &word[..word.len() - rest.len() + user.len()])
     });
-    let Some(home) = home else { return };
+    // A person's own file may name their own home directory.
+    let is_foreign = |home: &&str| cx.tree.home().is_some_and(|own| path::name(own) != path::name(home));
+    let Some(home) = home.filter(|it| cx.targets.iter().any(is_shared) || is_foreign(it)) else { return };
     let what = format!("this names a path in {}", code(home));
     let outcome = |target| {
         let Outcome { does, .. } = failure(target, start);

@@ -7,7 +7,7 @@ use skillsift_model::{Edit, Target, edits};
 use skillsift_syntax::{Entry, Node, json};
 
 use super::events::WRONG_TIME_UNIT;
-use super::readers::Readers;
+use super::readers::{Readers, is_comment};
 use super::variables::{self, servers};
 use crate::manifest::keys::check_part;
 use crate::{Cause, Context, declare_rule};
@@ -57,9 +57,25 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers) {
     if is_bare && cx.item.kind == Kind::Mcp {
         check_bare(cx, readers, data);
     }
-    for server in entries(data, own) {
+    table.inspect(|table| check_second_table(cx, readers, table));
+    for server in entries(data, own).into_iter().filter(|entry| !is_comment(entry)) {
         check_server(cx, readers, server);
         variables::check_server(cx, readers, server);
+    }
+}
+
+/// Servers under another host's key, beside the host's own table, which lacks them.
+fn check_second_table(cx: &mut Context<'_>, readers: &Readers, own: &Node<'_>) {
+    let (data, key) = (cx.document.data(), &servers(&readers.targets[0]).key);
+    let others = ["mcpServers", "mcp_servers", "servers"].into_iter().filter(|other| other != key);
+    for table in others.filter_map(|other| data.entry(other)) {
+        let is_lost = |server: &&Entry<'_>| is_server(server) && own.get(&server.key).is_none();
+        let Some(lost) = table.value.entries().iter().find(is_lost) else { continue };
+        let what = format!("{} stands under {}", code(&lost.key), code(&table.key));
+        let does = (Severity::Warning, "does not start it");
+        if let Some(finding) = readers.report_all(cx, UNSTARTABLE_SERVER, lost.key_span, what, does) {
+            finding.help(format!("move it under `{key}`"));
+        }
     }
 }
 
@@ -85,6 +101,18 @@ fn check_bare(cx: &mut Context<'_>, readers: &Readers, data: &Node<'_>) {
 
 fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Entry<'_>) {
     let (document, entry) = (cx.document, &server.value);
+    if entry.string().is_some() {
+        let (what, does) = (format!("{} is text, not a map", code(&server.key)), (Severity::Warning, "skips the server"));
+        if let Some(finding) = readers.report_all(cx, UNSTARTABLE_SERVER, entry.span, what, does) {
+            finding.help("write a map with `command` or `url`").unless(Cause::Error, entry.span);
+        }
+    }
+    if entry.get("type").is_none() && entry.get("enabled").is_some() && is_server(&server) {
+        let what = format!("{} has no `type`", code(&server.key));
+        if let Some(finding) = readers.report(cx, UNSTARTABLE_SERVER, server.key_span, what, |it| servers(it).untyped.as_ref()) {
+            finding.help("add `\"type\": \"local\"` for a program, or `\"remote\"` for an address");
+        }
+    }
     let bad_name =
         |target| servers(target).bad_names.iter().find(|it| it.like.matches(&server.key));
     if let Some(first) = readers.targets.iter().find_map(bad_name) {

@@ -319,7 +319,7 @@ fn variables(text: &str, within: Span) -> Vec<Written<'_>> {
         let has_default = tail.starts_with(":-");
         let end = match style {
             VariableStyle::Bare => {
-                let is_word = before.is_empty() || before.ends_with([' ', '=']);
+                let is_word = before.is_empty() || before.ends_with([' ', '=', '-', '/']);
                 let is_loud = name.len() > 2
                     && name.starts_with(char::is_uppercase)
                     && !name.contains(char::is_lowercase);

@@ -81,7 +81,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
     }
 }
 
-fn severity(entry: &str) -> Option<Severity> {
+pub(super) fn severity(entry: &str) -> Option<Severity> {
     let Some((tool, pattern)) = entry.split_once('(') else {
         return match entry {
             "*" => Some(Severity::Warning),

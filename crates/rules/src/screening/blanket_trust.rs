@@ -13,7 +13,8 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// Whoever trusts the folder gets the setting, and so does every later change to the project.
-    /// These are a rule that allows every shell command, `enableAllProjectMcpServers`, Codex's
+    /// These are a rule that allows every shell command, as `Bash` or `Bash(sh *)` does,
+    /// `enableAllProjectMcpServers`, Codex's
     /// `danger-full-access`, and `trust` on a Gemini CLI server. In one person's own files, such as
     /// `settings.local.json`, they are that person's choice and are not reported.
     ///
@@ -88,5 +89,5 @@ fn allows_any_command(cx: &Context<'_>, rule: &PermissionRule) -> bool {
         let tool = target.host.tools.names.get(rule.tool());
         tool.is_some_and(|tool| tool.like.iter().any(|action| action == "shell"))
     });
-    is_shell && (rule.text == rule.tool() || matches!(rule.specifier(), Some("*" | ":*" | "*:*")))
+    is_shell && (rule.text == rule.tool() || super::blanket_shell::severity(&rule.text).is_some())
 }

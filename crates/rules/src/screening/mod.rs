@@ -79,7 +79,8 @@ impl Screening {
             starts.iter().filter_map(|it| Some((it.span, at_load::command(it)?))).collect();
         let at_load: Vec<_> =
             commands.iter().map(|(span, command)| LoadCommand { span: *span, command }).collect();
-        let is_markdown = cx.document.format == Format::Markdown;
+        let has_prose = cx.item.kind.has(skillsift_hosts::Capability::Prose);
+        let is_markdown = has_prose && cx.document.format == Format::Markdown;
         let name = if is_markdown { "SKILL.md" } else { path::name(&cx.item.path) };
         self.screen_as(name, &cx.document.file, &at_load);
         // UTF-16 with no byte order mark is valid UTF-8, with a zero between its letters.
