@@ -176,8 +176,13 @@ impl Job<'_> {
         let working_directory = self.search.working_directory;
         let repository = repository(self.tree, working_directory).unwrap_or(working_directory);
         let unchecked = &run.unchecked();
-        let report =
-            Report { findings: &run.findings, counts: run.counts, unchecked, working_directory, repository };
+        let report = Report {
+            findings: &run.findings,
+            counts: run.counts,
+            unchecked,
+            working_directory,
+            repository,
+        };
         let Arguments { format, statistics, fix, show_all, .. } = *self.arguments;
         let write = |out: &mut dyn Write| {
             match format {

@@ -252,7 +252,13 @@ impl Setup<'_> {
 
     fn report<'r>(&'r self, run: &'r Run) -> Report<'r> {
         let (working_directory, repository) = (&self.working_directory, &self.root);
-        Report { findings: &run.findings, counts: run.counts, unchecked: &run.unchecked(), working_directory, repository }
+        Report {
+            findings: &run.findings,
+            counts: run.counts,
+            unchecked: &run.unchecked(),
+            working_directory,
+            repository,
+        }
     }
 }
 

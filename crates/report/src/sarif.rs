@@ -187,7 +187,8 @@ mod tests {
         let mut findings = vec![finding(Severity::Note); MAX_RESULTS];
         findings.push(finding(Severity::Error));
         let (findings, counts, mut log) = (&findings, Default::default(), Vec::new());
-        let report = Report { findings, counts, unchecked: &[], working_directory: "", repository: "" };
+        let report =
+            Report { findings, counts, unchecked: &[], working_directory: "", repository: "" };
         report.write_sarif(&mut log, &Tree::new(Arc::new(Memory::default()), None)).unwrap();
         let log = String::from_utf8(log).unwrap();
         let lines: Vec<_> = log.lines().collect();

@@ -39,12 +39,17 @@ impl Report<'_> {
             notes: of(Severity::Note),
             safe_fixes: fixes(self.findings).0,
             unsafe_fixes: fixes(self.findings).1,
-            unchecked: self.unchecked.iter().map(|it| path::relative(it, self.working_directory)).collect(),
+            unchecked: self
+                .unchecked
+                .iter()
+                .map(|it| path::relative(it, self.working_directory))
+                .collect(),
         }
     }
 
     pub fn write_summary(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Summary { counts, errors, warnings, notes, safe_fixes, unsafe_fixes, unchecked } = self.summary();
+        let Summary { counts, errors, warnings, notes, safe_fixes, unsafe_fixes, unchecked } =
+            self.summary();
         let kinds = [
             (counts.skills, "skill"),
             (counts.agents, "agent"),
@@ -74,7 +79,8 @@ impl Report<'_> {
             if found.is_empty() { "no findings" } else { &found },
         )?;
         if !unchecked.is_empty() {
-            let named = unchecked.iter().take(MAX_NAMED).map(|it| crate::text::sanitize(it).to_string());
+            let named =
+                unchecked.iter().take(MAX_NAMED).map(|it| crate::text::sanitize(it).to_string());
             let rest = unchecked.len().saturating_sub(MAX_NAMED);
             let named = named.chain((rest > 0).then(|| format!("{} more", words::number(rest))));
             writeln!(out, "Only screened, not checked: {}.", words::list(named, "and"))?;

@@ -11,10 +11,12 @@ use skillsift_syntax::shell::{
 use skillsift_syntax::{Node, Span, StringMap};
 
 use crate::snapshot::EntryKind;
-use crate::{Document, Item, MAX_FILE_BYTES, Scope, Target, Tree, decode, manifest, path};
+use crate::{Document, Item, Scope, Target, Tree, decode, manifest, path};
 
 /// How often `sh -c` may stand inside `sh -c`, or one variable's default inside another's.
 const MAX_NESTING: usize = 4;
+/// A larger script is a bundle, whose text says little about one hook.
+const MAX_TEXT_BYTES: usize = 128 << 10;
 
 /// A path in a command.
 #[derive(Clone, Debug)]
@@ -71,7 +73,7 @@ impl Script {
     }
 
     pub fn text(&self, tree: &Tree) -> Option<String> {
-        let bytes = tree.source().read(self.file()?, MAX_FILE_BYTES).ok()?;
+        let bytes = tree.source().read(self.file()?, MAX_TEXT_BYTES).ok()?;
         Some(decode(&bytes).text.into_owned())
     }
 

@@ -95,7 +95,9 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
         if event.value.string().is_some() {
             let what = format!("{} holds a command, and not a list", code(&event.key));
             let outcome = |target| on(target, HookDefect::DeadMatcher);
-            if let Some(finding) = readers.report(cx, MISSHAPEN_HOOK, event.value.span, what, outcome) {
+            if let Some(finding) =
+                readers.report(cx, MISSHAPEN_HOOK, event.value.span, what, outcome)
+            {
                 finding.help("write a list of handlers, each with its `type` and its `command`");
             }
         }
@@ -200,7 +202,12 @@ fn meant_event(own: &'static Hooks, written: &str) -> Option<&'static str> {
     let translated = || {
         let mut all = skillsift_hosts::all().iter().flat_map(|host| &host.hooks.events);
         let (_, theirs) = all.find(|(name, _)| suggest::same_but_for_spelling(name, written))?;
-        Some(own.events.iter().find(|(_, ours)| ours.when == theirs.when).map(|(name, _)| &**name))
+        // Copilot has each event in two spellings, of which one starts as this does.
+        let alike = own.events.iter().filter(|(_, ours)| ours.when == theirs.when);
+        let differs = |name: &&str| {
+            name.starts_with(char::is_uppercase) != written.starts_with(char::is_uppercase)
+        };
+        Some(alike.map(|(name, _)| &**name).min_by_key(differs))
     };
     let by_start = || {
         let folded = suggest::fold(written);

@@ -306,14 +306,17 @@ fn judge_tool(
     let (right, why, is_guess) = match own().find(|name| suggest::same_but_for_spelling(name, part))
     {
         Some(name) => (name, "is not how the tool's name is written", false),
-        None if let Some(name) = host.hooks.unseen_tools.get(part) => (&**name, "is not the name that a hook sees", false),
+        None if let Some(name) = host.hooks.unseen_tools.get(part) => {
+            (&**name, "is not the name that a hook sees", false)
+        }
         None if is_any_hosts(part) => {
             (counterpart_in(names(host), part)?, "is another host's name for the tool", false)
         }
         None => (suggest::nearest(part, own())?, "is no known tool", true),
     };
     let actions = |name: &str| names(host).find(|(own, _)| *own == name).map_or(&[][..], |it| it.1);
-    let is_covered = all.iter().any(|other| {
+    let is_live = |name: &&&str| host.tools.names.get(**name).is_none_or(|tool| !tool.removed);
+    let is_covered = all.iter().filter(is_live).any(|other| {
         *other == right || actions(other).iter().any(|action| actions(right).contains(action))
     });
     (!is_covered).then(|| DeadPart {

@@ -9,8 +9,9 @@ mod servers;
 mod settings;
 mod variables;
 
-use skillsift_hosts::Capability;
+use skillsift_hosts::{Capability, Kind, Severity};
 use skillsift_model::setup::Setup;
+use skillsift_model::words;
 
 pub(crate) use events::MISSHAPEN_HOOK;
 pub(crate) use matchers::{DEAD_MATCHER, counterpart};
@@ -18,6 +19,7 @@ pub(crate) use readers::{Readers, respell};
 pub(crate) use scripts::UNREACHABLE_SCRIPT;
 pub(crate) use variables::UNSET_VARIABLE;
 
+use crate::load::FILE_TOO_LARGE;
 use crate::{Context, Rule, hosts};
 
 pub(super) const RULES: &[&Rule] = &[
@@ -32,6 +34,9 @@ pub(super) const RULES: &[&Rule] = &[
     servers::UNSTARTABLE_SERVER,
 ];
 
+/// Entries are compared with each other, so their number has a bound. Real files have hundreds.
+const MAX_VALUES: usize = 20_000;
+
 pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
     // Nothing in a file that the host never finds has any effect.
     let is_found = |target: &skillsift_model::Target| {
@@ -41,6 +46,15 @@ pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
     if !cx.item.kind.has(Capability::Commands) || !cx.targets.iter().any(is_found) {
         return;
     }
+    if is_too_large(cx) {
+        let message = format!(
+            "the set-up has over {} values, so it was only screened",
+            words::number(MAX_VALUES)
+        );
+        cx.report(FILE_TOO_LARGE, Severity::Error, Default::default(), message)
+            .help("split it, or shorten it");
+        return;
+    }
     let (of_hooks, of_servers) = (Readers::of_hooks(cx), Readers::of_servers(cx));
     events::check(cx, &of_hooks, setup);
     servers::check(cx, &of_servers);
@@ -48,4 +62,14 @@ pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
     variables::check_hooks(cx, &of_hooks, setup);
     settings::check(cx, setup);
     hosts::check_setup(cx, &of_hooks.targets, setup);
+}
+
+fn is_too_large(cx: &Context<'_>) -> bool {
+    let (data, mut values) = (cx.document.data(), 0);
+    let parts = match cx.item.kind {
+        Kind::Settings | Kind::Hooks | Kind::Mcp => [Some(data), None],
+        _ => [data.get("hooks"), data.get("mcpServers")],
+    };
+    parts.into_iter().flatten().for_each(|part| part.walk(&mut |_| values += 1));
+    values > MAX_VALUES
 }

@@ -223,7 +223,8 @@ fn check_missing(cx: &mut Context<'_>, readers: &Readers, start: &Start, script:
     };
     let in_submodule = || {
         let nearest = path::ancestors(wanted).find_map(|above| tree.folder(above));
-        nearest.is_some_and(|(_, listing)| listing.entries.is_empty())
+        tree.has(boundary, ".gitmodules")
+            && nearest.is_some_and(|(_, listing)| listing.entries.is_empty())
     };
     let has_folder = |names: &[&str]| script.below.split('/').any(|name| names.contains(&name));
     if (script.used == ScriptUse::Argument && !is_script)
@@ -237,7 +238,6 @@ fn check_missing(cx: &mut Context<'_>, readers: &Readers, start: &Start, script:
         return;
     }
     let base = wanted.strip_suffix(&*script.below).map(|base| base.trim_end_matches('/'));
-    let meant = base.and_then(|base| Some(path::relative(&meant_file(tree, wanted, base)?, base)));
     let severity = if has_folder(&BUILT) { Severity::Note } else { Severity::Warning };
     let outcome = |target| Some(Outcome { severity, ..failure(target, start) });
     let what = format!("{} does not exist", code(&script.below));
@@ -245,6 +245,9 @@ fn check_missing(cx: &mut Context<'_>, readers: &Readers, start: &Start, script:
         return;
     };
     finding.unless(Cause::AsGrave, script.span);
+    // Past the cap on findings, nobody would see the result of the search.
+    let base = base.filter(|_| !finding.message.is_empty());
+    let meant = base.and_then(|base| Some(path::relative(&meant_file(tree, wanted, base)?, base)));
     match meant.filter(|it| !it.contains(' ')) {
         _ if severity == Severity::Note => {
             _ = finding.help("it must be built before the host starts")
@@ -291,9 +294,7 @@ fn meant_file(tree: &Tree, wanted: &str, base: &str) -> Option<String> {
 fn check_home(cx: &mut Context<'_>, readers: &Readers, start: &Start) {
     let is_shared = |target| matches!(setup::layer(target), Layer::Project | Layer::Package);
     let command = start.action.text().replace('\\', "/");
-    if command.starts_with("docker")
-        || command.starts_with("ssh")
-    {
+    if command.starts_with("docker") || command.starts_with("ssh") {
         return;
     }
     let home = command.split([' ', '"', '\'', '=']).find_map(|word| {
@@ -308,8 +309,11 @@ fn check_home(cx: &mut Context<'_>, readers: &Readers, start: &Start) {
         is_personal.then(|| &word[..word.len() - rest.len() + user.len()])
     });
     // A person's own file may name their own home directory.
-    let is_foreign = |home: &&str| cx.tree.home().is_some_and(|own| path::name(own) != path::name(home));
-    let Some(home) = home.filter(|it| cx.targets.iter().any(is_shared) || is_foreign(it)) else { return };
+    let is_foreign =
+        |home: &&str| cx.tree.home().is_some_and(|own| path::name(own) != path::name(home));
+    let Some(home) = home.filter(|it| cx.targets.iter().any(is_shared) || is_foreign(it)) else {
+        return;
+    };
     let what = format!("this names a path in {}", code(home));
     let outcome = |target| {
         let Outcome { does, .. } = failure(target, start);

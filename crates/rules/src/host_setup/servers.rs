@@ -73,7 +73,8 @@ fn check_second_table(cx: &mut Context<'_>, readers: &Readers, own: &Node<'_>) {
         let Some(lost) = table.value.entries().iter().find(is_lost) else { continue };
         let what = format!("{} stands under {}", code(&lost.key), code(&table.key));
         let does = (Severity::Warning, "does not start it");
-        if let Some(finding) = readers.report_all(cx, UNSTARTABLE_SERVER, lost.key_span, what, does) {
+        if let Some(finding) = readers.report_all(cx, UNSTARTABLE_SERVER, lost.key_span, what, does)
+        {
             finding.help(format!("move it under `{key}`"));
         }
     }
@@ -102,14 +103,19 @@ fn check_bare(cx: &mut Context<'_>, readers: &Readers, data: &Node<'_>) {
 fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Entry<'_>) {
     let (document, entry) = (cx.document, &server.value);
     if entry.string().is_some() {
-        let (what, does) = (format!("{} is text, not a map", code(&server.key)), (Severity::Warning, "skips the server"));
+        let (what, does) = (
+            format!("{} is text, not a map", code(&server.key)),
+            (Severity::Warning, "skips the server"),
+        );
         if let Some(finding) = readers.report_all(cx, UNSTARTABLE_SERVER, entry.span, what, does) {
             finding.help("write a map with `command` or `url`").unless(Cause::Error, entry.span);
         }
     }
     if entry.get("type").is_none() && entry.get("enabled").is_some() && is_server(&server) {
         let what = format!("{} has no `type`", code(&server.key));
-        if let Some(finding) = readers.report(cx, UNSTARTABLE_SERVER, server.key_span, what, |it| servers(it).untyped.as_ref()) {
+        if let Some(finding) = readers.report(cx, UNSTARTABLE_SERVER, server.key_span, what, |it| {
+            servers(it).untyped.as_ref()
+        }) {
             finding.help("add `\"type\": \"local\"` for a program, or `\"remote\"` for an address");
         }
     }
