@@ -255,7 +255,7 @@ impl Setup<'_> {
         Report {
             findings: &run.findings,
             counts: run.counts,
-            unchecked: &run.unchecked(),
+            unchecked: &[],
             working_directory,
             repository,
         }

@@ -57,7 +57,7 @@ pub fn parse(text: &str) -> Parsed<'_> {
     };
     match value {
         Some(value) => Parsed { problems, ..Parsed::new(convert(text, base, value)) },
-        None => Parsed::failed(ProblemKind::Other("the file is empty".into()), Span::empty(0)),
+        None => Parsed::failed(ProblemKind::Empty, Span::empty(0)),
     }
 }
 

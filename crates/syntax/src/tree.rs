@@ -208,6 +208,8 @@ pub enum ProblemKind {
     Comment,
     /// The first comma in JSON that nothing follows.
     TrailingComma,
+    /// A JSON file with no value in it.
+    Empty,
     TooDeep,
     /// In the parser's own words.
     Other(String),

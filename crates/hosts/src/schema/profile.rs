@@ -101,7 +101,7 @@ pub struct Profile {
     pub body: Body,
     pub setup: Packed<super::SetupKeys>,
     pub instructions: Packed<super::Instructions>,
-    /// Which of `comment` and `trailing-comma` the host allows in JSON.
+    /// Which of `comment`, `trailing-comma` and `empty-body` the host allows in JSON.
     pub tolerates: Vec<Defect>,
 
     pub on: Packed<IndexMap<Defect, Outcome>>,

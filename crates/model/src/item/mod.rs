@@ -166,6 +166,7 @@ impl Target {
     /// Whether the host reads a file with this problem as if there were none.
     pub fn tolerates(&self, problem: &ProblemKind) -> bool {
         match problem {
+            ProblemKind::Empty => self.profile.tolerates.contains(&Defect::EmptyBody),
             ProblemKind::Comment => self.profile.tolerates.contains(&Defect::Comment),
             ProblemKind::TrailingComma => self.profile.tolerates.contains(&Defect::TrailingComma),
             _ => false,

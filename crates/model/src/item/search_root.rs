@@ -77,6 +77,11 @@ pub fn search_roots<'a>(tree: &Tree, folder: &str, listing: &'a Listing) -> &'a 
         };
         let used: HostSet = found.iter().filter(shows_use).map(|root| root.host.id).collect();
         found.iter_mut().for_each(|root| root.in_use |= used.contains(root.host.id));
+        // Few packages have hooks or servers, and each root is tried against each file.
+        found.retain(|root| {
+            let name = path::name(&root.path);
+            root.profile.kind.has(Capability::Portable) || tree.has(path::folder(&root.path), name)
+        });
         found.into_iter().map(Arc::new).collect()
     })
 }

@@ -236,6 +236,9 @@ fn explain(document: &Document<'_>, problem: &Problem, key: &str) -> (String, St
         ProblemKind::TabIndent => {
             ("a tab indents this line, which is invalid YAML".into(), "use spaces".into())
         }
+        ProblemKind::Empty => {
+            ("the file is empty, which is invalid JSON".into(), "write `{}`".into())
+        }
         ProblemKind::Comment => ("a comment is invalid JSON".into(), "remove the comments".into()),
         ProblemKind::TrailingComma => {
             ("a comma after the last entry is invalid JSON".into(), "remove it".into())
