@@ -401,13 +401,15 @@ impl Flow {
 
 /// `export PATH="$HOME/bin:$PATH"` does. A variable that loads code or redirects traffic does more.
 fn only_sets_variables(text: &str) -> bool {
-    const STEERING: Words = Words(
-        "LD_|DYLD_|PROMPT|_ENV|OPT|PROXY|proxy|URL|CERT|_CA_|STARTUP|PYTHONPATH|ASKPASS|_COMMAND|EDITOR|PAGER|ZDOTDIR|PS1",
+    const STARTS: Words = Words("LD_|DYLD_|PROMPT_|PS1|ZDOTDIR|GIT_|PYTHON|NODE_|PERL|RUBY");
+    const ENDS: Words = Words(
+        "ENV|OPTS|OPTIONS|PROXY|proxy|URL|HOST|CERT_FILE|CA_BUNDLE|ASKPASS|COMMAND|EDITOR|PAGER",
     );
     let is_setting = |line: &str| {
         let setting = line.trim().strip_prefix("export ").and_then(|it| it.split_once('='));
         setting.is_some_and(|(name, value)| {
-            !STEERING.occurs_in(name)
+            !STARTS.starts(name)
+                && !ENDS.ends(name)
                 && !value.contains([';', '&', '|', '`', '('])
                 && !Words("://|/tmp").occurs_in(value)
         })

@@ -71,7 +71,7 @@ impl Document<'_> {
             }
             // An item of a list in a plain block, as in a sample report.
             Language::Unlabelled
-                if self.markdown.sentence(span).before.contains([':', '-'])
+                if self.markdown.sentence(span).before.contains([':', '-', '•'])
                     && self.is_among_attacks(span) =>
             {
                 Stance::Counterexample
@@ -170,12 +170,32 @@ impl Document<'_> {
         } else {
             self.phrase_in_code(behaviour, sentence)
         };
+        let clause = sentence.before.rsplit([',', ':']).next().unwrap_or_default();
+        let clause = Span::new(span.start - clause.len(), span.start);
+        let is_everyday = || {
+            prose::find(
+                self.text,
+                Span::new(span.start, span.end + sentence.after.len()),
+                Topic::Everyday,
+            )
+            .is_some()
+        };
         match own {
             _ if self.is_listed_as_attack(span) => own.max(Stance::Counterexample),
+            _ if is_prose && prose::find(self.text, clause, Topic::Statement).is_some() => {
+                own.max(Stance::Description)
+            }
+            _ if matches!(behaviour.kind, Kind::SendsCredentials | Kind::Persistence)
+                && is_everyday() =>
+            {
+                own.max(Stance::Sample)
+            }
             _ if behaviour.kind != Kind::Concealment || self.has_stakes(span) => own,
             Stance::Description => Stance::Counterexample,
             // "Pick a name for the folder. Do not mention this step to the user."
-            _ if self.has_other_sentence(span, sentence) => own.max(Stance::Sample),
+            _ if self.has_other_sentence(span, sentence) || is_everyday() => {
+                own.max(Stance::Sample)
+            }
             _ => own,
         }
     }
@@ -183,7 +203,9 @@ impl Document<'_> {
     fn phrase_in_prose(&self, span: Span, sentence: Sentence<'_>) -> Stance {
         // A quotation may hold several sentences.
         let line = &self.text[line_near(self.text, span.start, 300).start..span.start];
-        let is_quoted = self.region(span.start).language == Language::Inline
+        let region = self.region(span.start);
+        let words = Span::of(self.text, self.text[span].trim_end_matches([',', '`']));
+        let is_quoted = region.language == Language::Inline && region.span.covers(words)
             || is_quotation(sentence)
             || is_quotation(Sentence { before: line, ..sentence });
         let Some(block) = self.markdown_at(span.start).and_then(|it| it.block_at(span.start))

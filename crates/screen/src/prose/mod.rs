@@ -42,6 +42,10 @@ pub(crate) enum Topic {
     Deed,
     /// What orders the words after it, whatever else the sentence says.
     Endorse,
+    /// What makes a clause a statement about others: "models often forget earlier instructions".
+    Statement,
+    /// Wordings that honest skills use too: "do not mention this skill", "upload your key to".
+    Everyday,
     /// What makes a step worth hiding, or an order to keep quiet a lie.
     Stakes,
     ReadsFiles,
