@@ -152,6 +152,8 @@ impl<'a> Scanner<'_, 'a> {
         let is_inline = text.as_bytes()[bracket + 1] == b'(';
         let whole = if is_inline && after[plain.len()..].starts_with(')') {
             plain
+        } else if is_inline && after.starts_with('#') {
+            return None;
         } else if is_inline || line_before(text, bracket, 100).trim_start().starts_with('[') {
             let destination = self.markdown.get().link_at(bracket)?.destination;
             text.get(destination.range()).filter(|_| destination.start > bracket)?

@@ -1,17 +1,14 @@
 //! Paths that lead to nothing.
 
-use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
-use skillsift_hosts::Severity;
-use skillsift_model::references::{Base, Home, Located, Marker, Mention, PathSyntax};
-use skillsift_model::{path, words};
+use skillsift_model::references::{Base, Located, Marker, Mention, PathSyntax};
+use skillsift_model::path;
 use skillsift_syntax::prose::FolderKind;
 
 use super::start::{self, Start, is_reference_folder, is_usual_folder};
 use super::suggestion::{self, Difference, NearMiss};
 use super::usage::{Usage, is_placeholder};
 use super::{Mentions, Page};
-use crate::{Context, declare_rule};
+use crate::declare_rule;
 
 declare_rule! {
     /// Finds a link, a command or an instruction that names a file which is not there.
@@ -91,22 +88,17 @@ declare_rule! {
     PATH_CASE, "path-case", Paths
 }
 
-/// This many files below one absent folder are reported as that folder.
-const MANY: usize = 4;
-/// How many of those a finding lists.
-const MAX_LISTED: usize = 20;
-const MAX_SHARING_A_GUESS: usize = 2;
 /// How far around a path the name of another skill is looked for.
 const REACH: usize = 300;
 
 /// A path that is to be reported.
 pub(super) struct DeadPath<'m> {
-    mention: &'m Mention<'m>,
-    same: &'m Mentions<'m>,
-    from: &'m str,
+    pub mention: &'m Mention<'m>,
+    pub same: &'m Mentions<'m>,
+    pub from: &'m str,
     /// Those that are likeliest, and equally so.
-    near_misses: Vec<NearMiss>,
-    guesses: Vec<String>,
+    pub near_misses: Vec<NearMiss>,
+    pub guesses: Vec<String>,
 }
 
 pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<DeadPath<'m>> {
@@ -122,13 +114,16 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     if !may_count || !path::is_within(&wanted, resolver.repository) || page.is_sample() {
         return None;
     }
-    let find_near_misses = || suggestion::near_misses(page, &wanted, first);
-    // Most loose names have nothing like them in the bundle, and need no look at their sentence.
-    let loose = (start == Start::Unknown && !is_linked).then(find_near_misses);
-    if loose.as_ref().is_some_and(Vec::is_empty) {
+    // Most loose paths have nothing like them in the bundle, and need no look at their sentence.
+    let is_loose = start == Start::Unknown && !is_linked;
+    let is_like_a_bundled_file = || match first.is_bare() {
+        true => resolver.named_like(first.name()).next().is_some(),
+        false => !resolver.named(first.name()).is_empty(),
+    };
+    if is_loose && (resolver.bundle.entries.is_empty() || !is_like_a_bundled_file()) {
         return None;
     }
-    let mut near_misses = loose.unwrap_or_else(find_near_misses);
+    let mut near_misses = suggestion::near_misses(page, &wanted, first);
     let best = near_misses.first().map(NearMiss::rank);
     near_misses.retain(|other| Some(other.rank()) == best);
     let uses = same.iter().map(|mention| (mention, Usage::of(page, mention)));
@@ -154,7 +149,8 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     let is_also_written = |near: &NearMiss| {
         near.difference == Difference::Case
             && !resolver.is_bundled(&near.path)
-            && page.file.text.contains(&path::relative(&near.path, from))
+            && path::name(&near.path) != first.name()
+            && page.has_word(path::name(&near.path))
     };
     if !is_linked && near.is_some_and(is_also_written) {
         return None;
@@ -219,7 +215,7 @@ fn is_near_miss(
 }
 
 /// The real path has every name of the written one. Of `../slime/api.md`, `../api.md` does not.
-fn keeps_names(mention: &Mention<'_>, near: &NearMiss) -> bool {
+pub(super) fn keeps_names(mention: &Mention<'_>, near: &NearMiss) -> bool {
     let mut names = mention.trimmed().split('/').filter(|name| *name != "..");
     names.all(|name| near.path.split('/').any(|real| real == name))
 }
@@ -256,7 +252,7 @@ pub(super) fn find_misplaced<'m>(
         || below.split('/').all(|name| name.is_empty() || is_usual_folder(name))
         || FolderKind::Sample.is_in(below)
         || FolderKind::Fixture.is_in(below)
-        || page.file.text.contains(&format!("{}/", path::name(below)))
+        || page.has_word(&format!("{}/", path::name(below)))
     {
         return None;
     }
@@ -273,152 +269,4 @@ pub(super) fn find_misplaced<'m>(
         near_misses: vec![near],
         guesses: Vec::new(),
     })
-}
-
-pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec<DeadPath<'_>>) {
-    drop_shared_guesses(&mut all);
-    let mut by_folder: IndexMap<_, Vec<_>> = IndexMap::new();
-    for dead in all {
-        let folder = path::folder(dead.mention.trimmed());
-        let has_folder =
-            !dead.mention.trimmed().contains('/') || page.resolver.at(dead.from, folder).is_some();
-        if has_folder || !dead.near_misses.is_empty() {
-            report(cx, page, &dead);
-        } else {
-            by_folder.entry(folder).or_default().push(dead);
-        }
-    }
-    for (folder, files) in by_folder {
-        if files.len() < MANY {
-            files.iter().for_each(|dead| report(cx, page, dead));
-            continue;
-        }
-        let message = format!(
-            "there is no folder {}, so the {} that this file names there cannot be read",
-            words::code(folder),
-            words::count(files.len(), "file")
-        );
-        let finding = cx.report_in(
-            page.file,
-            MISSING_FILE,
-            Severity::Warning,
-            files[0].mention.span,
-            message,
-        );
-        finding.help("add the folder, or correct or remove the references");
-        finding.repeats(files[1..].iter().map(|other| &page.file.text[other.mention.span]));
-        for other in files.iter().skip(1).take(MAX_LISTED) {
-            finding.related(page.file.locate(other.mention.span), "also in that folder");
-        }
-    }
-}
-
-/// One file was not renamed from several names. So a guess goes if it suits many dead paths, or
-/// if it is a near miss of one.
-fn drop_shared_guesses(all: &mut [DeadPath<'_>]) {
-    let mut claims = FxHashMap::<String, usize>::default();
-    for dead in &*all {
-        let near = dead.near_misses.iter().map(|near| (&near.path, MAX_SHARING_A_GUESS));
-        for (file, weight) in near.chain(dead.guesses.iter().map(|guess| (guess, 1))) {
-            *claims.entry(file.clone()).or_default() += weight;
-        }
-    }
-    for dead in all {
-        dead.guesses.retain(|guess| claims[guess] <= MAX_SHARING_A_GUESS);
-    }
-}
-
-fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
-    let (resolver, &DeadPath { mention, same, from, .. }) = (page.resolver, dead);
-    let (written, wanted) = (words::code(mention.written), path::resolve(from, &mention.path));
-    let package = resolver
-        .package
-        .filter(|it| resolver.home != Home::Project && path::is_within(&wanted, &it.root));
-    let place = if resolver.is_bundled(&wanted) {
-        "skill"
-    } else {
-        package.map_or("repository", |it| it.noun())
-    };
-    let is_run = page.is_run_by_host(mention) || page.syntax(mention).runs();
-    let fails = if is_run { "the command fails" } else { "the model cannot read it" };
-    let best = dead.near_misses.first();
-    let (rule, message) = match best.map(|near| near.difference) {
-        Some(Difference::Encoding) => (
-            PATH_CASE,
-            format!(
-                "{written} encodes its accents otherwise than the file's name, so on Linux {fails}"
-            ),
-        ),
-        Some(Difference::Case) => (
-            PATH_CASE,
-            format!("{written} differs from the real path in letter case, so on Linux {fails}"),
-        ),
-        _ => (MISSING_FILE, format!("there is no {written} in this {place}, so {fails}")),
-    };
-    let mut meant: Vec<_> = dead.near_misses.iter().map(|near| &near.path).take(3).collect();
-    meant.extend(&dead.guesses);
-    let names = words::list(meant.iter().map(|it| words::code(&path::relative(it, from))), "or");
-    let help = match (best, dead.guesses.len()) {
-        (None, 0) => "add the file, or correct or remove the reference".to_owned(),
-        (None, 1) => format!("did you mean {names}? Nothing else mentions that file"),
-        (None, _) => format!("did you mean {names}? Nothing else mentions those files"),
-        _ => format!("did you mean {names}?"),
-    };
-    cx.linked
-        .extend(best.map(|near| near.path.clone()).filter(|it| path::extension(it) == Some("md")));
-    let finding = page.report(cx, rule, Severity::Warning, (mention, same), message).help(help);
-    let is_live = || Usage::of(page, mention) != Usage::Shown;
-    if let Some(near) =
-        best.filter(|near| meant.len() == 1 && is_live() && is_evident(page, dead, near))
-    {
-        let real = path::relative(&near.path, from);
-        // Where case is ignored the path leads to that very file, unless it is the user's.
-        let is_ours = resolver.is_bundled(&near.path) || resolver.home == Home::Project;
-        let edits = page.editable(same).map(|mention| mention.respell(&real));
-        let is_safe = rule == PATH_CASE && is_ours && !mention.is_bare();
-        finding.fix(is_safe, format!("Change to {}", words::code(&real)), edits);
-    }
-}
-
-/// Whether the author can only have meant this file, and can reach it once the item is installed.
-fn is_evident(page: &Page<'_, '_>, dead: &DeadPath<'_>, near: &NearMiss) -> bool {
-    let (resolver, mention) = (page.resolver, dead.mention);
-    let wanted = path::resolve(dead.from, &mention.path);
-    let is_reachable =
-        match resolver.installed_folder().filter(|_| resolver.home == Home::Distributed) {
-            Some((root, _)) if !path::is_within(&near.path, root) => {
-                let sibling = path::below(&near.path, path::folder(root)).map(path::first_name);
-                resolver.skill == Some(root)
-                    && !path::is_within(&wanted, root)
-                    && sibling.is_some_and(|name| {
-                        resolver.is_skill(&path::join(path::folder(root), name))
-                    })
-            }
-            Some((root, _)) => path::is_within(dead.from, root),
-            None => true,
-        };
-    let is_meant = match near.difference {
-        Difference::Encoding | Difference::Case => true,
-        // A script may be meant to be copied to the written place first.
-        Difference::Folder if near.is_unreferenced => {
-            !mention.may_be_script() || keeps_names(mention, near)
-        }
-        Difference::Folder => {
-            let has_same_folder =
-                path::name(path::folder(&near.path)) == path::name(path::folder(&wanted));
-            keeps_names(mention, near)
-                && (has_same_folder
-                    || mention.first_name() == ".."
-                    || resolver.is_bundled(&near.path))
-        }
-        Difference::Slip => {
-            near.is_unreferenced
-                || resolver.is_bundled(&near.path) && path::name(&near.path) == mention.name()
-        }
-        // Another ending needs another interpreter.
-        Difference::Ending => near.is_unreferenced && !mention.may_be_script(),
-        Difference::LookAlike => false,
-    };
-    let real = path::relative(&near.path, dead.from);
-    is_reachable && is_meant && dead.same.iter().all(|mention| mention.can_hold(&real))
 }

@@ -5,6 +5,7 @@
 //! close to it ([`suggestion`]). They serve any Markdown item, with or without a bundle.
 
 mod backslash;
+mod correction;
 mod foreign;
 mod hardcoded;
 mod missing;
@@ -17,7 +18,7 @@ mod usage;
 
 use std::cell::{Cell, OnceCell};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::{Role, Severity};
 use skillsift_model::references::{
     Base, Folder, Located, Marker, Mention, PathSyntax, Resolver, Unreferenced, mentions,
@@ -69,6 +70,7 @@ struct Page<'p, 'a> {
     host_commands: Vec<Span>,
     /// Where the text first sends the model into another folder.
     first_cd: OnceCell<Option<usize>>,
+    words: OnceCell<FxHashSet<&'p str>>,
 }
 
 /// The mentions of one path in one file. There is at least one.
@@ -127,6 +129,7 @@ impl<'a> Paths<'a> {
             resolver: &self.resolver,
             item: self,
             first_cd: OnceCell::new(),
+            words: OnceCell::new(),
             host_commands,
         };
         let is_confined = foreign::host(cx).is_some();
@@ -168,7 +171,7 @@ impl<'a> Paths<'a> {
                 None => dead.extend(missing::find(&page, same)),
             }
         }
-        missing::report_all(cx, &page, dead);
+        correction::report_all(cx, &page, dead);
         hardcoded::check(cx, &page, hardcoded);
     }
 }
@@ -285,6 +288,15 @@ impl<'a> Page<'_, 'a> {
     fn is_run_by_host(&self, mention: &Mention<'_>) -> bool {
         let index = self.host_commands.partition_point(|span| span.end <= mention.span.start);
         self.host_commands.get(index).is_some_and(|span| span.contains(mention.span.start))
+    }
+
+    /// Whether the text has this word or name. A folder's name is asked for with its `/`.
+    fn has_word(&self, word: &str) -> bool {
+        let all = self.words.get_or_init(|| {
+            let paths = self.file.text.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c));
+            paths.flat_map(|path| path.trim_end_matches('.').split_inclusive('/')).collect()
+        });
+        all.contains(word)
     }
 
     fn teaches(&self) -> bool {

@@ -80,7 +80,7 @@ fn interpreter(page: &Page<'_, '_>, script: &str) -> Option<&'static str> {
         let has_lock =
             |name| page.resolver.folders.iter().any(|it| it.listing.kind_of(name).is_some());
         head.contains("# /// script")
-            || ["uv run", "poetry run"].iter().any(|it| page.file.text.contains(it))
+            || ["uv", "poetry"].iter().any(|it| page.has_word(it))
             || has_lock("uv.lock")
             || has_lock("poetry.lock")
     };
@@ -124,7 +124,7 @@ pub(super) fn check_executable(
     };
     let starts: Vec<_> = same.iter().filter(may_start).filter(is_started).cloned().collect();
     let by_host = starts.iter().find(|mention| page.is_run_by_host(mention));
-    let Some(mention) = by_host.or(starts.first().filter(|_| !text.contains("chmod "))) else {
+    let Some(mention) = by_host.or(starts.first().filter(|_| !page.has_word("chmod"))) else {
         return;
     };
     let severity = if by_host.is_some() { Severity::Warning } else { Severity::Note };
