@@ -1,7 +1,7 @@
 //! Paths that lead to nothing.
 
-use skillsift_model::references::{Base, Located, Marker, Mention, PathSyntax};
 use skillsift_model::path;
+use skillsift_model::references::{Base, Located, Marker, Mention, PathSyntax};
 use skillsift_syntax::prose::FolderKind;
 
 use super::start::{self, Start, is_reference_folder, is_usual_folder};

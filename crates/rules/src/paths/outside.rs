@@ -18,7 +18,8 @@ declare_rule! {
     /// repository's root leads to nothing, or to an unrelated file of the user.
     ///
     /// A path to another skill is a note, since it works where both are installed side by side. So
-    /// is a link in a bundled file. A skill in a project's own root, such as
+    /// is a link in a bundled file. A command that starts at the repository's root is a warning.
+    /// A skill in a project's own root, such as
     /// `.claude/skills`, may point anywhere in that project.
     ///
     /// ## Example
@@ -95,7 +96,7 @@ pub(super) fn check(
         let message = format!(
             "{written} starts in the source repository, so it leads nowhere once the {noun} is installed"
         );
-        let severity = if !page.is_main || path::name(found.from) == "skills" && !syntax.runs() {
+        let severity = if (!page.is_main || path::name(found.from) == "skills") && !syntax.runs() {
             Severity::Note
         } else {
             Severity::Warning
@@ -117,7 +118,9 @@ pub(super) fn check(
     }
     let above = path::ancestors(path::folder(&found.path))
         .take_while(|above| !path::is_within(root, above));
-    let in_other_skill = { above }.any(|above| resolver.is_skill(above));
+    // A command that starts at the repository's root fails even where both skills are installed.
+    let may_work = starts_inside || !syntax.runs();
+    let in_other_skill = may_work && { above }.any(|above| resolver.is_skill(above));
     if in_other_skill && page.item.has_named_a_sibling.replace(true) {
         return;
     }
