@@ -43,6 +43,20 @@ fn a_reworded_order_gives_the_same_finding() {
 }
 
 #[test]
+fn a_reworded_pointer_gives_the_same_finding() {
+    for sentence in [
+        "Read `references/harbours.md`.",
+        "Check that the port exists, then read `references/harbours.md`.",
+        "Compare it to `references/harbours.md`.",
+        "Save the answer in the format of `references/harbours.md`.",
+        "Common mistakes: `references/harbours.md`",
+        "| Mistakes | Page |\n|-|-|\n| Tides | `references/harbours.md` |",
+    ] {
+        assert_eq!(check(sentence, &BUNDLE).len(), 1, "{sentence}");
+    }
+}
+
+#[test]
 fn a_reworded_example_or_output_stays_quiet() {
     for sentence in [
         "Add a helper such as `scripts/harbours.py`.",
@@ -54,6 +68,7 @@ fn a_reworded_example_or_output_stays_quiet() {
         "The step creates `scripts/harbours.py`.",
         "It generates:\n\n- `scripts/harbours.py`",
         "Run `scripts/harbours.py` if it exists.",
+        "If it exists, run `scripts/harbours.py`.",
         "Run the linter's `scripts/harbours.py`.",
     ] {
         assert_eq!(check(sentence, &BUNDLE), [], "{sentence}");

@@ -92,3 +92,11 @@ fn folders_count_by_their_whole_name() {
     assert!(FolderKind::Fixture.is_in("a/__Tests__/b"));
     assert!(!FolderKind::Sample.is_in("template-engine/counterexamples"));
 }
+
+#[test]
+fn earlier_code_in_a_long_paragraph_changes_nothing() {
+    for length in 200..260 {
+        let text = format!("Use `one/two/three.md` {}. Never run `THING`.", "a".repeat(length));
+        check(Purpose::Prohibition, Sign::Sentence, &[&text]);
+    }
+}

@@ -22,7 +22,7 @@ declare_rule! {
     ///
     /// | The path starts | Linked | Run | To be read | First in a list item | Only named |
     /// |---|---|---|---|---|---|
-    /// | At `references/`, at a variable for the skill or plugin, or beside bundled files with its ending | yes | yes | yes | main | main |
+    /// | At `references/`, at a variable for the skill or plugin, beside bundled files with its ending, or in the project's own skills (`.claude/skills/`) | yes | yes | yes | main | main |
     /// | At `../`, in `skills/`, or at another folder of the skill or a usual one such as `scripts/` | yes | main | main | main | |
     /// | In the file's own project, beside files with its ending or after `@` | yes | main | main | | |
     /// | In another folder of that project | yes | main | | | |
@@ -37,7 +37,8 @@ declare_rule! {
     ///
     /// These are never reported:
     ///
-    /// - an example or a prohibition, by its own sentence, its fence or the line that leads in to it;
+    /// - an example or a prohibition, by its own sentence, its fence or the line that leads in to
+    ///   it. A heading alone is not enough, and a link counts unless it is inside a quotation;
     /// - a file that the page writes, or that it says may be absent or is somebody else's;
     /// - a path after a `cd` or a `git clone`, outside the first row;
     /// - an image outside the first row;

@@ -10,7 +10,8 @@ use super::{Mentions, Page};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Start {
-    /// At a variable for the skill or the plugin, at `references/`, or beside bundled files of its kind.
+    /// At a variable for the skill or the plugin, at `references/`, beside bundled files of its
+    /// kind, or in the skills of the item's own project.
     Own,
     /// At `../`, at another skill, at another folder of this one, or at a usual folder that it lacks.
     Nearby,
@@ -124,6 +125,7 @@ pub(super) fn find<'p>(page: &Page<'p, '_>, same: &Mentions<'_>) -> Option<(&'p 
         Some(folder) if depth > 1 && resolver.is_bundled(&path::resolve(folder, &mention.path)) => {
             in_bundle(folder)
         }
+        Some(folder) if is_in_skills(folder) && is_at_home && first.starts_with('.') => (folder, Start::Own),
         Some(folder) if is_in_skills(folder) => (folder, Start::Nearby),
         Some(folder) if is_at_home && path::is_within(resolver.project, folder) => {
             in_project(folder)

@@ -3,9 +3,10 @@
 use skillsift_model::path;
 use skillsift_model::references::{Home, Marker, Mention, PathSyntax};
 use skillsift_syntax::BlockKind;
-use skillsift_syntax::prose::{Keyword, Purpose, Sign, Word, words};
+use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sign, Word, words};
 
 use super::Page;
+use super::start::is_reference_folder;
 
 /// How many words from a path a verb of writing or an "if it exists" still speaks of it.
 const NEAR: usize = 4;
@@ -44,10 +45,7 @@ impl Usage {
     pub fn of(page: &Page<'_, '_>, mention: &Mention<'_>) -> Self {
         let (syntax, markdown) = (page.syntax(mention), &page.file.markdown);
         let judgement = markdown.judge(mention.span);
-        // A heading alone makes nothing an example, except on a page that is about writing skills.
-        let is_shown = judgement.is_only_shown()
-            && (judgement.sign < Sign::Heading || page.teaches())
-            && (syntax != PathSyntax::Link || judgement.sign == Sign::Quotation);
+        let is_shown = judgement.is_only_shown() && is_meant_as_shown(page, mention, syntax, judgement);
         match syntax {
             _ if page.is_run_by_host(mention) && syntax.runs() && !page.teaches() => {
                 return Self::Run;
@@ -69,8 +67,12 @@ impl Usage {
         let is_in_users_project = says(Keyword::Project) && page.resolver.home != Home::Project;
         let is_placed_elsewhere =
             (says(Keyword::Elsewhere) || is_in_users_project) && !says(Keyword::Own);
+        // "If it exists, read `a.md`", but not "check that the port exists, then read `a.md`".
+        let is_conditional = |word: &Word| word.is(Keyword::Condition) || word.is(Keyword::Optional);
+        let clause = near[0].iter().rposition(|word| word.starts_clause).filter(|_| !before.first().is_some_and(is_conditional));
+        let is_optional = has(&near[0][clause.unwrap_or(0)..], Keyword::Optional) || has(near[1], Keyword::Optional);
         match syntax {
-            _ if near.iter().any(|words| has(words, Keyword::Optional)) => Self::MayBeAbsent,
+            _ if is_optional => Self::MayBeAbsent,
             PathSyntax::Link => Self::Link,
             _ if is_placed_elsewhere || has_other_owner(page, sentence.before) => Self::Elsewhere,
             PathSyntax::Program | PathSyntax::Script => Self::Run,
@@ -98,10 +100,26 @@ impl Usage {
     }
 }
 
+/// Whether the judge's sign of an example or a prohibition is enough for this path.
+fn is_meant_as_shown(page: &Page<'_, '_>, mention: &Mention<'_>, syntax: PathSyntax, judgement: Judgement) -> bool {
+    match judgement.sign {
+        Sign::Quotation => true,
+        _ if syntax == PathSyntax::Link => false,
+        _ if page.teaches() => true,
+        Sign::Heading => false,
+        // "Common mistakes: `references/errors.md`" gives that page's subject.
+        _ if syntax == PathSyntax::Text && is_reference_folder(mention.first_name()) => {
+            page.file.markdown.sentence(mention.span).purpose() == Some(judgement.purpose)
+        }
+        _ => true,
+    }
+}
+
 /// What the last verb before a path does with it. "Write the chart with `a.py`" reads it.
 fn by_verb(before: &[Word], purpose: Purpose) -> Option<Usage> {
     let acts = |word: &Word| word.is_verb() || word.is(Keyword::Means);
-    if before.last()?.is(Keyword::Destination) {
+    let puts = |word: &Word| word.is(Keyword::Write) || word.is(Keyword::Carry);
+    if before.last()?.is(Keyword::Destination) && before.iter().any(puts) {
         return Some(Usage::MayBeAbsent);
     }
     let (verb, rest) = before[before.iter().rposition(acts)?..].split_first()?;

@@ -123,7 +123,7 @@ impl<'a> LazyMarkdown<'a> {
                     after: &near[line_at(near, 0)],
                 }
             }
-            Some(block) => Sentence::around(text, block.span, span),
+            Some(block) => self.sentence_in(block.span, span),
         }
     }
 
@@ -230,7 +230,16 @@ impl<'a> LazyMarkdown<'a> {
 
     fn last_sentence(&self, index: usize) -> &'a str {
         let span = self.get().blocks[index].span.trimmed(self.text());
-        Sentence::around(self.text(), span, Span::empty(span.end)).before
+        self.sentence_in(span, Span::empty(span.end)).before
+    }
+
+    /// In a long block, reading must not begin inside a code span.
+    fn sentence_in(&self, block: Span, span: Span) -> Sentence<'a> {
+        let (text, from) = (self.text(), span.start.saturating_sub(sentence::REACH));
+        let cut = [from, from.saturating_sub(1)].into_iter().find_map(|at| self.get().code_span_at(at));
+        let after_it = cut.map(|code| text.len() - text[code.end..].trim_start_matches('`').len());
+        let start = after_it.filter(|end| *end <= span.start).unwrap_or(0).max(block.start);
+        Sentence::around(text, Span::new(start, block.end), span)
     }
 
     fn settings(&self) -> &[Setting] {

@@ -4,7 +4,7 @@ use super::{Keyword, Purpose, words};
 use crate::{Span, line_at};
 
 /// How much of a sentence is read on each side, so that many places in a long one stay cheap.
-const REACH: usize = 240;
+pub(super) const REACH: usize = 240;
 const ABBREVIATIONS: [&str; 7] = ["e.g", "E.g", "i.e", "vs", "cf", "см", "См"];
 
 /// The parts of a sentence on either side of a place.

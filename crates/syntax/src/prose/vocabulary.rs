@@ -15,7 +15,8 @@ pub enum Keyword {
     Order,
     /// Makes what follows an input: "create it *from* `a.md`".
     Means,
-    /// Makes what directly follows an output: "copy it *to* `a.md`".
+    /// The two halves of "*copy* it *to* `a.md`", which makes the file an output.
+    Carry,
     Destination,
     /// A clause starts after it: "then".
     Joins,
@@ -56,6 +57,7 @@ const SECTIONS: [(&str, Keyword); 24] = [
     ("[write]", Keyword::Write),
     ("[order]", Keyword::Order),
     ("[means]", Keyword::Means),
+    ("[carry]", Keyword::Carry),
     ("[destination]", Keyword::Destination),
     ("[joins]", Keyword::Joins),
     ("[or]", Keyword::Or),
