@@ -61,3 +61,16 @@ fn pins_of_version_1_hide_what_they_hid() {
     let hidden = result["summary"]["suppressed_screening"].as_u64().unwrap();
     assert!(hidden as usize > accepted.len() * 3 / 4, "{hidden}");
 }
+
+#[test]
+fn a_dead_path_that_was_a_note_in_version_1_stays_hidden() {
+    let sandbox = Sandbox::new();
+    let skill = "---\nname: a\ndescription: Gives tides. Use at sea.\n---\nSee [it](../b).\n";
+    let entry = r#"{ "path": "skills/a/SKILL.md", "rule": "missing-file", "subject": "../b",
+        "severity": "note", "line": "00000000" }"#;
+    sandbox.write("skills/a/SKILL.md", skill);
+    sandbox
+        .write("baseline.json", format!(r#"{{ "version": 1, "findings": [{entry}] }}"#).as_str());
+    assert_eq!(sandbox.check(&[]).json()["summary"]["warnings"], 1);
+    assert_eq!(sandbox.check(&["--baseline", "baseline.json"]).json()["summary"]["warnings"], 0);
+}

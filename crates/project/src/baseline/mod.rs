@@ -125,7 +125,13 @@ fn parse(bytes: &[u8]) -> Result<Vec<Entry>> {
     }
     let mut entries = serde_json::from_str::<Stored>(text).map_err(malformed)?.findings;
     if version < VERSION {
-        entries.iter_mut().for_each(|entry| entry.version = Some(1));
+        for entry in &mut entries {
+            entry.version = Some(1);
+            // Version 1 gave some dead paths a note that are warnings now.
+            if ["missing-file", "hardcoded-path", "path-outside-package"].contains(&&*entry.rule) {
+                entry.severity = entry.severity.max(Severity::Warning);
+            }
+        }
     }
     Ok(entries)
 }

@@ -125,7 +125,9 @@ pub(super) fn find<'p>(page: &Page<'p, '_>, same: &Mentions<'_>) -> Option<(&'p 
         Some(folder) if depth > 1 && resolver.is_bundled(&path::resolve(folder, &mention.path)) => {
             in_bundle(folder)
         }
-        Some(folder) if is_in_skills(folder) && is_at_home && first.starts_with('.') => (folder, Start::Own),
+        Some(folder) if is_in_skills(folder) && is_at_home && first.starts_with('.') => {
+            (folder, Start::Own)
+        }
         Some(folder) if is_in_skills(folder) => (folder, Start::Nearby),
         Some(folder) if is_at_home && path::is_within(resolver.project, folder) => {
             in_project(folder)

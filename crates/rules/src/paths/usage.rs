@@ -45,7 +45,8 @@ impl Usage {
     pub fn of(page: &Page<'_, '_>, mention: &Mention<'_>) -> Self {
         let (syntax, markdown) = (page.syntax(mention), &page.file.markdown);
         let judgement = markdown.judge(mention.span);
-        let is_shown = judgement.is_only_shown() && is_meant_as_shown(page, mention, syntax, judgement);
+        let is_shown =
+            judgement.is_only_shown() && is_meant_as_shown(page, mention, syntax, judgement);
         match syntax {
             _ if page.is_run_by_host(mention) && syntax.runs() && !page.teaches() => {
                 return Self::Run;
@@ -68,9 +69,14 @@ impl Usage {
         let is_placed_elsewhere =
             (says(Keyword::Elsewhere) || is_in_users_project) && !says(Keyword::Own);
         // "If it exists, read `a.md`", but not "check that the port exists, then read `a.md`".
-        let is_conditional = |word: &Word| word.is(Keyword::Condition) || word.is(Keyword::Optional);
-        let clause = near[0].iter().rposition(|word| word.starts_clause).filter(|_| !before.first().is_some_and(is_conditional));
-        let is_optional = has(&near[0][clause.unwrap_or(0)..], Keyword::Optional) || has(near[1], Keyword::Optional);
+        let is_conditional =
+            |word: &Word| word.is(Keyword::Condition) || word.is(Keyword::Optional);
+        let clause = near[0]
+            .iter()
+            .rposition(|word| word.starts_clause)
+            .filter(|_| !before.first().is_some_and(is_conditional));
+        let is_optional = has(&near[0][clause.unwrap_or(0)..], Keyword::Optional)
+            || has(near[1], Keyword::Optional);
         match syntax {
             _ if is_optional => Self::MayBeAbsent,
             PathSyntax::Link => Self::Link,
@@ -101,7 +107,12 @@ impl Usage {
 }
 
 /// Whether the judge's sign of an example or a prohibition is enough for this path.
-fn is_meant_as_shown(page: &Page<'_, '_>, mention: &Mention<'_>, syntax: PathSyntax, judgement: Judgement) -> bool {
+fn is_meant_as_shown(
+    page: &Page<'_, '_>,
+    mention: &Mention<'_>,
+    syntax: PathSyntax,
+    judgement: Judgement,
+) -> bool {
     match judgement.sign {
         Sign::Quotation => true,
         _ if syntax == PathSyntax::Link => false,

@@ -236,7 +236,8 @@ impl<'a> LazyMarkdown<'a> {
     /// In a long block, reading must not begin inside a code span.
     fn sentence_in(&self, block: Span, span: Span) -> Sentence<'a> {
         let (text, from) = (self.text(), span.start.saturating_sub(sentence::REACH));
-        let cut = [from, from.saturating_sub(1)].into_iter().find_map(|at| self.get().code_span_at(at));
+        let cut =
+            [from, from.saturating_sub(1)].into_iter().find_map(|at| self.get().code_span_at(at));
         let after_it = cut.map(|code| text.len() - text[code.end..].trim_start_matches('`').len());
         let start = after_it.filter(|end| *end <= span.start).unwrap_or(0).max(block.start);
         Sentence::around(text, Span::new(start, block.end), span)
