@@ -51,7 +51,7 @@ pub enum Keyword {
     Money,
 }
 
-const SECTIONS: [(&str, Keyword); 24] = [
+const SECTIONS: &[(&str, Keyword)] = &[
     ("[read]", Keyword::Read),
     ("[run]", Keyword::Run),
     ("[write]", Keyword::Write),
