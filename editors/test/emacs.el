@@ -37,9 +37,9 @@
 (skillsift-test-eventually "completion finishes the tool and the warning goes"
                            (lambda () (and (looking-back "Read, WebFetch" nil) (null (skillsift-test-underlined)))))
 
-(with-temp-file ".claude/settings.json"
+(with-temp-file "../settings.json"
   (insert "{ \"hooks\": { \"PreToolUze\": [] } }\n"))
-(find-file ".claude/settings.json")
+(find-file "../settings.json")
 (run-hooks 'post-command-hook)
 (skillsift-test-eventually "the misspelt event in the settings is underlined"
                            (lambda () (string-match-p "PreToolUze" (apply #'concat (skillsift-test-underlined)))))

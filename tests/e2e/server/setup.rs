@@ -1,4 +1,4 @@
-//! Hooks, settings and MCP configuration.
+//! Hooks, settings, MCP configuration and instruction files.
 
 use serde_json::{Value, json};
 
@@ -139,4 +139,28 @@ fn a_hook_follows_its_script() {
     let mut client = Client::start(&[(settings, text), (SCRIPT, "date\n")]);
     move_file(&mut client, SCRIPT, "tools/guard.sh");
     assert_eq!(client.text(settings), text.replace(".claude/hooks", "tools"));
+}
+
+#[test]
+fn an_instruction_file_is_checked_completed_and_renamed_in() {
+    let (memory, style) = ("CLAUDE.md", "docs/style.md");
+    let text = "Follow @docs/style.md and run /pdf on [the scans](docs/gone.md).\n";
+    let mut client =
+        Client::spawn(&[(memory, text), (style, "Be brief.\n"), (SKILL, &skill("Text."))]);
+    // Both names lead to one text, which must be edited once.
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(memory, client.path("AGENTS.md")).unwrap();
+    client.initialize(&[""], super::client::capabilities());
+    client.open(memory);
+    assert_eq!(client.underlined(memory), ["docs/gone.md"]);
+    says(&mut client, memory, "/p|df", "pdf", &["Reads"]);
+    let found = client.request("textDocument/definition", client.at(memory, "sty|le"));
+    assert_eq!(each(list(&found), "uri"), [client.uri(style)]);
+    let offered = client.request("textDocument/completion", client.at(memory, "@docs/s|tyle"));
+    assert_eq!(each(list(&offered["items"]), "label"), [style]);
+
+    let edit = rename(&mut client, SKILL, "name: p|df", "papers")["result"].take();
+    client.apply(&edit);
+    move_file(&mut client, style, "docs/voice.md");
+    assert_eq!(client.text(memory), text.replace("pdf", "papers").replace("style", "voice"));
 }

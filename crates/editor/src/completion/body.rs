@@ -68,8 +68,11 @@ impl Page<'_> {
         {
             return self.headings(destination, word);
         }
-        if let Some(folder) = self.folder_of_variable(lead).filter(|_| typed.starts_with('/')) {
-            return self.paths(folder, Span::new(word.start + 1, word.end));
+        // Without braces, the variable's name is the start of the word.
+        if let Some(slash) = typed.find('/').map(|at| word.start + at)
+            && let Some(folder) = self.folder_of_variable(&text[word.start - lead.len()..slash])
+        {
+            return self.paths(folder, Span::new(slash + 1, word.end));
         }
         let word = Span::new(word.start + if typed.starts_with("./") { 2 } else { 0 }, word.end);
         if starts_destination(lead) {
