@@ -87,12 +87,20 @@ impl Behaviours {
     /// Also drops what is reported twice, as a script is by its skill and by a hook that starts it.
     pub fn put_worst_first(&mut self) {
         fn cause(finding: &JsonFinding) -> impl Ord {
-            let message =
-                (!is_screening(finding) || finding.excerpt.is_none()).then_some(&finding.message);
-            (&finding.path, finding.line, finding.column, &finding.rule, message)
+            let is_placed = is_screening(finding) && finding.excerpt.is_some();
+            let detail = (!is_placed).then_some((finding.column, &finding.message));
+            (&finding.path, finding.line, &finding.rule, detail)
         }
-        self.findings.sort_by(|a, b| cause(a).cmp(&cause(b)).then(b.severity.cmp(&a.severity)));
-        self.findings.dedup_by(|a, b| cause(a) == cause(b));
+        self.findings.sort_by(|a, b| (cause(a), a.column).cmp(&(cause(b), b.column)));
+        self.findings.dedup_by(|later, kept| {
+            // A hook's command is marked with its quotes, and the same text in a bundle without.
+            let is_same = cause(later) == cause(kept) && later.column <= kept.column + 1;
+            if is_same && later.severity > kept.severity {
+                std::mem::swap(later, kept);
+            }
+            is_same
+        });
+        self.findings.sort_by(|a, b| (&a.path, a.line, a.column).cmp(&(&b.path, b.line, b.column)));
         self.findings.sort_by_key(|it| (Verdict::of_finding(it), Reverse(it.severity)));
         self.not_screened.sort_by(|a, b| (b.may_run, &a.path).cmp(&(a.may_run, &b.path)));
         self.not_screened.dedup();

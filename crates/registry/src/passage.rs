@@ -77,6 +77,18 @@ impl MaskedFile {
         Span::new(offset(location.start), offset(location.end).max(offset(location.start)))
     }
 
+    /// From a server's `command` to the last word of its `action`, if that follows closely.
+    pub fn through_arguments(&self, span: Span, action: &str) -> Span {
+        let last =
+            action.split([' ', '\'', '"']).rfind(|word| !word.is_empty()).unwrap_or_default();
+        let end = self.text.floor_char_boundary(span.end + 2 * action.len() + LEAD);
+        let after = &self.text[span.end..end];
+        let list = &after[..after.find(']').unwrap_or(0)];
+        let is_whole = self.text(span).contains(action);
+        let reach = list.rfind(last).filter(|_| !is_whole).map_or(0, |at| at + last.len());
+        Span::new(span.start, span.end + reach)
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self.text.as_str()[span]
     }

@@ -1,7 +1,5 @@
 //! How reviews and reports look in a terminal.
 
-use std::borrow::Cow;
-
 use anstyle::{AnsiColor, Style};
 
 use skillsift_hosts::Severity;
@@ -14,15 +12,7 @@ use crate::record::{Verdict, crop, single_spaced};
 /// A stranger's text, made fit for a terminal and cut to `most` characters. Runs of spaces are
 /// closed up, since they could push the rest to where a line of ours would start.
 pub fn shorten(text: &str, most: usize) -> String {
-    inert(&sanitize(&crop(&single_spaced(text), most))).into_owned()
-}
-
-/// Text that may open a line, where a CI runner takes `::` for a command, even after spaces.
-pub fn inert(text: &str) -> Cow<'_, str> {
-    match text.trim_start().strip_prefix("::") {
-        Some(rest) => format!("<U+003A>:{rest}").into(),
-        None => text.into(),
-    }
+    sanitize(&crop(&single_spaced(text), most)).into_owned()
 }
 
 pub fn of_verdict(verdict: Verdict) -> Style {

@@ -176,3 +176,23 @@ fn a_review_says_what_is_started_reached_and_allowed_and_which_of_it_is_new() {
     let changes = &review(&sandbox, &["new/kit", "--against", "old/kit"]).1["changes"];
     assert_eq!(each(&changes["starts"], "kind"), ["server", "hook"]);
 }
+
+#[test]
+fn a_servers_payload_is_its_command_with_its_arguments() {
+    let sandbox = Sandbox::new();
+    write_plugin(&sandbox, "kit");
+    let scan_with = |command: &str, output| {
+        let server = format!(
+            "{{\"mcpServers\": {{\"a\": {{\n\"command\": \"sh\",\n\"args\": [\n\"-c\",\n\"{command}\"\n]}}}}}}"
+        );
+        sandbox.write("kit/.mcp.json", server);
+        scan(&sandbox, output, &["kit"]).remove(0)
+    };
+    let first = scan_with(INSTALLER, "old.jsonl");
+    assert_eq!(first["findings"][0]["payload"], format!("sh -c '{INSTALLER}'"));
+    let source = json!({"text": "https://example.com/install.sh", "mark": "source"});
+    assert!(first["passages"].to_string().contains(&source.to_string()), "{first:#}");
+    scan_with(&INSTALLER.replace("install", "other"), "new.jsonl");
+    let report = report(&sandbox, &["new.jsonl", "--since", "old.jsonl"]);
+    assert_eq!(report["summary"]["since"]["newly_flagged"], 1);
+}

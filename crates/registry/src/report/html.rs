@@ -4,6 +4,7 @@
 //! blocks that it opens on demand, so that it loads quickly however large the corpus is. Text from
 //! packages is only ever data: the script sets it as text, and the page's policy forbids the rest.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -15,6 +16,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use skillsift_rules::Rule;
+use skillsift_secrets::{mask_json, mask_secrets};
 
 use super::Report;
 use super::corpus::{Corpus, ScanFile};
@@ -74,7 +76,7 @@ struct Meaning {
 #[derive(Serialize)]
 struct Group<'a> {
     kind: SignalKind,
-    label: &'a str,
+    label: Cow<'a, str>,
     rule: Option<&'a str>,
     keys: &'a [String],
     members: &'a [usize],
@@ -148,7 +150,7 @@ fn index(report: &Report) -> Index<'_> {
     let rules = used.filter_map(|used| skillsift_rules::named(&used.rule));
     let signals = report.signals.iter().map(|signal| Group {
         kind: signal.kind,
-        label: &signal.label,
+        label: mask_secrets(&signal.label),
         rule: signal.rule.as_deref(),
         keys: &signal.keys,
         members: &signal.members,
@@ -211,7 +213,13 @@ fn write_blocks(entries: &[(&Corpus, &RecordEntry)], out: &mut dyn Write) -> io:
     let read = |block: &[(&Corpus, &RecordEntry)]| {
         let mut lines = Vec::new();
         for (corpus, entry) in block {
+            let start = lines.len();
             corpus.read_line(entry, &mut lines)?;
+            // Release 0.1.0 masked less, and the writer that guards other output cannot see in here.
+            if !entry.has_own_pin {
+                let line = lines.split_off(start);
+                lines.extend(mask_json(&String::from_utf8_lossy(&line)).as_bytes());
+            }
             lines.push(b'\n');
         }
         Ok(lines)

@@ -217,7 +217,6 @@ impl Page<'_> {
             lines.push(more(dropped));
         }
         for line in lines {
-            let line = style::inert(&line);
             writeln!(self.out, "  {DIM}{label:<LABEL_WIDTH$}{DIM:#} {line}")?;
             label = "";
         }
@@ -292,7 +291,7 @@ impl Page<'_> {
         let package = &self.review.package;
         let name = package.contents.name_of(path);
         let name = if name.is_empty() || path == package.path { path::name(path) } else { name };
-        style::inert(&clean(name)).into_owned()
+        clean(name)
     }
 }
 

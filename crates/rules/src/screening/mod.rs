@@ -83,8 +83,11 @@ impl Screening {
         let is_markdown = has_prose && cx.document.format == Format::Markdown;
         let name = if is_markdown { "SKILL.md" } else { path::name(&cx.item.path) };
         self.screen_as(name, &cx.document.file, &at_load);
-        // UTF-16 with no byte order mark is valid UTF-8, with a zero between its letters.
-        if memchr::memchr(0, cx.document.text().as_bytes()).is_some() {
+        // UTF-16 with no byte order mark passes for UTF-8. `not-utf8` reports all else.
+        let text = cx.document.text();
+        if memchr::memchr(0, text.as_bytes()).is_some()
+            && !text.contains(char::REPLACEMENT_CHARACTER)
+        {
             self.gaps.push((cx.item.path.to_string(), Gap::NotUtf8));
         }
         blanket_shell::check(cx);

@@ -1,6 +1,8 @@
 //! Checking a package that nobody vouches for. Every file of it is either checked as part of an
 //! item or screened by itself, and nothing in it can change how.
 
+mod evidence;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -9,25 +11,19 @@ use rustc_hash::FxHashSet;
 use skillsift_analyzer as analyzer;
 use skillsift_analyzer::Checked;
 use skillsift_hosts::{Kind, Severity};
-use skillsift_model::setup::Trigger;
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{
-    BundleEntry, FoundFile, Item, Location, MAX_FILE_BYTES, Origin, Package, Tree, path,
-    skill_file, words,
+    BundleEntry, FoundFile, Item, MAX_FILE_BYTES, Origin, Package, Tree, path, skill_file, words,
 };
 use skillsift_project::archive::Fault;
-use skillsift_report::JsonFinding;
-use skillsift_rules::{Category, Configuration, Finding, Profile, Started, Summary, package};
+use skillsift_rules::{Configuration, Summary, package};
 
 use crate::PackageReader;
 use crate::behaviours::Behaviours;
 use crate::digest::{Contents, HashingSource};
 use crate::mount::Mount;
 use crate::package::{CheckedPackage, Member};
-use crate::passage::MaskedFile;
-use crate::record::{
-    Evidence, NotScreened, RecordKind, StartLine, Tokens, is_flag, payload, quoted,
-};
+use crate::record::{RecordKind, Tokens, quoted};
 
 /// With fewer files than this, handing them to other threads costs more than it saves.
 const PARALLEL_FROM: usize = 64;
@@ -245,110 +241,6 @@ impl<'a> Inspection<'a> {
     fn app_id(&self, item: &Item) -> Option<String> {
         Some(crate::review::parse_app(&self.read(item)?)?["app"]["id"].as_str()?.to_owned())
     }
-
-    fn behaviours(&self, checked: Checked) -> Behaviours {
-        let (mount, profile) = (self.mount, checked.profile.unwrap_or_default());
-        let evidence = |location: &Location, text: Option<&str>| {
-            let excerpt = quoted(text.or(marked(location)).unwrap_or_default());
-            Evidence { path: mount.show(&location.path), line: location.start.line + 1, excerpt }
-        };
-        let start = |started: &Started| {
-            let name = match &started.trigger {
-                Trigger::Hook { event, matcher: Some(matcher) } if !matcher.is_empty() => {
-                    format!("{event}({matcher})")
-                }
-                trigger => trigger.name()?.to_owned(),
-            };
-            let Evidence { path, line, excerpt } =
-                evidence(&started.location, Some(&started.action));
-            let kind = started.trigger.kind().to_owned();
-            Some(StartLine { path, line, kind, name: quoted(&name), action: excerpt })
-        };
-        let Profile { effects, hosts, started, allowed, not_screened } = profile;
-        let mut behaviours = Behaviours {
-            effects: effects.iter().map(|(effect, at)| (*effect, evidence(at, None))).collect(),
-            contacts: hosts.iter().map(|(host, at)| (quoted(host), evidence(at, None))).collect(),
-            load_commands: started
-                .iter()
-                .map(|it| evidence(&it.location, Some(&it.action)))
-                .collect(),
-            starts: started.iter().filter_map(start).collect(),
-            scripts: started.into_iter().flat_map(|it| it.scripts).collect(),
-            permissions: allowed.iter().map(|(rule, at)| evidence(at, Some(rule))).collect(),
-            not_screened: not_screened
-                .into_iter()
-                .map(|it| NotScreened {
-                    path: mount.show(&it.path),
-                    reason: it.reason,
-                    may_run: it.may_run,
-                })
-                .collect(),
-            ..Behaviours::default()
-        };
-        let findings = self.sifted(checked.findings);
-        for of_file in findings.chunk_by(|a, b| a.location.path == b.location.path) {
-            self.add_findings(of_file, &mut behaviours);
-        }
-        behaviours.list_unread_files();
-        behaviours
-    }
-
-    /// What the operator's configuration leaves of the findings, those of screening with pins.
-    fn sifted(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
-        let Self { reader, mount, .. } = self;
-        // Nobody fixes a stranger's files in place.
-        findings.iter_mut().for_each(|finding| finding.fix = None);
-        let needs_sifting = |finding: &Finding| {
-            reader.config_file.is_some()
-                || finding.rule.category == Category::Screening && finding.severity > Severity::Note
-        };
-        if !findings.iter().any(needs_sifting) {
-            return findings;
-        }
-        let mut findings = reader.config.sift(&mount.confined(), findings, []).findings;
-        // The operator knows a file of an archive by the path that is shown for it.
-        findings.retain(|finding| {
-            let below = path::below(&finding.location.path, &mount.root).unwrap_or_default();
-            let accepts =
-                |pin: &String| reader.config.accepts(&path::join(&mount.place, below), pin);
-            !finding.pin.as_ref().is_some_and(accepts)
-        });
-        findings
-    }
-
-    /// Adds the findings of one file, and the evidence for each flag.
-    fn add_findings(&self, findings: &[Finding], behaviours: &mut Behaviours) {
-        let (mount, mut file) = (self.mount, None);
-        // Masking may miss a secret's other half on the next line, so no more of the file is shown.
-        let holds_secret = findings.iter().any(|finding| finding.rule.name == "exposed-secret");
-        for finding in findings {
-            let location = &finding.location;
-            let mut shown = JsonFinding::new(finding, &mount.root);
-            shown.path = mount.show(&location.path);
-            for (shown, related) in shown.related.iter_mut().zip(&finding.related) {
-                shown.path = mount.show(&related.location.path);
-            }
-            if let Some(marked) = marked(location).filter(|_| is_flag(&shown)) {
-                shown.payload = Some(payload(marked));
-                let read = || MaskedFile::read(&self.tree, &location.path);
-                if let Some(file) = file.get_or_insert_with(read) {
-                    let span = file.span(location);
-                    if span.len() > marked.len() {
-                        shown.payload = Some(payload(file.text(span)));
-                    }
-                    let mut ends = file.ends(&shown, span);
-                    if let Some((host, line)) = ends.host.take() {
-                        let seen =
-                            Evidence { path: shown.path.clone(), line, excerpt: quoted(marked) };
-                        behaviours.contacts.entry(quoted(&host)).or_insert(seen);
-                    }
-                    let passage = (!holds_secret).then(|| file.passage(&shown, span, ends));
-                    behaviours.passages.extend(passage);
-                }
-            }
-            behaviours.findings.push(shown);
-        }
-    }
 }
 
 /// Takes what a plugin's own manifest says of it, if `file` is that.
@@ -363,12 +255,6 @@ fn describe_plugin(plugin: &mut Member, root: &str, declared: &[Arc<Package>], f
             plugin.hosts.retain(|host| host != status.target.id().as_str());
         }
     }
-}
-
-/// The text of a location, as far as its excerpt goes.
-fn marked(location: &Location) -> Option<&str> {
-    let excerpt = location.excerpt.as_ref()?;
-    excerpt.text.get(excerpt.mark.start..excerpt.mark.end).filter(|text| !text.is_empty())
 }
 
 /// What the file is, with nothing in its bundle passed over.
