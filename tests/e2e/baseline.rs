@@ -26,7 +26,7 @@ fn it_survives_moved_lines_and_hides_only_old_findings() {
 #[test]
 fn a_further_finding_is_shown_though_it_folds_into_an_old_one_or_passes_a_cap() {
     let link = |index| format!("See [it](references/part-{index}.md).\n");
-    let field = |index| format!("Use `awk '{{print ${}}}' a`.\n", index + 1);
+    let field = |index| format!("Use `awk 'NR>1 {{print ${}}}' a`.\n", index + 1);
     let installer = |index| INSTALLER.replace("i.sh", &format!("i{index}.sh")) + "\n";
     type Line<'a> = &'a dyn Fn(usize) -> String;
     let lines: [(Line<'_>, &[usize]); 3] =
