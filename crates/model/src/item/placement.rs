@@ -11,23 +11,6 @@ use crate::{Tree, path};
 
 /// Folders that hold agents in a collection with no sign of a host.
 const AGENT_FOLDERS: [&str; 3] = ["agents", "subagents", "sub-agents"];
-/// Below one of these, a skill inside another skill is material for that skill.
-const SAMPLE_FOLDERS: [&str; 10] = [
-    "assets",
-    "references",
-    "templates",
-    "template",
-    "examples",
-    "samples",
-    "tests",
-    "test",
-    "fixtures",
-    "evals",
-];
-
-/// Where a project keeps its manual and the translations of it.
-pub(super) const MANUAL_FOLDERS: [&str; 8] =
-    ["docs", "doc", "documentation", "website", "content", "i18n", "locales", "translations"];
 
 /// A file, and the paths by which it was reached.
 #[derive(Clone, Debug)]
@@ -49,6 +32,11 @@ pub fn may_be_item(path: &str) -> bool {
         return manifest::may_be(path);
     }
     is_skill_name(name) || by_suffix(path).next().is_some() || in_agent_folder(path)
+}
+
+/// Below such a folder of a skill, another skill or a manifest is material for that skill.
+fn holds_material(name: &str) -> bool {
+    name == "references" || FolderKind::of(name).is_some_and(|kind| kind != FolderKind::Manual)
 }
 
 fn is_skill_name(name: &str) -> bool {
@@ -110,7 +98,7 @@ impl Item {
         if let Some(placed) = item.by_fixed_place(counts).or_else(|| manifest::place(&item)) {
             let mut between =
                 skill.and_then(|skill| path::below(path, skill)).unwrap_or_default().split('/');
-            let is_sample = !found_file.named && between.any(|name| SAMPLE_FOLDERS.contains(&name));
+            let is_sample = !found_file.named && between.any(holds_material);
             return (!is_sample).then_some(placed);
         }
         item.root_matches.retain(|root_match| {
@@ -189,8 +177,7 @@ impl Item {
             let in_a_root = missed
                 .iter()
                 .any(|root_match| !path::is_within(&root_match.search_root.path, outer));
-            if (found.is_empty() && in_a_root) || between.any(|name| SAMPLE_FOLDERS.contains(&name))
-            {
+            if (found.is_empty() && in_a_root) || between.any(holds_material) {
                 self.purpose = Purpose::Sample;
             }
         }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use skillsift_hosts::{Capability, Host, HostSet, Profile};
+use skillsift_syntax::prose::FolderKind;
 
-use super::placement::MANUAL_FOLDERS;
 use super::{Package, package};
 use crate::path::first_name;
 use crate::snapshot::{EntryKind, Listing};
@@ -129,7 +129,7 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
     let exists = |path: &str| listing.kind_of(first_name(path)).is_some() && tree.has(folder, path);
     // In a manual, `SOUL.md` is a page or a translation, and makes no workspace.
     let is_manual = listing.kind_of(".git").is_none()
-        && folder.rsplit('/').take(2).any(|name| MANUAL_FOLDERS.contains(&name));
+        && folder.rsplit('/').take(2).any(|name| FolderKind::of(name) == Some(FolderKind::Manual));
     let shows_use = |marker: &str| exists(marker) && !(is_manual && marker.ends_with(".md"));
     let base: Arc<str> = folder.into();
     let mut found = Vec::new();

@@ -2,8 +2,9 @@
 
 use skillsift_hosts::{Capability, HostId, HostSet, Key, Kind, Profile};
 use skillsift_syntax::Node;
+use skillsift_syntax::prose::FolderKind;
 
-use super::placement::{MANUAL_FOLDERS, by_suffix, in_agent_folder};
+use super::placement::{by_suffix, in_agent_folder};
 use super::{Item, Target, manifest};
 use crate::{Document, path};
 
@@ -89,7 +90,7 @@ impl Item {
         self.kind == Kind::Skill
             && !self.is_untrusted()
             && path::name(&self.path) == "skill.md"
-            && inside.split('/').any(|name| MANUAL_FOLDERS.contains(&name))
+            && FolderKind::Manual.is_in(inside)
             && !inside.split('/').any(|name| name == "skills")
     }
 

@@ -13,7 +13,10 @@ pub enum FolderKind {
 impl FolderKind {
     /// Letter case and underscores around the name make no difference: `__Tests__` is `tests`.
     pub fn of(name: &str) -> Option<Self> {
-        Some(match name.trim_matches('_').to_ascii_lowercase().as_str() {
+        if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            return Self::of(&name.to_ascii_lowercase());
+        }
+        Some(match name.trim_matches('_') {
             "assets" | "template" | "templates" | "example" | "examples" | "sample" | "samples" => {
                 Self::Sample
             }
