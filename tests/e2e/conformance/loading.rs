@@ -2,8 +2,9 @@
 //! with `list`.
 
 use serde_json::Value;
+use skillsift_hosts::Kind;
 
-use super::{Agreement, Case, compare, same};
+use super::{Agreement, Case, Project, compare, lay_out, records, same};
 
 /// A host may cut a line that it takes from the body, but shows at least this much.
 const BODY_LINE: usize = 50;
@@ -21,6 +22,42 @@ fn list_agrees_with_the_hosts_and_check_with_list() {
         };
         project.cases.iter().map(judge).collect()
     });
+}
+
+/// The hosts that are not run get the skills that were generated for one that is.
+#[test]
+fn check_and_list_agree_for_every_host() {
+    for host in skillsift_hosts::all() {
+        let Some(profile) = host.markdown(Kind::Skill).filter(|it| it.reader.is_none()) else {
+            continue;
+        };
+        let Some(root) = profile.roots.iter().find(|root| root.path.starts_with('.')) else {
+            continue;
+        };
+        let generated =
+            records().into_iter().filter(|(book, id, _)| book == "generated" && id == "codex");
+        let mut cases: Vec<_> = generated.flat_map(|(.., cases)| cases).collect();
+        for case in &mut cases {
+            let files = std::mem::take(&mut case.files).into_values();
+            case.files =
+                files.map(|file| (format!("{}/{}/SKILL.md", root.path, case.name), file)).collect();
+        }
+        for cases in cases.chunks(50) {
+            let project = Project { host: host.id.as_str(), cases, sandbox: lay_out(cases) };
+            let (list, check) =
+                (project.list(), project.sandbox.check(&["--host", project.host]).json());
+            for case in cases {
+                let row = case.own(&list["items"]).next().expect("each file has a row");
+                assert_eq!(
+                    agrees_with_check(row, case, &check["findings"]),
+                    Ok(()),
+                    "{} {}",
+                    host.id,
+                    case.name
+                );
+            }
+        }
+    }
 }
 
 fn agrees_with_host(case: &Case, items: &Value) -> Agreement {

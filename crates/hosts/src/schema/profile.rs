@@ -47,6 +47,8 @@ pub struct Profile {
     pub skipped_prefixes: Vec<String>,
     /// And does not enter folders with these names.
     pub skipped_folders: Vec<String>,
+    /// A folder of a root that the host fills for itself.
+    pub own_folder: Option<String>,
     /// The host takes a `README.md` in a root for one of these files.
     pub loads_readme: bool,
     /// In the home directory, the host follows the links that `on.linked-folder` is about.

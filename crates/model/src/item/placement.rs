@@ -168,6 +168,12 @@ impl Item {
             .retain(|it| matches!(it.search_root.profile.kind, Kind::Skill | Kind::Command));
         self.root_matches.shrink_to_fit();
         self.extent = Extent::Folder;
+        let is_hosts_own = |it: &RootMatch| {
+            it.search_root.profile.own_folder.as_deref() == Some(path::first_name(&it.below))
+        };
+        if self.root_matches.iter().any(is_hosts_own) {
+            self.purpose = Purpose::Sample;
+        }
         if let Some(outer) = enclosing_skill(tree, self.folder(), &self.boundary) {
             let mut between = path::below(self.folder(), outer).unwrap_or_default().split('/');
             let in_root =

@@ -26,7 +26,13 @@ impl Remedy {
     }
 }
 
-pub(super) fn for_type(cx: &Context<'_>, key: &Key, node: &Node<'_>, types: Types) -> Remedy {
+pub(super) fn for_type(
+    cx: &Context<'_>,
+    entry: &Entry<'_>,
+    key: &Key,
+    node: &Node<'_>,
+    types: Types,
+) -> Remedy {
     let document = cx.document;
     let written = &document.text()[node.span];
     let word = node.text().map(str::to_ascii_lowercase).unwrap_or_default();
@@ -60,8 +66,9 @@ pub(super) fn for_type(cx: &Context<'_>, key: &Key, node: &Node<'_>, types: Type
             && (node.text().is_some() || (is_yaml && node.style == Style::Flow)) =>
         {
             let quoted = if is_yaml { yaml::quote(written) } else { json::quote(written) };
-            // `[a, b]` may be meant as a list, and `{{ text }}` is filled in by a build.
-            let is_text = node.text().is_some() || !written.contains([',', '"', '\'', '{']);
+            // Outside a hint, `[a]` may be meant as a list, or be a template's placeholder.
+            let is_hint = entry.key.ends_with("hint") && !written.contains([',', '"', '\'', '{']);
+            let is_text = node.text().is_some() || is_hint;
             ("Put the value in quotes".to_owned(), quoted, is_text)
         }
         _ => return Remedy::help(format!("write {}", types.in_words())),

@@ -256,7 +256,7 @@ fn report<'a, 'c>(
             Some(remedy) if group.len() == all.len() => remedy,
             // A host that takes the list would not take the map.
             Some(remedy) => Remedy::help(remedy.help),
-            None => remedy::for_type(cx, wanted.key, node, types),
+            None => remedy::for_type(cx, entry, wanted.key, node, types),
         },
         Fault::Invalid => remedy::for_value(cx, entry, wanted.key, node),
         Fault::TooSmall(_) => Remedy::help("raise it"),

@@ -90,7 +90,11 @@ impl Reading {
             match parser::parse(reader, &repaired) {
                 Ok(yaml) => (reading.fate, reading.yaml) = (Fate::Repaired, yaml),
                 Err(_) if first.is_ok() => {}
-                Err(_) if repaired == block && !written.trim_end().contains('\r') => {}
+                // That repair also rewrites CRLF, which counts as a change.
+                Err(_)
+                    if repaired == block
+                        && !(repair == Repair::BlockColons
+                            && written.trim_end().contains('\r')) => {}
                 Err(_) => reading.fate = Fate::InvalidAfterRepair,
             }
         }
