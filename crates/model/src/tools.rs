@@ -47,7 +47,9 @@ pub fn granted(target: &Target, document: &Document<'_>) -> Granted {
     let has_all = |entry: &ToolEntry<'_>| {
         entry.text == "*" && (tools.globs != Globs::Nowhere || tools.names.contains_key("*"))
     };
-    let denied = listed(Role::DenyTools).unwrap_or_default();
+    // `*` stands for no list at all, and so undoes a list that denies.
+    let denied =
+        listed(Role::DenyTools).filter(|list| !list.iter().any(has_all)).unwrap_or_default();
     let resolve = |entry: &ToolEntry<'_>| {
         current_name(tools, entry.name())
             .filter(|_| entry.specifier().is_some() || !entry.text.contains('('))
@@ -57,9 +59,11 @@ pub fn granted(target: &Target, document: &Document<'_>) -> Granted {
     let mut names: Vec<_> = match listed(Role::GrantTools) {
         Some(mut list) if !list.iter().any(has_all) => {
             // An entry that is denied by its own name is not missed.
-            list.retain(|entry| {
-                denied.iter().all(|it| it.text != entry.text && it.text != entry.name())
-            });
+            let denies = |entry: &ToolEntry<'_>, other: &ToolEntry<'_>| {
+                let today = resolve(other).filter(|_| other.specifier().is_none());
+                [entry.text, entry.name()].contains(&today.unwrap_or(other.text))
+            };
+            list.retain(|entry| !denied.iter().any(|other| denies(entry, other)));
             let own: Vec<_> =
                 list.iter().filter_map(resolve).filter(is_given).filter(is_left).collect();
             let has_hope = list.is_empty() || list.iter().any(|it| it.text.starts_with("mcp__"));

@@ -42,23 +42,23 @@ impl Server {
         };
         let mut found = Vec::new();
         for file in &files {
-            let Some(layout) = &file.target.profile.setup.servers else { continue };
-            let keys = file.target.profile.keys.get(&layout.key).and_then(|it| it.keys.get("*"));
+            let layout = file.target.profile.setup.servers.as_ref();
+            let keys = layout.and_then(|it| file.target.profile.keys.get(&it.key)?.keys.get("*"));
             let document = file.document();
-            for entry in servers::entries(document.data(), layout) {
+            let entries =
+                layout.map(|it| servers::entries(document.data(), it)).unwrap_or_default();
+            for (name, _) in file.setup.servers() {
                 let listed = |key| {
-                    let list = entry
-                        .value
-                        .get(key)
-                        .filter(|_| keys.is_some_and(|it| it.keys.contains_key(key)))?;
+                    keys?.keys.get(key)?;
+                    let list = entries.iter().find(|entry| entry.key == name)?.value.get(key)?;
                     Some(list.items().iter().filter_map(Node::string).map(str::to_owned).collect())
                 };
                 found.push(Self {
-                    name: entry.key.to_string(),
+                    name: name.to_owned(),
                     file: Some(file.path.clone()),
                     switched_off_in: files
                         .iter()
-                        .find(|it| switches_off(it, &entry.key))
+                        .find(|it| switches_off(it, name))
                         .map(|it| it.path.clone()),
                     included: listed("includeTools"),
                     excluded: listed("excludeTools").unwrap_or_default(),

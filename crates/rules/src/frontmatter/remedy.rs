@@ -134,7 +134,16 @@ pub(super) fn for_value(cx: &Context<'_>, entry: &Entry<'_>, key: &Key, node: &N
             format!("Write {}", code(name)),
             write(name),
         ),
-        None => Remedy::help(format!("write {}", key.shape.as_deref().unwrap_or("another value"))),
+        None => {
+            let remedy =
+                Remedy::help(format!("write {}", key.shape.as_deref().unwrap_or("another value")));
+            let only =
+                cx.targets.first().filter(|_| cx.targets.len() == 1 && key.missing.is_none());
+            match only.and_then(|target| tools::drop_foreign_key(target, cx.document, entry)) {
+                Some(edit) => remedy.with_fix(false, "Remove the key", edit),
+                None => remedy,
+            }
+        }
     }
 }
 

@@ -99,7 +99,10 @@ pub(super) fn check<'a>(
         },
     );
     let Some(meant) = meant else {
-        finding.help(advice(view, name));
+        let is_in_the_way = views.len() == judged.len() && judged.iter().any(|(.., it)| it.skips);
+        let edit =
+            is_in_the_way.then(|| crate::tools::drop_foreign_key(view.target, document, entry));
+        finding.help(advice(view, name)).fix(false, "Remove the key", edit.flatten());
         return None;
     };
     if meant.name == BODY {

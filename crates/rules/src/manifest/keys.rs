@@ -7,7 +7,7 @@ use skillsift_model::{Edit, Target, manifest, suggest, words};
 use skillsift_syntax::{Entry, Node, Span, Value};
 
 use super::{declared_path, report};
-use crate::{Cause, Context, declare_rule, frontmatter};
+use crate::{Cause, Context, declare_rule, frontmatter, tools};
 
 declare_rule! {
     /// Finds a value that stands twice in a list where each must be different.
@@ -96,7 +96,7 @@ fn check_conditions(
     conditions: &[Condition],
 ) {
     let present = |key: &str| map.entry(key).filter(|entry| entry.value.value != Value::Null);
-    let own = present(name);
+    let (own, document, is_alone) = (present(name), cx.document, cx.targets.len() == 1);
     let is_slip = |key: &str| key != name && suggest::nearest(key, [name]).is_some();
     for condition in conditions {
         let cause = condition.when.iter().find_map(|(key, pattern)| {
@@ -129,6 +129,12 @@ fn check_conditions(
         let what = format!("`{name}` {}", condition.says);
         let finding = report(cx, target, rule, span, what, &condition.outcome);
         finding.help = condition.help.clone();
+        let foreign = own.filter(|_| judges_value && is_alone);
+        finding.fix(
+            false,
+            "Remove the key",
+            foreign.and_then(|it| tools::drop_foreign_key(target, document, it)),
+        );
         if let Some(entry) = own.or(cause) {
             finding.unless(Cause::Error, entry.span());
         }

@@ -1,10 +1,10 @@
 //! Another host's tools, in this host's words.
 
-use skillsift_hosts::{Host, McpStyle, Split, Tool};
+use skillsift_hosts::{Host, Kind, McpStyle, Role, Split, Tool, Types};
 use skillsift_model::tools::{current_name, entries, lookup};
 use skillsift_model::words::{self, code};
-use skillsift_model::{Document, suggest};
-use skillsift_syntax::Node;
+use skillsift_model::{Document, Edit, Target, edits, suggest};
+use skillsift_syntax::{Entry, Node};
 
 use super::resolve::{live_names, near_miss, unresolved};
 use super::{List, Replacement, ToolEntry, Verdict};
@@ -90,12 +90,8 @@ pub(super) fn judge_switch(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Ver
     Some(near_miss(list, entry, meant))
 }
 
-/// A list of any host's tools as a map that switches only those on: `{ "*": false, read: true }`.
-pub(crate) fn as_switches(
-    host: &'static Host,
-    document: &Document<'_>,
-    list: &Node<'_>,
-) -> Option<String> {
+/// This host's names for a list in any host's.
+fn own_names(host: &'static Host, document: &Document<'_>, list: &Node<'_>) -> Vec<&'static str> {
     let list = entries(document.text(), list, Split::CommaOrSpace);
     let mut names = Vec::new();
     for entry in &list {
@@ -106,6 +102,47 @@ pub(crate) fn as_switches(
             names.extend((!names.contains(&name)).then_some(name));
         }
     }
+    names
+}
+
+/// A list of any host's tools as a map that switches only those on: `{ "*": false, read: true }`.
+pub(crate) fn as_switches(
+    host: &'static Host,
+    document: &Document<'_>,
+    list: &Node<'_>,
+) -> Option<String> {
+    let names = own_names(host, document, list);
     let switches: String = names.iter().map(|name| format!(", {name}: true")).collect();
     (!names.is_empty()).then(|| format!("{{ \"*\": false{switches} }}"))
+}
+
+/// Removes a key of an agent that another host reads and this one cannot, if no limit goes with it:
+/// `color`, `model: sonnet`, or a deny list that names nothing of `tools`.
+pub(crate) fn drop_foreign_key(
+    target: &Target,
+    document: &Document<'_>,
+    entry: &Entry<'_>,
+) -> Option<Edit> {
+    let agents = skillsift_hosts::profiles()
+        .filter(|(host, it)| host.id != target.id() && it.kind == Kind::Agent);
+    let mut keys = agents.filter_map(|(_, profile)| profile.keys.get(&*entry.key));
+    let is_own = target.profile.keys.contains_key(&*entry.key);
+    let key =
+        keys.find(|key| !is_own || key.values.iter().any(|it| entry.value.text() == Some(it)))?;
+    let denies_nothing = || {
+        let granted = target
+            .profile
+            .keys_for(Role::GrantTools)
+            .find_map(|(name, _)| document.data().get(name));
+        let granted = granted.map(|list| own_names(target.host, document, list));
+        let denied = own_names(target.host, document, &entry.value);
+        granted.is_some_and(|granted| !granted.iter().any(|it| *it == "*" || denied.contains(it)))
+    };
+    let is_spare = match key.role {
+        None => !key.grants && !key.types.has(Types::BOOL),
+        Some(role) => role == Role::DenyTools && denies_nothing(),
+    };
+    let is_on_top = document.entry(&entry.key).is_some_and(|top| top.key_span == entry.key_span);
+    edits::remove_entry(document, entry)
+        .filter(|_| is_spare && is_on_top && target.profile.kind == Kind::Agent)
 }

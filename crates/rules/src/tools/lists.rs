@@ -127,8 +127,10 @@ pub(super) fn check<'a>(
     let denies = |other: &ToolEntry<'_>| other.specifier().is_none() || refusal.is_some();
     let is_same =
         |a, b| a == b || current_name(tools, a).is_some_and(|a| current_name(tools, b) == Some(a));
-    let denied: Vec<_> =
-        all.iter().filter(|other| is_ours(other.target) && other.role == Role::DenyTools).collect();
+    let counts = |other: &&List<'_>| {
+        other.role == Role::DenyTools && other.entries.iter().all(|it| it.text != "*")
+    };
+    let denied: Vec<_> = all.iter().filter(|other| is_ours(other.target)).filter(counts).collect();
     for (entry, verdict) in
         list.entries.iter().zip(verdicts.iter_mut()).filter(|(_, verdict)| verdict.is_none())
     {

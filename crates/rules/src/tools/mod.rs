@@ -7,7 +7,7 @@ mod report;
 mod resolve;
 mod specifier;
 
-pub(crate) use foreign::as_switches;
+pub(crate) use foreign::{as_switches, drop_foreign_key};
 pub(crate) use lists::CANNOT_LOAD_SKILLS;
 pub use mcp::configured_servers;
 use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};

@@ -151,6 +151,14 @@ fn judge_glob(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
         (Globs::Anywhere, _) => return None,
         (Globs::DenyRules, Role::GrantTools) if name == "*" => return None,
         (Globs::DenyRules, Role::DenyTools) if !is_agent => return None,
+        (Globs::DenyRules, Role::DenyTools) if name == "*" => {
+            let outcome = Outcome::new(Severity::Warning, "ignores the whole list");
+            let help = "name each tool, or write `tools: []` for none";
+            return Some(Verdict {
+                outcome,
+                ..unresolved(list, "`*` is among the denied tools".into(), help)
+            });
+        }
         (Globs::DenyRules, Role::ApproveTools) => "which may only deny tools",
         _ => "but only exact names count here",
     };
