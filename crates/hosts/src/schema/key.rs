@@ -100,9 +100,10 @@ pub struct Key {
     /// These replace the profile's `wrong-type`, `bad-value`, `too-long` and `unknown-key`.
     pub wrong_type: Option<Outcome>,
     pub bad_value: Option<Outcome>,
-    pub bad_value_in_package: Option<Outcome>,
     pub too_long: Option<Outcome>,
     pub unknown_key: Option<Outcome>,
+    /// Inside a package, this replaces `wrong-type` and `bad-value`.
+    pub fault_in_package: Option<Outcome>,
     /// Keys beyond the nested ones are in order, so only a near miss is reported.
     pub open_keys: bool,
     /// The names that a child `*` stands for; others are unknown.

@@ -178,11 +178,13 @@ pub(super) fn outcome(
             let null = key.null.as_ref().filter(|_| node.string().is_none());
             null.or(key.empty.as_ref()).or_else(|| when_missing(target, key))?
         }
-        Fault::WrongType(_) => own_or(&key.wrong_type, Defect::WrongType)?,
-        Fault::Invalid | Fault::TooSmall(_) => {
-            let in_package = target.package().and(key.bad_value_in_package.as_ref());
-            in_package.or_else(|| own_or(&key.bad_value, Defect::BadValue))?
+        Fault::WrongType(_) | Fault::Invalid
+            if let Some(outcome) = target.package().and(key.fault_in_package.as_ref()) =>
+        {
+            outcome
         }
+        Fault::WrongType(_) => own_or(&key.wrong_type, Defect::WrongType)?,
+        Fault::Invalid | Fault::TooSmall(_) => own_or(&key.bad_value, Defect::BadValue)?,
         Fault::TooLarge { .. } => {
             own_or(&key.too_long, Defect::TooLong).or_else(|| target.on(Defect::BadValue))?
         }
