@@ -21,14 +21,24 @@ pub struct Checked {
     pub profile: Option<Profile>,
 }
 
+/// How much of an item is looked at. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) enum Depth {
+    /// What decides whether a host loads it.
+    Header,
+    Content,
+    Effects,
+}
+
 /// Judges an item and its bundle. A panic costs one finding.
 pub fn check(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
-    guarded(item, || examine(tree, settings, item, read(tree, item), true, item.is_untrusted()))
+    let depth = if item.is_untrusted() { Depth::Effects } else { Depth::Content };
+    guarded(item, || examine(tree, settings, item, read(tree, item), depth))
 }
 
 /// [`check`], with the slower look at the package's effects and the hosts that it contacts.
 pub fn check_with_profile(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
-    guarded(item, || examine(tree, settings, item, read(tree, item), true, true))
+    guarded(item, || examine(tree, settings, item, read(tree, item), Depth::Effects))
 }
 
 /// Only what other files need to know of an item. Its body and its bundle are not judged.
@@ -45,12 +55,12 @@ pub fn summarize_rival(
 ) -> Option<Summary> {
     let read = read(tree, item);
     let matters = read.as_ref().map_or(true, |bytes| rivals.may_include(item, bytes));
-    matters.then(|| guarded(item, || examine(tree, settings, item, read, false, false)))?.summary
+    matters.then(|| guarded(item, || examine(tree, settings, item, read, Depth::Header)))?.summary
 }
 
 /// The summary, with the findings that decide whether a host loads the item.
 pub fn check_header(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
-    guarded(item, || examine(tree, settings, item, read(tree, item), false, false))
+    guarded(item, || examine(tree, settings, item, read(tree, item), Depth::Header))
 }
 
 pub(crate) fn guarded(item: &Item, work: impl FnOnce() -> Checked) -> Checked {
@@ -70,8 +80,7 @@ fn examine(
     settings: &Settings,
     item: &Item,
     read: io::Result<Vec<u8>>,
-    in_full: bool,
-    profiled: bool,
+    depth: Depth,
 ) -> Checked {
     // Only its content could tell whether such a file is a manifest, and most are plain data.
     if let Err(error) = &read
@@ -87,21 +96,23 @@ fn examine(
         return Checked::default();
     }
     let document = Document::parse(item.path.clone(), &decoded.text, item.format);
+    let fragment = item.as_fragment(tree, &document).filter(|_| read.is_ok());
+    let item = fragment.as_ref().unwrap_or(item);
     let targets = item.targets(settings.hosts, &document);
     if targets.is_empty() {
         return Checked::default();
     }
-    let bundle = match item.has_bundle() && in_full {
+    let bundle = match item.has_bundle() && depth >= Depth::Content {
         true => Bundle::list(tree, item.folder(), &item.path, item.is_untrusted()),
         false => Bundle::default(),
     };
     let mut cx = Context::new(tree, settings, item, &document, &targets, &bundle);
-    cx.profile = profiled.then(Profile::default);
+    cx.profile = (depth == Depth::Effects).then(Profile::default);
     match &read {
         Ok(bytes) => rules::check_header(&mut cx, bytes, decoded.damaged),
         Err(error) => load::report_unreadable(&mut cx, error),
     }
-    if in_full {
+    if depth >= Depth::Content {
         rules::check_content(&mut cx);
     }
     let mut summary = Summary::new(item, &document, &targets);
@@ -117,7 +128,7 @@ fn examine(
         summary: Some(summary),
         profile: cx.profile.take(),
     };
-    embedded::check(&cx, &mut checked, in_full);
+    embedded::check(&cx, &mut checked, depth);
     for finding in &mut checked.findings {
         if decoded.damaged && finding.location.path == item.path {
             finding.fix = None;

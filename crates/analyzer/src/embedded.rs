@@ -12,9 +12,10 @@ use skillsift_rules::{Category, Context, Finding};
 use skillsift_syntax::{Span, StringMap};
 
 use crate::Checked;
+use crate::check::Depth;
 
 /// Adds what the rules say of each part to `checked`, which holds what they said of the manifest.
-pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, in_full: bool) {
+pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, depth: Depth) {
     let mut parts = rules::hosts::parts(outer);
     if parts.is_empty() {
         return;
@@ -44,7 +45,7 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, in_full: bool) {
         if part.is_skill {
             rules::check_header(&mut cx, text.as_bytes(), false);
         }
-        if in_full {
+        if depth >= Depth::Content {
             rules::check_content(&mut cx);
         }
         let file = &outer.document.file;

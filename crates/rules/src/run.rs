@@ -43,7 +43,7 @@ pub fn check_content(cx: &mut Context<'_>) {
         advice::check(cx);
     }
     for imported in crate::instructions::check(cx) {
-        screening.read(cx.tree, &imported, |_| {});
+        screening.read(cx.tree, &imported, |file| suppression::read(cx, &file.path, file.text));
     }
     hosts::check_content(cx);
     load::caps::check(cx);

@@ -49,7 +49,7 @@ pub fn is_copy(tree: &Tree, item: &Item, other: &str, text: &str) -> bool {
     let points_back = other.len() < text.len() / 4 && other.contains(path::name(&item.path));
     points_back
         || (further.nth(2).is_none() && text.len() >= other.len() / 2 && own.len() > 4)
-        || other.lines().eq(text.lines())
+        || other.trim().lines().eq(text.trim().lines())
 }
 
 /// The files of the folders from `top` down to the target's come first.

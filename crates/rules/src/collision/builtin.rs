@@ -33,6 +33,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
         if profile.builtins.is_empty() && profile.reserved.is_empty() {
             return None;
         }
+        // A file that the host never finds takes no name.
+        if target.root_match.as_ref().is_some_and(|found| found.obstacle.is_some()) {
+            return None;
+        }
         let own = identity(item, target, cx.document);
         let is_reserved = |reserved: &String| {
             own.split(':').next().is_some_and(|first| first.eq_ignore_ascii_case(reserved))

@@ -1,7 +1,7 @@
 //! Skills and agents that a file names, against those that are there.
 
 use rustc_hash::FxHashMap;
-use skillsift_hosts::{Defect, Kind, Outcome, Role, Severity};
+use skillsift_hosts::{Defect, Identity, Kind, Outcome, Role, Severity};
 use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, path, suggest};
 
@@ -196,7 +196,11 @@ impl Lookup<'_> {
     fn holders(&self, name: &str) -> impl Iterator<Item = Holder<'_>> {
         let alike = self.names.by_name.get(&(self.kind, suggest::fold(name))).into_iter().flatten();
         alike.copied().filter(move |holder| {
-            self.is_same(&holder.status.identity, name) || self.is_same(&holder.summary.name, name)
+            // An agent that is filed under its file's name is still called by its `name`.
+            let is_file_name = self.kind == Kind::Agent
+                && holder.status.target.profile.identity == Identity::Place;
+            (!is_file_name && self.is_same(&holder.status.identity, name))
+                || self.is_same(&holder.summary.name, name)
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use skillsift_hosts::{BODY, Defect, HostId, Key, Kind, Outcome, Profile, Role, Severity};
+use skillsift_hosts::{BODY, Defect, Key, Kind, Outcome, Profile, Role, Severity};
 use skillsift_model::suggest::{evident, nearest, same_but_for_spelling};
 use skillsift_model::words::{code, list};
 use skillsift_model::{HostChoice, edits};
@@ -159,7 +159,8 @@ fn alike(
 }
 
 fn portable_skill() -> &'static Profile {
-    &HostId::AgentSkills.data().files["portable-skill"]
+    let mut profiles = skillsift_hosts::profiles().map(|(_, profile)| profile);
+    profiles.find(|it| it.portable && it.kind == Kind::Skill).expect("a skill may have no host")
 }
 
 fn is_customary(name: &str) -> bool {

@@ -17,8 +17,8 @@ declare_rule! {
     /// to the folder in which it is started. It cuts the file that crosses the limit in mid-sentence
     /// and tells nobody. `project_doc_max_bytes` in `.codex/config.toml` changes the limit.
     ///
-    /// This is an error where the project has a `.codex` folder or names the host, and otherwise a
-    /// warning.
+    /// This is an error in the root's file, where the project has a `.codex` folder or names the
+    /// host, and otherwise a warning.
     ///
     /// ## Example
     /// ```toml title=".codex/config.toml"
@@ -45,8 +45,10 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     }
     let is_used = cx.settings.hosts != HostChoice::Infer
         || target.host.markers.iter().any(|marker| cx.tree.has(top, marker));
-    let severity = if is_used { Severity::Error } else { Severity::Warning };
-    let outcome = Outcome::new(severity, "reads nothing from here on");
+    let is_nested = cx.item.folder() != top;
+    let when = if is_nested { " when it is started in this folder" } else { "" };
+    let severity = if is_used && !is_nested { Severity::Error } else { Severity::Warning };
+    let outcome = Outcome::new(severity, format!("reads nothing from here on{when}"));
     let with = if used > 0 { ", with those of the folders above," } else { "" };
     let [size, limit_shown] = [used + text.len(), limit].map(number);
     let what = format!("the instructions{with} are {size} bytes, and the limit is {limit_shown}");

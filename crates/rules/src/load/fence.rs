@@ -1,7 +1,7 @@
 //! The `---` lines around frontmatter.
 
 use skillsift_hosts::{Defect, Format, Kind, Severity};
-use skillsift_model::{Edit, MAX_FILE_BYTES, Target, decode, edits, path};
+use skillsift_model::{Edit, Target, edits};
 use skillsift_syntax::{Frontmatter, Opening, Span, line_at, lines};
 
 use super::consequence::{Consequences, Irregularity};
@@ -135,25 +135,12 @@ fn report_missing(cx: &mut Context<'_>) {
         Kind::Skill => "",
         _ => "; if it is documentation, move it out of this folder",
     };
-    let is_only_read = cx.is_portable() && (cx.item.is_translation() || is_for_a_chat_product(cx));
+    let is_only_read = cx.is_portable() && cx.item.is_translation();
     let finding = cx.report_outcomes(MISSING_FRONTMATTER, Span::default(), what, outcome);
     finding.help(format!("start it with `name` and `description` between two `---` lines{or}"));
     if is_only_read {
         finding.severity = Severity::Note;
     }
-}
-
-/// A page beside the file says to upload it to a Gem or a custom GPT, which reads no frontmatter.
-fn is_for_a_chat_product(cx: &Context<'_>) -> bool {
-    ["INSTRUCTIONS.md", "README.md"].iter().any(|name| {
-        let page = path::join(cx.item.folder(), name);
-        let bytes = cx.tree.read(&page, &cx.item.boundary, MAX_FILE_BYTES).unwrap_or_default();
-        decode(&bytes)
-            .text
-            .to_lowercase()
-            .lines()
-            .any(|line| ["upload", "skill.md", "knowledge"].iter().all(|word| line.contains(word)))
-    })
 }
 
 fn check_opening(cx: &mut Context<'_>, consequences: &Consequences<'_>, block: &Frontmatter<'_>) {
