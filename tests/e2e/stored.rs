@@ -74,3 +74,32 @@ fn a_dead_path_that_was_a_note_in_version_1_stays_hidden() {
     assert_eq!(sandbox.check(&[]).json()["summary"]["warnings"], 1);
     assert_eq!(sandbox.check(&["--baseline", "baseline.json"]).json()["summary"]["warnings"], 0);
 }
+
+#[test]
+fn what_version_1_judged_before_the_hosts_were_run_stays_hidden() {
+    let baseline = serde_json::json!({
+        "version": 1,
+        "findings": [
+            {
+                "path": ".claude/agents/b.md",
+                "rule": "malformed-specifier",
+                "subject": "Bash(git log *)",
+                "severity": "note",
+                "line": "b0586a5a"
+            },
+            {
+                "path": ".claude/skills/a/SKILL.md",
+                "rule": "accidental-argument",
+                "subject": "$1",
+                "severity": "warning",
+                "line": "5b7d8842"
+            }
+        ]
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("baseline.json", baseline.to_string());
+    sandbox.write(".claude/skills/a/SKILL.md", "---\ndescription: Prices freight. Use when drafting a quote.\n---\nA pallet costs $1.50.\n\nThe fee is $0 on Sundays.\n");
+    sandbox.write(".claude/agents/b.md", "---\nname: b\ndescription: Reads the log. Use after a release.\ntools: Bash(git log *)\n---\nRead the log.\n");
+    assert_eq!(sandbox.check(&[]).places().len(), 2);
+    assert_eq!(sandbox.check(&["--baseline", "baseline.json"]).places(), [""; 0]);
+}

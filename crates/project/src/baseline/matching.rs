@@ -126,6 +126,13 @@ fn answer_by_version_1(entries: Vec<&Entry>, open: &mut Vec<(usize, Instance<'_>
             left.remove(at);
             return false;
         }
+        // Version 1 may have marked a `$1.50` for the whole kind, which no host turns out to replace.
+        if finding.rule.name == "accidental-argument"
+            && let Some(at) = left.iter().position(fits)
+        {
+            left.remove(at);
+            return false;
+        }
         if subject_1(finding).is_some() {
             let was_past_cap = finding.rule.category == Category::Screening
                 && entries.iter().copied().filter(fits).count() == SCREENING_CAP_1

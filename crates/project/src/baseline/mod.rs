@@ -131,10 +131,24 @@ fn parse(bytes: &[u8]) -> Result<Vec<Entry>> {
             if ["missing-file", "hardcoded-path", "path-outside-package"].contains(&&*entry.rule) {
                 entry.severity = entry.severity.max(Severity::Warning);
             }
+            // These were judged more mildly before the hosts had been run.
+            let in_plugin = entry.rule == "invalid-value" && entry.path.ends_with("plugin.json");
+            if in_plugin || GRAVER_SINCE_1.contains(&&*entry.rule) {
+                entry.severity = Severity::Error;
+            }
         }
     }
     Ok(entries)
 }
+
+const GRAVER_SINCE_1: [&str; 6] = [
+    "bad-declared-path",
+    "ineffective-tool",
+    "inert-command",
+    "malformed-specifier",
+    "unfilled-variable",
+    "unresolved-tool",
+];
 
 fn real_folder(tree: &Tree, file: &str) -> String {
     let folder = path::folder(file);
