@@ -114,7 +114,11 @@ impl<'a> Commands<'a> {
             let Some(end) = self.read_at(offset, 0) else { continue };
             for name in std::mem::take(&mut self.flow.to_follow).iter().take(8) {
                 let uses = self.uses(name, end);
-                self.pending.extend(uses);
+                // A download that is saved as `file` is not what a sentence means by that word.
+                let is_word = name.bytes().all(|byte| byte.is_ascii_lowercase());
+                let is_use =
+                    |at: &usize| !is_word || self.document.region(*at).language != Language::Prose;
+                self.pending.extend(uses.into_iter().filter(is_use));
             }
         }
     }
