@@ -11,7 +11,10 @@ use crate::{
 
 /// The rules that decide whether a host loads the item. They need only its main file.
 pub fn check_header(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) {
-    if cx.item.kind != Kind::Other && load::check(cx, bytes, damaged) {
+    if cx.item.kind != Kind::Other
+        && load::check(cx, bytes, damaged)
+        && !crate::host_setup::is_misplaced(cx)
+    {
         frontmatter::check(cx);
         manifest::check(cx);
         hosts::check(cx);

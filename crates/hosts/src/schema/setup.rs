@@ -84,6 +84,8 @@ pub enum HookDefect {
     UnknownEvent,
     /// An event at the top of the file, not under `hooks`.
     EventOutsideHooks,
+    /// Anything but a list under an event.
+    EventNotList,
     /// A handler directly under its event, not in a group's `hooks`.
     FlatHandler,
     /// The reverse.

@@ -60,6 +60,11 @@ impl RootMatch {
         if !candidate.is_meant_for_the_host() || candidate.is_companion(tree) {
             return None;
         }
+        // Settings that only a link brings to a wrong place are at home somewhere else.
+        let is_linked = || tree.resolve(path, "").is_ok_and(|real| real.path != path);
+        if !search_root.declared && !profile.kind.has(Capability::Prose) && is_linked() {
+            return None;
+        }
         let minds = |defect: &Defect| search_root.profile.on.contains_key(defect);
         let obstacle = match candidate.overlooked() {
             // A file that the host never looks at matches only so that a finding can say why.

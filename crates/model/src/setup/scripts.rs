@@ -238,7 +238,7 @@ impl<'a> Finder<'a> {
         };
         let is_moved = words.iter().any(moves);
         for (index, word) in words.iter().enumerate() {
-            let value = word.value(text);
+            let value = as_path(word, text);
             let used = match index {
                 _ if interpreted == Some(word.span) && value.contains(['.', '/']) => {
                     ScriptUse::Interpreted
@@ -309,6 +309,15 @@ impl<'a> Finder<'a> {
         };
         let rest = if rest.is_empty() { rest } else { rest.strip_prefix('/')? };
         is_plain(rest).then(|| (anchor, joined(&folder, rest)))
+    }
+}
+
+/// A word's value, in which `.\tools\lint.ps1` is a path for Windows and holds no escapes.
+fn as_path<'t>(word: &Word, text: &'t str) -> Cow<'t, str> {
+    let written = &text[word.span];
+    match written.split('\\').skip(1).any(|rest| rest.starts_with(char::is_alphanumeric)) {
+        true => written.replace('\\', "/").replace(['"', '\''], "").into(),
+        false => word.value(text),
     }
 }
 

@@ -10,7 +10,7 @@ use super::readers::{Readers, is_comment, on};
 use super::{guards, matchers};
 use crate::frontmatter::{IGNORED_KEY, INVALID_VALUE};
 use crate::manifest::keys::check_part;
-use crate::{Cause, Context, declare_rule};
+use crate::{Cause, Context, MAX_FINDINGS, declare_rule};
 
 declare_rule! {
     /// Finds a hook's event that the host does not have, and names the one that was meant.
@@ -92,11 +92,13 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
         if readers.targets.iter().all(|target| self::event(target, &event.key).is_none()) {
             continue;
         }
-        if event.value.string().is_some() {
-            let what = format!("{} holds a command, and not a list", code(&event.key));
-            let outcome = |target| on(target, HookDefect::DeadMatcher);
-            if let Some(finding) =
-                readers.report(cx, MISSHAPEN_HOOK, event.value.span, what, outcome)
+        if !event.value.is_list() && event.value.value != skillsift_syntax::Value::Unknown {
+            let what = format!("{} is {}, not a list", code(&event.key), event.value.type_name());
+            let as_handler =
+                |target| on(target, HookDefect::FlatHandler).filter(|_| !event.value.is_map());
+            let outcome =
+                |target| on(target, HookDefect::EventNotList).or_else(|| as_handler(target));
+            if let Some(finding) = readers.report(cx, MISSHAPEN_HOOK, event.key_span, what, outcome)
             {
                 finding.help("write a list of handlers, each with its `type` and its `command`");
             }
@@ -162,7 +164,9 @@ fn check_name(cx: &mut Context<'_>, readers: &Readers, entry: &Entry<'_>) {
     let name = &*entry.key;
     let Some(lacking) = readers.targets.iter().find(|it| event(it, name).is_none()) else { return };
     let owner = skillsift_hosts::all().iter().find(|host| host.hooks.events.contains_key(name));
-    let meant = meant_event(&lacking.host.hooks, name);
+    let mut others = hooks::events(cx.document.data()).map(|other| &*other.key).take(MAX_FINDINGS);
+    let beside = others.find(|other| event(lacking, other).is_some());
+    let meant = meant_event(&lacking.host.hooks, name, beside);
     let is_certain =
         owner.is_some() || meant.is_some_and(|it| suggest::same_but_for_spelling(it, name));
     let what = match owner {
@@ -197,16 +201,15 @@ fn check_name(cx: &mut Context<'_>, readers: &Readers, entry: &Entry<'_>) {
 }
 
 /// `BeforeTool`, `pre_tool_use`, `PreTooluse` and `PreToolCall` all stand for `PreToolUse`.
-fn meant_event(own: &'static Hooks, written: &str) -> Option<&'static str> {
+fn meant_event(own: &'static Hooks, written: &str, beside: Option<&str>) -> Option<&'static str> {
     let names = || own.events.keys().map(String::as_str);
     let translated = || {
         let mut all = skillsift_hosts::all().iter().flat_map(|host| &host.hooks.events);
         let (_, theirs) = all.find(|(name, _)| suggest::same_but_for_spelling(name, written))?;
-        // Copilot has each event in two spellings, of which one starts as this does.
+        // Copilot has each event in two spellings, and the file's other events show which to take.
         let alike = own.events.iter().filter(|(_, ours)| ours.when == theirs.when);
-        let differs = |name: &&str| {
-            name.starts_with(char::is_uppercase) != written.starts_with(char::is_uppercase)
-        };
+        let is_upper = |name: &str| name.starts_with(char::is_uppercase);
+        let differs = |name: &&str| beside.is_some_and(|other| is_upper(other) != is_upper(name));
         Some(alike.map(|(name, _)| &**name).min_by_key(differs))
     };
     let by_start = || {

@@ -38,12 +38,7 @@ pub(super) const RULES: &[&Rule] = &[
 const MAX_VALUES: usize = 20_000;
 
 pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
-    // Nothing in a file that the host never finds has any effect.
-    let is_found = |target: &skillsift_model::Target| {
-        cx.item.kind.has(Capability::Prose)
-            || target.root_match.as_ref().is_none_or(|found| found.obstacle.is_none())
-    };
-    if !cx.item.kind.has(Capability::Commands) || !cx.targets.iter().any(is_found) {
+    if !cx.item.kind.has(Capability::Commands) || is_misplaced(cx) {
         return;
     }
     if is_too_large(cx) {
@@ -72,4 +67,11 @@ fn is_too_large(cx: &Context<'_>) -> bool {
     };
     parts.into_iter().flatten().for_each(|part| part.walk(&mut |_| values += 1));
     values > MAX_VALUES
+}
+
+/// Nothing in a settings file that no host finds has any effect, so that is its one defect.
+pub(super) fn is_misplaced(cx: &Context<'_>) -> bool {
+    let mut places = cx.targets.iter().map(|target| target.root_match.as_ref());
+    !cx.item.kind.has(Capability::Prose)
+        && places.all(|it| it.is_some_and(|it| it.obstacle.is_some()))
 }

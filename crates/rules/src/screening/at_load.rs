@@ -6,9 +6,10 @@ use skillsift_hosts::{Capability, ContextLines, Format, Severity};
 use skillsift_model::setup::{Action, Script, ScriptUse, Setup, Start, Trigger};
 use skillsift_model::{HostChoice, words};
 use skillsift_screen::Screened;
-use skillsift_secrets::mask_secrets;
+use skillsift_secrets::{mask_secrets, secret_at};
 use skillsift_syntax::{ContextForm, context_commands};
 
+use super::behaviours::EXPOSED_SECRET;
 use crate::{Context, Started, declare_rule};
 
 declare_rule! {
@@ -118,5 +119,26 @@ pub(super) fn report(cx: &mut Context<'_>, starts: &[Start], screened: Option<&S
         };
         let message = format!("{} {when}, with no prompt", words::code(&start.action.text()));
         cx.report(RUNS_AT_LOAD, Severity::Note, start.span, message);
+    }
+}
+
+/// `["--api-key", "..."]`, where the name and the value are two strings.
+pub(super) fn check_arguments(cx: &mut Context<'_>, setup: &Setup) {
+    if !setup.starts.iter().any(|start| matches!(start.action, Action::Program(_))) {
+        return;
+    }
+    let mut pairs = Vec::new();
+    cx.document.data().walk(&mut |node| pairs.extend(node.items().windows(2)));
+    for pair in pairs {
+        let name = pair[0].string().and_then(|option| option.strip_prefix("--"));
+        let Some((name, value)) = name.zip(pair[1].string()) else { continue };
+        // A token that says who issued it is found wherever it stands.
+        let secret = secret_at(&format!("{name}={value}"), name.len());
+        if secret.is_some_and(|it| it.is_real && !it.has_issuer()) && secret_at(value, 1).is_none()
+        {
+            let message = "holds what looks like a key or password";
+            cx.report(EXPOSED_SECRET, Severity::Warning, pair[1].inner_span(), message)
+                .help("revoke it, and read it from the environment instead");
+        }
     }
 }

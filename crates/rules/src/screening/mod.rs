@@ -96,6 +96,7 @@ impl Screening {
         if cx.profile.is_some() {
             self.profile.started = starts.iter().map(|it| at_load::listed(cx, it)).collect();
         }
+        at_load::check_arguments(cx, setup);
         self.pass_over_rules(setup);
         at_load::scripts(cx, setup).iter().for_each(|path| self.read(cx.tree, path, |_| {}));
     }
