@@ -65,8 +65,8 @@ fn pins_of_version_1_hide_what_they_hid() {
 #[test]
 fn a_dead_path_that_was_a_note_in_version_1_stays_hidden() {
     let sandbox = Sandbox::new();
-    let skill = "---\nname: a\ndescription: Gives tides. Use at sea.\n---\nSee [it](../b).\n";
-    let entry = r#"{ "path": "skills/a/SKILL.md", "rule": "missing-file", "subject": "../b",
+    let skill = "---\nname: a\ndescription: Gives tides. Use at sea.\n---\nSee [it](../berths).\n";
+    let entry = r#"{ "path": "skills/a/SKILL.md", "rule": "missing-file", "subject": "../berths",
         "severity": "note", "line": "00000000" }"#;
     sandbox.write("skills/a/SKILL.md", skill);
     sandbox

@@ -175,7 +175,7 @@ pub(super) fn is_placeholder(path: &str) -> bool {
     path.contains("path/to")
         || path.contains('…')
         || path.split(['/', '-', '_', '.']).any(is_blank)
-        || path::stem(path).len() == 1
+        || matches!(path::stem(path), "a" | "b" | "x" | "y" | "X" | "Y")
         || path::stem(path).strip_suffix('N').is_some_and(|rest| rest.ends_with(char::is_lowercase))
         || path
             .split('/')
