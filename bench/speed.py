@@ -6,6 +6,7 @@ median. Memory is the peak resident size. The tables are Markdown, as in docs/pe
 """
 
 import argparse
+import json
 import os
 import shutil
 import statistics
@@ -15,11 +16,15 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+
+import setups
 
 Command = Sequence[str | Path]
 BENCH = Path(__file__).parent
-PARTS = ("check", "commands", "scan", "server")
+PARTS = ("check", "commands", "setup", "scan", "server")
+TURNS_SECONDS = 3
 
 
 @dataclass
@@ -33,9 +38,10 @@ class Cost:
         return shown + (f", {self.mebibytes:.0f} MiB" if self.mebibytes > 24 else "")
 
 
-def run(command: Command, folder: Path) -> Cost:
-    start = time.perf_counter()
-    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+def run(command: Command, folder: Path, stdin: Path | str = os.devnull) -> Cost:
+    with open(stdin) as given:
+        start = time.perf_counter()
+        child = subprocess.Popen(command, cwd=folder, stdin=given, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     seconds = time.perf_counter() - start
     child.returncode = os.waitstatus_to_exitcode(status)
@@ -44,16 +50,18 @@ def run(command: Command, folder: Path) -> Cost:
     return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-def race(commands: Sequence[Command], folder: Path, before: Callable[[], object] = tuple) -> list[Cost]:
-    """Each command's median cost, over as many turns as fit in about ten seconds: 3 to 100."""
+def race(
+    commands: Sequence[Command], folder: Path, before: Callable[[], object] = tuple, stdin: Path | str = os.devnull
+) -> list[Cost]:
+    """Each command's median cost, over as many turns as fit in about three seconds: 3 to 100."""
 
     def turn() -> list[Cost]:
         before()
-        return [run(command, folder) for command in commands]
+        return [run(command, folder, stdin) for command in commands]
 
     start = time.perf_counter()
     turn()
-    turns = [turn() for _ in range(min(100, max(3, int(10 / (time.perf_counter() - start)))))]
+    turns = [turn() for _ in range(min(100, max(3, int(TURNS_SECONDS / (time.perf_counter() - start)))))]
     return [
         Cost(statistics.median(c.seconds for c in costs), statistics.median(c.mebibytes for c in costs))
         for costs in zip(*turns, strict=True)
@@ -127,6 +135,32 @@ class Bench:
             row(f"`report --format {name}`", *reports)
         table("One named file in a repository of 100,000 other files", "Time")
         row("`check FILE`", self.needle(self.repositories[usual][0]))
+
+    def setup(self) -> None:
+        """What reads a project's set-up, on made-up projects of a usual size and of ten times that."""
+        projects = [setups.make(self.scratch / f"setup{scale}", scale) for scale in (1, 10)]
+        table("Command", "Usual size", "Ten times that")
+
+        def time_each(name: str, line: str, event: str | None = None) -> None:
+            costs = []
+            for project in projects:
+                os.environ["HOME"] = str(project.with_name("home"))
+                stdin = project.with_name("event.json")
+                edit = {"hook_event_name": "PostToolUse", "tool_input": {"file_path": event, "content": ""}}
+                stdin.write_text(json.dumps(edit))
+                forget = partial(setups.forget_init, project)
+                costs.append(race([[self.ours, *line.split()]], project, forget, stdin)[0])
+            row(name, *costs)
+
+        time_each("`check`", "check")
+        time_each("`list`", "list")
+        time_each("`list NAME`", "list skill-0")
+        time_each("`hook` on a skill", "hook", ".claude/skills/skill-0/SKILL.md")
+        time_each("`hook` on an unrelated file", "hook", "src/part0/main.py")
+        time_each("`init`", "init")
+        time_each("`scan`, plugins included", "scan ../home --force --output ../records.jsonl")
+        time_each("`report --accept`", "report ../records.jsonl --decisions ../decisions.json --accept ../home")
+        time_each("`report --decisions`", "report ../records.jsonl --decisions ../decisions.json")
 
     def fix(self, repository: Path) -> Cost:
         copy = self.scratch / "fix"
