@@ -96,8 +96,8 @@ fn examine(
         return Checked::default();
     }
     let document = Document::parse(item.path.clone(), &decoded.text, item.format);
-    let fragment = item.as_fragment(tree, &document).filter(|_| read.is_ok());
-    let item = fragment.as_ref().unwrap_or(item);
+    let sample = item.as_sample(tree, &document).filter(|_| read.is_ok());
+    let item = sample.as_ref().unwrap_or(item);
     let targets = item.targets(settings.hosts, &document);
     if targets.is_empty() {
         return Checked::default();

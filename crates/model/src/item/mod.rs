@@ -10,6 +10,7 @@ mod placement;
 mod root_match;
 mod search_root;
 mod targets;
+mod unfinished;
 
 use std::sync::Arc;
 

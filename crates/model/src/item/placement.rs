@@ -7,7 +7,7 @@ use super::{
     Extent, Item, Origin, Purpose, Recognition, RootMatch, Scope, Target, manifest,
     search_roots_above, skill_file,
 };
-use crate::{Document, Tree, path};
+use crate::{Tree, path};
 
 /// Folders that hold agents in a collection with no sign of a host.
 const AGENT_FOLDERS: [&str; 3] = ["agents", "subagents", "sub-agents"];
@@ -57,7 +57,7 @@ pub(super) fn by_suffix(path: &str) -> impl Iterator<Item = Target> {
 }
 
 /// The folder of the nearest skill above `path`, within the project.
-fn enclosing_skill<'a>(tree: &Tree, path: &'a str, boundary: &str) -> Option<&'a str> {
+pub(super) fn enclosing_skill<'a>(tree: &Tree, path: &'a str, boundary: &str) -> Option<&'a str> {
     let mut above =
         path::ancestors(path).skip(1).take_while(|above| path::is_within(above, boundary));
     above.find(|above| skill_file(tree, above).is_some())
@@ -160,22 +160,6 @@ impl Item {
         let mut names = inside.split('/').skip_while(|name| !matches!(*name, "docs" | "doc"));
         let language = names.nth(1).and_then(|name| name.split(['-', '_']).next());
         language.is_some_and(|language| LANGUAGES.split(' ').any(|known| known == language))
-    }
-
-    /// The same item as a sample, if it is a `SKILL.md` with no frontmatter that is only a part of
-    /// another skill: a page inside that skill, or text that a build lays over `skills/NAME`.
-    pub fn as_fragment(&self, tree: &Tree, document: &Document<'_>) -> Option<Self> {
-        if !self.has_bundle() || document.frontmatter.is_some() || self.is_untrusted() {
-            return None;
-        }
-        let (folder, boundary) = (self.folder(), &*self.boundary);
-        let original = format!("skills/{}/SKILL.md", path::name(folder));
-        let mut above = path::ancestors(folder).take_while(|it| path::is_within(it, boundary));
-        let is_overlay = self.root_matches.iter().all(|found| !found.search_root.in_use)
-            && above.any(|it| path::join(it, &original) != *self.path && tree.has(it, &original));
-        let is_page =
-            enclosing_skill(tree, folder, boundary).is_some_and(|outer| outer != boundary);
-        (is_overlay || is_page).then(|| Self { purpose: Purpose::Sample, ..self.clone() })
     }
 
     fn into_skill(mut self, tree: &Tree) -> Self {

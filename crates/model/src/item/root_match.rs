@@ -139,7 +139,7 @@ impl Candidate<'_> {
         let in_package = matches!(self.search_root.scope, Scope::Package(_));
         !kind.has(Capability::Bundle)
             && self.is_misnamed()
-            && (is_data && stem == "config"
+            && (is_data && (stem == "config" || self.folders > 0)
                 || kind == Kind::Command && in_package
                 || tree.has(path::folder(self.path), &format!("{stem}.{}", self.wanted)))
     }
