@@ -28,4 +28,5 @@ mod schema;
 mod secrets;
 mod server;
 mod stored;
+mod trusted_domains;
 mod variety;
