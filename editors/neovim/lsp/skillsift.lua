@@ -1,6 +1,9 @@
 -- skillsift for Neovim 0.11 or later. Put this file in the `lsp` folder of your configuration, and
 -- add `vim.lsp.enable("skillsift")` to init.lua.
 
+-- Cursor's rule files.
+vim.filetype.add({ extension = { mdc = "markdown" } })
+
 return {
   cmd = { "skillsift", "server" },
   -- The server is silent about files that no agent host reads.

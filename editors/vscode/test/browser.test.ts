@@ -54,13 +54,16 @@ scenario("a skill shows its hosts, lenses, problems and a hover", async () => {
   await shown(".statusbar-item", "Claude Code");
   await shown(".codelens-decoration", "tokens");
   await until(all(".monaco-hover", "Claude Code runs"), () => press("Control+K", "Control+I"));
+  await page.setViewportSize({ width: 1500, height: 860 });
+  await press("Control+B");
+  await run("skillsift: Preview what the model receives");
+  await line("⟦output of: git");
   await go(SKILL, 5, 37);
-  await page.setViewportSize({ width: 1200, height: 760 });
   await suggest(", Web", "WebFetch");
   await problem("`Web`").waitFor();
   await screenshot("editor");
+  await press("Enter", "Control+B");
   await page.setViewportSize(VIEWPORT);
-  await press("Enter");
   await line("Read, WebFetch");
 });
 

@@ -25,7 +25,7 @@ const SETTINGS = {
 };
 
 /** The Problems panel holds only the rows that fit. */
-export const VIEWPORT = { width: 1200, height: 1300 };
+export const VIEWPORT = { width: 1200, height: 1100 };
 
 const scratch = mkdtempSync(path.join(tmpdir(), "skillsift-"));
 export const project = path.join(scratch, "project");
@@ -60,12 +60,13 @@ export async function start() {
   page.setDefaultTimeout(3 * PATIENCE);
   await page.goto(`${address}?folder=${project}`);
   await page.getByRole("treeitem").first().waitFor();
-  await press("Control+Shift+M");
+  await until(all(".markers-panel"), () => press("Control+Shift+M"));
   await problem("unresolved-tool").waitFor();
   page.setDefaultTimeout(PATIENCE);
 }
 
 export async function stop() {
+  await screenshot("last");
   await browser?.close();
   if (server) process.kill(-server.pid);
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
