@@ -23,7 +23,27 @@
   :type 'string)
 
 (defconst skillsift--roots
-  '("x")
+  '(".a13n-plugin/plugin.yaml" ".agents/agents" ".agents/skills" ".agentty/agents"
+    ".agentty/skills" ".claude-plugin/plugin.json" ".claude/AGENTS.md" ".claude/CLAUDE.md"
+    ".claude/agents" ".claude/commands" ".claude/output-styles" ".claude/rules"
+    ".claude/settings.json" ".claude/settings.local.json" ".claude/skills" ".claude/workflows"
+    ".codex-plugin/plugin.json" ".codex/agents" ".codex/config.toml" ".codex/hooks.json"
+    ".codex/rules" ".codex/skills" ".cursor-plugin/plugin.json" ".cursor/agents"
+    ".cursor/cli.json" ".cursor/commands" ".cursor/environment.json" ".cursor/hooks.json"
+    ".cursor/mcp.json" ".cursor/rules" ".cursor/skills" ".cursorrules"
+    ".devin/skills" ".devin/workflows" ".gemini/agents" ".gemini/commands"
+    ".gemini/policies" ".gemini/settings.json" ".gemini/skills" ".gemini/system.md"
+    ".github/agents" ".github/chatmodes" ".github/copilot-instructions.md" ".github/copilot/settings.json"
+    ".github/copilot/settings.local.json" ".github/hooks" ".github/instructions" ".github/mcp.json"
+    ".github/prompts" ".github/skills" ".kiro/agents" ".kiro/skills"
+    ".mcp.json" ".opencode/agent" ".opencode/agents" ".opencode/command"
+    ".opencode/commands" ".opencode/mode" ".opencode/modes" ".opencode/opencode.json"
+    ".opencode/opencode.jsonc" ".opencode/plugin" ".opencode/plugins" ".opencode/skill"
+    ".opencode/skills" ".opencode/tool" ".opencode/tools" ".vscode/mcp.json"
+    ".windsurf/skills" ".windsurf/workflows" "AGENTS.md" "AGENTS.override.md"
+    "CLAUDE.local.md" "CLAUDE.md" "GEMINI.md" "agents.md"
+    "claude.md" "gemini-extension.json" "gemini.md" "opencode.json"
+    "opencode.jsonc" "skills" "skillsift.toml")
   "The files and folders that hosts read.  A test writes this list.")
 
 (defconst skillsift--files
