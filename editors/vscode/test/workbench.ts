@@ -61,7 +61,10 @@ export async function start() {
   await page.goto(`${address}?folder=${project}`);
   await page.getByRole("treeitem").first().waitFor();
   await until(all(".markers-panel"), () => press("Control+Shift+M"));
+  // VS Code gives up its search for skills after seven seconds, but an open one always starts the extension.
+  await go(".claude/agents/reviewer.md", 1);
   await problem("unresolved-tool").waitFor();
+  await tidy();
   page.setDefaultTimeout(PATIENCE);
 }
 
