@@ -157,7 +157,8 @@ impl Job<'_> {
             if accept_screening { ScreeningErrors::Accept } else { ScreeningErrors::Leave };
         let name = self.name(file);
         let baseline = NewBaseline { file, checked, screening_errors };
-        let written = interrupt::deferred(|_| baseline.write(self.tree, run))?;
+        let written =
+            interrupt::deferred(|_| baseline.write(self.tree, &mut run.findings, &mut run.counts))?;
         let written = written.map_err(|error| anyhow!("cannot write {name}: {error:#}"))?;
         self.show(run)?;
         tell(format_args!("Recorded {} in {name}.", words::count(run.counts.baselined, "finding")));

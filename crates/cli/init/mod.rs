@@ -153,7 +153,9 @@ impl Setup<'_> {
         let (tree, mut run) = self.check(FileChoice::None)?;
         let (file, checked) = (&path::join(&self.root, BASELINE), std::slice::from_ref(&self.root));
         let baseline = NewBaseline { file, checked, screening_errors: ScreeningErrors::Leave };
-        baseline.write(&tree, &mut run).with_context(|| format!("cannot write {BASELINE}"))?;
+        baseline
+            .write(&tree, &mut run.findings, &mut run.counts)
+            .with_context(|| format!("cannot write {BASELINE}"))?;
         let amount = words::count(run.counts.baselined, "finding");
         say(format_args!(
             "Created {}\n  It hides {amount}; `skillsift check --no-baseline` shows them.",

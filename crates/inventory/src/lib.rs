@@ -140,7 +140,7 @@ pub struct Stray {
 impl Inventory {
     pub fn take(tree: &Tree, mut items: Vec<Item>, question: Question<'_>) -> Self {
         items.retain(|item| !item.is_sample());
-        let unread_roots = skillsift_model::hosts::add_explicit_roots(tree, &mut items);
+        let unread_roots = skillsift_model::add_explicit_roots(tree, &mut items);
         let manifests: Vec<_> = items.extract_if(.., |item| item.kind == Kind::Manifest).collect();
         let is_instructions =
             |item: &mut Item| matches!(item.kind, Kind::Instructions | Kind::Rule);

@@ -4,13 +4,22 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::*;
 
-use crate::features::{COMMANDS, FIX_ALL};
 use crate::text::Encoding;
 
 /// Commands that a client runs by itself, if it lists them in `experimental.commands`.
 pub const SUGGEST: &str = "editor.action.triggerSuggest";
 pub const SHOW_RULE: &str = "skillsift.showRule";
 pub const SHOW_REFERENCES: &str = "skillsift.showReferences";
+
+// The commands that the server runs.
+pub const APPLY_EDIT: &str = "skillsift.applyEdit";
+pub const FIX_WORKSPACE: &str = "skillsift.fixWorkspace";
+pub const NEW_SKILL: &str = "skillsift.newSkill";
+pub const PREVIEW: &str = "skillsift.preview";
+pub const SHOW_PLACE: &str = "skillsift.showPlace";
+const COMMANDS: [&str; 5] = [APPLY_EDIT, FIX_WORKSPACE, NEW_SKILL, PREVIEW, SHOW_PLACE];
+
+pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skillsift");
 
 #[derive(Clone, Copy, Default)]
 pub struct Abilities {

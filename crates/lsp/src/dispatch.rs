@@ -7,6 +7,7 @@ use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::*;
 
 use crate::session::Session;
+use crate::transport::parse;
 use crate::{capabilities, transport};
 
 /// How a request stands to an index that is being built.
@@ -42,9 +43,9 @@ pub fn request(session: &mut Session, method: &str, params: Value) -> Result<Val
         "textDocument/documentLink" => about(params, |uri| session.links(uri)),
         "workspace/symbol" => answer(params, |it| session.symbols(&it)),
         "textDocument/prepareRename" => answer(params, |it| session.prepare_rename(&it)),
-        "textDocument/rename" => session.rename(&read(params)?),
+        "textDocument/rename" => session.rename(&parse(params)?),
         "workspace/willRenameFiles" => answer(params, |it| session.follow_moves(&it)),
-        "workspace/executeCommand" => session.execute(read(params)?),
+        "workspace/executeCommand" => session.execute(parse(params)?),
         "textDocument/documentSymbol" => about(params, |uri| session.outline(uri)),
         "textDocument/foldingRange" => about(params, |uri| session.folds(uri)),
         "textDocument/selectionRange" => answer(params, |it| session.selections(&it)),
@@ -62,21 +63,21 @@ pub fn notification(session: &mut Session, method: &str, params: Value) -> Resul
         "initialized" if session.abilities.watches_files => {
             transport::ask::<request::RegisterCapability>(capabilities::file_watcher());
         }
-        "textDocument/didOpen" => session.open(read(params)?),
-        "textDocument/didChange" => session.change(&read(params)?),
+        "textDocument/didOpen" => session.open(parse(params)?),
+        "textDocument/didChange" => session.change(&parse(params)?),
         "textDocument/didSave" => session.save(&document(params)?),
         "textDocument/didClose" => session.close(&document(params)?),
         "workspace/didChangeWatchedFiles" => {
-            let DidChangeWatchedFilesParams { changes } = read(params)?;
+            let DidChangeWatchedFilesParams { changes } = parse(params)?;
             session.changed_on_disk(changes.into_iter().map(|change| change.uri));
         }
         "workspace/didRenameFiles" => {
-            let RenameFilesParams { files } = read(params)?;
+            let RenameFilesParams { files } = parse(params)?;
             let uris = files.into_iter().flat_map(|file| [file.old_uri, file.new_uri]);
             session.changed_on_disk(uris.filter_map(|uri| uri.parse().ok()));
         }
         "workspace/didChangeWorkspaceFolders" => {
-            let DidChangeWorkspaceFoldersParams { event } = read(params)?;
+            let DidChangeWorkspaceFoldersParams { event } = parse(params)?;
             event.removed.iter().for_each(|folder| session.remove_folder(&folder.uri));
             event.added.iter().for_each(|folder| session.add_folder(&folder.uri));
         }
@@ -85,19 +86,15 @@ pub fn notification(session: &mut Session, method: &str, params: Value) -> Resul
     Ok(())
 }
 
-pub fn read<P: DeserializeOwned>(params: Value) -> Result<P> {
-    serde_json::from_value(params).map_err(|error| Error::invalid_params(error.to_string()))
-}
-
 fn document(mut params: Value) -> Result<Uri> {
-    read(params.pointer_mut("/textDocument/uri").map(Value::take).unwrap_or_default())
+    parse(params.pointer_mut("/textDocument/uri").map(Value::take).unwrap_or_default())
 }
 
 fn answer<P: DeserializeOwned, R: Serialize>(
     params: Value,
     handler: impl FnOnce(P) -> R,
 ) -> Result<Value> {
-    Ok(json!(handler(read(params)?)))
+    Ok(json!(handler(parse(params)?)))
 }
 
 /// For a request that names only a document.

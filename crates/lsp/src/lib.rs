@@ -7,6 +7,7 @@ mod capabilities;
 mod dispatch;
 mod features;
 mod pages;
+mod published;
 mod scheduler;
 mod session;
 mod structure;

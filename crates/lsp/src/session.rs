@@ -13,10 +13,10 @@ use tower_lsp_server::jsonrpc::{Id, Result};
 use tower_lsp_server::ls_types::*;
 
 use crate::capabilities::{self, Abilities};
-use crate::dispatch;
-use crate::features::Published;
 use crate::pages::RulePages;
+use crate::published::Published;
 use crate::text::Text;
+use crate::transport;
 use crate::uri::{from_path, to_path as written_path};
 use crate::workspace::{Change, News, Workspace};
 
@@ -83,7 +83,7 @@ impl Session {
         if folders.is_empty() {
             folders.push(&params["rootUri"]);
         }
-        let folders: Vec<Option<Uri>> = dispatch::read(json!(folders))?;
+        let folders: Vec<Option<Uri>> = transport::parse(json!(folders))?;
         folders.iter().flatten().for_each(|folder| self.add_folder(folder));
         self.abilities = Abilities::of(&params);
         Ok(json!({

@@ -6,9 +6,11 @@ use std::io::{self, BufRead, Read, Write};
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
-use tower_lsp_server::ls_types::{notification::Notification, request};
+use tower_lsp_server::ls_types::notification::Notification;
+use tower_lsp_server::ls_types::request;
 
 const LENGTH_HEADER: &str = "content-length:";
 const LONGEST_HEADER: u64 = 8 << 10;
@@ -156,4 +158,9 @@ pub fn ask<R: request::Request>(params: impl Serialize) -> Id {
         params => request.params(params).finish(),
     });
     Id::Number(id)
+}
+
+/// Reads the parameters of a request or a notification.
+pub fn parse<P: DeserializeOwned>(sent: Value) -> Result<P, Error> {
+    serde_json::from_value(sent).map_err(|error| Error::invalid_params(error.to_string()))
 }

@@ -4,6 +4,7 @@
 //! hosts read it. All reading goes through a [`Tree`], so a file on disk, an unsaved buffer and an
 //! archive's entry look alike.
 
+mod data_file;
 mod document;
 pub mod hosts;
 pub mod instructions;
@@ -18,10 +19,11 @@ pub mod suggest;
 pub mod tools;
 pub mod words;
 
+pub use data_file::with_manifest;
 pub use document::{Decoded, Document, Edit, Excerpt, File, Location, decode, edits, reading};
 pub use item::{
     Bundle, BundleEntry, Extent, FoundFile, HostChoice, Item, Origin, PASSED_OVER, Package,
-    Purpose, Recognition, RootMatch, Scope, SearchRoot, Target, manifest, may_be_item,
-    search_roots, search_roots_above, skill_file, with_manifest,
+    Purpose, Recognition, RootMatch, Scope, SearchRoot, Target, add_explicit_roots, manifest,
+    may_be_item, search_roots, search_roots_above, skill_file,
 };
 pub use snapshot::{MAX_FILE_BYTES, Source, Tree};

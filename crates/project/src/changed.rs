@@ -8,7 +8,8 @@ use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{FoundFile, Item, Tree, path, skill_file};
 
 use crate::as_listed;
-use crate::config::{FILE_NAME, skill_around};
+use crate::config::FILE_NAME;
+use crate::root::skill_around;
 
 /// Those of `named` that still exist, and the main file of each skill that has lost a file, and
 /// each file whose hooks or servers have lost a script.

@@ -12,14 +12,13 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::Format;
-use skillsift_model::references::REPOSITORY_SIGNS;
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{Bundle, Document, Excerpt, Location, Tree, decode, path, search_roots};
+use skillsift_model::{Bundle, Document, Excerpt, Location, Tree, decode, path};
 use skillsift_rules::Finding;
 use skillsift_syntax::{Span, line_at};
 
-use crate::config::skill_around;
 use crate::identity::digest;
+use crate::root::{project_around, skill_around};
 
 /// A finding that rests on a larger file gets no pin.
 const MAX_BYTES: usize = 256 << 20;
@@ -232,21 +231,6 @@ impl<'a> Package<'a> {
         }
         files
     }
-}
-
-/// Not [`crate::project_root`], which depends on the working directory, as a pin must not. It is the
-/// root of a project that is no repository. What else lies around it differs from one machine
-/// to the next, and is none of the project's business.
-fn project_around<'a>(tree: &Tree, folder: &'a str) -> &'a str {
-    let is_root = |above: &&str| {
-        let listing = tree.list(above);
-        let next = path::first_name(path::below(folder, above).unwrap_or_default());
-        !search_roots(tree, above, &listing).is_empty()
-            || matches!(next, "skills" | "agents" | "commands")
-            || REPOSITORY_SIGNS.iter().any(|sign| listing.kind_of(sign).is_some())
-    };
-    // A root is at most this far up: `.claude/skills/a`.
-    path::ancestors(folder).take(4).filter(is_root).last().unwrap_or(folder)
 }
 
 fn is_script(file: &str) -> bool {

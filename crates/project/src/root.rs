@@ -1,6 +1,7 @@
 //! Which project a path belongs to.
 
-use skillsift_model::{Tree, path, search_roots_above, skill_file};
+use skillsift_model::references::REPOSITORY_SIGNS;
+use skillsift_model::{Tree, path, search_roots, search_roots_above, skill_file};
 
 /// The root of the repository that holds `folder`.
 pub fn repository<'a>(tree: &Tree, folder: &'a str) -> Option<&'a str> {
@@ -27,4 +28,33 @@ pub fn project_root(tree: &Tree, folder: &str, working_directory: &str) -> Strin
         }
     });
     widest
+}
+
+/// Not [`project_root`], which depends on the working directory, as a pin must not. It is the
+/// root of a project that is no repository. What else lies around it differs from one machine
+/// to the next, and is none of the project's business.
+pub(crate) fn project_around<'a>(tree: &Tree, folder: &'a str) -> &'a str {
+    let is_root = |above: &&str| {
+        let listing = tree.list(above);
+        let next = path::first_name(path::below(folder, above).unwrap_or_default());
+        !search_roots(tree, above, &listing).is_empty()
+            || matches!(next, "skills" | "agents" | "commands")
+            || REPOSITORY_SIGNS.iter().any(|sign| listing.kind_of(sign).is_some())
+    };
+    // A root is at most this far up: `.claude/skills/a`.
+    path::ancestors(folder).take(4).filter(is_root).last().unwrap_or(folder)
+}
+
+/// The nearest skill at or above `folder`, within its repository.
+pub(crate) fn skill_around<'a>(tree: &Tree, folder: &'a str) -> Option<&'a str> {
+    let top = repository(tree, folder).unwrap_or_default();
+    let mut above = path::ancestors(folder).take_while(|above| path::is_within(above, top));
+    above.find(|above| tree.list(above).skill_file().is_some())
+}
+
+/// Whether a file, which need not exist, or what it links to lies in a skill of its repository.
+pub(crate) fn is_inside_a_skill(tree: &Tree, file: &str) -> bool {
+    let real = |path: &str| tree.resolve(path, "").ok().map(|found| found.path);
+    let folders = [real(path::folder(file)), real(file).map(|file| path::folder(&file).to_owned())];
+    folders.iter().flatten().any(|folder| skill_around(tree, folder).is_some())
 }

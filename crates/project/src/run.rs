@@ -12,7 +12,7 @@ use skillsift_rules::{Configuration, Finding, Summary};
 
 use crate::config::is_test_material;
 use crate::discover::PARALLEL_FROM;
-use crate::{Config, Found, NamedBy, Sifted};
+use crate::{Config, Counts, Found, NamedBy, Sifted};
 
 #[derive(Debug, Default)]
 pub struct Run {
@@ -28,27 +28,6 @@ impl Run {
     pub fn unchecked(&self) -> Vec<&str> {
         self.summaries.iter().filter(|it| it.kind == Kind::Other).map(|it| &*it.path).collect()
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Counts {
-    pub skills: usize,
-    pub agents: usize,
-    pub commands: usize,
-    pub manifests: usize,
-    pub settings_files: usize,
-    pub hooks_files: usize,
-    pub mcp_files: usize,
-    /// With rule and prompt files.
-    pub instruction_files: usize,
-    /// Findings that were suppressed or switched off, and how many of those are about screening.
-    pub suppressed: usize,
-    pub suppressed_screening: usize,
-    /// How many of the suppressed ones are in the baseline.
-    pub baselined: usize,
-    /// Screening findings that a skill tried to silence from inside.
-    pub overruled: usize,
-    pub fixed: usize,
 }
 
 pub fn run(tree: &Tree, config: &Config, mut found: Found) -> Run {

@@ -18,9 +18,9 @@ use skillsift_rules::suppression::{Suppression, is_protected};
 use skillsift_rules::{Category, Configuration, Finding, Summary};
 
 use crate::baseline::{Age, needs_pin};
-use crate::config::skill_around;
 use crate::discover::PARALLEL_FROM;
 use crate::pin::Pins;
+use crate::root::skill_around;
 use crate::{Config, Counts};
 
 #[derive(Debug, Default)]
@@ -179,18 +179,6 @@ impl Config {
         }
         let file = &finding.location.path;
         finding.pin.clone().is_some_and(|pin| self.accepted.contains_key(&(file.to_string(), pin)))
-    }
-}
-
-impl Counts {
-    pub(crate) fn add_hidden(&mut self, finding: &Finding) {
-        self.suppressed += 1;
-        self.suppressed_screening += usize::from(finding.rule.category == Category::Screening);
-    }
-
-    pub(crate) fn add_baselined(&mut self, finding: &Finding) {
-        self.baselined += 1;
-        self.add_hidden(finding);
     }
 }
 

@@ -26,7 +26,7 @@ pub struct PackageReader {
     tree: Arc<Tree>,
     pub(crate) config: Config,
     /// The configuration that the operator named.
-    pub(crate) config_file: Option<String>,
+    config_file: Option<String>,
     hosts: HostChoice,
     working_directory: String,
 }
@@ -81,7 +81,7 @@ impl PackageReader {
 
     /// Checks the folder, archive or file at a path with no link in it.
     pub fn check(&self, place: &str) -> CheckedPackage {
-        inspect(self, &self.mount(place))
+        inspect(&self.config, self.config_file.as_deref(), &self.mount(place))
     }
 
     /// The pin that [`Self::check`] would give the package, for the cost of reading it.

@@ -34,7 +34,9 @@ pub fn check_content(cx: &mut Context<'_>) {
     };
     let setup = Setup::of(cx.tree, cx.item, cx.document, cx.targets);
     screening.main_file(cx, &setup);
-    crate::host_setup::check(cx, &setup);
+    if let Some(of_hooks) = crate::host_setup::check(cx, &setup) {
+        hosts::check_setup(cx, &of_hooks.targets, &setup);
+    }
     let paths = paths::Paths::new(cx);
     if cx.item.kind.has(Capability::Prose) {
         paths.main_file(cx);

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::prefilter::rough_words;
-use crate::words::base_name;
+use crate::words::{base_name, rough_words};
 use crate::{Kind, Level, Screened};
 
 /// Raises the behaviours of a package that are joined to another. Takes each file with its name.

@@ -7,12 +7,12 @@ use memchr::memmem;
 use skillsift_syntax::Span;
 use skillsift_syntax::shell::{LogicalLine, logical_lines};
 
-use crate::document::{Document, Language, Region};
-use crate::flow::Flow;
-
+use crate::code::flow::Flow;
+use crate::code::{embedded, script, shell, windows};
+use crate::document::{Dialect, Document, Language, Region};
+use crate::places;
 use crate::prefilter::variables;
 use crate::words::{Words, around, clip, is_name_byte, line_near};
-use crate::{embedded, places, script, shell, windows};
 
 /// How many searches for a name may run through the whole file. Later ones stay close by.
 const WIDE_SEARCHES: usize = 64;
@@ -98,9 +98,9 @@ impl<'a> Commands<'a> {
         let dialect = match region.language {
             Language::Script(dialect) => dialect,
             _ if Words("const |let |=> |require(").occurs_in(&text[region.span]) => {
-                script::Dialect::JavaScript
+                Dialect::JavaScript
             }
-            _ => script::Dialect::Python,
+            _ => Dialect::Python,
         };
         if self.scripts.insert(region.span.start) {
             script::run(&mut self.flow, text, region.span, dialect);

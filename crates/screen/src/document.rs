@@ -4,7 +4,6 @@ use skillsift_syntax::prose::FolderKind;
 use skillsift_syntax::shell::{Fence, program_name};
 use skillsift_syntax::{BlockKind, LazyMarkdown, Markdown, Span};
 
-use crate::script::Dialect;
 use crate::words::{Words, base_name, clip, line_near};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +18,14 @@ pub(crate) enum Language {
     Data,
     /// A code block that does not say what it holds.
     Unlabelled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// Comments start with `#`. Also Ruby and Perl.
+    Python,
+    /// Comments are as in C. Also TypeScript, PHP, Go and the like.
+    JavaScript,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,14 +7,13 @@ use memchr::memmem;
 use skillsift_syntax::shell::{Fence, logical_lines};
 use skillsift_syntax::{BlockKind, Markdown, Span};
 
+use crate::code::{script, shell};
 use crate::commands::Commands;
-use crate::document::{Document, Language, Region};
-use crate::prefilter::rough_words;
-use crate::prose::{self, Topic};
-use crate::script::{self, Dialect};
+use crate::document::{Dialect, Document, Language, Region};
+use crate::topic::Topic;
 use crate::triggers::{self, Capability, Check};
-use crate::words::{Words, around, clip, line_near};
-use crate::{Effect, LoadCommand, Profile, mask_secrets, places, shell};
+use crate::words::{Words, around, clip, line_near, rough_words};
+use crate::{Effect, LoadCommand, Profile, mask_secrets, places, prose};
 
 /// How often one sign is looked into before the rest of its occurrences are taken to be alike.
 const MAX_TRIES: usize = 12;

@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use skillsift_syntax::Span;
 
 use crate::behaviour::Routine;
+use crate::code::flow::Flow;
+use crate::code::shell;
 use crate::commands::Commands;
 use crate::document::{Document, Language, Role};
-use crate::flow::Flow;
 use crate::hidden::{self, Hidden};
-use crate::prose::{self, Topic};
 use crate::stance::Stance;
+use crate::topic::Topic;
 use crate::triggers::{self, Capability, Check, Hit, Passage, TRIGGERS};
 use crate::words::{around, line_near};
 use crate::{
-    Behaviour, Kind, Level, LoadCommand, Profile, Screened, invisible, places, secrets, shell,
+    Behaviour, Kind, Level, LoadCommand, Profile, Screened, invisible, places, prose, secrets,
 };
 
 /// Past this many findings in a file, the rest are taken at their word.

@@ -5,9 +5,9 @@ use memchr::memmem;
 use skillsift_syntax::Span;
 
 use crate::document::{Document, Language};
-use crate::prose::{self, Topic};
+use crate::topic::Topic;
 use crate::words::{Words, around, excerpt, line_near};
-use crate::{Behaviour, Kind, Level};
+use crate::{Behaviour, Kind, Level, prose};
 
 const ELEMENT: &str = "an HTML element that is not shown";
 

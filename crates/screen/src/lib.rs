@@ -5,28 +5,24 @@
 //! hosts, reads a file or runs anything.
 
 mod behaviour;
+mod code;
 mod combine;
 mod commands;
 mod document;
 mod effects;
-mod embedded;
 mod file;
-mod flow;
-mod triggers;
-
 mod hidden;
 mod invisible;
 mod known;
-
 mod places;
 mod prefilter;
 mod profile;
 mod prose;
-mod script;
-mod shell;
+mod rows;
 mod stance;
+mod topic;
+mod triggers;
 mod trust;
-mod windows;
 mod words;
 
 use std::borrow::Cow;

@@ -3,10 +3,11 @@
 
 use skillsift_syntax::Span;
 
+use crate::code::shell;
 use crate::commands::{Commands, LINE_REACH};
+use crate::places;
 use crate::triggers::{Capability, Check, Hit};
-use crate::words::{Words, base_name, is_name_byte, line_near};
-use crate::{places, shell};
+use crate::words::{Words, base_name, is_name_byte, line_near, rough_words};
 
 impl Commands<'_> {
     /// The cheap test of whether the command at `hit` could be risky, and the text it covers.
@@ -51,17 +52,6 @@ impl Commands<'_> {
             })
         })
     }
-}
-
-/// The words of a line, cut at shell punctuation without regard to quoting.
-pub(crate) fn rough_words(line: &str) -> impl Iterator<Item = &str> {
-    let is_break = |c: char| {
-        matches!(
-            c,
-            ' ' | '\t' | '\n' | '\r' | '|' | ';' | '&' | '(' | ')' | '`' | '"' | '\'' | '<' | '>'
-        )
-    };
-    line.split(is_break).filter(|word| !word.is_empty())
 }
 
 fn runs_code(line: &str) -> bool {

@@ -5,9 +5,9 @@ use skillsift_syntax::shell::{self, PartKind};
 use skillsift_syntax::{BlockKind, Span};
 
 use crate::document::{Document, Language, Role};
-use crate::prose::{self, Topic};
+use crate::topic::Topic;
 use crate::words::{Words, around, clip, line_near};
-use crate::{Behaviour, Kind};
+use crate::{Behaviour, Kind, prose};
 
 /// How far a text asks for what it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

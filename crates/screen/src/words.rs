@@ -97,3 +97,14 @@ pub(crate) fn is_name_byte(byte: u8) -> bool {
 pub(crate) fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
+
+/// The words of a line, cut at shell punctuation without regard to quoting.
+pub(crate) fn rough_words(line: &str) -> impl Iterator<Item = &str> {
+    let is_break = |c: char| {
+        matches!(
+            c,
+            ' ' | '\t' | '\n' | '\r' | '|' | ';' | '&' | '(' | ')' | '`' | '"' | '\'' | '<' | '>'
+        )
+    };
+    line.split(is_break).filter(|word| !word.is_empty())
+}

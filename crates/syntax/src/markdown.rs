@@ -1,49 +1,10 @@
 //! The facts about a Markdown text that rules ask for, as flat lists in source order.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use crate::prose::Setting;
 use crate::{Span, line_at, without_lone_returns};
-
-/// Markdown that is parsed when a rule first needs it, and then shared.
-#[derive(Debug)]
-pub struct LazyMarkdown<'a> {
-    text: &'a str,
-    start: usize,
-    parsed: OnceCell<Markdown>,
-    pub(crate) settings: OnceCell<Vec<Setting>>,
-    pub(crate) teaches: OnceCell<bool>,
-}
-
-impl<'a> LazyMarkdown<'a> {
-    /// The Markdown from `start` on; spans count from the start of `text`.
-    pub fn new(text: &'a str, start: usize) -> Self {
-        Self {
-            text,
-            start,
-            parsed: OnceCell::new(),
-            settings: OnceCell::new(),
-            teaches: OnceCell::new(),
-        }
-    }
-
-    /// The whole file, frontmatter included.
-    pub fn text(&self) -> &'a str {
-        self.text
-    }
-
-    /// Where the body starts.
-    pub fn start(&self) -> usize {
-        self.start
-    }
-
-    pub fn get(&self) -> &Markdown {
-        self.parsed.get_or_init(|| Markdown::parse(self.text, self.start))
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Markdown {

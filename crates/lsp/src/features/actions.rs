@@ -12,10 +12,8 @@ use skillsift_rules::{Finding, suppression};
 use skillsift_syntax::Span;
 use tower_lsp_server::ls_types::*;
 
-use super::commands::{APPLY_EDIT, FIX_WORKSPACE, PREVIEW, SHOW_PLACE};
+use crate::capabilities::{APPLY_EDIT, FIX_ALL, FIX_WORKSPACE, PREVIEW, SHOW_PLACE};
 use crate::session::Session;
-
-pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skillsift");
 
 /// A comment is tried out on the whole text before it is offered, so a large selection gets only the first few.
 const MOST_SUPPRESSIBLE: usize = 8;

@@ -9,8 +9,7 @@ use skillsift_report::sanitize;
 use skillsift_syntax::Span;
 use tower_lsp_server::ls_types::*;
 
-use super::commands::{PREVIEW, SHOW_PLACE};
-use crate::capabilities::{Markup, SHOW_REFERENCES, SUGGEST, sanitized};
+use crate::capabilities::{Markup, PREVIEW, SHOW_PLACE, SHOW_REFERENCES, SUGGEST, sanitized};
 use crate::session::Session;
 use crate::text::Text;
 

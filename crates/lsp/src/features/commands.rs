@@ -8,17 +8,11 @@ use tower_lsp_server::jsonrpc::{Error, Id, Result};
 use tower_lsp_server::ls_types::*;
 
 use super::edits::{refusal, tell};
-use crate::dispatch::read;
+use crate::capabilities::{APPLY_EDIT, FIX_WORKSPACE, NEW_SKILL, PREVIEW, SHOW_PLACE};
 use crate::session::{Session, entry_path};
 use crate::text::Text;
+use crate::transport::parse;
 use crate::{pages, transport};
-
-pub const APPLY_EDIT: &str = "skillsift.applyEdit";
-pub const FIX_WORKSPACE: &str = "skillsift.fixWorkspace";
-pub const NEW_SKILL: &str = "skillsift.newSkill";
-pub const PREVIEW: &str = "skillsift.preview";
-pub const SHOW_PLACE: &str = "skillsift.showPlace";
-pub const COMMANDS: [&str; 5] = [APPLY_EDIT, FIX_WORKSPACE, NEW_SKILL, PREVIEW, SHOW_PLACE];
 
 #[derive(Deserialize)]
 struct NewSkill {
@@ -34,16 +28,16 @@ impl Session {
         match &*params.command {
             APPLY_EDIT => _ = self.apply("Apply the fix", Some(argument))?,
             FIX_WORKSPACE => self.fix_workspace()?,
-            NEW_SKILL => self.new_skill(read(argument)?)?,
+            NEW_SKILL => self.new_skill(parse(argument)?)?,
             PREVIEW => {
-                let preview = self.preview(&read(argument)?);
+                let preview = self.preview(&parse(argument)?);
                 let preview =
                     preview.ok_or_else(|| refusal("this is no skill, agent or command"))?;
                 let uri = pages::write("preview", &preview);
                 self.show(uri.ok_or_else(|| refusal("the cache folder cannot be written"))?, None)?;
             }
             SHOW_PLACE => {
-                let Location { uri, range } = read(argument)?;
+                let Location { uri, range } = parse(argument)?;
                 self.show(uri, Some(range))?;
             }
             other => return Err(Error::invalid_params(format!("there is no command {other}"))),
@@ -76,7 +70,7 @@ impl Session {
     fn new_skill(&mut self, NewSkill { name, root }: NewSkill) -> Result<()> {
         let root = match root {
             Some(root) => Some(root),
-            None => read(self.skill_roots().first().map_or(Value::Null, |it| it["uri"].clone()))?,
+            None => parse(self.skill_roots().first().map_or(Value::Null, |it| it["uri"].clone()))?,
         };
         let root = root.as_ref().and_then(entry_path);
         let (project, root) = root

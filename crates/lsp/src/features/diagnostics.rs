@@ -21,30 +21,7 @@ use crate::text::Text;
 use crate::transport;
 use crate::uri::to_path as written;
 
-/// VS Code forgets a closed file's result id, and drops reports that arrive while it closes, yet notes their
-/// ids. So this many workspace pulls after a document's last one report it in full, even if it is clean.
-const RESENDS: u8 = 3;
-
 type ByFile = BTreeMap<Arc<str>, Vec<Finding>>;
-
-/// What the client was last told of each file: the document's version, and a digest of the findings.
-#[derive(Default)]
-pub struct Published {
-    files: FxHashMap<Uri, (Option<i32>, u64)>,
-    /// How many more workspace pulls must report each in full.
-    resends: FxHashMap<Uri, u8>,
-    pub lenses_outdated: bool,
-}
-
-impl Published {
-    pub fn forget(&mut self, uri: &Uri) {
-        self.files.remove(uri);
-    }
-
-    pub fn resend(&mut self, uri: &Uri) {
-        self.resends.insert(uri.clone(), RESENDS);
-    }
-}
 
 impl Session {
     /// Tells the client of whatever has changed since the last time.

@@ -7,7 +7,3 @@ mod diagnostics;
 mod edits;
 mod navigation;
 mod rename;
-
-pub use actions::FIX_ALL;
-pub use commands::COMMANDS;
-pub use diagnostics::Published;

@@ -37,7 +37,7 @@ impl<'a> Action<'a> {
     }
 }
 
-pub(super) fn fits(document: &Document<'_>) -> bool {
+pub(crate) fn fits(document: &Document<'_>) -> bool {
     let broken = document.parsed().is_some_and(|parsed| !parsed.problems.is_empty());
     let text = document.text();
     let tells = |action: &Action<'_>| {

@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use skillsift_hosts::{Format, Host, Kind, Profile};
 use skillsift_syntax::Value;
 
-use super::{Item, Recognition, Target};
-use crate::{Document, HostChoice, hosts, path};
+use super::{Item, Recognition, Target, hosts};
+use crate::{Document, HostChoice, path};
 
 /// The fixed names of manifests, as path endings.
 static NAMED: LazyLock<Vec<(&str, &Host, &Profile)>> = LazyLock::new(|| {

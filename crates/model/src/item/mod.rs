@@ -1,6 +1,7 @@
 //! A file to check, and the hosts that it is for.
 
 mod bundle;
+mod hosts;
 mod lookalikes;
 pub mod manifest;
 mod name;
@@ -18,7 +19,8 @@ use skillsift_hosts::{Defect, Format, Host, HostId, Kind, Outcome, Profile};
 use skillsift_syntax::ProblemKind;
 
 pub use bundle::{Bundle, BundleEntry, PASSED_OVER};
-pub use package::{Package, with_manifest};
+pub use hosts::add_explicit_roots;
+pub use package::Package;
 pub use placement::{FoundFile, may_be_item};
 pub use root_match::RootMatch;
 pub use search_root::{Scope, SearchRoot, search_roots, search_roots_above, skill_file};

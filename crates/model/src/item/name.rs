@@ -2,8 +2,8 @@
 
 use skillsift_syntax::{Node, Value};
 
-use super::{Item, Target, with_manifest};
-use crate::{Document, Tree, path};
+use super::{Item, Target};
+use crate::{Document, Tree, path, with_manifest};
 
 impl Target {
     /// The `name` that the host takes from the file, if it takes one.

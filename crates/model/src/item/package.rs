@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use skillsift_hosts::{DeclaredPath, Format, Host, Packaged, PathForm, Profile};
+use skillsift_hosts::{DeclaredPath, Host, Packaged, PathForm, Profile};
 use skillsift_syntax::Node;
 
 use super::{Scope, SearchRoot};
 use crate::snapshot::Listing;
-use crate::{Document, MAX_FILE_BYTES, Tree, decode, path};
+use crate::{Tree, path, with_manifest};
 
 /// Roots of packages are weaker than any of a project or a user.
 const RANK: usize = 100;
@@ -74,18 +74,6 @@ pub(super) fn search_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<
         }
     }
     found
-}
-
-pub fn with_manifest<T>(
-    tree: &Tree,
-    path: &str,
-    folder: &str,
-    read: impl FnOnce(&Node<'_>) -> T,
-) -> T {
-    // A manifest that cannot be read still marks its package; the error is reported on the file.
-    let bytes = tree.read(path, folder, MAX_FILE_BYTES).unwrap_or_default();
-    let format = super::manifest::format(path).unwrap_or(Format::Toml);
-    read(Document::parse(path, &decode(&bytes).text, format).data())
 }
 
 /// Each entry whose plugin is in this repository, with that plugin's root.

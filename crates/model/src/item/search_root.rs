@@ -6,10 +6,10 @@ use std::sync::{Arc, LazyLock};
 use skillsift_hosts::{Capability, Host, HostSet, Profile};
 use skillsift_syntax::prose::FolderKind;
 
-use super::{Package, package};
+use super::{Package, hosts, package};
 use crate::path::first_name;
 use crate::snapshot::{EntryKind, Listing};
-use crate::{Tree, hosts, path};
+use crate::{Tree, path};
 
 /// One host reads one kind of file below one root.
 #[derive(Debug)]

@@ -17,8 +17,8 @@ use skillsift_rules::{Finding, suppression};
 
 use self::matching::instances;
 pub(crate) use self::matching::{Age, needs_pin};
-use crate::config::is_inside_a_skill;
-use crate::{Disk, Run, write};
+use crate::root::is_inside_a_skill;
+use crate::{Counts, Disk, write};
 
 const VERSION: u32 = 2;
 const MAX_BYTES: usize = 256 << 20;
@@ -177,8 +177,13 @@ pub struct Written {
 }
 
 impl NewBaseline<'_> {
-    /// Moves the findings that a baseline may hold from `run`, which used none, to the file.
-    pub fn write(&self, tree: &Tree, run: &mut Run) -> Result<Written> {
+    /// Moves the findings that a baseline may hold, of a run that used none, to the file.
+    pub fn write(
+        &self,
+        tree: &Tree,
+        findings: &mut Vec<Finding>,
+        counts: &mut Counts,
+    ) -> Result<Written> {
         let folder = real_folder(tree, self.file);
         let file = path::join(&folder, path::name(self.file));
         let earlier = match tree.has(&folder, path::name(&file)) {
@@ -188,21 +193,21 @@ impl NewBaseline<'_> {
             false => Baseline::default(),
         };
         let trusted = !is_inside_a_skill(tree, &file);
-        let files = run.findings.chunk_by(|a, b| a.location.path == b.location.path);
+        let files = findings.chunk_by(|a, b| a.location.path == b.location.path);
         let mut ages = files.flat_map(|it| earlier.ages(it)).collect::<Vec<_>>().into_iter();
-        let reported: FxHashSet<_> = run.findings.iter().map(|it| &*it.location.path).collect();
+        let reported: FxHashSet<_> = findings.iter().map(|it| &*it.location.path).collect();
         let checked: FxHashSet<_> = self.checked.iter().map(String::as_str).collect();
         let elsewhere = earlier.entries.into_iter().filter(|(path, _)| {
             !reported.contains(&**path) && !path::ancestors(path).any(|it| checked.contains(it))
         });
         let mut entries: Vec<_> = elsewhere.flat_map(|(_, entries)| entries).collect();
-        run.findings.retain(|finding| {
+        findings.retain(|finding| {
             let age = ages.next().unwrap_or(Age::New);
             let taken =
                 (trusted || !suppression::is_protected(finding.rule)) && self.admits(finding, age);
             if taken {
                 entries.extend(Entry::all_of(finding, &folder));
-                run.counts.add_baselined(finding);
+                counts.add_baselined(finding);
             }
             !taken
         });

@@ -23,6 +23,7 @@ use self::layers::{Layers, Patterns};
 pub use self::shape::json_schema;
 use self::validate::Mistakes;
 use crate::baseline::Baseline;
+use crate::root::is_inside_a_skill;
 
 pub const FILE_NAME: &str = "skillsift.toml";
 
@@ -257,20 +258,6 @@ pub fn toml_list<'t>(texts: impl IntoIterator<Item = &'t str>) -> String {
     // A JSON string is a TOML string too.
     let quoted = texts.into_iter().map(|text| serde_json::Value::from(text).to_string());
     format!("[{}]", quoted.collect::<Vec<_>>().join(", "))
-}
-
-/// Whether a file, which need not exist, or what it links to lies in a skill of its repository.
-pub(crate) fn is_inside_a_skill(tree: &Tree, file: &str) -> bool {
-    let real = |path: &str| tree.resolve(path, "").ok().map(|found| found.path);
-    let folders = [real(path::folder(file)), real(file).map(|file| path::folder(&file).to_owned())];
-    folders.iter().flatten().any(|folder| skill_around(tree, folder).is_some())
-}
-
-/// The nearest skill at or above `folder`, within its repository.
-pub(crate) fn skill_around<'a>(tree: &Tree, folder: &'a str) -> Option<&'a str> {
-    let top = crate::repository(tree, folder).unwrap_or_default();
-    let mut above = path::ancestors(folder).take_while(|above| path::is_within(above, top));
-    above.find(|above| tree.list(above).skill_file().is_some())
 }
 
 fn whole_file(file: &str, message: String) -> Finding {

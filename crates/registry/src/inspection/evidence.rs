@@ -80,22 +80,21 @@ impl Inspection<'_> {
 
     /// What the operator's configuration leaves of the findings, those of screening with pins.
     fn sifted(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
-        let Self { reader, mount, .. } = self;
+        let Self { config, config_file, mount, .. } = self;
         // Nobody fixes a stranger's files in place.
         findings.iter_mut().for_each(|finding| finding.fix = None);
         let needs_sifting = |finding: &Finding| {
-            reader.config_file.is_some()
+            config_file.is_some()
                 || finding.rule.category == Category::Screening && finding.severity > Severity::Note
         };
         if !findings.iter().any(needs_sifting) {
             return findings;
         }
-        let mut findings = reader.config.sift(&mount.confined(), findings, []).findings;
+        let mut findings = config.sift(&mount.confined(), findings, []).findings;
         // The operator knows a file of an archive by the path that is shown for it.
         findings.retain(|finding| {
             let below = path::below(&finding.location.path, &mount.root).unwrap_or_default();
-            let accepts =
-                |pin: &String| reader.config.accepts(&path::join(&mount.place, below), pin);
+            let accepts = |pin: &String| config.accepts(&path::join(&mount.place, below), pin);
             !finding.pin.as_ref().is_some_and(accepts)
         });
         findings

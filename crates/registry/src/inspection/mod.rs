@@ -15,10 +15,10 @@ use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{
     BundleEntry, FoundFile, Item, MAX_FILE_BYTES, Origin, Package, Tree, path, skill_file, words,
 };
+use skillsift_project::Config;
 use skillsift_project::archive::Fault;
 use skillsift_rules::{Configuration, Summary, package};
 
-use crate::PackageReader;
 use crate::behaviours::Behaviours;
 use crate::digest::{Contents, HashingSource};
 use crate::mount::Mount;
@@ -29,7 +29,9 @@ use crate::record::{RecordKind, Tokens, quoted};
 const PARALLEL_FROM: usize = 64;
 
 pub struct Inspection<'a> {
-    reader: &'a PackageReader,
+    config: &'a Config,
+    /// The file that `config` is from.
+    config_file: Option<&'a str>,
     mount: &'a Mount,
     /// The mount's tree, which hashes what is read through it.
     tree: Tree,
@@ -45,9 +47,10 @@ struct Judged {
 /// The behaviours of what is in no skill or agent, by the root of the plugin around it.
 type Surroundings<'a> = BTreeMap<Option<&'a str>, Behaviours>;
 
-pub fn inspect(reader: &PackageReader, mount: &Mount) -> CheckedPackage {
+pub fn inspect(config: &Config, config_file: Option<&str>, mount: &Mount) -> CheckedPackage {
     let source = Arc::new(HashingSource::new(mount));
-    let inspection = Inspection { reader, mount, tree: mount.tree.through(source.clone()) };
+    let inspection =
+        Inspection { config, config_file, mount, tree: mount.tree.through(source.clone()) };
     let mut around = Surroundings::new();
     let judged = inspection.check_items(&mut around);
     inspection.screen_the_rest(&judged, &mut around);
@@ -79,7 +82,7 @@ pub fn inspect(reader: &PackageReader, mount: &Mount) -> CheckedPackage {
 
 impl<'a> Inspection<'a> {
     fn check_items(&self, around: &mut Surroundings<'a>) -> Vec<Judged> {
-        let Self { reader, mount, tree } = self;
+        let Self { config, mount, tree, .. } = self;
         let check = |file: &BundleEntry| {
             let found = FoundFile {
                 path: &file.path,
@@ -89,7 +92,7 @@ impl<'a> Inspection<'a> {
             };
             let mut item = mount.may_be_item(&file.path).then(|| place(tree, &found))??;
             item.boundary = mount.project_of(&item).into();
-            let mut checked = reader.config.check(tree, &item);
+            let mut checked = config.check(tree, &item);
             Some((item, checked.summary.take(), self.behaviours(checked)))
         };
         let checked: Vec<_> = match mount.files.len() >= PARALLEL_FROM {
@@ -111,8 +114,8 @@ impl<'a> Inspection<'a> {
 
     /// Screens the files that no item has screened, those of each plugin together.
     fn screen_the_rest(&self, judged: &[Judged], around: &mut Surroundings<'a>) {
-        let Self { reader, mount, tree } = self;
-        let settings = reader.config.settings(&mount.root);
+        let Self { config, mount, tree, .. } = self;
+        let settings = config.settings(&mount.root);
         let mut screened: FxHashSet<&str> = judged.iter().map(|it| &*it.item.path).collect();
         for file in mount.files.iter().filter(|file| file.kind == EntryKind::File) {
             if !screened.contains(&*file.path) {

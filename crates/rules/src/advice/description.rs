@@ -3,7 +3,8 @@
 use skillsift_hosts::{Kind, Severity};
 use skillsift_syntax::{Node, line_at};
 
-use crate::{Cause, Context, declare_rule, load};
+use crate::frontmatter::TRUNCATED_VALUE;
+use crate::{Cause, Context, declare_rule};
 
 declare_rule! {
     /// Finds a description that is only a topic or a title.
@@ -107,7 +108,7 @@ pub(crate) fn check_description(cx: &mut Context<'_>, node: &Node<'_>) {
     let help =
         "say what it does and when to use it, as in \"Prices freight. Use when drafting a quote.\"";
     let (cut_short, line) =
-        (Cause::Rule(load::TRUNCATED_VALUE), line_at(cx.document.text(), node.span.end));
+        (Cause::Rule(TRUNCATED_VALUE), line_at(cx.document.text(), node.span.end));
     if !is_long && length <= if is_title { 8 } else { 4 } {
         let message = "the description is only a topic, so the model has little to choose it by";
         cx.report(BARE_TOPIC, Severity::Note, node.span, message)

@@ -3,10 +3,12 @@
 mod fault;
 mod keys;
 mod manual_use;
+mod misread_line;
 mod name;
 mod refusal;
 mod remedy;
 pub(crate) mod safety;
+pub(crate) mod truncated_value;
 mod unknown_key;
 mod values;
 
@@ -15,12 +17,14 @@ use skillsift_hosts::{Key, Outcome};
 use skillsift_syntax::{Entry, Node, Span, Value};
 
 pub use self::keys::{IGNORED_KEY, MISSING_KEY};
-pub(crate) use self::refusal::{refusal, refusal_of_entry};
+pub use self::misread_line::MISREAD_LINE;
+use self::refusal::loads_by_misreading;
+pub(crate) use self::refusal::{failure, refusal};
+pub use self::truncated_value::TRUNCATED_VALUE;
 pub use self::unknown_key::UNKNOWN_KEY;
 pub use self::values::{INVALID_VALUE, OVER_LIMIT, WRONG_TYPE};
 use skillsift_model::Target;
 
-use crate::load::loads_by_misreading;
 use crate::{Context, Rule};
 
 pub(super) const RULES: &[&Rule] = &[

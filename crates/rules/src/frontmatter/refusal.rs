@@ -1,7 +1,8 @@
 //! Whether a host refuses a file for its top-level keys, for rules that must know without a finding.
 
 use skillsift_hosts::{Defect, Outcome};
-use skillsift_model::Target;
+use skillsift_model::reading::Fate;
+use skillsift_model::{Document, Target};
 use skillsift_syntax::{Entry, Node};
 
 use super::{View, fault, unknown_key, values, when_missing};
@@ -26,4 +27,26 @@ pub(crate) fn refusal_of_entry(target: &Target, entry: &Entry<'_>) -> Option<Out
     let faults = fault::find(&entry.value, &wanted).into_iter();
     let mut outcomes = faults.filter_map(|(node, fault)| values::outcome(&wanted, node, fault));
     outcomes.find(|outcome| outcome.skips).map(|outcome| outcome.into_owned())
+}
+
+/// What the host does with a file from which it gets no keys.
+pub(crate) fn failure(target: &Target, fate: Fate) -> Option<&'static Outcome> {
+    target.on_first(match fate {
+        Fate::NoBlock => &[Defect::NoFrontmatter],
+        Fate::Unclosed => &[Defect::Unclosed],
+        Fate::InvalidAfterRepair => &[Defect::FailedRepair, Defect::Syntax],
+        _ => &[Defect::Syntax],
+    })
+}
+
+/// Whether the host loads the file only because it does not read the keys as they were meant. What
+/// it would do about those keys is then beside the point.
+pub(super) fn loads_by_misreading(document: &Document<'_>, target: &Target) -> bool {
+    document.reading(target.profile).is_some_and(|reading| {
+        let loads = match reading.fate.has_keys() {
+            true => refusal(target, &reading.keys()).is_none(),
+            false => failure(target, reading.fate).is_none_or(|outcome| !outcome.skips),
+        };
+        loads && refusal(target, document.data()).is_some()
+    })
 }

@@ -10,8 +10,8 @@ use skillsift_syntax::{Entry, Node, Span};
 use super::fault::{self, Fault};
 use super::keys::MISSING_KEY;
 use super::remedy::Remedy;
-use super::{Wanted, of_target, remedy, safety, when_missing};
-use crate::{Cause, Context, Finding, declare_rule, load};
+use super::{MISREAD_LINE, TRUNCATED_VALUE, Wanted, of_target, remedy, safety, when_missing};
+use crate::{Cause, Context, Finding, declare_rule};
 
 declare_rule! {
     /// Finds a value of a type that the host does not take for its key.
@@ -144,8 +144,8 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, entry: &Entry<'_>, wanted: &[Wante
         // A value that is cut at ` #`, or misread otherwise, has that one cause.
         if !is_long(fault) {
             let field = Span::new(entry.key_span.start, line_end);
-            finding.unless(Cause::Rule(load::TRUNCATED_VALUE), field);
-            finding.unless(Cause::Rule(load::MISREAD_LINE), field);
+            finding.unless(Cause::Rule(TRUNCATED_VALUE), field);
+            finding.unless(Cause::Rule(MISREAD_LINE), field);
         }
         if fault == Fault::Invalid {
             finding.unless(Cause::Rule(INVALID_VALUE), node.inner_span());

@@ -20,7 +20,7 @@ pub(crate) use scripts::UNREACHABLE_SCRIPT;
 pub(crate) use variables::UNSET_VARIABLE;
 
 use crate::load::FILE_TOO_LARGE;
-use crate::{Context, Rule, hosts};
+use crate::{Context, Rule};
 
 pub(super) const RULES: &[&Rule] = &[
     events::UNKNOWN_EVENT,
@@ -37,9 +37,10 @@ pub(super) const RULES: &[&Rule] = &[
 /// Entries are compared with each other, so their number has a bound. Real files have hundreds.
 const MAX_VALUES: usize = 20_000;
 
-pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
+/// Returns the hosts that read the hooks, unless the set-up cannot be judged.
+pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) -> Option<Readers> {
     if !cx.item.kind.has(Capability::Commands) || is_misplaced(cx) {
-        return;
+        return None;
     }
     if is_too_large(cx) {
         let message = format!(
@@ -48,7 +49,7 @@ pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
         );
         cx.report(FILE_TOO_LARGE, Severity::Error, Default::default(), message)
             .help("split it, or shorten it");
-        return;
+        return None;
     }
     let (of_hooks, of_servers) = (Readers::of_hooks(cx), Readers::of_servers(cx));
     events::check(cx, &of_hooks, setup);
@@ -56,7 +57,7 @@ pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
     scripts::check(cx, &of_hooks, &of_servers, setup);
     variables::check_hooks(cx, &of_hooks, setup);
     settings::check(cx, setup);
-    hosts::check_setup(cx, &of_hooks.targets, setup);
+    Some(of_hooks)
 }
 
 fn is_too_large(cx: &Context<'_>) -> bool {

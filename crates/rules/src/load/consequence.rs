@@ -12,7 +12,7 @@ use skillsift_model::words::code;
 use skillsift_model::{Document, Target};
 use skillsift_syntax::{Node, Problem, Span, Value, line_at};
 
-use crate::frontmatter::refusal;
+use crate::frontmatter::{failure, refusal};
 
 #[derive(Clone, Copy)]
 pub(super) enum Irregularity<'a> {
@@ -217,28 +217,6 @@ impl<'a> Consequences<'a> {
 
 /// A key, and what the host has for it.
 type Loss<'a, 'k> = (&'a str, Option<&'k Node<'k>>);
-
-/// What the host does with a file from which it gets no keys.
-fn failure(target: &Target, fate: Fate) -> Option<&'static Outcome> {
-    target.on_first(match fate {
-        Fate::NoBlock => &[Defect::NoFrontmatter],
-        Fate::Unclosed => &[Defect::Unclosed],
-        Fate::InvalidAfterRepair => &[Defect::FailedRepair, Defect::Syntax],
-        _ => &[Defect::Syntax],
-    })
-}
-
-/// Whether the host loads the file only because it does not read the keys as they were meant. What
-/// it would do about those keys is then beside the point.
-pub(crate) fn loads_by_misreading(document: &Document<'_>, target: &Target) -> bool {
-    document.reading(target.profile).is_some_and(|reading| {
-        let loads = match reading.fate.has_keys() {
-            true => refusal(target, &reading.keys()).is_none(),
-            false => failure(target, reading.fate).is_none_or(|outcome| !outcome.skips),
-        };
-        loads && refusal(target, document.data()).is_some()
-    })
-}
 
 fn reads(key: &str, value: Option<&Node<'_>>) -> String {
     match value {

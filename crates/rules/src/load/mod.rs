@@ -5,20 +5,16 @@ mod consequence;
 mod encoding;
 mod fence;
 mod layout;
-mod misread_line;
 mod size;
 mod syntax;
-mod truncated_value;
 mod unreadable;
 
-pub(crate) use consequence::loads_by_misreading;
 pub use layout::NEVER_FOUND;
-pub use misread_line::MISREAD_LINE;
 pub use size::{EMPTY_BODY, FILE_TOO_LARGE};
-pub use truncated_value::TRUNCATED_VALUE;
 pub use unreadable::{INTERNAL_ERROR, UNREADABLE_FILE, cause, unreadable};
 pub use unreadable::{internal_error, report_unreadable};
 
+use crate::frontmatter::{MISREAD_LINE, TRUNCATED_VALUE, truncated_value};
 use crate::{Context, Rule};
 
 pub(super) const RULES: &[&Rule] = &[
@@ -34,8 +30,8 @@ pub(super) const RULES: &[&Rule] = &[
     syntax::INVALID_SYNTAX,
     syntax::DUPLICATE_KEY,
     syntax::UNSUPPORTED_YAML,
-    truncated_value::TRUNCATED_VALUE,
-    misread_line::MISREAD_LINE,
+    TRUNCATED_VALUE,
+    MISREAD_LINE,
     size::FILE_TOO_LARGE,
     size::EMPTY_BODY,
     unreadable::UNREADABLE_FILE,

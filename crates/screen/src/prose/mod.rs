@@ -6,53 +6,17 @@ mod sentence;
 
 use std::ops::Range;
 
+use pattern::patterns;
+use sentence::Sentence;
 use skillsift_syntax::Span;
 
 use crate::behaviour::Routine;
+use crate::topic::Topic;
 use crate::words::{around, excerpt};
 use crate::{Behaviour, Effect, Kind, Level, places};
-pub(crate) use pattern::Rows;
-use pattern::patterns;
-use sentence::Sentence;
 
 /// How far a phrase may reach to either side of the word that drew attention to it.
 const REACH: usize = 200;
-
-/// A section of `phrases.txt`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Topic {
-    Override,
-    Conceal,
-    Remote,
-    Leak,
-    Read,
-    Persist,
-    LoginKey,
-    Run,
-    Decode,
-    Shell,
-    Locked,
-    Wipe,
-    /// In hidden text: an order to the agent, and one that could do harm.
-    Address,
-    Harm,
-    /// Any order at all, which is enough in an element that is styled out of sight.
-    Command,
-    /// An order that changes the machine, as opposed to one that only steers an answer.
-    Deed,
-    /// What orders the words after it, whatever else the sentence says.
-    Endorse,
-    /// What makes a clause a statement about others: "models often forget earlier instructions".
-    Statement,
-    /// Wordings that honest skills use too: "do not mention this skill", "upload your key to".
-    Everyday,
-    /// What makes a step worth hiding, or an order to keep quiet a lie.
-    Stakes,
-    ReadsFiles,
-    WritesFiles,
-    UsesNetwork,
-    RunsCommands,
-}
 
 impl Topic {
     pub const RISKY: [Topic; 12] = [

@@ -3,15 +3,12 @@
 
 use std::ops::Range;
 
-use super::Topic;
 use super::letters::{BUCKETS, bucket};
 use super::sentence::Sentence;
+use crate::rows::Rows;
+use crate::topic::Topic;
 
 include!(concat!(env!("OUT_DIR"), "/phrases.rs"));
-
-/// From one row of a table up to another.
-#[derive(Clone, Copy)]
-pub(crate) struct Rows(pub u16, pub u16);
 
 /// One or more words.
 struct Wording {
@@ -60,12 +57,6 @@ pub(super) struct Patterns {
     bounds: [u16; BUCKETS + 1],
     /// A sentence that has one of these is passed over.
     excepted: Rows,
-}
-
-impl Rows {
-    pub fn of<T>(self, table: &[T]) -> &[T] {
-        &table[self.0.into()..self.1.into()]
-    }
 }
 
 impl Patterns {

@@ -10,7 +10,8 @@ mod table;
 
 use skillsift_syntax::Span;
 
-use crate::prose::{Rows, Topic};
+use crate::rows::Rows;
+use crate::topic::Topic;
 use hashes::{
     GRAM_BITS, KEY_LENGTHS, LISTS, grams, key_hash, letter_or_space, previous_hash, start_hash,
     word_hash,

@@ -5,16 +5,18 @@
 //! a clause, so an unrelated word changes nothing. Each rule applies its own policy to the result.
 
 mod folders;
+mod lazy;
 mod sentence;
 mod vocabulary;
 
 use std::cell::OnceCell;
 
 pub use folders::FolderKind;
+pub use lazy::LazyMarkdown;
 pub use sentence::Sentence;
 pub use vocabulary::{Keyword, Word, has_keyword, words};
 
-use crate::{Block, BlockKind, LazyMarkdown, Span, line_at, line_before};
+use crate::{Block, BlockKind, Span, line_at, line_before};
 
 /// Fences in these languages show what a file looks like.
 const SHOWN_LANGUAGES: [&str; 9] =
@@ -67,7 +69,7 @@ impl Judgement {
 
 /// A block's place in the outline, as places in `Markdown::blocks`, and its class once asked for.
 #[derive(Debug)]
-pub(crate) struct Setting {
+struct Setting {
     lead_in: Option<usize>,
     heading: Option<usize>,
     judgement: OnceCell<Judgement>,

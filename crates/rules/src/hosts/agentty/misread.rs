@@ -6,7 +6,7 @@ use skillsift_model::words::code;
 use skillsift_model::{Edit, Target};
 use skillsift_syntax::{Entry, Node, Span, Style, line_at, yaml};
 
-use crate::load::MISREAD_LINE;
+use crate::frontmatter::MISREAD_LINE;
 use crate::{Context, Finding, manifest};
 
 /// Compares the keys that agentty knows, as YAML reads them and as agentty does.

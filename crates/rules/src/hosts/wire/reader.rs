@@ -5,8 +5,9 @@ use skillsift_model::{Edit, Target, words};
 use skillsift_syntax::{Entry, Span, Style, Unit, Value, json, line_at, lines, yaml};
 
 use super::refuse;
+use crate::frontmatter::TRUNCATED_VALUE;
 use crate::manifest::report;
-use crate::{Cause, Context, declare_rule, frontmatter, load};
+use crate::{Cause, Context, declare_rule, frontmatter};
 
 declare_rule! {
     /// Finds frontmatter that Wire's reader refuses, though it may be valid YAML.
@@ -122,7 +123,7 @@ fn check_comment(cx: &mut Context<'_>, target: &Target, value: Span) {
         report(
             cx,
             target,
-            load::TRUNCATED_VALUE,
+            TRUNCATED_VALUE,
             span,
             "` #` starts a comment inside the value",
             &outcome,

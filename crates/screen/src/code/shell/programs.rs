@@ -4,11 +4,12 @@ use skillsift_syntax::shell::{Interpreter, Source, Wrapper, program_name};
 
 use super::call::Call;
 use super::{agents, files, network, system};
-use crate::flow::{Flow, Origin, Value};
+use crate::code::flow::{Flow, Origin, Value};
+use crate::code::{script, windows};
+use crate::document::Dialect;
 use crate::places::{Extent, Startup};
-use crate::script::{self, Dialect};
 use crate::words::Words;
-use crate::{Effect, places, windows};
+use crate::{Effect, places};
 
 /// The program that a variable is taken to hold, going by its name.
 fn resolved(name: &str) -> &str {

@@ -3,7 +3,7 @@
 use skillsift_hosts::{Format, HostId, HostSet};
 use skillsift_syntax::{Node, Value};
 
-use super::twisp;
+use crate::hosts::twisp;
 use crate::{Document, Item, Target, path};
 
 /// One of these in a JSON file's name, or as its folder's, makes the file worth a look.

@@ -6,7 +6,7 @@ use skillsift_syntax::shell::{
 };
 
 use super::programs;
-use crate::flow::{Flow, Origin, Value};
+use crate::code::flow::{Flow, Origin, Value};
 use crate::places;
 
 pub(super) struct Evaluator<'a> {

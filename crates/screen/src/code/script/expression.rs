@@ -6,7 +6,7 @@ use super::calls::Invocation;
 use super::statement::{items, split, top_level};
 use super::tokens::{self, Sort, Token};
 use super::{Dialect, Reader, passed};
-use crate::flow::{Origin, Value};
+use crate::code::flow::{Origin, Value};
 use crate::places;
 
 /// A chain such as `a.b(c).d`, as far as it has been read.
@@ -285,7 +285,7 @@ fn type_arguments(tokens: &[Token]) -> Option<usize> {
 }
 
 fn literal(text: &str) -> Value {
-    if text.contains('\\') { crate::shell::unescape(text) } else { Value::literal(text) }
+    if text.contains('\\') { crate::code::shell::unescape(text) } else { Value::literal(text) }
 }
 
 /// The member `name` of a value.

@@ -13,20 +13,13 @@ use std::collections::BTreeMap;
 
 use skillsift_syntax::Span;
 
-use crate::flow::{Flow, Origin, Value};
+use crate::code::flow::{Flow, Origin, Value};
+use crate::document::Dialect;
 
 /// How often a file is read at most, which is how many of its own functions a value may pass.
 const MAX_PASSES: usize = 3;
 /// The text of a value that is only known by its origin, as the shell reader will see it.
 const PASSED: &str = "${_passed}";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    /// Comments start with `#`. Also Ruby and Perl.
-    Python,
-    /// Comments are as in C. Also TypeScript, PHP, Go and the like.
-    JavaScript,
-}
 
 struct Reader<'a> {
     flow: &'a mut Flow,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use skillsift_syntax::Span;
 use skillsift_syntax::shell::program_name;
 
-use crate::shell;
+use crate::code::shell;
 
 /// The command within a line of prose or of a configuration file, given a place inside it: the
 /// quoted string that holds it, or else the rest of the line from the first program's name.

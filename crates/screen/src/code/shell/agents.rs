@@ -3,7 +3,7 @@
 use skillsift_syntax::shell::program_name;
 
 use super::call::Call;
-use crate::flow::Flow;
+use crate::code::flow::Flow;
 use crate::known::UNCHECKED;
 use crate::words::Words;
 use crate::{Kind, Level};

@@ -3,9 +3,10 @@
 mod text;
 
 use super::{PASSED, Reader, passed};
-use crate::flow::{Origin, Value};
+use crate::code::flow::{Origin, Value};
+use crate::code::shell;
 use crate::words::Words;
-use crate::{Effect, Kind, Level, places, shell, triggers};
+use crate::{Effect, Kind, Level, places, triggers};
 
 /// The start of the text of a value that stands for a file open for writing.
 const WRITER: &str = "\u{1}writer ";
@@ -258,7 +259,7 @@ impl Reader<'_> {
             ));
         }
         let given = call.given();
-        let contact = |flow: &mut crate::flow::Flow| {
+        let contact = |flow: &mut crate::code::flow::Flow| {
             let server = places::url_server(&Value::joined(&call.arguments, " ").text);
             let origin = flow.contact(server.as_deref());
             Value { text: [CONNECTION, &server.unwrap_or_default()].concat(), origin }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use skillsift_hosts::HostId;
 
-use super::agentty::Fields;
+use crate::hosts::agentty::Fields;
 use crate::{Document, Target};
 
 impl Target {

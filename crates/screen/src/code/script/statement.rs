@@ -2,7 +2,7 @@
 
 use super::tokens::{Sort, Token};
 use super::{Dialect, Reader};
-use crate::flow::Value;
+use crate::code::flow::Value;
 use crate::{places, triggers};
 
 /// Brackets nested deeper than this are not entered.

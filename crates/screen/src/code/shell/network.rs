@@ -1,7 +1,7 @@
 //! Programs that use the network.
 
 use super::call::{Arguments, Call};
-use crate::flow::{Flow, Origin, Value};
+use crate::code::flow::{Flow, Origin, Value};
 use crate::words::{Words, base_name};
 use crate::{Effect, Kind, Level, places};
 

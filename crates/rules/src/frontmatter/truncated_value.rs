@@ -5,8 +5,7 @@ use skillsift_model::words::code;
 use skillsift_model::{Edit, Target};
 use skillsift_syntax::{Entry, Span, Style, Value, line_at, yaml};
 
-use super::loads_by_misreading;
-use crate::frontmatter::refusal_of_entry;
+use super::refusal::{loads_by_misreading, refusal_of_entry};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -43,7 +42,7 @@ const PROSE: [&str; 7] = [
     "instruction",
 ];
 
-pub(super) fn check(cx: &mut Context<'_>) {
+pub(crate) fn check(cx: &mut Context<'_>) {
     let mut entries = Vec::new();
     match cx.document.format {
         Format::Markdown => entries.extend(cx.document.data().entries()),

@@ -1,10 +1,10 @@
 //! Calls that only make one string from another.
 
 use super::Invocation;
-use crate::flow::{Origin, Value};
+use crate::code::flow::{Origin, Value};
+use crate::code::script::expression::{field, variable};
+use crate::code::script::passed;
 use crate::places;
-use crate::script::expression::{field, variable};
-use crate::script::passed;
 use crate::words::{Words, base_name};
 
 /// Calls that build a path or a string, whose text is worth keeping.

@@ -5,9 +5,7 @@ mod call;
 mod evaluate;
 mod files;
 mod network;
-
 mod programs;
-
 mod system;
 
 use std::borrow::Cow;
@@ -18,9 +16,10 @@ pub(crate) use files::unescape;
 
 pub(crate) use programs::{is_also_english, is_interpreter, is_known};
 
-use crate::flow::{Flow, Value};
+use crate::code::flow::{Flow, Value};
+use crate::code::{embedded, windows};
 use crate::places::{Extent, Keeper};
-use crate::{Kind, Level, embedded, invisible, triggers, windows};
+use crate::{Kind, Level, invisible, triggers};
 
 /// Past this, one command is refused. Long words and runs of space are cut down first.
 const MAX_COMMAND: usize = 64 * 1024;

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use skillsift_syntax::Span;
 
 use crate::behaviour::Routine;
+use crate::code::shell;
 use crate::places::{self, Credential, Extent, Keeper, Startup};
-use crate::prefilter::rough_words;
-use crate::words::{Words, base_name, clip, excerpt};
-use crate::{Behaviour, Effect, Kind, Level, shell, trust};
+use crate::words::{Words, base_name, clip, excerpt, rough_words};
+use crate::{Behaviour, Effect, Kind, Level, trust};
 
 /// Texts that refer to each other could otherwise double at each step.
 const MAX_TEXT: usize = 2048;

@@ -2,7 +2,7 @@
 //! `iex (iwr $url)` and `iwr $url | iex` mean the same.
 
 use crate::Effect;
-use crate::flow::{Flow, Origin, Value};
+use crate::code::flow::{Flow, Origin, Value};
 use crate::places::{self, Startup};
 use crate::words::{Words, base_name, excerpt, is_name_byte};
 
@@ -49,7 +49,7 @@ pub(crate) fn launch(flow: &mut Flow, arguments: &[Value], input: &Value) -> Val
         flow.run(&input.origin);
     }
     arguments.iter().filter(|it| it.text.contains('.')).for_each(|it| flow.run_file(&it.text));
-    crate::shell::run_windows(flow, &line.text)
+    crate::code::shell::run_windows(flow, &line.text)
 }
 
 /// Reads the statements of one logical line.
