@@ -47,7 +47,9 @@ impl Server {
             let document = file.document();
             let entries =
                 layout.map(|it| servers::entries(document.data(), it)).unwrap_or_default();
-            for (name, _) in file.setup.servers() {
+            // A manifest's servers are known by what they start, and a half-written one by its key.
+            let started = file.setup.servers().map(|(name, _)| name).filter(|_| entries.is_empty());
+            for name in entries.iter().map(|entry| &*entry.key).chain(started) {
                 let listed = |key| {
                     keys?.keys.get(key)?;
                     let list = entries.iter().find(|entry| entry.key == name)?.value.get(key)?;

@@ -93,7 +93,11 @@ fn in_shell(text: &str, region: Span, span: Span) -> Intent {
     let holder = script.command_at(span.start);
     let Some((command, word)) = holder.and_then(|it| Some((it, it.word_at(span.start)?))) else {
         // It stands in a comment, or in the head of a `case` or a `for`.
-        return if is_in_function(&script, span) { Intent::Parameter } else { Intent::Command };
+        return if has_own_parameters(text, &script, span) {
+            Intent::Parameter
+        } else {
+            Intent::Command
+        };
     };
     if word.quoting_at(span.start) == Quoting::Single {
         if let Some(meant) = in_program(text, command, word, span) {
@@ -102,7 +106,16 @@ fn in_shell(text: &str, region: Span, span: Span) -> Intent {
     } else if !word.parts.iter().any(|part| part.kind != PartKind::Text) {
         return Intent::Code;
     }
-    if is_in_function(&script, span) { Intent::Parameter } else { Intent::Command }
+    if has_own_parameters(text, &script, span) { Intent::Parameter } else { Intent::Command }
+}
+
+/// The number stands in a function, or the script sets or shifts its parameters.
+fn has_own_parameters(text: &str, script: &Script, span: Span) -> bool {
+    let changes_them = |command: &&Command| {
+        let mut words = command.words.iter().map(|word| &text[word.span]);
+        matches!((words.next(), words.next()), (Some("shift"), _) | (Some("set"), Some("--")))
+    };
+    is_in_function(script, span) || script.commands().iter().any(changes_them)
 }
 
 fn is_in_function(script: &Script, span: Span) -> bool {

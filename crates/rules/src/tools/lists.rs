@@ -152,7 +152,11 @@ pub(super) fn check<'a>(
                 "remove it from one of the two lists",
             ));
         } else if lookup(tools, entry.name()).is_some_and(|tool| tool.withheld) {
-            let outcome = Outcome::new(Severity::Note, "never gives it to a subagent");
+            // It is missed where the prompt tells the agent to use it.
+            let is_needed = lookup(tools, entry.name()).is_some_and(|tool| !tool.like.is_empty())
+                && cx.document.text()[cx.document.body()].contains(entry.name());
+            let severity = if is_needed { Severity::Warning } else { Severity::Note };
+            let outcome = Outcome::new(severity, "never gives it to a subagent");
             *verdict = Some(ineffective(
                 format!("{} is listed", code(entry.text)),
                 outcome,
