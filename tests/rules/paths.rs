@@ -93,7 +93,7 @@ fn a_doubtful_correction_has_no_fix() {
         ("See [it](../b/docs/api.md).", &[("skills/a/docs/api.md", "")]),
         ("Run `python scripts/plot.py`.", &[("skills/a/scripts/plot.sh", "")]),
         ("That is how `scripts/plot.py -a` reads it.", &[("skills/a/scripts/plot.py", "")]),
-        ("Run `node scripts/sea/plot.js`.", &[("skills/a/scripts/plot.js", "")]),
+        ("Run `node scripts/a/plot.js`.", &[("skills/a/scripts/plot.js", "")]),
         ("Run `./scripts/plot.py` now.", &[("skills/a/scripts/plot.py", "")]),
         (
             "```sh\n./scripts/plot.py a\n```",

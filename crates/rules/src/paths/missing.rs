@@ -215,10 +215,11 @@ fn is_near_miss(
     }
 }
 
-/// The real path has every name of the written one. Of `../slime/api.md`, `../api.md` does not.
+/// The real path has the written names, in order. Of `../slime/api.md`, `../api.md` does not.
 pub(super) fn keeps_names(mention: &Mention<'_>, near: &NearMiss) -> bool {
     let mut names = mention.trimmed().split('/').filter(|name| *name != "..");
-    names.all(|name| near.path.split('/').any(|real| real == name))
+    let mut real = near.path.split('/');
+    names.all(|name| real.any(|real| real == name))
 }
 
 /// A skill nearby has the file, and the text around the path names that skill.
