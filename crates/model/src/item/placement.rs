@@ -198,6 +198,10 @@ impl Item {
         self.kind = nearest.map_or(Kind::Agent, |root_match| root_match.search_root.profile.kind);
         self.root_matches.retain(|root_match| root_match.search_root.profile.kind == self.kind);
         let stem = path::stem(&self.path);
+        let is_template = stem.ends_with(".template") || stem.eq_ignore_ascii_case("_template");
+        if is_template && self.kind == Kind::Agent {
+            self.purpose = Purpose::Sample;
+        }
         let is_prose = stem.to_ascii_uppercase().starts_with("README")
             || !stem.contains(char::is_lowercase)
             || stem.starts_with('_')

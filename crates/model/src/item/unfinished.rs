@@ -20,7 +20,7 @@ impl Item {
     }
 
     /// `skills/quote/checks/SKILL.md` is a page of `quote`.
-    fn is_inner_page(&self, tree: &Tree) -> bool {
+    pub fn is_inner_page(&self, tree: &Tree) -> bool {
         enclosing_skill(tree, self.folder(), &self.boundary).is_some_and(|it| *it != *self.boundary)
     }
 

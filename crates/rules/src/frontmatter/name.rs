@@ -80,7 +80,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
     };
     let suits_all = cx.targets.iter().all(suits);
     let is_harmless = cx.is_portable() && (item.is_translation() || is_named_on_install(cx, name));
-    let is_free = !is_harmless && !item.has_neighbour_named(cx.tree, &folder);
+    // `acme-quote` in `quote` was chosen to be told from others, and is how users know the skill.
+    let is_fuller = name.starts_with(&format!("{folder}-"))
+        || format!("{name}-").contains(&format!("-{folder}-"));
+    let is_free = !is_harmless && !is_fuller && !item.has_neighbour_named(cx.tree, &folder);
     let finding = cx.report_outcomes(NAME_MISMATCH, span, what, |target| {
         super::of_target(&minding, target, |(target, _)| target).map(|(_, outcome)| *outcome)
     });

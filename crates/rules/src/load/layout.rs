@@ -73,8 +73,13 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let (what, help) = explain(cx, target, defect);
         let outcome = |other: &Target| other.on(defect).filter(|_| obstacle(other) == Some(defect));
         let (tree, proper) = (cx.tree, proper_path(cx, target, defect));
+        let is_part = matches!(defect, Defect::TooDeep | Defect::InsideSkill)
+            && cx.item.has_bundle()
+            && cx.item.is_inner_page(tree);
         let finding = cx.report_outcomes(NEVER_FOUND, Span::default(), what, outcome).help(help);
-        if let Some(proper) = proper {
+        if is_part {
+            finding.severity = Severity::Note;
+        } else if let Some(proper) = proper {
             finding.rename_fix(tree, proper);
         }
     }
