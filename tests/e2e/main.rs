@@ -17,6 +17,7 @@ mod formats;
 mod generated;
 mod hook;
 mod init;
+mod layers;
 mod limits;
 mod list;
 mod list_hosts;
