@@ -25,7 +25,7 @@ impl Ignores {
     /// Those in force inside `folder`, given that `self` is in force at its parent.
     pub(crate) fn inside(&self, folder: &str, listing: &Listing) -> Self {
         // Another repository starts afresh, as it does for Git.
-        let above = if listing.kind_of(".git").is_some() { Self::default() } else { self.clone() };
+        let above = if listing.is_repository() { Self::default() } else { self.clone() };
         if NAMES.iter().all(|name| listing.kind_of(name).is_none()) {
             return above;
         }

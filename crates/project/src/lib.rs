@@ -30,7 +30,7 @@ pub use fix::{Change, FixOptions, Fixer};
 pub use identity::fingerprints;
 pub use moved::WithMovedHomes;
 pub use overlay::Overlay;
-pub use root::{project_root, repository};
+pub use root::{project_of_package, project_root, repository};
 pub use run::{Run, run};
 pub use sift::Sifted;
 pub use skillsift_analyzer::fixes::Allowed;

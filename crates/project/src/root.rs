@@ -1,11 +1,14 @@
 //! Which project a path belongs to.
+//!
+//! That is its [`repository`]. Where there is none, a check, a pin and a review each guess, and
+//! differ in what they may rely on.
 
-use skillsift_model::references::REPOSITORY_SIGNS;
-use skillsift_model::{Tree, path, search_roots, search_roots_above, skill_file};
+use skillsift_model::{Item, Tree, path, search_roots, search_roots_above, skill_file};
+use skillsift_model::references::{REPOSITORY_SIGNS};
 
 /// The root of the repository that holds `folder`.
 pub fn repository<'a>(tree: &Tree, folder: &'a str) -> Option<&'a str> {
-    path::ancestors(folder).find(|above| tree.list(above).kind_of(".git").is_some())
+    path::ancestors(folder).find(|above| tree.list(above).is_repository())
 }
 
 /// The repository around `folder`. Without one, the widest of the folder itself, the working
@@ -28,6 +31,19 @@ pub fn project_root(tree: &Tree, folder: &str, working_directory: &str) -> Strin
         }
     });
     widest
+}
+
+/// The repository around a stranger's package. Without one, the widest of the package itself, its
+/// collection of skills and the folders that set up a root of `item`, which is in the package.
+pub fn project_of_package<'a>(tree: &Tree, package: &'a str, item: &Item) -> &'a str {
+    let above = || path::ancestors(package).take_while(|folder| !folder.is_empty());
+    let collection = above().take(4).find(|it| path::name(it) == "skills").map(path::folder);
+    let is_project = |folder: &&str| {
+        collection == Some(folder)
+            || item.root_matches.iter().any(|found| *found.search_root.base == **folder)
+    };
+    let repository = repository(tree, package).filter(|root| !root.is_empty());
+    repository.or_else(|| above().filter(is_project).last()).unwrap_or(package)
 }
 
 /// Not [`project_root`], which depends on the working directory, as a pin must not. It is the

@@ -14,7 +14,7 @@ use skillsift_model::{
     may_be_item, path, search_roots, search_roots_above, skill_file, snapshot,
 };
 use skillsift_project::archive::{Archive, Entry, Fault, MAX_DEPTH};
-use skillsift_project::repository;
+use skillsift_project::project_of_package;
 use skillsift_rules::screening;
 
 /// A package's place in a tree, and all that it holds.
@@ -120,20 +120,7 @@ impl Mount {
         if self.has_links {
             return self.root.clone();
         }
-        let above = || path::ancestors(&self.root).take_while(|folder| !folder.is_empty());
-        let collection =
-            above().take(4).find(|folder| path::name(folder) == "skills").map(path::folder);
-        let is_project = |folder: &&str| {
-            collection == Some(folder)
-                || item
-                    .root_matches
-                    .iter()
-                    .any(|root_match| *root_match.search_root.base == **folder)
-        };
-        let project = repository(&self.tree, &self.root)
-            .filter(|root| !root.is_empty())
-            .or_else(|| above().filter(is_project).last());
-        project.unwrap_or(&self.root).to_owned()
+        project_of_package(&self.tree, &self.root, item).to_owned()
     }
 
     /// A tree in which nothing outside the package exists.

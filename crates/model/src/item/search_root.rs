@@ -97,7 +97,7 @@ pub fn search_roots_above(tree: &Tree, path: &str, mut visit: impl FnMut(&Arc<Se
             found.iter().for_each(|search_root| visit(search_root, &seen));
         }
         // A repository's own root ends the search, unless it was cloned into a host's folder.
-        if listing.kind_of(".git").is_some() && !above.contains("/.") {
+        if listing.is_repository() && !above.contains("/.") {
             break;
         }
     }
@@ -128,7 +128,7 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
     let is_home = tree.home() == Some(folder);
     let exists = |path: &str| listing.kind_of(first_name(path)).is_some() && tree.has(folder, path);
     // In a manual, `SOUL.md` is a page or a translation, and makes no workspace.
-    let is_manual = listing.kind_of(".git").is_none()
+    let is_manual = !listing.is_repository()
         && folder.rsplit('/').take(2).any(|name| FolderKind::of(name) == Some(FolderKind::Manual));
     let shows_use = |marker: &str| exists(marker) && !(is_manual && marker.ends_with(".md"));
     let base: Arc<str> = folder.into();

@@ -91,7 +91,7 @@ impl<'a> Resolver<'a> {
             Some(folder.path) == project
                 || package.is_some_and(|package| *package.root == *folder.path)
         };
-        let top = folders.iter().position(|folder| has(folder, ".git")).or_else(|| {
+        let top = folders.iter().position(|folder| folder.listing.is_repository()).or_else(|| {
             let marked = folders.iter().rposition(is_top)?;
             Some(folders.iter().rposition(owns).map_or(marked, |owner| owner.max(marked)))
         });

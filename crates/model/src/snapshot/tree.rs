@@ -39,6 +39,11 @@ pub struct Listing {
 }
 
 impl Listing {
+    /// Whether the folder is the top of a Git repository.
+    pub fn is_repository(&self) -> bool {
+        self.kind_of(".git").is_some()
+    }
+
     pub fn kind_of(&self, name: &str) -> Option<EntryKind> {
         let (word, bit) = mark(name);
         if self.marks[word] & bit == 0 {

@@ -131,7 +131,7 @@ fn check_listed(cx: &mut Context<'_>, target: &Target, root: &str) {
     let mut above =
         path::ancestors(root).take_while(|above| path::is_within(above, &cx.item.boundary));
     let found = above.find_map(|above| Some((above, find(cx, target, "marketplace", above)?)));
-    let is_repository = |folder| cx.tree.list(folder).kind_of(".git").is_some();
+    let is_repository = |folder| cx.tree.list(folder).is_repository();
     let (what, help) = match found {
         _ if is_repository(root) => (
             "the plugin is at the root of its repository",
