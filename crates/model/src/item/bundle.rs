@@ -1,7 +1,7 @@
 //! The files that travel with a skill.
 
-use crate::snapshot::EntryKind;
-use crate::{Tree, path};
+use crate::{File, MAX_FILE_BYTES, Tree, decode, path};
+use crate::snapshot::{EntryKind};
 
 /// Folders of version control and installed dependencies, which `check` does not enter.
 pub const PASSED_OVER: [&str; 3] = [".git", "node_modules", ".venv"];
@@ -21,6 +21,14 @@ pub struct Bundle {
 pub struct BundleEntry {
     pub path: String,
     pub kind: EntryKind,
+}
+
+impl BundleEntry {
+    /// Hands `read` the file, which is empty if it cannot be read.
+    pub fn with_file<T>(&self, tree: &Tree, read: impl FnOnce(&File<'_>) -> T) -> T {
+        let bytes = tree.source().read(&self.path, MAX_FILE_BYTES).unwrap_or_default();
+        read(&File::new(&*self.path, &decode(&bytes).text, 0))
+    }
 }
 
 impl Bundle {

@@ -1,6 +1,7 @@
 //! A file to check, and the hosts that it is for.
 
 mod bundle;
+mod companions;
 mod hosts;
 mod lookalikes;
 pub mod manifest;

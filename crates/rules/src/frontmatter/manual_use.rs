@@ -1,8 +1,8 @@
 //! `disable-model-invocation` on a host that has no such key.
 
-use skillsift_hosts::{Defect, Kind, ManualUse, Outcome, Severity};
-use skillsift_model::{HostChoice, Target, path, with_manifest};
-use skillsift_syntax::{Entry, Node};
+use skillsift_hosts::{Defect, Kind, Outcome, Severity};
+use skillsift_model::{HostChoice, Target};
+use skillsift_syntax::Entry;
 
 use super::IGNORED_KEY;
 use crate::Context;
@@ -28,7 +28,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
     let matters = cx.settings.hosts != HostChoice::Infer || cx.targets.iter().all(lacks_key);
     let ignoring: Vec<_> = (cx.targets.iter())
         .filter(|target| is_reported(target, entry) && matters)
-        .filter(|target| !target.profile.manual_use.as_ref().is_some_and(|way| is_taken(cx, way)))
+        .filter(|target| !target.profile.manual_use.as_ref().is_some_and(|way| cx.item.has_switch(cx.tree, way)))
         .collect();
     let ways = ignoring.iter().map(|target| match &target.profile.manual_use {
         Some(way) => way.help.clone(),
@@ -44,12 +44,3 @@ pub(super) fn check(cx: &mut Context<'_>) {
     .help(help);
 }
 
-/// Whether the skill also has the host's own switch.
-fn is_taken(cx: &Context<'_>, way: &ManualUse) -> bool {
-    way.switch.as_ref().is_some_and(|(file, keys)| {
-        let keys: Vec<_> = keys.iter().map(String::as_str).collect();
-        with_manifest(cx.tree, &path::join(cx.item.folder(), file), cx.item.folder(), |data| {
-            data.at(&keys).and_then(Node::boolean) == Some(false)
-        })
-    })
-}

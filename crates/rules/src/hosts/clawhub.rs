@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use skillsift_hosts::{Outcome, Profile, Severity};
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{File, MAX_FILE_BYTES, Target, decode, path, words};
+use skillsift_model::{File, Target, path, words};
 use skillsift_syntax::Span;
 
 use super::interface::HostRules;
@@ -177,11 +177,9 @@ fn check_variables(cx: &mut Context<'_>, target: &Target) {
     let scripts = bundle.entries.iter().filter(|entry| {
         entry.kind == EntryKind::File && skillsift_screen::is_script(&entry.path, "")
     });
-    for script in scripts {
-        let bytes = cx.tree.source().read(&script.path, MAX_FILE_BYTES).unwrap_or_default();
-        let text = decode(&bytes).text;
-        let file = File::new(&*script.path, &text, 0);
-        for rest in READS.iter().flat_map(|read| text.split(read).skip(1)) {
+    let tree = cx.tree;
+    let mut check = |file: &File<'_>| {
+        for rest in READS.iter().flat_map(|read| file.text.split(read).skip(1)) {
             let name = rest
                 .trim_start_matches(['"', '\''])
                 .split(|c| !is_in_name(c))
@@ -193,10 +191,10 @@ fn check_variables(cx: &mut Context<'_>, target: &Target) {
                     words::code(name)
                 );
                 cx.report_in(
-                    &file,
+                    file,
                     UNDECLARED_VARIABLE,
                     Severity::Warning,
-                    Span::of(&text, name),
+                    Span::of(file.text, name),
                     message,
                 )
                 .hosts([target.id()].into_iter().collect())
@@ -205,5 +203,6 @@ fn check_variables(cx: &mut Context<'_>, target: &Target) {
                 );
             }
         }
-    }
+    };
+    scripts.for_each(|script| script.with_file(tree, &mut check));
 }

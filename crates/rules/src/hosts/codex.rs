@@ -1,14 +1,15 @@
 //! Codex: the agents and the servers that `config.toml` declares.
 
 use skillsift_hosts::{Outcome, Severity};
-use skillsift_model::snapshot::Unresolved;
-use skillsift_model::{Document, Target, path, with_manifest, words};
+use skillsift_model::{Document, Target, path, words};
+use skillsift_model::hosts::codex::{METADATA, is_agent_described, is_for_other_products};
+use skillsift_model::snapshot::{Unresolved};
 use skillsift_syntax::{Node, Span};
 
-use super::codex_plugin;
-use super::interface::HostRules;
-use crate::manifest::{declared_path, report};
 use crate::{Context, Part, frontmatter, load};
+use crate::manifest::{declared_path, report};
+use super::{codex_plugin};
+use super::interface::{HostRules};
 
 pub(super) struct Codex;
 
@@ -35,18 +36,7 @@ impl HostRules for Codex {
 
 /// A skill may be on offer in other products alone.
 fn check_products(cx: &mut Context<'_>, target: &Target) {
-    const METADATA: &str = "agents/openai.yaml";
-    let folder = cx.item.folder();
-    let leaves_out_codex = |data: &Node<'_>| {
-        let products = data.at(&["policy", "products"]).map_or(&[][..], Node::items);
-        let is_other = |it: &Node<'_>| {
-            it.string().is_some_and(|it| ["chatgpt", "atlas"].contains(&&*it.to_lowercase()))
-        };
-        !products.is_empty() && products.iter().all(is_other)
-    };
-    if cx.tree.has(folder, METADATA)
-        && with_manifest(cx.tree, &path::join(folder, METADATA), folder, leaves_out_codex)
-    {
+    if is_for_other_products(cx.tree, cx.item.folder()) {
         let outcome =
             Outcome { severity: Severity::Warning, ..Outcome::skip("does not load the skill") };
         let what = format!("`policy.products` in `{METADATA}` leaves out `codex`");
@@ -86,7 +76,7 @@ fn check(cx: &mut Context<'_>, target: &Target) {
                 continue;
             }
             is_described |=
-                with_manifest(cx.tree, &file, root, |data| data.get("description").is_some());
+                is_agent_described(cx.tree, &file, root);
         }
         if !is_described {
             let what = format!(

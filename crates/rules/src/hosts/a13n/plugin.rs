@@ -1,13 +1,14 @@
 //! A Content Plugin against its marketplace and its files.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap};
 use skillsift_hosts::{Outcome, Severity};
-use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{PASSED_OVER, Target, manifest, path, with_manifest, words};
-use skillsift_syntax::{Node, Span};
+use skillsift_model::{PASSED_OVER, Target, manifest, path, words};
+use skillsift_model::hosts::a13n::{entries, may_list, plugin_id};
+use skillsift_model::snapshot::{EntryKind};
+use skillsift_syntax::{Span};
 
-use crate::manifest::report;
 use crate::{Cause, Context, declare_rule};
+use crate::manifest::{report};
 
 declare_rule! {
     /// Finds an a13n Content Plugin that cannot be installed, though its manifest may be valid.
@@ -47,19 +48,6 @@ declare_rule! {
 /// The folder of the data root that holds installed plugins.
 const INSTALLED: &str = "content-plugins";
 
-/// Each entry's `path`, with the folder that it names.
-fn entries<'n>(
-    marketplace: &'n Node<'n>,
-    root: &'n str,
-) -> impl Iterator<Item = (&'n Node<'n>, String)> {
-    let paths = marketplace
-        .get("plugins")
-        .into_iter()
-        .flat_map(Node::items)
-        .filter_map(|entry| entry.get("path"));
-    paths.filter_map(move |node| Some((node, path::resolve(root, node.string()?.trim()))))
-}
-
 /// The path below `root` of a file of this profile, under either of its endings.
 fn find(cx: &Context<'_>, target: &Target, profile: &str, root: &str) -> Option<String> {
     let mut names = target.host.files[profile].suffixes.iter();
@@ -87,10 +75,7 @@ pub(super) fn check_marketplace(cx: &mut Context<'_>, target: &Target) {
             .help("add the manifest, or remove the entry");
             continue;
         };
-        let id = with_manifest(cx.tree, &manifest, root, |data| {
-            Some(data.get("id")?.string()?.trim().to_owned())
-        });
-        let Some(id) = id else { continue };
+        let Some(id) = plugin_id(cx.tree, &manifest, root) else { continue };
         let first = *ids.entry(id.clone()).or_insert(node.inner_span());
         if first != node.inner_span() {
             let what = format!("an earlier plugin has the ID {} too", words::code(&id));
@@ -144,15 +129,7 @@ fn check_listed(cx: &mut Context<'_>, target: &Target, root: &str) {
             "add one that lists this plugin".into(),
         ),
         Some((top, marketplace)) => {
-            let may_list = |data: &Node<'_>| {
-                // An entry that leads nowhere has its own finding, and may be meant for this plugin.
-                let may_be_this = |folder: &str| {
-                    folder == root || !cx.tree.has(path::folder(folder), path::name(folder))
-                };
-                data.get("plugins").is_none()
-                    || entries(data, top).any(|(_, folder)| may_be_this(&folder))
-            };
-            if with_manifest(cx.tree, &marketplace, top, may_list) {
+            if may_list(cx.tree, &marketplace, top, root) {
                 return;
             }
             let entry = words::code(&format!("- path: ./{}", path::relative(root, top)));

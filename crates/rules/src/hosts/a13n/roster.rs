@@ -2,13 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::{HostId, Kind, Severity};
-use skillsift_model::{Location, path, suggest, with_manifest, words};
+use skillsift_model::{Location, path, suggest, words};
+use skillsift_model::hosts::a13n::{included_subagents};
 use skillsift_syntax::{Node, Span};
 
-use super::agent::is_skills;
-use crate::collision::UNRESOLVED_REFERENCE;
-use crate::manifest::{MAX_CANDIDATES, finding_for, suggest_instead};
 use crate::{Context, Finding, LoadStatus, Rule, Summary, declare_rule};
+use crate::collision::{UNRESOLVED_REFERENCE};
+use crate::manifest::{MAX_CANDIDATES, finding_for, suggest_instead};
+use super::agent::{is_skills};
 
 declare_rule! {
     /// Finds an a13n agent whose `subagents` form a cycle or share a name.
@@ -111,11 +112,7 @@ impl Roster {
                 location: file.locate(node.inner_span()),
             })
         };
-        let settings = &HostId::A13n.data().files["configuration"].suffixes[0];
-        let included = with_manifest(cx.tree, &path::join(home, settings), home, |data| {
-            let names = data.at(&["subagents", "include"]).into_iter().flat_map(Node::items);
-            names.filter_map(Node::string).map(str::to_owned).collect()
-        });
+        let included = included_subagents(cx.tree, home);
         let anchor = data.entry("capabilities").map_or(Span::default(), |entry| entry.key_span);
         Self {
             home: home.to_owned(),
