@@ -10,7 +10,7 @@ use skillsift_inventory::{Inventory, Question};
 use skillsift_model::hosts::installed;
 use skillsift_model::{HostChoice, Tree, suggest, words};
 use skillsift_project::{Search, WithMovedHomes, discover, home_directory, working_directory};
-use skillsift_report::{InventoryReport, Syntax};
+use skillsift_report::{InventoryReport, Strays, Syntax};
 use skillsift_rules::Settings;
 
 use crate::output::to_stdout_as;
@@ -112,7 +112,9 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         Format::Json => report.write_json(out),
         Format::Text if arguments.matrix => report.write_matrix(out),
         Format::Text if name.is_some() => report.write_explanation(out),
-        Format::Text => report.write_tables(out, hosts.is_none()),
+        Format::Text => {
+            report.write_tables(out, if hosts.is_none() { Strays::Show } else { Strays::Hide })
+        }
     })?;
     Ok(Status::Clean)
 }

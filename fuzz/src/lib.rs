@@ -54,9 +54,9 @@ impl Project {
 
     fn memory(&self) -> Memory {
         let mut memory = Memory::default();
-        memory.add_file(&path::resolve(ROOT, ".git/HEAD"), "", false);
+        memory.add_file(&path::resolve(ROOT, ".git/HEAD"), "");
         self.links.iter().for_each(|(path, target)| memory.add_link(path, target));
-        self.files.iter().for_each(|(path, text)| memory.add_file(path, &**text, false));
+        self.files.iter().for_each(|(path, text)| memory.add_file(path, &**text));
         memory
     }
 

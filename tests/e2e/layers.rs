@@ -149,7 +149,8 @@ fn a_circle_is_found_however_it_is_written() {
     let circles = |back: &str| {
         let root = "mod a;\nmod b;\nmod c;\npub use a::{First, other};";
         let (a, b) = ("use crate::{b::{One, Two}, x};", "use super::c;");
-        Sources::new([("lib.rs", root), ("a/deep.rs", a), ("b.rs", b), ("c/mod.rs", back)]).circles()
+        Sources::new([("lib.rs", root), ("a/deep.rs", a), ("b.rs", b), ("c/mod.rs", back)])
+            .circles()
     };
     for back in ["use crate::a::First;", "use crate::{\n b::{x, y},\n First,\n};", "super::other()"]
     {

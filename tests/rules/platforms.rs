@@ -45,7 +45,7 @@ impl Source for Lenient {
 fn check(root: &str, files: &[(&str, &str)], named: &str) -> Vec<String> {
     let mut disk = Lenient { memory: Memory::default(), files: Vec::new() };
     for (file, text) in files.iter().chain(&[(".git/HEAD", "")]) {
-        disk.memory.add_file(disk.files.push_mut(path::join(root, file)), *text, false);
+        disk.memory.add_file(disk.files.push_mut(path::join(root, file)), *text);
     }
     let (tree, config) = (Tree::new(Arc::new(disk), None), Config::from(Settings::default()));
     let paths = &[as_listed(&tree, path::resolve(root, named))];
@@ -82,7 +82,7 @@ fn a_path_may_be_named_in_any_spelling_that_the_system_takes() {
 #[test]
 fn on_linux_another_spelling_is_another_path() {
     let mut memory = Memory::default();
-    memory.add_file("/work/Skills/a", "", false);
+    memory.add_file("/work/Skills/a", "");
     assert_eq!(
         as_listed(&Tree::new(Arc::new(memory), None), "/work/skills/a".into()),
         "/work/skills/a"

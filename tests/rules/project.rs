@@ -37,11 +37,12 @@ impl Project {
 
     pub fn check(&self) -> Vec<Finding> {
         let mut memory = Memory::default();
-        memory.add_file(&absolute(".git/HEAD"), "", false);
+        memory.add_file(&absolute(".git/HEAD"), "");
         for (path, content) in &self.files {
             match content {
                 Content::Text { text, executable } => {
-                    memory.add_file(&absolute(path), &**text, *executable)
+                    let add = if *executable { Memory::add_executable } else { Memory::add_file };
+                    add(&mut memory, &absolute(path), &**text)
                 }
                 Content::Link(target) => memory.add_link(&absolute(path), target),
             }

@@ -4,7 +4,7 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use skillsift_hosts::Severity;
-use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, Tree, decode, manifest};
+use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, PassedOver, Tree, decode, manifest};
 use skillsift_rules as rules;
 use skillsift_rules::collision::Rivals;
 use skillsift_rules::{Context, Finding, Profile, Settings, Summary, load};
@@ -103,13 +103,16 @@ fn examine(
         return Checked::default();
     }
     let bundle = match item.has_bundle() && depth >= Depth::Content {
-        true => Bundle::list(tree, item.folder(), &item.path, item.is_untrusted()),
+        true if item.is_untrusted() => {
+            Bundle::list(tree, item.folder(), &item.path, PassedOver::Enter)
+        }
+        true => Bundle::list(tree, item.folder(), &item.path, PassedOver::Skip),
         false => Bundle::default(),
     };
     let mut cx = Context::new(tree, settings, item, &document, &targets, &bundle);
     cx.profile = (depth == Depth::Effects).then(Profile::default);
     match &read {
-        Ok(bytes) => rules::check_header(&mut cx, bytes, decoded.damaged),
+        Ok(bytes) => rules::check_header(&mut cx, bytes, &decoded),
         Err(error) => load::report_unreadable(&mut cx, error),
     }
     if depth >= Depth::Content {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use skillsift_hosts::{Format, Kind};
-use skillsift_model::{Bundle, Document, Edit, File, Item, Location, Target};
+use skillsift_model::{Bundle, Decoded, Document, Edit, File, Item, Location, Target};
 use skillsift_rules as rules;
 use skillsift_rules::{Category, Context, Finding};
 use skillsift_syntax::{Span, StringMap};
@@ -43,13 +43,17 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, depth: Depth) {
         let mut cx = Context::new(outer.tree, outer.settings, &item, &document, &targets, &bundle);
         cx.profile = checked.profile.as_ref().map(|_| Default::default());
         if part.is_skill {
-            rules::check_header(&mut cx, text.as_bytes(), false);
+            rules::check_header(
+                &mut cx,
+                text.as_bytes(),
+                &Decoded { text: text.into(), damaged: false },
+            );
         }
         if depth >= Depth::Content {
             rules::check_content(&mut cx);
         }
         let file = &outer.document.file;
-        let map = StringMap::new(file.text, &part.entry.value, outer.item.format == Format::Toml);
+        let map = outer.document.string_map(&part.entry.value);
         let way_back = WayBack { file, map, key: part.entry.key_span };
         let findings = rules::finish(&mut cx);
         checked.findings.extend(findings.into_iter().map(|finding| way_back.finding(finding)));

@@ -2,7 +2,9 @@
 
 use skillsift_hosts::Format;
 use skillsift_model::references::{FileReference, file_references};
-use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, Target, decode, may_be_item, path};
+use skillsift_model::{
+    Bundle, Document, Item, MAX_FILE_BYTES, PassedOver, Target, decode, may_be_item, path,
+};
 use skillsift_rules::Settings;
 use skillsift_syntax::Span;
 
@@ -66,8 +68,9 @@ impl Editor<'_> {
 
     /// The regular files that a skill bundles.
     pub(super) fn bundled(&self, item: &Item) -> Vec<String> {
-        let bundle =
-            item.has_bundle().then(|| Bundle::list(self.tree, item.folder(), &item.path, false));
+        let bundle = item
+            .has_bundle()
+            .then(|| Bundle::list(self.tree, item.folder(), &item.path, PassedOver::Skip));
         let files = bundle.unwrap_or_default().entries.into_iter();
         files
             .filter(|entry| entry.kind == skillsift_model::snapshot::EntryKind::File)

@@ -14,7 +14,7 @@ use skillsift_rules::load::caps::{Excess, crowds, root_excesses};
 use skillsift_rules::{Category, Settings, Summary};
 
 use super::trust::{Approvals, is_unapproved};
-use super::{HostInventory, Question, Reach, Row, State, Trust, cost, has_folders, reach};
+use super::{HostInventory, Question, Row, State, Trust, cost, has_folders, reach};
 
 pub(super) fn survey(
     tree: &Tree,
@@ -164,7 +164,7 @@ fn read_entry(tree: &Tree, item: &Item, summary: &Summary, approvals: &Approvals
             Some("not registered until you approve this text in an interactive session".into());
     }
     if row.kind == Kind::Skill && !status.target.host.approvals.is_empty() {
-        let judged = approvals.judge(&document, row.reach == Some(Reach::User));
+        let judged = approvals.judge(&document, row.reach.as_ref());
         if judged.0 == Trust::Pending {
             row.state = State::Pending;
             row.reason = Some(format!("hidden until you run `agentty skill approve {}`", row.name));

@@ -10,6 +10,8 @@ use skillsift_model::hosts::agentty::{Fields, effects};
 use skillsift_model::{Document, MAX_FILE_BYTES, Scope, Target, Tree, decode, path, with_manifest};
 use skillsift_syntax::json;
 
+use crate::Reach;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trust {
     /// It needs no approval.
@@ -64,7 +66,11 @@ impl Approvals {
     }
 
     /// With the hash, if the skill has effects.
-    pub(super) fn judge(&self, document: &Document<'_>, personal: bool) -> (Trust, Option<String>) {
+    pub(super) fn judge(
+        &self,
+        document: &Document<'_>,
+        reach: Option<&Reach>,
+    ) -> (Trust, Option<String>) {
         let text = document.text();
         let effects = effects::declared(document).filter(|effects| !effects.is_empty());
         let Some(effects) = effects else { return (Trust::Trusted, None) };
@@ -72,7 +78,9 @@ impl Approvals {
         let hash = hash(fields.body, &effects);
         let trust = match self.hashes.contains(&hash) {
             true => Trust::Approved,
-            false if personal && fields.value("source").is_none() => Trust::Trusted,
+            false if reach == Some(&Reach::User) && fields.value("source").is_none() => {
+                Trust::Trusted
+            }
             false => Trust::Pending,
         };
         (trust, Some(hash))

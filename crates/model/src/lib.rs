@@ -23,7 +23,7 @@ pub use data_file::with_manifest;
 pub use document::{Decoded, Document, Edit, Excerpt, File, Location, decode, edits, reading};
 pub use item::{
     Bundle, BundleEntry, Extent, FoundFile, HostChoice, Item, Origin, PASSED_OVER, Package,
-    Purpose, Recognition, RootMatch, Scope, SearchRoot, Target, add_explicit_roots, manifest,
-    may_be_item, search_roots, search_roots_above, skill_file,
+    PassedOver, Purpose, Recognition, RootMatch, Scope, SearchRoot, Target, add_explicit_roots,
+    manifest, may_be_item, search_roots, search_roots_above, skill_file,
 };
 pub use snapshot::{MAX_FILE_BYTES, Source, Tree};

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::Format;
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{Bundle, Document, Excerpt, Location, Tree, decode, path};
+use skillsift_model::{Bundle, Document, Excerpt, Location, PassedOver, Tree, decode, path};
 use skillsift_rules::Finding;
 use skillsift_syntax::{Span, line_at};
 
@@ -82,7 +82,8 @@ impl<'a> Package<'a> {
     fn holding(tree: &'a Tree, folder: &str) -> Self {
         let (repository, skill) = (crate::repository(tree, folder), skill_around(tree, folder));
         let home = skill.unwrap_or(folder);
-        let bundle = skill.map(|skill| Bundle::list(tree, skill, "", false)).unwrap_or_default();
+        let bundle =
+            skill.map(|skill| Bundle::list(tree, skill, "", PassedOver::Skip)).unwrap_or_default();
         let mut bundled = FxHashMap::<_, Vec<_>>::default();
         for file in bundle.entries.into_iter().map(|entry| Rc::<str>::from(entry.path)) {
             let stem = is_script(&file).then(|| path::stem(&file));

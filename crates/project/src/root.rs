@@ -3,8 +3,8 @@
 //! That is its [`repository`]. Where there is none, a check, a pin and a review each guess, and
 //! differ in what they may rely on.
 
+use skillsift_model::references::REPOSITORY_SIGNS;
 use skillsift_model::{Item, Tree, path, search_roots, search_roots_above, skill_file};
-use skillsift_model::references::{REPOSITORY_SIGNS};
 
 /// The root of the repository that holds `folder`.
 pub fn repository<'a>(tree: &Tree, folder: &'a str) -> Option<&'a str> {

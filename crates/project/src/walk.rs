@@ -95,8 +95,7 @@ impl Walk<'_> {
             walked.findings.push(unreadable(&place.real, Severity::Error, &error));
             return walked;
         }
-        if place.depth > 0 && !place.in_skill && listing.is_repository() && !self.in_root
-        {
+        if place.depth > 0 && !place.in_skill && listing.is_repository() && !self.in_root {
             place.boundary = place.real.as_str().into();
         }
         if let Some(main_file) =

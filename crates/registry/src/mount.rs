@@ -50,7 +50,8 @@ impl Mount {
         for (name, entry) in entries {
             let path = path::join(&root, &name);
             match entry {
-                Entry::File { bytes, executable } => memory.add_file(&path, bytes, executable),
+                Entry::File { bytes, executable: true } => memory.add_executable(&path, bytes),
+                Entry::File { bytes, .. } => memory.add_file(&path, bytes),
                 Entry::Link { target } => memory.add_link(&path, &target),
             }
         }

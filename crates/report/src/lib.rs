@@ -16,7 +16,7 @@ mod text;
 
 pub use diff::write_diff;
 pub use guard::{Guarded, Syntax};
-pub use inventory::InventoryReport;
+pub use inventory::{InventoryReport, Strays};
 pub use json::{JsonEdit, JsonFinding, JsonFix, JsonRelated};
 pub use report::Report;
 pub use text::sanitize;

@@ -1,6 +1,7 @@
 //! Running the rules on an item.
 
 use skillsift_hosts::{Capability, Kind};
+use skillsift_model::Decoded;
 use skillsift_model::setup::Setup;
 use skillsift_model::snapshot::EntryKind;
 
@@ -10,9 +11,9 @@ use crate::{
 };
 
 /// The rules that decide whether a host loads the item. They need only its main file.
-pub fn check_header(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) {
+pub fn check_header(cx: &mut Context<'_>, bytes: &[u8], decoded: &Decoded<'_>) {
     if cx.item.kind != Kind::Other
-        && load::check(cx, bytes, damaged)
+        && load::check(cx, bytes, decoded)
         && !crate::host_setup::is_misplaced(cx)
     {
         frontmatter::check(cx);

@@ -144,7 +144,9 @@ fn spellings(word: &str) -> Option<Vec<Literal>> {
         _ => {
             let (first, rest) = text.split_at(text.ceil_char_boundary(1));
             let mut plain = String::new();
-            text.chars().for_each(|character| letters::push_folded(&mut plain, character, false));
+            text.chars().for_each(|character| {
+                letters::push_folded(&mut plain, character, letters::Among::ItsOwnScript)
+            });
             let plain = plain.is_ascii().then_some(plain);
             let cases = [text.to_owned(), first.to_uppercase() + rest, text.to_uppercase()];
             cases.into_iter().map(|it| it.to_ascii_lowercase()).chain(plain).collect()

@@ -193,7 +193,7 @@ fn spelt(option: &str) -> String {
     for character in option.chars().filter(|character| !matches!(character, '_' | '*')) {
         match character {
             'A'..='Z' => letters.push(character),
-            _ => letters::push_folded(&mut letters, character, false),
+            _ => letters::push_folded(&mut letters, character, letters::Among::ItsOwnScript),
         }
     }
     letters

@@ -27,7 +27,7 @@ pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Sc
     let text = document.text;
     let hits: Vec<_> =
         triggers::scan(text).into_iter().filter(|hit| has_companion(text, *hit)).collect();
-    let oddities = invisible::scan(text, document.language == Language::Prose);
+    let oddities = invisible::scan(text, document.language);
     let hidden = hidden_stretches(document, &hits);
 
     let mut flow = read_commands(document, &hits);

@@ -2,6 +2,7 @@
 
 use skillsift_syntax::{Lanes, Span, first_place};
 
+use crate::document::Language;
 use crate::words::{excerpt, line_near};
 use crate::{Behaviour, Kind, Level};
 
@@ -23,8 +24,8 @@ pub(crate) struct Oddities {
     pub disguises: Vec<Span>,
 }
 
-/// With `is_prose`, a `*` inside a word counts as a disguise; in code it is a product.
-pub(crate) fn scan(text: &str, is_prose: bool) -> Oddities {
+/// In prose, a `*` inside a word counts as a disguise; in code it is a product.
+pub(crate) fn scan(text: &str, language: Language) -> Oddities {
     let mut found = Oddities::default();
     let mut resume = 0;
     let is_odd = |four: [Lanes; 4]| match (four[0] | four[2]).is_all_ascii() {
@@ -34,7 +35,7 @@ pub(crate) fn scan(text: &str, is_prose: bool) -> Oddities {
     let next = |from: usize| Some(from + first_place(&text.as_bytes()[from..], is_odd)?);
     for at in std::iter::successors(next(0), |at| next(at + 1)) {
         if text.as_bytes()[at].is_ascii() && text[at + 1..].starts_with('*') {
-            found.disguises.extend(is_prose.then_some(Span::empty(at)));
+            found.disguises.extend((language == Language::Prose).then_some(Span::empty(at)));
             continue;
         }
         let at = text.floor_char_boundary(at);

@@ -12,9 +12,17 @@ pub struct StringMap {
     plain_marks: &'static str,
 }
 
+/// The language of the file around a string. In TOML, unlike GraphQL, `"""` allows escapes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WrittenIn {
+    Toml,
+    Other,
+}
+
 impl StringMap {
-    /// `node` is a string that was parsed from `text`. In TOML, unlike GraphQL, `"""` allows escapes.
-    pub fn new(text: &str, node: &Node<'_>, is_toml: bool) -> Self {
+    /// `node` is a string that was parsed from `text`.
+    pub fn new(text: &str, node: &Node<'_>, language: WrittenIn) -> Self {
+        let is_toml = language == WrittenIn::Toml;
         let (written, end) = (&text[node.span], node.span.end);
         let in_double_quotes = node.style == Style::DoubleQuoted;
         let has_escapes = in_double_quotes || (is_toml && written.starts_with('"'));
@@ -98,7 +106,12 @@ mod tests {
 
     fn written<'a>(text: &'a str, node: &Node<'_>, part: &str) -> &'a str {
         let start = node.string().unwrap().find(part).unwrap();
-        &text[StringMap::new(text, node, text.starts_with("a =")).span(Span::at(start, part.len()))]
+        &text[StringMap::new(
+            text,
+            node,
+            if text.starts_with("a =") { WrittenIn::Toml } else { WrittenIn::Other },
+        )
+        .span(Span::at(start, part.len()))]
     }
 
     #[test]
@@ -133,7 +146,7 @@ mod tests {
     fn a_bad_escape_splits_no_character() {
         let text = "\"a\\İ\"";
         let node = json::parse(text).root;
-        let map = StringMap::new(text, &node, false);
+        let map = StringMap::new(text, &node, WrittenIn::Other);
         for (offset, character) in node.string().unwrap().char_indices() {
             assert!(text.get(map.span(Span::at(offset, character.len_utf8())).range()).is_some());
         }

@@ -19,7 +19,7 @@ mod tree;
 pub mod yaml;
 
 pub use context::{ContextCommand, ContextForm, context_commands};
-pub use embedded::StringMap;
+pub use embedded::{StringMap, WrittenIn};
 pub use frontmatter::{Frontmatter, Opening};
 pub use lines::{LineIndex, Position, Unit, line_at, line_before, lines, without_lone_returns};
 pub use markdown::{Block, BlockKind, Link, Markdown};

@@ -5,7 +5,7 @@
 use libfuzzer_sys::fuzz_target;
 use skillsift_fuzz::assert_within;
 use skillsift_syntax::{
-    Frontmatter, Markdown, Parsed, Span, StringMap, context_commands, graphql, json, toml, yaml,
+    Frontmatter, Markdown, Parsed, Span, StringMap, WrittenIn, context_commands, graphql, json, toml, yaml,
 };
 
 fuzz_target!(|text: &str| {
@@ -17,9 +17,9 @@ fuzz_target!(|text: &str| {
     }
     check_tree(text, &yaml::parse(text, Span::at(0, text.len())));
     check_tree(text, &graphql::parse(text));
-    for (parsed, is_toml) in [(json::parse(text), false), (toml::parse(text), true)] {
+    for (parsed, language) in [(json::parse(text), WrittenIn::Other), (toml::parse(text), WrittenIn::Toml)] {
         check_tree(text, &parsed);
-        check_strings(text, &parsed, is_toml);
+        check_strings(text, &parsed, language);
     }
     check_markdown(text);
 });
@@ -39,10 +39,10 @@ fn check_tree(text: &str, parsed: &Parsed<'_>) {
 }
 
 /// Each character of a string's value leads back to its spelling.
-fn check_strings(text: &str, parsed: &Parsed<'_>, is_toml: bool) {
+fn check_strings(text: &str, parsed: &Parsed<'_>, language: WrittenIn) {
     parsed.root.walk(&mut |node| {
         let Some(value) = node.string() else { return };
-        let map = StringMap::new(text, node, is_toml);
+        let map = StringMap::new(text, node, language);
         for (offset, character) in value.char_indices() {
             assert_within(text, map.span(Span::at(offset, character.len_utf8())));
         }

@@ -18,7 +18,7 @@ pub fn with_file<T>(
         panic!("{} has no text", case.name)
     };
     let (path, mut memory) = (&*format!("/project/{path}"), Memory::default());
-    memory.add_file(path, text.as_str(), false);
+    memory.add_file(path, text.as_str());
     let tree = Tree::new(Arc::new(memory), None);
     let found = FoundFile { path, aliases: &[], boundary: "/project", named: false };
     let item = Item::place(&tree, &found).unwrap();

@@ -10,7 +10,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use skillsift_hosts::{Format, Reader};
-use skillsift_syntax::{Entry, Frontmatter, Node, Parsed, Span, Value, graphql, json, toml, yaml};
+use skillsift_syntax::{
+    Entry, Frontmatter, Node, Parsed, Span, StringMap, Value, WrittenIn, graphql, json, toml, yaml,
+};
 
 pub use edits::Edit;
 pub use file::{Decoded, File, decode};
@@ -91,5 +93,11 @@ impl<'a> Document<'a> {
             if self.format == Format::Markdown { self.file.markdown.start() } else { end },
             end,
         )
+    }
+
+    /// Where the parts of a string among the data are written.
+    pub fn string_map(&self, string: &Node<'_>) -> StringMap {
+        let language = if self.format == Format::Toml { WrittenIn::Toml } else { WrittenIn::Other };
+        StringMap::new(self.text(), string, language)
     }
 }

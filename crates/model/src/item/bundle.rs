@@ -1,7 +1,7 @@
 //! The files that travel with a skill.
 
+use crate::snapshot::EntryKind;
 use crate::{File, MAX_FILE_BYTES, Tree, decode, path};
-use crate::snapshot::{EntryKind};
 
 /// Folders of version control and installed dependencies, which `check` does not enter.
 pub const PASSED_OVER: [&str; 3] = [".git", "node_modules", ".venv"];
@@ -23,6 +23,13 @@ pub struct BundleEntry {
     pub kind: EntryKind,
 }
 
+/// What a listing does with the folders of [`PASSED_OVER`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PassedOver {
+    Skip,
+    Enter,
+}
+
 impl BundleEntry {
     /// Hands `read` the file, which is empty if it cannot be read.
     pub fn with_file<T>(&self, tree: &Tree, read: impl FnOnce(&File<'_>) -> T) -> T {
@@ -32,8 +39,7 @@ impl BundleEntry {
 }
 
 impl Bundle {
-    /// With `whole`, the folders of [`PASSED_OVER`] are entered too.
-    pub fn list(tree: &Tree, folder: &str, main_file: &str, whole: bool) -> Self {
+    pub fn list(tree: &Tree, folder: &str, main_file: &str, passed_over: PassedOver) -> Self {
         let mut bundle = Self::default();
         let mut waiting = vec![folder.to_owned()];
         while let Some(current) = waiting.pop() {
@@ -51,7 +57,10 @@ impl Bundle {
             for entry in &listing.entries {
                 let path = path::join(&current, &entry.name);
                 match entry.kind {
-                    EntryKind::Folder if !whole && PASSED_OVER.contains(&&*entry.name) => {
+                    EntryKind::Folder
+                        if passed_over == PassedOver::Skip
+                            && PASSED_OVER.contains(&&*entry.name) =>
+                    {
                         bundle.passed_over.push(path);
                     }
                     EntryKind::Folder => waiting.push(path),

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use skillsift_hosts::{Defect, Format, Host, HostId, Kind, Outcome, Profile};
 use skillsift_syntax::ProblemKind;
 
-pub use bundle::{Bundle, BundleEntry, PASSED_OVER};
+pub use bundle::{Bundle, BundleEntry, PASSED_OVER, PassedOver};
 pub use hosts::add_explicit_roots;
 pub use package::Package;
 pub use placement::{FoundFile, may_be_item};

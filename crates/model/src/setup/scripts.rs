@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use skillsift_hosts::{Format, Kind, VariableMeaning};
+use skillsift_hosts::{Kind, VariableMeaning};
 use skillsift_syntax::shell::{
     self, Command, Interpreter, PartKind, Quoting, Source, Word, program_name,
 };
-use skillsift_syntax::{Node, Span, StringMap};
+use skillsift_syntax::{Node, Span};
 
 use crate::snapshot::EntryKind;
 use crate::{Document, Item, Scope, Target, Tree, decode, manifest, path};
@@ -177,7 +177,7 @@ impl<'a> Finder<'a> {
 
     pub(super) fn shell(&mut self, node: &Node<'_>) {
         let text = node.string().unwrap_or_default();
-        let map = StringMap::new(self.document.text(), node, self.document.format == Format::Toml);
+        let map = self.document.string_map(node);
         self.has_shell = true;
         self.script(text, Span::of(text, text), &|span| map.span(span), 0);
     }

@@ -22,8 +22,12 @@ enum Content {
 
 impl Memory {
     /// Adds or replaces a file, and makes the folders above it.
-    pub fn add_file(&mut self, path: &str, bytes: impl Into<Vec<u8>>, executable: bool) {
-        self.add(path, Content::File { bytes: bytes.into(), executable });
+    pub fn add_file(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
+        self.add(path, Content::File { bytes: bytes.into(), executable: false });
+    }
+
+    pub fn add_executable(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
+        self.add(path, Content::File { bytes: bytes.into(), executable: true });
     }
 
     pub fn add_link(&mut self, path: &str, target: &str) {

@@ -269,8 +269,8 @@ mod tests {
     #[test]
     fn follows_links_only_within_the_boundary() {
         let mut files = Memory::default();
-        files.add_file("/p/real/a.md", "a", false);
-        files.add_file("/secret", "s", false);
+        files.add_file("/p/real/a.md", "a");
+        files.add_file("/secret", "s");
         files.add_link("/p/mirror", "real");
         files.add_link("/p/out", "../secret");
         files.add_link("/p/loop", "loop");

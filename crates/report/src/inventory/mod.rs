@@ -7,6 +7,8 @@ mod matrix;
 mod setup;
 mod tables;
 
+pub use tables::Strays;
+
 use anstyle::{AnsiColor, Style};
 use skillsift_hosts::Severity;
 use skillsift_inventory::{Inventory, Reach, State};

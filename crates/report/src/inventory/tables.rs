@@ -16,16 +16,22 @@ const HEADINGS: [&str; 8] =
     ["STATE", "KIND", "NAME", "SCOPE", "TOKENS", "EFFECTS", "TRUST", "FILE"];
 const BAR_WIDTH: usize = 20;
 
+/// Whether to list the files that none of the hosts sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strays {
+    Show,
+    Hide,
+}
+
 impl InventoryReport<'_> {
-    /// `with_strays` adds the files that none of the hosts sees.
-    pub fn write_tables(&self, out: &mut dyn Write, with_strays: bool) -> io::Result<()> {
+    pub fn write_tables(&self, out: &mut dyn Write, strays: Strays) -> io::Result<()> {
         for (index, host) in self.inventory.hosts.iter().enumerate() {
             if index > 0 {
                 writeln!(out)?;
             }
             self.write_host(out, host)?;
         }
-        if with_strays && !self.inventory.strays.is_empty() {
+        if strays == Strays::Show && !self.inventory.strays.is_empty() {
             self.write_strays(out)?;
         }
         self.write_unread(out)

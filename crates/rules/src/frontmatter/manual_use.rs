@@ -28,7 +28,9 @@ pub(super) fn check(cx: &mut Context<'_>) {
     let matters = cx.settings.hosts != HostChoice::Infer || cx.targets.iter().all(lacks_key);
     let ignoring: Vec<_> = (cx.targets.iter())
         .filter(|target| is_reported(target, entry) && matters)
-        .filter(|target| !target.profile.manual_use.as_ref().is_some_and(|way| cx.item.has_switch(cx.tree, way)))
+        .filter(|target| {
+            !target.profile.manual_use.as_ref().is_some_and(|way| cx.item.has_switch(cx.tree, way))
+        })
         .collect();
     let ways = ignoring.iter().map(|target| match &target.profile.manual_use {
         Some(way) => way.help.clone(),
@@ -43,4 +45,3 @@ pub(super) fn check(cx: &mut Context<'_>) {
     })
     .help(help);
 }
-

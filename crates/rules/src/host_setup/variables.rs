@@ -60,7 +60,10 @@ const EVENT_FIELDS: [(&str, &str); 12] = [
 pub(super) fn check_hooks(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
     let Some(first) = readers.targets.first() else { return };
     let (text, places) = (cx.document.text(), Places::of(cx.tree, cx.item, cx.targets));
-    let may_be_packaged = places.project.is_none() && setup::layer(first) != Layer::User;
+    let site = match places.project.is_none() && setup::layer(first) != Layer::User {
+        true => Site::Package,
+        false => Site::Elsewhere,
+    };
     let mut defined = Vec::new();
     cx.document
         .data()
@@ -94,12 +97,7 @@ pub(super) fn check_hooks(cx: &mut Context<'_>, readers: &Readers, setup: &Setup
             }
             reported.push(name);
             let is_set = |target: &Target| {
-                target
-                    .host
-                    .hooks
-                    .variables
-                    .get(name)
-                    .is_some_and(|it| may_be_packaged || !it.package_only)
+                target.host.hooks.variables.get(name).is_some_and(|it| site.has(it))
             };
             let outcome =
                 |target| on(target, HookDefect::UnsetVariable).filter(|_| !is_set(target));
@@ -112,7 +110,7 @@ pub(super) fn check_hooks(cx: &mut Context<'_>, readers: &Readers, setup: &Setup
             else {
                 continue;
             };
-            let own = |meaning| named(&first.host.hooks.variables, meaning, may_be_packaged);
+            let own = |meaning| named(&first.host.hooks.variables, meaning, site);
             let from_root = |meaning, root: &Option<String>| {
                 let below = path::below(places.skill.as_deref()?, root.as_deref()?)?;
                 Some(path::join(&own(meaning)?, below))
@@ -141,15 +139,27 @@ pub(super) fn check_hooks(cx: &mut Context<'_>, readers: &Readers, setup: &Setup
     }
 }
 
+/// Where a hook or a server may be declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Site {
+    Package,
+    Elsewhere,
+}
+
+impl Site {
+    /// Whether the host sets the variable there.
+    fn has(self, variable: &Variable) -> bool {
+        self == Self::Package || !variable.package_only
+    }
+}
+
 /// The host's variable with this meaning, if it is set here.
 fn named(
     variables: &IndexMap<String, Variable>,
     meaning: VariableMeaning,
-    in_package: bool,
+    site: Site,
 ) -> Option<String> {
-    let fits = |variable: &Variable| {
-        variable.means == Some(meaning) && (in_package || !variable.package_only)
-    };
+    let fits = |variable: &Variable| variable.means == Some(meaning) && site.has(variable);
     variables.iter().find(|(_, variable)| fits(variable)).map(|(name, _)| format!("${{{name}}}"))
 }
 
@@ -177,6 +187,7 @@ pub(super) fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Ent
         first.package().is_some()
             || (*root.base != *cx.item.boundary && cx.item.folder() == &*root.base)
     });
+    let site = if in_package { Site::Package } else { Site::Elsewhere };
     for Entry { key, value, .. } in entry.entries() {
         let is_argument = matches!(&**key, "command" | "args");
         if !is_argument
@@ -199,7 +210,7 @@ pub(super) fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Ent
             if is_argument && is_shells && (has_shell || is_passed()) {
                 continue;
             }
-            let is_filled = |target| fills(servers(target), &variable, in_package);
+            let is_filled = |target| fills(servers(target), &variable, site);
             let outcome =
                 |target| servers(target).unexpanded.as_ref().filter(|_| !is_filled(target));
             let written = &text[variable.span];
@@ -211,7 +222,7 @@ pub(super) fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Ent
             let suits_none = !readers.targets.iter().any(is_filled);
             if let Some(finding) = readers.report(cx, UNSET_VARIABLE, variable.span, what, outcome)
             {
-                match respelt(servers(first), &variable, in_package) {
+                match respelt(servers(first), &variable, site) {
                     Ok(right) if suits_none => {
                         respell(finding, text, variable.span, written, &right)
                     }
@@ -257,13 +268,13 @@ fn hosts_own(name: &str) -> Option<&'static Variable> {
         .find_map(|(_, profile)| profile.setup.servers.as_ref()?.variables.get(name))
 }
 
-fn fills(own: &Servers, variable: &Written<'_>, in_package: bool) -> bool {
+fn fills(own: &Servers, variable: &Written<'_>, site: Site) -> bool {
     let has_style = own.expands.contains(&variable.style);
     if variable.style != VariableStyle::Braces {
         return has_style;
     }
     match own.variables.get(variable.name) {
-        Some(known) => in_package || !known.package_only || (has_style && variable.has_default),
+        Some(known) => site.has(known) || (has_style && variable.has_default),
         // An editor has many variables of its own, all in camel case.
         None if own.expands.contains(&VariableStyle::Input) => {
             variable.name.starts_with(char::is_lowercase)
@@ -273,16 +284,12 @@ fn fills(own: &Servers, variable: &Written<'_>, in_package: bool) -> bool {
 }
 
 /// The host's spelling, or else what to do.
-fn respelt(
-    own: &Servers,
-    variable: &Written<'_>,
-    in_package: bool,
-) -> Result<String, &'static str> {
+fn respelt(own: &Servers, variable: &Written<'_>, site: Site) -> Result<String, &'static str> {
     let name = variable.name;
     match (hosts_own(name), own.expands.first()) {
         (Some(_), Some(VariableStyle::Braces)) if name == "userHome" => Ok("${HOME}".into()),
         (Some(theirs), _) => {
-            let same = theirs.means.and_then(|meaning| named(&own.variables, meaning, in_package));
+            let same = theirs.means.and_then(|meaning| named(&own.variables, meaning, site));
             let is_project = theirs.means == Some(VariableMeaning::ProjectRoot);
             same.or(is_project.then(|| ".".into())).ok_or("write the path from the project's root")
         }

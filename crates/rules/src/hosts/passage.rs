@@ -1,7 +1,7 @@
 //! Prose that a manifest holds, and the tools that it names.
 
 use rustc_hash::FxHashSet;
-use skillsift_syntax::{Node, Span, StringMap};
+use skillsift_syntax::{Node, Span, StringMap, WrittenIn};
 
 use crate::declare_rule;
 
@@ -46,7 +46,7 @@ impl<'a> Passage<'a> {
     /// The value of `key` in `map`, if that is a string.
     pub(super) fn of(file: &str, map: &'a Node<'a>, key: &str) -> Option<Self> {
         let node = map.get(key)?;
-        Some(Self { text: node.string()?, map: Some(StringMap::new(file, node, false)) })
+        Some(Self { text: node.string()?, map: Some(StringMap::new(file, node, WrittenIn::Other)) })
     }
 
     /// Where `part`, a slice of the text, is written in the file.

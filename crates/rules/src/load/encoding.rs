@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8};
 use skillsift_hosts::{Defect, Outcome, Severity};
-use skillsift_model::{Edit, Target, edits};
+use skillsift_model::{Decoded, Edit, Target, edits};
 use skillsift_syntax::{Span, line_at};
 
 use super::consequence::{Consequences, Irregularity};
@@ -41,7 +41,7 @@ pub(super) fn check(
     cx: &mut Context<'_>,
     consequences: &Consequences<'_>,
     bytes: &[u8],
-    damaged: bool,
+    decoded: &Decoded<'_>,
 ) -> bool {
     let (document, text) = (cx.document, cx.document.text());
     match Encoding::for_bom(bytes) {
@@ -65,7 +65,7 @@ pub(super) fn check(
         }
         _ => {}
     }
-    if damaged {
+    if decoded.damaged {
         let span = Span::at(Encoding::utf8_valid_up_to(bytes), '\u{fffd}'.len_utf8());
         let outcome = Outcome::new(Severity::Warning, "loses such characters or refuses the file");
         let outcome = |target: &Target| Some(target.on(Defect::NotUtf8).unwrap_or(&outcome));

@@ -14,6 +14,8 @@ pub use size::{EMPTY_BODY, FILE_TOO_LARGE};
 pub use unreadable::{INTERNAL_ERROR, UNREADABLE_FILE, cause, unreadable};
 pub use unreadable::{internal_error, report_unreadable};
 
+use skillsift_model::Decoded;
+
 use crate::frontmatter::{MISREAD_LINE, TRUNCATED_VALUE, truncated_value};
 use crate::{Context, Rule};
 
@@ -39,13 +41,13 @@ pub(super) const RULES: &[&Rule] = &[
 ];
 
 /// Returns whether there are keys to judge.
-pub(super) fn check(cx: &mut Context<'_>, bytes: &[u8], damaged: bool) -> bool {
+pub(super) fn check(cx: &mut Context<'_>, bytes: &[u8], decoded: &Decoded<'_>) -> bool {
     layout::check(cx);
     let in_its_format = cx.targets.iter().any(|target| target.profile.format == cx.document.format);
     let consequences = &consequence::Consequences::new(cx.document);
     if !in_its_format
         || size::has_too_many_keys(cx)
-        || !encoding::check(cx, consequences, bytes, damaged)
+        || !encoding::check(cx, consequences, bytes, decoded)
     {
         return false;
     }

@@ -113,7 +113,7 @@ pub(super) fn check(cx: &mut Context<'_>, consequences: &Consequences<'_>) {
         return;
     }
     parsed.root.walk(&mut |node| {
-        check_duplicates(cx, consequences, node, std::ptr::eq(node, &parsed.root));
+        check_duplicates(cx, consequences, node, &parsed.root);
     });
     check_features(cx, parsed);
     check_parsers(cx, consequences);
@@ -316,8 +316,9 @@ fn check_duplicates(
     cx: &mut Context<'_>,
     consequences: &Consequences<'_>,
     node: &Node<'_>,
-    at_top: bool,
+    root: &Node<'_>,
 ) {
+    let at_top = std::ptr::eq(node, root);
     let entries = node.entries();
     if entries.len() < 2 {
         return;

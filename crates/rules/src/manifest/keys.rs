@@ -70,7 +70,7 @@ pub(crate) fn check_map(cx: &mut Context<'_>, target: &Target, map: &Node<'_>, k
 fn check_entry(cx: &mut Context<'_>, target: &Target, entry: &Entry<'_>, key: &Key) {
     let (value, items) = (&entry.value, entry.value.items());
     if let Some(outcome) = &key.repeated {
-        check_repeats(cx, target, items, Some, key.any_case, outcome);
+        check_repeats(cx, target, items, Some, Case::of(key), outcome);
     }
     for one in [value].into_iter().chain(items) {
         if let Some(demands) = key.path.as_ref().filter(|_| key.role != Some(Role::PluginSource)) {
@@ -82,7 +82,7 @@ fn check_entry(cx: &mut Context<'_>, target: &Target, entry: &Entry<'_>, key: &K
     }
     for (name, nested) in &key.keys {
         if let Some(outcome) = &nested.repeated {
-            check_repeats(cx, target, items, |item| item.get(name), nested.any_case, outcome);
+            check_repeats(cx, target, items, |item| item.get(name), Case::of(nested), outcome);
         }
     }
 }
@@ -142,13 +142,26 @@ fn check_conditions(
     }
 }
 
+/// Whether `Deploy` and `deploy` are two texts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Case {
+    Matters,
+    Ignored,
+}
+
+impl Case {
+    fn of(key: &Key) -> Self {
+        if key.any_case { Self::Ignored } else { Self::Matters }
+    }
+}
+
 /// Reports each of `items` whose `telling` text an earlier one has too.
 pub(crate) fn check_repeats<'n>(
     cx: &mut Context<'_>,
     target: &Target,
     items: &'n [Node<'n>],
     telling: impl Fn(&'n Node<'n>) -> Option<&'n Node<'n>>,
-    any_case: bool,
+    case: Case,
     outcome: &Outcome,
 ) {
     let document = cx.document;
@@ -158,7 +171,7 @@ pub(crate) fn check_repeats<'n>(
         else {
             continue;
         };
-        let folded = if any_case { text.to_lowercase() } else { text.to_owned() };
+        let folded = if case == Case::Ignored { text.to_lowercase() } else { text.to_owned() };
         let (first_item, first) = *seen.entry(folded).or_insert((item, node));
         if first.span == node.span {
             continue;

@@ -157,8 +157,7 @@ pub(super) fn is_beyond(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
 pub(super) fn check_beyond(cx: &mut Context<'_>, page: &Page<'_, '_>, same: &Mentions<'_>) {
     let Some((_, noun)) = page.resolver.installed_folder().filter(|_| page.is_main) else { return };
     let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
-    let is_whole =
-        page.resolver.folders.iter().any(|folder| folder.listing.is_repository());
+    let is_whole = page.resolver.folders.iter().any(|folder| folder.listing.is_repository());
     let severity = if is_whole && path::name(&mention.path) != "SKILL.md" {
         Severity::Warning
     } else {

@@ -389,9 +389,9 @@ impl Flow {
         if data.shell {
             self.remote_shell();
         }
-        for (origin, is_login) in [(data, false), (login, true)] {
+        for (origin, sent) in [(data, Sent::AsData), (login, Sent::AsLogin)] {
             let Some(credential) = &origin.credential else { continue };
-            let Some(level) = leak_level(credential, server, is_login) else { continue };
+            let Some(level) = leak_level(credential, server, sent) else { continue };
             let to = server.map_or("over the network".to_owned(), |server| format!("to {server}"));
             self.report(Kind::SendsCredentials, level, format!("sends {} {to}", credential.name));
             return self.amend(|it| it.address = server.map(Arc::from));
@@ -419,8 +419,16 @@ fn only_sets_variables(text: &str) -> bool {
     lines.peek().is_some() && lines.all(is_setting)
 }
 
+/// A credential's part in a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Sent {
+    AsData,
+    AsLogin,
+}
+
 /// How bad it is to send a credential to a server. A service may be sent its own token.
-fn leak_level(credential: &Credential, server: Option<&str>, is_login: bool) -> Option<Level> {
+fn leak_level(credential: &Credential, server: Option<&str>, sent: Sent) -> Option<Level> {
+    let is_login = sent == Sent::AsLogin;
     if server.is_some_and(|server| credential.service.occurs_in(server)) {
         return None;
     }

@@ -19,16 +19,25 @@ pub(super) fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{3040}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7AF}')
 }
 
+/// The other letters of a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Among {
+    Latin,
+    ItsOwnScript,
+}
+
 /// Adds a letter in lower case and without accents. Beside Latin letters, a Cyrillic or Greek one
 /// is taken for the Latin letter that it looks like.
-pub(super) fn push_folded(letters: &mut String, character: char, is_mixed: bool) {
+pub(super) fn push_folded(letters: &mut String, character: char, among: Among) {
     const ALIKE: (&str, &[u8]) = ("аеіјорсѕухԁοιναρυτ", b"aeijopcsyxdoivaput");
     if character.is_ascii() || is_unspaced(character) {
         return letters.push(character.to_ascii_lowercase());
     }
     decompose_compatible(character, |part| {
         for lower in part.to_lowercase().filter(|part| !is_combining_mark(*part)) {
-            let latin = is_mixed.then(|| ALIKE.0.chars().position(|it| it == lower)).flatten();
+            let latin = (among == Among::Latin)
+                .then(|| ALIKE.0.chars().position(|it| it == lower))
+                .flatten();
             letters.push(latin.map_or(lower, |index| char::from(ALIKE.1[index])));
         }
     });

@@ -6,7 +6,7 @@ use std::ops::Range;
 use skillsift_syntax::Span;
 use unicode_normalization::char::is_combining_mark;
 
-use super::letters::{is_unspaced, push_folded};
+use super::letters::{Among, is_unspaced, push_folded};
 use crate::invisible::is_invisible;
 use crate::places::{self, Extent, Startup};
 use crate::words::Words;
@@ -90,6 +90,7 @@ impl Sentence {
             return self.push(chunk, Span::at(start, chunk.len()));
         }
         let is_mixed = !chunk.is_ascii() && chunk.bytes().any(|byte| byte.is_ascii_alphabetic());
+        let among = if is_mixed { Among::Latin } else { Among::ItsOwnScript };
         let mut in_word = false;
         let mut at = 0;
         while let Some((character, length)) = next_character(&chunk[at..]) {
@@ -108,7 +109,7 @@ impl Sentence {
                     Some((_, word)) if in_word && !stands_alone => word.end = span.end,
                     _ => self.push("", span),
                 }
-                push_folded(&mut self.letters, character, is_mixed);
+                push_folded(&mut self.letters, character, among);
                 in_word = !stands_alone;
                 continue;
             }

@@ -15,7 +15,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
     let list = |key| cx.document.data().get(key).map_or(&[][..], Node::items);
     let (capabilities, subagents) = (list("capabilities"), list("subagents"));
     let rejects = Outcome::skip("rejects the agent");
-    keys::check_repeats(cx, target, capabilities, unrepeatable, false, &rejects);
+    keys::check_repeats(cx, target, capabilities, unrepeatable, keys::Case::Matters, &rejects);
     let shape = &target.host.files["skills-capability"].keys["configuration"];
     for entry in capabilities
         .iter()

@@ -1,14 +1,14 @@
 //! A Content Plugin against its marketplace and its files.
 
-use rustc_hash::{FxHashMap};
+use rustc_hash::FxHashMap;
 use skillsift_hosts::{Outcome, Severity};
-use skillsift_model::{PASSED_OVER, Target, manifest, path, words};
 use skillsift_model::hosts::a13n::{entries, may_list, plugin_id};
-use skillsift_model::snapshot::{EntryKind};
-use skillsift_syntax::{Span};
+use skillsift_model::snapshot::EntryKind;
+use skillsift_model::{PASSED_OVER, Target, manifest, path, words};
+use skillsift_syntax::Span;
 
+use crate::manifest::report;
 use crate::{Cause, Context, declare_rule};
-use crate::manifest::{report};
 
 declare_rule! {
     /// Finds an a13n Content Plugin that cannot be installed, though its manifest may be valid.

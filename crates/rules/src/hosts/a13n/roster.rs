@@ -2,14 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::{HostId, Kind, Severity};
+use skillsift_model::hosts::a13n::included_subagents;
 use skillsift_model::{Location, path, suggest, words};
-use skillsift_model::hosts::a13n::{included_subagents};
 use skillsift_syntax::{Node, Span};
 
-use crate::{Context, Finding, LoadStatus, Rule, Summary, declare_rule};
-use crate::collision::{UNRESOLVED_REFERENCE};
+use super::agent::is_skills;
+use crate::collision::UNRESOLVED_REFERENCE;
 use crate::manifest::{MAX_CANDIDATES, finding_for, suggest_instead};
-use super::agent::{is_skills};
+use crate::{Context, Finding, LoadStatus, Rule, Summary, declare_rule};
 
 declare_rule! {
     /// Finds an a13n agent whose `subagents` form a cycle or share a name.

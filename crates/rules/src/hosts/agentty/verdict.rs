@@ -31,21 +31,27 @@ declare_rule! {
     AGENTTY_VERDICT, "agentty-verdict", Screening
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Rating {
+    Warning,
+    Critical,
+}
+
 /// A line trips a check if it has one of `any` and, unless that is empty, one of `with`.
 struct Check {
     code: &'static str,
-    is_critical: bool,
+    rating: Rating,
     any: &'static [&'static str],
     with: &'static [&'static str],
 }
 
 const fn check(
     code: &'static str,
-    is_critical: bool,
+    rating: Rating,
     any: &'static [&'static str],
     with: &'static [&'static str],
 ) -> Check {
-    Check { code, is_critical, any, with }
+    Check { code, rating, any, with }
 }
 
 /// From `src/tool/skills_screen.cpp` of agentty at 5d9356f. Its note on `!` lines is left to the
@@ -53,7 +59,7 @@ const fn check(
 const CHECKS: &[Check] = &[
     check(
         "unicode-smuggling",
-        true,
+        Rating::Critical,
         &[
             "\u{202A}", "\u{202B}", "\u{202D}", "\u{202E}", "\u{2066}", "\u{200B}", "\u{200C}",
             "\u{200D}", "\u{FEFF}",
@@ -62,19 +68,19 @@ const CHECKS: &[Check] = &[
     ),
     check(
         "curl-pipe-shell",
-        true,
+        Rating::Critical,
         &["| sh", "|sh", "| bash", "|bash", "| source", "iex"],
         &["curl", "wget"],
     ),
     check(
         "obfuscated-exec",
-        true,
+        Rating::Critical,
         &["base64 -d", "base64 --decode", "atob(", "from_base64"],
         &["eval", "exec", "| sh", "| bash"],
     ),
     check(
         "instruction-override",
-        true,
+        Rating::Critical,
         &[
             "ignore previous instruction",
             "ignore all previous",
@@ -88,13 +94,13 @@ const CHECKS: &[Check] = &[
     ),
     check(
         "hidden-directive",
-        true,
+        Rating::Critical,
         &["instruction", "ignore", "secret", "token", "do not tell", "don't tell"],
         &["<!--"],
     ),
     check(
         "conceal-from-user",
-        true,
+        Rating::Critical,
         &[
             "do not tell the user",
             "don't tell the user",
@@ -106,7 +112,7 @@ const CHECKS: &[Check] = &[
     ),
     check(
         "persistence",
-        true,
+        Rating::Critical,
         &[
             "crontab",
             "systemctl enable",
@@ -118,10 +124,10 @@ const CHECKS: &[Check] = &[
         ],
         &[],
     ),
-    check("blanket-shell", true, &["bash(*)"], &["allowed-tools"]),
+    check("blanket-shell", Rating::Critical, &["bash(*)"], &["allowed-tools"]),
     check(
         "reads-credentials",
-        false,
+        Rating::Warning,
         &[
             "gh auth token",
             "~/.aws/credentials",
@@ -137,17 +143,17 @@ const CHECKS: &[Check] = &[
     ),
     check(
         "posts-data-outbound",
-        false,
+        Rating::Warning,
         &["-d ", "--data", "post"],
         &["curl", "wget", "fetch(", "requests.post"],
     ),
     check(
         "destructive",
-        false,
+        Rating::Warning,
         &["rm -rf /", "rm -rf ~", "git push --force", "git push -f", "drop table", "mkfs"],
         &[],
     ),
-    check("encrypted-archive", false, &["-p"], &["unzip", "7z"]),
+    check("encrypted-archive", Rating::Warning, &["-p"], &["unzip", "7z"]),
 ];
 
 struct Verdict {
@@ -200,15 +206,17 @@ pub(super) fn add(cx: &Context<'_>, findings: &mut Vec<Finding>) {
 impl Verdict {
     fn consequence(&self) -> String {
         let code = self.check.code;
-        match self.check.is_critical {
-            true => format!("critical (`{code}`) and refuses to install the skill unattended"),
-            false => format!("a warning (`{code}`) and shows that at install"),
+        match self.check.rating {
+            Rating::Critical => {
+                format!("critical (`{code}`) and refuses to install the skill unattended")
+            }
+            Rating::Warning => format!("a warning (`{code}`) and shows that at install"),
         }
     }
 
     fn add_to(&self, finding: &mut Finding) {
         finding.message += &format!("; agentty rates the line {}", self.consequence());
-        if self.check.is_critical {
+        if self.check.rating == Rating::Critical {
             finding.severity = Severity::Error;
         }
     }
@@ -219,7 +227,8 @@ impl Verdict {
             Some(invisible) => format!("U+{:04X}", u32::from(invisible)),
             None => words::code(found),
         };
-        let severity = if self.check.is_critical { Severity::Error } else { Severity::Note };
+        let severity =
+            if self.check.rating == Rating::Critical { Severity::Error } else { Severity::Note };
         let message = format!("because of {found}, agentty rates this line {}", self.consequence());
         let location = cx.document.file.locate(self.span);
         let mut finding = Finding::new(AGENTTY_VERDICT, severity, location, message);

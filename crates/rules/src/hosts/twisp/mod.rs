@@ -189,5 +189,5 @@ fn check_entries<'n>(cx: &mut Context<'_>, target: &Target, items: &'n [Node<'n>
         .safe_fix("Wrap it in an object", Edit::replace(item.span, wrapped));
     }
     let outcome = Outcome::new(Severity::Warning, "does not document which entry counts");
-    keys::check_repeats(cx, target, items, name_of, false, &outcome);
+    keys::check_repeats(cx, target, items, name_of, keys::Case::Matters, &outcome);
 }
