@@ -22,7 +22,7 @@ pub(super) fn drop_from(tree: &Tree, item: &mut Item, skill: Option<&str>) {
             let right = root.profile.misplaced.get(&path::relative(&root.path, &root.base));
             *root.base == *boundary && right.is_some_and(|right| !tree.has(&root.base, right))
         }
-        Kind::Rule | Kind::Prompt => !is_support(tree, found, boundary),
+        Kind::Rule | Kind::Prompt => !found.below.is_empty() && !is_support(tree, found, boundary),
         _ => true,
     });
 }
