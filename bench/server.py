@@ -174,6 +174,7 @@ def requests(server: Server) -> dict[str, Json]:
         "textDocument/documentSymbol": file,
         "textDocument/foldingRange": file,
         "textDocument/selectionRange": {**file, "positions": [position(line, 8)]},
+        "skillsift/preview": {**file, "arguments": "one two"},
         "workspace/symbol": {"query": "review"},
         "workspace/willRenameFiles": {"files": [moved]},
     }

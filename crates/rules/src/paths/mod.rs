@@ -279,7 +279,7 @@ impl<'a> Page<'_, 'a> {
             };
             ["cd ", "git clone "]
                 .iter()
-                .filter_map(|sign| text.match_indices(sign).map(|it| it.0).find(starts_command))
+                .filter_map(|sign| memchr::memmem::find_iter(text.as_bytes(), sign).find(starts_command))
                 .min()
         });
         first.is_some_and(|first| first < mention.span.start) && !self.is_run_by_host(mention)

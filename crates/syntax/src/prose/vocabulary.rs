@@ -1,8 +1,9 @@
 //! The words of a sentence, each with the sections of `vocabulary.txt` that list it.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A section of `vocabulary.txt`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,6 +102,8 @@ impl Word {
 #[derive(Default)]
 struct Vocabulary {
     whole: FxHashMap<&'static str, u32>,
+    /// The first words of the entries that have several.
+    openers: FxHashSet<&'static str>,
     /// The entries that end in `*`, by their first byte.
     stems: FxHashMap<u8, Vec<(&'static str, u32)>>,
     /// The entries of scripts without spaces, by their first character.
@@ -117,6 +120,7 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
             continue;
         }
         for entry in line.split(',').map(str::trim) {
+            all.openers.extend(entry.split_once(' ').map(|(first, _)| first));
             match (entry.chars().next(), entry.strip_suffix('*')) {
                 (None, _) => {}
                 (Some(first), _) if is_unspaced(first) => {
@@ -145,7 +149,10 @@ fn is_in_word(character: char) -> bool {
 /// The words of `text` in order. A code span is one word of no section, and so is all that stands
 /// in brackets which close within `text`.
 pub fn words(text: &str) -> Vec<Word> {
-    let lower = text.to_lowercase().replace('’', "'");
+    let lower = match text.is_ascii() {
+        true => text.to_ascii_lowercase(),
+        false => text.to_lowercase().replace('’', "'"),
+    };
     let (mut found, mut open) = (Vec::new(), Vec::new());
     let (mut rest, mut starts_clause) = (lower.as_str(), true);
     while let Some(first) = rest.chars().next() {
@@ -198,24 +205,25 @@ pub fn words(text: &str) -> Vec<Word> {
 
 /// The length and the sections of the longest entry that starts `text`, or else of its first word.
 fn entry_at(text: &str) -> (usize, u32) {
-    let (mut phrase, mut rest, mut best) = (String::new(), text, None);
-    for _ in 0..MAX_WORDS_IN_ENTRY {
+    let (mut phrase, mut rest, mut best) = (Cow::Borrowed(""), text, None);
+    for index in 0..MAX_WORDS_IN_ENTRY {
         let after = rest.trim_start_matches(is_in_word);
-        phrase.push_str(rest[..rest.len() - after.len()].trim_end_matches(['.', '_', '\'']));
+        phrase += rest[..rest.len() - after.len()].trim_end_matches(['.', '_', '\'']);
         let stems = VOCABULARY.stems.get(&text.as_bytes()[0]).into_iter().flatten();
         let stems = stems.filter(|(stem, _)| {
             phrase.strip_prefix(stem).is_some_and(|end| end.chars().all(char::is_alphabetic))
         });
-        let whole = VOCABULARY.whole.get(phrase.as_str()).copied().unwrap_or(0);
+        let whole = VOCABULARY.whole.get(&*phrase).copied().unwrap_or(0);
         let sections = stems.fold(whole, |all, (_, bit)| all | bit);
         if sections != 0 || best.is_none() {
             best = Some((text.len() - after.len(), sections));
         }
         rest = after.trim_start_matches([' ', '\r', '\n', '*']);
-        if !rest.starts_with(char::is_alphabetic) {
+        let may_go_on = index > 0 || VOCABULARY.openers.contains(&*phrase);
+        if !may_go_on || !rest.starts_with(char::is_alphabetic) {
             break;
         }
-        phrase.push(' ');
+        phrase += " ";
     }
     best.unwrap_or_default()
 }
