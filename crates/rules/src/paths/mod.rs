@@ -279,7 +279,9 @@ impl<'a> Page<'_, 'a> {
             };
             ["cd ", "git clone "]
                 .iter()
-                .filter_map(|sign| memchr::memmem::find_iter(text.as_bytes(), sign).find(starts_command))
+                .filter_map(|sign| {
+                    memchr::memmem::find_iter(text.as_bytes(), sign).find(starts_command)
+                })
                 .min()
         });
         first.is_some_and(|first| first < mention.span.start) && !self.is_run_by_host(mention)

@@ -44,5 +44,15 @@ pub const fn previous_hash(row: usize, word: u64) -> usize {
 
 /// An English word ends at anything but an ASCII letter.
 pub fn letter_or_space(byte: u8) -> u8 {
-    if byte.is_ascii_alphabetic() { byte } else { b' ' }
+    // A table, since a branch here is mispredicted at every word.
+    static TABLE: [u8; 256] = {
+        let (mut table, mut letter) = ([b' '; 256], 0);
+        while letter < 26 {
+            table[(b'a' + letter) as usize] = b'a' + letter;
+            table[(b'A' + letter) as usize] = b'A' + letter;
+            letter += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
