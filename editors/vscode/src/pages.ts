@@ -22,7 +22,9 @@ export class Pages implements vscode.TextDocumentContentProvider {
   register(): { dispose(): unknown }[] {
     return [
       this.mark,
-      vscode.workspace.registerTextDocumentContentProvider(RULE, this),
+      vscode.workspace.registerTextDocumentContentProvider(RULE, {
+        provideTextDocumentContent: (uri) => this.client()?.sendRequest(RULE_PAGE, { rule: path.posix.parse(uri.path).name }),
+      }),
       vscode.workspace.registerTextDocumentContentProvider(PREVIEW_SCHEME, this),
       vscode.commands.registerCommand("skillsift.showRule", (rule: string) =>
         vscode.commands.executeCommand("markdown.showPreview", vscode.Uri.from({ scheme: RULE, path: `/${rule}.md` })),
@@ -42,14 +44,9 @@ export class Pages implements vscode.TextDocumentContentProvider {
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const client = this.client();
-    if (uri.scheme === RULE) {
-      const page = await client?.sendRequest(RULE_PAGE, { rule: path.posix.basename(uri.path, ".md") });
-      return page ?? "There is no such rule.";
-    }
     const typed = this.typedArguments.get(uri.query) ?? "";
     this.typedArguments.set(uri.query, typed);
-    const preview = await client?.sendRequest(PREVIEW, { textDocument: { uri: uri.query }, arguments: typed });
+    const preview = await this.client()?.sendRequest(PREVIEW, { textDocument: { uri: uri.query }, arguments: typed });
     return preview ?? "This is no skill, agent or command.";
   }
 

@@ -109,9 +109,12 @@ export async function eventually(what, condition) {
 
 /** Does `action` until `locator` shows. A menu lists what is known when it opens, and closes when the editor changes. */
 export function until(locator, action) {
+  let timeout = 2000;
   return eventually(`${locator} shows`, async () => {
     await action();
-    return locator.first().waitFor({ timeout: 5000 }).then(() => true, () => false);
+    // Trying again cancels a slow answer, so each try gets longer.
+    timeout *= 2;
+    return locator.first().waitFor({ timeout }).then(() => true, () => false);
   });
 }
 
