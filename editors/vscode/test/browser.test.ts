@@ -147,7 +147,6 @@ scenario("a rename asks about text, says what it left, and can be undone", async
   await shown(".quick-input-list .monaco-list-row", "GET /health");
   await screenshot("rename");
   await press("Enter");
-  await shown(".notification-toast", "README.md:1");
   await eventually("all is saved", () =>
     [[moved, "name: status"], [caller, "run /status"], [settings, "Skill(status)"], [memory, "/status"]].every(
       ([file, text]) => read(file).includes(text),
@@ -155,6 +154,9 @@ scenario("a rename asks about text, says what it left, and can be undone", async
   );
   assert.ok(read(caller).includes("GET /health") && !exists(old));
   await gone(".markers-panel .monaco-list-row", "skills/health");
+  await run("Notifications: Show Notifications");
+  await shown(".notifications-center", "README.md:1");
+  await press("Escape");
 
   await go(moved, 2);
   await press("Control+Z");

@@ -137,12 +137,12 @@ export async function go(file, row, column = 1) {
   await shown(".statusbar-item", `Ln ${row},`);
 }
 
-/** Types, and waits for the list to choose `label`. If a slow answer closed it, the last letter is typed again. */
+/** Types, and waits for the list to choose `label`. If a slow answer closed it, it is asked for. */
 export async function suggest(text, label) {
   let keys = () => type(text);
   await until(all(".suggest-widget .monaco-list-row.focused", label), async () => {
     await keys();
-    keys = () => press("Backspace").then(() => type(text.at(-1)));
+    keys = () => press("Control+Space");
   });
 }
 
