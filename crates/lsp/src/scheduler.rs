@@ -102,6 +102,8 @@ impl Scheduler {
                     self.refuse(Error::request_cancelled, |it| cancels(&call, it.id()))
                 }
                 "textDocument/didChange" => {
+                    // An editor does not ask again for a list that is refused while the user types on.
+                    self.answer_waiting(|it| it.request.method() == "textDocument/completion");
                     self.refuse(Error::content_modified, |it| points_into(it, &call))
                 }
                 _ => {}
@@ -139,6 +141,10 @@ impl Scheduler {
         let is_due = |it: &mut Waiting| {
             it.generation <= finished || it.until.is_some_and(|it| it <= Instant::now())
         };
+        self.answer_waiting(is_due);
+    }
+
+    fn answer_waiting(&mut self, is_due: impl FnMut(&mut Waiting) -> bool) {
         for due in self.waiting.extract_if(.., is_due).collect::<Vec<_>>() {
             self.dispatch(due.request);
         }

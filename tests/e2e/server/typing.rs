@@ -68,3 +68,19 @@ fn enter_after_a_list_key_starts_a_line_and_grants_nothing() {
     assert_eq!(items[0]["textEdit"]["newText"], "\r\n  - ");
     assert!(each(&items, "label").contains(&"Read".into()));
 }
+
+#[test]
+fn a_list_that_waits_for_the_index_is_not_lost_to_the_next_letter() {
+    let settings = ".claude/settings.json";
+    let mut client = Client::start(&[(settings, "{  }")]);
+    client.open(settings);
+    client.settle();
+    // An edit to the settings starts a new index.
+    client.splice(settings, 2..2, "\"\"");
+    let params = client.at(settings, "\"|\"");
+    let request = json!({ "id": "list", "method": "textDocument/completion", "params": params });
+    client.send_bytes(&super::client::frame(request));
+    client.splice(settings, 3..3, "h");
+    let answer = client.response();
+    assert!(each(list(&answer["result"]["items"]), "label").contains(&"hooks".into()), "{answer}");
+}
