@@ -95,7 +95,7 @@ fn agrees_with_host(case: &Case, items: &Value) -> Agreement {
 
 /// A file is skipped in `list` exactly where `check` has a finding in the same words.
 fn agrees_with_check(row: &Value, case: &Case, findings: &Value) -> Agreement {
-    let mut own = case.own(findings).filter(|finding| finding["severity"] != "note");
+    let mut own = case.own(findings);
     match text(&row["state"]) {
         "skipped" | "misread" if !own.any(|finding| finding["message"] == row["reason"]) => {
             Err(format!("`check` does not say {}", row["reason"]))
