@@ -40,10 +40,8 @@ impl Project {
         memory.add_file(&absolute(".git/HEAD"), "");
         for (path, content) in &self.files {
             match content {
-                Content::Text { text, executable } => {
-                    let add = if *executable { Memory::add_executable } else { Memory::add_file };
-                    add(&mut memory, &absolute(path), &**text)
-                }
+                Content::Text { text, executable: true } => memory.add_executable(&absolute(path), &**text),
+Content::Text { text, .. } => memory.add_file(&absolute(path), &**text),
                 Content::Link(target) => memory.add_link(&absolute(path), target),
             }
         }
