@@ -84,16 +84,21 @@ impl Item {
 
     /// Files of a stranger's package that no host's root holds, for screening alone.
     pub fn stray(kind: Kind, path: &str, boundary: &str) -> Self {
+        Self { origin: Origin::Stranger, ..Self::unplaced(kind, Format::Json, path, boundary) }
+    }
+
+    /// A file of the user's own that no root holds yet.
+    fn unplaced(kind: Kind, format: Format, path: &str, boundary: &str) -> Self {
         Self {
             kind,
-            format: Format::Json,
+            format,
             path: path.into(),
             boundary: boundary.into(),
             root_matches: Vec::new(),
             recognition: Recognition::Certain,
             extent: Extent::File,
             purpose: Purpose::Live,
-            origin: Origin::Stranger,
+            origin: Origin::Own,
         }
     }
 

@@ -4,7 +4,7 @@ use skillsift_hosts::{Capability, Format, Kind, Profile};
 use skillsift_syntax::prose::FolderKind;
 
 use super::{
-    Extent, Item, Origin, Purpose, Recognition, RootMatch, Scope, Target, manifest,
+    Extent, Item, Purpose, Recognition, RootMatch, Scope, Target, manifest,
     search_roots_above, skill_file,
 };
 use crate::{Tree, path};
@@ -67,17 +67,8 @@ impl Item {
     /// What the file is, going by its place alone; `None` if it is nothing to check.
     pub fn place(tree: &Tree, found_file: &FoundFile<'_>) -> Option<Self> {
         let FoundFile { path, boundary, .. } = *found_file;
-        let mut item = Self {
-            kind: Kind::Skill,
-            format: manifest::format(path::name(path)).unwrap_or(Format::Markdown),
-            path: path.into(),
-            boundary: boundary.into(),
-            root_matches: Vec::new(),
-            recognition: Recognition::Certain,
-            extent: Extent::File,
-            purpose: Purpose::Live,
-            origin: Origin::Own,
-        };
+        let format = manifest::format(path::name(path)).unwrap_or(Format::Markdown);
+        let mut item = Self::unplaced(Kind::Skill, format, path, boundary);
         for route in found_file.aliases.iter().map(String::as_str).chain([path]) {
             search_roots_above(tree, route, |search_root, seen| {
                 item.root_matches.extend(RootMatch::find(tree, search_root, seen))

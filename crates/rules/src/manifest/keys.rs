@@ -103,8 +103,8 @@ fn check_conditions(
             present(key)
                 .filter(|entry| entry.value.text().is_some_and(|text| pattern.matches(text.trim())))
         });
-        let excused = condition.unless.iter().any(|key| present(key).is_some());
-        if excused || (cause.is_none() && !condition.when.is_empty()) {
+        let is_waived = condition.unless.iter().any(|key| present(key).is_some());
+        if is_waived || (cause.is_none() && !condition.when.is_empty()) {
             continue;
         }
         let judges_value = condition.like.is_some() || condition.unlike.is_some();
