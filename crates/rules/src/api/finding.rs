@@ -62,6 +62,19 @@ pub struct Fix {
     pub rename_to: Option<String>,
 }
 
+/// Whether a fix is [safe](Fix::safe).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Safety {
+    Safe,
+    Unsafe,
+}
+
+impl Safety {
+    pub fn safe_if(condition: bool) -> Self {
+        if condition { Self::Safe } else { Self::Unsafe }
+    }
+}
+
 impl Finding {
     pub fn new(
         rule: &'static Rule,
@@ -111,22 +124,23 @@ impl Finding {
 
     pub fn fix(
         &mut self,
-        safe: bool,
+        safety: Safety,
         title: impl Into<String>,
         edits: impl IntoIterator<Item = Edit>,
     ) -> &mut Self {
         let edits: Vec<_> = edits.into_iter().collect();
         let title = masked(&self.location, title.into());
+        let safe = safety == Safety::Safe;
         self.fix = (!edits.is_empty()).then_some(Fix { title, safe, edits, rename_to: None });
         self
     }
 
     pub fn safe_fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
-        self.fix(true, title, [edit])
+        self.fix(Safety::Safe, title, [edit])
     }
 
     pub fn unsafe_fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
-        self.fix(false, title, [edit])
+        self.fix(Safety::Unsafe, title, [edit])
     }
 
     /// Offers to rename the file, unless `path` is taken. That is never safe, since other files may

@@ -11,7 +11,7 @@ mod suppression;
 
 pub(crate) use context::consequences;
 pub use context::{Context, MAX_FINDINGS};
-pub use finding::{Cause, Finding, Fix, Related};
+pub use finding::{Cause, Finding, Fix, Related, Safety};
 pub use profile::{Effect, NotScreened, Profile, Started};
 pub(crate) use repeats::drop_repeats;
 pub(crate) use rule::declare_rule;

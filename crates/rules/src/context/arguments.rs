@@ -1,13 +1,13 @@
 //! `$1` and its kin: text that is not meant as an argument, and arguments with the wrong number.
 
 use skillsift_hosts::{ArgumentSyntax, Kind, Severity};
-use skillsift_model::prompt::{self, SlotKind};
 use skillsift_model::{Edit, Target, words};
-use skillsift_syntax::Span;
+use skillsift_model::prompt::{SlotKind, self};
+use skillsift_syntax::{Span};
 
-use super::intent::{self, Intent};
+use crate::{Context, Safety, declare_rule};
 use super::{fence_language, is_in_other_language, is_shown, subjects};
-use crate::{Context, declare_rule};
+use super::intent::{Intent, self};
 
 declare_rule! {
     /// Finds a `$1` in awk, in sample code or in a price, which the host replaces with an argument.
@@ -213,12 +213,12 @@ fn report_accidents(
                 "write `$({})`, which awk reads alike and no host replaces",
                 first.number
             ))
-            .fix(!may_be_meant, "Put the field numbers in parentheses", edits);
+            .fix(Safety::safe_if(!may_be_meant), "Put the field numbers in parentheses", edits);
     } else if has_escape {
         // Any other program that reads the file keeps the backslash, so this is never safe.
         let certain = all.iter().filter(|found| found.intent != Intent::Code || !may_be_meant);
         let edits = certain.map(|found| Edit::insert(found.span.start, "\\"));
-        finding.help(format!("write `\\{written}`")).fix(false, "Escape with a backslash", edits);
+        finding.help(format!("write `\\{written}`")).fix(Safety::Unsafe, "Escape with a backslash", edits);
     } else if first.intent == Intent::Price {
         finding.help("write the amount without `$`, as in `USD 5`");
     } else {
@@ -249,7 +249,7 @@ fn report_numbering(cx: &mut Context<'_>, all: &[&Numbered<'_>], expects: Expect
             .hosts([target.id()].into_iter().collect())
             .help(format!("start at `${first}`, or write `$ARGUMENTS` for all of them"))
             .fix(
-                false,
+                Safety::Unsafe,
                 format!("Count from `${first}`"),
                 edits.filter(|_| is_meant && lowest.targets.len() == 1),
             );

@@ -1,12 +1,12 @@
 //! `!` commands that do not run though they are meant to, and those that run by accident.
 
 use skillsift_hosts::{ContextLines, Kind, Severity};
-use skillsift_model::references::runs_context_command;
 use skillsift_model::{Edit, File, HostChoice, Target, words};
+use skillsift_model::references::{runs_context_command};
 use skillsift_syntax::{BlockKind, ContextCommand, ContextForm, Span, context_commands};
 
+use crate::{Context, Finding, Safety, declare_rule};
 use super::{fence_language, is_shown, permission, severity_where_idle, subjects};
-use crate::{Context, Finding, declare_rule};
 
 declare_rule! {
     /// Finds a `!` command on a host, or in a kind of file, where nothing runs it.
@@ -174,7 +174,7 @@ fn report_accident<'c>(
         cx.report(ACCIDENTAL_COMMAND, severity, mark, message)
             .hosts(hosts)
             .help("put a space between the `!` and the backtick")
-            .fix(false, "Add a space after `!`", edits)
+            .fix(Safety::Unsafe, "Add a space after `!`", edits)
     } else {
         let place = match place {
             Place::CodeSpan => "a code span",
@@ -226,7 +226,7 @@ fn report_inert(cx: &mut Context<'_>, command: &ContextCommand, idle: &[&Target]
     if all_have(ContextLines::RunBraced) {
         let braced = format!("!{{{line}}}");
         let edit = is_everywhere.then(|| Edit::replace(command.span, &braced));
-        finding.help(format!("write {}", words::code(&braced))).fix(false, "Use braces", edit);
+        finding.help(format!("write {}", words::code(&braced))).fix(Safety::Unsafe, "Use braces", edit);
     } else if all_have(ContextLines::RunAnywhere) {
         finding.help("write each command on a line of its own, in backticks after a `!`");
     } else {

@@ -2,9 +2,9 @@
 
 use skillsift_hosts::{HostSet, Severity};
 use skillsift_model::{Edit, words};
-use skillsift_syntax::Span;
+use skillsift_syntax::{Span};
 
-use crate::{Context, declare_rule};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds text that tells users to type `/name`, on a host where a skill is invoked as `$name`.
@@ -65,7 +65,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         .hosts(HostSet::from_iter([target.id()]))
         .help(format!("write {}", words::code(&format!("${name}"))))
         .fix(
-            false,
+            Safety::Unsafe,
             "Change `/` to `$`",
             is_alone.then(|| Edit::replace(Span::at(at, 1), "$")),
         );

@@ -1,13 +1,13 @@
 //! Near misses of the variables and placeholders that a host fills in.
 
 use skillsift_hosts::{ArgumentSyntax, Severity, VariableMeaning};
-use skillsift_model::prompt::{self, SlotKind, fills};
 use skillsift_model::{Edit, suggest, words};
-use skillsift_syntax::Span;
+use skillsift_model::prompt::{SlotKind, fills, self};
+use skillsift_syntax::{Span};
 
-use super::is_shown;
+use crate::{Context, Safety, declare_rule};
+use super::{is_shown};
 use super::variables::{ARGUMENTS, KNOWN, Known, is_provided_for, is_relied_on, name_of};
-use crate::{Context, declare_rule};
 
 declare_rule! {
     /// Finds a near miss of a variable that the host fills in.
@@ -166,7 +166,7 @@ pub(super) fn check_unknown(cx: &mut Context<'_>, written: &str, same: &[Span]) 
     cx.report(MISSPELT_VARIABLE, severity, span, message)
         .help(format!("did you mean `{}`?", known.spelling))
         .fix(
-            false,
+            Safety::Unsafe,
             format!("Change to `{}`", known.spelling),
             same.iter()
                 .filter(|&&span| is_relied_on(file, span, is_folder))

@@ -1,15 +1,15 @@
 //! Agent prompts that the host reads as a template.
 
-use memchr::memmem;
+use memchr::{memmem};
 use skillsift_hosts::{HostSet, Severity};
-use skillsift_model::prompt::fills;
 use skillsift_model::{Edit, File, suggest, words};
-use skillsift_syntax::shell::{self, Fence, PartKind};
+use skillsift_model::prompt::{fills};
 use skillsift_syntax::{BlockKind, Span, line_before};
+use skillsift_syntax::shell::{Fence, PartKind, self};
 
-use super::variables::{KNOWN, variable_at};
+use crate::{Context, Safety, declare_rule};
 use super::{fence_language, is_in_other_language};
-use crate::{Context, declare_rule};
+use super::variables::{KNOWN, variable_at};
 
 declare_rule! {
     /// Finds a `${word}` in the prompt of a Gemini CLI agent that is none of the host's variables.
@@ -87,7 +87,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
                 && !name.starts_with(|c: char| c.is_ascii_digit())
                 && !text[span.end..].starts_with(':');
             finding.help(format!("write {}, without braces", words::code(&plain))).fix(
-                is_safe,
+                Safety::safe_if(is_safe),
                 "Remove the braces",
                 [Edit::replace(span, plain)],
             );

@@ -1,19 +1,15 @@
 //! Variables that reach the model unfilled.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock};
 
 use memchr::{memchr_iter, memmem};
-use skillsift_hosts::{
-    ArgumentSyntax, ContextLines, Host, Kind, Severity, Variable, VariableMeaning,
-};
-use skillsift_model::prompt::fills;
+use skillsift_hosts::{ArgumentSyntax, ContextLines, Host, Kind, Severity, Variable, VariableMeaning};
 use skillsift_model::{Edit, File, HostChoice, Target};
+use skillsift_model::prompt::{fills};
 use skillsift_syntax::{Span, line_before};
 
-use super::{
-    fence_language, is_in_other_language, is_shown, severity_where_idle, spelling, subjects,
-};
-use crate::{Context, declare_rule};
+use crate::{Context, Safety, declare_rule};
+use super::{fence_language, is_in_other_language, is_shown, severity_where_idle, spelling, subjects};
 
 declare_rule! {
     /// Finds a variable that this host does not fill in, or fills in only inside a plugin.
@@ -214,7 +210,7 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
     let edits = relied_on.filter(|span| !file.text[span.end..].starts_with('['));
     let edits = edits.filter_map(|&span| Some(Edit::replace(span, own?)));
     cx.report(UNFILLED_VARIABLE, severity, span, message).hosts(hosts).help(help).fix(
-        false,
+        Safety::Unsafe,
         "Use this host's variable",
         edits,
     );

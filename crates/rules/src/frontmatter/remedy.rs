@@ -1,12 +1,12 @@
 //! The help and the fix for a value that is at fault.
 
 use skillsift_hosts::{Format, Key, Role, Split, Types};
-use skillsift_model::words::{code, list, slug};
 use skillsift_model::{Edit, edits, path, suggest};
+use skillsift_model::words::{code, list, slug};
 use skillsift_syntax::{Entry, Node, Span, Style, Value, json, yaml};
 
+use crate::{Context, Fix, Safety, tools};
 use super::{Wanted, fault, safety};
-use crate::{Context, Fix, tools};
 
 pub(super) struct Remedy {
     pub help: String,
@@ -18,7 +18,8 @@ impl Remedy {
         Self { help: help.into(), fix: None }
     }
 
-    fn with_fix(self, safe: bool, title: impl Into<String>, edit: Edit) -> Self {
+    fn with_fix(self, safety: Safety, title: impl Into<String>, edit: Edit) -> Self {
+        let safe = safety == Safety::Safe;
         Self {
             fix: Some(Fix { title: title.into(), safe, edits: vec![edit], rename_to: None }),
             ..self
@@ -76,7 +77,7 @@ pub(super) fn for_type(
     // A program that builds from the file may rely on the type.
     let safe = certain && safety::is_read_in_place(cx);
     Remedy::help(format!("write {}", code(&replacement))).with_fix(
-        safe,
+        Safety::safe_if(safe),
         title,
         Edit::replace(node.span, replacement),
     )
@@ -92,7 +93,7 @@ pub(super) fn for_switches(
     wanted.key.role.filter(|&role| role == Role::SwitchTools)?;
     let map = tools::as_switches(wanted.target.host, cx.document, node)?;
     let edit = Edit::replace(Span::new(entry.key_span.end, node.span.end), format!(": {map}"));
-    Some(Remedy::help(format!("write {}", code(&map))).with_fix(false, "Write a map", edit))
+    Some(Remedy::help(format!("write {}", code(&map))).with_fix(Safety::Unsafe, "Write a map", edit))
 }
 
 /// Blanks part only names, such as `read grep`. The schedule `0 9,17 * * *` stays one item.
@@ -117,7 +118,7 @@ pub(super) fn for_value(cx: &Context<'_>, entry: &Entry<'_>, key: &Key, node: &N
         }
         // In an open set, a name that looks like a slip may be one that skillsift does not know.
         let safe = !is_alias && !key.open && safety::is_read_in_place(cx);
-        return remedy.with_fix(safe, format!("Write `{meant}`"), write(meant));
+        return remedy.with_fix(Safety::safe_if(safe), format!("Write `{meant}`"), write(meant));
     }
     if !key.values.is_empty() && !key.open {
         let values = key.values.iter().map(|value| format!("`{value}`"));
@@ -130,7 +131,7 @@ pub(super) fn for_value(cx: &Context<'_>, entry: &Entry<'_>, key: &Key, node: &N
     };
     match candidates.iter().find(|name| !name.is_empty() && fault::is_valid(name, key)) {
         Some(name) => Remedy::help(format!("write {}", code(name))).with_fix(
-            false,
+            Safety::Unsafe,
             format!("Write {}", code(name)),
             write(name),
         ),
@@ -140,7 +141,7 @@ pub(super) fn for_value(cx: &Context<'_>, entry: &Entry<'_>, key: &Key, node: &N
             let only =
                 cx.targets.first().filter(|_| cx.targets.len() == 1 && key.missing.is_none());
             match only.and_then(|target| tools::drop_foreign_key(target, cx.document, entry)) {
-                Some(edit) => remedy.with_fix(false, "Remove the key", edit),
+                Some(edit) => remedy.with_fix(Safety::Unsafe, "Remove the key", edit),
                 None => remedy,
             }
         }

@@ -1,12 +1,12 @@
 //! Values that YAML cuts at ` #`.
 
 use skillsift_hosts::{Format, Outcome, Severity};
-use skillsift_model::words::code;
 use skillsift_model::{Edit, Target};
+use skillsift_model::words::{code};
 use skillsift_syntax::{Entry, Span, Style, Value, line_at, yaml};
 
+use crate::{Context, Safety, declare_rule};
 use super::refusal::{loads_by_misreading, refusal_of_entry};
-use crate::{Context, declare_rule};
 
 declare_rule! {
     /// Finds an unquoted value that a ` #` cuts short.
@@ -80,7 +80,7 @@ pub(crate) fn check(cx: &mut Context<'_>) {
             let is_colour = text[whole].len() == "#RRGGBB".len()
                 && text[whole].bytes().skip(1).all(|byte| byte.is_ascii_hexdigit());
             finding.fix(
-                is_colour && whole == comment,
+                Safety::safe_if(is_colour && whole == comment),
                 "Quote the value",
                 [Edit::replace(whole, yaml::quote(&text[whole]))],
             );

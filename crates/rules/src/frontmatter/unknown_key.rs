@@ -1,15 +1,15 @@
 //! Keys that a host does not know, and what they were meant to be.
 
-use std::borrow::Cow;
+use std::borrow::{Cow};
 
 use skillsift_hosts::{BODY, Defect, Key, Kind, Outcome, Profile, Role, Severity};
+use skillsift_model::{HostChoice, edits};
 use skillsift_model::suggest::{evident, nearest, same_but_for_spelling};
 use skillsift_model::words::{code, list};
-use skillsift_model::{HostChoice, edits};
 use skillsift_syntax::{Entry, Node};
 
+use crate::{Context, Safety, declare_rule};
 use super::{View, fault, manual_use, of_target, safety, when_missing};
-use crate::{Context, declare_rule};
 
 declare_rule! {
     /// Finds a key that the host does not know, and names the one that was meant.
@@ -102,7 +102,7 @@ pub(super) fn check<'a>(
         let is_in_the_way = views.len() == judged.len() && judged.iter().any(|(.., it)| it.skips);
         let edit =
             is_in_the_way.then(|| crate::tools::drop_foreign_key(view.target, document, entry));
-        finding.help(advice(view, name)).fix(false, "Remove the key", edit.flatten());
+        finding.help(advice(view, name)).fix(Safety::Unsafe, "Remove the key", edit.flatten());
         return None;
     };
     if meant.name == BODY {
@@ -126,7 +126,7 @@ pub(super) fn check<'a>(
         };
         let edit = edits::rename_key(document, entry, meant.name);
         finding.fix(
-            is_slip && views.iter().all(is_sound),
+            Safety::safe_if(is_slip && views.iter().all(is_sound)),
             format!("Rename it to `{}`", meant.name),
             [edit],
         );

@@ -1,16 +1,16 @@
 //! The events of hooks, and the shape of what stands under them.
 
 use skillsift_hosts::{Event, HookDefect, Hooks, Kind, Outcome, Severity, TimeUnit};
+use skillsift_model::{Edit, Target, edits, suggest};
 use skillsift_model::setup::{Setup, hooks};
 use skillsift_model::words::{code, number};
-use skillsift_model::{Edit, Target, edits, suggest};
 use skillsift_syntax::{Entry, Node, Style};
 
-use super::readers::{Readers, is_comment, on};
-use super::{guards, matchers};
+use crate::{Cause, Context, MAX_FINDINGS, Safety, declare_rule};
 use crate::frontmatter::{IGNORED_KEY, INVALID_VALUE};
-use crate::manifest::keys::check_part;
-use crate::{Cause, Context, MAX_FINDINGS, declare_rule};
+use crate::manifest::keys::{check_part};
+use super::{guards, matchers};
+use super::readers::{Readers, is_comment, on};
 
 declare_rule! {
     /// Finds a hook's event that the host does not have, and names the one that was meant.
@@ -154,7 +154,7 @@ fn check_outside(cx: &mut Context<'_>, readers: &Readers, data: &Node<'_>) {
         Edit::replace(data.span, format!("{{{newline}  \"hooks\": {inner}{newline}}}"))
     });
     finding.help("put the events under a top-level `hooks`").fix(
-        false,
+        Safety::Unsafe,
         "Wrap them in `hooks`",
         wrapped,
     );
@@ -194,7 +194,7 @@ fn check_name(cx: &mut Context<'_>, readers: &Readers, entry: &Entry<'_>) {
     let is_free = suits_none && !hooks::events(document.data()).any(|other| other.key == meant);
     let edit = is_free.then(|| edits::rename_key(document, entry, meant));
     finding.help(format!("did you mean `{meant}`?")).fix(
-        false,
+        Safety::Unsafe,
         format!("Rename it to `{meant}`"),
         edit,
     );
@@ -283,7 +283,7 @@ fn check_shape(cx: &mut Context<'_>, readers: &Readers, group: &Node<'_>) {
     });
     finding
         .help("put the handler in a list under `hooks`, beside any `matcher`")
-        .fix(false, "Wrap the handler in `hooks`", wrapped)
+        .fix(Safety::Unsafe, "Wrap the handler in `hooks`", wrapped)
         .unless(Cause::Rule(crate::frontmatter::UNKNOWN_KEY), group.span);
 }
 
@@ -352,6 +352,6 @@ fn check_timeout(cx: &mut Context<'_>, readers: &Readers, node: &Node<'_>) {
     let is_for_all = readers.targets.iter().all(|target| outcome(target).is_some());
     if let Some(finding) = readers.report(cx, WRONG_TIME_UNIT, node.span, what, outcome) {
         let edit = is_for_all.then(|| Edit::replace(node.span, meant.to_string()));
-        finding.help(format!("write `{meant}`")).fix(false, format!("Write `{meant}`"), edit);
+        finding.help(format!("write `{meant}`")).fix(Safety::Unsafe, format!("Write `{meant}`"), edit);
     }
 }

@@ -1,14 +1,14 @@
 //! Matchers that can match nothing, or that the host does not read.
 
 use skillsift_hosts::{Event, HookDefect, Host, MatcherSyntax, Outcome, Severity, Subject};
-use skillsift_model::words::{code, list};
 use skillsift_model::{Target, edits, suggest};
+use skillsift_model::words::{code, list};
 use skillsift_syntax::{Entry, Node};
 
-use super::events::event;
+use crate::{Context, Safety, declare_rule};
+use crate::frontmatter::{IGNORED_KEY};
+use super::events::{event};
 use super::readers::{Readers, on};
-use crate::frontmatter::IGNORED_KEY;
-use crate::{Context, declare_rule};
 
 declare_rule! {
     /// Finds a hook's matcher that cannot match what its author meant.
@@ -77,7 +77,7 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, under: &Entry<'_>, 
         let what = format!("{} takes no matcher", code(&under.key));
         if let Some(finding) = readers.report(cx, IGNORED_KEY, entry.key_span, what, outcome) {
             finding.help("remove it, and let the command decide").fix(
-                false,
+                Safety::Unsafe,
                 "Remove the key",
                 edits::remove_entry(document, entry),
             );

@@ -1,13 +1,13 @@
 //! The hosts that run a file's hooks or start its servers, and reporting what each does.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow};
 
 use skillsift_hosts::{Capability, HookDefect, Kind, Outcome, Profile, Role, Severity};
-use skillsift_model::words::code;
 use skillsift_model::{Edit, HostChoice, Target};
+use skillsift_model::words::{code};
 use skillsift_syntax::{Entry, Span};
 
-use crate::{Context, Finding, Rule, consequences};
+use crate::{Context, Finding, Rule, Safety, consequences};
 
 /// Each target's profile is one that describes hooks, or servers. For a manifest that is the
 /// profile of the package's own file for them.
@@ -112,7 +112,7 @@ pub(crate) fn respell(finding: &mut Finding, text: &str, span: Span, wrong: &str
         .filter(|_| !right.contains(['"', '\'', '\\', '\n']))
         .map(|at| Edit::replace(Span::at(span.start + at, wrong.len()), right));
     let right = code(right);
-    finding.help(format!("write {right}")).fix(false, format!("Write {right}"), edit);
+    finding.help(format!("write {right}")).fix(Safety::Unsafe, format!("Write {right}"), edit);
 }
 
 /// JSON has no comments, so authors write `"_comment": "..."`, which hosts pass over.

@@ -1,16 +1,16 @@
 //! Scripts that a hook, a server or a setting cannot start.
 
 use skillsift_hosts::{Format, HookDefect, Layer, Outcome, Severity, VariableMeaning};
-use skillsift_model::setup::{self, Anchor, Script, ScriptUse, Setup, Start, Trigger};
-use skillsift_model::snapshot::{EntryKind, Unresolved};
-use skillsift_model::words::code;
 use skillsift_model::{Edit, PASSED_OVER, Target, Tree, path, suggest};
-use skillsift_syntax::shell::Quoting;
+use skillsift_model::setup::{Anchor, Script, ScriptUse, Setup, Start, Trigger, self};
+use skillsift_model::snapshot::{EntryKind, Unresolved};
+use skillsift_model::words::{code};
+use skillsift_syntax::shell::{Quoting};
 
-use super::events::event;
+use crate::{Cause, Context, Safety, declare_rule};
+use crate::paths::{SCRIPT_NOT_EXECUTABLE};
+use super::events::{event};
 use super::readers::{Readers, on, respell};
-use crate::paths::SCRIPT_NOT_EXECUTABLE;
-use crate::{Cause, Context, declare_rule};
 
 declare_rule! {
     /// Finds a hook, an MCP server or a status line whose script is not where the host will look.
@@ -150,7 +150,7 @@ fn check_found(
                 [variable.span.start, variable.span.end].map(|at| Edit::insert(at, "\\\""));
             // PowerShell takes a program's path in quotes for a string.
             finding.help("put it in double quotes").fix(
-                false,
+                Safety::Unsafe,
                 "Quote the variable",
                 quotes.into_iter().filter(|_| is_json),
             );

@@ -1,15 +1,15 @@
 //! Codex: the agents and the servers that `config.toml` declares.
 
 use skillsift_hosts::{Outcome, Severity};
-use skillsift_model::hosts::codex::{METADATA, is_agent_described, is_for_other_products};
-use skillsift_model::snapshot::Unresolved;
 use skillsift_model::{Document, Target, path, words};
+use skillsift_model::hosts::codex::{METADATA, is_agent_described, is_for_other_products};
+use skillsift_model::snapshot::{Unresolved};
 use skillsift_syntax::{Node, Span};
 
-use super::codex_plugin;
-use super::interface::HostRules;
+use crate::{Context, Part, Safety, frontmatter, load};
 use crate::manifest::{declared_path, report};
-use crate::{Context, Part, frontmatter, load};
+use super::{codex_plugin};
+use super::interface::{HostRules};
 
 pub(super) struct Codex;
 
@@ -98,7 +98,7 @@ fn check_server_tables(cx: &mut Context<'_>, target: &Target) {
     report(cx, target, frontmatter::UNKNOWN_KEY, entry.key_span, "unknown table `mcp`", &outcome)
         .help("write `[mcp_servers.NAME]`")
         .fix(
-            false,
+            Safety::Unsafe,
             "Rename it to `mcp_servers`",
             headers.map(|it| skillsift_model::Edit::replace(it, "[mcp_servers")),
         );

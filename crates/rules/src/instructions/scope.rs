@@ -1,13 +1,13 @@
 //! Rule files that apply more or less often than they were meant to.
 
 use skillsift_hosts::{Outcome, RuleScope, Severity};
-use skillsift_model::instructions::{Applies, Patterns, applies, patterns};
-use skillsift_model::words::code;
 use skillsift_model::{Target, edits};
-use skillsift_syntax::Span;
+use skillsift_model::instructions::{Applies, Patterns, applies, patterns};
+use skillsift_model::words::{code};
+use skillsift_syntax::{Span};
 
-use crate::manifest::report;
-use crate::{Cause, Context, declare_rule};
+use crate::{Cause, Context, Safety, declare_rule};
+use crate::manifest::{report};
 
 declare_rule! {
     /// Finds a rule file whose host does not see which files it is for.
@@ -66,7 +66,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
             report(cx, target, UNSCOPED_RULE, foreign.entry.key_span, what, outcome)
                 .help(format!("write `{}`", scope.key))
                 .fix(
-                    false,
+                    Safety::Unsafe,
                     format!("Write `{}`", scope.key),
                     document.entry(&scope.key).is_none().then_some(edit),
                 );

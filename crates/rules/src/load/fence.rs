@@ -4,9 +4,9 @@ use skillsift_hosts::{Defect, Format, Kind, Severity};
 use skillsift_model::{Edit, Target, edits};
 use skillsift_syntax::{Frontmatter, Opening, Span, line_at, lines};
 
-use super::consequence::{Consequences, Irregularity};
+use crate::{Context, Safety, declare_rule};
 use crate::frontmatter::{safety, when_missing};
-use crate::{Context, declare_rule};
+use super::consequence::{Consequences, Irregularity};
 
 declare_rule! {
     /// Finds a skill or an agent with no frontmatter.
@@ -161,7 +161,7 @@ fn check_opening(cx: &mut Context<'_>, consequences: &Consequences<'_>, block: &
                 },
             )
             .help("remove them")
-            .fix(safe, "Remove the blanks", [Edit::delete(blanks)]);
+            .fix(Safety::safe_if(safe), "Remove the blanks", [Edit::delete(blanks)]);
             return;
         }
         Opening::After(before) if text[before].trim().is_empty() => {
@@ -206,7 +206,7 @@ fn check_opening(cx: &mut Context<'_>, consequences: &Consequences<'_>, block: &
     let outcome = |target| consequences.of(target, Irregularity::Opening, defects);
     cx.report_outcomes(MISPLACED_FRONTMATTER, span, what, outcome)
         .help("make `---` the first line of the file")
-        .fix(safe, title, edits);
+        .fix(Safety::safe_if(safe), title, edits);
 }
 
 fn check_closing<'a>(
@@ -261,7 +261,7 @@ fn check_closing<'a>(
     let safe = edit.text.is_empty() && !edits::grants_anything(cx.document);
     cx.report_outcomes(MALFORMED_FENCE, rest, what, |target| outcome(target, defects))
         .help("leave `---` alone on its line")
-        .fix(safe, "Leave `---` alone on its line", [edit]);
+        .fix(Safety::safe_if(safe), "Leave `---` alone on its line", [edit]);
 }
 
 const AFTER_CLOSING: [Defect; 2] = [Defect::TextAfterClosing, Defect::BlankAfterClosing];

@@ -1,13 +1,13 @@
 //! Paths that a manifest declares.
 
 use skillsift_hosts::{DeclaredPath, Outcome, PathForm, Severity};
+use skillsift_model::{Edit, Target, Tree, path, suggest, words};
 use skillsift_model::similar::{SimilarNames, is_same_word};
 use skillsift_model::snapshot::{EntryKind, Unresolved};
-use skillsift_model::{Edit, Target, Tree, path, suggest, words};
 use skillsift_syntax::{Node, json};
 
-use super::report;
-use crate::{Cause, Context, declare_rule};
+use crate::{Cause, Context, Safety, declare_rule};
+use super::{report};
 
 declare_rule! {
     /// Finds a path in a manifest that is malformed, leads to nothing or leaves its package.
@@ -76,7 +76,7 @@ pub(crate) fn check<'c, 'a>(
         report(cx, &format!("is no `{ending}` file"), &demands.malformed)
             .help("list each file, or remove the key and use the usual place")
             .fix(
-                false,
+                Safety::Unsafe,
                 "List the files",
                 (!files.is_empty()).then(|| Edit::replace(node.span, list)),
             );
@@ -109,7 +109,7 @@ pub(crate) fn check<'c, 'a>(
             let is_safe = form == PathForm::Strict && !written.contains("..") && meant == written;
             let edit = (!right.contains(['"', '\''])).then(|| Edit::replace(span, &right));
             finding.help(format!("write {}", words::code(&right))).fix(
-                is_safe,
+                Safety::safe_if(is_safe),
                 "Respell the path",
                 edit,
             );

@@ -1,14 +1,14 @@
 //! Paths written for Windows alone.
 
-use skillsift_hosts::Severity;
-use skillsift_model::references::{Base, PathSyntax};
+use skillsift_hosts::{Severity};
 use skillsift_model::{Edit, path, words};
-use skillsift_syntax::BlockKind;
-use skillsift_syntax::shell::Fence;
+use skillsift_model::references::{Base, PathSyntax};
+use skillsift_syntax::{BlockKind};
+use skillsift_syntax::shell::{Fence};
 
-use super::usage::Usage;
+use crate::{Context, Safety, declare_rule};
 use super::{Mentions, Page};
-use crate::{Context, declare_rule};
+use super::usage::{Usage};
 
 declare_rule! {
     /// Finds a path to a real file that has backslashes between its names.
@@ -61,6 +61,6 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>, same: &Mentions<'
             (!mention.written.contains('%')).then(|| Edit::replace(mention.span, fixed.clone()));
         cx.report_in(page.file, BACKSLASH_PATH, Severity::Warning, mention.span, message)
             .help(format!("write {}", words::code(&fixed)))
-            .fix(is_safe, "Use forward slashes", edit);
+            .fix(Safety::safe_if(is_safe), "Use forward slashes", edit);
     }
 }

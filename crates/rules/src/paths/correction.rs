@@ -1,16 +1,16 @@
 //! Reporting dead paths, each with its help and, where only one file can be meant, its fix.
 
-use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
-use skillsift_hosts::Severity;
-use skillsift_model::references::Home;
+use indexmap::{IndexMap};
+use rustc_hash::{FxHashMap};
+use skillsift_hosts::{Severity};
 use skillsift_model::{path, words};
+use skillsift_model::references::{Home};
 
-use super::Page;
+use crate::{Context, Safety};
+use super::{Page};
 use super::missing::{DeadPath, MISSING_FILE, PATH_CASE, keeps_names};
 use super::suggestion::{Difference, NearMiss};
-use super::usage::Usage;
-use crate::Context;
+use super::usage::{Usage};
 
 /// This many files below one absent folder are reported as that folder.
 const MANY: usize = 4;
@@ -119,7 +119,7 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
         let is_ours = resolver.is_bundled(&near.path) || resolver.home == Home::Project;
         let edits = page.editable(same).map(|mention| mention.respell(&real));
         let is_safe = rule == PATH_CASE && is_ours && !mention.is_bare();
-        finding.fix(is_safe, format!("Change to {}", words::code(&real)), edits);
+        finding.fix(Safety::safe_if(is_safe), format!("Change to {}", words::code(&real)), edits);
     }
 }
 

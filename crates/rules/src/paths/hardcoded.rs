@@ -1,14 +1,14 @@
 //! Home and absolute paths that hold on one machine or for one kind of install.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashSet};
 use skillsift_hosts::{Severity, VariableMeaning};
-use skillsift_model::references::{Base, Home, Mention, PathSyntax};
 use skillsift_model::{Edit, path, words};
-use skillsift_syntax::Span;
+use skillsift_model::references::{Base, Home, Mention, PathSyntax};
+use skillsift_syntax::{Span};
 
-use super::usage::{Usage, is_placeholder};
+use crate::{Context, Safety, declare_rule};
 use super::{MAX_RELATED, Page};
-use crate::{Context, declare_rule};
+use super::usage::{Usage, is_placeholder};
 
 declare_rule! {
     /// Finds a path into the author's home directory, or to one place where the skill may be installed.
@@ -165,7 +165,7 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &
     let edits = own.iter().filter(|(mention, _)| is_fixable(mention));
     let edits =
         edits.map(|(mention, inside)| Edit::replace(mention.span, format!("{lead}{inside}")));
-    finding.fix(false, "Start the paths at the skill's folder", edits);
+    finding.fix(Safety::Unsafe, "Start the paths at the skill's folder", edits);
     let others =
         own.iter().map(|(other, _)| other.span).filter(|&span: &Span| span != mention.span);
     for span in others.take(MAX_RELATED) {

@@ -1,13 +1,13 @@
 //! Paths that work only in the repository where a skill was written.
 
 use skillsift_hosts::{Severity, VariableMeaning};
-use skillsift_model::references::{Base, Home, Located, Marker, Mention, PathSyntax};
-use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{Edit, path, words};
+use skillsift_model::references::{Base, Home, Located, Marker, Mention, PathSyntax};
+use skillsift_model::snapshot::{EntryKind};
 
-use super::hardcoded::folder_variable;
+use crate::{Context, Safety, declare_rule};
 use super::{Mentions, Page};
-use crate::{Context, declare_rule};
+use super::hardcoded::{folder_variable};
 
 declare_rule! {
     /// Finds a path in a plugin or a collection that leads to a file only in the source repository.
@@ -112,7 +112,7 @@ pub(super) fn check(
                 Some(_) => Edit::replace(mention.span, inside.clone()),
                 None => mention.respell(&inside),
             });
-            finding.fix(false, format!("Change to {}", words::code(&inside)), edits);
+            finding.fix(Safety::Unsafe, format!("Change to {}", words::code(&inside)), edits);
         }
         return;
     }

@@ -1,16 +1,16 @@
 //! Commands that name a real script and still cannot start it.
 
 use skillsift_hosts::{Severity, VariableMeaning};
-use skillsift_model::references::{Base, Home, Located, Mention, PathSyntax};
-use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{Edit, path, words};
-use skillsift_syntax::line_before;
+use skillsift_model::references::{Base, Home, Located, Mention, PathSyntax};
+use skillsift_model::snapshot::{EntryKind};
+use skillsift_syntax::{line_before};
 use skillsift_syntax::prose::{Keyword, Purpose, words as words_of};
 
-use super::hardcoded::folder_variable;
-use super::usage::Usage;
+use crate::{Context, Safety, declare_rule};
 use super::{Mentions, Page};
-use crate::{Context, declare_rule};
+use super::hardcoded::{folder_variable};
+use super::usage::{Usage};
 
 declare_rule! {
     /// Finds a command that starts a script directly, though the script is not executable.
@@ -155,7 +155,7 @@ pub(super) fn check_executable(
         let quotes = usize::from(text[..mention.span.start].ends_with(['"', '\'']));
         Edit::insert(mention.span.start - quotes, format!("{interpreter} "))
     });
-    finding.fix(false, format!("Run it with `{interpreter}`"), edits);
+    finding.fix(Safety::Unsafe, format!("Run it with `{interpreter}`"), edits);
 }
 
 /// Returns whether the path was reported.

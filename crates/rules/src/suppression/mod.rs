@@ -7,18 +7,19 @@ mod comment;
 mod read;
 mod write;
 
-use skillsift_hosts::Severity;
+use skillsift_hosts::{Severity};
+
+use crate::{Safety};
 
 pub(crate) use read::read;
 pub use write::{REASON, Reach, edit};
 
-use skillsift_model::Edit;
+use skillsift_model::{Edit};
 
 pub use crate::Suppression;
+use crate::{Category, Finding, Rule, Selector, Settings};
 use crate::load::{INTERNAL_ERROR, UNREADABLE_FILE};
-use crate::setup::UNUSED_SUPPRESSION;
-use crate::{Category, Finding};
-use crate::{Rule, Selector, Settings};
+use crate::setup::{UNUSED_SUPPRESSION};
 
 /// Whether nothing inside a skill may silence `rule`: it screens, or says that screening failed.
 pub fn is_protected(rule: &Rule) -> bool {
@@ -43,7 +44,7 @@ impl Suppression {
         let message = format!("`{name}` reports nothing {place}, so this suppresses nothing");
         let mut finding =
             Finding::new(UNUSED_SUPPRESSION, Severity::Note, self.location.clone(), message);
-        finding.fix(false, "Remove the comment", self.removal.map(Edit::delete));
+        finding.fix(Safety::Unsafe, "Remove the comment", self.removal.map(Edit::delete));
         Some(finding)
     }
 }

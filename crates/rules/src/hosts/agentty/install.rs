@@ -1,14 +1,14 @@
 //! What `agentty skill add` refuses, and what fails `agentty skills`.
 
 use skillsift_hosts::{Outcome, Severity};
-use skillsift_model::words::{code, number, slug};
 use skillsift_model::{Target, edits, path};
-use skillsift_syntax::Span;
+use skillsift_model::words::{code, number, slug};
+use skillsift_syntax::{Span};
 
-use crate::Context;
-use crate::frontmatter::INVALID_VALUE;
+use crate::{Context, Safety};
+use crate::frontmatter::{INVALID_VALUE};
 use crate::load::{EMPTY_BODY, FILE_TOO_LARGE};
-use crate::manifest::report;
+use crate::manifest::{report};
 
 pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     let document = cx.document;
@@ -36,7 +36,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
         let outcome = Outcome::new(Severity::Error, "refuses to install the skill");
         report(cx, target, INVALID_VALUE, node.inner_span(), what, &outcome)
             .help("use lower-case ASCII letters and digits, joined by hyphens")
-            .fix(false, format!("Write `{safe_name}`"), edit);
+            .fix(Safety::Unsafe, format!("Write `{safe_name}`"), edit);
     }
 }
 

@@ -1,13 +1,13 @@
 //! Valid YAML that agentty, which reads one line at a time, takes another way.
 
 use skillsift_hosts::{Kind, Outcome, Severity, Types};
-use skillsift_model::hosts::agentty::{Field, Fields};
-use skillsift_model::words::code;
 use skillsift_model::{Edit, Target};
+use skillsift_model::hosts::agentty::{Field, Fields};
+use skillsift_model::words::{code};
 use skillsift_syntax::{Entry, Node, Span, Style, line_at, yaml};
 
-use crate::frontmatter::MISREAD_LINE;
-use crate::{Context, Finding, manifest};
+use crate::{Context, Finding, Safety, manifest};
+use crate::frontmatter::{MISREAD_LINE};
 
 /// Compares the keys that agentty knows, as YAML reads them and as agentty does.
 pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
@@ -122,7 +122,7 @@ impl Reporter<'_, '_> {
         let is_safe = entry.key != "tools" && entry.value.style != Style::Block;
         let edit = joined.map(|joined| Edit::replace(after_colon, format!(" {joined}")));
         self.report(severity, entry.span(), &what, does).help("write it on one line").fix(
-            is_safe,
+            Safety::safe_if(is_safe),
             "Join the lines",
             edit,
         );
@@ -141,7 +141,7 @@ impl Reporter<'_, '_> {
         };
         self.report(severity, comment, &format!("a comment follows {}", code(&entry.key)), does)
             .help("move the comment to a line of its own")
-            .fix(true, "Move the comment up", edits);
+            .fix(Safety::Safe, "Move the comment up", edits);
     }
 
     fn is_switch(&self, entry: &Entry<'_>) -> bool {

@@ -4,10 +4,10 @@ use skillsift_hosts::{Outcome, Severity};
 use skillsift_model::{Edit, Target, words};
 use skillsift_syntax::{Entry, Span, Style, Unit, Value, json, line_at, lines, yaml};
 
-use super::refuse;
-use crate::frontmatter::TRUNCATED_VALUE;
-use crate::manifest::report;
-use crate::{Cause, Context, declare_rule, frontmatter};
+use crate::{Cause, Context, Safety, declare_rule, frontmatter};
+use crate::frontmatter::{TRUNCATED_VALUE};
+use crate::manifest::{report};
+use super::{refuse};
 
 declare_rule! {
     /// Finds frontmatter that Wire's reader refuses, though it may be valid YAML.
@@ -102,7 +102,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
         let finding = refuse(cx, target, WIRE_SYNTAX, fault.span, fault.what).help(fault.help);
         finding.unless(Cause::Error, fault.field);
         if let Some((safe, edit)) = fault.fix {
-            finding.fix(safe, "Rewrite it for Wire", [edit]);
+            finding.fix(Safety::safe_if(safe), "Rewrite it for Wire", [edit]);
         }
     }
 }
