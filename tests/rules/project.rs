@@ -40,8 +40,10 @@ impl Project {
         memory.add_file(&absolute(".git/HEAD"), "");
         for (path, content) in &self.files {
             match content {
-                Content::Text { text, executable: true } => memory.add_executable(&absolute(path), &**text),
-Content::Text { text, .. } => memory.add_file(&absolute(path), &**text),
+                Content::Text { text, executable: true } => {
+                    memory.add_executable(&absolute(path), &**text)
+                }
+                Content::Text { text, .. } => memory.add_file(&absolute(path), &**text),
                 Content::Link(target) => memory.add_link(&absolute(path), target),
             }
         }

@@ -18,6 +18,7 @@ pub mod screening;
 pub mod setup;
 pub mod suppression;
 pub mod template;
+mod too_large;
 pub mod tools;
 
 pub use api::*;

@@ -20,6 +20,7 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         crate::template::RULES,
         manifest::RULES,
         tools::RULES,
+        &[collision::UNRESOLVED_REFERENCE],
         crate::host_setup::RULES,
         paths::RULES,
         crate::instructions::RULES,

@@ -4,8 +4,8 @@ use skillsift_hosts::{Capability, Format, Kind, Profile};
 use skillsift_syntax::prose::FolderKind;
 
 use super::{
-    Extent, Item, Purpose, Recognition, RootMatch, Scope, Target, manifest,
-    search_roots_above, skill_file,
+    Extent, Item, Purpose, Recognition, RootMatch, Scope, Target, manifest, search_roots_above,
+    skill_file,
 };
 use crate::{Tree, path};
 

@@ -1,9 +1,9 @@
 //! Skills and agents that a file names, against those that are there.
 
-use rustc_hash::{FxHashMap};
+use rustc_hash::FxHashMap;
 use skillsift_hosts::{Defect, Identity, Kind, Outcome, Role, Severity};
+use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, path, suggest};
-use skillsift_model::words::{code};
 
 use crate::{Finding, LoadStatus, Reference, Safety, Summary, Written, consequences, declare_rule};
 
@@ -269,6 +269,10 @@ impl Lookup<'_> {
             && !meant.contains([',', '#', '"', '\'', '[', ']'])
             && !meant.contains(": ");
         let (edit, meant) = (is_plain.then(|| Edit::replace(span, meant)), code(meant));
-        finding.help(format!("did you mean {meant}?")).fix(Safety::Unsafe, format!("Write {meant}"), edit);
+        finding.help(format!("did you mean {meant}?")).fix(
+            Safety::Unsafe,
+            format!("Write {meant}"),
+            edit,
+        );
     }
 }

@@ -1,13 +1,13 @@
 //! `$1` and its kin: text that is not meant as an argument, and arguments with the wrong number.
 
 use skillsift_hosts::{ArgumentSyntax, Kind, Severity};
+use skillsift_model::prompt::{self, SlotKind};
 use skillsift_model::{Edit, Target, words};
-use skillsift_model::prompt::{SlotKind, self};
-use skillsift_syntax::{Span};
+use skillsift_syntax::Span;
 
-use crate::{Context, Safety, declare_rule};
+use super::intent::{self, Intent};
 use super::{fence_language, is_in_other_language, is_shown, subjects};
-use super::intent::{Intent, self};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a `$1` in awk, in sample code or in a price, which the host replaces with an argument.
@@ -218,7 +218,11 @@ fn report_accidents(
         // Any other program that reads the file keeps the backslash, so this is never safe.
         let certain = all.iter().filter(|found| found.intent != Intent::Code || !may_be_meant);
         let edits = certain.map(|found| Edit::insert(found.span.start, "\\"));
-        finding.help(format!("write `\\{written}`")).fix(Safety::Unsafe, "Escape with a backslash", edits);
+        finding.help(format!("write `\\{written}`")).fix(
+            Safety::Unsafe,
+            "Escape with a backslash",
+            edits,
+        );
     } else if first.intent == Intent::Price {
         finding.help("write the amount without `$`, as in `USD 5`");
     } else {

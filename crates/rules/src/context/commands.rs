@@ -1,12 +1,12 @@
 //! `!` commands that do not run though they are meant to, and those that run by accident.
 
 use skillsift_hosts::{ContextLines, Kind, Severity};
+use skillsift_model::references::runs_context_command;
 use skillsift_model::{Edit, File, HostChoice, Target, words};
-use skillsift_model::references::{runs_context_command};
 use skillsift_syntax::{BlockKind, ContextCommand, ContextForm, Span, context_commands};
 
-use crate::{Context, Finding, Safety, declare_rule};
 use super::{fence_language, is_shown, permission, severity_where_idle, subjects};
+use crate::{Context, Finding, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a `!` command on a host, or in a kind of file, where nothing runs it.
@@ -226,7 +226,11 @@ fn report_inert(cx: &mut Context<'_>, command: &ContextCommand, idle: &[&Target]
     if all_have(ContextLines::RunBraced) {
         let braced = format!("!{{{line}}}");
         let edit = is_everywhere.then(|| Edit::replace(command.span, &braced));
-        finding.help(format!("write {}", words::code(&braced))).fix(Safety::Unsafe, "Use braces", edit);
+        finding.help(format!("write {}", words::code(&braced))).fix(
+            Safety::Unsafe,
+            "Use braces",
+            edit,
+        );
     } else if all_have(ContextLines::RunAnywhere) {
         finding.help("write each command on a line of its own, in backticks after a `!`");
     } else {

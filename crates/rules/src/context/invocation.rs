@@ -2,7 +2,7 @@
 
 use skillsift_hosts::{HostSet, Severity};
 use skillsift_model::{Edit, words};
-use skillsift_syntax::{Span};
+use skillsift_syntax::Span;
 
 use crate::{Context, Safety, declare_rule};
 

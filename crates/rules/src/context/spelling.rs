@@ -1,13 +1,13 @@
 //! Near misses of the variables and placeholders that a host fills in.
 
 use skillsift_hosts::{ArgumentSyntax, Severity, VariableMeaning};
+use skillsift_model::prompt::{self, SlotKind, fills};
 use skillsift_model::{Edit, suggest, words};
-use skillsift_model::prompt::{SlotKind, fills, self};
-use skillsift_syntax::{Span};
+use skillsift_syntax::Span;
 
-use crate::{Context, Safety, declare_rule};
-use super::{is_shown};
+use super::is_shown;
 use super::variables::{ARGUMENTS, KNOWN, Known, is_provided_for, is_relied_on, name_of};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a near miss of a variable that the host fills in.

@@ -1,15 +1,15 @@
 //! Agent prompts that the host reads as a template.
 
-use memchr::{memmem};
+use memchr::memmem;
 use skillsift_hosts::{HostSet, Severity};
+use skillsift_model::prompt::fills;
 use skillsift_model::{Edit, File, suggest, words};
-use skillsift_model::prompt::{fills};
+use skillsift_syntax::shell::{self, Fence, PartKind};
 use skillsift_syntax::{BlockKind, Span, line_before};
-use skillsift_syntax::shell::{Fence, PartKind, self};
 
-use crate::{Context, Safety, declare_rule};
-use super::{fence_language, is_in_other_language};
 use super::variables::{KNOWN, variable_at};
+use super::{fence_language, is_in_other_language};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a `${word}` in the prompt of a Gemini CLI agent that is none of the host's variables.

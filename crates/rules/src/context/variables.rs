@@ -1,15 +1,19 @@
 //! Variables that reach the model unfilled.
 
-use std::sync::{LazyLock};
+use std::sync::LazyLock;
 
 use memchr::{memchr_iter, memmem};
-use skillsift_hosts::{ArgumentSyntax, ContextLines, Host, Kind, Severity, Variable, VariableMeaning};
+use skillsift_hosts::{
+    ArgumentSyntax, ContextLines, Host, Kind, Severity, Variable, VariableMeaning,
+};
+use skillsift_model::prompt::fills;
 use skillsift_model::{Edit, File, HostChoice, Target};
-use skillsift_model::prompt::{fills};
 use skillsift_syntax::{Span, line_before};
 
+use super::{
+    fence_language, is_in_other_language, is_shown, severity_where_idle, spelling, subjects,
+};
 use crate::{Context, Safety, declare_rule};
-use super::{fence_language, is_in_other_language, is_shown, severity_where_idle, spelling, subjects};
 
 declare_rule! {
     /// Finds a variable that this host does not fill in, or fills in only inside a plugin.

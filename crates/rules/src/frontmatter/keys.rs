@@ -1,12 +1,12 @@
 //! Keys that are missing, or there to no effect.
 
 use skillsift_hosts::{Kind, Outcome, Severity};
+use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, edits, path};
-use skillsift_model::words::{code};
 use skillsift_syntax::{Entry, Node, Span};
 
-use crate::{Context, Safety, declare_rule};
 use super::{View, Wanted, fault, of_target, when_missing};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a key that the host needs and that is missing or empty.
@@ -127,7 +127,11 @@ pub(super) fn check_missing<'a>(
                     let edit =
                         Edit::insert(block.yaml.start, [&line, document.file.newline()].concat());
                     let safe = is_placed && !edits::grants_anything(document);
-                    finding.help(format!("add {}", code(&line))).fix(Safety::safe_if(safe), "Add `name`", [edit])
+                    finding.help(format!("add {}", code(&line))).fix(
+                        Safety::safe_if(safe),
+                        "Add `name`",
+                        [edit],
+                    )
                 }
                 None => finding.help(format!(
                     "add `{name}`{}",

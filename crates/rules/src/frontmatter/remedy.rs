@@ -1,12 +1,12 @@
 //! The help and the fix for a value that is at fault.
 
 use skillsift_hosts::{Format, Key, Role, Split, Types};
-use skillsift_model::{Edit, edits, path, suggest};
 use skillsift_model::words::{code, list, slug};
+use skillsift_model::{Edit, edits, path, suggest};
 use skillsift_syntax::{Entry, Node, Span, Style, Value, json, yaml};
 
-use crate::{Context, Fix, Safety, tools};
 use super::{Wanted, fault, safety};
+use crate::{Context, Fix, Safety, tools};
 
 pub(super) struct Remedy {
     pub help: String,
@@ -93,7 +93,11 @@ pub(super) fn for_switches(
     wanted.key.role.filter(|&role| role == Role::SwitchTools)?;
     let map = tools::as_switches(wanted.target.host, cx.document, node)?;
     let edit = Edit::replace(Span::new(entry.key_span.end, node.span.end), format!(": {map}"));
-    Some(Remedy::help(format!("write {}", code(&map))).with_fix(Safety::Unsafe, "Write a map", edit))
+    Some(Remedy::help(format!("write {}", code(&map))).with_fix(
+        Safety::Unsafe,
+        "Write a map",
+        edit,
+    ))
 }
 
 /// Blanks part only names, such as `read grep`. The schedule `0 9,17 * * *` stays one item.

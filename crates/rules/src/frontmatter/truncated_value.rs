@@ -1,12 +1,12 @@
 //! Values that YAML cuts at ` #`.
 
 use skillsift_hosts::{Format, Outcome, Severity};
+use skillsift_model::words::code;
 use skillsift_model::{Edit, Target};
-use skillsift_model::words::{code};
 use skillsift_syntax::{Entry, Span, Style, Value, line_at, yaml};
 
-use crate::{Context, Safety, declare_rule};
 use super::refusal::{loads_by_misreading, refusal_of_entry};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds an unquoted value that a ` #` cuts short.

@@ -1,15 +1,15 @@
 //! Keys that a host does not know, and what they were meant to be.
 
-use std::borrow::{Cow};
+use std::borrow::Cow;
 
 use skillsift_hosts::{BODY, Defect, Key, Kind, Outcome, Profile, Role, Severity};
-use skillsift_model::{HostChoice, edits};
 use skillsift_model::suggest::{evident, nearest, same_but_for_spelling};
 use skillsift_model::words::{code, list};
+use skillsift_model::{HostChoice, edits};
 use skillsift_syntax::{Entry, Node};
 
-use crate::{Context, Safety, declare_rule};
 use super::{View, fault, manual_use, of_target, safety, when_missing};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a key that the host does not know, and names the one that was meant.

@@ -1,17 +1,17 @@
 //! Values of the wrong type, outside their set, or past a limit.
 
-use std::borrow::{Cow};
-use std::mem::{discriminant};
+use std::borrow::Cow;
+use std::mem::discriminant;
 
 use skillsift_hosts::{Defect, Outcome, Severity, Types};
 use skillsift_model::words::{code, number};
 use skillsift_syntax::{Entry, Node, Span};
 
-use crate::{Cause, Context, Finding, Safety, declare_rule};
+use super::fault::{self, Fault};
+use super::keys::MISSING_KEY;
+use super::remedy::Remedy;
 use super::{MISREAD_LINE, TRUNCATED_VALUE, Wanted, of_target, remedy, safety, when_missing};
-use super::fault::{Fault, self};
-use super::keys::{MISSING_KEY};
-use super::remedy::{Remedy};
+use crate::{Cause, Context, Finding, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a value of a type that the host does not take for its key.

@@ -1,16 +1,16 @@
 //! The events of hooks, and the shape of what stands under them.
 
 use skillsift_hosts::{Event, HookDefect, Hooks, Kind, Outcome, Severity, TimeUnit};
-use skillsift_model::{Edit, Target, edits, suggest};
 use skillsift_model::setup::{Setup, hooks};
 use skillsift_model::words::{code, number};
+use skillsift_model::{Edit, Target, edits, suggest};
 use skillsift_syntax::{Entry, Node, Style};
 
-use crate::{Cause, Context, MAX_FINDINGS, Safety, declare_rule};
-use crate::frontmatter::{IGNORED_KEY, INVALID_VALUE};
-use crate::manifest::keys::{check_part};
-use super::{guards, matchers};
 use super::readers::{Readers, is_comment, on};
+use super::{guards, matchers};
+use crate::frontmatter::{IGNORED_KEY, INVALID_VALUE};
+use crate::manifest::keys::check_part;
+use crate::{Cause, Context, MAX_FINDINGS, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a hook's event that the host does not have, and names the one that was meant.
@@ -352,6 +352,10 @@ fn check_timeout(cx: &mut Context<'_>, readers: &Readers, node: &Node<'_>) {
     let is_for_all = readers.targets.iter().all(|target| outcome(target).is_some());
     if let Some(finding) = readers.report(cx, WRONG_TIME_UNIT, node.span, what, outcome) {
         let edit = is_for_all.then(|| Edit::replace(node.span, meant.to_string()));
-        finding.help(format!("write `{meant}`")).fix(Safety::Unsafe, format!("Write `{meant}`"), edit);
+        finding.help(format!("write `{meant}`")).fix(
+            Safety::Unsafe,
+            format!("Write `{meant}`"),
+            edit,
+        );
     }
 }

@@ -1,14 +1,14 @@
 //! Matchers that can match nothing, or that the host does not read.
 
 use skillsift_hosts::{Event, HookDefect, Host, MatcherSyntax, Outcome, Severity, Subject};
-use skillsift_model::{Target, edits, suggest};
 use skillsift_model::words::{code, list};
+use skillsift_model::{Target, edits, suggest};
 use skillsift_syntax::{Entry, Node};
 
-use crate::{Context, Safety, declare_rule};
-use crate::frontmatter::{IGNORED_KEY};
-use super::events::{event};
+use super::events::event;
 use super::readers::{Readers, on};
+use crate::frontmatter::IGNORED_KEY;
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a hook's matcher that cannot match what its author meant.

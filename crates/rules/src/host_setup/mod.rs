@@ -13,13 +13,14 @@ use skillsift_hosts::{Capability, Kind, Severity};
 use skillsift_model::setup::Setup;
 use skillsift_model::words;
 
+use crate::too_large::FILE_TOO_LARGE;
+
 pub(crate) use events::MISSHAPEN_HOOK;
 pub(crate) use matchers::{DEAD_MATCHER, counterpart};
 pub(crate) use readers::{Readers, respell};
 pub(crate) use scripts::UNREACHABLE_SCRIPT;
 pub(crate) use variables::UNSET_VARIABLE;
 
-use crate::load::FILE_TOO_LARGE;
 use crate::{Context, Rule};
 
 pub(super) const RULES: &[&Rule] = &[

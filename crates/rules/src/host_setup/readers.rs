@@ -1,10 +1,10 @@
 //! The hosts that run a file's hooks or start its servers, and reporting what each does.
 
-use std::borrow::{Borrow};
+use std::borrow::Borrow;
 
 use skillsift_hosts::{Capability, HookDefect, Kind, Outcome, Profile, Role, Severity};
+use skillsift_model::words::code;
 use skillsift_model::{Edit, HostChoice, Target};
-use skillsift_model::words::{code};
 use skillsift_syntax::{Entry, Span};
 
 use crate::{Context, Finding, Rule, Safety, consequences};

@@ -1,16 +1,16 @@
 //! Scripts that a hook, a server or a setting cannot start.
 
 use skillsift_hosts::{Format, HookDefect, Layer, Outcome, Severity, VariableMeaning};
-use skillsift_model::{Edit, PASSED_OVER, Target, Tree, path, suggest};
-use skillsift_model::setup::{Anchor, Script, ScriptUse, Setup, Start, Trigger, self};
+use skillsift_model::setup::{self, Anchor, Script, ScriptUse, Setup, Start, Trigger};
 use skillsift_model::snapshot::{EntryKind, Unresolved};
-use skillsift_model::words::{code};
-use skillsift_syntax::shell::{Quoting};
+use skillsift_model::words::code;
+use skillsift_model::{Edit, PASSED_OVER, Target, Tree, path, suggest};
+use skillsift_syntax::shell::Quoting;
 
-use crate::{Cause, Context, Safety, declare_rule};
-use crate::paths::{SCRIPT_NOT_EXECUTABLE};
-use super::events::{event};
+use super::events::event;
 use super::readers::{Readers, on, respell};
+use crate::paths::SCRIPT_NOT_EXECUTABLE;
+use crate::{Cause, Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a hook, an MCP server or a status line whose script is not where the host will look.

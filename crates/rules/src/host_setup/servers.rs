@@ -1,16 +1,16 @@
 //! Entries of MCP servers that the host cannot start as they are written.
 
 use skillsift_hosts::{Format, Kind, Severity};
-use skillsift_model::{Edit, Target, edits};
 use skillsift_model::setup::servers::{entries, is_server};
 use skillsift_model::words::{code, number};
+use skillsift_model::{Edit, Target, edits};
 use skillsift_syntax::{Entry, Node, json};
 
-use crate::{Cause, Context, Safety, declare_rule};
-use crate::manifest::keys::{check_part};
-use super::events::{WRONG_TIME_UNIT};
+use super::events::WRONG_TIME_UNIT;
 use super::readers::{Readers, is_comment};
 use super::variables::{self, servers};
+use crate::manifest::keys::check_part;
+use crate::{Cause, Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds an MCP server that the host skips or cannot start as it is written.

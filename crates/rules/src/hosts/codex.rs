@@ -1,15 +1,15 @@
 //! Codex: the agents and the servers that `config.toml` declares.
 
 use skillsift_hosts::{Outcome, Severity};
-use skillsift_model::{Document, Target, path, words};
 use skillsift_model::hosts::codex::{METADATA, is_agent_described, is_for_other_products};
-use skillsift_model::snapshot::{Unresolved};
+use skillsift_model::snapshot::Unresolved;
+use skillsift_model::{Document, Target, path, words};
 use skillsift_syntax::{Node, Span};
 
-use crate::{Context, Part, Safety, frontmatter, load};
+use super::codex_plugin;
+use super::interface::HostRules;
 use crate::manifest::{declared_path, report};
-use super::{codex_plugin};
-use super::interface::{HostRules};
+use crate::{Context, Part, Safety, frontmatter, load};
 
 pub(super) struct Codex;
 

@@ -1,13 +1,13 @@
 //! Patterns that match no file.
 
 use skillsift_hosts::{Outcome, RuleScope, Severity};
-use skillsift_model::{Edit, Scope, Target, Tree, path, suggest};
 use skillsift_model::instructions::{Pattern, Patterns, matches_any_file};
-use skillsift_model::words::{code};
-use skillsift_syntax::{Span};
+use skillsift_model::words::code;
+use skillsift_model::{Edit, Scope, Target, Tree, path, suggest};
+use skillsift_syntax::Span;
 
+use crate::manifest::report;
 use crate::{Context, Safety, declare_rule};
-use crate::manifest::{report};
 
 declare_rule! {
     /// Finds a rule file none of whose patterns matches a file of the project.
@@ -90,7 +90,11 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, scope: &RuleScope, ow
         let edit = (is_quoted || !right.starts_with('*') || scope.not_bare.is_some())
             .then(|| Edit::replace(first.span, &right));
         let right = code(&right);
-        finding.help(format!("did you mean {right}?")).fix(Safety::Unsafe, format!("Write {right}"), edit);
+        finding.help(format!("did you mean {right}?")).fix(
+            Safety::Unsafe,
+            format!("Write {right}"),
+            edit,
+        );
     }
 }
 

@@ -1,13 +1,13 @@
 //! Rule files that apply more or less often than they were meant to.
 
 use skillsift_hosts::{Outcome, RuleScope, Severity};
-use skillsift_model::{Target, edits};
 use skillsift_model::instructions::{Applies, Patterns, applies, patterns};
-use skillsift_model::words::{code};
-use skillsift_syntax::{Span};
+use skillsift_model::words::code;
+use skillsift_model::{Target, edits};
+use skillsift_syntax::Span;
 
+use crate::manifest::report;
 use crate::{Cause, Context, Safety, declare_rule};
-use crate::manifest::{report};
 
 declare_rule! {
     /// Finds a rule file whose host does not see which files it is for.

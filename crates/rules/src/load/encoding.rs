@@ -5,8 +5,8 @@ use skillsift_hosts::{Defect, Outcome, Severity};
 use skillsift_model::{Decoded, Edit, Target, edits};
 use skillsift_syntax::{Span, line_at};
 
-use crate::{Context, Safety, declare_rule};
 use super::consequence::{Consequences, Irregularity};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a file that is not UTF-8.
@@ -54,7 +54,11 @@ pub(super) fn check(
                 |target| consequences.of(target, Irregularity::Bom, &[Defect::Bom]),
             )
             .help("save it as UTF-8 without a BOM")
-            .fix(Safety::safe_if(safe), "Remove the byte order mark", [Edit::delete(mark)]);
+            .fix(
+                Safety::safe_if(safe),
+                "Remove the byte order mark",
+                [Edit::delete(mark)],
+            );
         }
         Some((encoding, _)) if encoding != UTF_8 => {
             let what = format!("the file is {}, not UTF-8", encoding.name());

@@ -4,9 +4,9 @@ use skillsift_hosts::{Defect, Format, Kind, Severity};
 use skillsift_model::{Edit, Target, edits};
 use skillsift_syntax::{Frontmatter, Opening, Span, line_at, lines};
 
-use crate::{Context, Safety, declare_rule};
-use crate::frontmatter::{safety, when_missing};
 use super::consequence::{Consequences, Irregularity};
+use crate::frontmatter::{safety, when_missing};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a skill or an agent with no frontmatter.

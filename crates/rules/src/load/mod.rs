@@ -10,13 +10,14 @@ mod syntax;
 mod unreadable;
 
 pub use layout::NEVER_FOUND;
-pub use size::{EMPTY_BODY, FILE_TOO_LARGE};
+pub use size::EMPTY_BODY;
 pub use unreadable::{INTERNAL_ERROR, UNREADABLE_FILE, cause, unreadable};
 pub use unreadable::{internal_error, report_unreadable};
 
 use skillsift_model::Decoded;
 
 use crate::frontmatter::{MISREAD_LINE, TRUNCATED_VALUE, truncated_value};
+use crate::too_large::FILE_TOO_LARGE;
 use crate::{Context, Rule};
 
 pub(super) const RULES: &[&Rule] = &[
@@ -34,7 +35,7 @@ pub(super) const RULES: &[&Rule] = &[
     syntax::UNSUPPORTED_YAML,
     TRUNCATED_VALUE,
     MISREAD_LINE,
-    size::FILE_TOO_LARGE,
+    FILE_TOO_LARGE,
     size::EMPTY_BODY,
     unreadable::UNREADABLE_FILE,
     unreadable::INTERNAL_ERROR,

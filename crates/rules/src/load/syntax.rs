@@ -1,16 +1,18 @@
 //! Frontmatter and manifests that do not parse, or that use YAML which a host lacks.
 
-use std::borrow::{Cow};
+use std::borrow::Cow;
 
-use rustc_hash::{FxHashMap};
+use rustc_hash::FxHashMap;
 use skillsift_hosts::{Defect, Format, Outcome, Severity};
+use skillsift_model::words::code;
 use skillsift_model::{Document, Edit, Target, edits};
-use skillsift_model::words::{code};
-use skillsift_syntax::{Entry, MAX_DEPTH, Node, Parsed, Problem, ProblemKind, Span, Style, Value, line_at, lines, yaml};
+use skillsift_syntax::{
+    Entry, MAX_DEPTH, Node, Parsed, Problem, ProblemKind, Span, Style, Value, line_at, lines, yaml,
+};
 
-use crate::{Context, Safety, declare_rule};
-use crate::frontmatter::{safety};
 use super::consequence::{Consequences, Irregularity};
+use crate::frontmatter::safety;
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds frontmatter or a manifest that does not parse.
@@ -175,7 +177,11 @@ fn report_problem(cx: &mut Context<'_>, consequences: &Consequences<'_>, problem
     finding.help(help);
     if let Some((title, certain, edit)) = mend(document, problem) {
         let certain = certain && safety::is_some_hosts_key(key);
-        finding.fix(Safety::safe_if(certain && (loads_already || !edits::grants_anything(document))), title, [edit]);
+        finding.fix(
+            Safety::safe_if(certain && (loads_already || !edits::grants_anything(document))),
+            title,
+            [edit],
+        );
     }
 }
 

@@ -1,13 +1,13 @@
 //! Paths that a manifest declares.
 
 use skillsift_hosts::{DeclaredPath, Outcome, PathForm, Severity};
-use skillsift_model::{Edit, Target, Tree, path, suggest, words};
 use skillsift_model::similar::{SimilarNames, is_same_word};
 use skillsift_model::snapshot::{EntryKind, Unresolved};
+use skillsift_model::{Edit, Target, Tree, path, suggest, words};
 use skillsift_syntax::{Node, json};
 
+use super::report;
 use crate::{Cause, Context, Safety, declare_rule};
-use super::{report};
 
 declare_rule! {
     /// Finds a path in a manifest that is malformed, leads to nothing or leaves its package.

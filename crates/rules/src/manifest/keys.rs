@@ -1,13 +1,13 @@
 //! The demands in a host's data that look beyond one value: conditions, repeats and paths.
 
-use indexmap::{IndexMap};
-use rustc_hash::{FxHashMap};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use skillsift_hosts::{Condition, Key, Outcome, Role};
 use skillsift_model::{Edit, Target, manifest, suggest, words};
 use skillsift_syntax::{Entry, Node, Span, Value};
 
-use crate::{Cause, Context, Safety, declare_rule, frontmatter, tools};
 use super::{declared_path, report};
+use crate::{Cause, Context, Safety, declare_rule, frontmatter, tools};
 
 declare_rule! {
     /// Finds a value that stands twice in a list where each must be different.
@@ -183,7 +183,11 @@ pub(crate) fn check_repeats<'n>(
             let gap = Span::new(items[index - 1].span.end, item.span.start);
             let removal = Edit::delete(Span::new(gap.start, item.span.end));
             let keeps_comments = !document.text()[gap].contains('#');
-            finding.help("remove the repeat").fix(Safety::safe_if(keeps_comments), "Remove the repeat", [removal]);
+            finding.help("remove the repeat").fix(
+                Safety::safe_if(keeps_comments),
+                "Remove the repeat",
+                [removal],
+            );
         } else {
             finding.help("rename one of the two, or remove it");
         }

@@ -6,9 +6,9 @@ mod marketplace;
 
 use skillsift_hosts::{HostId, Outcome, Severity};
 use skillsift_model::{Edit, Location, Target, words};
-use skillsift_syntax::{Span};
+use skillsift_syntax::Span;
 
-use crate::{Safety};
+use crate::Safety;
 
 pub(crate) use self::marketplace::{CONFLICTING_MANIFESTS, Offer};
 use crate::{Context, Finding, Rule};
@@ -43,7 +43,11 @@ pub(crate) fn suggest_instead(finding: &mut Finding, span: Span, near: &str) {
     let needs_no_escape = !near.contains(['"', '\'', '\\', '\n']);
     let edit = needs_no_escape.then(|| Edit::replace(span, near));
     let near = words::code(near);
-    finding.help(format!("did you mean {near}?")).fix(Safety::Unsafe, format!("Change it to {near}"), edit);
+    finding.help(format!("did you mean {near}?")).fix(
+        Safety::Unsafe,
+        format!("Change it to {near}"),
+        edit,
+    );
 }
 
 /// A finding of a cross-file rule.

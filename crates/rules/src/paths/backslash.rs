@@ -1,14 +1,14 @@
 //! Paths written for Windows alone.
 
-use skillsift_hosts::{Severity};
-use skillsift_model::{Edit, path, words};
+use skillsift_hosts::Severity;
 use skillsift_model::references::{Base, PathSyntax};
-use skillsift_syntax::{BlockKind};
-use skillsift_syntax::shell::{Fence};
+use skillsift_model::{Edit, path, words};
+use skillsift_syntax::BlockKind;
+use skillsift_syntax::shell::Fence;
 
-use crate::{Context, Safety, declare_rule};
+use super::usage::Usage;
 use super::{Mentions, Page};
-use super::usage::{Usage};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a path to a real file that has backslashes between its names.

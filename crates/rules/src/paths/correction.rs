@@ -1,16 +1,16 @@
 //! Reporting dead paths, each with its help and, where only one file can be meant, its fix.
 
-use indexmap::{IndexMap};
-use rustc_hash::{FxHashMap};
-use skillsift_hosts::{Severity};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+use skillsift_hosts::Severity;
+use skillsift_model::references::Home;
 use skillsift_model::{path, words};
-use skillsift_model::references::{Home};
 
-use crate::{Context, Safety};
-use super::{Page};
+use super::Page;
 use super::missing::{DeadPath, MISSING_FILE, PATH_CASE, keeps_names};
 use super::suggestion::{Difference, NearMiss};
-use super::usage::{Usage};
+use super::usage::Usage;
+use crate::{Context, Safety};
 
 /// This many files below one absent folder are reported as that folder.
 const MANY: usize = 4;

@@ -1,14 +1,14 @@
 //! Home and absolute paths that hold on one machine or for one kind of install.
 
-use rustc_hash::{FxHashSet};
+use rustc_hash::FxHashSet;
 use skillsift_hosts::{Severity, VariableMeaning};
-use skillsift_model::{Edit, path, words};
 use skillsift_model::references::{Base, Home, Mention, PathSyntax};
-use skillsift_syntax::{Span};
+use skillsift_model::{Edit, path, words};
+use skillsift_syntax::Span;
 
-use crate::{Context, Safety, declare_rule};
-use super::{MAX_RELATED, Page};
 use super::usage::{Usage, is_placeholder};
+use super::{MAX_RELATED, Page};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a path into the author's home directory, or to one place where the skill may be installed.

@@ -1,13 +1,13 @@
 //! Paths that work only in the repository where a skill was written.
 
 use skillsift_hosts::{Severity, VariableMeaning};
-use skillsift_model::{Edit, path, words};
 use skillsift_model::references::{Base, Home, Located, Marker, Mention, PathSyntax};
-use skillsift_model::snapshot::{EntryKind};
+use skillsift_model::snapshot::EntryKind;
+use skillsift_model::{Edit, path, words};
 
-use crate::{Context, Safety, declare_rule};
+use super::hardcoded::folder_variable;
 use super::{Mentions, Page};
-use super::hardcoded::{folder_variable};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a path in a plugin or a collection that leads to a file only in the source repository.

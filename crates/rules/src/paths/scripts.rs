@@ -1,16 +1,16 @@
 //! Commands that name a real script and still cannot start it.
 
 use skillsift_hosts::{Severity, VariableMeaning};
-use skillsift_model::{Edit, path, words};
 use skillsift_model::references::{Base, Home, Located, Mention, PathSyntax};
-use skillsift_model::snapshot::{EntryKind};
-use skillsift_syntax::{line_before};
+use skillsift_model::snapshot::EntryKind;
+use skillsift_model::{Edit, path, words};
+use skillsift_syntax::line_before;
 use skillsift_syntax::prose::{Keyword, Purpose, words as words_of};
 
-use crate::{Context, Safety, declare_rule};
+use super::hardcoded::folder_variable;
+use super::usage::Usage;
 use super::{Mentions, Page};
-use super::hardcoded::{folder_variable};
-use super::usage::{Usage};
+use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
     /// Finds a command that starts a script directly, though the script is not executable.

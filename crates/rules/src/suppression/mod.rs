@@ -7,19 +7,19 @@ mod comment;
 mod read;
 mod write;
 
-use skillsift_hosts::{Severity};
+use skillsift_hosts::Severity;
 
-use crate::{Safety};
+use crate::Safety;
 
 pub(crate) use read::read;
 pub use write::{REASON, Reach, edit};
 
-use skillsift_model::{Edit};
+use skillsift_model::Edit;
 
 pub use crate::Suppression;
-use crate::{Category, Finding, Rule, Selector, Settings};
 use crate::load::{INTERNAL_ERROR, UNREADABLE_FILE};
-use crate::setup::{UNUSED_SUPPRESSION};
+use crate::setup::UNUSED_SUPPRESSION;
+use crate::{Category, Finding, Rule, Selector, Settings};
 
 /// Whether nothing inside a skill may silence `rule`: it screens, or says that screening failed.
 pub fn is_protected(rule: &Rule) -> bool {

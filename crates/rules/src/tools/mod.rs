@@ -13,6 +13,8 @@ pub use mcp::configured_servers;
 use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
 use skillsift_model::Target;
 use skillsift_model::tools::{self, MAX_ENTRIES};
+
+use crate::too_large::FILE_TOO_LARGE;
 pub use skillsift_model::tools::{ToolEntry, entries};
 use skillsift_syntax::Entry;
 
@@ -25,7 +27,6 @@ pub(super) const RULES: &[&Rule] = &[
     lists::INEFFECTIVE_TOOL,
     lists::EMPTY_TOOLS,
     lists::CANNOT_LOAD_SKILLS,
-    super::collision::UNRESOLVED_REFERENCE,
 ];
 
 /// One tool list, as one target reads it.
@@ -70,7 +71,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
     if let Some(full) = lists.iter().find(|list| list.entries.len() == MAX_ENTRIES) {
         let most = skillsift_model::words::number(MAX_ENTRIES);
         let message = format!("only the first {most} entries of this list were checked");
-        cx.report(super::load::FILE_TOO_LARGE, Severity::Error, full.entry.key_span, message)
+        cx.report(FILE_TOO_LARGE, Severity::Error, full.entry.key_span, message)
             .help("list fewer tools");
     }
     let mut servers = mcp::Servers::default();

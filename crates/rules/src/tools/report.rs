@@ -1,16 +1,16 @@
 //! From verdicts to findings: one for each entry, or one for the entries that share a cause.
 
-use std::cmp::{Reverse};
+use std::cmp::Reverse;
 
-use indexmap::{IndexMap};
+use indexmap::IndexMap;
 use skillsift_hosts::{HostId, Role, Severity};
+use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, words};
-use skillsift_model::words::{code};
-use skillsift_syntax::{Span};
+use skillsift_syntax::Span;
 
-use crate::{Context, Safety};
+use super::resolve::UNRESOLVED_TOOL;
 use super::{List, Replacement, ToolEntry, Verdict};
-use super::resolve::{UNRESOLVED_TOOL};
+use crate::{Context, Safety};
 
 /// A shared finding names at most this many of its entries.
 const MAX_NAMED: usize = 8;
@@ -104,7 +104,11 @@ fn report(cx: &mut Context<'_>, group: &[Faulty<'_>]) {
         [edit] if !edit.text.is_empty() => format!("Write {}", code(&edit.text)),
         _ => "Correct the tool list".to_owned(),
     };
-    finding.fix(Safety::safe_if(group.iter().all(|one| one.is_safe || one.edit.is_none())), title, edits);
+    finding.fix(
+        Safety::safe_if(group.iter().all(|one| one.is_safe || one.edit.is_none())),
+        title,
+        edits,
+    );
 }
 
 /// Puts `meant` in the entry's place, with the separator that the list has between its entries.

@@ -15,6 +15,7 @@ use skillsift_syntax::{Node, Span, lines};
 
 use super::interface::{HostRules, Links};
 use crate::manifest::report;
+use crate::too_large::FILE_TOO_LARGE;
 use crate::{Cause, Context, Finding, Part, Rule, Summary, frontmatter, load};
 
 pub(super) struct A13n;
@@ -107,7 +108,7 @@ fn check_tree(cx: &mut Context<'_>, target: &Target) {
                 words::number(size),
                 words::number(limit)
             );
-            cx.report_outcomes(load::FILE_TOO_LARGE, Span::default(), what, |one| {
+            cx.report_outcomes(FILE_TOO_LARGE, Span::default(), what, |one| {
                 one.on(Defect::TooLarge).filter(|_| one.id() == target.id())
             });
         }

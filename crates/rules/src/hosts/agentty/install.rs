@@ -1,14 +1,15 @@
 //! What `agentty skill add` refuses, and what fails `agentty skills`.
 
 use skillsift_hosts::{Outcome, Severity};
-use skillsift_model::{Target, edits, path};
 use skillsift_model::words::{code, number, slug};
-use skillsift_syntax::{Span};
+use skillsift_model::{Target, edits, path};
+use skillsift_syntax::Span;
 
+use crate::frontmatter::INVALID_VALUE;
+use crate::load::EMPTY_BODY;
+use crate::manifest::report;
+use crate::too_large::FILE_TOO_LARGE;
 use crate::{Context, Safety};
-use crate::frontmatter::{INVALID_VALUE};
-use crate::load::{EMPTY_BODY, FILE_TOO_LARGE};
-use crate::manifest::{report};
 
 pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     let document = cx.document;

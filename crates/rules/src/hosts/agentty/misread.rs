@@ -1,13 +1,13 @@
 //! Valid YAML that agentty, which reads one line at a time, takes another way.
 
 use skillsift_hosts::{Kind, Outcome, Severity, Types};
-use skillsift_model::{Edit, Target};
 use skillsift_model::hosts::agentty::{Field, Fields};
-use skillsift_model::words::{code};
+use skillsift_model::words::code;
+use skillsift_model::{Edit, Target};
 use skillsift_syntax::{Entry, Node, Span, Style, line_at, yaml};
 
+use crate::frontmatter::MISREAD_LINE;
 use crate::{Context, Finding, Safety, manifest};
-use crate::frontmatter::{MISREAD_LINE};
 
 /// Compares the keys that agentty knows, as YAML reads them and as agentty does.
 pub(super) fn check(cx: &mut Context<'_>, target: &Target) {

@@ -1,8 +1,8 @@
 //! What a skill does, against what it declares.
 
 use skillsift_hosts::{HostId, Kind, Severity};
+use skillsift_model::hosts::agentty::effects;
 use skillsift_model::{Edit, words};
-use skillsift_model::hosts::agentty::{effects};
 
 use crate::{Context, Effect, Profile, Safety, declare_rule};
 

@@ -1,17 +1,19 @@
 //! Claude Code: the keys of a hook that only it has, and the variables that only its plugins have.
 
 use skillsift_hosts::{HostId, Kind, Severity, Subject};
+use skillsift_model::setup::hooks::{self, Handler};
+use skillsift_model::setup::{self, Anchor, Setup, Trigger};
+use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, edits, manifest, path};
-use skillsift_model::setup::{Anchor, Setup, Trigger, self};
-use skillsift_model::setup::hooks::{Handler, self};
-use skillsift_model::words::{code};
-use skillsift_syntax::{Node};
-use skillsift_syntax::shell::{Quoting};
+use skillsift_syntax::Node;
+use skillsift_syntax::shell::Quoting;
 
+use crate::frontmatter::IGNORED_KEY;
+use crate::host_setup::{
+    DEAD_MATCHER, MISSHAPEN_HOOK, Readers, UNREACHABLE_SCRIPT, UNSET_VARIABLE, respell,
+};
+use crate::manifest::declared_path::BAD_DECLARED_PATH;
 use crate::{Context, Rule, Safety};
-use crate::frontmatter::{IGNORED_KEY};
-use crate::host_setup::{DEAD_MATCHER, MISSHAPEN_HOOK, Readers, UNREACHABLE_SCRIPT, UNSET_VARIABLE, respell};
-use crate::manifest::declared_path::{BAD_DECLARED_PATH};
 
 /// Reports for Claude Code alone.
 struct Check<'c, 'a> {

@@ -3,8 +3,8 @@
 use skillsift_model::{Document, Edit, edits};
 use skillsift_syntax::{Entry, Span, Style, Value, json, lines};
 
+use super::WIRE_SYNTAX;
 use crate::{Finding, Safety, frontmatter};
-use super::{WIRE_SYNTAX};
 
 pub(in crate::hosts) fn offer_fixes(document: &Document<'_>, findings: &mut [Finding]) {
     for finding in findings.iter_mut().filter(|finding| finding.fix.is_none()) {
@@ -29,7 +29,11 @@ pub(in crate::hosts) fn offer_fixes(document: &Document<'_>, findings: &mut [Fin
         } else if finding.rule == frontmatter::UNKNOWN_KEY
             && let Some(edits) = move_under_metadata(document, entry)
         {
-            finding.help("move it under `metadata`").fix(Safety::Unsafe, "Move it under `metadata`", edits);
+            finding.help("move it under `metadata`").fix(
+                Safety::Unsafe,
+                "Move it under `metadata`",
+                edits,
+            );
         }
     }
 }

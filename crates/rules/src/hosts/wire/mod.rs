@@ -13,7 +13,8 @@ use skillsift_syntax::{Entry, Node, Span, Value, json};
 
 use super::interface::HostRules;
 use crate::manifest::report;
-use crate::{Cause, Context, Finding, Part, Rule, frontmatter, load};
+use crate::too_large::FILE_TOO_LARGE;
+use crate::{Cause, Context, Finding, Part, Rule, frontmatter};
 
 pub(super) struct Wire;
 
@@ -105,7 +106,7 @@ fn check_size(cx: &mut Context<'_>, target: &Target) {
         let what = format!(
             "as compact JSON the manifest is {size} bytes {scope}, and the limit is {limit}"
         );
-        refuse(cx, target, load::FILE_TOO_LARGE, Span::default(), what);
+        refuse(cx, target, FILE_TOO_LARGE, Span::default(), what);
     }
 }
 

@@ -4,10 +4,10 @@ use skillsift_hosts::{Outcome, Severity};
 use skillsift_model::{Edit, Target, words};
 use skillsift_syntax::{Entry, Span, Style, Unit, Value, json, line_at, lines, yaml};
 
+use super::refuse;
+use crate::frontmatter::TRUNCATED_VALUE;
+use crate::manifest::report;
 use crate::{Cause, Context, Safety, declare_rule, frontmatter};
-use crate::frontmatter::{TRUNCATED_VALUE};
-use crate::manifest::{report};
-use super::{refuse};
 
 declare_rule! {
     /// Finds frontmatter that Wire's reader refuses, though it may be valid YAML.
