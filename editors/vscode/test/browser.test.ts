@@ -160,7 +160,6 @@ scenario("a rename asks about text, says what it left, and can be undone", async
 
   await go(moved, 2);
   await press("Control+Z");
-  await page.getByRole("button", { name: /^(Undo in|Yes)/ }).click();
   await line("name: health");
   await eventually("the folder is back", () => exists(old) && !exists(moved));
 });
