@@ -35,15 +35,16 @@
     ".gemini/policies" ".gemini/settings.json" ".gemini/skills" ".gemini/system.md"
     ".github/agents" ".github/chatmodes" ".github/copilot-instructions.md" ".github/copilot/settings.json"
     ".github/copilot/settings.local.json" ".github/hooks" ".github/instructions" ".github/mcp.json"
-    ".github/prompts" ".github/skills" ".kiro/agents" ".kiro/skills"
-    ".mcp.json" ".opencode/agent" ".opencode/agents" ".opencode/command"
-    ".opencode/commands" ".opencode/mode" ".opencode/modes" ".opencode/opencode.json"
-    ".opencode/opencode.jsonc" ".opencode/plugin" ".opencode/plugins" ".opencode/skill"
-    ".opencode/skills" ".opencode/tool" ".opencode/tools" ".vscode/mcp.json"
-    ".windsurf/skills" ".windsurf/workflows" "AGENTS.md" "AGENTS.override.md"
-    "CLAUDE.local.md" "CLAUDE.md" "GEMINI.md" "agents.md"
-    "claude.md" "gemini-extension.json" "gemini.md" "opencode.json"
-    "opencode.jsonc" "skills" "skillsift.toml")
+    ".github/prompts" ".github/skills" ".kiro/agents" ".kiro/settings/mcp.json"
+    ".kiro/skills" ".mcp.json" ".opencode/agent" ".opencode/agents"
+    ".opencode/command" ".opencode/commands" ".opencode/mode" ".opencode/modes"
+    ".opencode/opencode.json" ".opencode/opencode.jsonc" ".opencode/plugin" ".opencode/plugins"
+    ".opencode/skill" ".opencode/skills" ".opencode/tool" ".opencode/tools"
+    ".vscode/mcp.json" ".windsurf/hooks.json" ".windsurf/skills" ".windsurf/workflows"
+    "AGENTS.md" "AGENTS.override.md" "CLAUDE.local.md" "CLAUDE.md"
+    "GEMINI.md" "agents.md" "claude.md" "gemini-extension.json"
+    "gemini.md" "opencode.json" "opencode.jsonc" "skills"
+    "skillsift.toml")
   "The files and folders that hosts read.  A test writes this list.")
 
 (defconst skillsift--files
