@@ -18,8 +18,8 @@ declare_rule! {
     /// repository's root leads to nothing, or to an unrelated file of the user.
     ///
     /// A path to another skill is a note, since it works where both are installed side by side. So
-    /// is a link in a bundled file. A command that starts at the repository's root is a warning.
-    /// A skill in a project's own root, such as
+    /// is a link in a bundled file, or to a page such as `CONTRIBUTING.md`. A command that starts
+    /// at the repository's root is a warning. A skill in a project's own root, such as
     /// `.claude/skills`, may point anywhere in that project.
     ///
     /// ## Example
@@ -133,7 +133,8 @@ pub(super) fn check(
             "name the other skill, or bundle a copy of the file",
         )
     } else {
-        let is_needed = syntax != PathSyntax::Link || page.is_main;
+        let is_background = !page.is_main || UNIVERSAL.contains(&path::stem(&found.path));
+        let is_needed = syntax != PathSyntax::Link || !is_background;
         (
             if is_needed { Severity::Warning } else { Severity::Note },
             format!("{written} is outside the {noun}, so an install leaves it behind"),
