@@ -36,7 +36,7 @@ vim.lsp.buf.code_action({
     return action.isPreferred
   end,
 })
-eventually("the quick fix mends it", function()
+eventually("the quick fix corrects it", function()
   return vim.fn.getline(4) == "tools: Read, Grep" and #underlined() == 0
 end)
 

@@ -183,7 +183,7 @@ pub struct Problem {
     pub span: Span,
     /// The key whose value holds the error.
     pub key: Option<Span>,
-    /// The whole of that value, where it is plain text that quoting would mend.
+    /// The whole of that value, where it is plain text that quoting would fix.
     pub value: Option<Span>,
 }
 

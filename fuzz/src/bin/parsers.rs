@@ -5,7 +5,8 @@
 use libfuzzer_sys::fuzz_target;
 use skillsift_fuzz::assert_within;
 use skillsift_syntax::{
-    Frontmatter, Markdown, Parsed, Span, StringMap, WrittenIn, context_commands, graphql, json, toml, yaml,
+    Frontmatter, Markdown, Parsed, Span, StringMap, WrittenIn, context_commands, graphql, json,
+    toml, yaml,
 };
 
 fuzz_target!(|text: &str| {
@@ -17,7 +18,9 @@ fuzz_target!(|text: &str| {
     }
     check_tree(text, &yaml::parse(text, Span::at(0, text.len())));
     check_tree(text, &graphql::parse(text));
-    for (parsed, language) in [(json::parse(text), WrittenIn::Other), (toml::parse(text), WrittenIn::Toml)] {
+    for (parsed, language) in
+        [(json::parse(text), WrittenIn::Other), (toml::parse(text), WrittenIn::Toml)]
+    {
         check_tree(text, &parsed);
         check_strings(text, &parsed, language);
     }

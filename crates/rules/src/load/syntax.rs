@@ -175,7 +175,7 @@ fn report_problem(cx: &mut Context<'_>, consequences: &Consequences<'_>, problem
         return;
     }
     finding.help(help);
-    if let Some((title, certain, edit)) = mend(document, problem) {
+    if let Some((title, certain, edit)) = correction(document, problem) {
         let certain = certain && safety::is_some_hosts_key(key);
         finding.fix(
             Safety::safe_if(certain && (loads_already || !edits::grants_anything(document))),
@@ -266,7 +266,7 @@ fn explain(document: &Document<'_>, problem: &Problem, key: &str) -> (String, St
 }
 
 /// A title, whether the author's meaning is certain, and the edit.
-fn mend(document: &Document<'_>, problem: &Problem) -> Option<(&'static str, bool, Edit)> {
+fn correction(document: &Document<'_>, problem: &Problem) -> Option<(&'static str, bool, Edit)> {
     let text = document.text();
     match problem.kind {
         ProblemKind::MissingSpace | ProblemKind::WideColon => {

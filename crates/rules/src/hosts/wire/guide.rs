@@ -186,7 +186,7 @@ fn check_pointers(
     name: Option<&str>,
 ) {
     let is_in_address = |c: char| c.is_alphanumeric() || "-_./".contains(c);
-    // Such a name has its own finding, and no address until that is mended.
+    // Such a name has its own finding, and no address until that is fixed.
     if name.is_some_and(|name| !name.chars().all(is_in_address)) {
         return;
     }
