@@ -55,9 +55,7 @@ fn check_strings(text: &str, parsed: &Parsed<'_>, language: WrittenIn) {
 fn check_markdown(text: &str) {
     let markdown = Markdown::parse(text, 0);
     let blocks = markdown.blocks.iter().map(|block| block.span);
-    let links = markdown.links.iter().flat_map(|&link| {
-        [link, markdown.destination_at(text, link.start).map_or(link, Span::empty)]
-    });
+    let links = markdown.links.iter().flat_map(|link| [link.span, link.destination]);
     let commands = context_commands(text, 0).into_iter().flat_map(|it| [it.span, it.command]);
     let spans = blocks.chain(links).chain(commands).chain(markdown.code_spans.iter().copied());
     spans.chain(markdown.inline_html.iter().copied()).for_each(|span| assert_within(text, span));

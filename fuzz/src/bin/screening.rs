@@ -4,7 +4,8 @@
 
 use libfuzzer_sys::fuzz_target;
 use skillsift_fuzz::assert_within;
-use skillsift_screen::{Source, combine, mask_secrets, profile, screen};
+use skillsift_screen::{Source, combine, profile, screen};
+use skillsift_secrets::mask_secrets;
 
 const NAMES: [&str; 6] = ["SKILL.md", "a.sh", "a.ps1", "a.py", "a.js", "a.json"];
 
