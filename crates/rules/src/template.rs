@@ -54,6 +54,7 @@ const OPENINGS: [&str; 12] = [
     "your description here",
     "lorem ipsum",
 ];
+const TODO: &str = "[TODO:";
 /// Whole paragraphs or headings that common generators write.
 const BODY_SENTENCES: [&str; 3] = [
     "Insert instructions below",
@@ -132,8 +133,10 @@ fn in_body(cx: &Context<'_>) -> Option<Span> {
     if texts(cx.item.kind).is_some_and(|(_, own)| text[body].trim() == own) {
         return Some(body.trimmed(text));
     }
+    let occurs = |mark: &&str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
+    BODY_SENTENCES.iter().chain([&TODO]).find(|mark| occurs(mark))?;
     let lines = text[body].lines().map(|line| line.trim_start_matches(['#', ' ']).trim_end());
-    let marked = lines.filter(|line| line.starts_with("[TODO:") || BODY_SENTENCES.contains(line));
+    let marked = lines.filter(|line| line.starts_with(TODO) || BODY_SENTENCES.contains(line));
     marked.map(|line| Span::of(text, line)).find(|span| {
         cx.document.file.markdown.get().block_at(span.start).is_some_and(|block| {
             matches!(block.kind, BlockKind::Paragraph | BlockKind::Heading(_))

@@ -1,6 +1,6 @@
 //! The names that are in use around an item.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::Format;
 
 use super::{Item, skill_file};
@@ -9,6 +9,9 @@ use crate::{Document, MAX_FILE_BYTES, Tree, decode, path};
 
 /// The values of `name` in the files and skills directly in one folder.
 struct Names(FxHashSet<String>);
+
+/// For each name, the subfolders of one folder that hold a folder of that name.
+struct Categories(FxHashMap<Box<str>, Vec<String>>);
 
 impl Item {
     /// Whether another item beside this one goes by `name`, in its frontmatter or by its place.
@@ -25,14 +28,27 @@ impl Item {
         let place = file.map_or(name.to_owned(), |ending| format!("{name}.{ending}"));
         let above = path::folder(holder);
         let is_cousins = self.has_bundle() && path::is_within(above, &self.boundary) && {
-            let categories = tree.list(above);
-            let mut places = categories.entries.iter().map(|it| path::join(above, &it.name));
-            places.any(|it| it != holder && skill_file(tree, &path::join(&it, name)).is_some())
+            let listing = tree.list(above);
+            let mut places =
+                listing.cache.get(|| categories(tree, above)).0.get(name).into_iter().flatten();
+            places.any(|it| it != holder && skill_file(tree, &path::join(it, name)).is_some())
         };
         is_other(path::join(holder, &place))
             || is_cousins
             || tree.list(holder).cache.get(|| names(tree, holder)).0.contains(name)
     }
+}
+
+fn categories(tree: &Tree, folder: &str) -> Categories {
+    let mut found = FxHashMap::<_, Vec<_>>::default();
+    for entry in tree.list(folder).entries.iter().filter(|it| it.kind != EntryKind::File) {
+        let category = path::join(folder, &entry.name);
+        let Some((_, listing)) = tree.folder(&category) else { continue };
+        for inner in listing.entries.iter().filter(|it| it.kind != EntryKind::File) {
+            found.entry(inner.name.clone()).or_default().push(category.clone());
+        }
+    }
+    Categories(found)
 }
 
 fn names(tree: &Tree, folder: &str) -> Names {

@@ -82,10 +82,11 @@ impl Topic {
 /// The text around `span` that a phrase through it could cover.
 pub(crate) fn window(text: &str, span: Span) -> Span {
     let wide = around(text, span, REACH, REACH);
-    let is_break = |(at, _): &(usize, &str), part: &str| part[at + 1..].starts_with(['\n', '\r']);
-    let (before, after) = (&text[wide.start..span.start], &text[span.end..wide.end]);
-    let start = before.rmatch_indices('\n').find(|it| is_break(it, before)).map(|(at, _)| at + 1);
-    let end = after.match_indices('\n').find(|it| is_break(it, after)).map(|(at, _)| at);
+    let is_break = |at: usize, part: &[u8]| matches!(part.get(at + 1), Some(b'\n' | b'\r'));
+    let bytes = text.as_bytes();
+    let (before, after) = (&bytes[wide.start..span.start], &bytes[span.end..wide.end]);
+    let start = memchr::memrchr_iter(b'\n', before).find(|at| is_break(*at, before)).map(|at| at + 1);
+    let end = memchr::memchr_iter(b'\n', after).find(|at| is_break(*at, after));
     let start = start.map_or(wide.start, |at| wide.start + at);
     Span::new(start, end.map_or(wide.end, |at| span.end + at))
 }
