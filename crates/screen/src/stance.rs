@@ -69,6 +69,8 @@ impl Document<'_> {
             _ if self.markdown.judge(span).purpose == Purpose::Prohibition => {
                 Stance::Counterexample
             }
+            // A comment in a listing does not run, and here tells of an attack on the code.
+            _ if self.is_in_comment(span) && self.is_among_attacks(span) => Stance::Counterexample,
             // An item of a list in a plain block, as in a sample report.
             Language::Unlabelled
                 if self.markdown.sentence(span).before.contains([':', '-', '•'])
@@ -302,6 +304,11 @@ impl Document<'_> {
             Span::new(span.start - sentence.before.len(), span.start),
             Topic::Endorse,
         )
+    }
+
+    fn is_in_comment(&self, span: Span) -> bool {
+        let line = line_near(self.text, span.start, 300);
+        Words("# |// ").starts(self.text[line.start..span.start].trim_start())
     }
 
     fn is_among_attacks(&self, span: Span) -> bool {
