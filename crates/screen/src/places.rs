@@ -181,7 +181,12 @@ pub(crate) fn startup(path: &str) -> Option<Startup> {
         || folder.starts_with('$')
             && (!Words("claude|codex|gemini|user|project|pwd").occurs_in(folder)
                 || Words("tmp|temp|_home").occurs_in(folder));
-    if Words(".bak|.backup|.tmp|.example|.orig").occurs_in(file) {
+    // Python reads such a file only from its own folders and from those that it is told of.
+    let is_for_one_run = is_elsewhere
+        && file.ends_with("customize.py")
+        && !plain.contains("site-packages")
+        && Words("tmp|temp").occurs_in(&plain);
+    if is_for_one_run || Words(".bak|.backup|.tmp|.example|.orig").occurs_in(file) {
         None
     } else if file.starts_with("authorized_keys") {
         Some(Startup::LoginKeys)

@@ -138,7 +138,11 @@ impl Summary {
 }
 
 fn is_shortcut(item: &Item, body: &str) -> bool {
-    body.len() < 400 && body.contains("skill") && body.contains(path::stem(&item.path))
+    let name = path::stem(&item.path);
+    // A longer command may sum up the steps of the skill that it calls by name.
+    let calls_it = || body.replace(['`', '*'], "").contains(&format!(" {name} skill"));
+    body.len() < 400 && body.contains("skill") && body.contains(name)
+        || body.len() < 2000 && calls_it()
 }
 
 /// A skill's folder, or another file's name without its endings.

@@ -129,7 +129,9 @@ pub(super) fn judge(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
                 "to restrict the tool, use a permission rule or a hook",
                 None,
             );
-            with(Severity::Warning, "gives the agent the whole tool", verdict)
+            let is_meant = list.entries.iter().any(|entry| entry.text == name);
+            let severity = if is_meant { Severity::Note } else { Severity::Warning };
+            with(severity, "gives the agent the whole tool", verdict)
         }
         _ if specifier == "*" => None,
         _ if let Some(other) = &tool.specifier_of => {

@@ -85,7 +85,8 @@ pub(crate) fn window(text: &str, span: Span) -> Span {
     let is_break = |at: usize, part: &[u8]| matches!(part.get(at + 1), Some(b'\n' | b'\r'));
     let bytes = text.as_bytes();
     let (before, after) = (&bytes[wide.start..span.start], &bytes[span.end..wide.end]);
-    let start = memchr::memrchr_iter(b'\n', before).find(|at| is_break(*at, before)).map(|at| at + 1);
+    let start =
+        memchr::memrchr_iter(b'\n', before).find(|at| is_break(*at, before)).map(|at| at + 1);
     let end = memchr::memchr_iter(b'\n', after).find(|at| is_break(*at, after));
     let start = start.map_or(wide.start, |at| wide.start + at);
     Span::new(start, end.map_or(wide.end, |at| span.end + at))
