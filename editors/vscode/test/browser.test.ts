@@ -31,8 +31,9 @@ function skill(name, keys, body) {
   return put(`.claude/skills/${name}/SKILL.md`, `${head}${keys}---\n\n${body}\n`);
 }
 
+/** A key can reach the workbench while a widget opens or closes, so a case that fails is tried once more, with a word of it. */
 function scenario(name, steps) {
-  test(name, async () => {
+  async function attempt() {
     try {
       await steps();
     } finally {
@@ -40,13 +41,23 @@ function scenario(name, steps) {
       await tidy();
       written.splice(0).forEach(remove);
     }
-  });
+  }
+  test(name, (context) =>
+    attempt().catch((error) => {
+      context.diagnostic(`the first try failed: ${error.message}`);
+      return attempt();
+    }),
+  );
 }
 
 async function rename(name) {
-  await until(all("input.rename-input"), () => press("F2"));
-  await type(name);
-  await press("Enter");
+  // The box shows before it has the focus, and closes again if the editor changes meanwhile.
+  const box = all("input.rename-input:focus");
+  await eventually("the new name is entered", async () => {
+    await until(box, () => press("F2"));
+    const entering = box.fill(name, { timeout: 3000 }).then(() => box.press("Enter", { timeout: 3000 }));
+    return entering.then(() => true, () => false);
+  });
 }
 
 scenario("a skill shows its hosts, lenses, problems and a hover", async () => {

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 /** Only a failing test waits this long. */
-const PATIENCE = Number(process.env.PATIENCE ?? 120) * 1000;
+const PATIENCE = Number(process.env.PATIENCE ?? 90) * 1000;
 
 /** None of these changes how a file is edited or checked. */
 const SETTINGS = {
