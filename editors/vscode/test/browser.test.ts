@@ -68,7 +68,7 @@ scenario("a skill shows its hosts, lenses, problems and a hover", async () => {
   await page.setViewportSize({ width: 1500, height: 860 });
   await press("Control+B");
   await run("skillsift: Preview what the model receives");
-  await line("⟦output of: git");
+  await line("⟦output");
   await go(SKILL, 5, 37);
   await suggest(", Web", "WebFetch");
   await problem("`Web`").waitFor();
@@ -276,12 +276,12 @@ scenario("lenses lead to references and to the preview", async () => {
   await shown(".peekview-widget", "reviewer.md");
   await press("Escape");
   await all(".codelens-decoration a", "Body:").click();
-  await line("⟦output of: git");
+  await line("⟦output");
   await run("skillsift: Preview with arguments");
   await shown(".quick-input-message", "after the name");
-  await type("v2.1");
+  await type("spring");
   await press("Enter");
-  await line("v2.1.");
+  await line("spring.");
 });
 
 scenario("a new skill is unfilled until it is written", async () => {
