@@ -42,6 +42,9 @@ declare_rule! {
     DEAD_IMPORT, "dead-import", Paths
 }
 
+/// Past this many faulty imports of one instruction file, the later ones are not judged.
+const MAX_FAULTS: usize = 1000;
+
 /// What is wrong with one import, and what each host does about it.
 struct Fault<'a> {
     location: Location,
@@ -56,10 +59,16 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, readers: &[&'a Target]) -> Vec<Str
     let (mut loaded, mut faults) = (Vec::new(), BTreeMap::<_, Fault<'_>>::new());
     for &target in readers {
         let Some(syntax) = &target.profile.instructions.imports else { continue };
+        // Pages are counted apart, so that many handles such as `@someone` cannot crowd one out.
+        let mut counts = [0; 2];
         follow_imports(cx.tree, cx.item, &cx.document.file, syntax, |file, import| {
+            let count = &mut counts[usize::from(is_page(&file.text[import.span]))];
             if let Fate::Loaded(real) = &import.fate {
                 loaded.push(real.clone());
-            } else if let Some(fault) = judge(cx, target, syntax, file, import) {
+            } else if *count < MAX_FAULTS
+                && let Some(fault) = judge(cx, target, syntax, file, import)
+            {
+                *count += 1;
                 let key = (file.path.clone(), import.span, fault.what.clone());
                 let outcomes = fault.outcomes.clone();
                 faults
@@ -86,6 +95,10 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, readers: &[&'a Target]) -> Vec<Str
     loaded
 }
 
+fn is_page(written: &str) -> bool {
+    matches!(path::extension(written), Some("md" | "mdc" | "txt"))
+}
+
 fn judge<'a>(
     cx: &Context<'_>,
     target: &'a Target,
@@ -96,7 +109,7 @@ fn judge<'a>(
     let written = &file.text[import.span];
     let shown = code(&format!("@{written}"));
     let unloaded = Outcome::new(Severity::Warning, "does not load the file");
-    let is_page = matches!(path::extension(written), Some("md" | "mdc" | "txt"));
+    let is_page = is_page(written);
     let own_line = Some("put the import on a line of its own".to_owned());
     let mut replacement = None;
     let (what, outcome, help) = match &import.fate {
