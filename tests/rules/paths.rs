@@ -105,3 +105,13 @@ fn a_doubtful_correction_has_no_fix() {
         assert_eq!(fixes, [None], "{body}");
     }
 }
+
+#[test]
+fn many_handles_do_not_crowd_out_a_dead_import() {
+    let handles: String = (0..1500).map(|number| format!("Ask @pilot{number} first.\n")).collect();
+    let text = format!("{handles}\n@docs/tides.md\n");
+    let found = check("Give the tides.", &[("GEMINI.md", &text)]);
+    assert!(
+        found.iter().any(|finding| finding.message.contains("`@docs/tides.md` leads to no file"))
+    );
+}
