@@ -133,7 +133,7 @@ fn examine(
     };
     embedded::check(&cx, &mut checked, depth);
     for finding in &mut checked.findings {
-        if decoded.damaged && finding.location.path == item.path {
+        if item.is_sample() || decoded.damaged && finding.location.path == item.path {
             finding.fix = None;
         }
         if item.is_sample()

@@ -173,6 +173,10 @@ scenario("a rename asks about text, says what it left, and can be undone", async
   await press("Control+Z");
   await line("name: health");
   await eventually("the folder is back", () => exists(old) && !exists(moved));
+  await eventually("every file is as it was", async () => {
+    await run("File: Save All Files");
+    return read(old).includes("name: health") && [caller, settings, memory].every((file) => !read(file).includes("status"));
+  });
 });
 
 scenario("renaming the folder renames the skill", async () => {

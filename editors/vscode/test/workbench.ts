@@ -171,8 +171,10 @@ export function saved(file, text) {
 export async function tidy() {
   await press("Escape", "Escape");
   await run("Notifications: Clear All Notifications");
-  for (let tabs; (tabs = await all(".tab").count()) > 0; ) {
+  // A file that was edited in the background gets its tab a moment later, so the count may rise too.
+  await eventually("every tab is closed", async () => {
+    if ((await all(".tab").count()) === 0) return true;
     await run("View: Revert and Close Editor");
-    await eventually("a tab closes", async () => (await all(".tab").count()) < tabs);
-  }
+    return false;
+  });
 }

@@ -68,6 +68,7 @@ pub(super) fn check(
     );
     if resolver.home != Home::Distributed
         || travels && starts_inside
+        || resolver.is_bundled(&found.path) && resolver.is_bundled(found.from)
         || found.kind != EntryKind::File
     {
         return;
