@@ -180,6 +180,8 @@ pub fn identity(item: &Item, target: &Target, document: &Document<'_>) -> String
         Identity::Path if place == "SKILL" && below.contains('/') => {
             path::folder(&below).replace('/', ":")
         }
+        // A manifest may list `quote` itself as a folder of commands.
+        Identity::Path if place == "SKILL" && in_package => path::name(item.folder()).to_owned(),
         Identity::Path => below.replace('/', ":"),
         Identity::NameOrPath => name.unwrap_or(below),
         Identity::NameOrSlug => name.unwrap_or_else(|| words::slug(&below)),

@@ -174,14 +174,18 @@ fn is_in_specification(view: &View<'_>, name: &str) -> bool {
         && (view.target.profile.kind == Kind::Skill || ["name", "description"].contains(&name))
 }
 
-/// Another established spelling of a switch, set to what the switch is anyway.
+/// Another established spelling of a switch, set to what the switch is anyway, or an empty list of
+/// tools to approve.
 fn is_moot(view: &View<'_>, entry: &Entry<'_>, meant: &str) -> bool {
+    let approves_nothing = entry.value.is_list()
+        && entry.value.items().is_empty()
+        && view.keys.get(meant).is_some_and(|key| key.role == Some(Role::ApproveTools));
     let is_established = same_but_for_spelling(meant, &entry.key)
         || view.target.profile.aliases.contains_key(&*entry.key);
     let mut defaults = alike(view).filter_map(|(_, profile)| profile.keys.get(meant)?.default);
-    is_established
+    let is_default = defaults.next().is_some_and(|default| entry.value.boolean() == Some(default));
+    (approves_nothing || is_established && is_default)
         && view.target.on(Defect::UnknownKey).is_some()
-        && defaults.next().is_some_and(|default| entry.value.boolean() == Some(default))
 }
 
 fn outcome(view: &View<'_>, meant: Option<Meant>) -> Option<Cow<'static, Outcome>> {
