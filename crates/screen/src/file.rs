@@ -21,7 +21,7 @@ use crate::{
 /// Past this many findings in a file, the rest are taken at their word.
 const MAX_MENTIONS: usize = 500;
 /// How much of one file is read for phrases. Passages overlap, and each counts in full.
-const MAX_PASSAGE_BYTES: usize = 16 << 20;
+const MAX_PASSAGE_BYTES: usize = 6 << 20;
 
 pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Screened {
     let text = document.text;

@@ -27,7 +27,9 @@ pub(crate) struct Oddities {
 /// In prose, a `*` inside a word counts as a disguise; in code it is a product.
 pub(crate) fn scan(text: &str, language: Language) -> Oddities {
     let mut found = Oddities::default();
-    let mut resume = 0;
+    /// The file is flagged already, and further runs as grave add nothing to that.
+    const MAX_OF_A_LEVEL: usize = 1000;
+    let (mut resume, mut counts) = (0, [0; 3]);
     let is_odd = |four: [Lanes; 4]| match (four[0] | four[2]).is_all_ascii() {
         true => is_emphasis_in_word(four),
         false => is_emphasis_in_word(four) | may_be_invisible(four) | may_be_foreign_letter(four),
@@ -45,7 +47,10 @@ pub(crate) fn scan(text: &str, language: Language) -> Oddities {
             .starts_with(|c: char| c.is_alphabetic() && !('\u{1000}'..'\u{2000}').contains(&c));
         if !span.is_empty() {
             resume = span.end;
-            found.behaviours.extend(judge(text, span));
+            found.behaviours.extend(judge(text, span).filter(|it| {
+                counts[it.level as usize] += 1;
+                counts[it.level as usize] <= MAX_OF_A_LEVEL
+            }));
         }
         if is_letter || at > 0 && !matches!(&text[span], "" | "\u{FE0F}") {
             found.disguises.push(span);
