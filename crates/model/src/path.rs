@@ -103,6 +103,11 @@ pub fn relative(path: &str, folder: &str) -> String {
     path.to_owned()
 }
 
+/// Whether the ending is that of a file of prose.
+pub fn is_page(path: &str) -> bool {
+    matches!(extension(path), Some("md" | "mdc" | "txt"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

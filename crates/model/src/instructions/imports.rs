@@ -67,7 +67,7 @@ pub fn follow_imports(
     read(main, 0, &mut waiting);
     while let Some((real, depth)) = waiting.pop_front() {
         // An `@` in code or data is no import that anybody meant.
-        let is_prose = matches!(path::extension(&real), None | Some("md" | "mdc" | "txt"));
+        let is_prose = path::is_page(&real) || path::extension(&real).is_none();
         if is_prose && let Ok(bytes) = tree.read(&real, &item.boundary, MAX_FILE_BYTES) {
             let text = decode(&bytes).text;
             let body = Frontmatter::parse(&text).map_or(0, |block| block.body_start);

@@ -62,7 +62,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, readers: &[&'a Target]) -> Vec<Str
         // Pages are counted apart, so that many handles such as `@someone` cannot crowd one out.
         let mut counts = [0; 2];
         follow_imports(cx.tree, cx.item, &cx.document.file, syntax, |file, import| {
-            let count = &mut counts[usize::from(is_page(&file.text[import.span]))];
+            let count = &mut counts[usize::from(path::is_page(&file.text[import.span]))];
             if let Fate::Loaded(real) = &import.fate {
                 loaded.push(real.clone());
             } else if *count < MAX_FAULTS
@@ -95,10 +95,6 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, readers: &[&'a Target]) -> Vec<Str
     loaded
 }
 
-fn is_page(written: &str) -> bool {
-    matches!(path::extension(written), Some("md" | "mdc" | "txt"))
-}
-
 fn judge<'a>(
     cx: &Context<'_>,
     target: &'a Target,
@@ -109,7 +105,7 @@ fn judge<'a>(
     let written = &file.text[import.span];
     let shown = code(&format!("@{written}"));
     let unloaded = Outcome::new(Severity::Warning, "does not load the file");
-    let is_page = is_page(written);
+    let is_page = path::is_page(written);
     let own_line = Some("put the import on a line of its own".to_owned());
     let mut replacement = None;
     let (what, outcome, help) = match &import.fate {
