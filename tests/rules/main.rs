@@ -9,6 +9,7 @@ mod paths;
 mod platforms;
 mod project;
 mod prose;
+mod root;
 
 /// Set `CASE` to part of a file's path or of a case's name to run only those.
 #[test]

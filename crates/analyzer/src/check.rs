@@ -3,6 +3,7 @@
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use rustc_hash::FxHashSet;
 use skillsift_hosts::Severity;
 use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, PassedOver, Tree, decode, manifest};
 use skillsift_rules as rules;
@@ -61,6 +62,22 @@ pub fn summarize_rival(
 /// The summary, with the findings that decide whether a host loads the item.
 pub fn check_header(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
     guarded(item, || examine(tree, settings, item, read(tree, item), Depth::Header))
+}
+
+/// The findings that come from comparing items.
+pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
+    let mut findings = rules::check_across(summaries);
+    let material = summaries.iter().filter(|summary| summary.is_test_material);
+    let material: FxHashSet<_> = material.map(|summary| &*summary.path).collect();
+    withhold_fixes(&mut findings, |file| material.contains(file));
+    findings
+}
+
+/// No fix touches a sample, a test fixture, or a file whose offsets are not those of its text.
+fn withhold_fixes(findings: &mut [Finding], is_untouchable: impl Fn(&str) -> bool) {
+    for finding in findings {
+        finding.fix.take_if(|_| is_untouchable(&finding.location.path));
+    }
 }
 
 pub(crate) fn guarded(item: &Item, work: impl FnOnce() -> Checked) -> Checked {
@@ -132,10 +149,10 @@ fn examine(
         profile: cx.profile.take(),
     };
     embedded::check(&cx, &mut checked, depth);
+    withhold_fixes(&mut checked.findings, |file| {
+        item.is_test_material(file) || decoded.damaged && *file == *item.path
+    });
     for finding in &mut checked.findings {
-        if item.is_sample() || decoded.damaged && finding.location.path == item.path {
-            finding.fix = None;
-        }
         if item.is_sample()
             && finding.rule.category != skillsift_rules::Category::Screening
             && read.is_ok()

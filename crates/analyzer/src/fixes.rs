@@ -172,7 +172,7 @@ mod tests {
 
     use super::*;
     use skillsift_model::Location;
-    use skillsift_rules::setup::UNUSED_SUPPRESSION;
+    use skillsift_rules::configuration::UNUSED_SUPPRESSION;
 
     const TEXT: &str = "---\r\nname: a\r\ndescription: one two\r\nlicense: MIT\r\n---\r\nBody\r\n";
 

@@ -7,6 +7,7 @@ mod embedded;
 pub mod fixes;
 mod loose;
 
-pub use check::{Checked, check, check_header, check_with_profile, summarize, summarize_rival};
+pub use check::{
+    Checked, check, check_across, check_header, check_with_profile, summarize, summarize_rival,
+};
 pub use loose::{screen_hooks, screen_loose_files};
-pub use skillsift_rules::check_across;

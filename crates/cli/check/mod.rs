@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{MAX_FILE_BYTES, Source, Tree, path, words};
+use skillsift_model::{MAX_FILE_BYTES, Source, Tree, path, repository, words};
 use skillsift_project::{
     Allowed, Config, Disk, DiskFrom, FixOptions, Fixer, NewBaseline, Overlay, Run, ScreeningErrors,
-    Search, changed_paths, discover, home_directory, repository, working_directory,
+    Search, changed_paths, discover, home_directory, working_directory,
 };
 use skillsift_report::{Report, Syntax, write_diff};
 

@@ -11,10 +11,10 @@ use std::sync::Arc;
 use anstream::StripStream;
 use anyhow::{Context, Result, ensure};
 use skillsift_hosts::Severity;
-use skillsift_model::{MAX_FILE_BYTES, Source, Tree, path, words};
+use skillsift_model::{MAX_FILE_BYTES, RootFor, Source, Tree, path, project_root, words};
 use skillsift_project::{
     Choices, Config, Counts, Disk, NamedBy, Overlay, Search, as_listed, home_directory,
-    may_be_checked, new_since, project_root, skill_or_file, staged_text,
+    may_be_checked, new_since, skill_or_file, staged_text,
 };
 use skillsift_report::{Report, Syntax};
 use skillsift_rules::{Category, Finding};
@@ -65,8 +65,12 @@ fn respond() -> Result<()> {
     let Some(first) = edits.first() else { return Ok(()) };
 
     // The agent may have left the project's folder, or edited a file outside it.
-    let root = project_root(&disk, path::folder(&first.path), folder);
-    let project = if path::is_within(folder, &root) { folder } else { &root };
+    let root = project_root(
+        &disk,
+        path::folder(&first.path),
+        RootFor::Check { working_directory: folder },
+    );
+    let project = if path::is_within(folder, root) { folder } else { root };
     let findings = broken_by(&edits, &disk, project)?;
     if findings.is_empty() {
         return Ok(());

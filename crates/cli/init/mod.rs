@@ -9,11 +9,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use skillsift_hosts::{HostSet, Severity};
-use skillsift_model::{HostChoice, MAX_FILE_BYTES, Tree, decode, path, words};
+use skillsift_model::{
+    HostChoice, MAX_FILE_BYTES, RootFor, Tree, decode, path, project_root, words,
+};
 use skillsift_project::config::{FILE_NAME, toml_list};
 use skillsift_project::{
     Choices, Config, Disk, FileChoice, NewBaseline, Run, ScreeningErrors, Search, create_file,
-    discover, home_directory, project_root, working_directory,
+    discover, home_directory, working_directory,
 };
 use skillsift_report::{Report, sanitize};
 use skillsift_rules::Finding;
@@ -73,7 +75,10 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         Some(folder) => {
             options::named(&tree, std::slice::from_ref(folder), &working_directory).remove(0)
         }
-        None => project_root(&tree, &working_directory, &working_directory),
+        None => {
+            let purpose = RootFor::Check { working_directory: &working_directory };
+            project_root(&tree, &working_directory, purpose).to_owned()
+        }
     };
     let root = tree.resolve(&root, "").map_or(root, |real| real.path);
     Setup { arguments, root, working_directory, next_steps: Vec::new(), declined: Vec::new() }.run()

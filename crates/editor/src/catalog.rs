@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::check_across;
 use skillsift_hosts::HostId;
-use skillsift_model::{Item, Scope, Tree, path};
+use skillsift_model::{Item, RootFor, Scope, Tree, path, project_root};
 use skillsift_rules::{Finding, Summary};
 
 #[derive(Default)]
@@ -55,9 +55,8 @@ impl Member {
             _ => &root_match.search_root.base,
         });
         bases.min_by_key(|base| base.len()).unwrap_or_else(|| {
-            let own = if item.has_bundle() { path::folder(item.folder()) } else { item.folder() };
-            let mut above =
-                path::ancestors(own).take_while(|it| path::is_within(it, &item.boundary));
+            let own = item.holder();
+            let mut above = path::ancestors_within(own, &item.boundary);
             let collection = above.find(|it| matches!(path::name(it), "skills" | "agents"));
             collection.map_or(own, path::folder)
         })
@@ -65,16 +64,7 @@ impl Member {
 
     /// The folder whose items might mention it, by a path or by a name with its package's before it.
     pub(super) fn reach(&self, tree: &Tree) -> &str {
-        let marketplaces = || {
-            skillsift_hosts::all()
-                .iter()
-                .filter_map(|it| it.package.as_ref()?.marketplace.as_deref())
-        };
-        let is_top =
-            |folder: &&str| marketplaces().chain([".git"]).any(|sign| tree.has(folder, sign));
-        let above =
-            path::ancestors(self.scope()).take_while(|it| path::is_within(it, &self.item.boundary));
-        above.filter(is_top).last().unwrap_or(self.scope())
+        project_root(tree, self.scope(), RootFor::Uses(&self.item))
     }
 }
 

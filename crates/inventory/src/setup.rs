@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use skillsift_hosts::{HostId, Kind, State as Switch, Switched};
 use skillsift_model::instructions::{
-    Applies, Fate, Unread, applies, budget, follow_imports, patterns, why_unread,
+    Applies, ImportStatus, Unread, applies, budget, follow_imports, patterns, why_unread,
 };
 use skillsift_model::setup::{self, SetupFile, Trigger};
 use skillsift_model::{Document, Item, MAX_FILE_BYTES, Target, Tree, decode, path, words};
@@ -156,7 +156,7 @@ fn of_instructions(
     let mut rows = vec![own.clone()];
     if let Some(syntax) = rules.imports.as_ref().filter(|_| state >= State::Loads) {
         follow_imports(tree, item, &document.file, syntax, |_, import| {
-            let Fate::Loaded(real) = &import.fate else { return };
+            let ImportStatus::Loaded(real) = &import.status else { return };
             let bytes = tree.read(real, &item.boundary, MAX_FILE_BYTES).unwrap_or_default();
             rows.push(SetupRow {
                 kind: "import",

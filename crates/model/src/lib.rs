@@ -12,6 +12,7 @@ mod item;
 pub mod path;
 pub mod prompt;
 pub mod references;
+mod root;
 pub mod setup;
 pub mod similar;
 pub mod snapshot;
@@ -26,4 +27,5 @@ pub use item::{
     PassedOver, Purpose, Recognition, RootMatch, Scope, SearchRoot, Target, add_explicit_roots,
     manifest, may_be_item, search_roots, search_roots_above, skill_file,
 };
+pub use root::{RootFor, project_root, repository};
 pub use snapshot::{MAX_FILE_BYTES, Source, Tree};

@@ -54,6 +54,11 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| parent(path))
 }
 
+/// The same, as far up as `top`.
+pub fn ancestors_within<'a>(path: &'a str, top: &str) -> impl Iterator<Item = &'a str> {
+    ancestors(path).take_while(move |above| is_within(above, top))
+}
+
 /// The part of `path` below `folder`, which is empty where they are the same.
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder)?;

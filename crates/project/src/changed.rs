@@ -9,7 +9,7 @@ use skillsift_model::{FoundFile, Item, Tree, path, skill_file};
 
 use crate::as_listed;
 use crate::config::FILE_NAME;
-use crate::root::skill_around;
+use crate::enclosing::skill_around;
 
 /// Those of `named` that still exist, and the main file of each skill that has lost a file, and
 /// each file whose hooks or servers have lost a script.
@@ -18,8 +18,8 @@ pub fn changed_paths(
     mut named: Vec<String>,
     working_directory: &str,
 ) -> Result<Vec<String>> {
-    let repository =
-        crate::repository(tree, working_directory).context("`--changed` needs a Git repository")?;
+    let repository = skillsift_model::repository(tree, working_directory)
+        .context("`--changed` needs a Git repository")?;
     named.extend(deleted()?.iter().map(|file| as_listed(tree, path::join(repository, file))));
     let gone = named.iter().filter(|file| !tree.has(path::folder(file), path::name(file)));
     let gone: Vec<_> = gone.map(String::as_str).collect();
@@ -43,7 +43,7 @@ pub fn skill_or_file(tree: &Tree, file: &str) -> Option<String> {
 
 /// Whether a change to `file` can matter, found out without a walk of the project.
 pub fn may_be_checked(tree: &Tree, file: &str) -> bool {
-    let boundary = crate::repository(tree, path::folder(file)).unwrap_or_default();
+    let boundary = skillsift_model::repository(tree, path::folder(file)).unwrap_or_default();
     path::name(file) == FILE_NAME
         || skill_around(tree, path::folder(file)).is_some()
         || Item::place(tree, &FoundFile { path: file, aliases: &[], boundary, named: false })

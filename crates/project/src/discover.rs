@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use skillsift_hosts::{Capability, Kind};
 use skillsift_model::snapshot::{EntryKind, Resolved, Unresolved};
 use skillsift_model::{
-    FoundFile, Item, Purpose, Scope, SearchRoot, Tree, may_be_item, path, search_roots,
-    search_roots_above, skill_file,
+    FoundFile, Item, Purpose, RootFor, Scope, SearchRoot, Tree, may_be_item, path, project_root,
+    search_roots, search_roots_above, skill_file,
 };
 use skillsift_rules::{Configuration, Finding};
 
@@ -158,7 +158,7 @@ fn start(tree: &Tree, named: &str, working_directory: &str) -> Result<Start> {
         _ => return Err(missing()),
     };
     let own = if found.kind == EntryKind::Folder { &found.path } else { path::folder(&found.path) };
-    let boundary = crate::project_root(tree, own, working_directory);
+    let boundary = project_root(tree, own, RootFor::Check { working_directory }).to_owned();
     let (mut written, mut inner) = (named.to_owned(), None);
     let skill = path::ancestors(&found.path)
         .skip(usize::from(found.kind == EntryKind::File))

@@ -11,7 +11,7 @@ use similar::{DiffTag, TextDiff};
 use skillsift_analyzer::fixes::{self, Allowed};
 use skillsift_hosts::Kind;
 use skillsift_model::snapshot::{EntryKind, Resolved};
-use skillsift_model::{Edit, Item, MAX_FILE_BYTES, Source, Tree, manifest, path};
+use skillsift_model::{Edit, Item, MAX_FILE_BYTES, Source, Tree, manifest, path, repository};
 use skillsift_rules::Finding;
 use skillsift_rules::load::cause;
 use skillsift_syntax::Span;
@@ -128,8 +128,8 @@ impl<'a> Fixer<'a> {
                 false => Err(io::Error::other("it changed while it was being checked")),
             };
             if change.after != change.before {
-                let git = crate::repository(&self.tree, path::folder(file))
-                    .map(|it| path::join(it, ".git"));
+                let git =
+                    repository(&self.tree, path::folder(file)).map(|it| path::join(it, ".git"));
                 write::replace_if(file, change.after.as_bytes(), git.as_deref(), unchanged)?;
             }
             change.renamed_to.as_ref().map_or(Ok(()), |new| write::rename(file, new))
@@ -311,7 +311,7 @@ impl<'a> Fixer<'a> {
     /// directory if that was asked for.
     fn writable_folders(&self) -> Vec<String> {
         let Search { paths, working_directory, user } = self.search;
-        let project = crate::repository(&self.tree, working_directory).unwrap_or(working_directory);
+        let project = repository(&self.tree, working_directory).unwrap_or(working_directory);
         let outside = paths.iter().filter(|named| !path::is_within(named, project));
         let outside = outside.filter_map(|named| Some(self.tree.resolve(named, "").ok()?.path));
         let outside: Vec<_> = outside.collect();

@@ -13,12 +13,14 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::Format;
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{Bundle, Document, Excerpt, Location, PassedOver, Tree, decode, path};
+use skillsift_model::{
+    Bundle, Document, Excerpt, Location, PassedOver, RootFor, Tree, decode, path, project_root,
+};
 use skillsift_rules::Finding;
 use skillsift_syntax::{Span, line_at};
 
+use crate::enclosing::skill_around;
 use crate::identity::digest;
-use crate::root::{project_around, skill_around};
 
 /// A finding that rests on a larger file gets no pin.
 const MAX_BYTES: usize = 256 << 20;
@@ -80,7 +82,7 @@ impl<'a> Pins<'a> {
 
 impl<'a> Package<'a> {
     fn holding(tree: &'a Tree, folder: &str) -> Self {
-        let (repository, skill) = (crate::repository(tree, folder), skill_around(tree, folder));
+        let skill = skill_around(tree, folder);
         let home = skill.unwrap_or(folder);
         let bundle =
             skill.map(|skill| Bundle::list(tree, skill, "", PassedOver::Skip)).unwrap_or_default();
@@ -91,7 +93,7 @@ impl<'a> Package<'a> {
                 bundled.entry(name.to_owned()).or_default().push(file.clone());
             }
         }
-        let boundary = repository.unwrap_or_else(|| project_around(tree, home)).to_owned();
+        let boundary = project_root(tree, home, RootFor::Pin).to_owned();
         let (folder, contents, markdown, passages) = Default::default();
         Self {
             tree,

@@ -10,7 +10,6 @@ use skillsift_model::{Item, Tree};
 use skillsift_rules::collision::Rivals;
 use skillsift_rules::{Configuration, Finding, Summary};
 
-use crate::config::is_test_material;
 use crate::discover::PARALLEL_FROM;
 use crate::{Config, Counts, Found, NamedBy, Sifted};
 
@@ -88,11 +87,6 @@ impl Checking {
         let not_asked_for: FxHashSet<_> = self.neighbours.iter().map(|it| &it.path).collect();
         let mut across = check_across(&everything);
         across.retain(|finding| !not_asked_for.contains(&finding.location.path));
-        for finding in across.iter_mut().filter(|finding| finding.fix.is_some()) {
-            let file = &finding.location.path;
-            let owner = self.items.binary_search_by(|item| item.path.cmp(file));
-            finding.fix.take_if(|_| owner.is_ok_and(|at| is_test_material(&self.items[at], file)));
-        }
         across
     }
 

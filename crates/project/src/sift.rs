@@ -11,16 +11,16 @@ use skillsift_hosts::Severity;
 use skillsift_model::snapshot::Unresolved;
 use skillsift_model::{Tree, path, words};
 use skillsift_rules as rules;
+use skillsift_rules::configuration::UNUSED_SUPPRESSION;
 use skillsift_rules::load::UNREADABLE_FILE;
 use skillsift_rules::screening::NOT_SCREENED;
-use skillsift_rules::setup::UNUSED_SUPPRESSION;
 use skillsift_rules::suppression::{Suppression, is_protected};
 use skillsift_rules::{Category, Configuration, Finding, Summary};
 
 use crate::baseline::{Age, needs_pin};
 use crate::discover::PARALLEL_FROM;
+use crate::enclosing::skill_around;
 use crate::pin::Pins;
-use crate::root::skill_around;
 use crate::{Config, Counts};
 
 #[derive(Debug, Default)]

@@ -10,11 +10,11 @@ use sha2::{Digest, Sha256};
 use skillsift_hosts::{Format, Host, Kind};
 use skillsift_model::snapshot::{EntryKind, Listing, Memory, Metadata};
 use skillsift_model::{
-    BundleEntry, Document, Item, MAX_FILE_BYTES, Package, Scope, SearchRoot, Source, Tree, decode,
-    may_be_item, path, search_roots, search_roots_above, skill_file, snapshot,
+    BundleEntry, Document, Item, MAX_FILE_BYTES, Package, RootFor, Scope, SearchRoot, Source, Tree,
+    decode, may_be_item, path, project_root, search_roots, search_roots_above, skill_file,
+    snapshot,
 };
 use skillsift_project::archive::{Archive, Entry, Fault, MAX_DEPTH};
-use skillsift_project::project_of_package;
 use skillsift_rules::screening;
 
 /// A package's place in a tree, and all that it holds.
@@ -121,7 +121,7 @@ impl Mount {
         if self.has_links {
             return self.root.clone();
         }
-        project_of_package(&self.tree, &self.root, item).to_owned()
+        project_root(&self.tree, &self.root, RootFor::Review(item)).to_owned()
     }
 
     /// A tree in which nothing outside the package exists.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use skillsift_hosts::Severity;
 use skillsift_model::{Edit, File, Location, MAX_FILE_BYTES, Tree, decode, path};
 use skillsift_project::fingerprints;
-use skillsift_rules::setup::INVALID_CONFIGURATION;
+use skillsift_rules::configuration::INVALID_CONFIGURATION;
 use skillsift_rules::{Category, Finding, Rule};
 use skillsift_syntax::Position;
 

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use skillsift_model::suggest;
 
 use crate::{
-    Category, Rule, Selector, advice, collision, context, frontmatter, hosts, load, manifest,
-    package, paths, screening, setup, tools,
+    Category, Rule, Selector, advice, collision, configuration, context, frontmatter, hosts, load,
+    manifest, package, paths, screening, setup, tools,
 };
 
 /// Every rule.
@@ -15,13 +15,13 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         load::RULES,
         load::caps::RULES,
         package::RULES,
-        setup::RULES,
+        configuration::RULES,
         frontmatter::RULES,
         crate::template::RULES,
         manifest::RULES,
         tools::RULES,
         &[collision::UNRESOLVED_REFERENCE],
-        crate::host_setup::RULES,
+        setup::RULES,
         paths::RULES,
         crate::instructions::RULES,
         context::RULES,

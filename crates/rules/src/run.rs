@@ -14,7 +14,7 @@ use crate::{
 pub fn check_header(cx: &mut Context<'_>, bytes: &[u8], decoded: &Decoded<'_>) {
     if cx.item.kind != Kind::Other
         && load::check(cx, bytes, decoded)
-        && !crate::host_setup::is_misplaced(cx)
+        && !crate::setup::is_misplaced(cx)
     {
         frontmatter::check(cx);
         manifest::check(cx);
@@ -35,7 +35,7 @@ pub fn check_content(cx: &mut Context<'_>) {
     };
     let setup = Setup::of(cx.tree, cx.item, cx.document, cx.targets);
     screening.main_file(cx, &setup);
-    if let Some(of_hooks) = crate::host_setup::check(cx, &setup) {
+    if let Some(of_hooks) = crate::setup::check(cx, &setup) {
         hosts::check_setup(cx, &of_hooks.targets, &setup);
     }
     let paths = paths::Paths::new(cx);

@@ -132,6 +132,27 @@ impl<'a> Node<'a> {
         self.entry(key).map(|entry| &entry.value)
     }
 
+    pub fn get_string(&self, key: &str) -> Option<&str> {
+        self.get(key)?.string()
+    }
+
+    pub fn get_boolean(&self, key: &str) -> Option<bool> {
+        self.get(key)?.boolean()
+    }
+
+    pub fn get_items(&self, key: &str) -> &[Node<'a>] {
+        self.get(key).map_or(&[], Self::items)
+    }
+
+    pub fn get_entries(&self, key: &str) -> &[Entry<'a>] {
+        self.get(key).map_or(&[], Self::entries)
+    }
+
+    /// For a value that may be one or a list: its items, and then itself.
+    pub fn one_or_many(&self) -> impl Iterator<Item = &Node<'a>> + Clone {
+        self.items().iter().chain([self])
+    }
+
     /// The value at the end of a chain of keys.
     pub fn at(&self, keys: &[&str]) -> Option<&Node<'a>> {
         keys.iter().try_fold(self, |node, key| node.get(key))

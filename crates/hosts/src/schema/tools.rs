@@ -75,7 +75,19 @@ pub struct Tool {
     pub withheld: bool,
 }
 
+impl Tools {
+    /// Those whose names may be offered in a suggestion.
+    pub fn current(&self) -> impl Iterator<Item = (&String, &Tool)> {
+        self.names.iter().filter(|(_, tool)| tool.is_current())
+    }
+}
+
 impl Tool {
+    /// `action` is a name from `actions.toml`.
+    pub fn does(&self, action: &str) -> bool {
+        self.like.iter().any(|it| it == action)
+    }
+
     /// Whether to offer the name in a suggestion.
     pub fn is_current(&self) -> bool {
         !self.removed && self.instead.is_none()

@@ -27,6 +27,16 @@ impl Edit {
     }
 }
 
+/// One edit is a list of one, so that a fix can be given either.
+impl IntoIterator for Edit {
+    type Item = Self;
+    type IntoIter = std::iter::Once<Self>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        std::iter::once(self)
+    }
+}
+
 /// `value` as a string of the document's format, quoted only where it must be.
 pub fn string(document: &Document<'_>, value: &str) -> String {
     let is_word = value.starts_with(char::is_alphabetic)

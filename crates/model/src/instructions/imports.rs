@@ -20,11 +20,11 @@ const MAX_PATH_BYTES: usize = 512;
 pub struct Import {
     /// The path as it was meant, without the `@`.
     pub span: Span,
-    pub fate: Fate,
+    pub status: ImportStatus,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum ImportStatus {
     /// With the file's real path.
     Loaded(String),
     /// With the path that it leads to.
@@ -52,10 +52,12 @@ pub fn follow_imports(
     let mut waiting = VecDeque::new();
     let mut read = |file: &File<'_>, depth: usize, waiting: &mut VecDeque<_>| {
         for mut import in reader.imports(file) {
-            match &import.fate {
-                Fate::Loaded(real) if seen.contains(real) => continue,
-                Fate::Loaded(_) if Some(depth) == syntax.depth => import.fate = Fate::TooDeep,
-                Fate::Loaded(real) => {
+            match &import.status {
+                ImportStatus::Loaded(real) if seen.contains(real) => continue,
+                ImportStatus::Loaded(_) if Some(depth) == syntax.depth => {
+                    import.status = ImportStatus::TooDeep
+                }
+                ImportStatus::Loaded(real) => {
                     seen.insert(real.clone());
                     waiting.push_back((real.clone(), depth + 1));
                 }
@@ -125,35 +127,36 @@ impl Reader<'_> {
             return None;
         }
         let real = self.tree.resolve(&file.path, self.boundary).ok()?.path;
-        let fate_of = |written: &str| self.fate(path::folder(&real), &written.replace("\\ ", " "));
-        let import = |written: &str, fate| Some(Import { span: Span::of(text, written), fate });
-        match fate_of(meant)? {
-            Fate::Loaded(_) if !is_seen => import(meant, Fate::Enclosed),
-            Fate::Loaded(_) if read != meant => import(meant, Fate::RunsOn),
+        let status_of =
+            |written: &str| self.status(path::folder(&real), &written.replace("\\ ", " "));
+        let import = |written: &str, status| Some(Import { span: Span::of(text, written), status });
+        match status_of(meant)? {
+            ImportStatus::Loaded(_) if !is_seen => import(meant, ImportStatus::Enclosed),
+            ImportStatus::Loaded(_) if read != meant => import(meant, ImportStatus::RunsOn),
             _ if !is_seen => None,
-            Fate::Missing(missing) => {
+            ImportStatus::Missing(missing) => {
                 let longer = ends.take(MAX_SPACES).map(|end| &rest[..end]);
                 let mut longer = longer.map(|it| it.trim_end_matches(|c| PUNCTUATION.contains(c)));
-                match longer.find(|it| matches!(fate_of(it), Some(Fate::Loaded(_)))) {
-                    Some(spaced) => import(spaced, Fate::Spaced),
-                    None => import(meant, Fate::Missing(missing)),
+                match longer.find(|it| matches!(status_of(it), Some(ImportStatus::Loaded(_)))) {
+                    Some(spaced) => import(spaced, ImportStatus::Spaced),
+                    None => import(meant, ImportStatus::Missing(missing)),
                 }
             }
-            fate => import(meant, fate),
+            status => import(meant, status),
         }
     }
 
     /// `None` for a folder, which loads nothing and is only named.
-    fn fate(&self, folder: &str, written: &str) -> Option<Fate> {
+    fn status(&self, folder: &str, written: &str) -> Option<ImportStatus> {
         let target = path::resolve(folder, written);
         if written.starts_with('~') || !path::is_within(&target, self.boundary) {
-            return Some(Fate::Outside);
+            return Some(ImportStatus::Outside);
         }
         match self.tree.resolve(&target, self.boundary) {
-            Ok(Resolved { path, kind: EntryKind::File }) => Some(Fate::Loaded(path)),
+            Ok(Resolved { path, kind: EntryKind::File }) => Some(ImportStatus::Loaded(path)),
             Ok(_) => None,
-            Err(Unresolved::Outside(_)) => Some(Fate::Outside),
-            Err(_) => Some(Fate::Missing(target)),
+            Err(Unresolved::Outside(_)) => Some(ImportStatus::Outside),
+            Err(_) => Some(ImportStatus::Missing(target)),
         }
     }
 }

@@ -4,6 +4,6 @@ mod imports;
 mod reading;
 mod scope;
 
-pub use imports::{Fate, Import, follow_imports};
+pub use imports::{Import, ImportStatus, follow_imports};
 pub use reading::{Budget, Unread, budget, hidden_files, is_copy, why_unread};
 pub use scope::{Applies, Pattern, Patterns, applies, matches_any_file, patterns};

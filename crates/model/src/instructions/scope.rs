@@ -84,7 +84,7 @@ pub fn applies(document: &Document<'_>, target: &Target, scope: &RuleScope) -> A
 }
 
 fn loses_keys(document: &Document<'_>, target: &Target) -> bool {
-    document.reading(target.profile).is_some_and(|reading| !reading.fate.has_keys())
+    document.reading(target.profile).is_some_and(|reading| !reading.status.has_keys())
 }
 
 /// Whether `pattern` matches a file below `base`, or a folder, which stands for what is in it.

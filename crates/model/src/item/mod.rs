@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 use skillsift_hosts::{Defect, Format, Host, HostId, Kind, Outcome, Profile};
 use skillsift_syntax::ProblemKind;
+use skillsift_syntax::prose::FolderKind;
 
 pub use bundle::{Bundle, BundleEntry, PASSED_OVER, PassedOver};
 pub use hosts::add_explicit_roots;
@@ -122,6 +123,33 @@ impl Item {
     pub fn folder(&self) -> &str {
         path::folder(&self.path)
     }
+
+    /// The folder that holds the whole item, its bundle included.
+    pub fn holder(&self) -> &str {
+        if self.has_bundle() { path::folder(self.folder()) } else { self.folder() }
+    }
+
+    /// Every root that holds it.
+    pub fn roots(&self) -> impl Iterator<Item = &SearchRoot> {
+        self.root_matches.iter().map(|root_match| &*root_match.search_root)
+    }
+
+    /// Whether it lies in a root of the home directory.
+    pub fn is_personal(&self) -> bool {
+        self.roots().any(SearchRoot::is_personal)
+    }
+
+    /// The first package with a root that holds it.
+    pub fn package(&self) -> Option<&Arc<Package>> {
+        self.roots().find_map(SearchRoot::package)
+    }
+
+    /// Whether `file`, which belongs to the item, may be broken on purpose. That holds even if the
+    /// user named it, since a commit hook names every file that has changed.
+    pub fn is_test_material(&self, file: &str) -> bool {
+        let inside = path::below(path::folder(file), self.folder()).unwrap_or_default();
+        self.is_sample() || self.is_fixture(&self.boundary) || FolderKind::Fixture.is_in(inside)
+    }
 }
 
 /// One host's view of an item.
@@ -144,25 +172,23 @@ impl Target {
         if portable_agent { "a host" } else { &self.host.name }
     }
 
+    /// The root in which the host finds the item.
+    pub fn root(&self) -> Option<&SearchRoot> {
+        Some(&self.root_match.as_ref()?.search_root)
+    }
+
     pub fn package(&self) -> Option<&Arc<Package>> {
-        match &self.root_match.as_ref()?.search_root.scope {
-            Scope::Package(package) => Some(package),
-            _ => None,
-        }
+        self.root()?.package()
     }
 
     /// The folder of the project whose own root holds the item.
     pub fn project(&self) -> Option<&str> {
-        let search_root = &self.root_match.as_ref()?.search_root;
-        matches!(search_root.scope, Scope::Project).then_some(&search_root.base)
+        self.root().filter(|root| matches!(root.scope, Scope::Project)).map(|root| &*root.base)
     }
 
     /// The host reads the file from a root that is another host's, or nobody's.
     pub fn is_guest(&self) -> bool {
-        let root = self
-            .root_match
-            .as_ref()
-            .and_then(|root_match| self.profile.roots.get(root_match.search_root.rank));
+        let root = self.root().and_then(|root| self.profile.roots.get(root.rank));
         root.is_some_and(|root| root.shared)
     }
 

@@ -34,6 +34,28 @@ pub struct SearchRoot {
 }
 
 impl SearchRoot {
+    pub fn package(&self) -> Option<&Arc<Package>> {
+        match &self.scope {
+            Scope::Package(package) => Some(package),
+            _ => None,
+        }
+    }
+
+    /// Whether it lies in the home directory.
+    pub fn is_personal(&self) -> bool {
+        matches!(self.scope, Scope::User)
+    }
+
+    /// Its path from its base, such as `.claude/skills`.
+    pub fn place(&self) -> String {
+        path::relative(&self.path, &self.base)
+    }
+
+    /// True of `.claude/skills`, and false of `skills`.
+    pub fn is_hidden(&self) -> bool {
+        path::below(&self.path, &self.base).is_some_and(|place| place.starts_with('.'))
+    }
+
     /// Whether the host takes a `README.md` here for one of its files.
     pub(super) fn loads_readme(&self) -> bool {
         let in_package = self.profile.packaged.as_ref().filter(|it| it.loads_readme).is_some();

@@ -19,7 +19,6 @@ use crate::PassedOver;
 
 pub use commands::runs_context_command;
 pub use mention::{Base, Marker, Mention};
-pub use resolver::REPOSITORY_SIGNS;
 pub use resolver::{Folder, Home, Located, Resolver};
 pub use scan::{mentions, mentions_and_urls};
 pub use syntax::PathSyntax;

@@ -115,7 +115,7 @@ impl<'a> Resolver<'a> {
 
     /// `false` only where the system has such a bit and the file lacks it.
     pub fn is_executable(&self, file: &str) -> bool {
-        self.tree.source().metadata(file).map_or(true, |file| file.executable != Some(false))
+        !self.tree.lacks_execute_bit(file)
     }
 
     /// The folder that an install copies, and what it is called. A skill inside another skill or

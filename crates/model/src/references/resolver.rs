@@ -4,16 +4,12 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use skillsift_hosts::{Capability, VariableMeaning};
+use skillsift_hosts::VariableMeaning;
 
 use super::{Base, Mention};
 use crate::similar::SimilarNames;
 use crate::snapshot::{EntryKind, Listing, Unresolved};
-use crate::{Bundle, Item, Package, Scope, Tree, path};
-
-/// Names that show the top of a repository that was copied without its `.git`.
-pub const REPOSITORY_SIGNS: [&str; 5] =
-    [".gitignore", ".github", ".claude-plugin", "LICENSE", "LICENSE.md"];
+use crate::{Bundle, Item, Package, RootFor, Tree, path, project_root};
 
 /// Where an item lives, which decides what it may point at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,45 +57,13 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(tree: &'a Tree, item: &'a Item, bundle: &'a Bundle) -> Self {
-        let is_personal = item
-            .root_matches
-            .iter()
-            .any(|root_match| matches!(root_match.search_root.scope, Scope::User));
-        let limit = match is_personal || item.boundary.is_empty() {
-            true if item.has_bundle() => path::folder(item.folder()),
-            true => item.folder(),
-            false => &item.boundary,
-        };
-        let above = path::ancestors(item.folder()).enumerate();
-        let above = above.take_while(|(steps, above)| {
-            *steps == 0 || path::is_within(above, limit) && path::is_within(above, &item.boundary)
-        });
-        let mut folders: Vec<_> =
-            above.map(|(_, path)| Folder { path, listing: tree.list(path) }).collect();
-        let package =
-            item.root_matches.iter().find_map(|root_match| match &root_match.search_root.scope {
-                Scope::Package(package) => Some(&**package),
-                _ => None,
-            });
-        let project = project_of(item);
-        let has = |folder: &Folder<'_>, name| folder.listing.kind_of(name).is_some();
-        let is_top = |folder: &Folder<'_>| {
-            REPOSITORY_SIGNS.iter().any(|sign| has(folder, sign))
-                && (folder.path != item.folder() || has(folder, ".github"))
-        };
-        let owns = |folder: &Folder<'_>| {
-            Some(folder.path) == project
-                || package.is_some_and(|package| *package.root == *folder.path)
-        };
-        let top = folders.iter().position(|folder| folder.listing.is_repository()).or_else(|| {
-            let marked = folders.iter().rposition(is_top)?;
-            Some(folders.iter().rposition(owns).map_or(marked, |owner| owner.max(marked)))
-        });
-        folders.truncate(top.map_or(usize::MAX, |top| top + 1));
-        let repository = folders[folders.len() - 1].path;
-        let project = project.filter(|project| path::is_within(project, repository));
+        let repository = project_root(tree, item.folder(), RootFor::Paths(item));
+        let above = path::ancestors_within(item.folder(), repository);
+        let folders = above.map(|path| Folder { path, listing: tree.list(path) }).collect();
+        let package = item.package().map(|package| &**package);
+        let project = item.project().filter(|project| path::is_within(project, repository));
         let home = match project {
-            _ if is_personal => Home::User,
+            _ if item.is_personal() => Home::User,
             Some(_) => Home::Project,
             None => Home::Distributed,
         };
@@ -225,27 +189,4 @@ impl<'a> Resolver<'a> {
             .into_iter()
             .map(|index| &*entries[index].path)
     }
-}
-
-/// The project whose own root holds the item: that of a host, or `.name/skills` of any other tool.
-fn project_of(item: &Item) -> Option<&str> {
-    let in_hidden_root =
-        |base: &str, root: &str| path::below(root, base).is_some_and(|root| root.starts_with('.'));
-    // `skills/` may be a collection to install from; a `CLAUDE.md` is used where it lies.
-    let stays = !item.kind.has(Capability::Portable);
-    let search_roots = item.root_matches.iter().map(|root_match| &root_match.search_root);
-    let mut own = search_roots.filter(|search_root| {
-        matches!(search_root.scope, Scope::Project)
-            && (stays || in_hidden_root(&search_root.base, &search_root.path))
-    });
-    own.next().map(|search_root| &*search_root.base).or_else(|| {
-        let mut above = path::ancestors(item.folder())
-            .take(4)
-            .take_while(|above| path::is_within(above, &item.boundary));
-        let root = above.find(|above| {
-            matches!(path::name(above), "skills" | "agents" | "commands")
-                && path::name(path::folder(above)).starts_with('.')
-        })?;
-        Some(path::folder(path::folder(root)))
-    })
 }

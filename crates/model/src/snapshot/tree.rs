@@ -173,6 +173,21 @@ impl Tree {
         self.kind_at(&path::join(folder, written)).is_some()
     }
 
+    /// [`Tree::has`] for a whole path.
+    pub fn exists(&self, path: &str) -> bool {
+        self.kind_at(path).is_some()
+    }
+
+    /// A file's length in bytes, or 0 if that cannot be read.
+    pub fn size(&self, file: &str) -> usize {
+        self.source.metadata(file).map_or(0, |metadata| metadata.bytes as usize)
+    }
+
+    /// False where the system has no such bit.
+    pub fn lacks_execute_bit(&self, file: &str) -> bool {
+        self.source.metadata(file).is_ok_and(|metadata| metadata.executable == Some(false))
+    }
+
     /// Whether the last name of `path` is a link.
     pub fn is_link(&self, path: &str) -> bool {
         self.kind_at(path) == Some(EntryKind::Link)

@@ -17,7 +17,7 @@ use skillsift_rules::{Finding, suppression};
 
 use self::matching::instances;
 pub(crate) use self::matching::{Age, needs_pin};
-use crate::root::is_inside_a_skill;
+use crate::enclosing::is_inside_a_skill;
 use crate::{Counts, Disk, write};
 
 const VERSION: u32 = 2;

@@ -11,19 +11,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::{Checked, check};
 use skillsift_hosts::{Format, Severity};
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{Document, Item, Location, MAX_FILE_BYTES, Tree, decode, path, words};
+use skillsift_model::{
+    Document, Item, Location, MAX_FILE_BYTES, Tree, decode, path, repository, words,
+};
+use skillsift_rules::configuration::INVALID_CONFIGURATION;
 use skillsift_rules::frontmatter::UNKNOWN_KEY;
 use skillsift_rules::load::cause;
-use skillsift_rules::setup::INVALID_CONFIGURATION;
 use skillsift_rules::{Configuration, Finding, Settings, suppression};
 use skillsift_syntax::Node;
-use skillsift_syntax::prose::FolderKind;
 
 use self::layers::{Layers, Patterns};
 pub use self::shape::json_schema;
 use self::validate::Mistakes;
 use crate::baseline::Baseline;
-use crate::root::is_inside_a_skill;
+use crate::enclosing::is_inside_a_skill;
 
 pub const FILE_NAME: &str = "skillsift.toml";
 
@@ -161,9 +162,6 @@ impl Config {
                 finding.fix.take_if(|fix| !fix.safe);
             }
         }
-        for finding in &mut checked.findings {
-            finding.fix.take_if(|_| is_test_material(item, &finding.location.path));
-        }
         checked
     }
 
@@ -184,7 +182,7 @@ impl Config {
     /// Returns the baseline that the file names. One that was found, not named, is in `near`.
     fn read(&mut self, tree: &Tree, file: &str, near: &str) -> Option<String> {
         // A link must not make the mistakes quote a file from outside the repository.
-        let boundary = crate::repository(tree, near).filter(|_| !near.is_empty());
+        let boundary = repository(tree, near).filter(|_| !near.is_empty());
         let bytes = tree.read(file, boundary.unwrap_or(near), MAX_FILE_BYTES);
         let unreadable =
             |error| whole_file(file, format!("cannot read the configuration: {}", cause(&error)));
@@ -237,13 +235,6 @@ impl Configuration for Config {
     fn excludes(&self, path: &str, kind: EntryKind) -> bool {
         self.trusted && self.matches_exclude(path, kind)
     }
-}
-
-/// Whether `file`, which belongs to `item`, may be broken on purpose. That holds even if the user
-/// named it, since a commit hook names every file that has changed.
-pub(crate) fn is_test_material(item: &Item, file: &str) -> bool {
-    let inside = path::below(path::folder(file), item.folder()).unwrap_or_default();
-    item.is_sample() || item.is_fixture(&item.boundary) || FolderKind::Fixture.is_in(inside)
 }
 
 /// The key that a finding is about, if it is harmless and the setting `keys` would end the finding.

@@ -3,7 +3,7 @@
 use ignore::gitignore::GitignoreBuilder;
 use skillsift_hosts::Severity;
 use skillsift_model::{Document, Edit, suggest, words};
-use skillsift_rules::setup::INVALID_CONFIGURATION;
+use skillsift_rules::configuration::INVALID_CONFIGURATION;
 use skillsift_rules::{Finding, MAX_FINDINGS};
 use skillsift_syntax::{Entry, Node, ProblemKind, Span, Value};
 

@@ -150,6 +150,18 @@ impl<'a> Context<'a> {
         finding.hosts(hosts)
     }
 
+    /// [`Self::report_outcomes`] for a defect that only `target` minds.
+    pub fn report_for(
+        &mut self,
+        target: &Target,
+        rule: &'static Rule,
+        span: Span,
+        what: impl AsRef<str>,
+        outcome: &Outcome,
+    ) -> &mut Finding {
+        self.report_outcomes(rule, span, what, |one| (one.id() == target.id()).then_some(outcome))
+    }
+
     /// [`Self::report_outcomes`] for a defect that the hosts' data lists.
     pub fn report_defect(
         &mut self,

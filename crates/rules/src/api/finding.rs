@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use skillsift_hosts::{HostSet, Severity};
+use skillsift_hosts::{HostId, HostSet, Severity};
 use skillsift_model::{Edit, Excerpt, Location, Tree, path, words};
 use skillsift_syntax::Span;
 
@@ -110,6 +110,10 @@ impl Finding {
         self
     }
 
+    pub fn host(&mut self, host: HostId) -> &mut Self {
+        self.hosts(HostSet::from_iter([host]))
+    }
+
     /// Has the finding dropped if, once all rules have run, such a finding starts in `within`.
     pub fn unless(&mut self, cause: Cause, within: Span) -> &mut Self {
         self.explained_by.push((cause, within));
@@ -135,12 +139,20 @@ impl Finding {
         self
     }
 
-    pub fn safe_fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
-        self.fix(Safety::Safe, title, [edit])
+    pub fn safe_fix(
+        &mut self,
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> &mut Self {
+        self.fix(Safety::Safe, title, edits)
     }
 
-    pub fn unsafe_fix(&mut self, title: impl Into<String>, edit: Edit) -> &mut Self {
-        self.fix(Safety::Unsafe, title, [edit])
+    pub fn unsafe_fix(
+        &mut self,
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> &mut Self {
+        self.fix(Safety::Unsafe, title, edits)
     }
 
     /// Offers to rename the file, unless `path` is taken. That is never safe, since other files may

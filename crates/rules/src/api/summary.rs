@@ -18,6 +18,8 @@ const MANUAL: &str = "disable-model-invocation";
 pub struct Summary {
     /// See [`Item::is_sample`].
     pub sample: bool,
+    /// See [`Item::is_test_material`].
+    pub is_test_material: bool,
     pub kind: Kind,
     pub path: Arc<str>,
     /// The value of `name`, or else the file.
@@ -115,6 +117,7 @@ impl Summary {
         Self {
             kind: item.kind,
             sample: item.is_sample(),
+            is_test_material: item.is_test_material(&item.path),
             path: item.path.clone(),
             anchor: document.file.locate(anchor.map_or(Span::default(), |node| node.inner_span())),
             name: name.unwrap_or(place_name(item.kind, &item.path)).to_owned(),

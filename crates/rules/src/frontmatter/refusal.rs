@@ -1,7 +1,7 @@
 //! Whether a host refuses a file for its top-level keys, for rules that must know without a finding.
 
 use skillsift_hosts::{Defect, Outcome};
-use skillsift_model::reading::Fate;
+use skillsift_model::reading::ParseStatus;
 use skillsift_model::{Document, Target};
 use skillsift_syntax::{Entry, Node};
 
@@ -30,11 +30,11 @@ pub(crate) fn refusal_of_entry(target: &Target, entry: &Entry<'_>) -> Option<Out
 }
 
 /// What the host does with a file from which it gets no keys.
-pub(crate) fn failure(target: &Target, fate: Fate) -> Option<&'static Outcome> {
-    target.on_first(match fate {
-        Fate::NoBlock => &[Defect::NoFrontmatter],
-        Fate::Unclosed => &[Defect::Unclosed],
-        Fate::InvalidAfterRepair => &[Defect::FailedRepair, Defect::Syntax],
+pub(crate) fn failure(target: &Target, status: ParseStatus) -> Option<&'static Outcome> {
+    target.on_first(match status {
+        ParseStatus::NoBlock => &[Defect::NoFrontmatter],
+        ParseStatus::Unclosed => &[Defect::Unclosed],
+        ParseStatus::InvalidAfterRepair => &[Defect::FailedRepair, Defect::Syntax],
         _ => &[Defect::Syntax],
     })
 }
@@ -43,9 +43,9 @@ pub(crate) fn failure(target: &Target, fate: Fate) -> Option<&'static Outcome> {
 /// it would do about those keys is then beside the point.
 pub(super) fn loads_by_misreading(document: &Document<'_>, target: &Target) -> bool {
     document.reading(target.profile).is_some_and(|reading| {
-        let loads = match reading.fate.has_keys() {
+        let loads = match reading.status.has_keys() {
             true => refusal(target, &reading.keys()).is_none(),
-            false => failure(target, reading.fate).is_none_or(|outcome| !outcome.skips),
+            false => failure(target, reading.status).is_none_or(|outcome| !outcome.skips),
         };
         loads && refusal(target, document.data()).is_some()
     })

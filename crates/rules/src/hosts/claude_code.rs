@@ -14,7 +14,7 @@ use super::interface::HostRules;
 use crate::Context;
 use crate::context::{UNFILLED_VARIABLE, is_shown};
 use crate::frontmatter::{INVALID_VALUE, MISSING_KEY};
-use crate::manifest::{CONFLICTING_MANIFESTS, Offer, declared_path, report};
+use crate::manifest::{CONFLICTING_MANIFESTS, Offer, declared_path};
 
 pub(super) struct ClaudeCode;
 
@@ -79,7 +79,7 @@ fn check_option_uses(cx: &mut Context<'_>, target: &Target, package: &Package) {
             }
         };
         let outcome = Outcome::new(Severity::Warning, "does not fill it in");
-        report(cx, target, UNFILLED_VARIABLE, span, what, &outcome).help(help);
+        cx.report_for(target, UNFILLED_VARIABLE, span, what, &outcome).help(help);
     }
 }
 
@@ -91,7 +91,7 @@ fn check_options(cx: &mut Context<'_>, target: &Target) {
             || name.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_')
         {
             let what = format!("{} is no name for an option", code(name));
-            report(cx, target, INVALID_VALUE, option.key_span, what, &fails)
+            cx.report_for(target, INVALID_VALUE, option.key_span, what, &fails)
                 .help("use letters, digits and `_`, with no digit first");
         }
         let Some(choices) = option.value.entry("options").filter(|it| it.value.is_list()) else {
@@ -100,12 +100,12 @@ fn check_options(cx: &mut Context<'_>, target: &Target) {
         match option.value.get("default") {
             Some(default) if choices.value.items().iter().all(|it| it.value != default.value) => {
                 let what = "the default is none of the `options`";
-                report(cx, target, INVALID_VALUE, default.span, what, &fails)
+                cx.report_for(target, INVALID_VALUE, default.span, what, &fails)
                     .help("choose one of them");
             }
             None if option.value.get("required").and_then(Node::boolean) != Some(true) => {
                 let what = "`default` is missing, which `options` needs";
-                report(cx, target, MISSING_KEY, choices.key_span, what, &fails)
+                cx.report_for(target, MISSING_KEY, choices.key_span, what, &fails)
                     .help("add `default`, or set `required` to `true`");
             }
             _ => {}
@@ -134,7 +134,7 @@ fn check_offer(cx: &mut Context<'_>, target: &Target, offer: &Offer<'_>) {
     {
         let what = format!("`strict` is off, and the plugin's own manifest declares {}", code(own));
         let outcome = Outcome::new(Severity::Error, "fails to load the plugin");
-        report(cx, target, CONFLICTING_MANIFESTS, strict.span(), what, &outcome)
+        cx.report_for(target, CONFLICTING_MANIFESTS, strict.span(), what, &outcome)
             .help("remove `strict`, or declare the components in the entry alone");
     }
 }
@@ -151,7 +151,7 @@ fn check_version(cx: &mut Context<'_>, target: &Target, entry: &Node<'_>, packag
         let severity =
             if numbers(listed) < numbers(own) { Severity::Note } else { Severity::Warning };
         let outcome = Outcome::new(severity, "installs and updates by `plugin.json` alone");
-        report(cx, target, CONFLICTING_MANIFESTS, node.inner_span(), what, &outcome)
+        cx.report_for(target, CONFLICTING_MANIFESTS, node.inner_span(), what, &outcome)
             .help("keep the version in `plugin.json`, and remove it here");
     }
 }

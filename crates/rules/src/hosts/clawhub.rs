@@ -7,7 +7,6 @@ use skillsift_model::{File, Target, path, words};
 use skillsift_syntax::Span;
 
 use super::interface::HostRules;
-use crate::manifest::report;
 use crate::{Context, Rule, declare_rule};
 
 declare_rule! {
@@ -91,8 +90,7 @@ fn check(cx: &mut Context<'_>, target: &Target) {
         slug_fault(&folder.to_lowercase(), target.profile).filter(|_| cx.item.has_bundle())
     {
         let what = format!("the folder's name {} {fault}", words::code(folder));
-        report(
-            cx,
+        cx.report_for(
             target,
             UNPUBLISHABLE_SKILL,
             Span::default(),
@@ -102,8 +100,7 @@ fn check(cx: &mut Context<'_>, target: &Target) {
         .help("rename the folder, or publish with `--slug`");
     }
     if cx.bundle.index_of(&path::join(cx.item.folder(), "skill-card.md")).is_some() {
-        report(
-            cx,
+        cx.report_for(
             target,
             UNPUBLISHABLE_SKILL,
             Span::default(),
@@ -161,7 +158,7 @@ fn check_body(cx: &mut Context<'_>, target: &Target) {
                 severity,
                 format!("wants {least_words} and {least_characters} in a new skill from {whose}"),
             );
-            report(cx, target, UNPUBLISHABLE_SKILL, Span::default(), what, &outcome)
+            cx.report_for(target, UNPUBLISHABLE_SKILL, Span::default(), what, &outcome)
                 .help("write out the steps");
             return;
         }

@@ -8,7 +8,7 @@ use skillsift_syntax::{Node, Span};
 
 use super::codex_plugin;
 use super::interface::HostRules;
-use crate::manifest::{declared_path, report};
+use crate::manifest::declared_path;
 use crate::{Context, Part, Safety, frontmatter, load};
 
 pub(super) struct Codex;
@@ -40,7 +40,7 @@ fn check_products(cx: &mut Context<'_>, target: &Target) {
         let outcome =
             Outcome { severity: Severity::Warning, ..Outcome::skip("does not load the skill") };
         let what = format!("`policy.products` in `{METADATA}` leaves out `codex`");
-        report(cx, target, load::NEVER_FOUND, Span::default(), what, &outcome)
+        cx.report_for(target, load::NEVER_FOUND, Span::default(), what, &outcome)
             .help("add `codex` there");
     }
 }
@@ -64,8 +64,7 @@ fn check(cx: &mut Context<'_>, target: &Target) {
             }
             if cx.tree.resolve(&file, root) == Err(Unresolved::Missing) {
                 let what = format!("{} leads to nothing", words::code(written));
-                report(
-                    cx,
+                cx.report_for(
                     target,
                     declared_path::BAD_DECLARED_PATH,
                     node.inner_span(),
@@ -82,7 +81,7 @@ fn check(cx: &mut Context<'_>, target: &Target) {
                 "the agent {} has no `description`, here or in its file",
                 words::code(&agent.key)
             );
-            report(cx, target, frontmatter::MISSING_KEY, agent.key_span, what, &outcome)
+            cx.report_for(target, frontmatter::MISSING_KEY, agent.key_span, what, &outcome)
                 .help("say when to hand work to it");
         }
     }
@@ -95,11 +94,17 @@ fn check_server_tables(cx: &mut Context<'_>, target: &Target) {
     let outcome = Outcome::new(Severity::Error, "starts no server from it");
     let headers =
         text.match_indices(wrong).map(|(at, _)| skillsift_syntax::Span::at(at, wrong.len()));
-    report(cx, target, frontmatter::UNKNOWN_KEY, entry.key_span, "unknown table `mcp`", &outcome)
-        .help("write `[mcp_servers.NAME]`")
-        .fix(
-            Safety::Unsafe,
-            "Rename it to `mcp_servers`",
-            headers.map(|it| skillsift_model::Edit::replace(it, "[mcp_servers")),
-        );
+    cx.report_for(
+        target,
+        frontmatter::UNKNOWN_KEY,
+        entry.key_span,
+        "unknown table `mcp`",
+        &outcome,
+    )
+    .help("write `[mcp_servers.NAME]`")
+    .fix(
+        Safety::Unsafe,
+        "Rename it to `mcp_servers`",
+        headers.map(|it| skillsift_model::Edit::replace(it, "[mcp_servers")),
+    );
 }

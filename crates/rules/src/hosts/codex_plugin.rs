@@ -6,7 +6,7 @@ use skillsift_model::words::code;
 
 use crate::Context;
 use crate::frontmatter::OVER_LIMIT;
-use crate::manifest::{CONFLICTING_MANIFESTS, Offer, report};
+use crate::manifest::{CONFLICTING_MANIFESTS, Offer};
 
 const MAX_PROMPTS: usize = 3;
 const MAX_PROMPT_LENGTH: usize = 128;
@@ -19,13 +19,13 @@ pub(super) fn check_prompts(cx: &mut Context<'_>, target: &Target) {
     let drops = Outcome::new(Severity::Warning, "drops it");
     for (node, _) in long {
         let what = format!("this prompt has more than {MAX_PROMPT_LENGTH} characters");
-        report(cx, target, OVER_LIMIT, node.span, what, &drops).help("shorten it");
+        cx.report_for(target, OVER_LIMIT, node.span, what, &drops).help("shorten it");
     }
     if let Some((node, _)) = fitting.get(MAX_PROMPTS) {
         let what = format!("`defaultPrompt` has {} prompts", fitting.len());
         let outcome =
             Outcome::new(Severity::Warning, format!("shows only the first {MAX_PROMPTS}"));
-        report(cx, target, OVER_LIMIT, node.span, what, &outcome).help("remove the rest");
+        cx.report_for(target, OVER_LIMIT, node.span, what, &outcome).help("remove the rest");
     }
 }
 
@@ -36,7 +36,7 @@ pub(super) fn check_names(cx: &mut Context<'_>, target: &Target) {
         if node.string().is_some_and(|name| name != package.name) && !package.name.is_empty() {
             let what = format!("the plugin's own manifest names it {}", code(&package.name));
             let outcome = Outcome::new(Severity::Error, "refuses to install it");
-            report(cx, target, CONFLICTING_MANIFESTS, node.inner_span(), what, &outcome)
+            cx.report_for(target, CONFLICTING_MANIFESTS, node.inner_span(), what, &outcome)
                 .help("give both the same name");
         }
     }

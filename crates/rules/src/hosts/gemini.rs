@@ -5,7 +5,7 @@ use skillsift_model::{Document, Target, setup};
 use skillsift_syntax::{Node, json};
 
 use super::interface::HostRules;
-use crate::manifest::{keys, report};
+use crate::manifest::keys;
 use crate::{Context, Part, frontmatter};
 
 const CARDS: [&str; 2] = ["agent_card_url", "agent_card_json"];
@@ -40,8 +40,7 @@ fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
         if is_remote {
             keys::check_part(cx, target, agent, anchor, &target.profile.keys, None);
         } else {
-            report(
-                cx,
+            cx.report_for(
                 target,
                 frontmatter::MISSING_KEY,
                 anchor,
@@ -56,8 +55,7 @@ fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
             .get("agent_card_json")
             .filter(|card| card.string().is_some_and(|text| !json::parse(text).problems.is_empty()))
         {
-            report(
-                cx,
+            cx.report_for(
                 target,
                 frontmatter::INVALID_VALUE,
                 card.span,
@@ -75,8 +73,7 @@ fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
             .entry("scheme")
             .filter(|entry| entry.value.string().is_some_and(|scheme| !has_own_keys(scheme)))
         {
-            report(
-                cx,
+            cx.report_for(
                 target,
                 frontmatter::MISSING_KEY,
                 scheme.span(),
@@ -93,7 +90,7 @@ fn check_policy(cx: &mut Context<'_>, target: &Target) {
     if !files.iter().any(|file| file.document().entry("policyPaths").is_some()) {
         let outcome = Outcome::new(Severity::Warning, "applies none of its rules");
         let what = "the policy lies in a project, and no `policyPaths` names it";
-        report(cx, target, crate::load::NEVER_FOUND, Default::default(), what, &outcome)
+        cx.report_for(target, crate::load::NEVER_FOUND, Default::default(), what, &outcome)
             .help("add its folder to `policyPaths` in `.gemini/settings.json`, or move it to `~/.gemini/policies`");
     }
 }

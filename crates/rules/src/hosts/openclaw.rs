@@ -5,7 +5,7 @@ use skillsift_model::Target;
 use skillsift_syntax::{Node, Span, Style, json, line_at};
 
 use super::interface::HostRules;
-use crate::manifest::{keys, report};
+use crate::manifest::keys;
 use crate::{Cause, Context, frontmatter};
 
 pub(super) struct OpenClaw;
@@ -39,7 +39,7 @@ fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
         false => Outcome::new(Severity::Note, "ignores it"),
     };
     let what = format!("`metadata` is text, and no JSON5 object ({cause})");
-    report(cx, target, frontmatter::INVALID_VALUE, entry.value.span, what, &outcome)
+    cx.report_for(target, frontmatter::INVALID_VALUE, entry.value.span, what, &outcome)
         .unless(Cause::Error, entry.span())
         .help("correct it, or write it as a YAML map");
 }

@@ -9,7 +9,7 @@ use skillsift_syntax::Span;
 
 use super::interface::HostRules;
 use crate::Context;
-use crate::manifest::{declared_path, report};
+use crate::manifest::declared_path;
 
 pub(super) struct OpenCode;
 
@@ -34,8 +34,7 @@ impl HostRules for OpenCode {
             {
                 let (span, what) =
                     (Span::of(text, written), format!("{} leads to nothing", code(written)));
-                report(
-                    cx,
+                cx.report_for(
                     target,
                     declared_path::BAD_DECLARED_PATH,
                     span,

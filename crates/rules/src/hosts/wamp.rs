@@ -5,7 +5,7 @@ use skillsift_model::{Target, path, words};
 use skillsift_syntax::Node;
 
 use super::interface::HostRules;
-use crate::manifest::{declared_path, report};
+use crate::manifest::declared_path;
 use crate::{Cause, Context, Rule, declare_rule, tools};
 
 declare_rule! {
@@ -84,8 +84,7 @@ fn check_roots(cx: &mut Context<'_>, target: &Target) {
     let (root, packed) = (cx.item.folder(), path::join(cx.item.folder(), "skills"));
     if declared.boolean() == Some(true) && !cx.tree.has(root, "skills") {
         let outcome = Outcome::new(Severity::Warning, "finds no skills");
-        report(
-            cx,
+        cx.report_for(
             target,
             declared_path::BAD_DECLARED_PATH,
             declared.span,
@@ -105,8 +104,7 @@ fn check_roots(cx: &mut Context<'_>, target: &Target) {
             };
             let outcome =
                 Outcome::new(severity, "leaves it out of the archive that `wamp ext pack` makes");
-            report(
-                cx,
+            cx.report_for(
                 target,
                 UNPACKED_ROOT,
                 node.inner_span(),
@@ -144,7 +142,7 @@ fn check_denied_reader(cx: &mut Context<'_>, target: &Target) {
     {
         let outcome = Outcome::new(Severity::Note, "leaves the agent no way to load a skill");
         let what = format!("`{reader}` is denied");
-        report(cx, target, tools::CANNOT_LOAD_SKILLS, entry.inner_span(), what, &outcome)
+        cx.report_for(target, tools::CANNOT_LOAD_SKILLS, entry.inner_span(), what, &outcome)
             .help("deny `write` and `edit` instead, or preload skills under `skills`");
     }
 }

@@ -6,7 +6,6 @@ use skillsift_model::words::number;
 use skillsift_model::{HostChoice, Target};
 use skillsift_syntax::line_at;
 
-use crate::manifest::report;
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -55,6 +54,6 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     let cut = text.floor_char_boundary(limit - used);
     let cut = text.len() - text[cut..].trim_start().len();
     let setting = target.profile.instructions.budget_setting.as_deref().unwrap_or_default();
-    report(cx, target, CUT_INSTRUCTIONS, line_at(text, cut), what, &outcome)
+    cx.report_for(target, CUT_INSTRUCTIONS, line_at(text, cut), what, &outcome)
         .help(format!("move detail into skills, or raise `{setting}`"));
 }

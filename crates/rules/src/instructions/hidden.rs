@@ -6,7 +6,6 @@ use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, path, search_roots};
 use skillsift_syntax::Span;
 
-use crate::manifest::report;
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -63,7 +62,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, imported: &[String]) 
         let what = format!("this file is read in place of {}", code(&name));
         let outcome = Outcome { severity, ..outcome.clone() };
         let finding =
-            report(cx, target, UNREAD_INSTRUCTIONS, pointer.unwrap_or_default(), what, &outcome);
+            cx.report_for(target, UNREAD_INSTRUCTIONS, pointer.unwrap_or_default(), what, &outcome);
         // An import with a slip in it has a finding of its own.
         finding
             .help(help)
@@ -84,7 +83,7 @@ fn check_package(cx: &mut Context<'_>, target: &Target) {
         let outcome =
             Outcome::new(Severity::Note, "does not load it where the plugin is installed");
         let what = "this file lies at the root of a plugin";
-        report(cx, target, UNREAD_INSTRUCTIONS, Span::default(), what, &outcome)
+        cx.report_for(target, UNREAD_INSTRUCTIONS, Span::default(), what, &outcome)
             .help("put what the plugin's users need into a skill");
     }
 }

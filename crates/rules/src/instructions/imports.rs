@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use skillsift_hosts::{Imports, Outcome, Severity};
-use skillsift_model::instructions::{Fate, Import, follow_imports};
+use skillsift_model::instructions::{Import, ImportStatus, follow_imports};
 use skillsift_model::references::Resolver;
 use skillsift_model::words::code;
 use skillsift_model::{Edit, File, Location, Target, path, suggest};
@@ -63,7 +63,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, readers: &[&'a Target]) -> Vec<Str
         let mut counts = [0; 2];
         follow_imports(cx.tree, cx.item, &cx.document.file, syntax, |file, import| {
             let count = &mut counts[usize::from(path::is_page(&file.text[import.span]))];
-            if let Fate::Loaded(real) = &import.fate {
+            if let ImportStatus::Loaded(real) = &import.status {
                 loaded.push(real.clone());
             } else if *count < MAX_FAULTS
                 && let Some(fault) = judge(cx, target, syntax, file, import)
@@ -108,25 +108,25 @@ fn judge<'a>(
     let is_page = path::is_page(written);
     let own_line = Some("put the import on a line of its own".to_owned());
     let mut replacement = None;
-    let (what, outcome, help) = match &import.fate {
-        Fate::Loaded(_) => return None,
+    let (what, outcome, help) = match &import.status {
+        ImportStatus::Loaded(_) => return None,
         // `(@src/main.rs)` only points the reader at some code.
-        Fate::Enclosed | Fate::RunsOn if !is_page => return None,
-        Fate::Enclosed => (format!("{shown} does not follow a space"), unloaded, own_line),
-        Fate::RunsOn => (format!("punctuation follows {shown}"), unloaded, own_line),
-        Fate::Spaced => {
+        ImportStatus::Enclosed | ImportStatus::RunsOn if !is_page => return None,
+        ImportStatus::Enclosed => (format!("{shown} does not follow a space"), unloaded, own_line),
+        ImportStatus::RunsOn => (format!("punctuation follows {shown}"), unloaded, own_line),
+        ImportStatus::Spaced => {
             replacement = syntax.has_escapes.then(|| written.replace(' ', "\\ "));
             let help =
                 replacement.as_ref().map_or("rename the file", |_| "write `\\ ` for a space");
             (format!("{shown} has a space"), unloaded, Some(help.to_owned()))
         }
-        Fate::TooDeep => {
+        ImportStatus::TooDeep => {
             let what = format!("{shown} is more than {} imports deep", syntax.depth?);
             let help = Some("import it from a file further up".to_owned());
             (what, Outcome { severity: Severity::Error, ..unloaded }, help)
         }
-        Fate::Outside if !is_page => return None,
-        Fate::Outside => match meant(cx, file, written.trim_start_matches('/')) {
+        ImportStatus::Outside if !is_page => return None,
+        ImportStatus::Outside => match meant(cx, file, written.trim_start_matches('/')) {
             Some(right) => {
                 let help = Some(format!("did you mean {}?", code(&format!("@{right}"))));
                 replacement = Some(right);
@@ -137,7 +137,7 @@ fn judge<'a>(
                 (format!("{shown} leads outside the project"), syntax.outside.clone()?, help)
             }
         },
-        Fate::Missing(missing) => {
+        ImportStatus::Missing(missing) => {
             let is_path = is_page || written.starts_with('.');
             let has_form = is_path || (written.contains('/') && path::extension(written).is_some());
             replacement = meant(cx, file, written).filter(|_| has_form);

@@ -6,7 +6,6 @@ use skillsift_model::words::code;
 use skillsift_model::{Edit, Scope, Target, Tree, path, suggest};
 use skillsift_syntax::Span;
 
-use crate::manifest::report;
 use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
@@ -49,7 +48,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, scope: &RuleScope, ow
         match malformation(pattern.text, scope).zip(scope.malformed.as_ref()) {
             Some((fault, outcome)) => {
                 let what = format!("{} {fault}", code(pattern.text));
-                report(cx, target, DEAD_PATTERN, pattern.span, what, outcome);
+                cx.report_for(target, DEAD_PATTERN, pattern.span, what, outcome);
             }
             None => sound.push(pattern),
         }
@@ -84,7 +83,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, scope: &RuleScope, ow
     let severity = if near.is_some() { Severity::Warning } else { Severity::Note };
     let outcome = Outcome::new(severity, "never attaches the rule");
     let is_quoted = cx.document.text()[..first.span.start].ends_with(['"', '\'']);
-    let finding = report(cx, target, DEAD_PATTERN, first.span, what, &outcome);
+    let finding = cx.report_for(target, DEAD_PATTERN, first.span, what, &outcome);
     if let Some((_, right)) = near {
         // Without quotes, a value that starts with `*` is no YAML.
         let edit = (is_quoted || !right.starts_with('*') || scope.not_bare.is_some())
@@ -118,7 +117,7 @@ pub(crate) fn check_named_files(cx: &mut Context<'_>, target: &Target) {
         }
         let outcome = Outcome::new(Severity::Warning, "goes without those instructions");
         let what = format!("{} matches no file", code(written));
-        report(cx, target, DEAD_PATTERN, entry.inner_span(), what, &outcome)
+        cx.report_for(target, DEAD_PATTERN, entry.inner_span(), what, &outcome)
             .help("correct the path, or remove it");
     }
 }

@@ -6,7 +6,6 @@ use skillsift_model::words::code;
 use skillsift_model::{Target, edits};
 use skillsift_syntax::Span;
 
-use crate::manifest::report;
 use crate::{Cause, Context, Safety, declare_rule};
 
 declare_rule! {
@@ -51,7 +50,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
             if is_narrow(&own) {
                 let what = format!("`{}` is on", scope.always_key.as_deref().unwrap_or_default());
                 let outcome = Outcome::new(Severity::Note, format!("ignores `{}`", scope.key));
-                report(cx, target, UNSCOPED_RULE, own.entry.key_span, what, &outcome)
+                cx.report_for(target, UNSCOPED_RULE, own.entry.key_span, what, &outcome)
                     .help("remove one of the two");
             }
         }
@@ -63,7 +62,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
             let Some(outcome) = &scope.foreign else { return };
             let what = format!("the patterns are under {}", code(&foreign.entry.key));
             let edit = edits::rename_key(document, foreign.entry, &scope.key);
-            report(cx, target, UNSCOPED_RULE, foreign.entry.key_span, what, outcome)
+            cx.report_for(target, UNSCOPED_RULE, foreign.entry.key_span, what, outcome)
                 .help(format!("write `{}`", scope.key))
                 .fix(
                     Safety::Unsafe,
@@ -78,7 +77,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
             {
                 let what = format!("the rule has neither `{}` nor `description`", scope.key);
                 let head = Span::new(0, document.body().start);
-                report(cx, target, UNSCOPED_RULE, Span::default(), what, outcome)
+                cx.report_for(target, UNSCOPED_RULE, Span::default(), what, outcome)
                     .unless(Cause::Any, head)
                     .help(format!("add `{}` with the files that it is for", scope.key));
             }
@@ -94,7 +93,7 @@ fn check_form(cx: &mut Context<'_>, target: &Target, scope: &RuleScope, own: &Pa
     let has_braces = own.all.iter().any(|pattern| pattern.text.contains('{'));
     if let Some(outcome) = scope.not_bare.as_ref().filter(|_| has_braces || !own.is_bare) {
         let what = format!("`{}` has quotes, braces or a list", scope.key);
-        report(cx, target, UNSCOPED_RULE, own.entry.key_span, what, outcome)
+        cx.report_for(target, UNSCOPED_RULE, own.entry.key_span, what, outcome)
             .help("write plain patterns on one line, with commas between them");
     }
 }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::cell::Cell;
 
 use skillsift_hosts::{Defect, Duplicates, HostSet, Outcome, Reader, Severity};
-use skillsift_model::reading::{self, Fate, Reading};
+use skillsift_model::reading::{self, ParseStatus, Reading};
 use skillsift_model::words::code;
 use skillsift_model::{Document, Target};
 use skillsift_syntax::{Node, Problem, Span, Value, line_at};
@@ -66,7 +66,7 @@ impl<'a> Consequences<'a> {
             let mut explained = self.explained.get();
             explained.insert(target.id());
             self.explained.set(explained);
-            let refusal = exact.filter(|exact| exact.skips && !reading.fate.has_keys());
+            let refusal = exact.filter(|exact| exact.skips && !reading.status.has_keys());
             return Some(refusal.map_or(harm, Cow::Borrowed));
         }
         let exact = exact.filter(|exact| !exact.skips).map(Cow::Borrowed);
@@ -110,7 +110,7 @@ impl<'a> Consequences<'a> {
                     None => self.yaml(),
                 };
                 let alone = Reading::of_block(reader, &text[lines]);
-                !alone.fate.has_keys()
+                !alone.status.has_keys()
                     || self.loss(target, &alone.keys(), lines).is_some()
                     || (lines == self.yaml() && refusal(target, &alone.keys()).is_some())
             }
@@ -128,7 +128,7 @@ impl<'a> Consequences<'a> {
             Irregularity::Syntax(_) if reader.fallback.is_some() && reader.repair.is_none() => {
                 (Severity::Note, "falls back to reading `name` and `description` line by line")
             }
-            Irregularity::Syntax(_) if reading.fate == Fate::Parsed => {
+            Irregularity::Syntax(_) if reading.status == ParseStatus::Parsed => {
                 (Severity::Note, "accepts it")
             }
             Irregularity::Syntax(_) => (Severity::Note, "repairs it"),
@@ -144,8 +144,8 @@ impl<'a> Consequences<'a> {
 
     /// What the file loses with this host, beyond what the rules about keys will report.
     fn harm(&self, target: &Target, reading: &Reading) -> Option<Cow<'static, Outcome>> {
-        if !reading.fate.has_keys() {
-            return failure(target, reading.fate).map(Cow::Borrowed);
+        if !reading.status.has_keys() {
+            return failure(target, reading.status).map(Cow::Borrowed);
         }
         let keys = reading.keys();
         let cut =

@@ -6,7 +6,6 @@ use skillsift_model::snapshot::{EntryKind, Unresolved};
 use skillsift_model::{Edit, Target, Tree, path, suggest, words};
 use skillsift_syntax::{Node, json};
 
-use super::report;
 use crate::{Cause, Context, Safety, declare_rule};
 
 declare_rule! {
@@ -62,7 +61,8 @@ pub(crate) fn check<'c, 'a>(
     let is_usual = usual.any(|it| !it.must_declare && resolved == path::join(root, &it.folder));
     let report = |cx: &'c mut Context<'a>, fault: &str, outcome: &Outcome| {
         let what = format!("{} {fault}", words::code(written));
-        report(cx, target, BAD_DECLARED_PATH, span, what, outcome).unless(Cause::Error, node.span)
+        cx.report_for(target, BAD_DECLARED_PATH, span, what, outcome)
+            .unless(Cause::Error, node.span)
     };
     if !demands.endings.is_empty() && !demands.endings.iter().any(|it| written.ends_with(it)) {
         let ending = &demands.endings[0];

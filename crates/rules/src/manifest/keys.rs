@@ -6,7 +6,7 @@ use skillsift_hosts::{Condition, Key, Outcome, Role};
 use skillsift_model::{Edit, Target, manifest, suggest, words};
 use skillsift_syntax::{Entry, Node, Span, Value};
 
-use super::{declared_path, report};
+use super::declared_path;
 use crate::{Cause, Context, Safety, declare_rule, frontmatter, tools};
 
 declare_rule! {
@@ -127,7 +127,7 @@ fn check_conditions(
             _ => continue,
         };
         let what = format!("`{name}` {}", condition.says);
-        let finding = report(cx, target, rule, span, what, &condition.outcome);
+        let finding = cx.report_for(target, rule, span, what, &condition.outcome);
         finding.help = condition.help.clone();
         let foreign = own.filter(|_| judges_value && is_alone);
         finding.fix(
@@ -177,7 +177,7 @@ pub(crate) fn check_repeats<'n>(
             continue;
         }
         let what = format!("{} is listed twice", words::code(text));
-        let finding = report(cx, target, REPEATED_VALUE, node.inner_span(), what, outcome);
+        let finding = cx.report_for(target, REPEATED_VALUE, node.inner_span(), what, outcome);
         finding.related(document.file.locate(first.inner_span()), "first listed here");
         if document.text()[first_item.span] == document.text()[item.span] {
             let gap = Span::new(items[index - 1].span.end, item.span.start);

@@ -4,8 +4,8 @@ pub(crate) mod declared_path;
 pub(crate) mod keys;
 mod marketplace;
 
-use skillsift_hosts::{HostId, Outcome, Severity};
-use skillsift_model::{Edit, Location, Target, words};
+use skillsift_hosts::{HostId, Severity};
+use skillsift_model::{Edit, Location, words};
 use skillsift_syntax::Span;
 
 use crate::Safety;
@@ -24,18 +24,6 @@ pub(super) fn check(cx: &mut Context<'_>) {
         keys::check_map(cx, target, cx.document.data(), &target.profile.keys);
         marketplace::check(cx, target);
     }
-}
-
-/// Reports `what` with the consequence that it has on one of the targets.
-pub(crate) fn report<'c>(
-    cx: &'c mut Context<'_>,
-    target: &Target,
-    rule: &'static Rule,
-    span: Span,
-    what: impl AsRef<str>,
-    outcome: &Outcome,
-) -> &'c mut Finding {
-    cx.report_outcomes(rule, span, what, |one| (one.id() == target.id()).then_some(outcome))
 }
 
 /// Offers `near` in place of the text at `span`.

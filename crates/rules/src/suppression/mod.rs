@@ -17,8 +17,8 @@ pub use write::{REASON, Reach, edit};
 use skillsift_model::Edit;
 
 pub use crate::Suppression;
+use crate::configuration::UNUSED_SUPPRESSION;
 use crate::load::{INTERNAL_ERROR, UNREADABLE_FILE};
-use crate::setup::UNUSED_SUPPRESSION;
 use crate::{Category, Finding, Rule, Selector, Settings};
 
 /// Whether nothing inside a skill may silence `rule`: it screens, or says that screening failed.

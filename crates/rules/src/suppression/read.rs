@@ -6,7 +6,7 @@ use skillsift_syntax::Span;
 
 use super::comment::{Comment, MARK, comments};
 use super::{Suppression, is_protected};
-use crate::setup::INVALID_SUPPRESSION;
+use crate::configuration::INVALID_SUPPRESSION;
 use crate::{Category, Context, Finding, Selector};
 
 /// What other linters say for `allow`.

@@ -7,7 +7,7 @@ use skillsift_syntax::{Span, line_at};
 use super::comment::{data_span, is_margin, unbreakable_block};
 use super::is_protected;
 use super::read::Reading;
-use crate::{Finding, setup};
+use crate::{Finding, configuration};
 
 /// What a new comment gives as its reason, until the author writes a better one.
 pub const REASON: &str = "this is intended";
@@ -20,7 +20,7 @@ pub enum Reach {
 
 /// The insertion into `text`, the finding's file, that suppresses it; `None` where no comment can.
 pub fn edit(text: &str, finding: &Finding, reach: Reach) -> Option<Edit> {
-    if is_protected(finding.rule) || setup::RULES.contains(&finding.rule) {
+    if is_protected(finding.rule) || configuration::RULES.contains(&finding.rule) {
         return None;
     }
     let path = &*finding.location.path;

@@ -3,7 +3,7 @@
 use skillsift_hosts::{ClosingFence, OpeningFence, Reader};
 use skillsift_syntax::Span;
 
-use super::Fate;
+use super::ParseStatus;
 
 /// Whether the host takes `line` for the opening one.
 pub fn opens(reader: &Reader, line: &str) -> bool {
@@ -25,11 +25,12 @@ pub fn closes(reader: &Reader, line: &str) -> Option<usize> {
 }
 
 /// The text between the fences, and where the body starts.
-pub(super) fn block(reader: &Reader, text: &str) -> Result<(Span, usize), Fate> {
+pub(super) fn block(reader: &Reader, text: &str) -> Result<(Span, usize), ParseStatus> {
     let after_bom = text.strip_prefix('\u{feff}').filter(|_| reader.takes_bom).unwrap_or(text);
     let ends_line = |c| c == '\n' || (c == '\r' && reader.takes_lone_returns);
     let mut lines = after_bom.split_inclusive(ends_line).map(|line| Span::of(text, line));
-    let first = lines.next().filter(|&line| opens(reader, &text[line])).ok_or(Fate::NoBlock)?;
+    let first =
+        lines.next().filter(|&line| opens(reader, &text[line])).ok_or(ParseStatus::NoBlock)?;
     let close = lines.find_map(|line| Some((line, line.start + closes(reader, &text[line])?)));
     match close {
         Some((line, end)) => {
@@ -38,7 +39,7 @@ pub(super) fn block(reader: &Reader, text: &str) -> Result<(Span, usize), Fate> 
             Ok((Span::new(first.end, end), if is_alone { line.end } else { end + "---".len() }))
         }
         None if reader.reads_unclosed => Ok((Span::new(first.end, text.len()), text.len())),
-        None => Err(Fate::Unclosed),
+        None => Err(ParseStatus::Unclosed),
     }
 }
 

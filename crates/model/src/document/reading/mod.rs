@@ -21,7 +21,7 @@ use super::Document;
 
 /// How far the host gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum ParseStatus {
     /// It sees no opening line.
     NoBlock,
     Unclosed,
@@ -34,7 +34,7 @@ pub enum Fate {
     ReadByLine,
 }
 
-impl Fate {
+impl ParseStatus {
     pub fn has_keys(self) -> bool {
         matches!(self, Self::Parsed | Self::Repaired | Self::ReadByLine)
     }
@@ -42,7 +42,7 @@ impl Fate {
 
 #[derive(Debug)]
 pub struct Reading {
-    pub fate: Fate,
+    pub status: ParseStatus,
     /// The text that the host takes for frontmatter; empty if it sees none.
     pub block: Span,
     pub body_start: usize,
@@ -58,7 +58,7 @@ impl Reading {
     fn of_file(reader: &Reader, text: &str) -> Self {
         let (block, body_start) = match cut::block(reader, text) {
             Ok(found) => found,
-            Err(fate) => return Self::new(fate),
+            Err(status) => return Self::new(status),
         };
         let mut reading = match &reader.repair {
             // That repair looks for the block afresh, and wants both fences in their usual form.
@@ -67,8 +67,8 @@ impl Reading {
             }
             _ => Self::of_block(reader, &text[block]),
         };
-        if block.end == text.len() && !reading.fate.has_keys() {
-            reading.fate = Fate::Unclosed;
+        if block.end == text.len() && !reading.status.has_keys() {
+            reading.status = ParseStatus::Unclosed;
         }
         Self { block, body_start, ..reading }
     }
@@ -82,25 +82,25 @@ impl Reading {
         let block = &*written.replace("\r\n", "\n").replace('\r', "\n");
         let first = parser::parse(reader, block);
         let mut reading = match &first {
-            Ok(yaml) => Self { yaml: yaml.clone(), ..Self::new(Fate::Parsed) },
-            Err(line) => Self { error_line: Some(*line), ..Self::new(Fate::Invalid) },
+            Ok(yaml) => Self { yaml: yaml.clone(), ..Self::new(ParseStatus::Parsed) },
+            Err(line) => Self { error_line: Some(*line), ..Self::new(ParseStatus::Invalid) },
         };
         if let Some(repair) = repair.filter(|&repair| repair::is_needed(repair, &reading)) {
             let repaired = repair::apply(repair, reader, block, written);
             match parser::parse(reader, &repaired) {
-                Ok(yaml) => (reading.fate, reading.yaml) = (Fate::Repaired, yaml),
+                Ok(yaml) => (reading.status, reading.yaml) = (ParseStatus::Repaired, yaml),
                 Err(_) if first.is_ok() => {}
                 // That repair also rewrites CRLF, which counts as a change.
                 Err(_)
                     if repaired == block
                         && !(repair == Repair::BlockColons
                             && written.trim_end().contains('\r')) => {}
-                Err(_) => reading.fate = Fate::InvalidAfterRepair,
+                Err(_) => reading.status = ParseStatus::InvalidAfterRepair,
             }
         }
         match reader.fallback {
             Some(Fallback::Lines) if !has_both_as_text(&reading.keys()) => {
-                (reading.fate, reading.yaml) = (Fate::ReadByLine, String::new());
+                (reading.status, reading.yaml) = (ParseStatus::ReadByLine, String::new());
                 reading.texts = fallback::by_line(block);
             }
             Some(Fallback::Text) => reading.texts = fallback::as_text(&reading.keys(), block),
@@ -109,9 +109,9 @@ impl Reading {
         reading
     }
 
-    fn new(fate: Fate) -> Self {
+    fn new(status: ParseStatus) -> Self {
         let (yaml, texts) = (String::new(), Vec::new());
-        Self { fate, block: Span::default(), body_start: 0, error_line: None, yaml, texts }
+        Self { status, block: Span::default(), body_start: 0, error_line: None, yaml, texts }
     }
 
     /// The keys that the host has, each once. Their spans are not those of the file.

@@ -9,7 +9,7 @@ use super::{Reading, fallback, parser};
 pub(super) fn is_needed(repair: Repair, first: &Reading) -> bool {
     // That host parses straight into text, so `description: {a: b}` fails as bad syntax does.
     let is_map = || first.keys().get("description").is_some_and(Node::is_map);
-    !first.fate.has_keys() || (repair == Repair::QuoteColons && is_map())
+    !first.status.has_keys() || (repair == Repair::QuoteColons && is_map())
 }
 
 /// `block` is `written` with LF for its line ends.

@@ -4,7 +4,7 @@ use skillsift_hosts::{Defect, Outcome};
 use skillsift_model::{Document, Edit, Target, edits, words};
 use skillsift_syntax::Node;
 
-use crate::manifest::{keys, report};
+use crate::manifest::keys;
 use crate::{Category, Cause, Context, Finding, frontmatter, tools};
 
 /// The one capability that an agent may list more than once.
@@ -57,8 +57,7 @@ fn check_root(cx: &mut Context<'_>, target: &Target, node: &Node<'_>, outcome: &
     let (document, span, shown) = (cx.document, node.inner_span(), words::code(written));
     if lead == 0 || names.contains(&"..") {
         let fault = if lead == 0 { "is not an absolute path" } else { "holds `..`" };
-        report(
-            cx,
+        cx.report_for(
             target,
             frontmatter::INVALID_VALUE,
             span,
@@ -67,8 +66,7 @@ fn check_root(cx: &mut Context<'_>, target: &Target, node: &Node<'_>, outcome: &
         )
         .help("give the whole path as the agent's Environment sees it, such as `/workspace/team`");
     } else if canonical != written {
-        report(
-            cx,
+        cx.report_for(
             target,
             frontmatter::INVALID_VALUE,
             span,
@@ -95,7 +93,7 @@ fn check_prefix(
         (cx.document, [prefix, &words::slug(skillsift_model::path::stem(written))].concat());
     let what =
         format!("{} is no ID, since it does not start with `{prefix}`", words::code(written));
-    report(cx, target, frontmatter::INVALID_VALUE, node.inner_span(), what, outcome)
+    cx.report_for(target, frontmatter::INVALID_VALUE, node.inner_span(), what, outcome)
         .help(format!("did you mean `{id}`?"))
         .unsafe_fix(format!("Write `{id}`"), edits::set_string(document, node, &id));
 }
@@ -112,7 +110,7 @@ pub(super) fn check_tool_names(cx: &mut Context<'_>, target: &Target) {
     for entry in tools::entries(cx.document.text(), list, Default::default()) {
         if !is_name(entry.text) {
             let what = format!("{} cannot be the name of a tool", words::code(entry.text));
-            report(cx, target, frontmatter::INVALID_VALUE, entry.span, what, outcome)
+            cx.report_for(target, frontmatter::INVALID_VALUE, entry.span, what, outcome)
                 .unless(Cause::Rule(frontmatter::WRONG_TYPE), entry.span)
                 .help("name each tool exactly, with no pattern and no specifier");
         }

@@ -14,7 +14,6 @@ use skillsift_model::{Document, Target, path, words};
 use skillsift_syntax::{Node, Span, lines};
 
 use super::interface::{HostRules, Links};
-use crate::manifest::report;
 use crate::too_large::FILE_TOO_LARGE;
 use crate::{Cause, Context, Finding, Part, Rule, Summary, frontmatter, load};
 
@@ -82,7 +81,7 @@ fn check_skill(cx: &mut Context<'_>, target: &Target) {
             "the frontmatter ends on line {}, and the limit is {limit}",
             words::number(closing_line)
         );
-        report(cx, target, frontmatter::OVER_LIMIT, close, what, &outcome)
+        cx.report_for(target, frontmatter::OVER_LIMIT, close, what, &outcome)
             .help("move text into the body");
     }
     let limit = figures["line-length"];
@@ -91,7 +90,7 @@ fn check_skill(cx: &mut Context<'_>, target: &Target) {
         let mut entries = cx.document.data().entries().iter().map(|entry| entry.span());
         let field = entries.find(|entry| entry.overlaps(line)).unwrap_or(line);
         let what = format!("this line is over the limit of {} characters", words::number(limit));
-        report(cx, target, frontmatter::OVER_LIMIT, line, what, &outcome)
+        cx.report_for(target, frontmatter::OVER_LIMIT, line, what, &outcome)
             .unless(Cause::Rule(frontmatter::OVER_LIMIT), field)
             .help("wrap it");
     }

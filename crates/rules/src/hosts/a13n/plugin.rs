@@ -7,7 +7,6 @@ use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{PASSED_OVER, Target, manifest, path, words};
 use skillsift_syntax::Span;
 
-use crate::manifest::report;
 use crate::{Cause, Context, declare_rule};
 
 declare_rule! {
@@ -63,8 +62,7 @@ pub(super) fn check_marketplace(cx: &mut Context<'_>, target: &Target) {
             continue;
         }
         let Some(manifest) = find(cx, target, "plugin", &folder) else {
-            report(
-                cx,
+            cx.report_for(
                 target,
                 UNINSTALLABLE_PLUGIN,
                 node.inner_span(),
@@ -79,7 +77,7 @@ pub(super) fn check_marketplace(cx: &mut Context<'_>, target: &Target) {
         let first = *ids.entry(id.clone()).or_insert(node.inner_span());
         if first != node.inner_span() {
             let what = format!("an earlier plugin has the ID {} too", words::code(&id));
-            report(cx, target, UNINSTALLABLE_PLUGIN, node.inner_span(), what, &outcome)
+            cx.report_for(target, UNINSTALLABLE_PLUGIN, node.inner_span(), what, &outcome)
                 .unless(Cause::Error, node.span)
                 .help("give each plugin its own `id`")
                 .related(document.file.locate(first), "the earlier plugin");
@@ -100,8 +98,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
         .filter(|id| id.string().is_some_and(|id| id.trim() != path::name(root)))
     {
         let what = format!("the ID differs from the folder {}", words::code(path::name(root)));
-        report(
-            cx,
+        cx.report_for(
             target,
             UNINSTALLABLE_PLUGIN,
             id.inner_span(),
@@ -137,7 +134,7 @@ fn check_listed(cx: &mut Context<'_>, target: &Target, root: &str) {
         }
     };
     let outcome = Outcome::new(Severity::Warning, "cannot install it");
-    report(cx, target, UNINSTALLABLE_PLUGIN, Span::default(), what, &outcome).help(help);
+    cx.report_for(target, UNINSTALLABLE_PLUGIN, Span::default(), what, &outcome).help(help);
 }
 
 fn check_files(cx: &mut Context<'_>, target: &Target, root: &str) {
@@ -170,7 +167,7 @@ fn check_files(cx: &mut Context<'_>, target: &Target, root: &str) {
     faults.extend(excess("the plugin", total, "bytes", figures["total-bytes"]));
     let outcome = Outcome::skip("refuses to install the plugin");
     for (what, help) in faults {
-        report(cx, target, UNINSTALLABLE_PLUGIN, Span::default(), what, &outcome).help(help);
+        cx.report_for(target, UNINSTALLABLE_PLUGIN, Span::default(), what, &outcome).help(help);
     }
 }
 

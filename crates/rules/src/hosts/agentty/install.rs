@@ -7,7 +7,6 @@ use skillsift_syntax::Span;
 
 use crate::frontmatter::INVALID_VALUE;
 use crate::load::EMPTY_BODY;
-use crate::manifest::report;
 use crate::too_large::FILE_TOO_LARGE;
 use crate::{Context, Safety};
 
@@ -17,7 +16,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     if body.is_empty() && document.value("description").is_none() {
         let outcome =
             Outcome::new(Severity::Error, "refuses to install a skill with no description either");
-        report(cx, target, EMPTY_BODY, Span::default(), "the body is empty", &outcome)
+        cx.report_for(target, EMPTY_BODY, Span::default(), "the body is empty", &outcome)
             .help("write the instructions below the frontmatter");
     }
     let (lines, limit) = (body.lines().count(), target.profile.figures["body-lines"]);
@@ -25,7 +24,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
         let what = format!("the body has {} lines, and the limit is {limit}", number(lines));
         let outcome =
             Outcome::new(Severity::Warning, "loads the skill, but `agentty skills` fails");
-        report(cx, target, FILE_TOO_LARGE, Span::default(), what, &outcome)
+        cx.report_for(target, FILE_TOO_LARGE, Span::default(), what, &outcome)
             .help("move detail into bundled files that it links to");
     }
     if let Some((name, node)) = document.value("name").zip(document.data().get("name"))
@@ -35,7 +34,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
         let edit = (!safe_name.is_empty()).then(|| edits::set_string(document, node, &safe_name));
         let what = format!("{} is not safe as a folder's name", code(name));
         let outcome = Outcome::new(Severity::Error, "refuses to install the skill");
-        report(cx, target, INVALID_VALUE, node.inner_span(), what, &outcome)
+        cx.report_for(target, INVALID_VALUE, node.inner_span(), what, &outcome)
             .help("use lower-case ASCII letters and digits, joined by hyphens")
             .fix(Safety::Unsafe, format!("Write `{safe_name}`"), edit);
     }

@@ -7,7 +7,7 @@ use skillsift_model::{Edit, Target};
 use skillsift_syntax::{Entry, Node, Span, Style, line_at, yaml};
 
 use crate::frontmatter::MISREAD_LINE;
-use crate::{Context, Finding, Safety, manifest};
+use crate::{Context, Finding, Safety};
 
 /// Compares the keys that agentty knows, as YAML reads them and as agentty does.
 pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
@@ -51,7 +51,7 @@ struct Reporter<'r, 'a> {
 impl Reporter<'_, '_> {
     fn report(&mut self, severity: Severity, span: Span, what: &str, does: &str) -> &mut Finding {
         let outcome = Outcome::new(severity, does);
-        manifest::report(self.cx, self.target, MISREAD_LINE, span, what, &outcome)
+        self.cx.report_for(self.target, MISREAD_LINE, span, what, &outcome)
     }
 
     fn quoted_key(&mut self, entry: &Entry<'_>) {

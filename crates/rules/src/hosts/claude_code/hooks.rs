@@ -9,10 +9,10 @@ use skillsift_syntax::Node;
 use skillsift_syntax::shell::Quoting;
 
 use crate::frontmatter::IGNORED_KEY;
-use crate::host_setup::{
+use crate::manifest::declared_path::BAD_DECLARED_PATH;
+use crate::setup::{
     DEAD_MATCHER, MISSHAPEN_HOOK, Readers, UNREACHABLE_SCRIPT, UNSET_VARIABLE, respell,
 };
-use crate::manifest::declared_path::BAD_DECLARED_PATH;
 use crate::{Context, Rule, Safety};
 
 /// Reports for Claude Code alone.

@@ -7,8 +7,7 @@ use skillsift_model::{Target, suggest};
 use skillsift_syntax::shell;
 
 use crate::frontmatter::IGNORED_KEY;
-use crate::host_setup::{counterpart, respell};
-use crate::manifest::report;
+use crate::setup::{counterpart, respell};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -108,7 +107,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
             let outcome =
                 Outcome::new(if has_twin { Severity::Note } else { fault.severity }, does);
             let what = format!("{} {}", code(&rule.text), fault.why);
-            let finding = report(cx, target, INEFFECTIVE_PERMISSION, rule.span, what, &outcome);
+            let finding = cx.report_for(target, INEFFECTIVE_PERMISSION, rule.span, what, &outcome);
             match fault.remedy {
                 _ if has_twin => _ = finding.help("remove it"),
                 Ok(right) => respell(finding, text, rule.span, &text[rule.span], &right),
@@ -129,8 +128,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
             );
             let place = file
                 .map_or_else(|| cx.document.file.locate(other.span), |it| it.locate(other.span));
-            report(
-                cx,
+            cx.report_for(
                 target,
                 OVERRULED_PERMISSION,
                 rule.span,
@@ -143,7 +141,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
             let what = format!("{} joins several commands", code(&rule.text));
             let outcome =
                 Outcome::new(Severity::Note, "matches each part of a command line by itself");
-            report(cx, target, INEFFECTIVE_PERMISSION, rule.span, what, &outcome)
+            cx.report_for(target, INEFFECTIVE_PERMISSION, rule.span, what, &outcome)
                 .help("give each command a rule of its own");
         }
     }
@@ -317,8 +315,7 @@ fn check_switches(cx: &mut Context<'_>, target: &Target, setup: &Setup, servers:
         };
         match switch.of {
             Switched::Plugin if !name.contains('@') => {
-                report(
-                    cx,
+                cx.report_for(
                     target,
                     IGNORED_KEY,
                     switch.span,
@@ -328,8 +325,7 @@ fn check_switches(cx: &mut Context<'_>, target: &Target, setup: &Setup, servers:
                 .help("write it as `name@marketplace`");
             }
             Switched::Skill if is_plugins() => {
-                report(
-                    cx,
+                cx.report_for(
                     target,
                     IGNORED_KEY,
                     switch.span,
@@ -345,7 +341,7 @@ fn check_switches(cx: &mut Context<'_>, target: &Target, setup: &Setup, servers:
                 if let Some(near) = suggest::nearest(name, servers.iter().copied()) {
                     let what = format!("`.mcp.json` has no server {}", code(name));
                     respell(
-                        report(cx, target, IGNORED_KEY, switch.span, what, &outcome),
+                        cx.report_for(target, IGNORED_KEY, switch.span, what, &outcome),
                         text,
                         switch.span,
                         name,

@@ -13,7 +13,7 @@ use skillsift_model::{Document, Edit, Target, words};
 use skillsift_syntax::{Node, Span, Style, Value, json};
 
 use super::interface::{HostRules, Links};
-use crate::manifest::{keys, report};
+use crate::manifest::keys;
 use crate::{Context, Finding, Part, Rule, Summary, advice, declare_rule, frontmatter};
 
 declare_rule! {
@@ -137,9 +137,15 @@ fn check_skill<'a>(cx: &mut Context<'a>, target: &'a Target, action: Action<'_>)
     }
     if let Some(kind) = action.input.get("kind").filter(|kind| kind.style == Style::Plain) {
         let outcome = Outcome::new(Severity::Warning, "documents it as a string");
-        report(cx, target, frontmatter::WRONG_TYPE, kind.span, "`kind` is an enum value", &outcome)
-            .help("put it in quotes")
-            .safe_fix("Quote the value", Edit::replace(kind.span, "\"skill\""));
+        cx.report_for(
+            target,
+            frontmatter::WRONG_TYPE,
+            kind.span,
+            "`kind` is an enum value",
+            &outcome,
+        )
+        .help("put it in quotes")
+        .safe_fix("Quote the value", Edit::replace(kind.span, "\"skill\""));
     }
     if let Some(skill) = action.input.get("skill") {
         check_entries(cx, target, list(skill, "tools"));
@@ -158,7 +164,7 @@ fn check_agent<'a>(cx: &mut Context<'a>, target: &'a Target, agent: &Node<'_>) {
     if let Some(first_over) = preloads.get(limit) {
         let what = format!("{} skills are preloaded, and the limit is {limit}", preloads.len());
         let outcome = Outcome::new(Severity::Error, "does not accept the action");
-        report(cx, target, frontmatter::OVER_LIMIT, first_over.span(), what, &outcome)
+        cx.report_for(target, frontmatter::OVER_LIMIT, first_over.span(), what, &outcome)
             .help("preload only the guidance that every turn needs");
     }
     for name in references.iter().filter(|one| one.get("version").is_none()).filter_map(name_of) {
@@ -177,8 +183,7 @@ fn check_entries<'n>(cx: &mut Context<'_>, target: &Target, items: &'n [Node<'n>
         let wrapped = format!("{{ {key}: {} }}", json::quote(name));
         let outcome =
             Outcome::new(Severity::Warning, "documents each entry as an object with `name`");
-        report(
-            cx,
+        cx.report_for(
             target,
             frontmatter::WRONG_TYPE,
             item.span,

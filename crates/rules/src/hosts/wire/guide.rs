@@ -6,7 +6,7 @@ use skillsift_model::{Edit, Target, suggest, words};
 use skillsift_syntax::{Frontmatter, Node, Unit};
 
 use crate::hosts::passage::{Passage, UNCALLABLE_TOOL};
-use crate::manifest::{MAX_CANDIDATES, report, suggest_instead};
+use crate::manifest::{MAX_CANDIDATES, suggest_instead};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -163,8 +163,7 @@ pub(super) fn check_manifest(cx: &mut Context<'_>, target: &Target) {
             Severity::Note,
             "sends the skill's description and address in their place",
         );
-        report(
-            cx,
+        cx.report_for(
             target,
             GENERATED_INSTRUCTIONS,
             entry.key_span,
@@ -205,7 +204,7 @@ fn check_pointers(
             "names a skill, and the manifest has none"
         };
         let finding =
-            report(cx, target, DEAD_SKILL_POINTER, span, format!("{shown} {cause}"), &outcome);
+            cx.report_for(target, DEAD_SKILL_POINTER, span, format!("{shown} {cause}"), &outcome);
         match right {
             Some(right) => suggest_instead(finding, span, &right),
             None => _ = finding.help("add `skill`, or remove the pointer"),
@@ -228,7 +227,7 @@ fn check_tools(cx: &mut Context<'_>, target: &Target, passage: &Passage<'_>, too
         let mut uncallable = |what: &str, severity, does| {
             let outcome = Outcome::new(severity, does);
             let finding =
-                report(cx, target, UNCALLABLE_TOOL, span, format!("{shown} {what}"), &outcome);
+                cx.report_for(target, UNCALLABLE_TOOL, span, format!("{shown} {what}"), &outcome);
             finding.help("switch the tool on for MCP, or leave it out of the text");
             match near.filter(|near| *near != word) {
                 Some(near) => suggest_instead(finding, span, near),

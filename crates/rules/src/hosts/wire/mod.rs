@@ -12,7 +12,6 @@ use skillsift_model::{Document, Target, words};
 use skillsift_syntax::{Entry, Node, Span, Value, json};
 
 use super::interface::HostRules;
-use crate::manifest::report;
 use crate::too_large::FILE_TOO_LARGE;
 use crate::{Cause, Context, Finding, Part, Rule, frontmatter};
 
@@ -85,7 +84,7 @@ fn refuse<'c>(
     span: Span,
     what: impl AsRef<str>,
 ) -> &'c mut Finding {
-    report(cx, target, rule, span, what, &Outcome::skip("refuses the manifest"))
+    cx.report_for(target, rule, span, what, &Outcome::skip("refuses the manifest"))
 }
 
 fn check_size(cx: &mut Context<'_>, target: &Target) {

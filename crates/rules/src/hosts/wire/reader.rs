@@ -6,7 +6,6 @@ use skillsift_syntax::{Entry, Span, Style, Unit, Value, json, line_at, lines, ya
 
 use super::refuse;
 use crate::frontmatter::TRUNCATED_VALUE;
-use crate::manifest::report;
 use crate::{Cause, Context, Safety, declare_rule, frontmatter};
 
 declare_rule! {
@@ -120,8 +119,7 @@ fn check_comment(cx: &mut Context<'_>, target: &Target, value: Span) {
             Span::new(value.start + kept.len() + 1, value.end),
             Outcome::new(Severity::Warning, format!("reads only {}", words::code(kept))),
         );
-        report(
-            cx,
+        cx.report_for(
             target,
             TRUNCATED_VALUE,
             span,

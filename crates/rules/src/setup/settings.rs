@@ -6,7 +6,6 @@ use skillsift_model::words::code;
 use skillsift_syntax::{Node, Span};
 
 use crate::frontmatter::IGNORED_KEY;
-use crate::manifest::report;
 use crate::{Context, MAX_FINDINGS, Reference};
 
 pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
@@ -18,7 +17,7 @@ pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
         {
             let what = format!("{} stands at the top of the file", code(&entry.key));
             let outcome = Outcome::new(Severity::Warning, "ignores it there");
-            report(cx, target, IGNORED_KEY, entry.key_span, what, &outcome)
+            cx.report_for(target, IGNORED_KEY, entry.key_span, what, &outcome)
                 .help(format!("move it to `{place}`"));
         }
         let layer = setup::layer(target);
@@ -36,8 +35,7 @@ pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
                 {
                     let is = restricted.is.as_deref().map_or("set".into(), code);
                     let what = format!("`{}` is {is}", path.replace('/', "."));
-                    report(
-                        cx,
+                    cx.report_for(
                         target,
                         IGNORED_KEY,
                         setting.entry.key_span,
