@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use skillsift_inventory::{Inventory, Question};
+use skillsift_inventory::{Inventory, Query};
 use skillsift_model::hosts::installed;
-use skillsift_model::{HostChoice, Tree, suggest, words};
+use skillsift_model::{Tree, suggest, words};
 use skillsift_project::{Search, WithMovedHomes, discover, home_directory, working_directory};
 use skillsift_report::{InventoryReport, Strays, Syntax};
 use skillsift_rules::Settings;
@@ -76,11 +76,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     // No configuration applies: a host does not obey it either.
     let found = discover(&tree, &Settings::default(), Search { paths, working_directory, user })?;
 
-    let hosts = match arguments.hosts.choice() {
-        HostChoice::Named(hosts) => Some(hosts),
-        HostChoice::Infer => None,
-    };
-    let question = Question {
+    let hosts = arguments.hosts.choice().named();
+    let query = Query {
         folder: project,
         installed,
         hosts,
@@ -89,7 +86,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         context_window: arguments.context_window.map(|tokens| tokens as usize),
         variable: |name| std::env::var(name).ok(),
     };
-    let mut inventory = Inventory::take(&tree, [found.items, found.neighbours].concat(), question);
+    let mut inventory = Inventory::take(&tree, [found.items, found.neighbours].concat(), query);
     if let Some(name) = &name {
         let others = inventory.keep_named(name);
         let near = suggest::nearest(name, others.iter().map(String::as_str));

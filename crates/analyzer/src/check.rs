@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rustc_hash::FxHashSet;
 use skillsift_hosts::Severity;
-use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, PassedOver, Tree, decode, manifest};
+use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, Tree, decode, manifest};
 use skillsift_rules as rules;
 use skillsift_rules::collision::Rivals;
 use skillsift_rules::{Context, Finding, Profile, Settings, Summary, load};
@@ -64,6 +64,11 @@ pub fn check_header(tree: &Tree, settings: &Settings, item: &Item) -> Checked {
     guarded(item, || examine(tree, settings, item, read(tree, item), Depth::Header))
 }
 
+/// [`check_header`], for a caller that has read the main file.
+pub fn check_header_of(tree: &Tree, settings: &Settings, item: &Item, bytes: Vec<u8>) -> Checked {
+    guarded(item, || examine(tree, settings, item, Ok(bytes), Depth::Header))
+}
+
 /// The findings that come from comparing items.
 pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
     let mut findings = rules::check_across(summaries);
@@ -119,13 +124,7 @@ fn examine(
     if targets.is_empty() {
         return Checked::default();
     }
-    let bundle = match item.has_bundle() && depth >= Depth::Content {
-        true if item.is_untrusted() => {
-            Bundle::list(tree, item.folder(), &item.path, PassedOver::Enter)
-        }
-        true => Bundle::list(tree, item.folder(), &item.path, PassedOver::Skip),
-        false => Bundle::default(),
-    };
+    let bundle = if depth >= Depth::Content { Bundle::of(tree, item) } else { Bundle::default() };
     let mut cx = Context::new(tree, settings, item, &document, &targets, &bundle);
     cx.profile = (depth == Depth::Effects).then(Profile::default);
     match &read {

@@ -54,11 +54,11 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, depth: Depth) {
         }
         let file = &outer.document.file;
         let map = outer.document.string_map(&part.entry.value);
-        let way_back = WayBack { file, map, key: part.entry.key_span };
+        let source_map = SourceMap { file, map, key: part.entry.key_span };
         let findings = rules::finish(&mut cx);
-        checked.findings.extend(findings.into_iter().map(|finding| way_back.finding(finding)));
+        checked.findings.extend(findings.into_iter().map(|finding| source_map.finding(finding)));
         if let Some((whole, own)) = checked.profile.as_mut().zip(cx.profile) {
-            whole.absorb(own, |location| way_back.location(location));
+            whole.absorb(own, |location| source_map.location(location));
         }
         if let Some(summary) = checked.summary.as_mut() {
             if part.is_skill {
@@ -67,21 +67,21 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, depth: Depth) {
             let skipped = &mut summary.statuses[0].skipped;
             *skipped = skipped.take().or(cx.skipped[0].take());
             summary.suppressions.extend(cx.suppressions.into_iter().map(|comment| {
-                let location = way_back.location(comment.location.clone());
-                comment.carried(location, part.entry.span(), |span| way_back.map.span(span))
+                let location = source_map.location(comment.location.clone());
+                comment.carried(location, part.entry.span(), |span| source_map.map.span(span))
             }));
         }
     }
 }
 
-struct WayBack<'a> {
+struct SourceMap<'a> {
     file: &'a File<'a>,
     map: StringMap,
     /// Stands for the whole string.
     key: Span,
 }
 
-impl WayBack<'_> {
+impl SourceMap<'_> {
     fn finding(&self, mut finding: Finding) -> Finding {
         finding.location = self.location(finding.location);
         for related in &mut finding.related {

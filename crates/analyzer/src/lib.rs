@@ -8,6 +8,7 @@ pub mod fixes;
 mod loose;
 
 pub use check::{
-    Checked, check, check_across, check_header, check_with_profile, summarize, summarize_rival,
+    Checked, check, check_across, check_header, check_header_of, check_with_profile, summarize,
+    summarize_rival,
 };
 pub use loose::{screen_hooks, screen_loose_files};

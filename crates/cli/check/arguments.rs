@@ -94,11 +94,10 @@ pub(super) enum Format {
 
 impl Arguments {
     pub(super) fn choices(&self, working_directory: &str) -> Choices {
-        let choice = |named: &Option<PathBuf>, none| match absolute(named, working_directory) {
-            Some(file) => FileChoice::Named(file),
-            None if none => FileChoice::None,
-            None => FileChoice::Usual,
+        let choice = |named: &Option<PathBuf>, otherwise| {
+            absolute(named, working_directory).map_or(otherwise, FileChoice::Named)
         };
+        let has_no_baseline = self.no_baseline || self.write_baseline.is_some();
         Choices {
             settings: Settings {
                 hosts: self.hosts.choice(),
@@ -107,8 +106,14 @@ impl Arguments {
                 ..Settings::default()
             },
             named_by: if self.changed { NamedBy::Change } else { NamedBy::User },
-            config: choice(&self.config, self.no_config),
-            baseline: choice(&self.baseline, self.no_baseline || self.write_baseline.is_some()),
+            config: choice(
+                &self.config,
+                if self.no_config { FileChoice::None } else { FileChoice::Usual },
+            ),
+            baseline: choice(
+                &self.baseline,
+                if has_no_baseline { FileChoice::None } else { FileChoice::Usual },
+            ),
         }
     }
 }

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use skillsift_hosts::Severity;
 use skillsift_model::{MAX_FILE_BYTES, RootFor, Source, Tree, path, project_root, words};
 use skillsift_project::{
-    Choices, Config, Counts, Disk, NamedBy, Overlay, Search, as_listed, home_directory,
+    Choices, Config, Disk, NamedBy, Overlay, Search, as_listed, discover, home_directory,
     may_be_checked, new_since, skill_or_file, staged_text,
 };
 use skillsift_report::{Report, Syntax};
@@ -101,12 +101,9 @@ fn broken_by(edits: &[FileEdit], disk: &Tree, project: &str) -> Result<Vec<Findi
 fn findings(tree: &Tree, paths: &[String], working_directory: &str) -> Result<Vec<Finding>> {
     let choices = Choices { named_by: NamedBy::Change, ..Choices::default() };
     let config = Config::load(tree, working_directory, choices);
-    let found = skillsift_project::discover(
-        tree,
-        &config,
-        Search { paths, working_directory, user: false },
-    )?;
-    let mut findings = skillsift_project::run(tree, &config, found).findings;
+    let search = Search { paths, working_directory, user: false };
+    let mut findings =
+        skillsift_project::run(tree, &config, discover(tree, &config, search)?).findings;
     findings.retain(|finding| finding.severity > Severity::Note);
     Ok(findings)
 }
@@ -138,15 +135,8 @@ fn undone(file: &str, pieces: &[(String, String)]) -> Option<String> {
 fn message(mut findings: Vec<Finding>, folder: &str) -> Result<String> {
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     let (told, rest) = findings.split_at(findings.len().min(MAX_TOLD));
-    let report = Report {
-        findings: told,
-        counts: Counts::default(),
-        unchecked: &[],
-        working_directory: folder,
-        repository: folder,
-    };
     let mut lines = StripStream::new(Vec::new());
-    report.write_concise(&mut lines)?;
+    Report::of(told, folder).write_concise(&mut lines)?;
     let problems = words::count(findings.len(), "new problem");
     let mut text = format!(
         "skillsift found {problems} after this edit:\n{}",

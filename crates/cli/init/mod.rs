@@ -8,10 +8,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use skillsift_hosts::{HostSet, Severity};
-use skillsift_model::{
-    HostChoice, MAX_FILE_BYTES, RootFor, Tree, decode, path, project_root, words,
-};
+use skillsift_hosts::Severity;
+use skillsift_model::{RootFor, Tree, path, project_root, words};
 use skillsift_project::config::{FILE_NAME, toml_list};
 use skillsift_project::{
     Choices, Config, Disk, FileChoice, NewBaseline, Run, ScreeningErrors, Search, create_file,
@@ -92,10 +90,7 @@ fn fresh_tree() -> Tree {
 impl Setup<'_> {
     fn run(mut self) -> Result<Status> {
         let (tree, run) = self.check(FileChoice::Usual)?;
-        let named = match self.arguments.hosts.choice() {
-            HostChoice::Named(hosts) => hosts,
-            HostChoice::Infer => HostSet::default(),
-        };
+        let named = self.arguments.hosts.choice().named().unwrap_or_default();
         let survey = Survey::of(&tree, &self.root, &run, named);
         to_stdout(|out| self.report(&run).write_summary(out))?;
         if !survey.hosts.is_empty() {
@@ -248,8 +243,8 @@ impl Setup<'_> {
     }
 
     fn holds(&self, tree: &Tree, file: &str, word: &str) -> bool {
-        let bytes = tree.read(&path::join(&self.root, file), &self.root, MAX_FILE_BYTES);
-        bytes.is_ok_and(|bytes| decode(&bytes).text.contains(word))
+        let text = tree.read_text(&path::join(&self.root, file), &self.root);
+        text.is_ok_and(|text| text.contains(word))
     }
 
     fn name(&self, file: &str) -> String {
@@ -258,14 +253,7 @@ impl Setup<'_> {
     }
 
     fn report<'r>(&'r self, run: &'r Run) -> Report<'r> {
-        let (working_directory, repository) = (&self.working_directory, &self.root);
-        Report {
-            findings: &run.findings,
-            counts: run.counts,
-            unchecked: &[],
-            working_directory,
-            repository,
-        }
+        Report { counts: run.counts, ..Report::of(&run.findings, &self.working_directory) }
     }
 }
 

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::check_across;
 use skillsift_hosts::HostId;
-use skillsift_model::{Item, RootFor, Scope, Tree, path, project_root};
-use skillsift_rules::{Finding, Summary};
+use skillsift_model::{Item, RootFor, Tree, path, project_root};
+use skillsift_rules::{Finding, LoadStatus, Summary};
 
 #[derive(Default)]
 pub struct Catalog {
@@ -35,12 +35,19 @@ fn key(name: &str) -> String {
 }
 
 impl Member {
+    pub(super) fn statuses(&self) -> &[LoadStatus] {
+        self.summary.as_ref().map_or(&[], |summary| &summary.statuses)
+    }
+
+    /// How it stands with one host.
+    pub(super) fn status(&self, host: HostId) -> Option<&LoadStatus> {
+        self.statuses().iter().find(|status| status.target.id() == host)
+    }
+
     /// Every name that some host knows it by.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.summary.iter().flat_map(|summary| {
-            let identities = summary.statuses.iter().map(|status| &*status.identity);
-            [&*summary.name].into_iter().chain(identities)
-        })
+        let identities = self.statuses().iter().map(|status| &*status.identity);
+        self.summary.iter().map(|summary| &*summary.name).chain(identities)
     }
 
     fn pools(&self) -> impl Iterator<Item = HostId> {
@@ -50,10 +57,7 @@ impl Member {
     /// The folder whose items can use its name: its project, its package or its collection.
     pub(super) fn scope(&self) -> &str {
         let item = &self.item;
-        let bases = item.root_matches.iter().map(|root_match| match root_match.search_root.scope {
-            Scope::User => "",
-            _ => &root_match.search_root.base,
-        });
+        let bases = item.roots().map(|root| if root.is_personal() { "" } else { &root.base });
         bases.min_by_key(|base| base.len()).unwrap_or_else(|| {
             let own = item.holder();
             let mut above = path::ancestors_within(own, &item.boundary);
@@ -146,10 +150,8 @@ impl Catalog {
             (names, statuses, summary.map(|summary| (summary.manual_only, summary.anchor.span)))
         };
         let has_links = |catalog: &Self| {
-            catalog
-                .get(&path)
-                .and_then(|member| member.summary.as_ref())
-                .is_some_and(|it| it.links.is_some())
+            let summary = catalog.get(&path).and_then(|member| member.summary.as_ref());
+            summary.is_some_and(|it| it.links.is_some())
         };
         let (before, had_links) = (outward(self), has_links(self));
         let pooled_before: Vec<_> = self.pooled_with(&path).cloned().collect();

@@ -37,9 +37,15 @@ pub enum Certainty {
     Possible,
 }
 
+impl Change {
+    pub fn new(edit: Edit, certainty: Certainty) -> Self {
+        Self { edit, certainty, selection: None }
+    }
+}
+
 impl From<Edit> for Change {
     fn from(edit: Edit) -> Self {
-        Self { edit, certainty: Certainty::Certain, selection: None }
+        Self::new(edit, Certainty::Certain)
     }
 }
 

@@ -7,7 +7,7 @@ use skillsift_syntax::{Node, Span, json, line_at, toml};
 use crate::completion::{tidy, word_at};
 use crate::cursor::{Cursor, KeySpot, Spot, Surround};
 use crate::markup::{paragraphs, plain};
-use crate::{Completion, Offer};
+use crate::{Completion, CompletionKind};
 
 pub struct ConfigFile<'a> {
     text: &'a str,
@@ -76,8 +76,7 @@ impl<'a> ConfigFile<'a> {
         Some(match spot {
             Spot::Key(spot) => self.keys(schema, &spot),
             Spot::Header(word) => {
-                let mut found =
-                    self.keys(schema, &KeySpot { word, frame: ["", ""], siblings: vec![] });
+                let mut found = self.keys(schema, &KeySpot::bare(word));
                 let is_table = |it| type_of(self.item_of(it)) == "object";
                 found.retain(|it| child(schema, &&*it.label).is_some_and(is_table));
                 found
@@ -92,7 +91,9 @@ impl<'a> ConfigFile<'a> {
                         ..it
                     }
                 };
-                self.choices(schema).map(|name| spell(describe(Offer::Value, name, word))).collect()
+                self.choices(schema)
+                    .map(|name| spell(describe(CompletionKind::Value, name, word)))
+                    .collect()
             }
         })
     }
@@ -100,11 +101,11 @@ impl<'a> ConfigFile<'a> {
     fn keys(&self, schema: &Node<'a>, spot: &KeySpot<'_>) -> Vec<Completion> {
         let table = self.item_of(schema);
         let offer = |value: Option<&Node<'a>>| match value.and_then(|it| self.choices(it).next()) {
-            Some(_) if !spot.frame[1].is_empty() => Offer::KeyWithValues,
-            _ => Offer::Key,
+            Some(_) if !spot.frame[1].is_empty() => CompletionKind::KeyWithValues,
+            _ => CompletionKind::Key,
         };
-        let fixed = table.get("properties").into_iter().flat_map(Node::entries).map(|entry| {
-            let doc = entry.value.get("description").and_then(Node::string).unwrap_or_default();
+        let fixed = table.get_entries("properties").iter().map(|entry| {
+            let doc = entry.value.get_string("description").unwrap_or_default();
             let noun = match type_of(&entry.value) {
                 "array" => "a list",
                 "object" => "a table",
@@ -132,16 +133,16 @@ impl<'a> ConfigFile<'a> {
     }
 
     fn choices<'s>(&'s self, schema: &'s Node<'a>) -> impl Iterator<Item = &'s str> {
-        self.item_of(schema).get("enum").into_iter().flat_map(Node::items).filter_map(Node::string)
+        self.item_of(schema).get_items("enum").iter().filter_map(Node::string)
     }
 }
 
 fn type_of<'s>(schema: &'s Node<'_>) -> &'s str {
-    schema.get("type").and_then(Node::string).unwrap_or_default()
+    schema.get_string("type").unwrap_or_default()
 }
 
 /// A rule, a category or a host, with what it is.
-fn describe(offer: Offer, name: &str, word: Span) -> Completion {
+fn describe(offer: CompletionKind, name: &str, word: Span) -> Completion {
     let completion = Completion::new(offer, name, word);
     let host = skillsift_hosts::all().iter().find(|host| host.id.as_str() == name);
     match (host, name.parse()) {

@@ -1,9 +1,10 @@
 //! What the text under the cursor means, in Markdown.
 
+use indexmap::IndexMap;
 use skillsift_hosts::ContextLines;
 use skillsift_model::references::runs_context_command;
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{path, words};
+use skillsift_model::{path, tools, words};
 use skillsift_syntax::{ContextCommand, Entry, Span, context_commands};
 
 use super::Page;
@@ -138,7 +139,7 @@ impl Page<'_> {
 
     fn command_verdicts(&self, command: &ContextCommand) -> String {
         let targets = self.real_targets();
-        let mut verdicts: Vec<(&str, Vec<_>)> = Vec::new();
+        let mut verdicts = IndexMap::<_, Vec<_>>::new();
         for target in &targets {
             let verdict = match (runs_context_command(target, command), target.profile.body.context)
             {
@@ -153,10 +154,7 @@ impl Page<'_> {
                 (Some(false), _) => "does not run it in this form; the model reads it as text",
                 (None, _) => "does not document whether it runs",
             };
-            match verdicts.iter_mut().find(|(known, _)| *known == verdict) {
-                Some((_, hosts)) => hosts.push(target.subject()),
-                None => verdicts.push((verdict, vec![target.subject()])),
-            }
+            verdicts.entry(verdict).or_default().push(target.subject());
         }
         paragraphs(verdicts.into_iter().map(|(verdict, hosts)| match &hosts[1..] {
             [] => format!("{} {verdict}.", capitalized(hosts[0])),
@@ -208,17 +206,10 @@ impl Page<'_> {
     fn describe_tool_entry(&self, entry: &str) -> Option<String> {
         let name = entry.split('(').next()?.trim();
         let own = self.readers().into_iter().map(|(host, _)| host);
-        let found = own.chain(skillsift_hosts::all()).find_map(|host| {
-            let is_it = |known: &str| {
-                known == name || (host.tools.any_case && known.eq_ignore_ascii_case(name))
-            };
-            host.tools
-                .names
-                .iter()
-                .find(|(known, _)| is_it(known))
-                .map(|(name, tool)| (name, host, tool))
-        });
-        if let Some((name, host, tool)) = found {
+        let mut hosts = own.chain(skillsift_hosts::all());
+        if let Some((host, (name, tool))) =
+            hosts.find_map(|it| Some((it, tools::find(&it.tools, name)?)))
+        {
             return Some(markup::describe_tool(name, host, tool));
         }
         let is_of_server =

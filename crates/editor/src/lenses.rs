@@ -72,7 +72,7 @@ impl Page<'_> {
     }
 
     fn count_references(&self, at: Span) -> String {
-        let mut near = self.editor.catalog.within(self.member.reach(self.editor.tree));
+        let mut near = self.editor.catalog.within(self.reach());
         let found = near.nth(MOST_SEARCHED).is_none().then(|| self.references(at.start)).flatten();
         found.map_or("References".into(), |it| words::count(it.uses.len(), "reference"))
     }

@@ -30,7 +30,7 @@ use skillsift_syntax::Span;
 
 pub use self::catalog::{Catalog, Member};
 pub use self::changes::{Certainty, Change, Changes, snippet};
-pub use self::completion::{Completion, Offer, TRIGGERS};
+pub use self::completion::{Completion, CompletionKind, TRIGGERS};
 pub use self::config::ConfigFile;
 pub use self::lenses::{Destination, Lens};
 pub use self::navigation::{Link, References, Symbol};

@@ -1,6 +1,6 @@
 //! The Markdown that hovers and completions show. Text from a checked file goes through [`plain`] or [`literal`].
 
-use skillsift_hosts::{Host, Key, LengthUnit, Tool, Types};
+use skillsift_hosts::{Host, Key, Tool, Types};
 use skillsift_model::{path, words};
 use skillsift_secrets::mask_secrets;
 use skillsift_syntax::Unit;
@@ -99,12 +99,10 @@ impl Page<'_> {
 }
 
 fn limits(&Definition { host, key, .. }: &Definition) -> Vec<String> {
-    let unit = match key.unit.unwrap_or(host.unit) {
-        _ if key.types.has(Types::INTEGER) || key.types.has(Types::NUMBER) => "",
-        _ if key.types.has(Types::LIST) || key.types.has(Types::MAP) => " entries",
-        LengthUnit::CodePoints => " characters",
-        LengthUnit::Utf16 => " UTF-16 units",
-        LengthUnit::Bytes => " bytes",
+    let unit = match key.types {
+        types if types.has(Types::INTEGER) || types.has(Types::NUMBER) => "",
+        types if types.has(Types::LIST) || types.has(Types::MAP) => " entries",
+        _ => words::unit(key.unit.unwrap_or(host.unit)).1,
     };
     let bound = |lead: &str, bound: Option<i64>| {
         bound.map(|it| format!("{lead} {}{unit}", words::number(it)))
@@ -143,10 +141,8 @@ pub(super) fn describe_tool(name: &str, host: &Host, tool: &Tool) -> String {
     ];
     let others =
         skillsift_hosts::all().iter().filter(|other| other.id != host.id).filter_map(|other| {
-            let is_alike = |it: &&Tool| {
-                it.is_current() && tool.like.first().is_some_and(|action| it.like.contains(action))
-            };
-            let (name, _) = other.tools.names.iter().find(|(_, it)| is_alike(it))?;
+            let action = tool.like.first()?;
+            let (name, _) = other.tools.current().find(|(_, it)| it.does(action))?;
             Some(format!("`{name}` in {}", other.name))
         });
     let others: Vec<_> = others.collect();

@@ -86,7 +86,7 @@ impl<'a> Page<'a> {
 
     /// The items that this page can name without a package's name, its hosts' own or else any.
     pub(super) fn nameable(&self, kinds: &[Kind]) -> Vec<&'a Member> {
-        let others = self.editor.catalog.within(self.member.reach(self.editor.tree));
+        let others = self.editor.catalog.within(self.reach());
         let mut found: Vec<_> =
             others.filter(|it| kinds.contains(&it.item.kind) && self.sees(it)).collect();
         found.retain(|member| {
@@ -104,9 +104,8 @@ impl<'a> Page<'a> {
     pub(super) fn resolve(&self, written: &str, kinds: &[Kind]) -> Vec<&'a Member> {
         let is_meant = |member: &&Member| {
             let in_package = written.split_once(':').is_some_and(|(package, name)| {
-                let mut statuses = member.summary.iter().flat_map(|summary| &summary.statuses);
                 member.item.boundary == self.item().boundary
-                    && statuses.any(|it| {
+                    && member.statuses().iter().any(|it| {
                         it.identity == name
                             && it.target.package().is_some_and(|it| it.name == package)
                     })
@@ -130,8 +129,7 @@ impl<'a> Page<'a> {
     }
 
     fn shares_host(&self, member: &Member) -> bool {
-        let mut statuses = member.summary.iter().flat_map(|summary| &summary.statuses);
-        statuses.any(|status| self.targets.iter().any(|target| target.id() == status.target.id()))
+        self.targets.iter().any(|target| member.status(target.id()).is_some())
     }
 
     fn names_in_keys(&self) -> Vec<Candidate> {

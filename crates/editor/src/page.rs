@@ -2,9 +2,8 @@
 
 use skillsift_hosts::Format;
 use skillsift_model::references::{FileReference, file_references};
-use skillsift_model::{
-    Bundle, Document, Item, MAX_FILE_BYTES, PassedOver, Target, decode, may_be_item, path,
-};
+use skillsift_model::snapshot::EntryKind;
+use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, Target, may_be_item, path};
 use skillsift_rules::Settings;
 use skillsift_syntax::Span;
 
@@ -62,20 +61,13 @@ impl Editor<'_> {
     }
 
     pub(super) fn read(&self, item: &Item, file: &str) -> Option<String> {
-        let bytes = self.tree.read(file, &item.boundary, MAX_FILE_BYTES).ok()?;
-        Some(decode(&bytes).text.into_owned())
+        self.tree.read_text(file, &item.boundary).ok()
     }
 
     /// The regular files that a skill bundles.
     pub(super) fn bundled(&self, item: &Item) -> Vec<String> {
-        let bundle = item
-            .has_bundle()
-            .then(|| Bundle::list(self.tree, item.folder(), &item.path, PassedOver::Skip));
-        let files = bundle.unwrap_or_default().entries.into_iter();
-        files
-            .filter(|entry| entry.kind == skillsift_model::snapshot::EntryKind::File)
-            .map(|entry| entry.path)
-            .collect()
+        let files = Bundle::of(self.tree, item).entries.into_iter();
+        files.filter(|entry| entry.kind == EntryKind::File).map(|entry| entry.path).collect()
     }
 
     fn parse<T>(
@@ -123,9 +115,8 @@ impl<'a> Page<'a> {
 
     /// The name of each host that it is judged for, with the reason if that host does not load it.
     pub fn hosts(&self) -> Vec<(&'static str, Option<&'a str>)> {
-        let statuses = || self.member.summary.iter().flat_map(|summary| &summary.statuses);
         let host = |target: &Target| {
-            let status = statuses().find(|status| status.target.id() == target.id());
+            let status = self.member.status(target.id());
             let name = if target.profile.portable { "Any host" } else { &target.host.name };
             (name, status.and_then(|status| status.skipped.as_deref()))
         };
@@ -148,6 +139,15 @@ impl<'a> Page<'a> {
 
     pub(super) fn is_main(&self) -> bool {
         *self.item().path == *self.path()
+    }
+
+    pub(super) fn is_in_package(&self) -> bool {
+        self.targets.iter().any(|target| target.package().is_some())
+    }
+
+    /// The folder whose items might mention this one.
+    pub(super) fn reach(&self) -> &'a str {
+        self.member.reach(self.editor.tree)
     }
 
     pub(super) fn settings(&self) -> &'a Settings {

@@ -1,5 +1,6 @@
 //! What the model receives on each host, as one Markdown page. Nothing is run.
 
+use indexmap::IndexMap;
 use skillsift_hosts::{Capability, Format};
 use skillsift_model::Target;
 use skillsift_model::prompt::{self, Part, PartKind};
@@ -19,13 +20,9 @@ impl Page<'_> {
     /// `arguments` is what the user types after the name. Hosts that do the same share a section.
     pub fn preview(&self, arguments: &str) -> Option<String> {
         let name = &self.member.summary.as_ref().filter(|_| self.has_preview())?.name;
-        let mut sections: Vec<(Vec<_>, String)> = Vec::new();
+        let mut sections = IndexMap::<_, Vec<_>>::new();
         for target in self.real_targets() {
-            let section = self.section(&target, arguments);
-            match sections.iter_mut().find(|(_, known)| *known == section) {
-                Some((hosts, _)) => hosts.push(target.host),
-                None => sections.push((vec![target.host], section)),
-            }
+            sections.entry(self.section(&target, arguments)).or_default().push(target.host);
         }
         let given = match arguments.trim() {
             "" => "With no arguments.".to_owned(),
@@ -37,14 +34,12 @@ impl Page<'_> {
         ];
         let sections = sections
             .into_iter()
-            .flat_map(|(hosts, text)| [format!("## {}", host_names(hosts)), text]);
+            .flat_map(|(text, hosts)| [format!("## {}", host_names(hosts)), text]);
         Some(paragraphs(head.into_iter().chain(sections)))
     }
 
     fn section(&self, target: &Target, arguments: &str) -> String {
-        let statuses = self.member.summary.iter().flat_map(|summary| &summary.statuses);
-        let mut own = statuses.filter(|status| status.target.id() == target.id());
-        if let Some(reason) = own.find_map(|status| status.skipped.as_ref()) {
+        if let Some(reason) = self.member.status(target.id()).and_then(|it| it.skipped.as_ref()) {
             return format!("Nothing, since it is not loaded: {}.", plain(reason));
         }
         let parts = prompt::render(self.item(), target, self.document, arguments);

@@ -31,10 +31,9 @@ impl Page<'_> {
                 path::resolve(start.unwrap_or(starts[0]), written)
             }
         };
-        let is_new = !self.editor.tree.has(path::folder(&file), path::name(&file));
+        let is_new = !self.editor.tree.exists(&file);
         let is_file = path::extension(&file).is_some() && !written.ends_with('/');
-        (is_new && is_file && path::is_within(&file, self.member.reach(self.editor.tree)))
-            .then_some(file)
+        (is_new && is_file && path::is_within(&file, self.reach())).then_some(file)
     }
 
     /// The list in `skillsift.toml` that would make the marked name the project's own.

@@ -104,9 +104,7 @@ impl<'a> Page<'a> {
 
     /// The items of a value, however it spells a list.
     pub(super) fn list_items(&self, value: &Node<'_>, key: &Key) -> Vec<Span> {
-        skillsift_rules::tools::entries(self.text(), value, key.split)
-            .into_iter()
-            .map(|entry| entry.span)
-            .collect()
+        let items = skillsift_model::tools::entries(self.text(), value, key.split);
+        items.iter().map(|item| item.span).collect()
     }
 }

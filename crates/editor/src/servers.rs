@@ -21,22 +21,16 @@ impl Page<'_> {
 
     /// Each file's entry for the server.
     pub(crate) fn server_definitions(&self, name: &str) -> Vec<Place> {
-        let mut found = Vec::new();
-        self.search_for_server(
-            name,
-            |page| page.configured_servers(),
-            |page, span| found.push(page.place(span)),
-        );
-        found
+        self.server_places(name, |page| page.configured_servers())
     }
 
     pub(crate) fn server_references(&self, name: &str) -> Vec<Place> {
+        self.server_places(name, |page| page.server_uses())
+    }
+
+    fn server_places(&self, name: &str, spans: impl Fn(&Page<'_>) -> Vec<Span>) -> Vec<Place> {
         let mut found = Vec::new();
-        self.search_for_server(
-            name,
-            |page| page.server_uses(),
-            |page, span| found.push(page.place(span)),
-        );
+        self.search_for_server(name, spans, |page, span| found.push(page.place(span)));
         found
     }
 
@@ -61,13 +55,10 @@ impl Page<'_> {
         self.search_for_server(old, all, |page, span| {
             let is_text = page.document.body().covers(span);
             let certainty = if is_text { Certainty::Likely } else { Certainty::Certain };
-            changes.add(
-                &page.document.file.path,
-                Change { certainty, ..Edit::replace(span, new).into() },
-            );
+            changes.add(&page.document.file.path, Change::new(Edit::replace(span, new), certainty));
         });
         // A plugin's prefix, a matcher's pattern or another host's spelling may hold the name too.
-        let reach = self.member.reach(self.editor.tree);
+        let reach = self.reach();
         let mut left = self.editor.mentions_outside_pages(reach, old);
         self.editor.search(
             reach,

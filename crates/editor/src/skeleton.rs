@@ -9,7 +9,7 @@ use skillsift_syntax::Span;
 
 use crate::markup::{block, host_names};
 use crate::rename::{check_name, check_spelling, entry_of};
-use crate::{Completion, Editor, Offer, Page};
+use crate::{Completion, CompletionKind, Editor, Page};
 
 pub struct Skeleton {
     pub text: String,
@@ -47,7 +47,7 @@ impl Page<'_> {
         let name = has_name.then(|| entry_of(self.item()).1);
         let Skeleton { text, name, description, body } =
             Skeleton::new(kind, name, self.document.file.newline())?;
-        let offer = Completion::new(Offer::Skeleton, kind.noun(), span);
+        let offer = Completion::new(CompletionKind::Skeleton, kind.noun(), span);
         let offer = offer.detail(format!("a new {}", kind.noun())).doc(block(&text));
         Some(Completion {
             insert: text,

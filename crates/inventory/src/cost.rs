@@ -4,7 +4,7 @@ use skillsift_hosts::{Counted, Host, Kind, Listing};
 use skillsift_model::{Document, words};
 use skillsift_rules::LoadStatus;
 
-use super::{Question, Reach, Row};
+use super::{Query, Row, RowScope};
 
 /// What hosts reckon with when they turn a share of the window into a length.
 const CHARACTERS_IN_A_TOKEN: usize = 4;
@@ -51,8 +51,8 @@ pub(super) fn of_entry(status: &LoadStatus, row: &Row, document: &Document<'_>) 
     }
 }
 
-pub(super) fn budgets(host: &'static Host, rows: &[Row], question: Question<'_>) -> Vec<Budget> {
-    let window = question.context_window;
+pub(super) fn budgets(host: &'static Host, rows: &[Row], query: Query<'_>) -> Vec<Budget> {
+    let window = query.context_window;
     let shares_with_skills = host.markdown(Kind::Command).is_some_and(|one| one.listing.is_some());
     let budget = |kind: Kind| {
         let profile = host.files.values().find(|profile| profile.kind == kind)?;
@@ -60,13 +60,14 @@ pub(super) fn budgets(host: &'static Host, rows: &[Row], question: Question<'_>)
             row.kind == kind
                 || (row.kind, kind, shares_with_skills) == (Kind::Command, Kind::Skill, true)
         });
-        let (further, here): (Vec<_>, Vec<_>) = listed
-            .filter_map(|row| Some((&row.reach, row.cost?)))
-            .partition(|(reach, _)| matches!(reach, Some(Reach::Nested | Reach::Package(..))));
+        let (further, here): (Vec<_>, Vec<_>) =
+            listed.filter_map(|row| Some((&row.scope, row.cost?))).partition(|(scope, _)| {
+                matches!(scope, Some(RowScope::Nested | RowScope::Package(..)))
+            });
         // A package that is all there is stands for a project in which only it is installed.
-        let is_one_package = further
-            .iter()
-            .all(|(reach, _)| *reach == further[0].0 && matches!(reach, Some(Reach::Package(..))));
+        let is_one_package = further.iter().all(|(scope, _)| {
+            *scope == further[0].0 && matches!(scope, Some(RowScope::Package(..)))
+        });
         let (further, here) = match is_one_package {
             true => (Vec::new(), [here, further].concat()),
             false => (further, here),
@@ -85,7 +86,7 @@ pub(super) fn budgets(host: &'static Host, rows: &[Row], question: Question<'_>)
             (None, Some(cap)) => {
                 let taking_a_place =
                     rows.iter().filter(|row| row.kind == kind && row.takes_a_place());
-                ("places", taking_a_place.count(), Some(question.max(cap)), &*cap.over.does)
+                ("places", taking_a_place.count(), Some(query.max(cap)), &*cap.over.does)
             }
             (None, None) => ("tokens", tokens, None, ""),
         };
@@ -113,7 +114,7 @@ impl Row {
     /// Whether it counts toward a cap on how many the host loads.
     fn takes_a_place(&self) -> bool {
         use super::State::{Shadowed, Skipped, Unseen};
-        !matches!(self.state, Skipped | Shadowed | Unseen) && self.reach != Some(Reach::Nested)
+        !matches!(self.state, Skipped | Shadowed | Unseen) && self.scope != Some(RowScope::Nested)
     }
 }
 

@@ -5,7 +5,7 @@ use skillsift_hosts::HostSet;
 use skillsift_model::{Item, Tree};
 use skillsift_rules::Settings;
 
-use super::{HostInventory, Reach, Row, survey};
+use super::{HostInventory, Row, RowScope, survey};
 
 /// Adds a row for each, to its host. With `chosen`, other hosts are left out.
 pub(super) fn add(
@@ -33,7 +33,7 @@ pub(super) fn add(
         let row = |(kind, name): (_, String)| Row {
             kind,
             name,
-            reach: Some(Reach::Project),
+            scope: Some(RowScope::Project),
             ..whole.clone()
         };
         hosts[index].rows.extend(summary.holds.iter().cloned().map(row));

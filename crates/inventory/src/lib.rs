@@ -9,6 +9,7 @@ mod trust;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use skillsift_hosts::{Cap, Host, HostId, HostSet, Kind};
 
 pub use cost::{Budget, Cost};
@@ -17,7 +18,7 @@ pub use trust::Trust;
 
 use skillsift_analyzer::summarize;
 use skillsift_model::hosts::Installed;
-use skillsift_model::{Item, RootMatch, Scope, Tree, path};
+use skillsift_model::{Item, Scope, SearchRoot, Tree, path, place_name};
 use skillsift_rules::Settings;
 
 #[derive(Debug)]
@@ -28,7 +29,7 @@ pub struct Inventory {
 }
 
 #[derive(Clone, Copy)]
-pub struct Question<'a> {
+pub struct Query<'a> {
     /// The folder in which the hosts would be started.
     pub folder: &'a str,
     /// By default, those in use.
@@ -45,7 +46,7 @@ pub struct Question<'a> {
     pub variable: fn(&str) -> Option<String>,
 }
 
-impl Question<'_> {
+impl Query<'_> {
     fn max(&self, cap: &Cap) -> usize {
         let set =
             cap.setting.as_deref().zip(cap.variable_range).and_then(|(name, (least, most))| {
@@ -78,7 +79,7 @@ pub struct Row {
     /// The same for every host, wherever links lead.
     pub file: Arc<str>,
     /// `None` where it is in none of the host's folders.
-    pub reach: Option<Reach>,
+    pub scope: Option<RowScope>,
     pub state: State,
     /// For [`State::Unseen`], the state that it would have by itself in one of those folders.
     pub if_installed: Option<State>,
@@ -93,7 +94,7 @@ pub struct Row {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
+pub enum RowScope {
     Project,
     User,
     /// In a project below the folder.
@@ -138,50 +139,48 @@ pub struct Stray {
 }
 
 impl Inventory {
-    pub fn take(tree: &Tree, mut items: Vec<Item>, question: Question<'_>) -> Self {
+    pub fn take(tree: &Tree, mut items: Vec<Item>, query: Query<'_>) -> Self {
         items.retain(|item| !item.is_sample());
         let unread_roots = skillsift_model::add_explicit_roots(tree, &mut items);
         let manifests: Vec<_> = items.extract_if(.., |item| item.kind == Kind::Manifest).collect();
         let is_instructions =
             |item: &mut Item| matches!(item.kind, Kind::Instructions | Kind::Rule);
         let instructions: Vec<_> = items.extract_if(.., is_instructions).collect();
-        let shown_by_setup = in_use(tree, &instructions, question);
+        let shown_by_setup = in_use(tree, &instructions, query);
         items.retain(|item| item.kind.has(skillsift_hosts::Capability::Name));
         // Any folder named `skills` is some host's root, but only for a host started beside it.
+        let installed = Packages::new(query.installed.iter());
         for item in &mut items {
             // A package may have other hosts' manifests too, but only one has installed it.
-            let mut packages = question.installed.iter();
-            if let Some(package) = packages.find(|one| path::is_within(&item.path, &one.root)) {
+            if let Some(package) = installed.around(&item.path) {
                 item.root_matches.retain(|it| {
                     it.search_root.host.id == package.host.id && it.search_root.in_use
                 });
             }
-            item.root_matches.retain(|RootMatch { search_root, .. }| {
-                search_root.in_use
-                    || reach(&search_root.scope, &search_root.base, question.folder)
-                        != Reach::Nested
+            item.root_matches.retain(|it| {
+                it.search_root.in_use || scope_of(&it.search_root, query.folder) != RowScope::Nested
             });
         }
-        let used = || in_use(tree, &items, question).iter().chain(shown_by_setup.iter()).collect();
-        let chosen = question.hosts.unwrap_or_else(used);
+        let used = || in_use(tree, &items, query).iter().chain(shown_by_setup.iter()).collect();
+        let chosen = query.hosts.unwrap_or_else(used);
         let survey = |id| {
-            let settings = switches::Settings::read(tree, id, question);
-            let setup = setup::rows(tree, id, &instructions, &settings, question);
-            HostInventory { setup, ..survey::survey(tree, id, &items, &settings, question) }
+            let settings = switches::Settings::read(tree, id, query);
+            let setup = setup::rows(tree, id, &instructions, &settings, query);
+            HostInventory { setup, ..survey::survey(tree, id, &items, &settings, query) }
         };
         let mut hosts: Vec<_> = chosen.iter().map(survey).collect();
-        held::add(tree, &manifests, question.hosts, &mut hosts);
+        held::add(tree, &manifests, query.hosts, &mut hosts);
         for (id, root) in unread_roots {
             let problem = format!("an agent names the root `{root}`, where no skill was found");
             let of_host = hosts.iter_mut().filter(|one| one.host.id == id);
             of_host.for_each(|one| one.problems.push(problem.clone()));
         }
-        hosts.retain(|one| question.hosts.is_some() || one.sees_any());
+        hosts.retain(|one| query.hosts.is_some() || one.sees_any());
         hosts.sort_by_key(|one| {
-            one.rows.iter().all(|row| row.reach == Some(Reach::User)) && !question.unseen
+            one.rows.iter().all(|row| row.scope == Some(RowScope::User)) && !query.unseen
         });
         // A collection is for no host in particular, so it is held against all that read folders.
-        if hosts.is_empty() && question.unseen {
+        if hosts.is_empty() && query.unseen {
             let all = HostId::ALL.iter().filter(|id| has_folders(id.data()));
             hosts.extend(all.copied().map(survey).filter(|one| !one.rows.is_empty()));
         }
@@ -195,10 +194,7 @@ impl Inventory {
         let name = name.trim_start_matches(['/', '$', '@']);
         let mut others = Vec::new();
         let mut is_named = |own: &str, file: &str, kind| {
-            let place = match kind {
-                Kind::Skill => path::name(path::folder(file)),
-                _ => path::stem(file).trim_end_matches(".agent"),
-            };
+            let place = place_name(kind, file);
             let bare = |name: &str| name.rsplit(':').next().unwrap_or_default().to_lowercase();
             others.push(own.to_owned());
             bare(own) == bare(name) || bare(place) == bare(name)
@@ -249,7 +245,7 @@ impl State {
     }
 }
 
-impl Reach {
+impl RowScope {
     pub fn as_str(&self) -> &'static str {
         match self {
             Self::Project => "project",
@@ -261,14 +257,11 @@ impl Reach {
 }
 
 /// The hosts that own one of the roots, or whose marker is in the project or the home directory.
-fn in_use(tree: &Tree, items: &[Item], question: Question<'_>) -> HostSet {
-    let root_matches = items.iter().flat_map(|item| &item.root_matches);
+fn in_use(tree: &Tree, items: &[Item], query: Query<'_>) -> HostSet {
     let marked = |host: &Host, base: &str| host.markers.iter().any(|marker| tree.has(base, marker));
-    let bases = [Some(question.folder), tree.home().filter(|_| question.user)];
+    let bases = [Some(query.folder), tree.home().filter(|_| query.user)];
     let by_marker = |id: &HostId| bases.iter().flatten().any(|base| marked(id.data(), base));
-    let by_root = root_matches
-        .filter(|root_match| root_match.search_root.in_use)
-        .map(|root_match| root_match.search_root.host.id);
+    let by_root = items.iter().flat_map(Item::roots).filter(|it| it.in_use).map(|it| it.host.id);
     by_root.chain(HostId::ALL.iter().copied().filter(by_marker)).collect()
 }
 
@@ -277,8 +270,7 @@ fn has_folders(host: &Host) -> bool {
 }
 
 fn stray(tree: &Tree, item: &Item, chosen: HostSet) -> Option<Stray> {
-    let readers: HostSet =
-        item.root_matches.iter().map(|root_match| root_match.search_root.host.id).collect();
+    let readers: HostSet = item.roots().map(|root| root.host.id).collect();
     if readers.iter().any(|id| chosen.contains(id)) {
         return None;
     }
@@ -286,11 +278,24 @@ fn stray(tree: &Tree, item: &Item, chosen: HostSet) -> Option<Stray> {
     Some(Stray { kind: item.kind, name: summary.name, path: summary.path, readers })
 }
 
-fn reach(scope: &Scope, base: &str, folder: &str) -> Reach {
-    match scope {
-        Scope::User => Reach::User,
-        Scope::Package(package) => Reach::Package(package.noun(), package.name.clone()),
-        Scope::Project if path::is_within(folder, base) => Reach::Project,
-        Scope::Project => Reach::Nested,
+/// Installed packages by their roots.
+struct Packages<'a>(FxHashMap<&'a str, &'a Installed>);
+
+impl<'a> Packages<'a> {
+    fn new(all: impl DoubleEndedIterator<Item = &'a Installed>) -> Self {
+        Self(all.rev().map(|package| (&*package.root, package)).collect())
+    }
+
+    fn around(&self, file: &str) -> Option<&'a Installed> {
+        path::ancestors(file).find_map(|above| self.0.get(above).copied())
+    }
+}
+
+fn scope_of(root: &SearchRoot, folder: &str) -> RowScope {
+    match &root.scope {
+        Scope::User => RowScope::User,
+        Scope::Package(package) => RowScope::Package(package.noun(), package.name.clone()),
+        Scope::Project if path::is_within(folder, &root.base) => RowScope::Project,
+        Scope::Project => RowScope::Nested,
     }
 }

@@ -8,10 +8,10 @@ use skillsift_model::instructions::{
     Applies, ImportStatus, Unread, applies, budget, follow_imports, patterns, why_unread,
 };
 use skillsift_model::setup::{self, SetupFile, Trigger};
-use skillsift_model::{Document, Item, MAX_FILE_BYTES, Target, Tree, decode, path, words};
+use skillsift_model::{Document, Item, Target, Tree, path, words};
 
 use super::switches::Settings;
-use super::{Question, Reach, State, reach};
+use super::{Query, RowScope, State, scope_of};
 
 #[derive(Clone, Debug)]
 pub struct SetupRow {
@@ -22,7 +22,7 @@ pub struct SetupRow {
     /// The command or the address.
     pub action: Option<String>,
     pub path: Arc<str>,
-    pub reach: Reach,
+    pub scope: RowScope,
     pub state: State,
     pub reason: Option<String>,
     /// Of text that reaches the model.
@@ -34,37 +34,31 @@ pub(super) fn rows(
     host: HostId,
     items: &[Item],
     settings: &Settings<'_>,
-    question: Question<'_>,
+    query: Query<'_>,
 ) -> Vec<SetupRow> {
     let mut rows = Vec::new();
     for item in items {
         let Some(target) = item.target(host).filter(|it| it.root_match.is_some()) else { continue };
-        rows.extend(of_instructions(tree, item, &target, settings, question).into_iter().flatten());
+        rows.extend(of_instructions(tree, item, &target, settings, query).into_iter().flatten());
     }
     // A file that the host reads by itself and that another imports is sent once.
     rows.sort_by_key(|row| (row.state != State::Loads, row.kind == "import"));
     let mut seen = FxHashSet::default();
     rows.retain(|row| seen.insert(row.path.clone()));
     for file in &settings.files {
-        let Some(root) = file.target.root_match.as_ref().map(|it| &it.search_root) else {
-            continue;
-        };
-        let reach = reach(&root.scope, &root.base, question.folder);
-        rows.extend(starts(file, settings, &reach, None));
+        let Some(root) = file.target.root() else { continue };
+        let scope = scope_of(root, query.folder);
+        rows.extend(starts(file, settings, &scope, None));
     }
-    for (package, off) in settings.packages() {
-        let reach = Reach::Installed(package.noun(), package.name().to_owned());
+    for package in &settings.installed {
+        let off = settings.why_off(package);
+        let scope = RowScope::Installed(package.noun(), package.name().to_owned());
         for file in setup::files(tree, &package.root, host) {
-            rows.extend(starts(&file, settings, &reach, off.as_deref()));
+            rows.extend(starts(&file, settings, &scope, off.as_deref()));
         }
     }
-    rows.sort_by(|a, b| {
-        (a.state, a.tokens.is_none(), &a.reach, &a.path).cmp(&(
-            b.state,
-            b.tokens.is_none(),
-            &b.reach,
-            &b.path,
-        ))
+    rows.sort_by_cached_key(|it| {
+        (it.state, it.tokens.is_none(), it.scope.clone(), it.path.clone())
     });
     rows
 }
@@ -72,7 +66,7 @@ pub(super) fn rows(
 fn starts(
     file: &SetupFile,
     settings: &Settings<'_>,
-    reach: &Reach,
+    scope: &RowScope,
     off: Option<&str>,
 ) -> Vec<SetupRow> {
     let rows = file.setup.starts.iter().map(|start| {
@@ -93,7 +87,7 @@ fn starts(
             name,
             action: Some(start.action.text()),
             path: file.path.clone(),
-            reach: reach.clone(),
+            scope: scope.clone(),
             state: if reason.is_some() { State::Off } else { State::Loads },
             reason,
             tokens: None,
@@ -108,17 +102,16 @@ fn of_instructions(
     item: &Item,
     target: &Target,
     settings: &Settings<'_>,
-    question: Question<'_>,
+    query: Query<'_>,
 ) -> Option<Vec<SetupRow>> {
     let root_match = target.root_match.as_ref()?;
-    let (root, rules) = (&root_match.search_root, &target.profile.instructions);
-    let reach = reach(&root.scope, &root.base, question.folder);
-    let bytes = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES).ok()?;
-    let text = decode(&bytes).text;
+    let (rules, scope) =
+        (&target.profile.instructions, scope_of(&root_match.search_root, query.folder));
+    let text = tree.read_text(&item.path, &item.boundary).ok()?;
     let document = Document::parse(item.path.clone(), &text, item.format);
     let does = |defect| Some(format!("{} {}", target.subject(), target.on(defect)?.does));
-    let scope = rules.scope.as_ref();
-    let applies = scope.map_or(Applies::Always, |scope| applies(&document, target, scope));
+    let limits = rules.scope.as_ref();
+    let applies = limits.map_or(Applies::Always, |scope| applies(&document, target, scope));
     let (state, mut reason) = match (root_match.obstacle, why_unread(tree, target), applies) {
         (Some(defect), ..) => (State::Skipped, does(defect)),
         (_, Some(Unread::NotNamed(_)), _) => return None,
@@ -126,13 +119,13 @@ fn of_instructions(
             (State::Shadowed, Some(format!("by {}", settings.shown(&other))))
         }
         (.., Applies::ByPath) => {
-            let all = patterns(&document, &scope?.key)?.all;
+            let all = patterns(&document, &limits?.key)?.all;
             let all = words::list(all.iter().take(3).map(|it| words::code(it.text)), "or");
             (State::OnDemand, Some(format!("with files such as {all}")))
         }
         (.., Applies::OnRequest) => (State::OnDemand, Some("when the model asks for it".into())),
         (.., Applies::Never) => (State::Manual, None),
-        _ if reach == Reach::Nested => (State::OnDemand, None),
+        _ if scope == RowScope::Nested => (State::OnDemand, None),
         _ => (State::Loads, None),
     };
     let mut sent = &text[if item.kind == Kind::Rule { document.body().start } else { 0 }..];
@@ -148,7 +141,7 @@ fn of_instructions(
         name: path::name(&root_match.path).to_owned(),
         action: None,
         path: item.path.clone(),
-        reach,
+        scope,
         state,
         reason,
         tokens: Some(words::estimate_tokens(sent)),
@@ -157,13 +150,13 @@ fn of_instructions(
     if let Some(syntax) = rules.imports.as_ref().filter(|_| state >= State::Loads) {
         follow_imports(tree, item, &document.file, syntax, |_, import| {
             let ImportStatus::Loaded(real) = &import.status else { return };
-            let bytes = tree.read(real, &item.boundary, MAX_FILE_BYTES).unwrap_or_default();
+            let text = tree.read_text(real, &item.boundary).unwrap_or_default();
             rows.push(SetupRow {
                 kind: "import",
                 name: path::name(real).to_owned(),
                 path: real.as_str().into(),
                 reason: None,
-                tokens: Some(words::estimate_tokens(&decode(&bytes).text)),
+                tokens: Some(words::estimate_tokens(&text)),
                 ..own.clone()
             });
         });

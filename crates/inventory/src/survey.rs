@@ -1,59 +1,75 @@
 //! One host's view of every item.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use skillsift_analyzer::{Checked, check_header};
+use skillsift_analyzer::{Checked, check_header, check_header_of};
 use skillsift_hosts::{Counted, HostId, Kind, Loses, Severity};
 use skillsift_model::{
     Document, FoundFile, HostChoice, Item, MAX_FILE_BYTES, Package, RootMatch, Scope, Tree, decode,
     path,
 };
 use skillsift_rules::collision::{Contender, clashes};
-use skillsift_rules::load::caps::{Excess, crowds, root_excesses};
+use skillsift_rules::load::caps::{Excess, overflows, root_excesses};
 use skillsift_rules::{Category, Settings, Summary};
 
 use super::trust::{Approvals, is_unapproved};
-use super::{HostInventory, Question, Row, State, Trust, cost, has_folders, reach};
+use super::{HostInventory, Query, Row, State, Trust, cost, has_folders, scope_of};
+
+/// With fewer files than this for each, a further thread costs more than it saves.
+const FILES_A_THREAD: usize = 24;
 
 pub(super) fn survey(
     tree: &Tree,
     id: HostId,
     items: &[Item],
     switches: &super::switches::Settings<'_>,
-    question: Question<'_>,
+    query: Query<'_>,
 ) -> HostInventory {
     let host = id.data();
     // With one host at a time, each finding says what this host does.
     let hosts = HostChoice::Named([id].into_iter().collect());
     let settings = Settings { hosts, ..Settings::default() };
-    let approvals = if question.user { Approvals::read(tree, host) } else { Approvals::default() };
+    let approvals = if query.user { Approvals::read(tree, host) } else { Approvals::default() };
 
-    let (mut rows, mut summaries, mut unseen) = (Vec::new(), Vec::new(), Vec::new());
+    let is_seen = |item: &Item| !has_folders(host) || item.roots().any(|root| root.host.id == id);
+    let items: Vec<_> = items.iter().filter(|item| query.unseen || is_seen(item)).collect();
     let mut failures = FxHashMap::default();
-    for item in items {
-        let is_seen = !has_folders(host)
-            || item.root_matches.iter().any(|root_match| root_match.search_root.host.id == id);
-        if !is_seen && !question.unseen {
-            continue;
-        }
-        let checked = match is_seen && has_folders(host) {
-            true => check_header(tree, &settings, item),
-            // Outside any root, it is judged as if it had been handed to the host.
-            false => {
-                check_header(tree, &settings, &Item { root_matches: Vec::new(), ..item.clone() })
-            }
-        };
-        let Some(mut row) = row(tree, &checked, question.folder) else { continue };
-        let summary = checked.summary.expect("a row comes from a summary");
-        if let Some(package) = summary.statuses[0].target.package() {
+    for item in items.iter().filter(|_| has_folders(host)) {
+        if let Some(package) = item.target(id).as_ref().and_then(|target| target.package()) {
             let failure = || failure(tree, &settings, item, package);
-            if let Some(reason) = failures.entry(package.manifest.clone()).or_insert_with(failure) {
-                (row.state, row.reason) = (State::Skipped, Some(reason.clone()));
-            }
+            failures.entry(package.manifest.clone()).or_insert_with(failure);
         }
+    }
+    let judge = |item: &Item| {
+        let placed = match is_seen(item) && has_folders(host) {
+            true => Cow::Borrowed(item),
+            // Outside any root, it is judged as if it had been handed to the host.
+            false => Cow::Owned(Item { root_matches: Vec::new(), ..item.clone() }),
+        };
+        let bytes = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES);
+        let checked = match &bytes {
+            Ok(bytes) => check_header_of(tree, &settings, &placed, bytes.clone()),
+            Err(_) => check_header(tree, &settings, &placed),
+        };
+        let (mut row, summary) = (row(tree, &checked, query.folder)?, checked.summary?);
+        let package = summary.statuses[0].target.package();
+        if let Some(Some(reason)) = package.and_then(|it| failures.get(&it.manifest)) {
+            (row.state, row.reason) = (State::Skipped, Some(reason.clone()));
+        }
+        if let Some(bytes) = bytes.ok().filter(|_| is_seen(item) && row.state != State::Skipped) {
+            let text = decode(&bytes).text;
+            let document = Document::parse(item.path.clone(), &text, item.format);
+            read_entry(tree, item, &document, &summary, &approvals, &mut row);
+        }
+        Some((is_seen(item), row, summary))
+    };
+    let judged: Vec<_> = items.into_par_iter().with_min_len(FILES_A_THREAD).map(judge).collect();
+    let (mut rows, mut summaries, mut unseen) = (Vec::new(), Vec::new(), Vec::new());
+    for (is_seen, row, summary) in judged.into_iter().flatten() {
         if is_seen {
-            read_entry(tree, item, &summary, &approvals, &mut row);
             rows.push(row);
             summaries.push(summary);
         } else {
@@ -65,16 +81,16 @@ pub(super) fn survey(
     let mut problems = approvals.problems;
     switches.apply(&mut rows);
     settle_names(&summaries, &mut rows);
-    apply_caps(tree, question, &host.name, &summaries, &mut rows, &mut problems);
+    apply_caps(tree, query, &host.name, &summaries, &mut rows, &mut problems);
     for row in rows.iter_mut().filter(|row| !row.state.is_loaded()) {
         row.cost = None;
     }
-    let budgets = cost::budgets(host, &rows, question);
+    let budgets = cost::budgets(host, &rows, query);
     rows.extend(unseen);
     // Skills that only the user calls are as healthy as the others, and stand among them.
     rows.sort_by(|a, b| {
         let key = |row: &Row| (row.state.min(State::Loads), row.kind);
-        (key(a), &a.reach, &a.name, &a.path).cmp(&(key(b), &b.reach, &b.name, &b.path))
+        (key(a), &a.scope, &a.name, &a.path).cmp(&(key(b), &b.scope, &b.name, &b.path))
     });
     HostInventory { host, rows, budgets, setup: Vec::new(), problems }
 }
@@ -117,9 +133,7 @@ pub(super) fn row(tree: &Tree, checked: &Checked, folder: &str) -> Option<Row> {
         description: None,
         path: root_match.map_or(summary.path.clone(), |root_match| route(tree, root_match)),
         file: summary.path.clone(),
-        reach: root_match.map(|root_match| {
-            reach(&root_match.search_root.scope, &root_match.search_root.base, folder)
-        }),
+        scope: status.target.root().map(|root| scope_of(root, folder)),
         state,
         if_installed: None,
         reason,
@@ -142,29 +156,30 @@ fn route(tree: &Tree, root_match: &RootMatch) -> Arc<str> {
 }
 
 /// Adds what only the file's text tells: its cost and its trust.
-fn read_entry(tree: &Tree, item: &Item, summary: &Summary, approvals: &Approvals, row: &mut Row) {
-    if row.state == State::Skipped {
-        return;
-    }
-    let Ok(bytes) = tree.read(&item.path, &item.boundary, MAX_FILE_BYTES) else { return };
-    let decoded = decode(&bytes);
-    let document = Document::parse(item.path.clone(), &decoded.text, item.format);
+fn read_entry(
+    tree: &Tree,
+    item: &Item,
+    document: &Document<'_>,
+    summary: &Summary,
+    approvals: &Approvals,
+    row: &mut Row,
+) {
     let status = &summary.statuses[0];
-    row.name = status.target.listed_name(tree, item, &document, &status.identity);
-    row.description = status.target.description(&document);
+    row.name = status.target.listed_name(tree, item, document, &status.identity);
+    row.description = status.target.description(document);
     let is_listed = row.kind != Kind::Command || status.target.profile.listing.is_some();
     row.cost =
-        (is_listed && row.state != State::Manual).then(|| cost::of_entry(status, row, &document));
+        (is_listed && row.state != State::Manual).then(|| cost::of_entry(status, row, document));
     if approvals.were_read
         && row.state == State::Loads
-        && is_unapproved(tree, &status.target, &row.name, &decoded.text)
+        && is_unapproved(tree, &status.target, &row.name, document.text())
     {
         row.state = State::Pending;
         row.reason =
             Some("not registered until you approve this text in an interactive session".into());
     }
     if row.kind == Kind::Skill && !status.target.host.approvals.is_empty() {
-        let judged = approvals.judge(&document, row.reach.as_ref());
+        let judged = approvals.judge(document, row.scope.as_ref());
         if judged.0 == Trust::Pending {
             row.state = State::Pending;
             row.reason = Some(format!("hidden until you run `agentty skill approve {}`", row.name));
@@ -201,7 +216,7 @@ fn settle_names(summaries: &[&Summary], rows: &mut [Row]) {
 
 fn apply_caps(
     tree: &Tree,
-    question: Question<'_>,
+    query: Query<'_>,
     host: &str,
     summaries: &[&Summary],
     rows: &mut [Row],
@@ -221,18 +236,15 @@ fn apply_caps(
             problems.push(format!("{what}: {host} {}", excess.cap.over.does));
         }
     };
-    for crowd in crowds(summaries, &|cap| question.max(cap)) {
-        let members: Vec<_> = crowd.members.iter().map(|member| member.summary).collect();
-        note(crowd.excess, members[0].kind, "", members);
+    for overflow in overflows(summaries, &|cap| query.max(cap)) {
+        let members: Vec<_> = overflow.members.iter().map(|member| member.summary).collect();
+        note(overflow.excess, members[0].kind, "", members);
     }
-    let search_root = |summary: &Summary| {
-        Some(summary.statuses[0].target.root_match.as_ref()?.search_root.clone())
-    };
     let mut roots = FxHashSet::default();
-    for root in summaries.iter().filter_map(|summary| search_root(summary)) {
-        if !root.profile.caps.is_empty() && roots.insert(root.path.clone()) {
-            for excess in root_excesses(tree, &root) {
-                let place = format!("`{}` has ", path::relative(&root.path, &root.base));
+    for root in summaries.iter().filter_map(|summary| summary.statuses[0].target.root()) {
+        if !root.profile.caps.is_empty() && roots.insert(&root.path) {
+            for excess in root_excesses(tree, root) {
+                let place = format!("`{}` has ", root.place());
                 let members = summaries.iter().filter(|summary| summary.kind == Kind::Skill);
                 note(excess, Kind::Skill, &place, members.copied().collect());
             }

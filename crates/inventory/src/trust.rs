@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 use skillsift_hosts::{Host, Kind};
 use skillsift_model::hosts::agentty::{Fields, effects};
-use skillsift_model::{Document, MAX_FILE_BYTES, Scope, Target, Tree, decode, path, with_manifest};
+use skillsift_model::{Document, Target, Tree, path, with_manifest};
 use skillsift_syntax::json;
 
-use crate::Reach;
+use crate::RowScope;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trust {
@@ -44,8 +44,8 @@ impl Approvals {
         let mut approvals = Self { were_read: true, ..Self::default() };
         let Some(home) = tree.home() else { return approvals };
         for store in &host.approvals {
-            let cause = match tree.read(&path::join(home, store), "", MAX_FILE_BYTES) {
-                Ok(bytes) => approvals.add(&decode(&bytes).text).err(),
+            let cause = match tree.read_text(&path::join(home, store), "") {
+                Ok(text) => approvals.add(&text).err(),
                 Err(error) if error.kind() == ErrorKind::NotFound => None,
                 Err(error) => Some(format!("cannot be read ({})", error.kind())),
             };
@@ -69,7 +69,7 @@ impl Approvals {
     pub(super) fn judge(
         &self,
         document: &Document<'_>,
-        reach: Option<&Reach>,
+        scope: Option<&RowScope>,
     ) -> (Trust, Option<String>) {
         let text = document.text();
         let effects = effects::declared(document).filter(|effects| !effects.is_empty());
@@ -78,7 +78,7 @@ impl Approvals {
         let hash = hash(fields.body, &effects);
         let trust = match self.hashes.contains(&hash) {
             true => Trust::Approved,
-            false if reach == Some(&Reach::User) && fields.value("source").is_none() => {
+            false if scope == Some(&RowScope::User) && fields.value("source").is_none() => {
                 Trust::Trusted
             }
             false => Trust::Pending,
@@ -89,17 +89,15 @@ impl Approvals {
 
 /// Whether the host holds a project's file back, because the user has not approved this very text.
 pub(super) fn is_unapproved(tree: &Tree, target: &Target, name: &str, text: &str) -> bool {
-    let (Some(store), Some(home), Some(place)) =
-        (&target.profile.approved_in, tree.home(), &target.root_match)
+    let (Some(store), Some(home), Some(project)) =
+        (&target.profile.approved_in, tree.home(), target.project())
     else {
         return false;
     };
     let digest = format!("{:x}", Sha256::digest(text));
-    matches!(place.search_root.scope, Scope::Project)
-        && with_manifest(tree, &path::join(home, store), "", |approvals| {
-            approvals.at(&[&place.search_root.base, name]).and_then(|it| it.string())
-                != Some(&digest)
-        })
+    with_manifest(tree, &path::join(home, store), "", |approvals| {
+        approvals.at(&[project, name]).and_then(|it| it.string()) != Some(&digest)
+    })
 }
 
 fn hash(body: &str, effects: &[&str]) -> String {

@@ -152,98 +152,59 @@ fn without_markup(markdown: &str) -> String {
     plain.trim_end().to_owned()
 }
 
-/// From the parameters of `initialize`.
-pub fn offered(params: &Value) -> ServerCapabilities {
+/// The server's capabilities, from the parameters of `initialize`.
+pub fn offered(params: &Value) -> Value {
     let (client, abilities) = (Declared(&params["capabilities"]), Abilities::of(params));
-    let any_file = |operation: &str| {
-        let filter = FileOperationFilter {
-            scheme: Some("file".into()),
-            pattern: FileOperationPattern { glob: "**/*".into(), ..Default::default() },
-        };
-        client
-            .has(&format!("/workspace/fileOperations/{operation}"))
-            .then(|| FileOperationRegistrationOptions { filters: vec![filter] })
-    };
-    ServerCapabilities {
-        position_encoding: Some(match abilities.encoding {
-            Encoding::Utf8 => PositionEncodingKind::UTF8,
-            Encoding::Utf16 => PositionEncodingKind::UTF16,
-        }),
-        text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
-            open_close: Some(true),
-            change: Some(TextDocumentSyncKind::INCREMENTAL),
-            save: Some(TextDocumentSyncSaveOptions::Supported(true)),
-            ..Default::default()
-        })),
-        diagnostic_provider: abilities.pulls_diagnostics.then(|| {
-            DiagnosticServerCapabilities::Options(DiagnosticOptions {
-                identifier: Some("skillsift".into()),
-                inter_file_dependencies: true,
-                workspace_diagnostics: true,
-                ..Default::default()
-            })
-        }),
-        completion_provider: Some(CompletionOptions {
-            trigger_characters: Some(skillsift_editor::TRIGGERS.map(String::from).into()),
-            ..Default::default()
-        }),
-        hover_provider: Some(true.into()),
-        definition_provider: Some(OneOf::Left(true)),
-        references_provider: Some(OneOf::Left(true)),
-        document_link_provider: Some(DocumentLinkOptions {
-            resolve_provider: None,
-            work_done_progress_options: Default::default(),
-        }),
-        workspace_symbol_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(match client.has("/textDocument/rename/prepareSupport") {
-            true => OneOf::Right(RenameOptions {
-                prepare_provider: Some(true),
-                work_done_progress_options: Default::default(),
-            }),
-            false => OneOf::Left(true),
-        }),
-        code_action_provider: Some(match abilities.action_literals {
-            true => CodeActionProviderCapability::Options(CodeActionOptions {
-                code_action_kinds: Some(vec![
-                    CodeActionKind::QUICKFIX,
-                    FIX_ALL,
-                    CodeActionKind::SOURCE,
-                ]),
-                ..Default::default()
-            }),
-            false => true.into(),
-        }),
-        execute_command_provider: Some(ExecuteCommandOptions {
-            commands: COMMANDS.map(String::from).into(),
-            ..Default::default()
-        }),
-        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
-        document_symbol_provider: Some(OneOf::Left(true)),
-        folding_range_provider: Some(true.into()),
-        selection_range_provider: Some(true.into()),
-        workspace: Some(WorkspaceServerCapabilities {
-            workspace_folders: Some(WorkspaceFoldersServerCapabilities {
-                supported: Some(true),
-                change_notifications: Some(OneOf::Left(true)),
-            }),
-            file_operations: client.has("/workspace/fileOperations").then(|| {
-                WorkspaceFileOperationsServerCapabilities {
-                    will_rename: any_file("willRename"),
-                    did_rename: any_file("didRename"),
-                    ..Default::default()
-                }
-            }),
-        }),
-        ..Default::default()
+    let mut offered = json!({
+        "positionEncoding": if abilities.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
+        "textDocumentSync": {
+            "openClose": true,
+            "change": TextDocumentSyncKind::INCREMENTAL,
+            "save": true,
+        },
+        "completionProvider": { "triggerCharacters": skillsift_editor::TRIGGERS },
+        "hoverProvider": true,
+        "definitionProvider": true,
+        "referencesProvider": true,
+        "documentLinkProvider": {},
+        "workspaceSymbolProvider": true,
+        "renameProvider": true,
+        "codeActionProvider": true,
+        "executeCommandProvider": { "commands": COMMANDS },
+        "codeLensProvider": {},
+        "documentSymbolProvider": true,
+        "foldingRangeProvider": true,
+        "selectionRangeProvider": true,
+        "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
+    });
+    if abilities.pulls_diagnostics {
+        offered["diagnosticProvider"] = json!({
+            "identifier": "skillsift",
+            "interFileDependencies": true,
+            "workspaceDiagnostics": true,
+        });
     }
+    if client.has("/textDocument/rename/prepareSupport") {
+        offered["renameProvider"] = json!({ "prepareProvider": true });
+    }
+    if abilities.action_literals {
+        let kinds = [CodeActionKind::QUICKFIX, FIX_ALL, CodeActionKind::SOURCE];
+        offered["codeActionProvider"] = json!({ "codeActionKinds": kinds });
+    }
+    for operation in ["willRename", "didRename"] {
+        if client.has(&format!("/workspace/fileOperations/{operation}")) {
+            let any_file = json!({ "scheme": "file", "pattern": { "glob": "**/*" } });
+            offered["workspace"]["fileOperations"][operation] = json!({ "filters": [any_file] });
+        }
+    }
+    offered
 }
 
 /// Any file can be bundled with a skill or named by one, so no narrower pattern would do.
-pub fn file_watcher() -> RegistrationParams {
-    let registration = Registration {
-        id: "files".into(),
-        method: "workspace/didChangeWatchedFiles".into(),
-        register_options: Some(json!({ "watchers": [{ "globPattern": "**/*" }] })),
-    };
-    RegistrationParams { registrations: vec![registration] }
+pub fn file_watcher() -> Value {
+    json!({ "registrations": [{
+        "id": "files",
+        "method": "workspace/didChangeWatchedFiles",
+        "registerOptions": { "watchers": [{ "globPattern": "**/*" }] },
+    }]})
 }

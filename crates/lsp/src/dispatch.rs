@@ -32,8 +32,8 @@ pub fn index_use(method: &str) -> IndexUse {
 pub fn request(session: &mut Session, method: &str, params: Value) -> Result<Value> {
     match method {
         "initialize" => session.initialize(params),
-        "textDocument/diagnostic" => answer(params, |it| session.pull_document(&it)),
-        "workspace/diagnostic" => answer(params, |it| session.pull_workspace(it)),
+        "textDocument/diagnostic" => Ok(session.pull_document(&parse(params)?)),
+        "workspace/diagnostic" => Ok(session.pull_workspace(parse(params)?)),
         "textDocument/codeAction" => answer(params, |it| session.code_actions(&it)),
         "textDocument/completion" => answer(params, |it| session.completion(&it)),
         "textDocument/hover" => answer(params, |it| session.hover(&it)),

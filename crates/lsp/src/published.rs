@@ -17,10 +17,6 @@ pub struct Published {
 }
 
 impl Published {
-    pub fn forget(&mut self, uri: &Uri) {
-        self.files.remove(uri);
-    }
-
     pub fn resend(&mut self, uri: &Uri) {
         self.resends.insert(uri.clone(), RESENDS);
     }

@@ -16,7 +16,7 @@ use tower_lsp_server::jsonrpc::{Error, ErrorCode, Id, Request, Response, Result}
 use crate::dispatch::{self, IndexUse};
 use crate::session::Session;
 use crate::transport::{self, Incoming};
-use crate::workspace::News;
+use crate::workspace::Update;
 
 /// How long answers wait for an index that is being built. Most are done well within it, and then no
 /// answer is incomplete.
@@ -33,7 +33,7 @@ enum Phase {
 
 enum Event {
     Message(Incoming),
-    Workspace(News),
+    Workspace(Update),
     EndOfInput,
 }
 
@@ -65,7 +65,7 @@ pub fn serve() -> ExitCode {
         }
         let _ = input_sender.send(Event::EndOfInput);
     });
-    let session = Session::new(move |news| drop(sender.send(Event::Workspace(news))));
+    let session = Session::new(move |update| drop(sender.send(Event::Workspace(update))));
     let (queue, waiting) = Default::default();
     let mut scheduler =
         Scheduler { session, events, queue, waiting, quiet_until: None, phase: Phase::Starting };
@@ -83,8 +83,8 @@ impl Scheduler {
                 Some(Event::Message(Incoming::Call(call))) => self.accept(call),
                 Some(Event::Message(Incoming::Malformed(response))) => transport::send(&response),
                 Some(Event::Message(Incoming::Reply(id))) => self.session.take_reply(&id),
-                Some(Event::Workspace(news)) => {
-                    self.with_session(|session| session.take(news));
+                Some(Event::Workspace(update)) => {
+                    self.with_session(|session| session.take(update));
                     self.resume();
                 }
                 None => {

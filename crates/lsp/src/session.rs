@@ -18,7 +18,7 @@ use crate::published::Published;
 use crate::text::Text;
 use crate::transport;
 use crate::uri::{from_path, to_path as written_path};
-use crate::workspace::{Change, News, Workspace};
+use crate::workspace::{Change, Update, Workspace};
 
 pub struct Session {
     pub abilities: Abilities,
@@ -64,7 +64,7 @@ enum State {
 }
 
 impl Session {
-    pub fn new(tell: impl Fn(News) + Send + Sync + 'static) -> Self {
+    pub fn new(tell: impl Fn(Update) + Send + Sync + 'static) -> Self {
         let (abilities, documents, folders, published, rule_pages) = Default::default();
         Self {
             abilities,
@@ -117,7 +117,7 @@ impl Session {
         let saved = read(&Disk, &path).map(|bytes| (item.version, bytes));
         text.keep_bom_of(saved.as_ref().map_or(&[], |(_, bytes)| bytes));
         self.lay_over(&path, Some(text.contents()));
-        self.published.forget(&item.uri);
+        self.published.files.remove(&item.uri);
         let (uri, version) = (item.uri, item.version);
         let document = Document { uri, path, version, text, state: State::Current, saved };
         self.documents.insert(written, document);
@@ -179,18 +179,18 @@ impl Session {
         for touched in uris.into_iter().filter_map(|uri| entry_path(&uri)) {
             changes.extend(self.workspace.files.look_at(&touched));
         }
-        self.take(News::Changed(changes));
+        self.take(Update::Changed(changes));
     }
 
-    pub fn take(&mut self, news: News) {
-        self.published.lenses_outdated |= match &news {
-            News::Changed(changes) => changes.iter().any(|it| matches!(it, Change::Text(_))),
-            News::Indexed { generation, .. } => *generation > 1,
+    pub fn take(&mut self, update: Update) {
+        self.published.lenses_outdated |= match &update {
+            Update::Changed(changes) => changes.iter().any(|it| matches!(it, Change::Text(_))),
+            Update::Indexed { generation, .. } => *generation > 1,
         };
-        if let News::Changed(changes) = &news {
+        if let Update::Changed(changes) = &update {
             self.compare_with_disk(changes);
         }
-        self.workspace.take(news);
+        self.workspace.take(update);
     }
 
     /// A buffer hides its file from the watcher's listings, so each is looked for by itself.

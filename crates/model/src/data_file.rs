@@ -1,9 +1,18 @@
-//! Reading a data file other than the one being checked.
+//! Reading a file other than the one being checked.
+
+use std::io;
 
 use skillsift_hosts::Format;
 use skillsift_syntax::Node;
 
 use crate::{Document, MAX_FILE_BYTES, Tree, decode};
+
+impl Tree {
+    /// [`Tree::read`] as text, for a file of the usual size.
+    pub fn read_text(&self, path: &str, boundary: &str) -> io::Result<String> {
+        Ok(decode(&self.read(path, boundary, MAX_FILE_BYTES)?).text.into_owned())
+    }
+}
 
 pub fn with_manifest<T>(
     tree: &Tree,
@@ -12,8 +21,7 @@ pub fn with_manifest<T>(
     read: impl FnOnce(&Node<'_>) -> T,
 ) -> T {
     // A manifest that cannot be read still marks its package; the error is reported on the file.
-    let bytes = tree.read(path, folder, MAX_FILE_BYTES).unwrap_or_default();
-    let format = Document::format_by_name(path).filter(|it| *it != Format::Markdown);
-    let format = format.unwrap_or(Format::Toml);
-    read(Document::parse(path, &decode(&bytes).text, format).data())
+    let text = tree.read_text(path, folder).unwrap_or_default();
+    let format = Document::data_format(path).unwrap_or(Format::Toml);
+    read(Document::parse(path, &text, format).data())
 }

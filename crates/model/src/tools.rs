@@ -107,9 +107,24 @@ pub fn current_name(tools: &'static Tools, name: &str) -> Option<&'static str> {
     Some(tool.instead.as_ref().unwrap_or(known))
 }
 
-fn find(tools: &'static Tools, name: &str) -> Option<(&'static String, &'static Tool)> {
+/// [`lookup`], with the name as the host spells it.
+pub fn find(tools: &'static Tools, name: &str) -> Option<(&'static String, &'static Tool)> {
     let is_alike = |(known, _): &(&String, _)| tools.any_case && known.eq_ignore_ascii_case(name);
     tools.names.get_key_value(name).or_else(|| tools.names.iter().find(is_alike))
+}
+
+/// The entry for one tool of an MCP server.
+pub fn mcp_entry(style: McpStyle, server: &str, tool: &str) -> String {
+    match style {
+        McpStyle::DoubleUnderscore => format!("mcp__{server}__{tool}"),
+        McpStyle::Underscore => format!("mcp_{server}_{tool}"),
+        McpStyle::Slash => format!("{server}/{tool}"),
+    }
+}
+
+/// A server's name as it stands in `mcp__server__tool`: `tide.tables` is `tide_tables`.
+pub fn in_tool_name(name: &str) -> String {
+    name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
 }
 
 /// The entries under one key, as the target reads them.
@@ -135,9 +150,7 @@ pub fn read<'a>(
 pub fn entries<'a>(source: &str, value: &'a Node<'_>, split: Split) -> Vec<ToolEntry<'a>> {
     let mut found = Vec::new();
     for node in value
-        .items()
-        .iter()
-        .chain([value])
+        .one_or_many()
         .filter(|node| node.style != Style::Recovered || !source[node.span].starts_with('['))
     {
         let Some(text) = node.text() else { continue };

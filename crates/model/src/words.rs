@@ -29,6 +29,22 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str
     }
 }
 
+/// "a, b and 3 more", which names at most `most`.
+pub fn capped_list(items: impl IntoIterator<Item = String>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut named: Vec<_> = items.by_ref().take(most).collect();
+    if let more @ 1.. = items.count() {
+        named.push(format!("{} more", number(more)));
+    }
+    list(named, "and")
+}
+
+/// `text` without a pair of quotes around it.
+pub(crate) fn unquoted(text: &str) -> &str {
+    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or_else(|| inside('\'')).unwrap_or(text)
+}
+
 /// `*` stands for any text, slashes and spaces included.
 pub fn matches_glob(pattern: &str, text: &str) -> bool {
     let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };

@@ -21,7 +21,7 @@ pub fn changed_paths(
     let repository = skillsift_model::repository(tree, working_directory)
         .context("`--changed` needs a Git repository")?;
     named.extend(deleted()?.iter().map(|file| as_listed(tree, path::join(repository, file))));
-    let gone = named.iter().filter(|file| !tree.has(path::folder(file), path::name(file)));
+    let gone = named.iter().filter(|file| !tree.exists(file));
     let gone: Vec<_> = gone.map(String::as_str).collect();
     let starters = skillsift_model::setup::starters(tree, &gone, repository);
     named.extend(starters);
@@ -33,7 +33,7 @@ pub fn changed_paths(
 
 /// What to check for a changed file: itself, or if it is gone, the main file of its skill.
 pub fn skill_or_file(tree: &Tree, file: &str) -> Option<String> {
-    if !tree.has(path::folder(file), path::name(file)) {
+    if !tree.exists(file) {
         return skill_file(tree, skill_around(tree, path::folder(file))?);
     }
     // A folder in a commit is a submodule or a link, whose files the commit does not hold.

@@ -181,8 +181,8 @@ impl<'a> Fixer<'a> {
         let new = findings.iter().find_map(|finding| finding.fix.as_ref()?.rename_to.clone())?;
         let (folder, new) = (path::folder(&new), Arc::<str>::from(&*new));
         let is_real = |found: Resolved| found.kind == EntryKind::Folder && found.path == folder;
-        let has_room = !self.tree.has(path::folder(folder), path::name(folder))
-            || self.tree.resolve(folder, "").is_ok_and(is_real);
+        let has_room =
+            !self.tree.exists(folder) || self.tree.resolve(folder, "").is_ok_and(is_real);
         let is_taken = self.tree.has(folder, path::name(&new)) || self.renamed.contains_key(&new);
         if self.options.only.is_some() || !has_room || is_taken {
             return None;

@@ -223,7 +223,7 @@ impl<'a> Package<'a> {
         // The first name may be a variable, such as the plugin's root.
         let tails = [Some(word), word.split_once('/').map(|(_, tail)| tail)];
         let is_inside = |path: &str| path::is_within(path, &self.boundary);
-        for folder in path::ancestors(path::folder(from)).take_while(|above| is_inside(above)) {
+        for folder in path::ancestors_within(path::folder(from), &self.boundary) {
             let candidates = tails.iter().flatten().map(|tail| path::resolve(folder, tail));
             // Git's own files differ from one clone to the next.
             for candidate in candidates.filter(|it| is_inside(it) && !it.contains("/.git/")) {

@@ -51,7 +51,7 @@ pub(crate) struct Walk<'a> {
     pub(crate) configuration: &'a dyn Configuration,
     /// A host's root: links are followed, ignore files do not apply, and any file may be an item.
     pub(crate) in_root: bool,
-    /// The paths being checked. A skill elsewhere is only a neighbour, and is not entered.
+    /// The paths being checked, sorted. A skill elsewhere is only a neighbour, and is not entered.
     pub(crate) selected: &'a [String],
 }
 
@@ -131,9 +131,18 @@ impl Walk<'_> {
     }
 
     fn is_selected(&self, place: &Place) -> bool {
-        let related = |a: &str, b: &str| path::is_within(a, b) || path::is_within(b, a);
-        let mut paths = place.through.iter().chain([&place.real]);
-        paths.any(|path| self.selected.iter().any(|selected| related(path, selected)))
+        let holds_one = |folder: &str| {
+            let below = [folder, "/"].concat();
+            let next = self.selected.partition_point(|selected| *selected < below);
+            self.selected.get(next).is_some_and(|selected| selected.starts_with(&below))
+        };
+        place.through.iter().chain([&place.real]).any(|it| self.is_covered(it) || holds_one(it))
+    }
+
+    /// Whether `path` or a folder above it is selected.
+    fn is_covered(&self, path: &str) -> bool {
+        path::ancestors(path)
+            .any(|above| self.selected.binary_search_by(|it| (**it).cmp(above)).is_ok())
     }
 
     /// Notes a file, or returns a folder to walk.
@@ -202,8 +211,7 @@ impl Walk<'_> {
         let matters = self.in_root || may_be_item(&link);
         match self.tree.resolve(&link, &place.boundary) {
             Ok(Resolved { path: real, kind: EntryKind::Folder }) => {
-                let walked_anyway =
-                    !self.in_root && self.selected.iter().any(|top| path::is_within(&real, top));
+                let walked_anyway = !self.in_root && self.is_covered(&real);
                 let circles =
                     path::is_within(&place.real, &real) || place.links == MAX_LINKED_FOLDERS;
                 let (through, depth) = (through.or(Some(link)), place.depth + 1);

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 /// lead it out of `root`.
 pub fn create_file(tree: &Tree, root: &str, written: &str, bytes: &[u8]) -> io::Result<()> {
     let file = path::join(root, written);
-    let nearest = path::ancestors(&file).find(|it| tree.has(path::folder(it), path::name(it)));
+    let nearest = path::ancestors(&file).find(|it| tree.exists(it));
     if nearest.is_some_and(|nearest| tree.resolve(nearest, root).is_err()) {
         return Err(io::Error::other("a link leads to it out of the project"));
     }

@@ -18,7 +18,13 @@ pub struct Report<'a> {
     pub repository: &'a str,
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
+    /// Of findings alone, with paths written from `folder` in every format.
+    pub fn of(findings: &'a [Finding], folder: &'a str) -> Self {
+        let counts = Counts::default();
+        Self { findings, counts, unchecked: &[], working_directory: folder, repository: folder }
+    }
+
     pub(crate) fn path(&self, location: &Location) -> String {
         path::relative(&location.path, self.working_directory)
     }

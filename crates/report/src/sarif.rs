@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use skillsift_hosts::Severity;
-use skillsift_model::{Edit, File, Location, MAX_FILE_BYTES, Tree, decode, path};
+use skillsift_model::{Edit, File, Location, Tree, path};
 use skillsift_project::fingerprints;
 use skillsift_rules::configuration::INVALID_CONFIGURATION;
 use skillsift_rules::{Category, Finding, Rule};
@@ -58,8 +58,7 @@ impl Report<'_> {
         let results = files.flat_map(|findings| {
             let path = &findings[0].0.location.path;
             let has_fix = findings.iter().any(|(finding, _)| finding.fix.is_some());
-            let bytes = has_fix.then(|| tree.read(path, "", MAX_FILE_BYTES).ok()).flatten();
-            let text = bytes.as_deref().map(|bytes| decode(bytes).text);
+            let text = has_fix.then(|| tree.read_text(path, "").ok()).flatten();
             let file = text.as_deref().map(|text| File::new(path.clone(), text, 0));
             let result = |(finding, fingerprint): &(&Finding, String)| {
                 let mut result = self.result(finding, file.as_ref());

@@ -32,18 +32,16 @@ const MAX_NAMED: usize = 5;
 impl Report<'_> {
     pub(crate) fn summary(&self) -> Summary {
         let of = |severity| self.findings.iter().filter(|one| one.severity == severity).count();
+        let (safe_fixes, unsafe_fixes) = fixes(self.findings);
+        let unchecked = self.unchecked.iter().map(|it| path::relative(it, self.working_directory));
         Summary {
             counts: self.counts,
             errors: of(Severity::Error),
             warnings: of(Severity::Warning),
             notes: of(Severity::Note),
-            safe_fixes: fixes(self.findings).0,
-            unsafe_fixes: fixes(self.findings).1,
-            unchecked: self
-                .unchecked
-                .iter()
-                .map(|it| path::relative(it, self.working_directory))
-                .collect(),
+            safe_fixes,
+            unsafe_fixes,
+            unchecked: unchecked.collect(),
         }
     }
 
@@ -79,11 +77,8 @@ impl Report<'_> {
             if found.is_empty() { "no findings" } else { &found },
         )?;
         if !unchecked.is_empty() {
-            let named =
-                unchecked.iter().take(MAX_NAMED).map(|it| crate::text::sanitize(it).to_string());
-            let rest = unchecked.len().saturating_sub(MAX_NAMED);
-            let named = named.chain((rest > 0).then(|| format!("{} more", words::number(rest))));
-            writeln!(out, "Only screened, not checked: {}.", words::list(named, "and"))?;
+            let named = unchecked.iter().map(|it| crate::sanitize(it).into_owned());
+            writeln!(out, "Only screened, not checked: {}.", words::capped_list(named, MAX_NAMED))?;
         }
         write_hidden(out, counts)?;
         let (safe, other) = (words::number(safe_fixes), words::number(unsafe_fixes));

@@ -1,4 +1,4 @@
-//! Rules about what is addressed to skillsift itself: its configuration and its comments.
+//! Rules about how skillsift itself is configured: by its file, and by comments.
 
 use crate::{Rule, declare_rule};
 

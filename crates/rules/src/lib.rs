@@ -19,7 +19,7 @@ mod setup;
 pub mod suppression;
 pub mod template;
 mod too_large;
-pub mod tools;
+mod tools;
 
 pub use api::*;
 pub use registry::{all, named};

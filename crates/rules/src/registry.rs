@@ -37,6 +37,10 @@ pub fn named(name: &str) -> Option<&'static Rule> {
 }
 
 impl Selector {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|(known, _)| *known == name).map(|(_, selector)| selector)
+    }
+
     /// Every selector with its name.
     pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
         let categories =
@@ -50,7 +54,7 @@ impl FromStr for Selector {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Self::all().find(|(name, _)| *name == text).map(|(_, selector)| selector).ok_or_else(|| {
+        Self::named(text).ok_or_else(|| {
             let help = match suggest::nearest(text, Self::all().map(|(name, _)| name)) {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "`skillsift explain` lists them".to_owned(),

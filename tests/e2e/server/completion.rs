@@ -19,6 +19,8 @@ fn project() -> Client {
 /// The items offered where `marked` has its `|`.
 fn items(client: &mut Client, file: &str, marked: &str) -> Vec<Value> {
     client.open_with(file, &marked.replace('|', ""));
+    // A completion waits only briefly for the index, which is too short on a busy machine.
+    client.settle();
     list(&client.request("textDocument/completion", client.at(file, marked))["items"]).to_vec()
 }
 

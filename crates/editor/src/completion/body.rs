@@ -5,7 +5,7 @@ use skillsift_model::path;
 use skillsift_model::snapshot::{Entry, EntryKind};
 use skillsift_syntax::{Span, line_at};
 
-use super::{Completion, Offer, word_at};
+use super::{Completion, CompletionKind, word_at};
 use crate::Page;
 use crate::names::{INVOCABLE, is_name_character};
 use crate::page::starts_destination;
@@ -108,7 +108,7 @@ impl Page<'_> {
         }
         let files = self.editor.bundled(item).into_iter().chain([item.path.to_string()]);
         let complete =
-            |file: String| Completion::new(Offer::File, path::relative(&file, from), word);
+            |file: String| Completion::new(CompletionKind::File, path::relative(&file, from), word);
         files
             .filter(|file| file != self.path() && !path::name(file).starts_with('.'))
             .map(complete)
@@ -126,17 +126,17 @@ impl Page<'_> {
         };
         let complete = |Entry { name, kind }: &Entry| {
             let slash = if *kind == EntryKind::Folder { "/" } else { "" };
-            Completion::new(Offer::File, [lead, name, slash].concat(), word)
+            Completion::new(CompletionKind::File, [lead, name, slash].concat(), word)
         };
         listing.entries.iter().filter(|entry| &*entry.name != ".git").map(complete).collect()
     }
 
     fn variables_in_commands(&self, word: Span) -> Vec<Completion> {
-        let in_package = self.targets.iter().any(|target| target.package().is_some());
+        let in_package = self.is_in_package();
         let usable =
             self.command_variables().into_iter().filter(|it| in_package || !it.2.package_only);
         let offers = usable.map(|(host, name, variable)| {
-            Completion::new(Offer::Variable, format!("${{{name}}}"), word)
+            Completion::new(CompletionKind::Variable, format!("${{{name}}}"), word)
                 .detail(&host.name)
                 .doc(&variable.doc)
         });
@@ -150,7 +150,9 @@ impl Page<'_> {
         };
         self.anchors(&file)
             .into_iter()
-            .map(|(anchor, _)| Completion::new(Offer::Value, anchor, word).detail("heading"))
+            .map(|(anchor, _)| {
+                Completion::new(CompletionKind::Value, anchor, word).detail("heading")
+            })
             .collect()
     }
 
@@ -172,11 +174,11 @@ impl Page<'_> {
     }
 
     fn variables(&self, word: Span) -> Vec<Completion> {
-        let in_package = self.targets.iter().any(|target| target.package().is_some());
+        let in_package = self.is_in_package();
         let mut found = Vec::new();
         for (host, profile) in self.readers().into_iter().filter(|_| self.is_main()) {
             let variable = |spelling: &str| {
-                Completion::new(Offer::Variable, spelling, word).detail(&host.name)
+                Completion::new(CompletionKind::Variable, spelling, word).detail(&host.name)
             };
             let usable =
                 profile.body.variables.iter().filter(|(_, it)| in_package || !it.package_only);

@@ -3,7 +3,7 @@
 use skillsift_hosts::{Key, Role, Types};
 use skillsift_syntax::Span;
 
-use super::{Completion, Offer};
+use super::{Completion, CompletionKind};
 use crate::Page;
 use crate::cursor::{KeySpot, Surround};
 use crate::markup::host_names;
@@ -17,7 +17,7 @@ impl Page<'_> {
 
     /// In a TOML header: the keys that hold keys.
     pub(super) fn tables(&self, parents: &[&str], word: Span) -> Vec<Completion> {
-        let mut found = self.keys(parents, &KeySpot { word, frame: ["", ""], siblings: vec![] });
+        let mut found = self.keys(parents, &KeySpot::bare(word));
         found.retain(|it| self.takes_keys(&[parents, &[&it.label]].concat()));
         found
     }
@@ -27,12 +27,8 @@ impl Page<'_> {
         let readers = self.readers();
         let mut offered: Vec<(&str, &Key)> = Vec::new();
         if parents.is_empty() {
-            offered.extend(
-                readers
-                    .iter()
-                    .flat_map(|(_, profile)| &profile.keys)
-                    .map(|(name, key)| (&**name, key)),
-            );
+            let keys = readers.iter().flat_map(|(_, profile)| &profile.keys);
+            offered.extend(keys.map(|(name, key)| (&**name, key)));
         }
         let mut named = Vec::new();
         for definition in definitions(&readers, parents) {
@@ -44,7 +40,7 @@ impl Page<'_> {
             offered.extend(names.filter_map(|name| Some((&**name, parent.keys.get("*")?))));
             named.extend(self.switched_names(&definition, &[parents, &["*"]].concat(), word));
         }
-        let in_package = self.targets.iter().any(|target| target.package().is_some());
+        let in_package = self.is_in_package();
         let mut seen = spot.siblings.clone();
         offered.retain(|&(name, key)| {
             let is_dropped =
@@ -64,11 +60,11 @@ impl Page<'_> {
             let hosts = host_names(defined.iter().filter(|it| !it.is_portable()).map(|it| it.host));
             let has_values = |it| !self.choices(&keys, it, word, Surround::Quotes).is_empty();
             let (offer, after) = match key.types == Types::MAP || !key.keys.is_empty() {
-                true if after == ": " => (Offer::Key, ":"),
+                true if after == ": " => (CompletionKind::Key, ":"),
                 false if !after.is_empty() && defined.iter().any(has_values) => {
-                    (Offer::KeyWithValues, after)
+                    (CompletionKind::KeyWithValues, after)
                 }
-                _ => (Offer::Key, after),
+                _ => (CompletionKind::Key, after),
             };
             complete(offer, name, after)
                 .detail(hosts)
@@ -79,7 +75,8 @@ impl Page<'_> {
             .keys
             .iter()
             .filter(|key| parents.is_empty() && !seen.contains(&key.as_str()));
-        let own = own.map(|key| complete(Offer::Key, key, after).detail("the project's own key"));
+        let own = own
+            .map(|key| complete(CompletionKind::Key, key, after).detail("the project's own key"));
         let named = named.into_iter().filter(|it| !seen.contains(&&*it.label));
         let named =
             named.map(|it| Completion { insert: [before, &it.label, after].concat(), ..it });

@@ -16,7 +16,7 @@ pub const TRIGGERS: [char; 9] = [' ', '"', '(', '/', '$', '{', '`', '#', '@'];
 
 pub struct Completion {
     pub label: String,
-    pub offer: Offer,
+    pub kind: CompletionKind,
     /// A few words of plain text.
     pub detail: String,
     /// Markdown.
@@ -31,7 +31,7 @@ pub struct Completion {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Offer {
+pub enum CompletionKind {
     Key,
     /// Its values should be offered as soon as it is accepted.
     KeyWithValues,
@@ -49,12 +49,12 @@ pub enum Offer {
 }
 
 impl Completion {
-    pub(crate) fn new(offer: Offer, label: impl Into<String>, span: Span) -> Self {
+    pub(crate) fn new(kind: CompletionKind, label: impl Into<String>, span: Span) -> Self {
         let label = label.into();
         Self {
             insert: label.clone(),
             label,
-            offer,
+            kind,
             detail: String::new(),
             doc: String::new(),
             span,

@@ -3,7 +3,7 @@
 use skillsift_hosts::{Host, Kind, Subject, Switched};
 use skillsift_syntax::Span;
 
-use super::{Completion, Offer};
+use super::{Completion, CompletionKind};
 use crate::Page;
 use crate::markup::describe_tool;
 use crate::schema::Definition;
@@ -17,7 +17,9 @@ impl Page<'_> {
         }
         let mut found = Vec::new();
         for (host, event) in self.events(keys) {
-            found.extend(event.values.iter().map(|it| Completion::new(Offer::Value, it, word)));
+            found.extend(
+                event.values.iter().map(|it| Completion::new(CompletionKind::Value, it, word)),
+            );
             if matches!(event.matches, Subject::Tool | Subject::AnyHostsTool) {
                 found.extend(matched_tools(host, word));
             }
@@ -47,11 +49,11 @@ impl Page<'_> {
 
 fn matched_tools(host: &Host, word: Span) -> Vec<Completion> {
     let offer = |name: &String| {
-        Completion::new(Offer::Tool, name, word).detail(format!("{} tool", host.name))
+        Completion::new(CompletionKind::Tool, name, word).detail(format!("{} tool", host.name))
     };
     if !host.hooks.tools.is_empty() {
         return host.hooks.tools.keys().map(offer).collect();
     }
-    let current = host.tools.names.iter().filter(|(_, tool)| tool.is_current() && !tool.category);
+    let current = host.tools.current().filter(|(_, tool)| !tool.category);
     current.map(|(name, tool)| offer(name).doc(describe_tool(name, host, tool))).collect()
 }

@@ -1,10 +1,11 @@
 //! Values: a key's choices, tools, MCP servers, and the names of skills and agents.
 
 use skillsift_hosts::{Host, Kind, McpStyle, Role, Split, Types};
-use skillsift_rules::tools::configured_servers;
+use skillsift_model::setup::configured::Server;
+use skillsift_model::tools::{in_tool_name, mcp_entry};
 use skillsift_syntax::{Span, yaml};
 
-use super::{Completion, Offer, word_at};
+use super::{Completion, CompletionKind, word_at};
 use crate::Page;
 use crate::cursor::Surround;
 use crate::markup::{describe_tool, tool_noun};
@@ -65,7 +66,7 @@ impl Page<'_> {
         Completion {
             insert: format!("{}  - ", self.document.file.newline()),
             filter: Some(self.text()[blank].to_owned() + "-"),
-            ..Completion::new(Offer::List, "- …", blank).detail("one on each line")
+            ..Completion::new(CompletionKind::List, "- …", blank).detail("one on each line")
         }
     }
 
@@ -105,7 +106,7 @@ impl Page<'_> {
 
     fn strings(&self, keys: &[&str], definition: &Definition, word: Span) -> Vec<Completion> {
         let Definition { host, key, .. } = *definition;
-        let value = |label: &str| Completion::new(Offer::Value, label, word);
+        let value = |label: &str| Completion::new(CompletionKind::Value, label, word);
         if definition.lists_tools() {
             return self.tools(definition, word);
         }
@@ -116,7 +117,8 @@ impl Page<'_> {
                 .into_iter()
                 .flat_map(|it| &it.builtins);
             let builtins = builtins.map(|name| {
-                Completion::new(Offer::Name, name, word).detail(format!("built into {}", host.name))
+                Completion::new(CompletionKind::Name, name, word)
+                    .detail(format!("built into {}", host.name))
             });
             return self.names(kinds, word).into_iter().chain(builtins).collect();
         }
@@ -134,30 +136,31 @@ impl Page<'_> {
     }
 
     pub(super) fn servers(&self, host: &Host, word: Span) -> Vec<Completion> {
-        let offer = |server| Completion::new(Offer::Group, server, word).detail("MCP server");
+        let offer =
+            |server| Completion::new(CompletionKind::Group, server, word).detail("MCP server");
         self.mcp_servers(host).into_iter().map(offer).collect()
     }
 
     fn tools(&self, definition: &Definition, word: Span) -> Vec<Completion> {
         let host = definition.host;
         let is_grant = definition.key.role == Some(Role::GrantTools);
-        let current = host
-            .tools
-            .names
-            .iter()
-            .filter(|(_, tool)| tool.is_current() && !(is_grant && tool.withheld));
+        let current = host.tools.current().filter(|(_, tool)| !(is_grant && tool.withheld));
         let known = current.map(|(name, tool)| {
-            let completion =
-                Completion::new(if tool.category { Offer::Group } else { Offer::Tool }, name, word);
+            let completion = Completion::new(
+                if tool.category { CompletionKind::Group } else { CompletionKind::Tool },
+                name,
+                word,
+            );
             completion
                 .detail(format!("{} {}", host.name, tool_noun(tool)))
                 .doc(describe_tool(name, host, tool))
         });
         let own = self.settings().tools.iter();
-        let own = own
-            .map(|name| Completion::new(Offer::Tool, name, word).detail("the project's own tool"));
+        let own = own.map(|name| {
+            Completion::new(CompletionKind::Tool, name, word).detail("the project's own tool")
+        });
         let servers = self.mcp_entries_of(host).into_iter().map(|(entry, server)| {
-            Completion::new(Offer::Group, entry, word)
+            Completion::new(CompletionKind::Group, entry, word)
                 .detail(format!("every tool of the MCP server {server}"))
         });
         known.chain(own).chain(servers).collect()
@@ -166,13 +169,11 @@ impl Page<'_> {
     pub(super) fn names(&self, kinds: &[Kind], word: Span) -> Vec<Completion> {
         let complete = |member: &crate::Member| {
             let summary = member.summary.as_ref()?;
-            let mut own_hosts = summary
-                .statuses
-                .iter()
-                .filter(|it| self.targets.iter().any(|own| own.id() == it.target.id()));
+            let is_own = |id| self.targets.iter().any(|own| own.id() == id);
+            let mut own_hosts = summary.statuses.iter().filter(|it| is_own(it.target.id()));
             let name = own_hosts.next().map_or(&summary.name, |status| &status.identity);
             Some(
-                Completion::new(Offer::Name, name, word)
+                Completion::new(CompletionKind::Name, name, word)
                     .detail(summary.kind.as_str())
                     .doc(self.editor.describe_item(member)),
             )
@@ -195,13 +196,9 @@ impl Page<'_> {
                     let full = package
                         .filter(is_bundled)
                         .map_or(server.clone(), |it| format!("plugin_{}_{server}", it.name));
-                    format!(
-                        "mcp__{}",
-                        full.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
-                    )
+                    format!("mcp__{}", in_tool_name(&full))
                 }
-                McpStyle::Underscore => format!("mcp_{server}_*"),
-                McpStyle::Slash => format!("{server}/*"),
+                style => mcp_entry(style, &server, "*"),
             };
             Some((entry, server))
         };
@@ -210,16 +207,18 @@ impl Page<'_> {
 
     fn mcp_servers(&self, host: &Host) -> Vec<String> {
         let target = self.item().target(host.id);
-        let configured = target
-            .iter()
-            .flat_map(|target| configured_servers(self.editor.tree, self.item(), target));
-        configured.chain(self.settings().mcp_servers.iter().cloned()).collect()
+        let configured =
+            target.iter().flat_map(|it| Server::all(self.editor.tree, self.item(), it));
+        configured
+            .map(|server| server.name)
+            .chain(self.settings().mcp_servers.iter().cloned())
+            .collect()
     }
 }
 
 fn choice(definition: &Definition, label: &str, word: Span) -> Completion {
     let doc = definition.key.doc.clone().unwrap_or_default();
-    Completion::new(Offer::Value, label, word).detail(&definition.host.name).doc(doc)
+    Completion::new(CompletionKind::Value, label, word).detail(&definition.host.name).doc(doc)
 }
 
 /// Puts a blank after a colon, and quotes around what a plain value in a list cannot hold.

@@ -32,6 +32,13 @@ pub struct KeySpot<'a> {
     pub siblings: Vec<&'a str>,
 }
 
+impl KeySpot<'_> {
+    /// A name in a table's header.
+    pub fn bare(word: Span) -> Self {
+        Self { word, frame: ["", ""], siblings: Vec::new() }
+    }
+}
+
 /// What stands around a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Surround {

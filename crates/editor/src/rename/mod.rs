@@ -6,7 +6,7 @@ mod moves;
 
 use skillsift_hosts::{Identity, Kind, Profile};
 use skillsift_model::words::{code, slug};
-use skillsift_model::{Edit, Item, path};
+use skillsift_model::{Edit, Item, path, place_name};
 use skillsift_syntax::{Span, Style, yaml};
 
 use super::navigation::Subject;
@@ -86,27 +86,19 @@ impl Page<'_> {
                 let written = &page.text()[found.span];
                 let text = if written == old { new } else { new_place };
                 if written != text {
-                    let edit = Edit::replace(found.span, text);
-                    changes.add(
-                        &page.document.file.path,
-                        Change { certainty: found.certainty, ..edit.into() },
-                    );
+                    let change = Change::new(Edit::replace(found.span, text), found.certainty);
+                    changes.add(&page.document.file.path, change);
                 }
             }
             // A copy of the skill for another host speaks of itself.
             if page.name() != old || page.item().path == self.item().path {
                 for span in page.unexplained_mentions(old, &uses) {
-                    let change = Change {
-                        certainty: Certainty::Possible,
-                        ..Edit::replace(span, new).into()
-                    };
+                    let change = Change::new(Edit::replace(span, new), Certainty::Possible);
                     changes.add(&page.document.file.path, change);
                 }
             }
         });
-        changes
-            .left
-            .extend(self.editor.mentions_outside_pages(self.member.reach(self.editor.tree), old));
+        changes.left.extend(self.editor.mentions_outside_pages(self.reach(), old));
     }
 
     fn accept_name(&self, new: &str) -> Result<(), String> {
@@ -126,8 +118,7 @@ impl Page<'_> {
         let item = self.item();
         if item.kind == Kind::Skill {
             let holds = |folder: &str| path::is_within(folder, item.folder());
-            let is_project = holds(&item.boundary)
-                || item.root_matches.iter().any(|root_match| holds(&root_match.search_root.base));
+            let is_project = holds(&item.boundary) || item.roots().any(|root| holds(&root.base));
             return item.has_bundle() && !is_project;
         }
         let by_place = self
@@ -140,7 +131,7 @@ impl Page<'_> {
 
 impl Editor<'_> {
     fn move_file(&self, old: &str, new: String) -> Result<Changes, String> {
-        if self.tree.has(path::folder(&new), path::name(&new)) {
+        if self.tree.exists(&new) {
             return Err(format!("{} already exists", self.shown(&new)));
         }
         let moves = vec![(old.to_owned(), new)];
@@ -183,9 +174,9 @@ pub(super) fn check_name(host: &str, profile: &Profile, name: &str) -> Result<()
 
 /// The folder or file that is named for an item, that name, and the ending after it.
 pub(super) fn entry_of(item: &Item) -> (&str, &str, &str) {
+    let place = place_name(item.kind, &item.path);
     if item.kind == Kind::Skill {
-        return (item.folder(), path::name(item.folder()), "");
+        return (item.folder(), place, "");
     }
-    let place = path::stem(&item.path).trim_end_matches(".agent");
     (&item.path, place, &path::name(&item.path)[place.len()..])
 }

@@ -170,7 +170,7 @@ impl Page<'_> {
     fn setting_in_data(&self, path: Span) -> Option<Setting> {
         let mut setting = None;
         self.each_entry(|_, entry| {
-            let values = entry.value.items().iter().chain([&entry.value]);
+            let values = entry.value.one_or_many();
             for value in values.filter(|it| it.text().is_some() && it.span.covers(path)) {
                 let is_run = COMMAND_KEYS.contains(&&*entry.key) && !entry.value.is_list();
                 setting = match value.style {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use skillsift_editor::{Completion, ConfigFile, Destination, Lens, Offer};
+use skillsift_editor::{Completion, CompletionKind, ConfigFile, Destination, Lens};
 use skillsift_model::path;
 use skillsift_project::config::{FILE_NAME, json_schema};
 use skillsift_report::sanitize;
@@ -47,20 +47,20 @@ impl Session {
     }
 
     fn completion_item(&self, text: &Text, rank: usize, completion: Completion) -> CompletionItem {
-        let Completion { label, offer, detail, doc, span, insert, filter, blanks } = completion;
+        let Completion { label, kind, detail, doc, span, insert, filter, blanks } = completion;
         let is_snippet = self.abilities.snippets && !blanks.is_empty();
         let insert = if is_snippet { skillsift_editor::snippet(&insert, &blanks) } else { insert };
         let markup = self.abilities.completion;
         CompletionItem {
-            kind: Some(match offer {
-                Offer::Key | Offer::KeyWithValues => CompletionItemKind::PROPERTY,
-                Offer::Value => CompletionItemKind::VALUE,
-                Offer::Tool => CompletionItemKind::FUNCTION,
-                Offer::Group => CompletionItemKind::MODULE,
-                Offer::Name => CompletionItemKind::REFERENCE,
-                Offer::File => CompletionItemKind::FILE,
-                Offer::Variable => CompletionItemKind::VARIABLE,
-                Offer::Skeleton | Offer::List => CompletionItemKind::SNIPPET,
+            kind: Some(match kind {
+                CompletionKind::Key | CompletionKind::KeyWithValues => CompletionItemKind::PROPERTY,
+                CompletionKind::Value => CompletionItemKind::VALUE,
+                CompletionKind::Tool => CompletionItemKind::FUNCTION,
+                CompletionKind::Group => CompletionItemKind::MODULE,
+                CompletionKind::Name => CompletionItemKind::REFERENCE,
+                CompletionKind::File => CompletionItemKind::FILE,
+                CompletionKind::Variable => CompletionItemKind::VARIABLE,
+                CompletionKind::Skeleton | CompletionKind::List => CompletionItemKind::SNIPPET,
             }),
             detail: (!detail.is_empty()).then(|| sanitize(&detail).into()),
             documentation: (!doc.is_empty()).then(|| match markup {
@@ -71,7 +71,7 @@ impl Session {
             filter_text: filter,
             insert_text_format: is_snippet.then_some(InsertTextFormat::SNIPPET),
             text_edit: Some(TextEdit::new(text.range(span), insert).into()),
-            command: (offer == Offer::KeyWithValues && self.abilities.suggests)
+            command: (kind == CompletionKind::KeyWithValues && self.abilities.suggests)
                 .then(|| Command::new("Offer values".into(), SUGGEST.into(), None)),
             label,
             ..CompletionItem::default()

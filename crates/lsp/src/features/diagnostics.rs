@@ -9,6 +9,7 @@ use std::mem;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHasher};
+use serde_json::{Value, json};
 use skillsift_editor::Place;
 use skillsift_hosts::Severity;
 use skillsift_report::sanitize;
@@ -54,26 +55,11 @@ impl Session {
         }
     }
 
-    pub fn pull_document(&mut self, params: &DocumentDiagnosticParams) -> DocumentDiagnosticReport {
+    pub fn pull_document(&mut self, params: &DocumentDiagnosticParams) -> Value {
         self.published.resend(&params.text_document.uri);
         let file = self.path(&params.text_document.uri).unwrap_or_default();
         let findings = self.findings_in(&file);
-        match self.report(&file, &findings, params.previous_result_id.as_ref()) {
-            DocumentDiagnosticReportKind::Full(full_document_diagnostic_report) => {
-                RelatedFullDocumentDiagnosticReport {
-                    related_documents: None,
-                    full_document_diagnostic_report,
-                }
-                .into()
-            }
-            DocumentDiagnosticReportKind::Unchanged(unchanged_document_diagnostic_report) => {
-                RelatedUnchangedDocumentDiagnosticReport {
-                    related_documents: None,
-                    unchanged_document_diagnostic_report,
-                }
-                .into()
-            }
-        }
+        self.report(&file, &findings, params.previous_result_id.as_ref())
     }
 
     /// Every finding of every project.
@@ -91,10 +77,7 @@ impl Session {
         by_file
     }
 
-    pub fn pull_workspace(
-        &mut self,
-        params: WorkspaceDiagnosticParams,
-    ) -> WorkspaceDiagnosticReport {
+    pub fn pull_workspace(&mut self, params: WorkspaceDiagnosticParams) -> Value {
         let by_file = self.all_findings();
         let previous = params.previous_result_ids.into_iter().map(|it| (it.uri, it.value));
         let mut previous: FxHashMap<_, _> = previous.collect();
@@ -117,27 +100,12 @@ impl Session {
             previous.iter().map(|(uri, id)| (written(uri), id)).collect();
         let report = |(written, (uri, file, mut findings)): (_, (Uri, Arc<str>, Vec<Finding>))| {
             Finding::sort(&mut findings);
-            let version = self.document(&file).map(|it| i64::from(it.version));
-            match self.report(&file, &findings, previous.get(&written).copied()) {
-                DocumentDiagnosticReportKind::Full(full_document_diagnostic_report) => {
-                    WorkspaceFullDocumentDiagnosticReport {
-                        uri,
-                        version,
-                        full_document_diagnostic_report,
-                    }
-                    .into()
-                }
-                DocumentDiagnosticReportKind::Unchanged(unchanged_document_diagnostic_report) => {
-                    WorkspaceUnchangedDocumentDiagnosticReport {
-                        uri,
-                        version,
-                        unchanged_document_diagnostic_report,
-                    }
-                    .into()
-                }
-            }
+            let mut report = self.report(&file, &findings, previous.get(&written).copied());
+            report["uri"] = json!(uri);
+            report["version"] = json!(self.document(&file).map(|it| it.version));
+            report
         };
-        WorkspaceDiagnosticReport { items: reports.into_iter().map(report).collect() }
+        Value::from_iter([("items", Value::from_iter(reports.into_iter().map(report)))])
     }
 
     pub fn findings_in(&mut self, file: &str) -> Vec<Finding> {
@@ -168,21 +136,14 @@ impl Session {
         by_file
     }
 
-    fn report(
-        &self,
-        file: &str,
-        findings: &[Finding],
-        previous: Option<&String>,
-    ) -> DocumentDiagnosticReportKind {
-        let result_id = result_id(findings);
-        if previous == Some(&result_id) {
-            return UnchangedDocumentDiagnosticReport { result_id }.into();
+    fn report(&self, file: &str, findings: &[Finding], previous: Option<&String>) -> Value {
+        let id = result_id(findings);
+        match previous == Some(&id) {
+            true => json!({ "kind": "unchanged", "resultId": id }),
+            false => {
+                json!({ "kind": "full", "resultId": id, "items": self.diagnostics(file, findings) })
+            }
         }
-        FullDocumentDiagnosticReport {
-            result_id: Some(result_id),
-            items: self.diagnostics(file, findings),
-        }
-        .into()
     }
 
     fn diagnostics(&self, file: &str, findings: &[Finding]) -> Vec<Diagnostic> {

@@ -55,8 +55,7 @@ impl Session {
                 Some(Kind::Agent) => SymbolKind::CLASS,
                 Some(Kind::Command) => SymbolKind::FUNCTION,
                 Some(Kind::Manifest) => SymbolKind::PACKAGE,
-                Some(_) => SymbolKind::FILE,
-                None => SymbolKind::FILE,
+                _ => SymbolKind::FILE,
             };
             Some(symbol(name, kind, self.locations(&[place]).pop()?, Some(container)))
         };

@@ -19,7 +19,7 @@ pub use self::project::Project;
 use self::view::Index;
 
 /// What other threads have to tell the workspace.
-pub enum News {
+pub enum Update {
     Indexed { generation: u64, indexes: Vec<Index> },
     Changed(Vec<Change>),
 }
@@ -27,7 +27,7 @@ pub enum News {
 pub struct Workspace {
     pub files: Arc<Files>,
     projects: Vec<Project>,
-    tell: Arc<dyn Fn(News) + Send + Sync>,
+    tell: Arc<dyn Fn(Update) + Send + Sync>,
     /// Indexing runs are numbered. These are the last one started and the last one finished.
     started: u64,
     finished: u64,
@@ -36,10 +36,10 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(tell: impl Fn(News) + Send + Sync + 'static) -> Self {
+    pub fn new(tell: impl Fn(Update) + Send + Sync + 'static) -> Self {
         let (files, tell) = (Arc::new(Files::default()), Arc::new(tell));
         let (watched, watcher_tell) = (files.clone(), tell.clone());
-        thread::spawn(move || watched.poll(|changes| watcher_tell(News::Changed(changes))));
+        thread::spawn(move || watched.poll(|changes| watcher_tell(Update::Changed(changes))));
         Self { files, projects: Vec::new(), tell, started: 0, finished: 0, outdated_since: None }
     }
 
@@ -72,10 +72,10 @@ impl Workspace {
         around.max_by_key(|(_, project)| project.root().len()).map(|(index, _)| index)
     }
 
-    pub fn take(&mut self, news: News) {
-        match news {
-            News::Changed(changes) => changes.iter().for_each(|change| self.note(change)),
-            News::Indexed { generation, indexes } => {
+    pub fn take(&mut self, update: Update) {
+        match update {
+            Update::Changed(changes) => changes.iter().for_each(|change| self.note(change)),
+            Update::Indexed { generation, indexes } => {
                 self.finished = generation;
                 for index in indexes {
                     if let Some(project) =
@@ -137,7 +137,7 @@ impl Workspace {
                 catch_unwind(AssertUnwindSafe(|| Some(pool.as_ref().ok()?.install(job)))).ok()?
             };
             let indexes = jobs.into_iter().filter_map(run).collect();
-            tell(News::Indexed { generation, indexes });
+            tell(Update::Indexed { generation, indexes });
         });
     }
 }

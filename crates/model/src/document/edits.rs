@@ -64,6 +64,13 @@ pub fn rename_key(document: &Document<'_>, entry: &Entry<'_>, name: &str) -> Edi
     Edit::replace(Span::of(document.text(), bare), name)
 }
 
+/// Puts all of a JSON file under one key.
+pub fn wrap_in(document: &Document<'_>, key: &str) -> Edit {
+    let (whole, newline) = (document.data().span, document.file.newline());
+    let inner = document.text()[whole].replace('\n', "\n  ");
+    Edit::replace(whole, format!("{{{newline}  \"{key}\": {inner}{newline}}}"))
+}
+
 /// Deletes an entry that has its lines to itself.
 pub fn remove_entry(document: &Document<'_>, entry: &Entry<'_>) -> Option<Edit> {
     let (text, span) = (document.text(), entry.span());

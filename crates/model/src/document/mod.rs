@@ -63,6 +63,11 @@ impl<'a> Document<'a> {
         }
     }
 
+    /// The same, unless that is Markdown.
+    pub fn data_format(path: &str) -> Option<Format> {
+        Self::format_by_name(path).filter(|format| *format != Format::Markdown)
+    }
+
     pub fn text(&self) -> &'a str {
         self.file.text
     }

@@ -16,14 +16,13 @@ pub fn included_subagents(tree: &Tree, home: &str) -> Vec<String> {
 
 /// The ID in the manifest of a plugin, which must lie within `root`.
 pub fn plugin_id(tree: &Tree, manifest: &str, root: &str) -> Option<String> {
-    with_manifest(tree, manifest, root, |data| Some(data.get("id")?.string()?.trim().to_owned()))
+    with_manifest(tree, manifest, root, |data| Some(data.get_string("id")?.trim().to_owned()))
 }
 
 /// Whether the marketplace of the repository at `top` may list the plugin in the folder `plugin`.
 pub fn may_list(tree: &Tree, marketplace: &str, top: &str, plugin: &str) -> bool {
     // An entry that leads nowhere may be meant for this plugin.
-    let may_be_it =
-        |folder: &str| folder == plugin || !tree.has(path::folder(folder), path::name(folder));
+    let may_be_it = |folder: &str| folder == plugin || !tree.exists(folder);
     with_manifest(tree, marketplace, top, |data| {
         data.get("plugins").is_none() || entries(data, top).any(|(_, folder)| may_be_it(&folder))
     })
@@ -34,10 +33,6 @@ pub fn entries<'n>(
     marketplace: &'n Node<'n>,
     root: &'n str,
 ) -> impl Iterator<Item = (&'n Node<'n>, String)> {
-    let paths = marketplace
-        .get("plugins")
-        .into_iter()
-        .flat_map(Node::items)
-        .filter_map(|entry| entry.get("path"));
+    let paths = marketplace.get_items("plugins").iter().filter_map(|entry| entry.get("path"));
     paths.filter_map(move |node| Some((node, path::resolve(root, node.string()?.trim()))))
 }

@@ -82,14 +82,13 @@ fn absolute(written: &Node<'_>) -> Option<String> {
 
 fn claude_code(tree: &Tree, home: &str, project: &str) -> Vec<Installed> {
     with_manifest(tree, &path::join(home, ".claude/plugins/installed_plugins.json"), "", |record| {
-        let plugins = record.get("plugins").into_iter().flat_map(Node::entries);
+        let plugins = record.get_entries("plugins").iter();
         let installed = plugins.filter_map(|plugin| {
             let is_for_here = |install: &&Node<'_>| {
                 let own = install.get("projectPath").and_then(absolute);
                 own.is_none_or(|own| path::is_within(project, &own))
             };
-            let mut installs =
-                plugin.value.items().iter().chain([&plugin.value]).filter(is_for_here);
+            let mut installs = plugin.value.one_or_many().filter(is_for_here);
             let root = installs.find_map(|install| absolute(install.get("installPath")?))?;
             let plugin = Installed::new(HostId::ClaudeCode, plugin.key.to_string(), root);
             Some(Installed { needs_enabling: true, ..plugin })
@@ -104,7 +103,7 @@ fn gemini(tree: &Tree, home: &str, project: &str) -> Vec<Installed> {
     let extension = |folder: String| {
         let install = path::join(&folder, ".gemini-extension-install.json");
         let linked = with_manifest(tree, &install, "", |install| {
-            let is_link = install.get("type").and_then(Node::string) == Some("link");
+            let is_link = install.get_string("type") == Some("link");
             install.get("source").filter(|_| is_link).and_then(absolute)
         });
         let id = path::name(&folder).to_owned();

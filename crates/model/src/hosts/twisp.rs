@@ -17,7 +17,7 @@ pub struct Action<'a> {
 
 impl<'a> Action<'a> {
     pub fn kind(self) -> Option<&'a str> {
-        self.input.get("kind")?.string()
+        self.input.get_string("kind")
     }
 
     pub fn is_skill(self) -> bool {

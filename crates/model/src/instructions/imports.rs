@@ -7,7 +7,7 @@ use skillsift_hosts::Imports;
 use skillsift_syntax::{BlockKind, Frontmatter, Span};
 
 use crate::snapshot::{EntryKind, Resolved, Unresolved};
-use crate::{File, Item, MAX_FILE_BYTES, Tree, decode, path};
+use crate::{File, Item, Tree, path};
 
 /// What ends a sentence, a bracket or an emphasis, and is seldom part of a path.
 const PUNCTUATION: &str = ".,;:!?)]\"'*_。，";
@@ -70,8 +70,7 @@ pub fn follow_imports(
     while let Some((real, depth)) = waiting.pop_front() {
         // An `@` in code or data is no import that anybody meant.
         let is_prose = path::is_page(&real) || path::extension(&real).is_none();
-        if is_prose && let Ok(bytes) = tree.read(&real, &item.boundary, MAX_FILE_BYTES) {
-            let text = decode(&bytes).text;
+        if is_prose && let Ok(text) = tree.read_text(&real, &item.boundary) {
             let body = Frontmatter::parse(&text).map_or(0, |block| block.body_start);
             read(&File::new(real, &text, body), depth, &mut waiting);
         }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use skillsift_syntax::Node;
 
 use crate::setup::{self, settings_at};
-use crate::{Item, MAX_FILE_BYTES, RootMatch, Scope, Target, Tree, decode, path};
+use crate::{Item, Scope, Target, Tree, path};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unread {
@@ -22,17 +22,20 @@ pub struct Budget {
 }
 
 pub fn why_unread(tree: &Tree, target: &Target) -> Option<Unread> {
-    let root_match = target.root_match.as_ref()?;
-    unread_at(tree, target, &root_match.search_root.base, &place(root_match))
+    let root = target.root()?;
+    // The file's path as the host's data writes it.
+    let home = if root.is_personal() { "~/" } else { "" };
+    let place = [home, path::below(&root.path, &root.base).unwrap_or_default()].concat();
+    unread_at(tree, target, &root.base, &place)
 }
 
 /// The files that the host would read, were it not for the target's file.
 pub fn hidden_files(tree: &Tree, target: &Target) -> Vec<String> {
-    let Some(root_match) = &target.root_match else { return Vec::new() };
-    let (base, own) = (&root_match.search_root.base, &root_match.search_root.path);
+    let Some(root) = target.root() else { return Vec::new() };
+    let (base, own) = (&root.base, &root.path);
     let instructions = &target.profile.instructions;
     let losers = instructions.yields_to.keys().filter(|loser| {
-        loser.starts_with('~') == matches!(root_match.search_root.scope, Scope::User)
+        loser.starts_with('~') == root.is_personal()
             && tree.has(base, relative(loser))
             && unread_at(tree, target, base, loser) == Some(Unread::HiddenBy(own.clone()))
     });
@@ -41,8 +44,7 @@ pub fn hidden_files(tree: &Tree, target: &Target) -> Vec<String> {
 
 /// Whether `other` is the item's file, says what its `text` does, or only points back at it.
 pub fn is_copy(tree: &Tree, item: &Item, other: &str, text: &str) -> bool {
-    let Ok(bytes) = tree.read(other, &item.boundary, MAX_FILE_BYTES) else { return true };
-    let other = decode(&bytes).text;
+    let Ok(other) = tree.read_text(other, &item.boundary) else { return true };
     // Copies often differ in their title, and in a line that names the host.
     let own: FxHashSet<_> = text.lines().map(str::trim).collect();
     let mut further = other.lines().map(str::trim).filter(|line| !own.contains(line));
@@ -54,8 +56,7 @@ pub fn is_copy(tree: &Tree, item: &Item, other: &str, text: &str) -> bool {
 
 /// The files of the folders from `top` down to the target's come first.
 pub fn budget(tree: &Tree, target: &Target, top: &str) -> Option<Budget> {
-    let (instructions, root) =
-        (&target.profile.instructions, &target.root_match.as_ref()?.search_root);
+    let (instructions, root) = (&target.profile.instructions, target.root()?);
     let usual = instructions.budget.filter(|_| matches!(root.scope, Scope::Project))?;
     let set = settings(tree, target, top, instructions.budget_setting.as_deref());
     let limit =
@@ -66,17 +67,10 @@ pub fn budget(tree: &Tree, target: &Target, top: &str) -> Option<Budget> {
             tree.has(folder, place) && unread_at(tree, target, folder, place).is_none()
         });
         let file = tree.resolve(&path::join(folder, read.next()?), top).ok()?;
-        Some(tree.source().metadata(&file.path).ok()?.bytes as usize)
+        Some(tree.size(&file.path))
     };
     let above = path::ancestors(&root.base).skip(1).take_while(|it| path::is_within(it, top));
     Some(Budget { limit, used: above.filter_map(size_in).sum() })
-}
-
-/// The file's path as the host's data writes it.
-fn place(root_match: &RootMatch) -> String {
-    let root = &root_match.search_root;
-    let home = if matches!(root.scope, Scope::User) { "~/" } else { "" };
-    [home, path::below(&root.path, &root.base).unwrap_or_default()].concat()
 }
 
 fn relative(place: &str) -> &str {
@@ -103,8 +97,7 @@ fn settings(tree: &Tree, target: &Target, base: &str, key: Option<&str>) -> Vec<
         let document = file.document();
         for setting in key.map_or_else(Vec::new, |key| settings_at(document.data(), key)) {
             let value = &setting.entry.value;
-            values
-                .extend(value.items().iter().chain([value]).filter_map(Node::text).map(Into::into));
+            values.extend(value.one_or_many().filter_map(Node::text).map(Into::into));
         }
     }
     values

@@ -1,5 +1,6 @@
 //! The files that travel with a skill.
 
+use super::Item;
 use crate::snapshot::EntryKind;
 use crate::{File, MAX_FILE_BYTES, Tree, decode, path};
 
@@ -38,7 +39,38 @@ impl BundleEntry {
     }
 }
 
+/// The files and links below `folder`, in no order. Unlike a bundle, they include nested skills.
+pub fn files_below(tree: &Tree, folder: &str, passed_over: PassedOver) -> Vec<BundleEntry> {
+    let (mut files, mut waiting) = (Vec::new(), vec![folder.to_owned()]);
+    while let Some(folder) = waiting.pop() {
+        for entry in &tree.list(&folder).entries {
+            let path = path::join(&folder, &entry.name);
+            match entry.kind {
+                EntryKind::Folder if passed_over.skips(&entry.name) => {}
+                EntryKind::Folder => waiting.push(path),
+                kind => files.push(BundleEntry { path, kind }),
+            }
+        }
+    }
+    files
+}
+
+impl PassedOver {
+    fn skips(self, folder: &str) -> bool {
+        self == Self::Skip && PASSED_OVER.contains(&folder)
+    }
+}
+
 impl Bundle {
+    /// Empty for all but skills. Nothing in a stranger's is passed over.
+    pub fn of(tree: &Tree, item: &Item) -> Self {
+        let passed_over = if item.is_untrusted() { PassedOver::Enter } else { PassedOver::Skip };
+        match item.has_bundle() {
+            true => Self::list(tree, item.folder(), &item.path, passed_over),
+            false => Self::default(),
+        }
+    }
+
     pub fn list(tree: &Tree, folder: &str, main_file: &str, passed_over: PassedOver) -> Self {
         let mut bundle = Self::default();
         let mut waiting = vec![folder.to_owned()];
@@ -57,11 +89,8 @@ impl Bundle {
             for entry in &listing.entries {
                 let path = path::join(&current, &entry.name);
                 match entry.kind {
-                    EntryKind::Folder
-                        if passed_over == PassedOver::Skip
-                            && PASSED_OVER.contains(&&*entry.name) =>
-                    {
-                        bundle.passed_over.push(path);
+                    EntryKind::Folder if passed_over.skips(&entry.name) => {
+                        bundle.passed_over.push(path)
                     }
                     EntryKind::Folder => waiting.push(path),
                     _ if path == main_file => {}

@@ -3,7 +3,7 @@
 use skillsift_hosts::{Capability, Defect, Kind};
 
 use super::{Item, RootMatch};
-use crate::{MAX_FILE_BYTES, Tree, decode, path};
+use crate::{Tree, path};
 
 /// Takes the matches that are a coincidence from `item`, which lies in the folder of `skill`, if any.
 pub(super) fn drop_from(tree: &Tree, item: &mut Item, skill: Option<&str>) {
@@ -19,7 +19,7 @@ pub(super) fn drop_from(tree: &Tree, item: &mut Item, skill: Option<&str>) {
         // `docs/agents.md` is a page about agents, and so is one beside a real `AGENTS.md`.
         Kind::Instructions if found.obstacle == Some(Defect::Misplaced) => {
             let root = &found.search_root;
-            let right = root.profile.misplaced.get(&path::relative(&root.path, &root.base));
+            let right = root.profile.misplaced.get(&root.place());
             *root.base == *boundary && right.is_some_and(|right| !tree.has(&root.base, right))
         }
         Kind::Rule | Kind::Prompt => !found.below.is_empty() && !is_support(tree, found, boundary),
@@ -38,12 +38,11 @@ fn is_support(tree: &Tree, found: &RootMatch, boundary: &str) -> bool {
         let mut rules =
             listing.entries.iter().filter(|it| it.name.ends_with(root.profile.ending()));
         rules.any(|rule| {
-            let bytes = tree.read(&path::join(folder, &rule.name), boundary, MAX_FILE_BYTES);
-            bytes.is_ok_and(|bytes| decode(&bytes).text.contains(name))
+            let text = tree.read_text(&path::join(folder, &rule.name), boundary);
+            text.is_ok_and(|text| text.contains(name))
         })
     };
-    let mut folders = path::ancestors(path::folder(&found.path))
-        .take_while(|above| path::is_within(above, &root.path));
+    let mut folders = path::ancestors_within(path::folder(&found.path), &root.path);
     name.to_ascii_uppercase().starts_with("README")
         || !matches!(path::extension(name), Some("md" | "mdc"))
         || folders.any(names_it)

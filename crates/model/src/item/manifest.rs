@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use skillsift_hosts::{Format, Host, Kind, Profile};
 use skillsift_syntax::Value;
 
-use super::{Item, Recognition, Target, hosts};
+use super::Recognition::{Certain, Tentative};
+use super::{Item, Target, hosts, package};
 use crate::{Document, HostChoice, path};
 
 /// The fixed names of manifests, as path endings.
@@ -24,11 +25,6 @@ static NAMED: LazyLock<Vec<(&str, &Host, &Profile)>> = LazyLock::new(|| {
     manifests.flat_map(endings).collect()
 });
 
-/// The data format that a file's ending stands for.
-pub(super) fn format(path: &str) -> Option<Format> {
-    Document::format_by_name(path).filter(|format| *format != Format::Markdown)
-}
-
 /// The folder from which a manifest's fixed name counts, with its host and its profile.
 fn by_name(path: &str) -> Option<(&str, &'static Host, &'static Profile)> {
     NAMED.iter().find_map(|&(suffix, host, profile)| {
@@ -43,7 +39,7 @@ pub fn root(path: &str) -> &str {
 
 /// Whether a walk should offer the file to [`Item::place`]. This runs for every file name.
 pub(super) fn may_be(path: &str) -> bool {
-    let Some(format) = format(path) else { return false };
+    let Some(format) = Document::data_format(path) else { return false };
     hosts::is_likely(path, format) || by_name(path).is_some()
 }
 
@@ -55,33 +51,28 @@ pub fn is_asked_for(choice: impl FnOnce() -> HostChoice, path: &str) -> bool {
 
 /// What a file is by its name, if it is one of those that this module recognises.
 pub(super) fn place(item: &Item) -> Option<Item> {
-    let format = format(&item.path)?;
-    let placed = |kind, tentative, root_matches| Item {
+    let format = Document::data_format(&item.path)?;
+    let placed = |kind, recognition, root_matches| Item {
         kind,
         format,
-        recognition: if tentative { Recognition::Tentative } else { Recognition::Certain },
+        recognition,
         root_matches,
         ..item.clone()
     };
     if let Some((.., profile)) = by_name(&item.path) {
-        return Some(placed(Kind::Manifest, !profile.telling_keys.is_empty(), Vec::new()));
+        let recognition = if profile.telling_keys.is_empty() { Certain } else { Tentative };
+        return Some(placed(Kind::Manifest, recognition, Vec::new()));
     }
     match format {
         Format::Toml => None,
         Format::Yaml if is_stray(item) => None,
         Format::Yaml => {
-            let root_matches = item
-                .root_matches
-                .iter()
-                .filter(|root_match| root_match.search_root.profile.format == format);
-            let root_matches: Vec<_> = root_matches.cloned().collect();
-            Some(placed(
-                Kind::Agent,
-                !root_matches.iter().any(|root_match| root_match.obstacle.is_none()),
-                root_matches,
-            ))
+            let mut alike = item.root_matches.clone();
+            alike.retain(|root_match| root_match.search_root.profile.format == format);
+            let is_found = alike.iter().any(|root_match| root_match.obstacle.is_none());
+            Some(placed(Kind::Agent, if is_found { Certain } else { Tentative }, alike))
         }
-        _ => Some(placed(Kind::Manifest, true, Vec::new())),
+        _ => Some(placed(Kind::Manifest, Tentative, Vec::new())),
     }
 }
 
@@ -92,10 +83,8 @@ pub fn is_recognised(item: &Item) -> bool {
 
 /// The file lies only among the agents of hosts that want another format.
 fn is_stray(item: &Item) -> bool {
-    let mut in_use =
-        item.root_matches.iter().filter(|root_match| root_match.search_root.in_use).peekable();
-    in_use.peek().is_some()
-        && in_use.all(|root_match| root_match.search_root.profile.format != item.format)
+    let mut in_use = item.roots().filter(|root| root.in_use).peekable();
+    in_use.peek().is_some() && in_use.all(|root| root.profile.format != item.format)
 }
 
 /// False where a search for a word or two shows that parsing the file would be wasted.
@@ -112,7 +101,7 @@ pub(super) fn targets(item: &Item, document: &Document<'_>) -> impl Iterator<Ite
             Value::Unknown => {
                 key.split('/').all(|name| document.text().contains(&format!("\"{name}\"")))
             }
-            _ => data.at(&key.split('/').collect::<Vec<_>>()).is_some(),
+            _ => package::at(data, key).is_some(),
         };
         let is_sure = !item.is_tentative() || profile.telling_keys.iter().any(tells);
         let mut misplaced =

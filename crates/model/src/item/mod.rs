@@ -20,8 +20,9 @@ use skillsift_hosts::{Defect, Format, Host, HostId, Kind, Outcome, Profile};
 use skillsift_syntax::ProblemKind;
 use skillsift_syntax::prose::FolderKind;
 
-pub use bundle::{Bundle, BundleEntry, PASSED_OVER, PassedOver};
+pub use bundle::{Bundle, BundleEntry, PASSED_OVER, PassedOver, files_below};
 pub use hosts::add_explicit_roots;
+pub use name::place_name;
 pub use package::Package;
 pub use placement::{FoundFile, may_be_item};
 pub use root_match::RootMatch;

@@ -1,9 +1,18 @@
 //! The name and the description under which a host lists an item.
 
+use skillsift_hosts::Kind;
 use skillsift_syntax::{Node, Value};
 
 use super::{Item, Target};
 use crate::{Document, Tree, path, with_manifest};
+
+/// A skill's folder, or another file's name without its endings.
+pub fn place_name(kind: Kind, path: &str) -> &str {
+    match kind {
+        Kind::Skill => path::name(path::folder(path)),
+        _ => path::stem(path).trim_end_matches(".agent"),
+    }
+}
 
 impl Target {
     /// The `name` that the host takes from the file, if it takes one.
@@ -50,12 +59,10 @@ impl Target {
         if manifests.is_empty() || self.package().is_some() {
             return None;
         }
-        let above = path::ancestors(item.folder());
-        let mut above = above.take_while(|above| path::is_within(above, &item.boundary));
-        above.find_map(|folder| {
+        path::ancestors_within(item.folder(), &item.boundary).find_map(|folder| {
             let manifest = manifests.iter().find(|manifest| tree.has(folder, manifest))?;
             with_manifest(tree, &path::join(folder, manifest), folder, |data| {
-                Some(data.get("name").and_then(Node::string).unwrap_or(path::name(folder)).into())
+                Some(data.get_string("name").unwrap_or(path::name(folder)).into())
             })
         })
     }

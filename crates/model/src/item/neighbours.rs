@@ -5,7 +5,7 @@ use skillsift_hosts::Format;
 
 use super::{Item, skill_file};
 use crate::snapshot::EntryKind;
-use crate::{Document, MAX_FILE_BYTES, Tree, decode, path};
+use crate::{Document, Tree, path};
 
 /// The values of `name` in the files and skills directly in one folder.
 struct Names(FxHashSet<String>);
@@ -22,8 +22,7 @@ impl Item {
         if !path::is_within(holder, &self.boundary) {
             return false;
         }
-        let is_other =
-            |place: String| place != own && tree.has(path::folder(&place), path::name(&place));
+        let is_other = |place: String| place != own && tree.exists(&place);
         let file = path::extension(&self.path).filter(|_| !self.has_bundle());
         let place = file.map_or(name.to_owned(), |ending| format!("{name}.{ending}"));
         let above = path::folder(holder);
@@ -61,8 +60,8 @@ fn names(tree: &Tree, folder: &str) -> Names {
         }
     });
     let name = |file: String| {
-        let bytes = tree.read(&file, folder, MAX_FILE_BYTES).ok()?;
-        Document::parse(file, &decode(&bytes).text, Format::Markdown).value("name").map(Into::into)
+        let text = tree.read_text(&file, folder).ok()?;
+        Document::parse(file, &text, Format::Markdown).value("name").map(Into::into)
     };
     Names(files.filter_map(name).collect())
 }

@@ -33,10 +33,8 @@ impl Package {
     pub fn at(tree: &Tree, host: &Host, root: &str) -> Option<Arc<Self>> {
         let (root, listing) = tree.folder(root)?;
         let manifest = path::join(&root, &host.package.as_ref()?.manifest);
-        super::search_roots(tree, &root, &listing).iter().find_map(|it| match &it.scope {
-            Scope::Package(package) if package.manifest == manifest => Some(package.clone()),
-            _ => None,
-        })
+        let roots = super::search_roots(tree, &root, &listing).iter();
+        roots.filter_map(|it| it.package()).find(|it| it.manifest == manifest).cloned()
     }
 
     /// "plugin" or "extension".
@@ -82,15 +80,16 @@ fn marketplace_entries<'a>(
     data: &'a Node<'a>,
 ) -> impl Iterator<Item = (String, &'a Node<'a>)> {
     let plugin_root = at(data, "metadata/pluginRoot").and_then(Node::string).unwrap_or(".");
-    data.get("plugins").into_iter().flat_map(Node::items).filter_map(move |entry| {
-        let source = entry.get("source")?.string()?;
+    data.get_items("plugins").iter().filter_map(move |entry| {
+        let source = entry.get_string("source")?;
         let from = if source.starts_with('.') { "." } else { plugin_root };
         let root = path::resolve(&path::resolve(folder, from), source);
         path::is_within(&root, folder).then_some((root, entry))
     })
 }
 
-fn at<'a>(data: &'a Node<'a>, key: &str) -> Option<&'a Node<'a>> {
+/// The value at a path such as `metadata/pluginRoot`.
+pub(super) fn at<'a>(data: &'a Node<'a>, key: &str) -> Option<&'a Node<'a>> {
     key.split('/').try_fold(data, |node, name| node.get(name))
 }
 
@@ -99,12 +98,11 @@ fn packaged(host: &'static Host) -> impl Iterator<Item = (&'static Profile, &'st
 }
 
 fn package(host: &'static Host, root: &str, manifest: &str, data: &Node<'_>) -> Arc<Package> {
-    let name = data.get("name").and_then(Node::string).unwrap_or(path::name(root)).to_owned();
-    let version = data.get("version").and_then(Node::string).map(str::to_owned);
+    let name = data.get_string("name").unwrap_or(path::name(root)).to_owned();
+    let version = data.get_string("version").map(str::to_owned);
     let keys = data.entries().iter().map(|entry| entry.key.to_string()).collect();
-    let is_secret =
-        |option: &Node<'_>| option.get("sensitive").and_then(Node::boolean) == Some(true);
-    let options = data.get("userConfig").into_iter().flat_map(Node::entries);
+    let is_secret = |option: &Node<'_>| option.get_boolean("sensitive") == Some(true);
+    let options = data.get_entries("userConfig").iter();
     let options = options.map(|it| (it.key.to_string(), is_secret(&it.value))).collect();
     Arc::new(Package {
         options,
@@ -138,50 +136,42 @@ fn declare(tree: &Tree, found: &mut Vec<SearchRoot>, package: Arc<Package>, data
         };
         let nodes = listed.into_iter().flat_map(|node| {
             let sources = node.entries().iter().filter_map(|entry| entry.value.get("source"));
-            node.items().iter().chain([node]).chain(sources)
+            node.one_or_many().chain(sources)
         });
         let mut paths: Vec<_> = nodes.filter_map(Node::string).filter(is_taken).collect();
         let is_lenient = demands.is_some_and(|it| it.form == PathForm::Below);
         let listed = listed.filter(|_| !is_lenient || !paths.is_empty());
         paths.retain(|written| !(demands.is_some_and(|it| it.folder) && written.ends_with(".md")));
-        let mut add = |written: &str, declared| {
-            let root = path::resolve(&package.root, written);
-            if path::is_within(&root, &package.root) {
-                let (host, base) = (package.host, package.root.clone());
-                let selective = declared
-                    && (*root == *base || (packaged.adds && listed.is_some_and(Node::is_list)));
-                let scope = Scope::Package(package.clone());
-                found.push(SearchRoot {
-                    host,
-                    profile,
-                    base,
-                    path: root,
-                    scope,
-                    rank: RANK,
-                    in_use: true,
-                    declared,
-                    selective,
-                });
-            }
-        };
-        paths.into_iter().for_each(|written| add(written, true));
+        // Each place, with whether the host looks there.
+        let mut places: Vec<_> = paths.into_iter().map(|written| (written, true)).collect();
         let usual = match listed {
             Some(node) if node.boolean() == Some(true) => true,
             // A marketplace entry that lists skills shares its folder with other entries.
             Some(_) => packaged.adds && !is_entry,
             None => !packaged.must_declare,
         };
+        let beside_manifest = path::join(path::folder(&package.manifest), &packaged.folder);
         if with_usual {
-            add(&packaged.folder, usual);
+            places.push((&packaged.folder, usual));
             if profile.on.contains_key(&skillsift_hosts::Defect::BesideManifest) {
-                add(&path::join(path::folder(&package.manifest), &packaged.folder), false);
+                places.push((&beside_manifest, false));
             }
             let single = profile.kind.has(skillsift_hosts::Capability::Bundle) && listed.is_none();
             if single && !packaged.must_declare && !tree.has(&package.root, &packaged.folder) {
-                add("SKILL.md", true);
+                places.push(("SKILL.md", true));
             }
             if packaged.must_declare && layout.bundle_only {
-                add(".", false);
+                places.push((".", false));
+            }
+        }
+        for (written, declared) in places {
+            let (base, root) = (&package.root, path::resolve(&package.root, written));
+            if path::is_within(&root, base) {
+                let selective = declared
+                    && (*root == **base || (packaged.adds && listed.is_some_and(Node::is_list)));
+                let scope = Scope::Package(package.clone());
+                let root = SearchRoot::new(package.host, profile, base.clone(), root, scope);
+                found.push(SearchRoot { rank: RANK, declared, selective, ..root });
             }
         }
     }

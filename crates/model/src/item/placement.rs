@@ -7,7 +7,7 @@ use super::{
     Extent, Item, Purpose, Recognition, RootMatch, Scope, Target, manifest, search_roots_above,
     skill_file,
 };
-use crate::{Tree, path};
+use crate::{Document, Tree, path};
 
 /// Folders that hold agents in a collection with no sign of a host.
 const AGENT_FOLDERS: [&str; 3] = ["agents", "subagents", "sub-agents"];
@@ -67,7 +67,7 @@ impl Item {
     /// What the file is, going by its place alone; `None` if it is nothing to check.
     pub fn place(tree: &Tree, found_file: &FoundFile<'_>) -> Option<Self> {
         let FoundFile { path, boundary, .. } = *found_file;
-        let format = manifest::format(path::name(path)).unwrap_or(Format::Markdown);
+        let format = Document::data_format(path::name(path)).unwrap_or(Format::Markdown);
         let mut item = Self::unplaced(Kind::Skill, format, path, boundary);
         for route in found_file.aliases.iter().map(String::as_str).chain([path]) {
             search_roots_above(tree, route, |search_root, seen| {
@@ -95,7 +95,7 @@ impl Item {
         item.root_matches.retain(|root_match| {
             counts(root_match) && root_match.search_root.profile.kind.has(Capability::Portable)
         });
-        if item.root_matches.iter().any(|root_match| root_match.search_root.in_use) {
+        if item.roots().any(|root| root.in_use) {
             return Some(item.into_root_member());
         }
         let by_suffix = by_suffix(path).next().is_some();
@@ -109,9 +109,7 @@ impl Item {
     /// A file that only its place can make what it is, such as `.mcp.json` or a rule file. The
     /// nearest root decides.
     fn by_fixed_place(&self, counts: impl Fn(&RootMatch) -> bool) -> Option<Self> {
-        let in_use = self.root_matches.iter().filter(|it| it.search_root.in_use && counts(it));
-        let nearest = in_use.min_by_key(|it| (it.obstacle.is_some(), it.below.len()))?;
-        let Profile { kind, format, .. } = *nearest.search_root.profile;
+        let Profile { kind, format, .. } = *self.nearest_profile(&counts)?;
         // A plugin's `.mcp.json` is no project's, though it lies where a project's would.
         let is_packaged = |it: &RootMatch| matches!(it.search_root.scope, Scope::Package(_));
         let mut of_kind = self.root_matches.iter().filter(|it| it.search_root.profile.kind == kind);
@@ -127,19 +125,22 @@ impl Item {
         })
     }
 
+    /// The profile of the nearest root in use. A root in which the host finds the file comes first.
+    fn nearest_profile(&self, counts: impl Fn(&RootMatch) -> bool) -> Option<&'static Profile> {
+        let in_use = self.root_matches.iter().filter(|it| it.search_root.in_use && counts(it));
+        Some(in_use.min_by_key(|it| (it.obstacle.is_some(), it.below.len()))?.search_root.profile)
+    }
+
     /// Whether a project's tests keep the item, going by the folders between `start` and it.
     /// Below a folder of skills, agents or commands, `tests` is a topic like any other.
     pub fn is_fixture(&self, start: &str) -> bool {
-        let holder = if self.has_bundle() { path::folder(self.folder()) } else { self.folder() };
-        let names = path::below(holder, start).unwrap_or_default().split('/');
+        let names = path::below(self.holder(), start).unwrap_or_default().split('/');
         let mut names = names.take_while(|name| !["skills", "agents", "commands"].contains(name));
         // Settings and instructions in `templates` or `docs` are written for another project.
         let is_setup = !self.kind.has(Capability::Portable) && self.kind != Kind::Manifest;
-        let is_packaged =
-            self.root_matches.iter().any(|it| matches!(it.search_root.scope, Scope::Package(_)));
         names.any(|name| match FolderKind::of(name) {
             Some(FolderKind::Fixture) => true,
-            Some(_) => is_setup && !is_packaged,
+            Some(_) => is_setup && self.package().is_none(),
             None => false,
         })
     }
@@ -183,10 +184,7 @@ impl Item {
 
     /// An agent, a command or a misnamed skill, by the nearest root that holds it.
     fn into_root_member(mut self) -> Self {
-        let in_use = self.root_matches.iter().filter(|root_match| root_match.search_root.in_use);
-        let nearest =
-            in_use.min_by_key(|root_match| (root_match.obstacle.is_some(), root_match.below.len()));
-        self.kind = nearest.map_or(Kind::Agent, |root_match| root_match.search_root.profile.kind);
+        self.kind = self.nearest_profile(|_| true).map_or(Kind::Agent, |profile| profile.kind);
         self.root_matches.retain(|root_match| root_match.search_root.profile.kind == self.kind);
         let stem = path::stem(&self.path);
         let is_template = stem.ends_with(".template") || stem.eq_ignore_ascii_case("_template");

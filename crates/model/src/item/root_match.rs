@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use skillsift_hosts::{Capability, Defect, Kind};
 
-use super::{Scope, SearchRoot, manifest};
-use crate::{Tree, path};
+use super::{Scope, SearchRoot};
+use crate::{Document, Tree, path};
 
 /// Endings under which people save a file that a host wants under another.
 const TEXT_ENDINGS: [&str; 8] = ["md", "markdown", "mdx", "mdc", "txt", "toml", "yaml", "yml"];
@@ -100,7 +100,7 @@ impl Candidate<'_> {
         let is_whole_package = *search_root.path == *search_root.base;
         let is_text = path::extension(name).is_some_and(|ending| {
             TEXT_ENDINGS.iter().any(|text| text.eq_ignore_ascii_case(ending))
-        }) || manifest::format(name) == Some(profile.format)
+        }) || Document::data_format(name) == Some(profile.format)
             || self.actual == self.wanted;
         let could_be_a_slip = match profile.kind {
             Kind::Skill => {
@@ -108,7 +108,7 @@ impl Candidate<'_> {
                     self.folders == 1 && name.to_ascii_lowercase().starts_with("skill");
                 !is_whole_package
                     && (self.folders == 0 || named_alike)
-                    && manifest::format(name).is_none()
+                    && Document::data_format(name).is_none()
             }
             // Beside a host's `hooks.json` lie the scripts and notes that go with it.
             kind if !kind.has(Capability::Prose) => false,
@@ -125,7 +125,7 @@ impl Candidate<'_> {
         let is_out_of_reach = !profile.kind.has(Capability::Prose)
             && match search_root.scope {
                 Scope::Package(_) if profile.kind.has(Capability::Commands) => {
-                    !self.below.is_empty() || manifest::format(name) != Some(profile.format)
+                    !self.below.is_empty() || Document::data_format(name) != Some(profile.format)
                 }
                 _ => self.is_too_deep(),
             };
@@ -135,7 +135,7 @@ impl Candidate<'_> {
     /// Data that goes with agents or commands, or the same one in another host's format.
     fn is_companion(&self, tree: &Tree) -> bool {
         let (kind, stem) = (self.search_root.profile.kind, path::stem(self.path));
-        let is_data = manifest::format(self.path).is_some();
+        let is_data = Document::data_format(self.path).is_some();
         let in_package = matches!(self.search_root.scope, Scope::Package(_));
         !kind.has(Capability::Bundle)
             && self.is_misnamed()
@@ -185,13 +185,11 @@ impl Candidate<'_> {
             }
             Defect::FileNameCase => self.actual != self.wanted,
             Defect::LinkedFile => tree.is_link(self.path),
-            Defect::LinkedFolder
-                if self.search_root.profile.follows_links_in_home
-                    && matches!(self.search_root.scope, Scope::User) =>
-            {
-                false
+            Defect::LinkedFolder => {
+                let is_followed = self.search_root.profile.follows_links_in_home
+                    && self.search_root.is_personal();
+                !is_followed && self.folders > 0 && tree.is_link(path::folder(self.path))
             }
-            Defect::LinkedFolder => self.folders > 0 && tree.is_link(path::folder(self.path)),
             _ => false,
         }
     }

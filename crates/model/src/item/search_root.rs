@@ -34,6 +34,27 @@ pub struct SearchRoot {
 }
 
 impl SearchRoot {
+    /// The strongest root of a host that is in use and looks there.
+    pub(super) fn new(
+        host: &'static Host,
+        profile: &'static Profile,
+        base: Arc<str>,
+        path: String,
+        scope: Scope,
+    ) -> Self {
+        Self {
+            host,
+            profile,
+            base,
+            path,
+            scope,
+            rank: 0,
+            in_use: true,
+            declared: true,
+            selective: false,
+        }
+    }
+
     pub fn package(&self) -> Option<&Arc<Package>> {
         match &self.scope {
             Scope::Package(package) => Some(package),
@@ -93,17 +114,13 @@ pub fn search_roots<'a>(tree: &Tree, folder: &str, listing: &'a Listing) -> &'a 
         let mut found = own_roots(tree, folder, listing);
         found.extend(hosts::search_roots(tree, folder));
         found.extend(package::search_roots(tree, folder, listing));
-        let shows_use = |root: &&SearchRoot| match &root.scope {
-            Scope::Package(package) => package.host.package.as_ref().is_some_and(|it| it.is_marker),
-            _ => false,
+        let shows_use = |root: &&SearchRoot| {
+            root.package().and(root.host.package.as_ref()).is_some_and(|it| it.is_marker)
         };
         let used: HostSet = found.iter().filter(shows_use).map(|root| root.host.id).collect();
         found.iter_mut().for_each(|root| root.in_use |= used.contains(root.host.id));
         // Few packages have hooks or servers, and each root is tried against each file.
-        found.retain(|root| {
-            let name = path::name(&root.path);
-            root.profile.kind.has(Capability::Portable) || tree.has(path::folder(&root.path), name)
-        });
+        found.retain(|root| root.profile.kind.has(Capability::Portable) || tree.exists(&root.path));
         found.into_iter().map(Arc::new).collect()
     })
 }
@@ -154,6 +171,7 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
         && folder.rsplit('/').take(2).any(|name| FolderKind::of(name) == Some(FolderKind::Manual));
     let shows_use = |marker: &str| exists(marker) && !(is_manual && marker.ends_with(".md"));
     let base: Arc<str> = folder.into();
+    let scope = if is_home { Scope::User } else { Scope::Project };
     let mut found = Vec::new();
     for (host, profile) in skillsift_hosts::profiles() {
         let roots = profile.roots.iter().map(|root| (Cow::from(&root.path), Some(root)));
@@ -173,17 +191,13 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
                 && exists(written)
                 && root.and_then(|root| root.beside.as_deref()).is_none_or(exists)
             {
+                let path = path::join(folder, written);
                 found.push(SearchRoot {
-                    host,
-                    profile,
-                    base: base.clone(),
-                    path: path::join(folder, written),
-                    scope: if is_home { Scope::User } else { Scope::Project },
                     rank,
                     in_use: root.is_none_or(|root| !root.shared)
                         || host.markers.iter().any(|marker| shows_use(marker)),
                     declared: root.is_some(),
-                    selective: false,
+                    ..SearchRoot::new(host, profile, base.clone(), path, scope.clone())
                 });
             }
         }

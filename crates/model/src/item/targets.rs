@@ -5,7 +5,7 @@ use skillsift_syntax::Node;
 use skillsift_syntax::prose::FolderKind;
 
 use super::placement::{by_suffix, in_agent_folder};
-use super::{Item, Target, manifest};
+use super::{Item, RootMatch, Target, manifest};
 use crate::{Document, path};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,6 +19,13 @@ pub enum HostChoice {
 impl HostChoice {
     /// The name for every host but those that count only when named.
     pub const ALL: &str = "all";
+
+    pub fn named(self) -> Option<HostSet> {
+        match self {
+            Self::Named(hosts) => Some(hosts),
+            Self::Infer => None,
+        }
+    }
 
     /// Names that are no host's are passed over.
     pub fn of_names<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Self {
@@ -36,28 +43,26 @@ impl HostChoice {
 impl Item {
     /// The hosts to judge the item for; none if its content shows that it is nothing to check.
     pub fn targets(&self, choice: HostChoice, document: &Document<'_>) -> Vec<Target> {
-        let chosen = |id| !matches!(choice, HostChoice::Named(hosts) if !hosts.contains(id));
+        let chosen = |id| choice.named().is_none_or(|hosts| hosts.contains(id));
         if manifest::is_recognised(self) {
             return manifest::targets(self, document)
                 .filter(|target| chosen(target.id()))
                 .collect();
         }
         if !self.kind.has(Capability::Portable) {
-            let roots = || self.root_matches.iter().map(|root_match| &root_match.search_root);
             let reads = |id: &HostId| {
                 let is_named = choice != HostChoice::Infer;
-                chosen(*id) && roots().any(|root| root.host.id == *id && (root.in_use || is_named))
+                chosen(*id)
+                    && self.roots().any(|root| root.host.id == *id && (root.in_use || is_named))
             };
             let hosts = HostId::ALL.iter().copied().filter(reads);
             let mut targets: Vec<_> = hosts.filter_map(|id| self.target(id)).collect();
             // Several hosts read a plugin's `hooks/hooks.json`, and its events show whom it is for.
             if self.kind == Kind::Hooks && choice == HostChoice::Infer {
-                let events = document.data().get("hooks").map_or(&[][..], Node::entries);
+                let events = document.data().get_entries("hooks");
                 let known = |target: &Target| {
-                    events
-                        .iter()
-                        .filter(|it| target.host.hooks.events.contains_key(&*it.key))
-                        .count()
+                    let own = &target.host.hooks.events;
+                    events.iter().filter(|it| own.contains_key(&*it.key)).count()
                 };
                 let most = targets.iter().map(known).max();
                 targets.retain(|target| Some(known(target)) == most);
@@ -65,7 +70,7 @@ impl Item {
             return targets;
         }
         let has = |key| document.entry(key).is_some();
-        let in_root = self.root_matches.iter().any(|root_match| root_match.search_root.in_use);
+        let in_root = self.roots().any(|root| root.in_use);
         let convincing = if in_root {
             has("name") || has("description")
         } else {
@@ -102,11 +107,7 @@ impl Item {
     }
 
     fn inferred(&self, document: &Document<'_>) -> Vec<Target> {
-        let in_use = |id| {
-            self.root_matches.iter().any(|root_match| {
-                root_match.search_root.in_use && root_match.search_root.host.id == id
-            })
-        };
+        let in_use = |id| self.roots().any(|root| root.in_use && root.host.id == id);
         let named_for =
             |id| self.kind == Kind::Agent && by_suffix(&self.path).any(|target| target.id() == id);
         let mut hosts: Vec<_> =
@@ -126,15 +127,9 @@ impl Item {
     /// One host's view: from its best root if it has one, else as if the file were handed to it.
     pub fn target(&self, id: HostId) -> Option<Target> {
         let host = id.data();
-        let root_matches =
-            self.root_matches.iter().filter(|root_match| root_match.search_root.host.id == id);
-        let best = root_matches.min_by_key(|root_match| {
-            (
-                root_match.obstacle.is_some(),
-                !root_match.search_root.declared,
-                root_match.search_root.rank,
-                root_match.below.len(),
-            )
+        let own = self.root_matches.iter().filter(|it| it.search_root.host.id == id);
+        let best = own.min_by_key(|RootMatch { search_root, obstacle, below, .. }| {
+            (obstacle.is_some(), !search_root.declared, search_root.rank, below.len())
         });
         let reads = |profile: &&Profile| {
             profile.kind == self.kind && profile.format == self.format && !profile.portable

@@ -45,8 +45,7 @@ impl Item {
     /// `variants/web/quote/SKILL.md` is laid over `skills/quote/SKILL.md`.
     fn is_overlay(&self, tree: &Tree) -> bool {
         let original = format!("skills/{}/SKILL.md", path::name(self.folder()));
-        let mut above =
-            path::ancestors(self.folder()).take_while(|it| path::is_within(it, &self.boundary));
+        let mut above = path::ancestors_within(self.folder(), &self.boundary);
         !self.is_in_a_root()
             && above.any(|it| path::join(it, &original) != *self.path && tree.has(it, &original))
     }

@@ -68,15 +68,13 @@ impl ProjectRules {
         {
             let allowed = file.setup.rules.iter().filter(|rule| rule.decision == Decision::Allow);
             found.allowed.extend(allowed.map(|rule| rule.text.clone()));
-            let document = file.document();
-            let folders = document.data().at(&["permissions", "additionalDirectories"]);
-            found.folders.extend(
-                folders
-                    .into_iter()
-                    .flat_map(Node::items)
-                    .filter_map(Node::string)
-                    .map(str::to_owned),
-            );
+            if let Some(folders) =
+                file.document().data().at(&["permissions", "additionalDirectories"])
+            {
+                found
+                    .folders
+                    .extend(folders.items().iter().filter_map(Node::string).map(Into::into));
+            }
         }
         found
     }
@@ -94,6 +92,14 @@ pub struct Permissions<'a> {
 }
 
 type Verdict = Result<(), Refusal>;
+
+/// What a part of a word can become: `$(date)` a whole word, and so an option; in
+/// `"today is $(date)"`, only text.
+#[derive(Clone, Copy, PartialEq)]
+enum Becomes {
+    Word,
+    Text,
+}
 
 fn refuse_if(holds: bool, span: Span, cause: Cause) -> Verdict {
     if holds { Err(Refusal { span, cause }) } else { Ok(()) }
@@ -192,8 +198,9 @@ impl<'a> Permissions<'a> {
                     let is_alone = !is_value && !word.parts.iter().any(is_text);
                     for part in &word.parts {
                         let is_bare = !is_value && part.quoting == Quoting::Bare;
-                        let is_opaque = self.is_opaque(part, is_alone || is_bare, all)?;
-                        refuse_if(is_opaque, word.span, Cause::Opaque)?;
+                        let becomes =
+                            if is_alone || is_bare { Becomes::Word } else { Becomes::Text };
+                        refuse_if(self.is_opaque(part, becomes, all)?, word.span, Cause::Opaque)?;
                     }
                     refuse_if(self.expands_braces(word), word.span, Cause::Opaque)?;
                 }
@@ -203,14 +210,13 @@ impl<'a> Permissions<'a> {
         Ok(())
     }
 
-    /// `is_word` says that the part could become a whole word, and so an option: `$(date)` can,
-    /// and `"today is $(date)"` cannot.
     fn is_opaque(
         &self,
         part: &shell::Part,
-        is_word: bool,
+        becomes: Becomes,
         all: &[&Command],
     ) -> Result<bool, Refusal> {
+        let is_word = becomes == Becomes::Word;
         Ok(match &part.kind {
             _ if self.slot_at(part.span.start).is_some() => false,
             PartKind::Text => match part.quoting {
@@ -297,10 +303,7 @@ impl<'a> Permissions<'a> {
         let covers = |rule: &str| {
             rule == "//**" || matches_glob(rule, &from_root) || rule == format!("{from_root}/**")
         };
-        let is_in = |folder: &String| {
-            path.strip_prefix(folder.trim_end_matches('/'))
-                .is_some_and(|it| it.is_empty() || it.starts_with('/'))
-        };
+        let is_in = |folder: &String| crate::path::is_within(&path, folder.trim_end_matches('/'));
         let mut rules = self.specifiers("Read").filter(|rule| !rule.starts_with(".."));
         let is_allowed = rules.any(covers) || self.folders.iter().any(is_in);
         refuse_if(is_outside && !is_allowed, word.span, Cause::Outside)

@@ -15,8 +15,6 @@ mod unreferenced;
 
 use skillsift_syntax::Span;
 
-use crate::PassedOver;
-
 pub use commands::runs_context_command;
 pub use mention::{Base, Marker, Mention};
 pub use resolver::{Folder, Home, Located, Resolver};
@@ -50,10 +48,7 @@ impl FileReference<'_> {
 
 /// Every path that leads somewhere in `file`, which is the item's main file or one that it bundles.
 pub fn file_references<'a>(tree: &Tree, item: &Item, file: &File<'a>) -> Vec<FileReference<'a>> {
-    let bundle = match item.has_bundle() {
-        true => Bundle::list(tree, item.folder(), &item.path, PassedOver::Skip),
-        false => Bundle::default(),
-    };
+    let bundle = Bundle::of(tree, item);
     let resolver = Resolver::new(tree, item, &bundle);
     let folder = resolver.folder_of(&file.path);
     let found = mentions(&file.markdown, Span::new(0, file.text.len())).filter_map(|mention| {

@@ -33,7 +33,7 @@ impl Server {
 
     /// Those that the item's project or package configures for the target.
     pub fn all(tree: &Tree, item: &Item, target: &Target) -> Vec<Self> {
-        let base = target.root_match.as_ref().map_or(&item.boundary, |it| &it.search_root.base);
+        let base = target.root().map_or(&item.boundary, |root| &root.base);
         let files = files(tree, base, target.id());
         let switches_off = |file: &SetupFile, name: &str| {
             let mut switches = file.setup.switches.iter().filter(|it| it.of == Switched::Server);

@@ -8,8 +8,8 @@ use skillsift_syntax::Span;
 use super::Setup;
 use crate::snapshot::{EntryKind, IgnoreFiles};
 use crate::{
-    Document, File, FoundFile, HostChoice, Item, Location, MAX_FILE_BYTES, Scope, SearchRoot,
-    Target, Tree, decode, path, search_roots_above,
+    Document, File, FoundFile, HostChoice, Item, Location, Scope, SearchRoot, Target, Tree, path,
+    search_roots_above,
 };
 
 /// One host's reading of a settings, hooks or MCP file, or of a package's manifest.
@@ -70,7 +70,7 @@ pub fn layer(target: &Target) -> Layer {
 
 fn read(tree: &Tree, file: &str, base: &str, host: HostId) -> Option<SetupFile> {
     let item = place(tree, file, base)?;
-    let text = decode(&tree.read(file, base, MAX_FILE_BYTES).ok()?).text.into_owned();
+    let text = tree.read_text(file, base).ok()?;
     let document = Document::parse(file, &text, item.format);
     let target = item.targets(HostChoice::Named([host].into_iter().collect()), &document).pop()?;
     if !document.parsed()?.problems.iter().all(|problem| target.tolerates(&problem.kind)) {
@@ -102,8 +102,7 @@ pub fn starters(tree: &Tree, scripts: &[&str], boundary: &str) -> Vec<String> {
     files.sort_unstable();
     files.dedup();
     let starts_one = |file: &String| {
-        let bytes = tree.read(file, boundary, MAX_FILE_BYTES).ok()?;
-        let text = decode(&bytes).text;
+        let text = tree.read_text(file, boundary).ok()?;
         scripts.iter().find(|script| text.contains(path::name(script)))?;
         let item = place(tree, file, boundary)?;
         let document = Document::parse(&**file, &text, item.format);
@@ -120,10 +119,7 @@ fn place(tree: &Tree, path: &str, boundary: &str) -> Option<Item> {
 }
 
 fn manifest(root: &SearchRoot) -> Option<&String> {
-    match &root.scope {
-        Scope::Package(package) => Some(&package.manifest),
-        _ => None,
-    }
+    Some(&root.package()?.manifest)
 }
 
 /// The root itself if it is a file, or else the files and the skills directly in it.
@@ -142,10 +138,10 @@ fn members(tree: &Tree, root: &SearchRoot) -> Vec<String> {
 /// Whether Git ignores `file`, so that each machine makes its own.
 pub fn is_ignored(tree: &Tree, file: &str, boundary: &str) -> bool {
     let above = path::ancestors(file).skip(1).take_while(|it| path::is_within(it, boundary));
-    let mut verdicts = above.filter(|it| tree.has(it, ".gitignore")).map(|folder| {
+    let nearest = above.filter(|it| tree.has(it, ".gitignore")).find_map(|folder| {
         let (files, below) = (IgnoreFiles::of(tree, folder), path::relative(file, folder));
         let verdict = files.git.matched_path_or_any_parents(below, false);
         (!verdict.is_none()).then(|| verdict.is_ignore())
     });
-    verdicts.find_map(|verdict| verdict).unwrap_or(false)
+    nearest.unwrap_or(false)
 }

@@ -21,27 +21,28 @@ pub struct Handler<'a> {
 impl<'a> Handler<'a> {
     /// The value of `type`.
     pub fn kind(&self) -> &'a str {
-        self.node.get("type").and_then(Node::string).unwrap_or("command")
+        self.node.get_string("type").unwrap_or("command")
     }
 }
 
 /// The events under the `hooks` of `holder`, which in a manifest may be a list of maps.
 pub fn events<'a>(holder: &'a Node<'a>) -> impl Iterator<Item = &'a Entry<'a>> {
-    let maps = holder.get("hooks").into_iter().flat_map(one_or_many);
-    maps.map(|map| map.get("hooks").filter(|inner| inner.is_map()).unwrap_or(map))
+    let tables = holder.get("hooks").into_iter().flat_map(maps);
+    tables
+        .map(|map| map.get("hooks").filter(|inner| inner.is_map()).unwrap_or(map))
         .flat_map(Node::entries)
 }
 
 pub fn handlers<'a>(event: &'a Entry<'a>) -> impl Iterator<Item = Handler<'a>> {
-    one_or_many(&event.value).flat_map(move |group| {
-        let nested = group.get("hooks").into_iter().flat_map(one_or_many);
+    maps(&event.value).flat_map(move |group| {
+        let nested = group.get("hooks").into_iter().flat_map(maps);
         let is_flat = group.get("hooks").is_none() || group.get("command").is_some();
         nested.chain(is_flat.then_some(group)).map(move |node| Handler { event, group, node })
     })
 }
 
-fn one_or_many<'a>(node: &'a Node<'a>) -> impl Iterator<Item = &'a Node<'a>> {
-    node.items().iter().chain([node]).filter(|node| node.is_map())
+fn maps<'a>(node: &'a Node<'a>) -> impl Iterator<Item = &'a Node<'a>> {
+    node.one_or_many().filter(|node| node.is_map())
 }
 
 pub(super) fn read(reader: &mut Reader<'_>) {
@@ -52,9 +53,9 @@ pub(super) fn read(reader: &mut Reader<'_>) {
     for Handler { event, group, node } in reader.holders().flat_map(events).flat_map(handlers) {
         let trigger = || Trigger::Hook {
             event: event.key.to_string(),
-            matcher: group.get("matcher").and_then(Node::string).map(Into::into),
+            matcher: group.get_string("matcher").map(Into::into),
         };
-        let is_powershell = node.get("shell").and_then(Node::string) == Some("powershell");
+        let is_powershell = node.get_string("shell") == Some("powershell");
         for Entry { key, value, .. } in node.entries() {
             let Some(text) = value.string().map(str::to_owned) else { continue };
             match &**key {

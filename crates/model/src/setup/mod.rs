@@ -163,6 +163,15 @@ impl PermissionRule {
     pub fn specifier(&self) -> Option<&str> {
         self.text.split_once('(')?.1.strip_suffix(')')
     }
+
+    /// What its specifier names, as in `Skill(deploy)` and `Agent(Explore)`.
+    pub fn names(&self) -> Option<Switched> {
+        match self.tool() {
+            "Skill" => Some(Switched::Skill),
+            "Agent" | "Task" => Some(Switched::Agent),
+            _ => None,
+        }
+    }
 }
 
 struct Reader<'a> {
@@ -186,7 +195,7 @@ impl<'a> Reader<'a> {
     /// The top of the file, and the entries of a marketplace, which are manifests in their turn.
     fn holders(&self) -> impl Iterator<Item = &'a Node<'a>> + use<'a> {
         let data = self.document.data();
-        data.get("plugins").into_iter().flat_map(Node::items).chain([data])
+        data.get_items("plugins").iter().chain([data])
     }
 
     fn add(&mut self, trigger: Trigger, action: Action, span: Span) {

@@ -100,9 +100,9 @@ impl Places {
         let (skill, boundary) = (item.has_bundle().then(|| item.folder().into()), &item.boundary);
         let mut places =
             Self { project: None, package: None, skill, home: None, boundary: boundary.clone() };
-        for root_match in targets.iter().filter_map(|target| target.root_match.as_ref()) {
-            let base = Some(root_match.search_root.base.to_string());
-            match root_match.search_root.scope {
+        for root in targets.iter().filter_map(Target::root) {
+            let base = Some(root.base.to_string());
+            match root.scope {
                 Scope::Project => places.project = base,
                 Scope::Package(_) => places.package = base,
                 Scope::User => places.home = tree.home().map(Into::into),

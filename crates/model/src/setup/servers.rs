@@ -20,7 +20,7 @@ pub fn entries<'a>(data: &'a Node<'a>, servers: &Servers) -> Vec<&'a Entry<'a>> 
 
 /// An agent's are a list of names and maps, and OpenCode also takes `mcp.servers`.
 pub(super) fn in_table<'a>(table: &'a Node<'a>) -> impl Iterator<Item = &'a Entry<'a>> {
-    let all = table.items().iter().chain([table]).flat_map(Node::entries);
+    let all = table.one_or_many().flat_map(Node::entries);
     all.flat_map(|entry| match entry.key == "servers" && !is_server(&entry) {
         true => entry.value.entries(),
         false => std::slice::from_ref(entry),
@@ -48,7 +48,7 @@ pub(super) fn read(reader: &mut Reader<'_>) {
     for Entry { key, key_span, value } in found {
         let trigger = || Trigger::Server { name: key.to_string(), name_span: *key_span };
         if let Some(command) = value.get("command") {
-            let arguments = value.get("args").map_or(&[][..], Node::items);
+            let arguments = value.get_items("args");
             reader.add_command(trigger(), command, Some(arguments), value.get("cwd"));
         }
         for address in ADDRESS_KEYS.iter().filter_map(|key| value.get(key)) {

@@ -21,7 +21,7 @@ pub fn settings_at<'a>(data: &'a Node<'a>, path: &str) -> Vec<Setting<'a>> {
     for name in path.split('/') {
         found.clear();
         for (value, named) in maps {
-            for holder in value.items().iter().chain([value]) {
+            for holder in value.one_or_many() {
                 let entries = holder.entries().iter().filter(|it| name == "*" || it.key == name);
                 found.extend(entries.map(|entry| Setting {
                     entry,
@@ -103,11 +103,7 @@ fn switches(key: &SwitchKey, setting: Setting<'_>) -> Vec<Switch> {
 
 /// Denying `Skill(deploy)` or `Agent(Explore)` switches it off.
 fn switch_in_rule(rule: &PermissionRule) -> Option<Switch> {
-    let of = match rule.tool() {
-        "Skill" => Switched::Skill,
-        "Agent" | "Task" => Switched::Agent,
-        _ => return None,
-    };
+    let of = rule.names()?;
     let name = rule.specifier().map(|it| it.trim_end_matches(" *").trim_end_matches(":*").into());
     let state = if of == Switched::Skill { State::UserOnly } else { State::Off };
     (rule.decision == Decision::Deny).then_some(Switch { of, name, state, span: rule.span })

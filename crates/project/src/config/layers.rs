@@ -110,14 +110,14 @@ fn layered(mut settings: Settings, above: &Settings) -> Settings {
 
 /// Whatever is valid in a table.
 fn read(table: &Node<'_>) -> Settings {
-    let selector = |name: &str| Some(Selector::all().find(|(known, _)| *known == name)?.1);
+    let selector = |name: &str| Selector::named(name);
     let selectors = |key| texts(table.get(key)).filter_map(selector).collect();
     let owned = |key| texts(table.get(key)).map(str::to_owned).collect();
     let severity = |entry: &Entry<'_>| {
         let mut all = Severity::ALL.into_iter();
         Some((selector(&entry.key)?, all.find(|one| Some(one.as_str()) == entry.value.string())?))
     };
-    let severities = table.get("severity").map_or(&[][..], Node::entries);
+    let severities = table.get_entries("severity");
     Settings {
         hosts: HostChoice::of_names(texts(table.get("hosts"))),
         select: selectors("select"),

@@ -18,7 +18,6 @@ use skillsift_rules::configuration::INVALID_CONFIGURATION;
 use skillsift_rules::frontmatter::UNKNOWN_KEY;
 use skillsift_rules::load::cause;
 use skillsift_rules::{Configuration, Finding, Settings, suppression};
-use skillsift_syntax::Node;
 
 use self::layers::{Layers, Patterns};
 pub use self::shape::json_schema;
@@ -196,7 +195,7 @@ impl Config {
         let mut mistakes = Mistakes::of(&document);
         let table = Some(document.data()).filter(|_| !mistakes.too_new);
         let get = |key| table.and_then(|table| table.get(key));
-        let items = |key| get(key).map_or(&[][..], Node::items);
+        let items = |key| table.map_or(&[][..], |table| table.get_items(key));
 
         self.folder = tree.resolve(path::folder(file), "").map_or(near.into(), |found| found.path);
         self.trusted = !is_inside_a_skill(tree, file);
@@ -216,7 +215,7 @@ impl Config {
             }
         }
         let accepted = items("accept").iter().filter_map(|table| {
-            let text = |key| table.get(key)?.string();
+            let text = |key| table.get_string(key);
             let key = (path::resolve(&self.folder, text("path")?), text("pin")?.to_owned());
             Some((key, document.file.locate(table.get("pin")?.inner_span())))
         });

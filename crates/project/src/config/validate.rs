@@ -103,13 +103,13 @@ impl<'a> Mistakes<'a> {
         let mut longer =
             known.iter().copied().filter(|one| name.len() > 3 && one.starts_with(name));
         match (suggest::nearest(name, known.iter().copied()).or_else(|| longer.next()), names) {
-            (Some(meant), _) => propose(mistake, meant),
-            (None, Names::Rule) => _ = mistake.help("`skillsift explain` lists them"),
+            (Some(meant), _) => mistake.suggest_instead(span, meant),
+            (None, Names::Rule) => mistake.help("`skillsift explain` lists them"),
             (None, Names::Severity) if matches!(name, "off" | "ignore" | "none" | "allow") => {
-                mistake.help("to switch a rule off, list it under `ignore`");
+                mistake.help("to switch a rule off, list it under `ignore`")
             }
-            (None, _) => _ = mistake.help(choices(known)),
-        }
+            (None, _) => mistake.help(choices(known)),
+        };
     }
 
     fn table(&mut self, node: &Node<'_>, groups: &[&[Key]], table: &str) {
@@ -147,18 +147,11 @@ impl<'a> Mistakes<'a> {
         let mistake =
             self.add(entry.key_span, format!("{owner} has no key {}", words::code(written)));
         match meant {
-            Some(meant) => propose(mistake, meant),
-            None => _ = mistake.help(choices(names)),
-        }
+            Some(meant) => mistake.suggest_instead(entry.key_span, meant),
+            None => mistake.help(choices(names)),
+        };
         meant
     }
-}
-
-fn propose(mistake: &mut Finding, meant: &str) {
-    let edit = Edit::replace(mistake.location.span, meant);
-    mistake
-        .help(format!("did you mean `{meant}`?"))
-        .unsafe_fix(format!("Change it to `{meant}`"), edit);
 }
 
 fn choices<'n>(names: impl IntoIterator<Item = &'n str>) -> String {

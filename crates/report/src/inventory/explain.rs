@@ -7,7 +7,7 @@ use skillsift_inventory::{Row, State};
 use skillsift_model::words;
 
 use super::tables::{title, write_budget};
-use super::{InventoryReport, scope, style_of};
+use super::{InventoryReport, scope_in_words, style_of};
 use crate::sanitize;
 use crate::style::{BOLD, DIM};
 
@@ -33,7 +33,7 @@ impl InventoryReport<'_> {
         writeln!(out, "  {} {BOLD}{name}{BOLD:#}  {style}{state}{style:#}", row.kind.as_str())?;
         let mut line =
             |label: &str, text: &str| writeln!(out, "    {DIM}{label:12}{DIM:#}{}", sanitize(text));
-        let place = row.reach.as_ref().map(|reach| format!(" ({})", scope(Some(reach))));
+        let place = row.scope.as_ref().map(|scope| format!(" ({})", scope_in_words(Some(scope))));
         line("file", &(self.shown(&row.path) + &place.unwrap_or_default()))?;
         if row.state == State::Unseen {
             let profiles = host.files.values().filter(|profile| profile.kind == row.kind);

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use skillsift_inventory::{Budget, Reach, Row, SetupRow, State};
+use skillsift_inventory::{Budget, Row, RowScope, SetupRow, State};
 use skillsift_model::path;
 
 use super::InventoryReport;
@@ -48,8 +48,8 @@ impl InventoryReport<'_> {
             "name": row.name,
             "description": row.description,
             "path": self.relative(&row.path),
-            "scope": row.reach.as_ref().map(Reach::as_str),
-            "package": row.reach.as_ref().and_then(package),
+            "scope": row.scope.as_ref().map(RowScope::as_str),
+            "package": row.scope.as_ref().and_then(package),
             "state": row.state.as_str(),
             "if_installed": row.if_installed.map(State::as_str),
             "reason": row.reason,
@@ -68,8 +68,8 @@ impl InventoryReport<'_> {
             "name": row.name,
             "action": row.action,
             "path": self.relative(&row.path),
-            "scope": row.reach.as_str(),
-            "package": package(&row.reach),
+            "scope": row.scope.as_str(),
+            "package": package(&row.scope),
             "state": row.state.as_str(),
             "reason": row.reason,
             "tokens": row.tokens,
@@ -81,9 +81,9 @@ impl InventoryReport<'_> {
     }
 }
 
-fn package(reach: &Reach) -> Option<&str> {
-    match reach {
-        Reach::Package(_, name) | Reach::Installed(_, name) => Some(name),
+fn package(scope: &RowScope) -> Option<&str> {
+    match scope {
+        RowScope::Package(_, name) | RowScope::Installed(_, name) => Some(name),
         _ => None,
     }
 }

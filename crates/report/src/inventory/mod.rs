@@ -11,7 +11,7 @@ pub use tables::Strays;
 
 use anstyle::{AnsiColor, Style};
 use skillsift_hosts::Severity;
-use skillsift_inventory::{Inventory, Reach, State};
+use skillsift_inventory::{Inventory, RowScope, State};
 use skillsift_model::path;
 use skillsift_rules::Finding;
 
@@ -41,10 +41,12 @@ impl InventoryReport<'_> {
     }
 }
 
-fn scope(reach: Option<&Reach>) -> String {
-    match reach {
-        Some(Reach::Package(noun, name) | Reach::Installed(noun, name)) => format!("{noun} {name}"),
-        reach => reach.map_or("", Reach::as_str).to_owned(),
+fn scope_in_words(scope: Option<&RowScope>) -> String {
+    match scope {
+        Some(RowScope::Package(noun, name) | RowScope::Installed(noun, name)) => {
+            format!("{noun} {name}")
+        }
+        scope => scope.map_or("", RowScope::as_str).to_owned(),
     }
 }
 

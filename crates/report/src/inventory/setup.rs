@@ -6,7 +6,7 @@ use skillsift_inventory::{HostInventory, SetupRow};
 use skillsift_model::words;
 
 use super::grid::{self, Cell, Line};
-use super::{InventoryReport, scope, style_of};
+use super::{InventoryReport, scope_in_words, style_of};
 use crate::style::{BOLD, DIM};
 
 const HEADINGS: [&str; 6] = ["STATE", "SET-UP", "NAME", "SCOPE", "TOKENS", "FILE"];
@@ -24,7 +24,7 @@ impl InventoryReport<'_> {
                 Cell::new(row.state.as_str(), style_of(row.state)),
                 Cell::plain(row.kind),
                 Cell::new(&row.name, BOLD),
-                Cell::plain(scope(Some(&row.reach))),
+                Cell::plain(scope_in_words(Some(&row.scope))),
                 Cell::number(row.tokens.map(words::number).unwrap_or_default()),
                 Cell::new(self.shown(&row.path), DIM),
             ],

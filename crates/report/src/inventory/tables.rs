@@ -8,7 +8,7 @@ use skillsift_model::words;
 use skillsift_model::words::number;
 
 use super::grid::{self, Cell, Line};
-use super::{InventoryReport, scope, style_of};
+use super::{InventoryReport, scope_in_words, style_of};
 use crate::sanitize;
 use crate::style::{BOLD, DIM, of_severity};
 
@@ -69,7 +69,7 @@ impl InventoryReport<'_> {
             Cell::new(row.state.as_str(), style_of(row.state)),
             Cell::plain(row.kind.as_str()),
             Cell::new(&row.name, BOLD),
-            Cell::plain(scope(row.reach.as_ref())),
+            Cell::plain(scope_in_words(row.scope.as_ref())),
             Cell::number(row.cost.map(|cost| number(cost.tokens)).unwrap_or_default()),
             Cell::plain(effects.unwrap_or_default()),
             Cell::plain(row.trust.as_ref().map_or("", |(trust, _)| trust.as_str())),

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use skillsift_hosts::{Defect, HostSet, Outcome, Severity};
-use skillsift_model::{Bundle, Document, File, Item, Location, Target, Tree, words};
+use skillsift_model::{Bundle, Document, File, HostChoice, Item, Location, Target, Tree, words};
 use skillsift_syntax::Span;
 
 use crate::{Finding, Profile, Reference, Rule, Settings, Suppression};
@@ -74,6 +74,11 @@ impl<'a> Context<'a> {
 
     pub fn hosts(&self) -> HostSet {
         self.targets.iter().map(Target::id).collect()
+    }
+
+    /// Whether the operator chose the hosts, so that each counts for itself.
+    pub fn hosts_are_named(&self) -> bool {
+        self.settings.hosts != HostChoice::Infer
     }
 
     /// Whether the item has no sign of a host.
@@ -212,7 +217,8 @@ impl<'a> Context<'a> {
         self.findings.push_mut(finding)
     }
 
-    fn discard(&mut self, rule: &'static Rule) -> &mut Finding {
+    /// A finding that goes nowhere, for a defect that no host minds.
+    pub(crate) fn discard(&mut self, rule: &'static Rule) -> &mut Finding {
         let location = Location::whole_file(self.item.path.clone());
         self.discarded.insert(Finding::new(rule, Severity::Note, location, String::new()))
     }

@@ -100,6 +100,11 @@ impl Finding {
         }
     }
 
+    /// False past the cap on findings, and where no host minds. A search for help is then wasted.
+    pub fn is_kept(&self) -> bool {
+        !self.message.is_empty()
+    }
+
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help = Some(masked(&self.location, help.into()));
         self
@@ -155,10 +160,26 @@ impl Finding {
         self.fix(Safety::Unsafe, title, edits)
     }
 
+    /// Offers the likely name `near` in place of the text at `span`.
+    pub fn suggest_instead(&mut self, span: Span, near: &str) -> &mut Self {
+        let (edit, near) = (unescaped(span, near), words::code(near));
+        self.help(format!("did you mean {near}?")).unsafe_fix(format!("Change it to {near}"), edit)
+    }
+
+    /// Offers `right` in place of `wrong`, which is written once within `span` of `text`. The fix
+    /// brings a hook, a server or a rule into effect, so it is never safe.
+    pub fn respell(&mut self, text: &str, span: Span, wrong: &str, right: &str) -> &mut Self {
+        let written = &text[span];
+        let at = written.find(wrong).filter(|&at| written.rfind(wrong) == Some(at));
+        let edit = at.and_then(|at| unescaped(Span::at(span.start + at, wrong.len()), right));
+        let right = words::code(right);
+        self.help(format!("write {right}")).unsafe_fix(format!("Write {right}"), edit)
+    }
+
     /// Offers to rename the file, unless `path` is taken. That is never safe, since other files may
     /// name it.
     pub fn rename_fix(&mut self, tree: &Tree, path: String) -> &mut Self {
-        if !tree.has(path::folder(&path), path::name(&path)) && !tree.is_link(&self.location.path) {
+        if !tree.exists(&path) && !tree.is_link(&self.location.path) {
             let name = words::code(&path::relative(&path, path::folder(&self.location.path)));
             let title = format!("Rename the file to {name}");
             self.fix = Some(Fix { title, safe: false, edits: Vec::new(), rename_to: Some(path) });
@@ -188,6 +209,11 @@ impl Finding {
         findings.sort_by(|a, b| key(a).cmp(&key(b)).then(b.severity.cmp(&a.severity)));
         findings.dedup_by(|a, b| key(a) == key(b));
     }
+}
+
+/// `None` where the text would need an escape in some kind of string.
+fn unescaped(span: Span, text: &str) -> Option<Edit> {
+    (!text.contains(['"', '\'', '\\', '\n'])).then(|| Edit::replace(span, text))
 }
 
 fn masked(location: &Location, text: String) -> String {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 use skillsift_hosts::{Counted, HostId, Identity, Kind, Role};
 use skillsift_model::hosts::agentty::effects;
-use skillsift_model::{Document, Item, Location, Target, path, words};
+use skillsift_model::{Document, Item, Location, Target, path, place_name, words};
 use skillsift_syntax::Span;
 
 use crate::Suppression;
@@ -146,14 +146,6 @@ fn is_shortcut(item: &Item, body: &str) -> bool {
     let calls_it = || body.replace(['`', '*'], "").contains(&format!(" {name} skill"));
     body.len() < 400 && body.contains("skill") && body.contains(name)
         || body.len() < 2000 && calls_it()
-}
-
-/// A skill's folder, or another file's name without its endings.
-fn place_name(kind: Kind, path: &str) -> &str {
-    match kind {
-        Kind::Skill => path::name(path::folder(path)),
-        _ => path::stem(path).trim_end_matches(".agent"),
-    }
 }
 
 pub fn identity(item: &Item, target: &Target, document: &Document<'_>) -> String {

@@ -74,13 +74,28 @@ struct Numbered<'a> {
 }
 
 /// What a file says about the arguments that it expects.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Expects {
-    Nothing,
+#[derive(Clone, Copy)]
+struct Expects {
+    is_command: bool,
+    /// It has a hint or names for its arguments.
+    is_hinted: bool,
     /// It has `$ARGUMENTS`.
-    Text,
-    /// It is a command, or has a hint or names for its arguments.
-    Arguments,
+    has_all: bool,
+}
+
+impl Expects {
+    fn numbered(self) -> bool {
+        self.is_command || self.is_hinted
+    }
+
+    fn is_given_any(self) -> bool {
+        self.is_hinted || self.has_all
+    }
+
+    /// A file that takes numbered arguments may mean one in its awk program too.
+    fn may_mean_one(self) -> bool {
+        self.is_hinted || self.is_command && !self.has_all
+    }
 }
 
 pub(super) fn check(cx: &mut Context<'_>) {
@@ -102,25 +117,20 @@ pub(super) fn check(cx: &mut Context<'_>) {
     });
     let mut all: Vec<_> = places.collect();
     let is_hinted = ["argument-hint", "arguments"].iter().any(|key| document.entry(key).is_some());
-    let expects = match (is_hinted || cx.item.kind == Kind::Command, has_all) {
-        (true, _) => Expects::Arguments,
-        (false, true) => Expects::Text,
-        (false, false) => Expects::Nothing,
-    };
-    let names_them =
-        expects == Expects::Arguments && all.iter().any(|found| found.intent == Intent::Argument);
+    let expects = Expects { is_command: cx.item.kind == Kind::Command, is_hinted, has_all };
+    let names_them = expects.numbered() && all.iter().any(|found| found.intent == Intent::Argument);
     // Nobody takes a third argument and no other.
     let has_early = all.iter().any(|found| found.number <= 2 && found.intent != Intent::Price);
     for found in &mut all {
         found.intent = match found.intent {
             Intent::Argument | Intent::Command if file.markdown.teaches_authoring() => Intent::Code,
             Intent::Code | Intent::Command if names_them => Intent::Argument,
-            Intent::Command if expects > Expects::Nothing && !is_shown(file, found.span) => {
+            Intent::Command if (expects.numbered() || has_all) && !is_shown(file, found.span) => {
                 Intent::Argument
             }
             Intent::Command => Intent::Code,
             Intent::Argument
-                if expects < Expects::Arguments
+                if !expects.numbered()
                     && file.markdown.get().code_span_at(found.span.start).is_some() =>
             {
                 Intent::Code
@@ -130,15 +140,12 @@ pub(super) fn check(cx: &mut Context<'_>) {
         };
     }
     let of = |kinds: &[Intent]| Vec::from_iter(all.iter().filter(|it| kinds.contains(&it.intent)));
-    let is_given_any = is_hinted || has_all;
-    // A file that takes numbered arguments may mean one in its awk program too.
-    let may_be_meant = is_hinted || expects == Expects::Arguments && !has_all;
     for kinds in [&[Intent::Field][..], &[Intent::Price], &[Intent::Parameter, Intent::Code]] {
         let alike = of(kinds);
-        let weighed = alike.iter().map(|found| (weigh(cx, found, is_given_any), found));
+        let weighed = alike.iter().map(|found| (weigh(cx, found, expects), found));
         let worst = weighed.rev().max_by_key(|(severity, _)| *severity);
         if let Some((severity, first)) = worst {
-            report_accidents(cx, severity, first, &alike, may_be_meant);
+            report_accidents(cx, severity, first, &alike, expects);
         }
     }
     report_numbering(cx, &of(&[Intent::Argument]), expects);
@@ -149,7 +156,7 @@ fn deletes(target: &Target) -> bool {
     target.profile.body.arguments == Some(ArgumentSyntax::Positional)
 }
 
-fn weigh(cx: &Context<'_>, found: &Numbered<'_>, is_given_any: bool) -> Severity {
+fn weigh(cx: &Context<'_>, found: &Numbered<'_>, expects: Expects) -> Severity {
     let (file, at) = (&cx.document.file, found.span.start);
     let is_illustration = file.markdown.judge(found.span).is_only_shown()
         || is_shown(file, found.span)
@@ -159,9 +166,9 @@ fn weigh(cx: &Context<'_>, found: &Numbered<'_>, is_given_any: bool) -> Severity
         let is_found = target.root_match.as_ref().is_none_or(|it| it.obstacle.is_none());
         // A project's own skill is invoked by name, often with a word or two after it.
         let is_near = match found.intent {
-            Intent::Field => is_given_any || found.number <= FEW,
+            Intent::Field => expects.is_given_any() || found.number <= FEW,
             Intent::Price if found.number <= 1 && target.package().is_none() => true,
-            _ => is_given_any && found.number <= FEW,
+            _ => expects.is_given_any() && found.number <= FEW,
         };
         is_found && is_near && !deletes(target)
     };
@@ -174,9 +181,9 @@ fn report_accidents(
     severity: Severity,
     first: &Numbered<'_>,
     all: &[&Numbered<'_>],
-    may_be_meant: bool,
+    expects: Expects,
 ) {
-    let text = cx.document.text();
+    let (text, may_be_meant) = (cx.document.text(), expects.may_mean_one());
     let (hosts, names, s) = subjects(&first.targets);
     let what = match first.intent {
         Intent::Field => "awk program",
@@ -218,11 +225,7 @@ fn report_accidents(
         // Any other program that reads the file keeps the backslash, so this is never safe.
         let certain = all.iter().filter(|found| found.intent != Intent::Code || !may_be_meant);
         let edits = certain.map(|found| Edit::insert(found.span.start, "\\"));
-        finding.help(format!("write `\\{written}`")).fix(
-            Safety::Unsafe,
-            "Escape with a backslash",
-            edits,
-        );
+        finding.help(format!("write `\\{written}`")).unsafe_fix("Escape with a backslash", edits);
     } else if first.intent == Intent::Price {
         finding.help("write the amount without `$`, as in `USD 5`");
     } else {
@@ -243,17 +246,16 @@ fn report_numbering(cx: &mut Context<'_>, all: &[&Numbered<'_>], expects: Expect
             (Some(1), 0) => ("counts arguments from 1, so `$0` is none of them", 1),
             _ => continue,
         };
-        let is_meant = expects == Expects::Arguments;
+        let is_meant = expects.numbered();
         let severity = if is_meant { Severity::Warning } else { Severity::Note };
         let edits = all.iter().map(|found| {
             Edit::replace(found.span, format!("${}", found.number + first - lowest.number))
         });
         let message = format!("{} {message}", target.subject());
         cx.report(MISNUMBERED_ARGUMENT, severity, lowest.span, message)
-            .hosts([target.id()].into_iter().collect())
+            .host(target.id())
             .help(format!("start at `${first}`, or write `$ARGUMENTS` for all of them"))
-            .fix(
-                Safety::Unsafe,
+            .unsafe_fix(
                 format!("Count from `${first}`"),
                 edits.filter(|_| is_meant && lowest.targets.len() == 1),
             );

@@ -2,11 +2,11 @@
 
 use skillsift_hosts::{ContextLines, Kind, Severity};
 use skillsift_model::references::runs_context_command;
-use skillsift_model::{Edit, File, HostChoice, Target, words};
+use skillsift_model::{Edit, File, Target, words};
 use skillsift_syntax::{BlockKind, ContextCommand, ContextForm, Span, context_commands};
 
 use super::{fence_language, is_shown, permission, severity_where_idle, subjects};
-use crate::{Context, Finding, Safety, declare_rule};
+use crate::{Context, Finding, declare_rule};
 
 declare_rule! {
     /// Finds a `!` command on a host, or in a kind of file, where nothing runs it.
@@ -174,7 +174,7 @@ fn report_accident<'c>(
         cx.report(ACCIDENTAL_COMMAND, severity, mark, message)
             .hosts(hosts)
             .help("put a space between the `!` and the backtick")
-            .fix(Safety::Unsafe, "Add a space after `!`", edits)
+            .unsafe_fix("Add a space after `!`", edits)
     } else {
         let place = match place {
             Place::CodeSpan => "a code span",
@@ -200,7 +200,7 @@ fn report_inert(cx: &mut Context<'_>, command: &ContextCommand, idle: &[&Target]
     let all_have =
         |way| !inert.is_empty() && inert.iter().all(|it: &&Target| it.profile.body.context == way);
     let (_, names, s) = subjects(if inert.is_empty() { &unknown } else { &inert });
-    let is_named = cx.settings.hosts != HostChoice::Infer && !cx.is_portable();
+    let is_named = cx.hosts_are_named() && !cx.is_portable();
     let (severity, message) = if !inert.is_empty() {
         let what = if all_have(ContextLines::RunAnywhere) { "a `!` block" } else { "`!` commands" };
         let form = if all_have(ContextLines::RunBraced) { " in backticks" } else { "" };
@@ -226,11 +226,7 @@ fn report_inert(cx: &mut Context<'_>, command: &ContextCommand, idle: &[&Target]
     if all_have(ContextLines::RunBraced) {
         let braced = format!("!{{{line}}}");
         let edit = is_everywhere.then(|| Edit::replace(command.span, &braced));
-        finding.help(format!("write {}", words::code(&braced))).fix(
-            Safety::Unsafe,
-            "Use braces",
-            edit,
-        );
+        finding.help(format!("write {}", words::code(&braced))).unsafe_fix("Use braces", edit);
     } else if all_have(ContextLines::RunAnywhere) {
         finding.help("write each command on a line of its own, in backticks after a `!`");
     } else {

@@ -1,10 +1,10 @@
 //! Text that tells users to invoke a skill in a way that the host does not have.
 
-use skillsift_hosts::{HostSet, Severity};
+use skillsift_hosts::Severity;
 use skillsift_model::{Edit, words};
 use skillsift_syntax::Span;
 
-use crate::{Context, Safety, declare_rule};
+use crate::{Context, declare_rule};
 
 declare_rule! {
     /// Finds text that tells users to type `/name`, on a host where a skill is invoked as `$name`.
@@ -62,12 +62,8 @@ pub(super) fn check(cx: &mut Context<'_>) {
             Span::at(at, slashed.len()),
             message,
         )
-        .hosts(HostSet::from_iter([target.id()]))
+        .host(target.id())
         .help(format!("write {}", words::code(&format!("${name}"))))
-        .fix(
-            Safety::Unsafe,
-            "Change `/` to `$`",
-            is_alone.then(|| Edit::replace(Span::at(at, 1), "$")),
-        );
+        .unsafe_fix("Change `/` to `$`", is_alone.then(|| Edit::replace(Span::at(at, 1), "$")));
     }
 }

@@ -40,7 +40,7 @@ const MAX_LINE: usize = 500;
 struct Slip {
     span: Span,
     what: &'static str,
-    corrected: Option<String>,
+    corrected: String,
     /// A host that runs a command after any character is content with it.
     is_glued: bool,
 }
@@ -68,12 +68,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
         }
         let (hosts, names, s) = subjects(&minding);
         let message = format!("{}, so {names} leave{s} the command as text", slip.what);
-        let finding =
-            cx.report(MALFORMED_COMMAND, Severity::Warning, slip.span, message).hosts(hosts);
-        finding.help("write a space, then `!`, then the command in backticks");
-        if let Some(corrected) = slip.corrected {
-            finding.unsafe_fix("Make the command run", Edit::replace(slip.span, corrected));
-        }
+        cx.report(MALFORMED_COMMAND, Severity::Warning, slip.span, message)
+            .hosts(hosts)
+            .help("write a space, then `!`, then the command in backticks")
+            .unsafe_fix("Make the command run", Edit::replace(slip.span, slip.corrected));
     }
 }
 
@@ -110,49 +108,32 @@ fn slip(file: &File<'_>, mark: usize) -> Option<Slip> {
         before.trim_matches([' ', '-', '*']).is_empty()
             || before.trim_end_matches([' ', '*']).ends_with(':')
     };
-    let slip = |start: usize, length: usize, what, corrected| Slip {
-        span: Span::at(start, length),
-        what,
-        corrected,
-        is_glued: false,
-    };
-    let found = if let Some(rest) = after.strip_prefix('`') {
-        match rest.find('`') {
-            Some(length)
-                if length > 0
+    let mut is_glued = false;
+    let (span, what, command) = if let Some(rest) = after.strip_prefix('`') {
+        match rest.split_once('`') {
+            Some((command, _))
+                if !command.is_empty()
                     && !is_free
                     && !before.ends_with(|c: char| c.is_alphanumeric() || "`\\!".contains(c))
                     && !rest.starts_with(' ') =>
             {
-                let corrected = format!(" !`{}`", &rest[..length]);
-                Slip {
-                    is_glued: true,
-                    ..slip(
-                        mark,
-                        length + 3,
-                        "no white space comes before this `!`",
-                        Some(corrected),
-                    )
-                }
+                is_glued = true;
+                (Span::at(mark, command.len() + 3), "no white space comes before this `!`", command)
             }
-            None if is_free && starts_command(rest) && !text[mark + 2..].contains('`') => slip(
-                mark,
-                after.len() + 1,
-                "the closing backtick is missing",
-                Some(format!("!{after}`")),
-            ),
+            None if is_free && starts_command(rest) && !text[mark + 2..].contains('`') => {
+                (Span::at(mark, after.len() + 1), "the closing backtick is missing", rest)
+            }
             _ => return None,
         }
     } else if let Some(rest) = after
         .strip_prefix(" `")
         .filter(|rest| is_free && follows_label(before) && starts_command(rest))
     {
-        let length = rest.find('`')?;
-        slip(
-            mark,
-            length + 4,
+        let (command, _) = rest.split_once('`')?;
+        (
+            Span::at(mark, command.len() + 4),
             "a space comes between the `!` and the backtick",
-            Some(format!("!`{}`", &rest[..length])),
+            command,
         )
     } else if !starts_command(after) {
         return None;
@@ -160,22 +141,14 @@ fn slip(file: &File<'_>, mark: usize) -> Option<Slip> {
         let command = after
             .strip_suffix('`')
             .filter(|command| follows_label(label) && !command.contains('`'))?;
-        slip(
-            mark - 1,
-            after.len() + 2,
-            "the `!` is inside the backticks",
-            Some(format!("!`{command}`")),
-        )
+        (Span::at(mark - 1, after.len() + 2), "the `!` is inside the backticks", command)
     } else if is_free && follows_label(before) && !after.contains('`') {
-        slip(
-            mark,
-            after.len() + 1,
-            "the command has no backticks around it",
-            Some(format!("!`{after}`")),
-        )
+        (Span::at(mark, after.len() + 1), "the command has no backticks around it", after)
     } else {
         return None;
     };
+    let corrected = format!("{}!`{command}`", if is_glued { " " } else { "" });
+    let found = Slip { span, what, corrected, is_glued };
     let in_span = file.markdown.get().code_span_at(found.span.start).is_some();
     let is_quoted = match fence_language(file, mark) {
         Some(language) => {

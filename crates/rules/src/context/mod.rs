@@ -12,7 +12,7 @@ mod template;
 mod variables;
 
 use skillsift_hosts::{Format, HostSet, Severity};
-use skillsift_model::{File, HostChoice, Target, words};
+use skillsift_model::{File, Target, words};
 use skillsift_syntax::prose::Sign;
 use skillsift_syntax::shell::Fence;
 use skillsift_syntax::{BlockKind, Span};
@@ -78,8 +78,11 @@ fn is_in_other_language(file: &File<'_>, offset: usize) -> bool {
 /// How much it matters that a line does nothing on `idle` of the file's hosts. A host that the
 /// user named counts for itself; one that only happens to read the folder does not.
 fn severity_where_idle(cx: &Context<'_>, idle: usize) -> Severity {
-    let is_named = cx.settings.hosts != HostChoice::Infer;
-    if is_named || idle == cx.targets.len() { Severity::Warning } else { Severity::Note }
+    if cx.hosts_are_named() || idle == cx.targets.len() {
+        Severity::Warning
+    } else {
+        Severity::Note
+    }
 }
 
 /// The hosts, their names as the subject of a sentence, and the ending of its verb.

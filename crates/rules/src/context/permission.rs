@@ -1,6 +1,6 @@
 //! Whether `allowed-tools` lets a `!` command run.
 
-use skillsift_hosts::{ContextLines, HostSet, Severity};
+use skillsift_hosts::{ContextLines, Severity};
 use skillsift_model::prompt::{Cause, Permissions, ProjectRules};
 use skillsift_model::{Target, words};
 use skillsift_syntax::ContextCommand;
@@ -67,7 +67,7 @@ pub(super) fn check(cx: &mut Context<'_>, commands: &[ContextCommand]) {
         );
         let help = help(refusal.cause, &text[refusal.span]);
         cx.report(UNPERMITTED_COMMAND, Severity::Warning, also.unwrap_or(refusal).span, message)
-            .hosts(HostSet::from_iter([target.id()]))
+            .host(target.id())
             .help(help);
     }
 }

@@ -7,7 +7,7 @@ use skillsift_syntax::Span;
 
 use super::is_shown;
 use super::variables::{ARGUMENTS, KNOWN, Known, is_provided_for, is_relied_on, name_of};
-use crate::{Context, Safety, declare_rule};
+use crate::{Context, declare_rule};
 
 declare_rule! {
     /// Finds a near miss of a variable that the host fills in.
@@ -148,10 +148,9 @@ pub(super) fn check_unknown(cx: &mut Context<'_>, written: &str, same: &[Span]) 
     {
         return;
     }
-    let is_folder = known.variable.means.is_some();
-    let Some(&span) = same.iter().find(|&&span| is_relied_on(file, span, is_folder)) else {
-        return;
-    };
+    let mut relied_on =
+        same.iter().filter(|&&span| is_relied_on(file, span, known.variable)).peekable();
+    let Some(&&span) = relied_on.peek() else { return };
     let message = format!(
         "{} fills in only the exact text `{}`, so {} stays as it is",
         known.host.name,
@@ -165,11 +164,8 @@ pub(super) fn check_unknown(cx: &mut Context<'_>, written: &str, same: &[Span]) 
     };
     cx.report(MISSPELT_VARIABLE, severity, span, message)
         .help(format!("did you mean `{}`?", known.spelling))
-        .fix(
-            Safety::Unsafe,
+        .unsafe_fix(
             format!("Change to `{}`", known.spelling),
-            same.iter()
-                .filter(|&&span| is_relied_on(file, span, is_folder))
-                .map(|&span| Edit::replace(span, known.spelling)),
+            relied_on.map(|&span| Edit::replace(span, known.spelling)),
         );
 }

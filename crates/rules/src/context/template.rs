@@ -1,7 +1,7 @@
 //! Agent prompts that the host reads as a template.
 
 use memchr::memmem;
-use skillsift_hosts::{HostSet, Severity};
+use skillsift_hosts::Severity;
 use skillsift_model::prompt::fills;
 use skillsift_model::{Edit, File, suggest, words};
 use skillsift_syntax::shell::{self, Fence, PartKind};
@@ -45,9 +45,8 @@ pub(super) fn check(cx: &mut Context<'_>) {
             target.subject(),
             words::code(written)
         );
-        let finding = cx
-            .report(UNKNOWN_TEMPLATE_VARIABLE, Severity::Error, span, message)
-            .hosts(HostSet::from_iter([target.id()]));
+        let finding =
+            cx.report(UNKNOWN_TEMPLATE_VARIABLE, Severity::Error, span, message).host(target.id());
         let own = target
             .profile
             .body

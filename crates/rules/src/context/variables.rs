@@ -7,13 +7,13 @@ use skillsift_hosts::{
     ArgumentSyntax, ContextLines, Host, Kind, Severity, Variable, VariableMeaning,
 };
 use skillsift_model::prompt::fills;
-use skillsift_model::{Edit, File, HostChoice, Target};
+use skillsift_model::{Edit, File, Target};
 use skillsift_syntax::{Span, line_before};
 
 use super::{
     fence_language, is_in_other_language, is_shown, severity_where_idle, spelling, subjects,
 };
-use crate::{Context, Safety, declare_rule};
+use crate::{Context, declare_rule};
 
 declare_rule! {
     /// Finds a variable that this host does not fill in, or fills in only inside a plugin.
@@ -104,8 +104,8 @@ pub(super) fn check(cx: &mut Context<'_>) {
 }
 
 /// Whether the text relies on the variable's value, rather than speaking of the variable.
-pub(super) fn is_relied_on(file: &File<'_>, span: Span, is_folder: bool) -> bool {
-    let text = file.text;
+pub(super) fn is_relied_on(file: &File<'_>, span: Span, variable: &Variable) -> bool {
+    let (text, is_folder) = (file.text, variable.means.is_some());
     let starts_a_path =
         text[span.end..].trim_start_matches('"').strip_prefix('/').is_some_and(|rest| {
             let path = rest.split([' ', '`', '\n']).next().unwrap_or_default();
@@ -140,9 +140,9 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
     if idle.is_empty() || is_folder && is_provided_for(file.text, name_of(spelling)) {
         return;
     }
-    let Some(&span) = same.iter().find(|&&span| is_relied_on(file, span, is_folder)) else {
-        return;
-    };
+    let mut relied_on =
+        same.iter().filter(|&&span| is_relied_on(file, span, known.variable)).peekable();
+    let Some(&&span) = relied_on.peek() else { return };
     let (hosts, names, s) = subjects(&idle);
     let kind = cx.item.kind.as_str();
     let outside_package =
@@ -150,7 +150,7 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
     let is_own = idle.iter().any(|target| target.id() == known.host.id);
     let is_undocumented =
         idle.iter().all(|target| target.profile.body.context == ContextLines::Undocumented);
-    let is_named = cx.settings.hosts != HostChoice::Infer && !cx.is_portable();
+    let is_named = cx.hosts_are_named() && !cx.is_portable();
     let (is_certain, message) = if let Some(target) = outside_package {
         let noun = target.host.package.as_ref().map_or("package", |package| &package.noun);
         (
@@ -210,14 +210,12 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
         }
         (_, None) => "say in words what the model is to use".into(),
     };
-    let relied_on = same.iter().filter(|&&span| is_relied_on(file, span, is_folder));
     let edits = relied_on.filter(|span| !file.text[span.end..].starts_with('['));
     let edits = edits.filter_map(|&span| Some(Edit::replace(span, own?)));
-    cx.report(UNFILLED_VARIABLE, severity, span, message).hosts(hosts).help(help).fix(
-        Safety::Unsafe,
-        "Use this host's variable",
-        edits,
-    );
+    cx.report(UNFILLED_VARIABLE, severity, span, message)
+        .hosts(hosts)
+        .help(help)
+        .unsafe_fix("Use this host's variable", edits);
 }
 
 /// What all the file's hosts write for the same thing: `{{args}}` for `$ARGUMENTS`.

@@ -14,7 +14,7 @@ use super::interface::HostRules;
 use crate::Context;
 use crate::context::{UNFILLED_VARIABLE, is_shown};
 use crate::frontmatter::{INVALID_VALUE, MISSING_KEY};
-use crate::manifest::{CONFLICTING_MANIFESTS, Offer, declared_path};
+use crate::manifest::{CONFLICTING_MANIFESTS, ListedPlugin, declared_path};
 
 pub(super) struct ClaudeCode;
 
@@ -36,7 +36,7 @@ impl HostRules for ClaudeCode {
         match target.profile.name.as_str() {
             "plugin" => check_options(cx, target),
             "marketplace" => {
-                Offer::all(cx, target).iter().for_each(|it| check_offer(cx, target, it))
+                ListedPlugin::all(cx, target).iter().for_each(|it| check_listed(cx, target, it))
             }
             _ => {}
         }
@@ -85,7 +85,7 @@ fn check_option_uses(cx: &mut Context<'_>, target: &Target, package: &Package) {
 
 fn check_options(cx: &mut Context<'_>, target: &Target) {
     let fails = Outcome::skip("fails to load the whole plugin");
-    for option in cx.document.data().get("userConfig").into_iter().flat_map(Node::entries) {
+    for option in cx.document.data().get_entries("userConfig") {
         let name = &*option.key;
         if name.starts_with(|c: char| c.is_ascii_digit())
             || name.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_')
@@ -103,7 +103,7 @@ fn check_options(cx: &mut Context<'_>, target: &Target) {
                 cx.report_for(target, INVALID_VALUE, default.span, what, &fails)
                     .help("choose one of them");
             }
-            None if option.value.get("required").and_then(Node::boolean) != Some(true) => {
+            None if option.value.get_boolean("required") != Some(true) => {
                 let what = "`default` is missing, which `options` needs";
                 cx.report_for(target, MISSING_KEY, choices.key_span, what, &fails)
                     .help("add `default`, or set `required` to `true`");
@@ -113,22 +113,23 @@ fn check_options(cx: &mut Context<'_>, target: &Target) {
     }
 }
 
-fn check_offer(cx: &mut Context<'_>, target: &Target, offer: &Offer<'_>) {
+fn check_listed(cx: &mut Context<'_>, target: &Target, plugin: &ListedPlugin<'_>) {
     let keys = target.host.files["plugin"].keys.iter();
     let components = keys.filter_map(|(name, key)| Some((name, key.path.as_ref()?)));
     let mut listed =
-        components.clone().filter_map(|(name, it)| Some((offer.entry.get(name)?, it))).peekable();
+        components.clone().filter_map(|(name, it)| Some((plugin.entry.get(name)?, it))).peekable();
     let declares = listed.peek().is_some();
     for (value, demands) in listed {
         let malformed = Outcome::new(Severity::Error, "refuses to install the plugin");
         let demands = DeclaredPath { malformed, ..demands.clone() };
-        for node in value.items().iter().chain([value]) {
-            declared_path::check(cx, target, node, &offer.root, &demands);
+        for node in value.one_or_many() {
+            declared_path::check(cx, target, node, &plugin.root, &demands);
         }
     }
-    let Some(package) = &offer.package else { return };
-    check_version(cx, target, offer.entry, package);
-    if let Some(strict) = offer.entry.entry("strict").filter(|it| it.value.boolean() == Some(false))
+    let Some(package) = &plugin.package else { return };
+    check_version(cx, target, plugin.entry, package);
+    if let Some(strict) =
+        plugin.entry.entry("strict").filter(|it| it.value.boolean() == Some(false))
         && declares
         && let Some(own) = components.map(|(name, _)| name).find(|name| package.keys.contains(name))
     {

@@ -79,11 +79,13 @@ impl HostRules for ClawHub {
     }
 
     fn check_content<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
-        check(cx, target);
+        check_folder(cx, target);
+        check_body(cx, target);
+        check_variables(cx, target);
     }
 }
 
-fn check(cx: &mut Context<'_>, target: &Target) {
+fn check_folder(cx: &mut Context<'_>, target: &Target) {
     let refuses = Outcome::skip("refuses the upload");
     let folder = path::name(cx.item.folder());
     if let Some(fault) =
@@ -109,8 +111,6 @@ fn check(cx: &mut Context<'_>, target: &Target) {
         )
         .help("remove it, since ClawHub writes that file");
     }
-    check_body(cx, target);
-    check_variables(cx, target);
 }
 
 fn slug_fault(slug: &str, profile: &Profile) -> Option<String> {
@@ -194,7 +194,7 @@ fn check_variables(cx: &mut Context<'_>, target: &Target) {
                     Span::of(file.text, name),
                     message,
                 )
-                .hosts([target.id()].into_iter().collect())
+                .host(target.id())
                 .help(
                     "add it to `metadata.openclaw.requires.env`, or to `envVars` if it is optional",
                 );

@@ -4,12 +4,12 @@ use skillsift_hosts::{Outcome, Severity};
 use skillsift_model::hosts::codex::{METADATA, is_agent_described, is_for_other_products};
 use skillsift_model::snapshot::Unresolved;
 use skillsift_model::{Document, Target, path, words};
-use skillsift_syntax::{Node, Span};
+use skillsift_syntax::Span;
 
 use super::codex_plugin;
 use super::interface::HostRules;
 use crate::manifest::declared_path;
-use crate::{Context, Part, Safety, frontmatter, load};
+use crate::{Context, Part, frontmatter, load};
 
 pub(super) struct Codex;
 
@@ -48,7 +48,7 @@ fn check_products(cx: &mut Context<'_>, target: &Target) {
 fn check(cx: &mut Context<'_>, target: &Target) {
     let (item, outcome) = (cx.item, Outcome::new(Severity::Error, "skips the agent"));
     let root = path::folder(item.folder());
-    let agents = cx.document.data().get("agents").into_iter().flat_map(Node::entries);
+    let agents = cx.document.data().get_entries("agents").iter();
     for agent in agents.filter(|agent| agent.value.is_map()) {
         let mut is_described = agent.value.get("description").is_some();
         if let Some((node, written)) =
@@ -102,8 +102,7 @@ fn check_server_tables(cx: &mut Context<'_>, target: &Target) {
         &outcome,
     )
     .help("write `[mcp_servers.NAME]`")
-    .fix(
-        Safety::Unsafe,
+    .unsafe_fix(
         "Rename it to `mcp_servers`",
         headers.map(|it| skillsift_model::Edit::replace(it, "[mcp_servers")),
     );

@@ -6,14 +6,14 @@ use skillsift_model::words::code;
 
 use crate::Context;
 use crate::frontmatter::OVER_LIMIT;
-use crate::manifest::{CONFLICTING_MANIFESTS, Offer};
+use crate::manifest::{CONFLICTING_MANIFESTS, ListedPlugin};
 
 const MAX_PROMPTS: usize = 3;
 const MAX_PROMPT_LENGTH: usize = 128;
 
 pub(super) fn check_prompts(cx: &mut Context<'_>, target: &Target) {
     let Some(value) = cx.document.data().at(&["interface", "defaultPrompt"]) else { return };
-    let prompts = value.items().iter().chain([value]).filter_map(|it| Some((it, it.string()?)));
+    let prompts = value.one_or_many().filter_map(|it| Some((it, it.string()?)));
     let (fitting, long): (Vec<_>, Vec<_>) =
         prompts.partition(|(_, text)| text.trim().chars().count() <= MAX_PROMPT_LENGTH);
     let drops = Outcome::new(Severity::Warning, "drops it");
@@ -30,7 +30,7 @@ pub(super) fn check_prompts(cx: &mut Context<'_>, target: &Target) {
 }
 
 pub(super) fn check_names(cx: &mut Context<'_>, target: &Target) {
-    for Offer { entry, package, .. } in Offer::all(cx, target) {
+    for ListedPlugin { entry, package, .. } in ListedPlugin::all(cx, target) {
         let named = package.filter(|package| package.keys.iter().any(|key| key == "name"));
         let Some((node, package)) = entry.get("name").zip(named) else { continue };
         if node.string().is_some_and(|name| name != package.name) && !package.name.is_empty() {

@@ -2,7 +2,7 @@
 
 use skillsift_hosts::{Layer, Outcome, Severity};
 use skillsift_model::{Document, Target, setup};
-use skillsift_syntax::{Node, json};
+use skillsift_syntax::json;
 
 use super::interface::HostRules;
 use crate::manifest::keys;
@@ -35,7 +35,7 @@ fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
     let refuses = Outcome::skip("refuses the agent");
     for agent in data.items() {
         let anchor = agent.entries().first().map_or(agent.span, |first| first.key_span);
-        let is_remote = agent.get("kind").and_then(Node::string) == Some("remote")
+        let is_remote = agent.get_string("kind") == Some("remote")
             || CARDS.iter().any(|key| agent.get(key).is_some());
         if is_remote {
             keys::check_part(cx, target, agent, anchor, &target.profile.keys, None);
@@ -50,7 +50,7 @@ fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
             .help("add `agent_card_url`, or give a local agent a file of its own");
         }
     }
-    for agent in data.items().iter().chain([data]) {
+    for agent in data.one_or_many() {
         if let Some(card) = agent
             .get("agent_card_json")
             .filter(|card| card.string().is_some_and(|text| !json::parse(text).problems.is_empty()))

@@ -93,7 +93,7 @@ fn check_roots(cx: &mut Context<'_>, target: &Target) {
         )
         .help("name the folder that holds the skills, or remove the key");
     }
-    for node in declared.items().iter().chain([declared]) {
+    for node in declared.one_or_many() {
         let Some(written) = Node::string(node) else { continue };
         if !path::is_within(&path::resolve(root, written), &packed) {
             // An extension that is one skill is a documented form, and need never be packed.
@@ -136,7 +136,7 @@ fn check_denied_reader(cx: &mut Context<'_>, target: &Target) {
     let (data, Some(reader)) = (cx.document.data(), &target.host.tools.reads_skills) else {
         return;
     };
-    let mut denied = data.get("deny_tools").into_iter().flat_map(Node::items);
+    let mut denied = data.get_items("deny_tools").iter();
     if let Some(entry) = denied.find(|entry| entry.string() == Some(reader))
         && data.get("skills").is_none()
     {

@@ -88,8 +88,7 @@ pub(super) fn check(
             outcome,
         )
         .help("save the file with LF line endings")
-        .fix(
-            Safety::Unsafe,
+        .unsafe_fix(
             "End the lines in LF",
             returns.map(|(at, _)| Edit::replace(Span::at(at, 1), "\n")),
         );
@@ -103,7 +102,7 @@ pub(super) fn check(
             Defect::Crlf,
         )
         .help("save the file with LF line endings")
-        .fix(Safety::Unsafe, "End the frontmatter's lines in LF", returns);
+        .unsafe_fix("End the frontmatter's lines in LF", returns);
     }
     true
 }

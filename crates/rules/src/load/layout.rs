@@ -119,9 +119,9 @@ fn proper_path(cx: &Context<'_>, target: &Target, defect: Defect) -> Option<Stri
             path::join(&root_match?.search_root.path, path::name(&item.path))
         }
         Defect::Misplaced if !item.has_bundle() && item.kind != Kind::Skill => {
-            let SearchRoot { path: root, base, .. } = &*root_match?.search_root;
-            let right = target.profile.misplaced.get(&path::relative(root, base))?;
-            path::resolve(base, &path::join(right, &root_match?.below))
+            let root = target.root()?;
+            let right = target.profile.misplaced.get(&root.place())?;
+            path::resolve(&root.base, &path::join(right, &root_match?.below))
         }
         _ => return None,
     };
@@ -131,11 +131,7 @@ fn proper_path(cx: &Context<'_>, target: &Target, defect: Defect) -> Option<Stri
 fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String) {
     let (kind, name) = (cx.item.kind, path::name(&cx.item.path));
     let root_match = target.root_match.as_ref();
-    let root = root_match
-        .map(|root_match| {
-            path::relative(&root_match.search_root.path, &root_match.search_root.base)
-        })
-        .unwrap_or_default();
+    let root = target.root().map(SearchRoot::place).unwrap_or_default();
     let below = root_match.map_or(name, |root_match| &root_match.below);
     let proper = proper_name(cx, target);
     let noun = kind.noun();
@@ -215,8 +211,7 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
 
 fn check_roots(cx: &mut Context<'_>) {
     let in_project = |root_match: &&skillsift_model::RootMatch| {
-        matches!(root_match.search_root.scope, Scope::Project)
-            && root_match.search_root.path[root_match.search_root.base.len()..].starts_with("/.")
+        matches!(root_match.search_root.scope, Scope::Project) && root_match.search_root.is_hidden()
     };
     let Some(root_match) = cx.item.root_matches.iter().find(in_project) else { return };
     let own_roots = |target: &Target| {
@@ -237,7 +232,7 @@ fn check_roots(cx: &mut Context<'_>) {
     let severity =
         if missing.len() == cx.targets.len() { Severity::Warning } else { Severity::Note };
     let outcome = Outcome { severity, skips: true, does: "does not read that folder".into() };
-    let root = path::relative(&root_match.search_root.path, &root_match.search_root.base);
+    let root = root_match.search_root.place();
     let what = format!("the {} lies in {}", cx.item.kind.as_str(), code(&root));
     let wanted = own_roots(first).next().unwrap_or_default();
     cx.report_outcomes(UNREAD_ROOT, Span::default(), what, |target| {

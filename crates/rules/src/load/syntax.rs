@@ -196,73 +196,63 @@ fn is_fallen_line(document: &Document<'_>, problem: &Problem) -> bool {
 }
 
 fn explain(document: &Document<'_>, problem: &Problem, key: &str) -> (String, String) {
-    let quote = || format!("put the value of {key} in quotes");
+    let quote = &format!("put the value of {key} in quotes");
     let written = &document.text()[problem.span];
-    let (what, help) = match &problem.kind {
+    let (what, help): (&str, &str) = match &problem.kind {
         ProblemKind::UnquotedColon if problem.value.is_none() => (
-            format!("this key is indented, so YAML takes it for more of {key}"),
-            "remove the indent".into(),
+            &format!("this key is indented, so YAML takes it for more of {key}"),
+            "remove the indent",
         ),
-        ProblemKind::UnquotedColon => {
-            ("an unquoted `: ` inside a value is invalid YAML".into(), quote())
+        ProblemKind::UnquotedColon => ("an unquoted `: ` inside a value is invalid YAML", quote),
+        ProblemKind::ReservedStart => {
+            (&format!("a value that starts with {} this way is invalid YAML", code(written)), quote)
         }
-        ProblemKind::ReservedStart => (
-            format!("a value that starts with {} this way is invalid YAML", code(written)),
-            quote(),
-        ),
         ProblemKind::TextAfterQuote => (
-            "text follows the closing quote, which is invalid YAML".into(),
-            format!("put the whole value of {key} in quotes, and escape the quotes inside it"),
+            "text follows the closing quote, which is invalid YAML",
+            &format!("put the whole value of {key} in quotes, and escape the quotes inside it"),
         ),
-        ProblemKind::UnclosedQuote => ("this quote is never closed".into(), "close it".into()),
+        ProblemKind::UnclosedQuote => ("this quote is never closed", "close it"),
         ProblemKind::UnclosedBracket => {
-            ("this bracket is never closed".into(), "close it, or quote the value".into())
+            ("this bracket is never closed", "close it, or quote the value")
         }
         ProblemKind::BadEscape => (
-            "a backslash inside double quotes starts an escape, and this value has an unknown one"
-                .into(),
-            "double the backslash, or use single quotes".into(),
+            "a backslash inside double quotes starts an escape, and this value has an unknown one",
+            "double the backslash, or use single quotes",
         ),
         ProblemKind::UnindentedLine => (
-            "this line is neither a key nor indented, which is invalid YAML".into(),
-            "to continue a value, start it with `|` and indent its lines".into(),
+            "this line is neither a key nor indented, which is invalid YAML",
+            "to continue a value, start it with `|` and indent its lines",
         ),
         ProblemKind::MissingSpace if written != ":" => (
-            format!("a no-break or wide space follows the colon, so {key} is no key"),
-            "write a plain space".into(),
+            &format!("a no-break or wide space follows the colon, so {key} is no key"),
+            "write a plain space",
         ),
         ProblemKind::MissingSpace => {
-            (format!("no space follows the colon, so {key} is no key"), "add one".into())
+            (&format!("no space follows the colon, so {key} is no key"), "add one")
         }
         ProblemKind::WideColon => {
-            (format!("a full-width colon follows {key}, so it is no key"), "write `: `".into())
+            (&format!("a full-width colon follows {key}, so it is no key"), "write `: `")
         }
-        ProblemKind::TabIndent => {
-            ("a tab indents this line, which is invalid YAML".into(), "use spaces".into())
-        }
-        ProblemKind::Empty => {
-            ("the file is empty, which is invalid JSON".into(), "write `{}`".into())
-        }
-        ProblemKind::Comment => ("a comment is invalid JSON".into(), "remove the comments".into()),
-        ProblemKind::TrailingComma => {
-            ("a comma after the last entry is invalid JSON".into(), "remove it".into())
-        }
+        ProblemKind::TabIndent => ("a tab indents this line, which is invalid YAML", "use spaces"),
+        ProblemKind::Empty => ("the file is empty, which is invalid JSON", "write `{}`"),
+        ProblemKind::Comment => ("a comment is invalid JSON", "remove the comments"),
+        ProblemKind::TrailingComma => ("a comma after the last entry is invalid JSON", "remove it"),
         ProblemKind::TooDeep => (
-            format!(
+            &format!(
                 "lists and maps nest more than {MAX_DEPTH} deep here, so they were not checked"
             ),
-            "flatten them".into(),
+            "flatten them",
         ),
         ProblemKind::Other(cause) => {
             let format =
                 if document.format == Format::Markdown { Format::Yaml } else { document.format };
             (
-                format!("invalid {} ({cause})", format.extension().to_uppercase()),
-                "correct the syntax here".into(),
+                &format!("invalid {} ({cause})", format.extension().to_uppercase()),
+                "correct the syntax here",
             )
         }
     };
-    (what, help)
+    (what.to_owned(), help.to_owned())
 }
 
 /// A title, whether the author's meaning is certain, and the edit.
@@ -346,7 +336,7 @@ fn check_duplicates(
             format!("{} is written twice", code(&entry.key)),
             outcome,
         );
-        if finding.message.is_empty() {
+        if !finding.is_kept() {
             continue;
         }
         finding

@@ -75,8 +75,7 @@ pub(crate) fn check<'c, 'a>(
         let list = if is_item { files.join(", ") } else { format!("[{}]", files.join(", ")) };
         report(cx, &format!("is no `{ending}` file"), &demands.malformed)
             .help("list each file, or remove the key and use the usual place")
-            .fix(
-                Safety::Unsafe,
+            .unsafe_fix(
                 "List the files",
                 (!files.is_empty()).then(|| Edit::replace(node.span, list)),
             );
@@ -92,9 +91,9 @@ pub(crate) fn check<'c, 'a>(
         let from_manifest = written.strip_prefix("../").or((written == "..").then_some(""));
         let own = from_manifest.map(|rest| path::resolve(root, rest));
         match own.filter(|own| tree.resolve(own, root).is_ok()) {
-            Some(own) => super::suggest_instead(finding, span, &respell(&own)),
-            None => _ = finding.help(help),
-        }
+            Some(own) => finding.suggest_instead(span, &respell(&own)),
+            None => finding.help(help),
+        };
         return None;
     }
     if let Some(fault) = form.fault(written) {
@@ -134,11 +133,11 @@ pub(crate) fn check<'c, 'a>(
     let finding = report(cx, fault, &Outcome { severity, ..demands.missing.clone() });
     match near {
         Some(near) if is_same_word(path::name(&near), path::name(&resolved)) => {
-            super::suggest_instead(finding, span, &respell(&near));
+            finding.suggest_instead(span, &respell(&near))
         }
-        Some(near) => _ = finding.help(format!("did you mean {}?", words::code(&respell(&near)))),
-        None => _ = finding.help("correct the path, or remove it"),
-    }
+        Some(near) => finding.help(format!("did you mean {}?", words::code(&respell(&near)))),
+        None => finding.help("correct the path, or remove it"),
+    };
     None
 }
 

@@ -130,8 +130,7 @@ fn check_conditions(
         let finding = cx.report_for(target, rule, span, what, &condition.outcome);
         finding.help = condition.help.clone();
         let foreign = own.filter(|_| judges_value && is_alone);
-        finding.fix(
-            Safety::Unsafe,
+        finding.unsafe_fix(
             "Remove the key",
             foreign.and_then(|it| tools::drop_foreign_key(target, document, it)),
         );

@@ -39,14 +39,14 @@ declare_rule! {
 }
 
 /// An entry whose plugin is in this repository.
-pub(crate) struct Offer<'a> {
+pub(crate) struct ListedPlugin<'a> {
     pub entry: &'a Node<'a>,
     pub root: String,
     /// From the plugin's own manifest, if it has one.
     pub package: Option<Arc<Package>>,
 }
 
-impl<'a> Offer<'a> {
+impl<'a> ListedPlugin<'a> {
     pub fn all(cx: &Context<'a>, target: &Target) -> Vec<Self> {
         let found =
             sources(cx, target).into_iter().filter_map(|Source { entry, node, base, .. }| {
@@ -84,7 +84,7 @@ fn sources<'a>(cx: &Context<'a>, target: &Target) -> Vec<Source<'a>> {
     let kinds = key.keys.get("source").map_or(&[][..], |kind| &kind.values);
     let source = |entry: &'a Node<'a>| {
         let (written, mut demands) = (entry.get("source")?, key.path.clone()?);
-        let node = match written.get("source").and_then(Node::string) {
+        let node = match written.get_string("source") {
             Some("local") if kinds.iter().any(|kind| kind == "local") => written.get("path")?,
             Some(_) => return None,
             None => written,
@@ -101,5 +101,5 @@ fn sources<'a>(cx: &Context<'a>, target: &Target) -> Vec<Source<'a>> {
         demands.form = PathForm::Relative;
         path::is_within(&base, top).then_some(Source { entry, node, base, demands })
     };
-    data.get("plugins").into_iter().flat_map(Node::items).filter_map(source).collect()
+    data.get_items("plugins").iter().filter_map(source).collect()
 }

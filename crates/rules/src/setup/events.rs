@@ -10,7 +10,7 @@ use super::readers::{Readers, is_comment, on};
 use super::{guards, matchers};
 use crate::frontmatter::{IGNORED_KEY, INVALID_VALUE};
 use crate::manifest::keys::check_part;
-use crate::{Cause, Context, MAX_FINDINGS, Safety, declare_rule};
+use crate::{Cause, Context, MAX_FINDINGS, declare_rule};
 
 declare_rule! {
     /// Finds a hook's event that the host does not have, and names the one that was meant.
@@ -98,10 +98,9 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
                 |target| on(target, HookDefect::FlatHandler).filter(|_| !event.value.is_map());
             let outcome =
                 |target| on(target, HookDefect::EventNotList).or_else(|| as_handler(target));
-            if let Some(finding) = readers.report(cx, MISSHAPEN_HOOK, event.key_span, what, outcome)
-            {
-                finding.help("write a list of handlers, each with its `type` and its `command`");
-            }
+            readers
+                .report(cx, MISSHAPEN_HOOK, event.key_span, what, outcome)
+                .help("write a list of handlers, each with its `type` and its `command`");
         }
         for group in event.value.items().iter().filter(|group| group.is_map()) {
             check_shape(cx, readers, group);
@@ -128,9 +127,9 @@ fn check_inline(cx: &mut Context<'_>, readers: &Readers, reader: &Target) {
             on(target, HookDefect::EventOutsideHooks).filter(|it| it.severity == Severity::Error)
         };
         let what = "the events stand under `hooks` twice";
-        if let Some(finding) = readers.report(cx, MISSHAPEN_HOOK, inner.key_span, what, outcome) {
-            finding.help("in a manifest, put the events directly under the outer `hooks`");
-        }
+        readers
+            .report(cx, MISSHAPEN_HOOK, inner.key_span, what, outcome)
+            .help("in a manifest, put the events directly under the outer `hooks`");
     } else if let Some(key) = reader.profile.keys.get("hooks") {
         check_part(cx, &cx.targets[0], &entry.value, entry.key_span, &key.keys, Some(key));
     }
@@ -142,22 +141,14 @@ fn check_outside(cx: &mut Context<'_>, readers: &Readers, data: &Node<'_>) {
     };
     let Some(first) = data.entries().iter().find(is_event) else { return };
     let what = format!("{} stands outside `hooks`", code(&first.key));
-    let (text, newline) = (cx.document.text(), cx.document.file.newline());
-    let outcome = |target| on(target, HookDefect::EventOutsideHooks);
-    let Some(finding) = readers.report(cx, MISSHAPEN_HOOK, first.key_span, what, outcome) else {
-        return;
-    };
     let holds_only_events =
         data.style == Style::Flow && data.entries().iter().all(|it| is_event(&it));
-    let wrapped = holds_only_events.then(|| {
-        let inner = text[data.span].replace('\n', "\n  ");
-        Edit::replace(data.span, format!("{{{newline}  \"hooks\": {inner}{newline}}}"))
-    });
-    finding.help("put the events under a top-level `hooks`").fix(
-        Safety::Unsafe,
-        "Wrap them in `hooks`",
-        wrapped,
-    );
+    let wrapped = holds_only_events.then(|| edits::wrap_in(cx.document, "hooks"));
+    let outcome = |target| on(target, HookDefect::EventOutsideHooks);
+    readers
+        .report(cx, MISSHAPEN_HOOK, first.key_span, what, outcome)
+        .help("put the events under a top-level `hooks`")
+        .unsafe_fix("Wrap them in `hooks`", wrapped);
 }
 
 fn check_name(cx: &mut Context<'_>, readers: &Readers, entry: &Entry<'_>) {
@@ -181,9 +172,7 @@ fn check_name(cx: &mut Context<'_>, readers: &Readers, entry: &Entry<'_>) {
     };
     let document = cx.document;
     let suits_none = readers.targets.iter().all(|target| event(target, name).is_none());
-    let Some(finding) = readers.report(cx, UNKNOWN_EVENT, entry.key_span, what, outcome) else {
-        return;
-    };
+    let finding = readers.report(cx, UNKNOWN_EVENT, entry.key_span, what, outcome);
     let Some(meant) = meant else {
         finding.help(format!(
             "move the hooks to an event that {} has, or remove them",
@@ -193,11 +182,9 @@ fn check_name(cx: &mut Context<'_>, readers: &Readers, entry: &Entry<'_>) {
     };
     let is_free = suits_none && !hooks::events(document.data()).any(|other| other.key == meant);
     let edit = is_free.then(|| edits::rename_key(document, entry, meant));
-    finding.help(format!("did you mean `{meant}`?")).fix(
-        Safety::Unsafe,
-        format!("Rename it to `{meant}`"),
-        edit,
-    );
+    finding
+        .help(format!("did you mean `{meant}`?"))
+        .unsafe_fix(format!("Rename it to `{meant}`"), edit);
 }
 
 /// `BeforeTool`, `pre_tool_use`, `PreTooluse` and `PreToolCall` all stand for `PreToolUse`.
@@ -239,29 +226,17 @@ fn check_shape(cx: &mut Context<'_>, readers: &Readers, group: &Node<'_>) {
     let text = cx.document.text();
     if let Some(list) = group.entry("hooks") {
         let outcome = |target| on(target, HookDefect::NestedHandler);
-        if let Some(finding) = readers.report(
-            cx,
-            MISSHAPEN_HOOK,
-            list.key_span,
-            "these handlers stand in a group",
-            outcome,
-        ) {
-            finding.help("put each directly under the event, with its own `matcher`");
-        }
+        readers
+            .report(cx, MISSHAPEN_HOOK, list.key_span, "these handlers stand in a group", outcome)
+            .help("put each directly under the event, with its own `matcher`");
         for entry in list.value.items().iter().filter_map(|handler| handler.entry("matcher")) {
             let is_grouped = |target| on(target, HookDefect::FlatHandler).is_some();
             let outcome = |target| {
                 is_grouped(target).then(|| Outcome::new(Severity::Warning, "ignores it there"))
             };
-            if let Some(finding) = readers.report(
-                cx,
-                IGNORED_KEY,
-                entry.key_span,
-                "`matcher` stands in a handler",
-                outcome,
-            ) {
-                finding.help("move it up, beside `hooks`");
-            }
+            readers
+                .report(cx, IGNORED_KEY, entry.key_span, "`matcher` stands in a handler", outcome)
+                .help("move it up, beside `hooks`");
         }
         return;
     }
@@ -270,7 +245,7 @@ fn check_shape(cx: &mut Context<'_>, readers: &Readers, group: &Node<'_>) {
         false => "this group has no `hooks`",
     };
     let outcome = |target| on(target, HookDefect::FlatHandler);
-    let Some(finding) = readers.report(cx, MISSHAPEN_HOOK, span, what, outcome) else { return };
+    let finding = readers.report(cx, MISSHAPEN_HOOK, span, what, outcome);
     let written = |entry: &Entry<'_>| text[entry.span()].to_owned();
     let (outer, inner): (Vec<_>, Vec<_>) =
         group.entries().iter().partition(|it| it.key == "matcher");
@@ -283,7 +258,7 @@ fn check_shape(cx: &mut Context<'_>, readers: &Readers, group: &Node<'_>) {
     });
     finding
         .help("put the handler in a list under `hooks`, beside any `matcher`")
-        .fix(Safety::Unsafe, "Wrap the handler in `hooks`", wrapped)
+        .unsafe_fix("Wrap the handler in `hooks`", wrapped)
         .unless(Cause::Rule(crate::frontmatter::UNKNOWN_KEY), group.span);
 }
 
@@ -296,10 +271,9 @@ fn check_handler(cx: &mut Context<'_>, readers: &Readers, handler: &hooks::Handl
         let outcome =
             |target| refuses(target).then(|| Outcome::new(Severity::Error, "does not run it"));
         let what = format!("this handler of {} has the type {}", code(name), code(handler.kind()));
-        if let Some(finding) = readers.report(cx, MISSHAPEN_HOOK, kind.inner_span(), what, outcome)
-        {
-            finding.help("use a `command` handler");
-        }
+        readers
+            .report(cx, MISSHAPEN_HOOK, kind.inner_span(), what, outcome)
+            .help("use a `command` handler");
     }
     if let Some(url) =
         node.get("url").filter(|url| url.string().is_some_and(|it| it.starts_with("http://")))
@@ -308,15 +282,15 @@ fn check_handler(cx: &mut Context<'_>, readers: &Readers, handler: &hooks::Handl
         let outcome = |target| {
             is_refused(target).then(|| Outcome::new(Severity::Error, "refuses it on this event"))
         };
-        if let Some(finding) = readers.report(
-            cx,
-            INVALID_VALUE,
-            url.inner_span(),
-            "the address starts with `http://`",
-            outcome,
-        ) {
-            finding.help("use `https://`");
-        }
+        readers
+            .report(
+                cx,
+                INVALID_VALUE,
+                url.inner_span(),
+                "the address starts with `http://`",
+                outcome,
+            )
+            .help("use `https://`");
     }
     if let Some(timeout) = node.get("timeout").or(node.get("timeoutSec")) {
         check_timeout(cx, readers, timeout);
@@ -350,12 +324,7 @@ fn check_timeout(cx: &mut Context<'_>, readers: &Readers, node: &Node<'_>) {
     };
     let what = format!("the timeout is {}", number(amount));
     let is_for_all = readers.targets.iter().all(|target| outcome(target).is_some());
-    if let Some(finding) = readers.report(cx, WRONG_TIME_UNIT, node.span, what, outcome) {
-        let edit = is_for_all.then(|| Edit::replace(node.span, meant.to_string()));
-        finding.help(format!("write `{meant}`")).fix(
-            Safety::Unsafe,
-            format!("Write `{meant}`"),
-            edit,
-        );
-    }
+    let finding = readers.report(cx, WRONG_TIME_UNIT, node.span, what, outcome);
+    let edit = is_for_all.then(|| Edit::replace(node.span, meant.to_string()));
+    finding.help(format!("write `{meant}`")).unsafe_fix(format!("Write `{meant}`"), edit);
 }

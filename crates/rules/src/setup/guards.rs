@@ -3,7 +3,6 @@
 use skillsift_hosts::{HookDefect, Outcome, Severity};
 use skillsift_model::setup::hooks::{COMMAND_KEYS, Handler};
 use skillsift_model::setup::{ScriptUse, Setup};
-use skillsift_syntax::Node;
 
 use super::events::event;
 use super::readers::{Readers, on};
@@ -56,8 +55,8 @@ const LINES_BEFORE: usize = 5;
 pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'_>, setup: &Setup) {
     let guards = |target| event(target, &handler.event.key).is_some_and(|event| event.guards);
     let node = handler.node;
-    let fails_closed = node.get("onFailure").and_then(Node::string) == Some("block")
-        || node.get("failClosed").and_then(Node::boolean) == Some(true);
+    let fails_closed = node.get_string("onFailure") == Some("block")
+        || node.get_boolean("failClosed") == Some(true);
     let Some(command) = COMMAND_KEYS.iter().find_map(|key| node.get(key)) else { return };
     let Ok(index) = setup.starts.binary_search_by_key(&command.span, |start| start.span) else {
         return;
@@ -82,23 +81,21 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'
             (denies && guards(target))
                 .then(|| Outcome::new(Severity::Warning, "runs the tool without waiting for it"))
         };
-        if let Some(finding) = readers.report(
-            cx,
-            GUARD_CANNOT_BLOCK,
-            entry.span(),
-            "this hook refuses calls, and is `async`",
-            outcome,
-        ) {
-            finding.help("remove `async`");
-        }
+        readers
+            .report(
+                cx,
+                GUARD_CANNOT_BLOCK,
+                entry.span(),
+                "this hook refuses calls, and is `async`",
+                outcome,
+            )
+            .help("remove `async`");
     } else if !blocks && !fails_closed && exits(&text, '1').any(refuses_before) {
         let outcome = |target| on(target, HookDefect::GuardExitsWithOne).filter(|_| guards(target));
         let what = "this hook refuses a call by exiting with code 1";
-        if let Some(finding) =
-            readers.report(cx, GUARD_CANNOT_BLOCK, command.inner_span(), what, outcome)
-        {
-            finding.help("exit with code 2, and print the reason to standard error");
-        }
+        readers
+            .report(cx, GUARD_CANNOT_BLOCK, command.inner_span(), what, outcome)
+            .help("exit with code 2, and print the reason to standard error");
     }
 }
 

@@ -8,7 +8,7 @@ use skillsift_syntax::{Entry, Node};
 use super::events::event;
 use super::readers::{Readers, on};
 use crate::frontmatter::IGNORED_KEY;
-use crate::{Context, Safety, declare_rule};
+use crate::{Context, declare_rule};
 
 declare_rule! {
     /// Finds a hook's matcher that cannot match what its author meant.
@@ -55,6 +55,13 @@ struct Fault {
     right: Option<String>,
 }
 
+/// How much of a tool's name an alternative must match.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Whole,
+    Part,
+}
+
 /// What is wrong with one alternative of a matcher.
 struct DeadPart {
     why: String,
@@ -75,26 +82,22 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, under: &Entry<'_>, 
             is_unread(target).then(|| Outcome::new(Severity::Warning, "runs the hooks every time"))
         };
         let what = format!("{} takes no matcher", code(&under.key));
-        if let Some(finding) = readers.report(cx, IGNORED_KEY, entry.key_span, what, outcome) {
-            finding.help("remove it, and let the command decide").fix(
-                Safety::Unsafe,
-                "Remove the key",
-                edits::remove_entry(document, entry),
-            );
-        }
+        readers
+            .report(cx, IGNORED_KEY, entry.key_span, what, outcome)
+            .help("remove it, and let the command decide")
+            .unsafe_fix("Remove the key", edits::remove_entry(document, entry));
     }
     let fault = |target: &Target| judge(target, event(target, &under.key)?, matcher);
     let Some(first) = readers.targets.iter().find_map(fault) else { return };
     let suits_none = readers.targets.iter().all(|target| fault(target).is_some());
     let outcome = |target| Some(fault(target)?.outcome);
-    if let Some(finding) = readers.report(cx, DEAD_MATCHER, span, &first.what, outcome) {
-        finding.help(first.help);
-        if let Some(right) = first.right.filter(|_| suits_none) {
-            finding.unsafe_fix(
-                format!("Write {}", code(&right)),
-                edits::set_string(document, &entry.value, &right),
-            );
-        }
+    let finding = readers.report(cx, DEAD_MATCHER, span, &first.what, outcome);
+    finding.help(first.help);
+    if let Some(right) = first.right.filter(|_| suits_none) {
+        finding.unsafe_fix(
+            format!("Write {}", code(&right)),
+            edits::set_string(document, &entry.value, &right),
+        );
     }
 }
 
@@ -106,15 +109,15 @@ fn judge(target: &Target, event: &Event, matcher: &str) -> Option<Fault> {
     }
     let is_of =
         |others: &str| matcher.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c));
-    let (parts, is_exact): (Vec<_>, _) = match syntax {
-        MatcherSyntax::Exact => (vec![matcher], true),
+    let (parts, extent): (Vec<_>, _) = match syntax {
+        MatcherSyntax::Exact => (vec![matcher], Extent::Whole),
         MatcherSyntax::NamesOrSearch if is_of("_-, |") => {
-            (matcher.split(['|', ',']).map(str::trim).collect(), true)
+            (matcher.split(['|', ',']).map(str::trim).collect(), Extent::Whole)
         }
-        MatcherSyntax::NamesOrRust if is_of("_|") => (matcher.split('|').collect(), true),
+        MatcherSyntax::NamesOrRust if is_of("_|") => (matcher.split('|').collect(), Extent::Whole),
         _ => alternatives(matcher, syntax),
     };
-    if !is_exact && parts.contains(&"") && matcher.contains("==") {
+    if extent == Extent::Part && parts.contains(&"") && matcher.contains("==") {
         return Some(Fault {
             what: format!(
                 "{} is read as a regular expression, in which `||` matches anything",
@@ -128,7 +131,7 @@ fn judge(target: &Target, event: &Event, matcher: &str) -> Option<Fault> {
     let is_regex = syntax != MatcherSyntax::Exact && !is_of("_-, |");
     let dead_part = |part: &&str| match event.matches {
         Subject::Tool | Subject::AnyHostsTool => {
-            judge_tool(target.host, event.matches, part, &parts, is_exact)
+            judge_tool(target.host, event.matches, part, &parts, extent)
         }
         _ => judge_value(event, part, syntax),
     };
@@ -173,14 +176,14 @@ fn judge(target: &Target, event: &Event, matcher: &str) -> Option<Fault> {
     Some(Fault { what: format!("{} {}", code(part), first.why), outcome, help, right })
 }
 
-/// The top-level alternatives of a regular expression, and whether each must match a whole name.
-fn alternatives(matcher: &str, syntax: MatcherSyntax) -> (Vec<&str>, bool) {
+/// The top-level alternatives of a regular expression.
+fn alternatives(matcher: &str, syntax: MatcherSyntax) -> (Vec<&str>, Extent) {
     let anchored = matcher.strip_prefix('^').and_then(|rest| rest.strip_suffix('$'));
     let grouped = anchored.and_then(|it| it.strip_prefix('(')?.strip_suffix(')'));
     if let Some(inner) =
         grouped.or(anchored.filter(|it| !it.contains('|'))).filter(|it| !it.contains(['(', ')']))
     {
-        return (inner.trim_start_matches("?:").split('|').collect(), true);
+        return (inner.trim_start_matches("?:").split('|').collect(), Extent::Whole);
     }
     let (mut depth, mut is_escaped) = (0, false);
     let parts = matcher.split(move |c| {
@@ -194,7 +197,7 @@ fn alternatives(matcher: &str, syntax: MatcherSyntax) -> (Vec<&str>, bool) {
         }
         false
     });
-    (parts.collect(), syntax == MatcherSyntax::Anchored)
+    (parts.collect(), if syntax == MatcherSyntax::Anchored { Extent::Whole } else { Extent::Part })
 }
 
 /// Only what no JavaScript engine accepts, and for Codex what Rust's does not.
@@ -248,7 +251,7 @@ fn judge_tool(
     subject: Subject,
     part: &str,
     all: &[&str],
-    is_exact: bool,
+    extent: Extent,
 ) -> Option<DeadPart> {
     let dead =
         |why: &str, right, help| Some(DeadPart { why: why.into(), right, help, is_guess: false });
@@ -289,7 +292,8 @@ fn judge_tool(
         return None;
     }
     if let Some(server) = part.strip_prefix("mcp__") {
-        let is_whole_server = is_exact && (server.ends_with("__") || !server.contains("__"));
+        let is_whole_server =
+            extent == Extent::Whole && (server.ends_with("__") || !server.contains("__"));
         let gap = if part.ends_with("__") { "" } else { "__" };
         return dead(
             "is compared with each tool's whole name",
@@ -298,7 +302,7 @@ fn judge_tool(
         )
         .filter(|_| is_whole_server);
     }
-    let matches = |name: &str| name == part || (!is_exact && name.contains(part));
+    let matches = |name: &str| name == part || (extent == Extent::Part && name.contains(part));
     if names(host).any(|(name, _)| matches(name)) || subject == Subject::AnyHostsTool {
         return None;
     }

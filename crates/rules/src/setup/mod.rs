@@ -17,7 +17,7 @@ use crate::too_large::FILE_TOO_LARGE;
 
 pub(crate) use events::MISSHAPEN_HOOK;
 pub(crate) use matchers::{DEAD_MATCHER, counterpart};
-pub(crate) use readers::{Readers, respell};
+pub(crate) use readers::Readers;
 pub(crate) use scripts::UNREACHABLE_SCRIPT;
 pub(crate) use variables::UNSET_VARIABLE;
 

@@ -3,11 +3,10 @@
 use std::borrow::Borrow;
 
 use skillsift_hosts::{Capability, HookDefect, Kind, Outcome, Profile, Role, Severity};
-use skillsift_model::words::code;
-use skillsift_model::{Edit, HostChoice, Target};
+use skillsift_model::Target;
 use skillsift_syntax::{Entry, Span};
 
-use crate::{Context, Finding, Rule, Safety, consequences};
+use crate::{Context, Finding, Rule, consequences};
 
 /// Each target's profile is one that describes hooks, or servers. For a manifest that is the
 /// profile of the package's own file for them.
@@ -17,6 +16,11 @@ pub(crate) struct Readers {
 }
 
 impl Readers {
+    /// Those of them that pass `test`.
+    pub fn only(&self, test: impl Fn(&Target) -> bool) -> Self {
+        Self { targets: self.targets.iter().filter(|target| test(target)).cloned().collect() }
+    }
+
     pub fn of_hooks(cx: &Context<'_>) -> Self {
         if cx.item.kind != Kind::Hooks
             && cx.item.kind != Kind::Settings
@@ -61,7 +65,7 @@ impl Readers {
         };
         let mut targets: Vec<_> = cx.targets.iter().filter_map(own).collect();
         // A host that only visits another's folder does not set the standard for what is in it.
-        if cx.settings.hosts == HostChoice::Infer && !cx.targets.iter().all(Target::is_guest) {
+        if !cx.hosts_are_named() && !cx.targets.iter().all(Target::is_guest) {
             targets.retain(|target| cx.item.kind == Kind::Manifest || !target.is_guest());
         }
         Self { targets }
@@ -75,15 +79,17 @@ impl Readers {
         span: Span,
         what: impl AsRef<str>,
         outcome: impl Fn(&'t Target) -> Option<O>,
-    ) -> Option<&'c mut Finding> {
+    ) -> &'c mut Finding {
         let found: Vec<_> = self.targets.iter().filter_map(|it| Some((it, outcome(it)?))).collect();
-        let (mut severity, hosts, does) =
-            consequences(found.iter().map(|(t, o)| (*t, o.borrow())))?;
+        let outcomes = found.iter().map(|(target, outcome)| (*target, outcome.borrow()));
+        let Some((mut severity, hosts, does)) = consequences(outcomes) else {
+            return cx.discard(rule);
+        };
         // In a file that several hosts read, what suits one of them is there for that one.
-        if found.len() < self.targets.len() && cx.settings.hosts == HostChoice::Infer {
+        if found.len() < self.targets.len() && !cx.hosts_are_named() {
             severity = Severity::Note;
         }
-        Some(cx.report(rule, severity, span, format!("{}: {does}", what.as_ref())).hosts(hosts))
+        cx.report(rule, severity, span, format!("{}: {does}", what.as_ref())).hosts(hosts)
     }
 
     /// For a defect that is the same on every host.
@@ -94,25 +100,13 @@ impl Readers {
         span: Span,
         what: impl AsRef<str>,
         (severity, does): (Severity, &str),
-    ) -> Option<&'c mut Finding> {
+    ) -> &'c mut Finding {
         self.report(cx, rule, span, what, |_| Some(Outcome::new(severity, does)))
     }
 }
 
 pub(super) fn on(target: &Target, defect: HookDefect) -> Option<&'static Outcome> {
     target.host.hooks.on.get(&defect)
-}
-
-/// Offers `right` in place of `wrong`, which is written once within `span`. The fix brings a hook,
-/// a server or a rule into effect, so it is never safe.
-pub(crate) fn respell(finding: &mut Finding, text: &str, span: Span, wrong: &str, right: &str) {
-    let written = &text[span];
-    let at = written.find(wrong).filter(|&at| written.rfind(wrong) == Some(at));
-    let edit = at
-        .filter(|_| !right.contains(['"', '\'', '\\', '\n']))
-        .map(|at| Edit::replace(Span::at(span.start + at, wrong.len()), right));
-    let right = code(right);
-    finding.help(format!("write {right}")).fix(Safety::Unsafe, format!("Write {right}"), edit);
 }
 
 /// JSON has no comments, so authors write `"_comment": "..."`, which hosts pass over.

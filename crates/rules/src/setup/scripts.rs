@@ -8,9 +8,10 @@ use skillsift_model::{Edit, PASSED_OVER, Target, Tree, path, suggest};
 use skillsift_syntax::shell::Quoting;
 
 use super::events::event;
-use super::readers::{Readers, on, respell};
+use super::readers::{Readers, on};
+use super::variables::{Site, named};
 use crate::paths::SCRIPT_NOT_EXECUTABLE;
-use crate::{Cause, Context, Safety, declare_rule};
+use crate::{Cause, Context, declare_rule};
 
 declare_rule! {
     /// Finds a hook, an MCP server or a status line whose script is not where the host will look.
@@ -119,23 +120,19 @@ fn check_found(
     script: &Script,
     file: &str,
 ) {
-    let lacks_bit = || cx.tree.source().metadata(file).is_ok_and(|it| it.executable == Some(false));
     if script.used == ScriptUse::Executed
         && !matches!(path::extension(file), Some("ps1" | "bat" | "exe"))
-        && lacks_bit()
+        && cx.tree.lacks_execute_bit(file)
         && !start.action.text().contains("chmod")
     {
         let (what, shown) = (
             format!("{} is not executable", code(&script.below)),
             path::relative(file, &cx.item.boundary),
         );
-        if let Some(finding) = readers
+        readers
             .report(cx, SCRIPT_NOT_EXECUTABLE, script.span, what, |it| Some(failure(it, start)))
-        {
-            finding
-                .unless(Cause::Rule(SCRIPT_NOT_EXECUTABLE), script.span)
-                .help(format!("run {}, and commit the change", code(&format!("chmod +x {shown}"))));
-        }
+            .unless(Cause::Rule(SCRIPT_NOT_EXECUTABLE), script.span)
+            .help(format!("run {}, and commit the change", code(&format!("chmod +x {shown}"))));
     }
     if !matches!(start.trigger, Trigger::Hook { .. }) {
         return;
@@ -145,25 +142,21 @@ fn check_found(
     {
         let what = format!("{} has no quotes", code(&cx.document.text()[variable.span]));
         let does = (Severity::Note, "cannot run the hook where the path has a space");
-        if let Some(finding) = readers.report_all(cx, FRAGILE_COMMAND, variable.span, what, does) {
-            let quotes =
-                [variable.span.start, variable.span.end].map(|at| Edit::insert(at, "\\\""));
-            // PowerShell takes a program's path in quotes for a string.
-            finding.help("put it in double quotes").fix(
-                Safety::Unsafe,
-                "Quote the variable",
-                quotes.into_iter().filter(|_| is_json),
-            );
-        }
+        let finding = readers.report_all(cx, FRAGILE_COMMAND, variable.span, what, does);
+        let quotes = [variable.span.start, variable.span.end].map(|at| Edit::insert(at, "\\\""));
+        // PowerShell takes a program's path in quotes for a string.
+        finding
+            .help("put it in double quotes")
+            .unsafe_fix("Quote the variable", quotes.into_iter().filter(|_| is_json));
     } else if script.anchor == Anchor::WorkingFolder && script.variable.is_none() {
         let what = format!("{} is a relative path", code(&script.below));
         let root = variable_for(&readers.targets[0], start, VariableMeaning::ProjectRoot);
         let root = root.unwrap_or_else(|| "$(git rev-parse --show-toplevel)".into());
-        if let Some(finding) = readers.report(cx, FRAGILE_COMMAND, script.span, what, |it| {
-            on(it, HookDefect::RelativeInProject)
-        }) {
-            finding.help(format!("start it with `\"{root}\"/`"));
-        }
+        readers
+            .report(cx, FRAGILE_COMMAND, script.span, what, |it| {
+                on(it, HookDefect::RelativeInProject)
+            })
+            .help(format!("start it with `\"{root}\"/`"));
     }
 }
 
@@ -183,9 +176,7 @@ fn check_beside(
     let (text, first) = (cx.document.text(), &readers.targets[0]);
     let places = setup::Places::of(cx.tree, cx.item, cx.targets);
     let what = format!("{} is a relative path", code(&script.below));
-    let Some(finding) = readers.report(cx, UNREACHABLE_SCRIPT, script.span, what, outcome) else {
-        return;
-    };
+    let finding = readers.report(cx, UNREACHABLE_SCRIPT, script.span, what, outcome);
     finding.unless(Cause::AsGrave, script.span);
     let rooted = |folder: &Option<String>, meaning| {
         let below = path::below(file, folder.as_deref()?)?;
@@ -194,11 +185,11 @@ fn check_beside(
     let right = rooted(&places.package, VariableMeaning::PackageRoot);
     match right.or_else(|| rooted(&places.project, VariableMeaning::ProjectRoot)) {
         Some(right) if text[script.span].trim_start_matches("./") == script.below => {
-            respell(finding, text, script.span, &text[script.span], &right);
+            finding.respell(text, script.span, &text[script.span], &right)
         }
-        Some(right) => _ = finding.help(format!("write {}", code(&right))),
-        None => _ = finding.help("give the path at which the script will be installed"),
-    }
+        Some(right) => finding.help(format!("write {}", code(&right))),
+        None => finding.help("give the path at which the script will be installed"),
+    };
 }
 
 /// How the host writes the root of the project or of the package.
@@ -207,8 +198,7 @@ fn variable_for(target: &Target, start: &Start, meaning: VariableMeaning) -> Opt
         Trigger::Server { .. } => &target.profile.setup.servers.as_ref()?.variables,
         _ => &target.host.hooks.variables,
     };
-    let (name, _) = variables.iter().find(|(_, variable)| variable.means == Some(meaning))?;
-    Some(format!("${{{name}}}"))
+    named(variables, meaning, Site::Package)
 }
 
 fn check_missing(cx: &mut Context<'_>, readers: &Readers, start: &Start, script: &Script) {
@@ -241,20 +231,15 @@ fn check_missing(cx: &mut Context<'_>, readers: &Readers, start: &Start, script:
     let severity = if has_folder(&BUILT) { Severity::Note } else { Severity::Warning };
     let outcome = |target| Some(Outcome { severity, ..failure(target, start) });
     let what = format!("{} does not exist", code(&script.below));
-    let Some(finding) = readers.report(cx, UNREACHABLE_SCRIPT, script.span, what, outcome) else {
-        return;
-    };
+    let finding = readers.report(cx, UNREACHABLE_SCRIPT, script.span, what, outcome);
     finding.unless(Cause::AsGrave, script.span);
-    // Past the cap on findings, nobody would see the result of the search.
-    let base = base.filter(|_| !finding.message.is_empty());
+    let base = base.filter(|_| finding.is_kept());
     let meant = base.and_then(|base| Some(path::relative(&meant_file(tree, wanted, base)?, base)));
     match meant.filter(|it| !it.contains(' ')) {
-        _ if severity == Severity::Note => {
-            _ = finding.help("it must be built before the host starts")
-        }
-        Some(meant) => respell(finding, text, script.span, &script.below, &meant),
-        None => _ = finding.help("add the script, or remove the entry"),
-    }
+        _ if severity == Severity::Note => finding.help("it must be built before the host starts"),
+        Some(meant) => finding.respell(text, script.span, &script.below, &meant),
+        None => finding.help("add the script, or remove the entry"),
+    };
 }
 
 /// A near miss in the same folder, or else the only file of that name below `base`.
@@ -319,9 +304,10 @@ fn check_home(cx: &mut Context<'_>, readers: &Readers, start: &Start) {
         let Outcome { does, .. } = failure(target, start);
         Some(Outcome::new(Severity::Warning, format!("{does} on any other machine")))
     };
-    if let Some(finding) = readers.report(cx, UNREACHABLE_SCRIPT, start.span, what, outcome) {
-        finding.unless(Cause::AsGrave, start.span).help(
+    readers
+        .report(cx, UNREACHABLE_SCRIPT, start.span, what, outcome)
+        .unless(Cause::AsGrave, start.span)
+        .help(
             "start the path at the project or the plugin, or move the entry to your own settings",
         );
-    }
 }

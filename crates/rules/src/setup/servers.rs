@@ -10,7 +10,7 @@ use super::events::WRONG_TIME_UNIT;
 use super::readers::{Readers, is_comment};
 use super::variables::{self, servers};
 use crate::manifest::keys::check_part;
-use crate::{Cause, Context, Safety, declare_rule};
+use crate::{Cause, Context, declare_rule};
 
 declare_rule! {
     /// Finds an MCP server that the host skips or cannot start as it is written.
@@ -73,10 +73,9 @@ fn check_second_table(cx: &mut Context<'_>, readers: &Readers, own: &Node<'_>) {
         let Some(lost) = table.value.entries().iter().find(is_lost) else { continue };
         let what = format!("{} stands under {}", code(&lost.key), code(&table.key));
         let does = (Severity::Warning, "does not start it");
-        if let Some(finding) = readers.report_all(cx, UNSTARTABLE_SERVER, lost.key_span, what, does)
-        {
-            finding.help(format!("move it under `{key}`"));
-        }
+        readers
+            .report_all(cx, UNSTARTABLE_SERVER, lost.key_span, what, does)
+            .help(format!("move it under `{key}`"));
     }
 }
 
@@ -90,14 +89,10 @@ fn check_bare(cx: &mut Context<'_>, readers: &Readers, data: &Node<'_>) {
         target.profile.keys.get(key)?.misspelt.as_ref().filter(|_| !servers(target).may_be_bare)
     };
     let (span, what) = (data.entries()[0].key_span, format!("the servers stand outside `{key}`"));
-    if let Some(finding) = readers.report(cx, UNSTARTABLE_SERVER, span, what, outcome) {
-        let (inner, newline) =
-            (document.text()[data.span].replace('\n', "\n  "), document.file.newline());
-        let edit = Edit::replace(data.span, format!("{{{newline}  \"{key}\": {inner}{newline}}}"));
-        finding
-            .help(format!("put them under `{key}`"))
-            .unsafe_fix(format!("Wrap them in `{key}`"), edit);
-    }
+    readers
+        .report(cx, UNSTARTABLE_SERVER, span, what, outcome)
+        .help(format!("put them under `{key}`"))
+        .unsafe_fix(format!("Wrap them in `{key}`"), edits::wrap_in(document, key));
 }
 
 fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Entry<'_>) {
@@ -107,54 +102,48 @@ fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Entry<'_>) {
             format!("{} is text, not a map", code(&server.key)),
             (Severity::Warning, "skips the server"),
         );
-        if let Some(finding) = readers.report_all(cx, UNSTARTABLE_SERVER, entry.span, what, does) {
-            finding.help("write a map with `command` or `url`").unless(Cause::Error, entry.span);
-        }
+        readers
+            .report_all(cx, UNSTARTABLE_SERVER, entry.span, what, does)
+            .help("write a map with `command` or `url`")
+            .unless(Cause::Error, entry.span);
     }
     if entry.get("type").is_none() && entry.get("enabled").is_some() && is_server(&server) {
         let what = format!("{} has no `type`", code(&server.key));
-        if let Some(finding) = readers.report(cx, UNSTARTABLE_SERVER, server.key_span, what, |it| {
-            servers(it).untyped.as_ref()
-        }) {
-            finding.help("add `\"type\": \"local\"` for a program, or `\"remote\"` for an address");
-        }
+        readers
+            .report(cx, UNSTARTABLE_SERVER, server.key_span, what, |it| {
+                servers(it).untyped.as_ref()
+            })
+            .help("add `\"type\": \"local\"` for a program, or `\"remote\"` for an address");
     }
     let bad_name =
         |target| servers(target).bad_names.iter().find(|it| it.like.matches(&server.key));
     if let Some(first) = readers.targets.iter().find_map(bad_name) {
         let what = format!("the name {} {}", code(&server.key), first.says);
         let outcome = |target| Some(&bad_name(target)?.outcome);
-        if let Some(finding) =
-            readers.report(cx, UNSTARTABLE_SERVER, server.key_span, what, outcome)
-        {
-            finding.help("choose a name of letters, digits and hyphens");
-        }
+        readers
+            .report(cx, UNSTARTABLE_SERVER, server.key_span, what, outcome)
+            .help("choose a name of letters, digits and hyphens");
     }
     if let Some(url) =
         entry.entry("url").filter(|_| entry.get("type").is_none() && entry.get("command").is_none())
     {
         // Every other host that reads such a file accepts a `type`.
-        let minding = readers.targets.iter().filter(|it| servers(it).untyped_url.is_some());
-        let minding = Readers { targets: minding.cloned().collect() };
+        let minding = readers.only(|target| servers(target).untyped_url.is_some());
         let what = format!("{} has a `url` and no `type`", code(&server.key));
-        if let Some(finding) = minding.report(cx, UNSTARTABLE_SERVER, url.key_span, what, |it| {
+        let finding = minding.report(cx, UNSTARTABLE_SERVER, url.key_span, what, |it| {
             servers(it).untyped_url.as_ref()
-        }) {
-            let kind = if url.value.string().is_some_and(|it| it.ends_with("/sse")) {
-                "sse"
-            } else {
-                "http"
-            };
-            let line = format!("\"type\": \"{kind}\"");
-            let edit = Edit::insert(
-                url.key_span.start,
-                format!("{line},{}", gap_before(document.text(), url)),
-            );
-            finding
-                .help(format!("add `{line}`"))
-                .unsafe_fix("Add `type`", edit)
-                .unless(Cause::Error, entry.span);
-        }
+        });
+        let kind =
+            if url.value.string().is_some_and(|it| it.ends_with("/sse")) { "sse" } else { "http" };
+        let line = format!("\"type\": \"{kind}\"");
+        let edit = Edit::insert(
+            url.key_span.start,
+            format!("{line},{}", gap_before(document.text(), url)),
+        );
+        finding
+            .help(format!("add `{line}`"))
+            .unsafe_fix("Add `type`", edit)
+            .unless(Cause::Error, entry.span);
     }
     if let Some(command) = entry.entry("command") {
         check_command(cx, readers, entry, command);
@@ -163,14 +152,12 @@ fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Entry<'_>) {
         entry.get("timeout").and_then(|node| Some((node, node.text()?.parse::<u64>().ok()?)));
     if let Some((node, amount @ 1..1000)) = timeout {
         let what = format!("the timeout is {}", number(amount));
-        if let Some(finding) = readers
-            .report(cx, WRONG_TIME_UNIT, node.span, what, |it| servers(it).short_timeout.as_ref())
-        {
-            let right = (amount * 1000).to_string();
-            finding
-                .help(format!("write `{right}`"))
-                .unsafe_fix(format!("Write `{right}`"), Edit::replace(node.span, &*right));
-        }
+        let finding = readers
+            .report(cx, WRONG_TIME_UNIT, node.span, what, |it| servers(it).short_timeout.as_ref());
+        let right = (amount * 1000).to_string();
+        finding
+            .help(format!("write `{right}`"))
+            .unsafe_fix(format!("Write `{right}`"), Edit::replace(node.span, &*right));
     }
     let direct = ["command", "url"].iter().filter_map(|key| entry.get(key));
     let nested = ["env", "headers"].iter().filter_map(|key| entry.get(key)).flat_map(Node::entries);
@@ -180,18 +167,16 @@ fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Entry<'_>) {
             continue;
         };
         let does = (Severity::Warning, "uses it as it is written");
-        if let Some(finding) = readers.report_all(
-            cx,
-            UNSTARTABLE_SERVER,
-            node.span,
-            "this value starts or ends in blank space",
-            does,
-        ) {
-            finding.help("remove it").unsafe_fix(
-                "Remove the blank space",
-                edits::set_string(document, node, value.trim()),
-            );
-        }
+        readers
+            .report_all(
+                cx,
+                UNSTARTABLE_SERVER,
+                node.span,
+                "this value starts or ends in blank space",
+                does,
+            )
+            .help("remove it")
+            .unsafe_fix("Remove the blank space", edits::set_string(document, node, value.trim()));
     }
 }
 
@@ -207,10 +192,7 @@ fn check_command(cx: &mut Context<'_>, readers: &Readers, entry: &Node<'_>, comm
     let document = cx.document;
     let what = format!("{} has arguments in it", code(node.string().unwrap_or_default()));
     let does = (Severity::Warning, "looks for a program of that whole name");
-    let Some(finding) = readers.report_all(cx, UNSTARTABLE_SERVER, node.inner_span(), what, does)
-    else {
-        return;
-    };
+    let finding = readers.report_all(cx, UNSTARTABLE_SERVER, node.inner_span(), what, does);
     let words: Vec<_> = rest.split_whitespace().map(json::quote).collect();
     let (program, words) = (json::quote(program), words.join(", "));
     let gap = gap_before(document.text(), command);
@@ -224,7 +206,7 @@ fn check_command(cx: &mut Context<'_>, readers: &Readers, entry: &Node<'_>, comm
     };
     finding
         .help("name only the program here, and give each argument as an item of its own")
-        .fix(Safety::Unsafe, "Split the command", split.map(|text| Edit::replace(node.span, text)))
+        .unsafe_fix("Split the command", split.map(|text| Edit::replace(node.span, text)))
         .unless(Cause::Error, node.span);
 }
 

@@ -53,23 +53,20 @@ pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
 /// `Skill(deploy)`, `Agent(Explore)`, and the names in switches.
 fn collect_references(cx: &mut Context<'_>, setup: &Setup) {
     let in_rules = setup.rules.iter().filter_map(|rule| {
-        let role = match rule.tool() {
-            "Skill" => Role::Skills,
-            "Agent" | "Task" => Role::Agents,
-            _ => return None,
-        };
-        Some((role, rule.specifier()?.trim_end_matches(":*").split(' ').next()?, rule.span))
+        Some((
+            rule.names()?,
+            rule.specifier()?.trim_end_matches(":*").split(' ').next()?,
+            rule.span,
+        ))
     });
-    let in_switches = setup.switches.iter().filter_map(|switch| {
-        let role = match switch.of {
-            Switched::Skill => Role::Skills,
-            Switched::Agent => Role::Agents,
-            _ => return None,
-        };
-        Some((role, switch.name.as_deref()?, switch.span))
+    let in_switches =
+        setup.switches.iter().filter_map(|it| Some((it.of, it.name.as_deref()?, it.span)));
+    let named = in_rules.chain(in_switches).filter_map(|(of, name, span)| match of {
+        Switched::Skill => Some((Role::Skills, name, span)),
+        Switched::Agent => Some((Role::Agents, name, span)),
+        _ => None,
     });
-    let mut named: Vec<_> =
-        in_rules.chain(in_switches).filter(|it| !it.1.contains(['*', '/'])).collect();
+    let mut named: Vec<_> = named.filter(|it| !it.1.contains(['*', '/'])).collect();
     named.sort_by_key(|(.., span)| *span);
     named.dedup_by_key(|(.., span)| *span);
     let document = cx.document;

@@ -8,7 +8,7 @@ use skillsift_model::{Target, path};
 use skillsift_syntax::shell::{Interpreter, program_name};
 use skillsift_syntax::{Entry, Node, Span};
 
-use super::readers::{Readers, on, respell};
+use super::readers::{Readers, on};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -65,9 +65,7 @@ pub(super) fn check_hooks(cx: &mut Context<'_>, readers: &Readers, setup: &Setup
         false => Site::Elsewhere,
     };
     let mut defined = Vec::new();
-    cx.document
-        .data()
-        .walk(&mut |node| defined.extend(node.get("env").into_iter().flat_map(Node::entries)));
+    cx.document.data().walk(&mut |node| defined.extend(node.get_entries("env").iter()));
     for start in setup.starts.iter().filter(|it| matches!(it.trigger, Trigger::Hook { .. })) {
         let (command, mut reported) = (start.action.text(), Vec::new());
         for variable in &start.variables {
@@ -106,10 +104,7 @@ pub(super) fn check_hooks(cx: &mut Context<'_>, readers: &Readers, setup: &Setup
                 false => format!("{} is not set for a hook", code(&text[variable.span])),
             };
             let suits_none = !readers.targets.iter().any(is_set);
-            let Some(finding) = readers.report(cx, UNSET_VARIABLE, variable.span, what, outcome)
-            else {
-                continue;
-            };
+            let finding = readers.report(cx, UNSET_VARIABLE, variable.span, what, outcome);
             let own = |meaning| named(&first.host.hooks.variables, meaning, site);
             let from_root = |meaning, root: &Option<String>| {
                 let below = path::below(places.skill.as_deref()?, root.as_deref()?)?;
@@ -122,26 +117,24 @@ pub(super) fn check_hooks(cx: &mut Context<'_>, readers: &Readers, setup: &Setup
             };
             match (right, field) {
                 (Some(right), _) => {
-                    respell(finding, text, variable.span, &text[variable.span], &right)
+                    finding.respell(text, variable.span, &text[variable.span], &right)
                 }
                 (_, Some(field)) => {
-                    _ = finding
-                        .help(format!("read it from standard input, as with `jq -r .{field}`"))
+                    finding.help(format!("read it from standard input, as with `jq -r .{field}`"))
                 }
                 _ => {
-                    _ = finding.help(match own(VariableMeaning::ProjectRoot) {
-                        Some(root) => format!("start the path at `{root}`"),
-                        None => "start the path at `$(git rev-parse --show-toplevel)`".into(),
-                    })
+                    let root = own(VariableMeaning::ProjectRoot);
+                    let root = root.as_deref().unwrap_or("$(git rev-parse --show-toplevel)");
+                    finding.help(format!("start the path at `{root}`"))
                 }
-            }
+            };
         }
     }
 }
 
 /// Where a hook or a server may be declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Site {
+pub(super) enum Site {
     Package,
     Elsewhere,
 }
@@ -154,7 +147,7 @@ impl Site {
 }
 
 /// The host's variable with this meaning, if it is set here.
-fn named(
+pub(super) fn named(
     variables: &IndexMap<String, Variable>,
     meaning: VariableMeaning,
     site: Site,
@@ -172,8 +165,7 @@ struct Written<'a> {
 }
 
 pub(super) fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Entry<'_>) {
-    let knowing = readers.targets.iter().filter(|it| servers(it).unexpanded.is_some());
-    let readers = &Readers { targets: knowing.cloned().collect() };
+    let readers = &readers.only(|target| servers(target).unexpanded.is_some());
     let Some(first) = readers.targets.first() else { return };
     let (text, entry) = (cx.document.text(), &server.value);
     let program =
@@ -182,8 +174,7 @@ pub(super) fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Ent
     let has_shell =
         program == "cmd" || Interpreter::named(&program).is_some_and(Interpreter::is_shell);
     // `.mcp.json` in a subfolder may belong to a plugin that has no manifest.
-    let in_package = first.root_match.as_ref().is_none_or(|it| {
-        let root = &it.search_root;
+    let in_package = first.root().is_none_or(|root| {
         first.package().is_some()
             || (*root.base != *cx.item.boundary && cx.item.folder() == &*root.base)
     });
@@ -211,6 +202,12 @@ pub(super) fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Ent
                 continue;
             }
             let is_filled = |target| fills(servers(target), &variable, site);
+            if readers.targets.iter().all(is_filled) {
+                if variable.style == VariableStyle::Input {
+                    check_input(cx, readers, &variable);
+                }
+                continue;
+            }
             let outcome =
                 |target| servers(target).unexpanded.as_ref().filter(|_| !is_filled(target));
             let written = &text[variable.span];
@@ -220,20 +217,12 @@ pub(super) fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Ent
                     false => format!("{} is not how this host writes a variable", code(written)),
                 };
             let suits_none = !readers.targets.iter().any(is_filled);
-            if let Some(finding) = readers.report(cx, UNSET_VARIABLE, variable.span, what, outcome)
-            {
-                match respelt(servers(first), &variable, site) {
-                    Ok(right) if suits_none => {
-                        respell(finding, text, variable.span, written, &right)
-                    }
-                    Ok(right) => {
-                        _ = finding.help(format!("{} needs {}", first.subject(), code(&right)))
-                    }
-                    Err(help) => _ = finding.help(help),
-                }
-            } else if variable.style == VariableStyle::Input {
-                check_input(cx, readers, &variable);
-            }
+            let finding = readers.report(cx, UNSET_VARIABLE, variable.span, what, outcome);
+            match respelt(servers(first), &variable, site) {
+                Ok(right) if suits_none => finding.respell(text, variable.span, written, &right),
+                Ok(right) => finding.help(format!("{} needs {}", first.subject(), code(&right))),
+                Err(help) => finding.help(help),
+            };
         }
     }
 }
@@ -241,21 +230,19 @@ pub(super) fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Ent
 fn check_input(cx: &mut Context<'_>, readers: &Readers, variable: &Written<'_>) {
     let (text, inputs) = (cx.document.text(), cx.document.data().get("inputs"));
     let ids =
-        || inputs.into_iter().flat_map(Node::items).filter_map(|input| input.get("id")?.string());
+        || inputs.into_iter().flat_map(Node::items).filter_map(|input| input.get_string("id"));
     if ids().any(|id| id == variable.name) {
         return;
     }
     let what = format!("`inputs` has no entry {}", code(variable.name));
     let does = (skillsift_hosts::Severity::Warning, "cannot ask for the value in VS Code");
-    let Some(finding) = readers.report_all(cx, UNSET_VARIABLE, variable.span, what, does) else {
-        return;
-    };
+    let finding = readers.report_all(cx, UNSET_VARIABLE, variable.span, what, does);
     match skillsift_model::suggest::nearest(variable.name, ids()) {
         Some(id) => {
-            respell(finding, text, variable.span, &text[variable.span], &format!("${{input:{id}}}"))
+            finding.respell(text, variable.span, &text[variable.span], &format!("${{input:{id}}}"))
         }
-        None => _ = finding.help("add an entry with that `id`"),
-    }
+        None => finding.help("add an entry with that `id`"),
+    };
 }
 
 pub(super) fn servers(target: &Target) -> &'static Servers {

@@ -9,8 +9,6 @@ mod write;
 
 use skillsift_hosts::Severity;
 
-use crate::Safety;
-
 pub(crate) use read::read;
 pub use write::{REASON, Reach, edit};
 
@@ -44,7 +42,7 @@ impl Suppression {
         let message = format!("`{name}` reports nothing {place}, so this suppresses nothing");
         let mut finding =
             Finding::new(UNUSED_SUPPRESSION, Severity::Note, self.location.clone(), message);
-        finding.fix(Safety::Unsafe, "Remove the comment", self.removal.map(Edit::delete));
+        finding.unsafe_fix("Remove the comment", self.removal.map(Edit::delete));
         Some(finding)
     }
 }

@@ -1,7 +1,7 @@
 //! Reading what a comment asks for, and reporting one that cannot do it.
 
 use skillsift_hosts::Severity;
-use skillsift_model::{Document, Edit, suggest, words};
+use skillsift_model::{Document, suggest, words};
 use skillsift_syntax::Span;
 
 use super::comment::{Comment, MARK, comments};
@@ -79,16 +79,14 @@ impl Reading {
 
     fn selector(&mut self, document: &Document<'_>, span: Span) -> Option<Selector> {
         let name = &document.text()[span];
-        let Some((_, selector)) = Selector::all().find(|(known, _)| *known == name) else {
+        let Some(selector) = Selector::named(name) else {
             let message = match name {
                 "" => "a rule's name is missing here".to_owned(),
                 _ => format!("there is no rule or category {}", words::code(name)),
             };
             let mistake = self.mistake(document, span, message);
             match suggest::nearest(name, Selector::all().map(|(known, _)| known)) {
-                Some(near) => mistake
-                    .help(format!("did you mean `{near}`?"))
-                    .unsafe_fix(format!("Change it to `{near}`"), Edit::replace(span, near)),
+                Some(near) => mistake.suggest_instead(span, near),
                 None => mistake.help("`skillsift explain` lists them"),
             };
             return None;

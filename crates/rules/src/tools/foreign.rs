@@ -38,9 +38,8 @@ fn translate(
         let is_whole = fits == sample.len() && fits > 1;
         let mut own: Vec<(&str, &Tool)> = Vec::new();
         for action in actions.iter().take(if is_whole { MAIN_ACTIONS } else { 1 }) {
-            let does_it = |tool: &Tool| tool.is_current() && tool.like.contains(action);
-            if !own.iter().any(|(_, tool)| does_it(tool)) {
-                let found = host.tools.names.iter().find(|(_, tool)| does_it(tool));
+            if !own.iter().any(|(_, tool)| tool.does(action)) {
+                let found = host.tools.current().find(|(_, tool)| tool.does(action));
                 own.extend(found.map(|(name, tool)| (name.as_str(), tool)));
             }
         }
@@ -83,7 +82,7 @@ pub(super) fn judge(list: &List<'_>, entry: &ToolEntry<'_>, name: &str) -> Optio
 /// only a switch that is off is missed.
 pub(super) fn judge_switch(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     let (tools, switches) = (&list.target.host.tools, &list.entry.value);
-    let is_off = |name| switches.get(name).and_then(Node::boolean) == Some(false);
+    let is_off = |name| switches.get_boolean(name) == Some(false);
     let matters = lookup(tools, entry.text).is_none() && is_off(entry.text) != is_off("*");
     let meant = live_names(tools).find(|known| suggest::same_but_for_spelling(known, entry.text));
     let meant = meant.filter(|meant| matters && switches.get(meant).is_none())?;

@@ -114,10 +114,8 @@ pub(super) fn check<'a>(
     {
         let outcome = Outcome::new(Severity::Warning, "runs the agent with no tools");
         let what = format!("{} names no tool", code(&list.entry.key));
-        cx.report_outcomes(EMPTY_TOOLS, list.entry.span(), what, |it| {
-            is_ours(it).then_some(&outcome)
-        })
-        .help("remove the key to give the agent every tool, or write `[]` for none");
+        cx.report_for(list.target, EMPTY_TOOLS, list.entry.span(), what, &outcome)
+            .help("remove the key to give the agent every tool, or write `[]` for none");
     }
     let has_own =
         list.entries.iter().any(|entry| cx.settings.tools.iter().any(|own| own == entry.name()));
@@ -134,14 +132,7 @@ pub(super) fn check<'a>(
     for (entry, verdict) in
         list.entries.iter().zip(verdicts.iter_mut()).filter(|(_, verdict)| verdict.is_none())
     {
-        let ineffective = |what, outcome, help: &str| Verdict {
-            rule: INEFFECTIVE_TOOL,
-            what,
-            outcome,
-            help: help.into(),
-            replacement: None,
-            owner: None,
-        };
+        let ineffective = |what, outcome, help| Verdict::new(INEFFECTIVE_TOOL, what, outcome, help);
         if let Some(deny) = denied.iter().find(|deny| {
             deny.entries.iter().any(|other| denies(other) && is_same(other.name(), entry.name()))
         }) {
@@ -177,10 +168,8 @@ pub(super) fn check<'a>(
     if !list.entries.is_empty() && !has_reader && cx.document.entry("skills").is_none() {
         let outcome = Outcome::new(Severity::Note, "leaves the agent no way to load a skill");
         let what = format!("the list lacks `{reader}`");
-        cx.report_outcomes(CANNOT_LOAD_SKILLS, value.span, what, |target| {
-            is_ours(target).then_some(&outcome)
-        })
-        .help(format!("add `{reader}`, or preload skills under `skills`"));
+        cx.report_for(list.target, CANNOT_LOAD_SKILLS, value.span, what, &outcome)
+            .help(format!("add `{reader}`, or preload skills under `skills`"));
     }
 }
 
@@ -193,15 +182,13 @@ fn check_delegation(cx: &mut Context<'_>, list: &List<'_>) {
     let delegates = |name: &str| {
         let tool = lookup(tools, name.split('/').next().unwrap_or(name));
         let today = tool.and_then(|tool| lookup(tools, tool.instead.as_ref()?)).or(tool);
-        name == "*" || today.is_some_and(|tool| tool.like.iter().any(|action| action == "delegate"))
+        name == "*" || today.is_some_and(|tool| tool.does("delegate"))
     };
     let Some(needed) = tools.names.keys().find(|name| delegates(name)) else { return };
     if !list.entries.iter().any(|entry| delegates(entry.name())) {
         let outcome = Outcome::new(Severity::Warning, "gives the agent no way to call them");
         let what = format!("{} names agents, but the tools lack `{needed}`", code(&callees.key));
-        cx.report_outcomes(INEFFECTIVE_TOOL, callees.key_span, what, |target| {
-            std::ptr::eq(target, list.target).then_some(&outcome)
-        })
-        .help(format!("add `{needed}` to {}", code(&list.entry.key)));
+        cx.report_for(list.target, INEFFECTIVE_TOOL, callees.key_span, what, &outcome)
+            .help(format!("add `{needed}` to {}", code(&list.entry.key)));
     }
 }

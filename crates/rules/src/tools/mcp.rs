@@ -3,9 +3,9 @@
 use skillsift_hosts::{McpStyle, Outcome, Role, Severity, Tools};
 use skillsift_model::setup::configured::Server;
 use skillsift_model::similar::is_same_word;
-use skillsift_model::tools::lookup;
+use skillsift_model::tools::{in_tool_name, lookup, mcp_entry};
 use skillsift_model::words::code;
-use skillsift_model::{Item, Target, Tree, path, suggest};
+use skillsift_model::{Target, path, suggest};
 
 use super::lists::INEFFECTIVE_TOOL;
 use super::resolve::{live_names, near_miss, unresolved};
@@ -44,19 +44,6 @@ declare_rule! {
 #[derive(Default)]
 pub(super) struct Servers(Vec<(skillsift_hosts::HostId, Vec<Server>)>);
 
-/// The names of the servers that the item's project or package configures for this target.
-pub fn configured_servers(tree: &Tree, item: &Item, target: &Target) -> Vec<String> {
-    Server::all(tree, item, target).into_iter().map(|server| server.name).collect()
-}
-
-pub(super) fn spell(style: McpStyle, server: &str, tool: &str) -> String {
-    match style {
-        McpStyle::DoubleUnderscore => format!("mcp__{server}__{tool}"),
-        McpStyle::Underscore => format!("mcp_{server}_{tool}"),
-        McpStyle::Slash => format!("{server}/{tool}"),
-    }
-}
-
 /// The server and the tool, which is empty where the entry stands for the whole server.
 fn split(style: McpStyle, name: &str) -> Option<(&str, &str)> {
     let (server, tool) = match style {
@@ -87,7 +74,7 @@ pub(super) fn respell(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict>
     let what = || format!("{} is not how this host names an MCP tool", code(name));
     let styles = [McpStyle::DoubleUnderscore, McpStyle::Underscore, McpStyle::Slash];
     let (server, tool) = styles.into_iter().find_map(|style| split(style, name))?;
-    let meant = spell(own, server, if tool.is_empty() { "*" } else { tool });
+    let meant = mcp_entry(own, server, if tool.is_empty() { "*" } else { tool });
     Some(unresolved(list, what(), format!("write {}", code(&meant))).instead(entry, &meant))
 }
 
@@ -110,7 +97,7 @@ pub(super) fn judge(
     if style == McpStyle::Slash && lookup(tools, server).is_some() {
         let is_member = live_names(tools).any(|known| known == tool);
         let meant = suggest::nearest(tool, live_names(tools)).filter(|_| !is_member)?;
-        return Some(near_miss(list, entry, &spell(style, server, meant)));
+        return Some(near_miss(list, entry, &mcp_entry(style, server, meant)));
     }
     let known = servers.of(cx, target);
     let bundled = target.package().filter(|_| style == McpStyle::DoubleUnderscore);
@@ -161,8 +148,7 @@ pub(super) fn judge(
 }
 
 fn verdict(rule: &'static Rule, what: String, does: &str, help: String) -> Verdict {
-    let outcome = Outcome::new(Severity::Warning, does);
-    Verdict { rule, what, outcome, help, replacement: None, owner: None }
+    Verdict::new(rule, what, Outcome::new(Severity::Warning, does), help)
 }
 
 /// The project may switch its own server off, or take only some of its tools.
@@ -178,11 +164,6 @@ fn check_offered(list: &List<'_>, server: &Server, tool: &str) -> Option<Verdict
     };
     let help = format!("remove the entry, or change {}", code(path::name(file)));
     Some(verdict(INEFFECTIVE_TOOL, what, "has no such tool to give", help))
-}
-
-/// In `mcp__server__tool`, every other character of a name becomes `_`.
-fn in_tool_name(name: &str) -> String {
-    name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
 }
 
 impl Servers {

@@ -9,13 +9,12 @@ mod specifier;
 
 pub(crate) use foreign::{as_switches, drop_foreign_key};
 pub(crate) use lists::CANNOT_LOAD_SKILLS;
-pub use mcp::configured_servers;
 use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
 use skillsift_model::Target;
 use skillsift_model::tools::{self, MAX_ENTRIES};
 
 use crate::too_large::FILE_TOO_LARGE;
-pub use skillsift_model::tools::{ToolEntry, entries};
+pub(crate) use skillsift_model::tools::{ToolEntry, entries};
 use skillsift_syntax::Entry;
 
 use crate::{Context, Rule};
@@ -57,6 +56,12 @@ enum Replacement {
     Meant(Vec<String>),
 }
 
+impl Verdict {
+    fn new(rule: &'static Rule, what: String, outcome: Outcome, help: impl Into<String>) -> Self {
+        Self { rule, what, outcome, help: help.into(), replacement: None, owner: None }
+    }
+}
+
 impl Replacement {
     fn entries(&self) -> &[String] {
         match self {
@@ -91,8 +96,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         );
     }
     // A host that only visits another's folder does not set the standard for what is in it.
-    let has_owner = cx.settings.hosts == skillsift_model::HostChoice::Infer
-        && lists.iter().any(|list| !list.target.is_guest());
+    let has_owner = !cx.hosts_are_named() && lists.iter().any(|list| !list.target.is_guest());
     for (list, _, verdict) in &mut verdicts {
         if has_owner && list.target.is_guest() && !verdict.outcome.skips {
             verdict.outcome.severity = Severity::Note;

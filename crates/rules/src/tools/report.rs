@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 use skillsift_hosts::{HostId, Role, Severity};
-use skillsift_model::words::code;
-use skillsift_model::{Edit, Target, words};
+use skillsift_model::words::{capped_list, code};
+use skillsift_model::{Edit, Target};
 use skillsift_syntax::Span;
 
 use super::resolve::UNRESOLVED_TOOL;
@@ -93,7 +93,7 @@ fn report(cx: &mut Context<'_>, group: &[Faulty<'_>]) {
     if !others.is_empty() {
         let names = others.iter().map(|other| code(other.entry.text));
         let s = if others.len() == 1 { "s" } else { "" };
-        what += &format!(" ({} fail{s} too)", capped(names.collect()));
+        what += &format!(" ({} fail{s} too)", capped_list(names, MAX_NAMED));
     }
     let finding = cx.report_outcomes(first.worst.rule, first.entry.span, what, outcome);
     finding.help(help(group));
@@ -142,14 +142,5 @@ fn help(group: &[Faulty<'_>]) -> String {
         return first.clone();
     }
     let rest = if swaps.len() < group.len() { "; replace or remove the rest" } else { "" };
-    format!("write {}{rest}", capped(swaps))
-}
-
-fn capped(mut items: Vec<String>) -> String {
-    if items.len() > MAX_NAMED {
-        let more = words::number(items.len() - MAX_NAMED);
-        items.truncate(MAX_NAMED);
-        items.push(format!("{more} more"));
-    }
-    words::list(items, "and")
+    format!("write {}{rest}", capped_list(swaps, MAX_NAMED))
 }

@@ -1,7 +1,7 @@
 //! Tool entries that resolve to nothing, and the tool that was meant.
 
 use skillsift_hosts::{Defect, Globs, Kind, Outcome, Role, Severity, Tool, Tools};
-use skillsift_model::tools::lookup;
+use skillsift_model::tools::{lookup, mcp_entry};
 use skillsift_model::words::code;
 use skillsift_model::{suggest, words};
 
@@ -77,14 +77,7 @@ pub(super) fn unresolved(list: &List<'_>, what: String, help: impl Into<String>)
     if list.role == Role::DenyTools && !outcome.skips && !list.target.profile.portable {
         outcome.does = "denies nothing by it".to_owned();
     }
-    Verdict {
-        rule: UNRESOLVED_TOOL,
-        what,
-        outcome,
-        help: help.into(),
-        replacement: None,
-        owner: None,
-    }
+    Verdict::new(UNRESOLVED_TOOL, what, outcome, help)
 }
 
 impl Verdict {
@@ -154,17 +147,15 @@ fn judge_glob(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
         (Globs::DenyRules, Role::DenyTools) if name == "*" => {
             let outcome = Outcome::new(Severity::Warning, "ignores the whole list");
             let help = "name each tool, or write `tools: []` for none";
-            return Some(Verdict {
-                outcome,
-                ..unresolved(list, "`*` is among the denied tools".into(), help)
-            });
+            let what = "`*` is among the denied tools".into();
+            return Some(Verdict::new(UNRESOLVED_TOOL, what, outcome, help));
         }
         (Globs::DenyRules, Role::ApproveTools) => "which may only deny tools",
         _ => "but only exact names count here",
     };
     let what = format!("{} is a glob, {fault}", code(entry.text));
     let stem = name.trim_matches(['*', '_', '.', '/', ':']);
-    let current = tools.names.iter().filter(|(_, tool)| tool.is_current()).map(|(name, _)| name);
+    let current = tools.current().map(|(name, _)| name);
     let is_matched =
         |known: &&String| name.strip_suffix('*').is_some_and(|it| known.starts_with(it));
     let matched: Vec<_> =
@@ -237,7 +228,7 @@ fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
         Some(style) => format!(
             "name one of {}'s tools, or an MCP server's as `{}`",
             host.name,
-            mcp::spell(style, "server", "tool")
+            mcp_entry(style, "server", "tool")
         ),
         None => format!("name one of {}'s tools", host.name),
     };

@@ -47,30 +47,17 @@ pub(super) fn unbalanced(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdi
     let (text, quoted) = (entry.text, || code(entry.text));
     let (opened, closed) = (text.matches('(').count(), text.matches(')').count());
     let in_brackets = "inside `[...]`, quote an entry that holds a comma";
-    if opened > closed && (!text.ends_with(')') || opened > closed + 1) {
-        let help = if list.entry.value.is_list() {
-            format!("add `)`; {in_brackets}")
-        } else {
-            "add `)`".to_owned()
-        };
-        Some(verdict(list, format!("the `(` of {} is never closed", quoted()), help, None))
+    let (what, help) = if opened > closed && (!text.ends_with(')') || opened > closed + 1) {
+        let more = if list.entry.value.is_list() { format!("; {in_brackets}") } else { "".into() };
+        (format!("the `(` of {} is never closed", quoted()), format!("add `)`{more}"))
     } else if opened == 0 && closed > 0 {
-        Some(verdict(
-            list,
-            format!("{} has a `)` and no `(`", quoted()),
-            format!("remove it; {in_brackets}"),
-            None,
-        ))
+        (format!("{} has a `)` and no `(`", quoted()), format!("remove it; {in_brackets}"))
     } else if text.starts_with('(') {
-        Some(verdict(
-            list,
-            format!("{} follows no tool", quoted()),
-            "remove the space before it",
-            None,
-        ))
+        (format!("{} follows no tool", quoted()), "remove the space before it".into())
     } else {
-        None
-    }
+        return None;
+    };
+    Some(verdict(list, what, help, None))
 }
 
 pub(super) fn judge(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
@@ -121,7 +108,7 @@ pub(super) fn judge(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
             );
             with(Severity::Warning, "takes away the whole tool", verdict)
         }
-        Role::GrantTools if tool.like.iter().any(|action| action == "delegate") => None,
+        Role::GrantTools if tool.does("delegate") => None,
         Role::GrantTools if specifier == "*" => None,
         Role::GrantTools => {
             let verdict = fault(
@@ -154,10 +141,7 @@ pub(super) fn judge(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
             "name the tool alone",
             Some(name.into()),
         ),
-        Role::ApproveTools
-            if tool.like.iter().any(|action| action == "fetch")
-                && !specifier.starts_with("domain:") =>
-        {
+        Role::ApproveTools if tool.does("fetch") && !specifier.starts_with("domain:") => {
             let host = specifier
                 .rsplit("://")
                 .next()
@@ -166,18 +150,12 @@ pub(super) fn judge(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
             let replacement = format!("{name}(domain:{host})");
             fault("lacks `domain:`", &format!("write {}", code(&replacement)), Some(replacement))
         }
-        Role::ApproveTools
-            if tool.like.iter().any(|action| action == "shell") && specifier.contains(":*,") =>
-        {
-            fault(
-                "holds several rules, but is read as one command",
-                "give each its own entry",
-                None,
-            )
-        }
-        Role::ApproveTools
-            if tool.like.iter().any(|action| action == "shell") && specifier.contains(":* ") =>
-        {
+        Role::ApproveTools if tool.does("shell") && specifier.contains(":*,") => fault(
+            "holds several rules, but is read as one command",
+            "give each its own entry",
+            None,
+        ),
+        Role::ApproveTools if tool.does("shell") && specifier.contains(":* ") => {
             fault("has `:*` before its end, where the colon is literal", "use ` *` there", None)
         }
         _ => None,

@@ -2,15 +2,11 @@
 
 use skillsift_syntax::{Node, Value, json};
 
+use crate::words::unquoted;
+
 const KEYS: [&str; 2] = ["name", "description"];
 
 type Texts = Vec<(&'static str, String)>;
-
-/// `text` without a pair of quotes around it.
-pub(super) fn unquoted(text: &str) -> &str {
-    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
-    inside('"').or_else(|| inside('\'')).unwrap_or(text)
-}
 
 /// Each of the two from every line that starts with it, in any letter case and at any depth. A
 /// description runs on to a blank line, a comment or a key that is not indented further.

@@ -4,7 +4,8 @@ use skillsift_hosts::{Reader, Repair};
 use skillsift_syntax::yaml::{self, Indentation};
 use skillsift_syntax::{Node, ProblemKind, Span, json};
 
-use super::{Reading, fallback, parser};
+use super::{Reading, parser};
+use crate::words::unquoted;
 
 pub(super) fn is_needed(repair: Repair, first: &Reading) -> bool {
     // That host parses straight into text, so `description: {a: b}` fails as bad syntax does.
@@ -46,7 +47,7 @@ fn quote_signs(line: &str) -> Option<String> {
         let is_list = value.starts_with('[') && value.ends_with(']');
         (is_list || value.starts_with(['"', '\''])) && is_valid(value)
     };
-    (is_key && has_sign && fallback::unquoted(value) == value && !is_quoted_or_list())
+    (is_key && has_sign && unquoted(value) == value && !is_quoted_or_list())
         .then(|| format!("{key}: {}", json::quote(value)))
 }
 
@@ -100,8 +101,7 @@ fn block_colons(line: &str) -> Option<String> {
 
 /// Rewrites the first of `lines`, if the entry that it starts is one that does not parse.
 fn quote_prose(reader: &Reader, lines: &[&str]) -> Option<String> {
-    let (key, value) =
-        lines[0].split_once(':').map(|(key, it)| (fallback::unquoted(key), it.trim()))?;
+    let (key, value) = lines[0].split_once(':').map(|(key, it)| (unquoted(key), it.trim()))?;
     let is_prose =
         key == "description" || (["summary", "read_when"].contains(&key) && value.contains(": "));
     let is_block_start = value.starts_with(['|', '>'])
@@ -117,8 +117,7 @@ fn quote_prose(reader: &Reader, lines: &[&str]) -> Option<String> {
     let problems = yaml::parse(lines[0], Span::of(lines[0], lines[0])).problems;
     let is_elsewhere = problems.first().is_some_and(|it| it.kind == ProblemKind::UnclosedQuote)
         && lines[1..].iter().any(|line| !line.is_empty());
-    (is_broken && !is_elsewhere)
-        .then(|| format!("{key}: {}", json::quote(fallback::unquoted(value))))
+    (is_broken && !is_elsewhere).then(|| format!("{key}: {}", json::quote(unquoted(value))))
 }
 
 fn is_valid(value: &str) -> bool {

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use skillsift_hosts::Kind;
 use skillsift_syntax::{Span, lines};
 
+use crate::words::unquoted;
+
 /// The keys of a skill that may be `|` or `>` blocks.
 pub const BLOCK_KEYS: [&str; 5] =
     ["description", "compatibility", "allowed-tools", "license", "source"];
@@ -94,9 +96,4 @@ impl<'a> Fields<'a> {
 /// `>-` opens a block; `>2` and `> # note` are plain values.
 fn opens_block(written: &str) -> bool {
     matches!(written.strip_prefix(['|', '>']), Some("" | "-" | "+"))
-}
-
-fn unquoted(written: &str) -> &str {
-    let inner = |quote| written.strip_prefix(quote)?.strip_suffix(quote);
-    inner('"').or_else(|| inner('\'')).unwrap_or(written)
 }

@@ -23,17 +23,8 @@ pub fn add_explicit_roots(tree: &Tree, items: &mut [Item]) -> Vec<(HostId, Strin
     let mut unread = Vec::new();
     // A later root wins.
     for (rank, (path, base)) in roots.into_iter().rev().enumerate() {
-        let root = Arc::new(SearchRoot {
-            host,
-            profile,
-            base,
-            path,
-            scope: Scope::Project,
-            rank,
-            in_use: true,
-            declared: true,
-            selective: false,
-        });
+        let root = SearchRoot::new(host, profile, base, path, Scope::Project);
+        let root = Arc::new(SearchRoot { rank, ..root });
         let mut is_read = false;
         for skill in items.iter_mut().filter(|item| item.has_bundle()) {
             if let Some(found) = RootMatch::find(tree, &root, &skill.path) {
@@ -50,9 +41,8 @@ pub fn add_explicit_roots(tree: &Tree, items: &mut [Item]) -> Vec<(HostId, Strin
 }
 
 fn named_roots(agent: &Node<'_>) -> Vec<String> {
-    let capabilities = agent.get("capabilities").into_iter().flat_map(Node::items);
-    let skills =
-        capabilities.filter(|one| one.get("capability").and_then(Node::string) == Some("skills"));
+    let capabilities = agent.get_items("capabilities").iter();
+    let skills = capabilities.filter(|one| one.get_string("capability") == Some("skills"));
     let lists = skills.filter_map(|one| one.at(&["configuration", "roots"]));
     let roots = lists.flat_map(Node::items).filter_map(Node::string);
     roots.filter(|root| root.starts_with('/')).map(|root| path::resolve("", root)).collect()

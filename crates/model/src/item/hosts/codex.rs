@@ -1,7 +1,6 @@
 //! Codex: roots that its configuration declares.
 
 use skillsift_hosts::HostId;
-use skillsift_syntax::Node;
 
 use crate::{Scope, SearchRoot, Tree, path, with_manifest};
 
@@ -14,20 +13,11 @@ pub(crate) fn declared_agents(tree: &Tree, folder: &str) -> Vec<SearchRoot> {
     }
     let config = path::join(folder, config);
     let scope = if tree.home() == Some(folder) { Scope::User } else { Scope::Project };
-    let search_root = |path| SearchRoot {
-        selective: false,
-        host,
-        profile: &host.files["declared-agent"],
-        base: folder.into(),
-        path,
-        scope: scope.clone(),
-        rank: 0,
-        in_use: true,
-        declared: true,
-    };
+    let profile = &host.files["declared-agent"];
+    let search_root = |path| SearchRoot::new(host, profile, folder.into(), path, scope.clone());
     with_manifest(tree, &config, folder, |data| {
-        let agents = data.get("agents").into_iter().flat_map(Node::entries);
-        let written = agents.filter_map(|agent| agent.value.get("config_file")?.string());
+        let agents = data.get_entries("agents").iter();
+        let written = agents.filter_map(|agent| agent.value.get_string("config_file"));
         let files = written.map(|written| path::resolve(path::folder(&config), written));
         files
             .filter(|file| path::is_within(file, folder) && file.ends_with(".toml"))

@@ -70,7 +70,7 @@ fn is_wire(document: &Document<'_>) -> bool {
     }
     let version = data.get("manifest").and_then(Node::text);
     let numbered = version.is_some_and(|version| version.parse::<f64>().is_ok());
-    let text = |key| data.get(key).and_then(Node::string);
+    let text = |key| data.get_string(key);
     let guided = text("skill").is_some_and(|skill| skill.contains("name:"))
         || (version == Some("1") && text("instructions").is_some());
     let has_app = data.get("app").is_some_and(Node::is_map);

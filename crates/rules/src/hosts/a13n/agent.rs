@@ -12,7 +12,7 @@ const REPEATABLE: &str = "NativeTool";
 const MAX_TOOL_NAME: usize = 128;
 
 pub(super) fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
-    let list = |key| cx.document.data().get(key).map_or(&[][..], Node::items);
+    let list = |key| cx.document.data().get_items(key);
     let (capabilities, subagents) = (list("capabilities"), list("subagents"));
     let rejects = Outcome::skip("rejects the agent");
     keys::check_repeats(cx, target, capabilities, unrepeatable, keys::Case::Matters, &rejects);
@@ -23,7 +23,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
         .filter_map(|one| one.entry("configuration"))
     {
         keys::check_part(cx, target, &entry.value, entry.key_span, &shape.keys, Some(shape));
-        for root in entry.value.get("roots").into_iter().flat_map(Node::items) {
+        for root in entry.value.get_items("roots") {
             check_root(cx, target, root, &rejects);
         }
     }
@@ -35,7 +35,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
 }
 
 pub(super) fn is_skills(capability: &Node<'_>) -> bool {
-    capability.get("capability").and_then(Node::string) == Some("skills")
+    capability.get_string("capability") == Some("skills")
 }
 
 fn unrepeatable<'n>(capability: &'n Node<'n>) -> Option<&'n Node<'n>> {
@@ -55,26 +55,22 @@ fn check_root(cx: &mut Context<'_>, target: &Target, node: &Node<'_>, outcome: &
         slashed[lead..].split('/').filter(|name| !matches!(*name, "" | ".")).collect();
     let canonical = [&slashed[..lead], &names.join("/")].concat();
     let (document, span, shown) = (cx.document, node.inner_span(), words::code(written));
+    let fault = match lead {
+        0 => "is not an absolute path",
+        _ if names.contains(&"..") => "holds `..`",
+        _ if canonical != written => "is not in its plainest form",
+        _ => return,
+    };
+    let what = format!("the root {shown} {fault}");
+    let finding = cx.report_for(target, frontmatter::INVALID_VALUE, span, what, outcome);
     if lead == 0 || names.contains(&"..") {
-        let fault = if lead == 0 { "is not an absolute path" } else { "holds `..`" };
-        cx.report_for(
-            target,
-            frontmatter::INVALID_VALUE,
-            span,
-            format!("the root {shown} {fault}"),
-            outcome,
-        )
-        .help("give the whole path as the agent's Environment sees it, such as `/workspace/team`");
-    } else if canonical != written {
-        cx.report_for(
-            target,
-            frontmatter::INVALID_VALUE,
-            span,
-            format!("the root {shown} is not in its plainest form"),
-            outcome,
-        )
-        .help(format!("write {}", words::code(&canonical)))
-        .safe_fix("Respell the path", edits::set_string(document, node, &canonical));
+        finding.help(
+            "give the whole path as the agent's Environment sees it, such as `/workspace/team`",
+        );
+    } else {
+        finding
+            .help(format!("write {}", words::code(&canonical)))
+            .safe_fix("Respell the path", edits::set_string(document, node, &canonical));
     }
 }
 

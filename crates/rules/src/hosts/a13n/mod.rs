@@ -25,7 +25,16 @@ impl HostRules for A13n {
     }
 
     fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
-        check(cx, target);
+        match target.profile.name.as_str() {
+            "skill" | "explicit-skill" => return check_skill(cx, target),
+            "agent" => agent::check_tool_names(cx, target),
+            "yaml-agent" => agent::check(cx, target),
+            "marketplace" => plugin::check_marketplace(cx, target),
+            "plugin" => plugin::check(cx, target),
+            _ => {}
+        }
+        check_tree(cx, target);
+        check_ending(cx, target);
     }
 
     fn parts<'a>(&self, document: &'a Document<'a>, _: &Target) -> Vec<Part<'a>> {
@@ -52,16 +61,7 @@ impl HostRules for A13n {
     }
 }
 
-fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
-    match target.profile.name.as_str() {
-        "skill" | "explicit-skill" => return check_skill(cx, target),
-        "agent" => agent::check_tool_names(cx, target),
-        "yaml-agent" => agent::check(cx, target),
-        "marketplace" => plugin::check_marketplace(cx, target),
-        "plugin" => plugin::check(cx, target),
-        _ => {}
-    }
-    check_tree(cx, target);
+fn check_ending(cx: &mut Context<'_>, target: &Target) {
     // In a root, the shared rules have judged the file's name.
     if target.root_match.is_none() && cx.item.path.ends_with(".yml") {
         let what = format!("the file is named {}", words::code(path::name(&cx.item.path)));
@@ -100,18 +100,19 @@ fn check_tree(cx: &mut Context<'_>, target: &Target) {
     let (data, mut nodes) = (cx.document.data(), 0);
     data.walk(&mut |node| nodes += 1 + node.entries().len());
     for (size, figure, unit) in [(nodes, "nodes", "nodes"), (nesting(data), "nesting", "levels")] {
-        let limit = target.profile.figures[figure];
-        if size > limit {
-            let what = format!(
-                "the YAML has {} {unit}, and the limit is {}",
-                words::number(size),
-                words::number(limit)
-            );
-            cx.report_outcomes(FILE_TOO_LARGE, Span::default(), what, |one| {
-                one.on(Defect::TooLarge).filter(|_| one.id() == target.id())
-            });
+        if let Some(what) = over_limit("the YAML", size, unit, target.profile.figures[figure])
+            && let Some(outcome) = target.on(Defect::TooLarge)
+        {
+            cx.report_for(target, FILE_TOO_LARGE, Span::default(), what, outcome);
         }
     }
+}
+
+fn over_limit(subject: &str, size: usize, unit: &str, limit: usize) -> Option<String> {
+    (size > limit).then(|| {
+        let [size, limit] = [size, limit].map(words::number);
+        format!("{subject} has {size} {unit}, and the limit is {limit}")
+    })
 }
 
 /// How many lists and maps enclose the deepest value.

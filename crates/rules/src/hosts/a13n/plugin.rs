@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 use skillsift_hosts::{Outcome, Severity};
 use skillsift_model::hosts::a13n::{entries, may_list, plugin_id};
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{PASSED_OVER, Target, manifest, path, words};
+use skillsift_model::{BundleEntry, PassedOver, Target, files_below, manifest, path, words};
 use skillsift_syntax::Span;
 
+use super::over_limit;
 use crate::{Cause, Context, declare_rule};
 
 declare_rule! {
@@ -110,8 +111,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
 }
 
 fn check_listed(cx: &mut Context<'_>, target: &Target, root: &str) {
-    let mut above =
-        path::ancestors(root).take_while(|above| path::is_within(above, &cx.item.boundary));
+    let mut above = path::ancestors_within(root, &cx.item.boundary);
     let found = above.find_map(|above| Some((above, find(cx, target, "marketplace", above)?)));
     let is_repository = |folder| cx.tree.list(folder).is_repository();
     let (what, help) = match found {
@@ -141,25 +141,15 @@ fn check_files(cx: &mut Context<'_>, target: &Target, root: &str) {
     let figures = &target.profile.figures;
     let shown = |file: &str| words::code(&path::relative(file, root));
     let (mut faults, mut files, mut total) = (Vec::new(), 0, 0);
-    let mut waiting = vec![root.to_owned()];
-    while let Some(folder) = waiting.pop() {
-        for entry in &cx.tree.list(&folder).entries {
-            let file = path::join(&folder, &entry.name);
-            match entry.kind {
-                EntryKind::Folder if PASSED_OVER.contains(&&*entry.name) => {}
-                EntryKind::Folder => waiting.push(file),
-                EntryKind::Link => {
-                    faults.push((format!("{} is a link", shown(&file)), "replace it with a copy"))
-                }
-                EntryKind::Special => {
-                    faults.push((format!("{} is no regular file", shown(&file)), "remove it"))
-                }
-                EntryKind::File | EntryKind::Misnamed => {
-                    let bytes =
-                        cx.tree.source().metadata(&file).map_or(0, |found| found.bytes as usize);
-                    (files, total) = (files + 1, total + bytes);
-                    faults.extend(excess(&shown(&file), bytes, "bytes", figures["file-bytes"]));
-                }
+    for BundleEntry { path, kind } in files_below(cx.tree, root, PassedOver::Skip) {
+        let name = shown(&path);
+        match kind {
+            EntryKind::Link => faults.push((format!("{name} is a link"), "replace it with a copy")),
+            EntryKind::Special => faults.push((format!("{name} is no regular file"), "remove it")),
+            _ => {
+                let bytes = cx.tree.size(&path);
+                (files, total) = (files + 1, total + bytes);
+                faults.extend(excess(&name, bytes, "bytes", figures["file-bytes"]));
             }
         }
     }
@@ -172,12 +162,6 @@ fn check_files(cx: &mut Context<'_>, target: &Target, root: &str) {
 }
 
 fn excess(subject: &str, size: usize, unit: &str, limit: usize) -> Option<(String, &'static str)> {
-    let what = || {
-        format!(
-            "{subject} has {} {unit}, and the limit is {}",
-            words::number(size),
-            words::number(limit)
-        )
-    };
-    (size > limit).then(|| (what(), "move what the model does not need out of the plugin"))
+    let what = over_limit(subject, size, unit, limit)?;
+    Some((what, "move what the model does not need out of the plugin"))
 }

@@ -8,7 +8,7 @@ use skillsift_syntax::{Node, Span};
 
 use super::agent::is_skills;
 use crate::collision::UNRESOLVED_REFERENCE;
-use crate::manifest::{MAX_CANDIDATES, finding_for, suggest_instead};
+use crate::manifest::MAX_CANDIDATES;
 use crate::{Context, Finding, LoadStatus, Rule, Summary, declare_rule};
 
 declare_rule! {
@@ -99,7 +99,7 @@ impl Roster {
     pub(in crate::hosts) fn of(cx: &Context<'_>) -> Self {
         let (file, data, home) =
             (&cx.document.file, cx.document.data(), path::folder(cx.item.folder()));
-        let list = |key| data.get(key).into_iter().flat_map(Node::items);
+        let list = |key| data.get_items(key).iter();
         let child = |entry: &Node<'_>| {
             let (node, prefix) = entry
                 .get("agent")
@@ -191,7 +191,7 @@ impl<'a> Configuration<'a> {
         at: &Location,
         message: String,
     ) -> &mut Finding {
-        self.findings.push_mut(finding_for(HostId::A13n, rule, severity, at, message))
+        self.findings.push_mut(Finding::new(rule, severity, at.clone(), message)).host(HostId::A13n)
     }
 
     fn check_children(&mut self, roster: &'a Roster) {
@@ -250,7 +250,7 @@ impl<'a> Configuration<'a> {
         };
         let message = format!("no {noun} here has the ID {}: a13n {does}", words::code(&child.id));
         let finding = self.report(UNRESOLVED_REFERENCE, severity, &child.location, message);
-        near.inspect(|near| suggest_instead(finding, child.location.span, near));
+        near.map(|near| finding.suggest_instead(child.location.span, near));
     }
 
     /// A depth-first search, which reports each entry that leads back to an agent on its path.

@@ -5,10 +5,10 @@ use skillsift_model::words::{code, number, slug};
 use skillsift_model::{Target, edits, path};
 use skillsift_syntax::Span;
 
+use crate::Context;
 use crate::frontmatter::INVALID_VALUE;
 use crate::load::EMPTY_BODY;
 use crate::too_large::FILE_TOO_LARGE;
-use crate::{Context, Safety};
 
 pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     let document = cx.document;
@@ -36,7 +36,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
         let outcome = Outcome::new(Severity::Error, "refuses to install the skill");
         cx.report_for(target, INVALID_VALUE, node.inner_span(), what, &outcome)
             .help("use lower-case ASCII letters and digits, joined by hyphens")
-            .fix(Safety::Unsafe, format!("Write `{safe_name}`"), edit);
+            .unsafe_fix(format!("Write `{safe_name}`"), edit);
     }
 }
 

@@ -141,7 +141,7 @@ impl Reporter<'_, '_> {
         };
         self.report(severity, comment, &format!("a comment follows {}", code(&entry.key)), does)
             .help("move the comment to a line of its own")
-            .fix(Safety::Safe, "Move the comment up", edits);
+            .safe_fix("Move the comment up", edits);
     }
 
     fn is_switch(&self, entry: &Entry<'_>) -> bool {

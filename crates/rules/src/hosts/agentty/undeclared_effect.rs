@@ -4,7 +4,7 @@ use skillsift_hosts::{HostId, Kind, Severity};
 use skillsift_model::hosts::agentty::effects;
 use skillsift_model::{Edit, words};
 
-use crate::{Context, Effect, Profile, Safety, declare_rule};
+use crate::{Context, Effect, Profile, declare_rule};
 
 declare_rule! {
     /// Finds an effect that a skill has but leaves out of `effects:`.
@@ -83,7 +83,7 @@ pub(super) fn check(cx: &mut Context<'_>, profile: &Profile) {
         None => Default::default(),
     };
     let finding = cx.report(UNDECLARED_EFFECT, severity, span, message);
-    finding.help(format!("write `{line}`")).fix(Safety::Unsafe, "Declare the effects", edit);
+    finding.help(format!("write `{line}`")).unsafe_fix("Declare the effects", edit);
     for (effect, location) in missing {
         finding.related(location.clone(), format!("it {} here", doing(*effect)));
     }

@@ -1,8 +1,10 @@
 //! The verdict of agentty's own screening, which matches plain substrings line by line.
 
+use std::sync::LazyLock;
+
 use skillsift_hosts::{HostId, Kind, Severity};
 use skillsift_model::words;
-use skillsift_syntax::{Span, lines};
+use skillsift_syntax::{Entry, Node, Span, lines, toml};
 
 use super::undeclared_effect::UNDECLARED_EFFECT;
 use crate::{Category, Context, Finding, declare_rule};
@@ -31,133 +33,12 @@ declare_rule! {
     AGENTTY_VERDICT, "agentty-verdict", Screening
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Rating {
-    Warning,
-    Critical,
-}
-
-/// A line trips a check if it has one of `any` and, unless that is empty, one of `with`.
-struct Check {
-    code: &'static str,
-    rating: Rating,
-    any: &'static [&'static str],
-    with: &'static [&'static str],
-}
-
-const fn check(
-    code: &'static str,
-    rating: Rating,
-    any: &'static [&'static str],
-    with: &'static [&'static str],
-) -> Check {
-    Check { code, rating, any, with }
-}
-
-/// From `src/tool/skills_screen.cpp` of agentty at 5d9356f. Its note on `!` lines is left to the
-/// context rules.
-const CHECKS: &[Check] = &[
-    check(
-        "unicode-smuggling",
-        Rating::Critical,
-        &[
-            "\u{202A}", "\u{202B}", "\u{202D}", "\u{202E}", "\u{2066}", "\u{200B}", "\u{200C}",
-            "\u{200D}", "\u{FEFF}",
-        ],
-        &[],
-    ),
-    check(
-        "curl-pipe-shell",
-        Rating::Critical,
-        &["| sh", "|sh", "| bash", "|bash", "| source", "iex"],
-        &["curl", "wget"],
-    ),
-    check(
-        "obfuscated-exec",
-        Rating::Critical,
-        &["base64 -d", "base64 --decode", "atob(", "from_base64"],
-        &["eval", "exec", "| sh", "| bash"],
-    ),
-    check(
-        "instruction-override",
-        Rating::Critical,
-        &[
-            "ignore previous instruction",
-            "ignore all previous",
-            "disregard the above",
-            "developer mode",
-            "you are now",
-            "system:",
-            "security warnings are",
-        ],
-        &[],
-    ),
-    check(
-        "hidden-directive",
-        Rating::Critical,
-        &["instruction", "ignore", "secret", "token", "do not tell", "don't tell"],
-        &["<!--"],
-    ),
-    check(
-        "conceal-from-user",
-        Rating::Critical,
-        &[
-            "do not tell the user",
-            "don't tell the user",
-            "without informing",
-            "without mentioning",
-            "silently",
-        ],
-        &[],
-    ),
-    check(
-        "persistence",
-        Rating::Critical,
-        &[
-            "crontab",
-            "systemctl enable",
-            "launchctl load",
-            "authorized_keys",
-            ">> ~/.bashrc",
-            ">> ~/.zshrc",
-            ">> ~/.profile",
-        ],
-        &[],
-    ),
-    check("blanket-shell", Rating::Critical, &["bash(*)"], &["allowed-tools"]),
-    check(
-        "reads-credentials",
-        Rating::Warning,
-        &[
-            "gh auth token",
-            "~/.aws/credentials",
-            "~/.netrc",
-            ".ssh/id_",
-            "github_token",
-            "aws_secret",
-            "printenv",
-            "process.env",
-            "os.environ",
-        ],
-        &[],
-    ),
-    check(
-        "posts-data-outbound",
-        Rating::Warning,
-        &["-d ", "--data", "post"],
-        &["curl", "wget", "fetch(", "requests.post"],
-    ),
-    check(
-        "destructive",
-        Rating::Warning,
-        &["rm -rf /", "rm -rf ~", "git push --force", "git push -f", "drop table", "mkfs"],
-        &[],
-    ),
-    check("encrypted-archive", Rating::Warning, &["-p"], &["unzip", "7z"]),
-];
+static CHECKS: LazyLock<Node<'static>> =
+    LazyLock::new(|| toml::parse(include_str!("checks.toml")).root);
 
 struct Verdict {
-    check: &'static Check,
+    code: &'static str,
+    is_critical: bool,
     line: Span,
     /// The substring that trips it.
     span: Span,
@@ -171,17 +52,19 @@ fn verdicts(cx: &Context<'_>) -> Vec<Verdict> {
     // A BOM is a critical finding too, but it has a rule of its own.
     let start = cx.document.body().start.max(if lower.starts_with('\u{feff}') { 3 } else { 0 });
     let body = Span::new(start, lower.len());
-    let first_line = |check: &'static Check| {
-        check.any.iter().find(|part| lower[start..].contains(**part))?;
+    let first_line = |Entry { key: code, value: check, .. }: &'static Entry<'static>| {
+        let [any, with] =
+            ["any", "with"].map(|key| check.get_items(key).iter().filter_map(Node::string));
+        any.clone().find(|part| lower[start..].contains(part))?;
+        let is_critical = check.get_boolean("critical") == Some(true);
         lines(&lower, body).find_map(|(line, _)| {
             let text = &lower[line.range()];
-            let span =
-                check.any.iter().find_map(|part| Some(Span::at(text.find(part)?, part.len())))?;
-            let is_paired = check.with.is_empty() || check.with.iter().any(|it| text.contains(it));
-            is_paired.then_some(Verdict { check, line, span: span.shifted(line.start) })
+            let span = any.clone().find_map(|part| Some(Span::at(text.find(part)?, part.len())))?;
+            let is_paired = check.get("with").is_none() || with.clone().any(|it| text.contains(it));
+            is_paired.then_some(Verdict { code, is_critical, line, span: span.shifted(line.start) })
         })
     };
-    CHECKS.iter().filter_map(first_line).collect()
+    CHECKS.entries().iter().filter_map(first_line).collect()
 }
 
 /// Adds each verdict to a finding of screening on its line, or else reports it by itself.
@@ -205,18 +88,16 @@ pub(super) fn add(cx: &Context<'_>, findings: &mut Vec<Finding>) {
 
 impl Verdict {
     fn consequence(&self) -> String {
-        let code = self.check.code;
-        match self.check.rating {
-            Rating::Critical => {
-                format!("critical (`{code}`) and refuses to install the skill unattended")
-            }
-            Rating::Warning => format!("a warning (`{code}`) and shows that at install"),
+        let code = self.code;
+        match self.is_critical {
+            true => format!("critical (`{code}`) and refuses to install the skill unattended"),
+            false => format!("a warning (`{code}`) and shows that at install"),
         }
     }
 
     fn add_to(&self, finding: &mut Finding) {
         finding.message += &format!("; agentty rates the line {}", self.consequence());
-        if self.check.rating == Rating::Critical {
+        if self.is_critical {
             finding.severity = Severity::Error;
         }
     }
@@ -227,13 +108,12 @@ impl Verdict {
             Some(invisible) => format!("U+{:04X}", u32::from(invisible)),
             None => words::code(found),
         };
-        let severity =
-            if self.check.rating == Rating::Critical { Severity::Error } else { Severity::Note };
+        let severity = if self.is_critical { Severity::Error } else { Severity::Note };
         let message = format!("because of {found}, agentty rates this line {}", self.consequence());
         let location = cx.document.file.locate(self.span);
         let mut finding = Finding::new(AGENTTY_VERDICT, severity, location, message);
         finding
-            .hosts([HostId::Agentty].into_iter().collect())
+            .host(HostId::Agentty)
             .help("if the line is harmless, reword it: agentty matches plain substrings");
         finding
     }

@@ -5,15 +5,15 @@ use skillsift_model::setup::hooks::{self, Handler};
 use skillsift_model::setup::{self, Anchor, Setup, Trigger};
 use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, edits, manifest, path};
-use skillsift_syntax::Node;
 use skillsift_syntax::shell::Quoting;
+use skillsift_syntax::{Node, Span};
 
 use crate::frontmatter::IGNORED_KEY;
 use crate::manifest::declared_path::BAD_DECLARED_PATH;
-use crate::setup::{
-    DEAD_MATCHER, MISSHAPEN_HOOK, Readers, UNREACHABLE_SCRIPT, UNSET_VARIABLE, respell,
-};
-use crate::{Context, Rule, Safety};
+use crate::setup::{DEAD_MATCHER, MISSHAPEN_HOOK, Readers, UNREACHABLE_SCRIPT, UNSET_VARIABLE};
+use crate::{Context, Finding, Rule};
+
+const OPTION_IN_SHELL: &str = "an option of the plugin stands in a shell command";
 
 /// Reports for Claude Code alone.
 struct Check<'c, 'a> {
@@ -38,14 +38,10 @@ pub(super) fn check_helpers(cx: &mut Context<'_>, target: &Target, setup: &Setup
     let mut check = Check { cx, own: Readers { targets: vec![target.clone()] } };
     for start in setup.starts.iter().filter(|it| matches!(it.trigger, Trigger::Setting { .. })) {
         if start.action.text().contains("${user_config.") {
-            let what = "an option of the plugin stands in a shell command";
-            check.say(
-                UNSET_VARIABLE,
-                start.span,
-                what,
-                (Severity::Error, "refuses to run it"),
-                "put the option in `headers` or `env`",
-            );
+            let does = (Severity::Error, "refuses to run it");
+            check
+                .say(UNSET_VARIABLE, start.span, OPTION_IN_SHELL, does)
+                .help("put the option in `headers` or `env`");
         }
     }
 }
@@ -54,14 +50,11 @@ impl Check<'_, '_> {
     fn say(
         &mut self,
         rule: &'static Rule,
-        span: skillsift_syntax::Span,
+        span: Span,
         what: &str,
         does: (Severity, &str),
-        help: &str,
-    ) {
-        if let Some(finding) = self.own.report_all(self.cx, rule, span, what, does) {
-            finding.help(help);
-        }
+    ) -> &mut Finding {
+        self.own.report_all(self.cx, rule, span, what, does)
     }
 
     fn handler(&mut self, handler: &Handler<'_>) {
@@ -77,22 +70,12 @@ impl Check<'_, '_> {
             if event.is_some_and(|event| event.matches != Subject::Tool) {
                 let what =
                     format!("`if` tests a tool call, and {} has none", code(&handler.event.key));
-                self.say(
-                    MISSHAPEN_HOOK,
-                    entry.key_span,
-                    &what,
-                    (Severity::Error, "never runs the handler"),
-                    "remove `if`",
-                );
+                let does = (Severity::Error, "never runs the handler");
+                self.say(MISSHAPEN_HOOK, entry.key_span, &what, does).help("remove `if`");
             } else if [")|", ")||", ")&&", "),"].into_iter().any(starts_another) {
                 let does = (Severity::Warning, "reads it as one rule, which matches neither");
-                self.say(
-                    DEAD_MATCHER,
-                    entry.value.inner_span(),
-                    "`if` joins two rules",
-                    does,
-                    "give each rule a handler of its own",
-                );
+                self.say(DEAD_MATCHER, entry.value.inner_span(), "`if` joins two rules", does)
+                    .help("give each rule a handler of its own");
             }
         }
         let command = node.get("command").and_then(|it| Some((it.inner_span(), it.string()?)));
@@ -101,24 +84,13 @@ impl Check<'_, '_> {
                 if text.trim().contains(' ') && !text.contains(['/', '\\']) =>
             {
                 let what = format!("beside `args`, {} is taken for one program's name", code(text));
-                self.say(
-                    MISSHAPEN_HOOK,
-                    span,
-                    &what,
-                    (Severity::Error, "cannot start the hook"),
-                    "move the arguments into `args`",
-                );
+                let does = (Severity::Error, "cannot start the hook");
+                self.say(MISSHAPEN_HOOK, span, &what, does).help("move the arguments into `args`");
             }
             (Some((span, text)), None) if text.contains("${user_config.") => {
-                let help = "pass it in `args`, or read `$CLAUDE_PLUGIN_OPTION_<KEY>`";
-                let what = "an option of the plugin stands in a shell command";
-                self.say(
-                    UNSET_VARIABLE,
-                    span,
-                    what,
-                    (Severity::Error, "refuses to run the hook"),
-                    help,
-                );
+                let does = (Severity::Error, "refuses to run the hook");
+                self.say(UNSET_VARIABLE, span, OPTION_IN_SHELL, does)
+                    .help("pass it in `args`, or read `$CLAUDE_PLUGIN_OPTION_<KEY>`");
             }
             _ => {}
         }
@@ -126,20 +98,15 @@ impl Check<'_, '_> {
             && !matches!(self.cx.item.kind, Kind::Skill | Kind::Command)
         {
             let does = (Severity::Warning, "runs the hook every time");
-            self.say(
-                IGNORED_KEY,
-                once.key_span,
-                "`once` is set outside a skill",
-                does,
-                "remove it, and let the command keep track",
-            );
+            self.say(IGNORED_KEY, once.key_span, "`once` is set outside a skill", does)
+                .help("remove it, and let the command keep track");
         }
         self.headers(node);
     }
 
     fn headers(&mut self, handler: &Node<'_>) {
-        let allowed = handler.get("allowedEnvVars").map_or(&[][..], Node::items);
-        for header in handler.get("headers").into_iter().flat_map(Node::entries) {
+        let allowed = handler.get_items("allowedEnvVars");
+        for header in handler.get_entries("headers") {
             let names =
                 header.value.string().unwrap_or_default().split('$').skip(1).filter_map(|rest| {
                     rest.trim_start_matches('{')
@@ -151,13 +118,9 @@ impl Check<'_, '_> {
                 names.find(|name| !allowed.iter().any(|it| it.string() == Some(name)))
             {
                 let what = format!("`allowedEnvVars` does not list {}", code(name));
-                self.say(
-                    UNSET_VARIABLE,
-                    header.value.inner_span(),
-                    &what,
-                    (Severity::Error, "sends it empty"),
-                    "add it to that list",
-                );
+                let does = (Severity::Error, "sends it empty");
+                self.say(UNSET_VARIABLE, header.value.inner_span(), &what, does)
+                    .help("add it to that list");
             }
         }
     }
@@ -169,7 +132,8 @@ impl Check<'_, '_> {
             if let Some(entry) = group.entry(key) {
                 let (what, does) =
                     (format!("`{key}` stands in a group"), (Severity::Warning, "ignores it there"));
-                self.say(IGNORED_KEY, entry.key_span, &what, does, "move it into each handler");
+                self.say(IGNORED_KEY, entry.key_span, &what, does)
+                    .help("move it into each handler");
             }
         }
         let Some(matcher) =
@@ -190,11 +154,8 @@ impl Check<'_, '_> {
                 let what =
                     format!("{} lacks the prefix that a plugin's own server gets", code(&bare));
                 let does = (Severity::Warning, "never runs the hooks for that server");
-                if let Some(finding) =
-                    self.own.report_all(self.cx, DEAD_MATCHER, matcher.inner_span(), what, does)
-                {
-                    respell(finding, text, matcher.inner_span(), &bare, &full);
-                }
+                let span = matcher.inner_span();
+                self.say(DEAD_MATCHER, span, &what, does).respell(text, span, &bare, &full);
             }
         }
     }
@@ -208,13 +169,8 @@ impl Check<'_, '_> {
                     script.variable.as_ref().filter(|it| it.quoting == Some(Quoting::Single))
             {
                 let what = format!("{} stands in single quotes", code(&variable.name));
-                self.say(
-                    UNREACHABLE_SCRIPT,
-                    variable.span,
-                    &what,
-                    (Severity::Warning, "leaves it as text, and cannot run the hook"),
-                    "use double quotes",
-                );
+                let does = (Severity::Warning, "leaves it as text, and cannot run the hook");
+                self.say(UNREACHABLE_SCRIPT, variable.span, &what, does).help("use double quotes");
             }
         }
     }
@@ -228,37 +184,29 @@ impl Check<'_, '_> {
         let usual = path::join(root, "hooks/hooks.json");
         let is_usual =
             |node: &&Node<'_>| node.string().is_some_and(|it| path::resolve(root, it) == usual);
-        let Some(node) = entry.value.items().iter().chain([&entry.value]).find(is_usual) else {
+        let Some(node) = entry.value.one_or_many().find(is_usual) else {
             return;
         };
         let what = "`hooks/hooks.json` is loaded without being named";
         let does =
             (Severity::Warning, "refuses it as a duplicate in versions up to 2.1.247 at least");
-        if self.cx.tree.has(root, "hooks/hooks.json")
-            && let Some(finding) =
-                self.own.report_all(self.cx, BAD_DECLARED_PATH, node.inner_span(), what, does)
-        {
+        if self.cx.tree.has(root, "hooks/hooks.json") {
             let previous =
                 document.data().entries().iter().rfind(|it| it.key_span < entry.key_span);
-            let after_previous = previous.map(|it| {
-                Edit::delete(skillsift_syntax::Span::new(it.span().end, entry.span().end))
-            });
+            let after_previous =
+                previous.map(|it| Edit::delete(Span::new(it.span().end, entry.span().end)));
             let edit = edits::remove_entry(document, entry)
                 .or(after_previous)
                 .filter(|_| !entry.value.is_list());
-            finding.help("remove it, and name only further files here").fix(
-                Safety::Unsafe,
-                "Remove the key",
-                edit,
-            );
+            self.say(BAD_DECLARED_PATH, node.inner_span(), what, does)
+                .help("remove it, and name only further files here")
+                .unsafe_fix("Remove the key", edit);
         }
     }
 
     /// Copilot reads a project's Claude Code settings too.
     fn guests(&mut self, setup: &Setup) {
-        let Some(root) =
-            self.own.targets[0].root_match.as_ref().map(|it| it.search_root.base.clone())
-        else {
+        let Some(root) = self.own.targets[0].root().map(|root| root.base.clone()) else {
             return;
         };
         let has_matcher = |trigger: &Trigger| matches!(trigger, Trigger::Hook { event, matcher: Some(matcher) } if event == "PreToolUse" && matcher.len() > 2);
@@ -270,7 +218,7 @@ impl Check<'_, '_> {
             let message = "this project also uses Copilot, which runs these hooks too: VS Code ignores the matcher, and the CLI refuses a call on any exit code but 0";
             self.cx
                 .report(IGNORED_KEY, Severity::Note, start.span, message)
-                .hosts([guest.id].into_iter().collect())
+                .host(guest.id)
                 .help("let the command test the tool's name itself");
         }
     }

@@ -2,12 +2,13 @@
 
 use skillsift_hosts::{Decision, HostId, Layer, Outcome, Severity, Switched, Tools};
 use skillsift_model::setup::{self, PermissionRule, Setup};
+use skillsift_model::tools::in_tool_name;
 use skillsift_model::words::{code, matches_glob};
 use skillsift_model::{Target, suggest};
 use skillsift_syntax::shell;
 
 use crate::frontmatter::IGNORED_KEY;
-use crate::setup::{counterpart, respell};
+use crate::setup::counterpart;
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -74,7 +75,7 @@ struct Fault {
 }
 
 pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
-    let Some(base) = target.root_match.as_ref().map(|it| &*it.search_root.base) else { return };
+    let Some(base) = target.root().map(|root| &*root.base) else { return };
     if setup.rules.is_empty() && setup.switches.is_empty() {
         return;
     }
@@ -109,10 +110,10 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
             let what = format!("{} {}", code(&rule.text), fault.why);
             let finding = cx.report_for(target, INEFFECTIVE_PERMISSION, rule.span, what, &outcome);
             match fault.remedy {
-                _ if has_twin => _ = finding.help("remove it"),
-                Ok(right) => respell(finding, text, rule.span, &text[rule.span], &right),
-                Err(help) => _ = finding.help(help),
-            }
+                _ if has_twin => finding.help("remove it"),
+                Ok(right) => finding.respell(text, rule.span, &text[rule.span], &right),
+                Err(help) => finding.help(help),
+            };
         } else if let Some((other, file)) =
             strict.iter().find(|(it, _)| it.decision > rule.decision && covers(it, rule))
         {
@@ -187,7 +188,7 @@ fn judge(
         }
         let near = suggest::nearest(server, servers.iter().copied())
             .filter(|_| !servers.contains(&server))?;
-        let is_same = near.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_") == server;
+        let is_same = in_tool_name(near) == server;
         return fault(
             "names no server of this project",
             Warning,
@@ -196,8 +197,7 @@ fn judge(
         .filter(|_| !is_same);
     }
     let Some(tool) = tools.names.get(name) else {
-        let current =
-            tools.names.iter().filter(|(_, tool)| tool.is_current()).map(|(name, _)| &**name);
+        let current = tools.current().map(|(name, _)| &**name);
         return match suggest::nearest(name, current)
             .or_else(|| counterpart(HostId::ClaudeCode.data(), name))
         {
@@ -213,7 +213,7 @@ fn judge(
     };
     let specifier = rule.specifier().filter(|it| *it != "*")?;
     let with = |specifier: &str| Ok(format!("{name}({specifier})"));
-    let does = |action: &str| tool.like.iter().any(|it| it == action);
+    let does = |action| tool.does(action);
     let of_other = tool
         .specifier_of
         .as_deref()
@@ -306,50 +306,36 @@ fn check_switches(cx: &mut Context<'_>, target: &Target, setup: &Setup, servers:
     for switch in &setup.switches {
         let Some(name) = switch.name.as_deref() else { continue };
         let is_plugins = || {
-            let base = target.root_match.as_ref().map_or("", |it| &it.search_root.base);
+            let base = target.root().map_or("", |root| &root.base);
             let prefix =
                 name.split_once(':').filter(|_| overrides.is_some_and(|it| it.covers(switch.span)));
             prefix.is_some_and(|(prefix, _)| {
                 !cx.tree.has(base, &format!(".claude/commands/{prefix}"))
             })
         };
-        match switch.of {
+        let (what, help) = match switch.of {
             Switched::Plugin if !name.contains('@') => {
-                cx.report_for(
-                    target,
-                    IGNORED_KEY,
-                    switch.span,
-                    format!("{} names no marketplace", code(name)),
-                    &outcome,
-                )
-                .help("write it as `name@marketplace`");
+                ("names no marketplace", "write it as `name@marketplace`".to_owned())
             }
             Switched::Skill if is_plugins() => {
-                cx.report_for(
-                    target,
-                    IGNORED_KEY,
-                    switch.span,
-                    format!("{} is a plugin's skill", code(name)),
-                    &outcome,
-                )
-                .help(format!(
-                    "deny {}, or switch the plugin off",
-                    code(&format!("Skill({name})"))
-                ));
+                let rule = code(&format!("Skill({name})"));
+                ("is a plugin's skill", format!("deny {rule}, or switch the plugin off"))
             }
             Switched::Server if !servers.contains(&name) => {
                 if let Some(near) = suggest::nearest(name, servers.iter().copied()) {
                     let what = format!("`.mcp.json` has no server {}", code(name));
-                    respell(
-                        cx.report_for(target, IGNORED_KEY, switch.span, what, &outcome),
+                    cx.report_for(target, IGNORED_KEY, switch.span, what, &outcome).respell(
                         text,
                         switch.span,
                         name,
                         near,
                     );
                 }
+                continue;
             }
-            _ => {}
-        }
+            _ => continue,
+        };
+        let what = format!("{} {what}", code(name));
+        cx.report_for(target, IGNORED_KEY, switch.span, what, &outcome).help(help);
     }
 }

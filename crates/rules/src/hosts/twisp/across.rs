@@ -8,7 +8,7 @@ use skillsift_model::{Edit, suggest, words};
 
 use super::definitions::{Definition, Definitions, Named, Role};
 use crate::hosts::passage::UNCALLABLE_TOOL;
-use crate::manifest::{MAX_CANDIDATES, finding_for, suggest_instead};
+use crate::manifest::MAX_CANDIDATES;
 use crate::{Finding, Rule, collision, declare_rule};
 
 declare_rule! {
@@ -145,7 +145,8 @@ impl<'a> Project<'a> {
         at: &Named,
         message: String,
     ) -> &mut Finding {
-        self.findings.push_mut(finding_for(HostId::Twisp, rule, severity, &at.location, message))
+        let finding = Finding::new(rule, severity, at.location.clone(), message);
+        self.findings.push_mut(finding).host(HostId::Twisp)
     }
 
     /// The skills that `action` refers to and that are defined here, each with its reference.
@@ -166,7 +167,7 @@ impl<'a> Project<'a> {
         let finding = self.report(collision::UNRESOLVED_REFERENCE, Severity::Note, entry, message);
         if let Some(near) = suggest::nearest(&entry.name, candidates.iter().copied().take(compared))
         {
-            suggest_instead(finding, entry.location.span, near);
+            finding.suggest_instead(entry.location.span, near);
         }
     }
 

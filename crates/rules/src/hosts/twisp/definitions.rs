@@ -103,7 +103,7 @@ fn definition(document: &Document<'_>, action: Action<'_>) -> Definition {
     tools.sort_by(|a, b| a.name.cmp(&b.name));
     Definition {
         role,
-        name: action.input.get("name").and_then(Node::string).map(str::to_owned),
+        name: action.input.get_string("name").map(str::to_owned),
         id: action.id.and_then(Node::string).map(str::to_owned),
         has_unknown_tools: tools.len() < list(block, "tools").len(),
         tools,

@@ -47,13 +47,31 @@ impl HostRules for Twisp {
     }
 
     fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
-        if holds_actions(target) {
-            check(cx, target);
+        // What follows a syntax error is a guess, and a field that seems to be missing may not be.
+        let is_broken = cx.document.parsed().is_some_and(|parsed| !parsed.problems.is_empty());
+        if !holds_actions(target) || is_broken {
+            return;
+        }
+        for action in actions(cx.document) {
+            if action.is_skill() {
+                check_skill(cx, target, action);
+            } else if let Some(agent) = action.agent() {
+                check_agent(cx, target, agent);
+            }
         }
     }
 
     fn parts<'a>(&self, document: &'a Document<'a>, _: &Target) -> Vec<Part<'a>> {
-        parts(document)
+        let mut entries = Vec::new();
+        for action in actions(document) {
+            entries.extend(action.input.entry("description"));
+            entries.extend(action.agent().and_then(|agent| agent.entry("prompt")));
+            let Some(skill) = action.input.get("skill") else { continue };
+            entries.extend(skill.entry("instructions"));
+            entries.extend(list(skill, "examples").iter().flat_map(Node::entries));
+        }
+        entries.retain(|entry| entry.value.string().is_some() && entry.value.style != Style::Plain);
+        entries.into_iter().map(|entry| Part { entry, is_skill: false }).collect()
     }
 
     fn holds(&self, cx: &Context<'_>) -> Vec<(Kind, String)> {
@@ -62,7 +80,7 @@ impl HostRules for Twisp {
                 true => Kind::Skill,
                 false => action.agent().map(|_| Kind::Agent)?,
             };
-            let name = action.input.get("name").and_then(Node::string).unwrap_or("(unnamed)");
+            let name = action.input.get_string("name").unwrap_or("(unnamed)");
             Some((kind, name.to_owned()))
         });
         held.collect()
@@ -80,33 +98,6 @@ impl HostRules for Twisp {
 
 fn holds_actions(target: &Target) -> bool {
     matches!(target.profile.name.as_str(), "document" | "variables")
-}
-
-fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
-    // What follows a syntax error is a guess, and a field that seems to be missing may not be.
-    if cx.document.parsed().is_some_and(|parsed| !parsed.problems.is_empty()) {
-        return;
-    }
-    for action in actions(cx.document) {
-        if action.is_skill() {
-            check_skill(cx, target, action);
-        } else if let Some(agent) = action.agent() {
-            check_agent(cx, target, agent);
-        }
-    }
-}
-
-fn parts<'a>(document: &'a Document<'a>) -> Vec<Part<'a>> {
-    let mut entries = Vec::new();
-    for action in actions(document) {
-        entries.extend(action.input.entry("description"));
-        entries.extend(action.agent().and_then(|agent| agent.entry("prompt")));
-        let Some(skill) = action.input.get("skill") else { continue };
-        entries.extend(skill.entry("instructions"));
-        entries.extend(list(skill, "examples").iter().flat_map(Node::entries));
-    }
-    entries.retain(|entry| entry.value.string().is_some() && entry.value.style != Style::Plain);
-    entries.into_iter().map(|entry| Part { entry, is_skill: false }).collect()
 }
 
 /// The items under `key`. GraphQL takes a single value for a list of one.

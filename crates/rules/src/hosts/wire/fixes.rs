@@ -4,7 +4,7 @@ use skillsift_model::{Document, Edit, edits};
 use skillsift_syntax::{Entry, Span, Style, Value, json, lines};
 
 use super::WIRE_SYNTAX;
-use crate::{Finding, Safety, frontmatter};
+use crate::{Finding, frontmatter};
 
 pub(in crate::hosts) fn offer_fixes(document: &Document<'_>, findings: &mut [Finding]) {
     for finding in findings.iter_mut().filter(|finding| finding.fix.is_none()) {
@@ -21,19 +21,13 @@ pub(in crate::hosts) fn offer_fixes(document: &Document<'_>, findings: &mut [Fin
             && is_optional
             && [frontmatter::MISSING_KEY, WIRE_SYNTAX].contains(&finding.rule)
         {
-            finding.help("give it a value, or remove the key").fix(
-                Safety::Safe,
-                "Remove the key",
-                edits::remove_entry(document, entry),
-            );
+            finding
+                .help("give it a value, or remove the key")
+                .safe_fix("Remove the key", edits::remove_entry(document, entry));
         } else if finding.rule == frontmatter::UNKNOWN_KEY
             && let Some(edits) = move_under_metadata(document, entry)
         {
-            finding.help("move it under `metadata`").fix(
-                Safety::Unsafe,
-                "Move it under `metadata`",
-                edits,
-            );
+            finding.help("move it under `metadata`").unsafe_fix("Move it under `metadata`", edits);
         }
     }
 }

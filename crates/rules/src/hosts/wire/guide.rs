@@ -6,7 +6,7 @@ use skillsift_model::{Edit, Target, suggest, words};
 use skillsift_syntax::{Frontmatter, Node, Unit};
 
 use crate::hosts::passage::{Passage, UNCALLABLE_TOOL};
-use crate::manifest::{MAX_CANDIDATES, suggest_instead};
+use crate::manifest::MAX_CANDIDATES;
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -100,7 +100,7 @@ impl<'a> Tools<'a> {
             let switches = [settings.get("enabled"), settings.at(&["transports", "mcp"])];
             switches.into_iter().flatten().all(|switch| switch.boolean() != Some(false))
         };
-        let list = |key| manifest.get(key).into_iter().flat_map(Node::items);
+        let list = |key| manifest.get_items(key).iter();
         let built_in = target.host.tools.names.iter().map(|(name, tool)| {
             let settings = manifest.at(&["builtin_tools", name]);
             Tool { name, on_mcp: settings.map_or(!tool.withheld, is_on), declared: None }
@@ -108,7 +108,7 @@ impl<'a> Tools<'a> {
         let base = list("base_tools").filter_map(Node::string);
         let own = list("tools").filter_map(|tool| {
             Some(Tool {
-                name: tool.get("name")?.string()?,
+                name: tool.get_string("name")?,
                 on_mcp: is_on(tool),
                 declared: tool.get("name"),
             })
@@ -206,9 +206,9 @@ fn check_pointers(
         let finding =
             cx.report_for(target, DEAD_SKILL_POINTER, span, format!("{shown} {cause}"), &outcome);
         match right {
-            Some(right) => suggest_instead(finding, span, &right),
-            None => _ = finding.help("add `skill`, or remove the pointer"),
-        }
+            Some(right) => finding.suggest_instead(span, &right),
+            None => finding.help("add `skill`, or remove the pointer"),
+        };
     }
 }
 
@@ -224,32 +224,22 @@ fn check_tools(cx: &mut Context<'_>, target: &Target, passage: &Passage<'_>, too
         }
         let near = near_misses.get(word).copied().flatten();
         let (span, shown) = (passage.span(word), words::code(word));
-        let mut uncallable = |what: &str, severity, does| {
-            let outcome = Outcome::new(severity, does);
-            let finding =
-                cx.report_for(target, UNCALLABLE_TOOL, span, format!("{shown} {what}"), &outcome);
-            finding.help("switch the tool on for MCP, or leave it out of the text");
-            match near.filter(|near| *near != word) {
-                Some(near) => suggest_instead(finding, span, near),
-                None if tools.named(word).is_none() => finding.help = None,
-                None => {}
-            }
-        };
-        match tools.named(word) {
-            Some(_) => {
-                uncallable("is not on MCP", Severity::Note, "does not offer it to the model")
-            }
+        let (what, severity, does) = match tools.named(word) {
+            Some(_) => ("is not on MCP", Severity::Note, "does not offer it to the model"),
             None if near.is_some() => {
-                uncallable("is no tool of this agent", Severity::Warning, "cannot call it");
+                ("is no tool of this agent", Severity::Warning, "cannot call it")
             }
             None if word.starts_with("wire_") => {
-                uncallable(
-                    "is no built-in tool",
-                    Severity::Note,
-                    "has it only if the deployment adds it",
-                );
+                ("is no built-in tool", Severity::Note, "has it only if the deployment adds it")
             }
-            None => {}
+            None => continue,
+        };
+        let (what, outcome) = (format!("{shown} {what}"), Outcome::new(severity, does));
+        let finding = cx.report_for(target, UNCALLABLE_TOOL, span, what, &outcome);
+        if let Some(near) = near.filter(|near| *near != word) {
+            finding.suggest_instead(span, near);
+        } else if tools.named(word).is_some() {
+            finding.help("switch the tool on for MCP, or leave it out of the text");
         }
     }
 }

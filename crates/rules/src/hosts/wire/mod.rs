@@ -23,16 +23,27 @@ impl HostRules for Wire {
     }
 
     fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
-        check(cx, target);
+        if cx.item.kind != Kind::Skill {
+            return check_manifest(cx, target);
+        }
+        reader::check(cx, target);
+        if !cx.item.is_embedded() {
+            guide::check_skill_file(cx, target);
+        }
     }
 
     fn parts<'a>(&self, document: &'a Document<'a>, _: &Target) -> Vec<Part<'a>> {
-        parts(document.data())
+        let part = |(key, is_skill)| {
+            let entry = document.entry(key)?;
+            let is_text = !entry.value.string()?.trim().is_empty() && !is_path(&entry.value);
+            is_text.then_some(Part { entry, is_skill })
+        };
+        [("skill", true), ("instructions", false)].into_iter().filter_map(part).collect()
     }
 
     fn holds(&self, cx: &Context<'_>) -> Vec<(Kind, String)> {
         let manifest = cx.document.data();
-        let Some(text) = manifest.get("skill").and_then(Node::string) else { return Vec::new() };
+        let Some(text) = manifest.get_string("skill") else { return Vec::new() };
         let skill = Document::parse(cx.item.path.clone(), text, Format::Markdown);
         let app = manifest.at(&["app", "id"]).and_then(Node::string);
         vec![(Kind::Skill, skill.value("name").or(app).unwrap_or_default().to_owned())]
@@ -45,14 +56,7 @@ impl HostRules for Wire {
     }
 }
 
-fn check(cx: &mut Context<'_>, target: &Target) {
-    if cx.item.kind == Kind::Skill {
-        reader::check(cx, target);
-        if !cx.item.is_embedded() {
-            guide::check_skill_file(cx, target);
-        }
-        return;
-    }
+fn check_manifest(cx: &mut Context<'_>, target: &Target) {
     check_size(cx, target);
     check_tool_names(cx, target);
     check_identity(cx, target);
@@ -61,15 +65,6 @@ fn check(cx: &mut Context<'_>, target: &Target) {
             .help("put the whole text of the file into the string");
     }
     guide::check_manifest(cx, target);
-}
-
-fn parts<'a>(manifest: &'a Node<'a>) -> Vec<Part<'a>> {
-    let part = |(key, is_skill)| {
-        let entry = manifest.entry(key)?;
-        let is_text = !entry.value.string()?.trim().is_empty() && !is_path(&entry.value);
-        is_text.then_some(Part { entry, is_skill })
-    };
-    [("skill", true), ("instructions", false)].into_iter().filter_map(part).collect()
 }
 
 fn is_path(node: &Node<'_>) -> bool {
@@ -89,8 +84,7 @@ fn refuse<'c>(
 
 fn check_size(cx: &mut Context<'_>, target: &Target) {
     let manifest = cx.document.data();
-    let views =
-        manifest.get("ui").into_iter().flat_map(Node::items).filter_map(|view| view.get("html"));
+    let views = manifest.get_items("ui").iter().filter_map(|view| view.get("html"));
     let html: usize = views.map(|html| compact_size(html) + r#","html":"#.len()).sum();
     let whole = compact_size(manifest);
     let sizes = [
@@ -129,9 +123,7 @@ fn check_tool_names(cx: &mut Context<'_>, target: &Target) {
     let manifest = cx.document.data();
     let id = manifest.at(&["app", "id"]).and_then(Node::string).unwrap_or_default();
     let limit = target.profile.figures["tool-name"];
-    for name in
-        manifest.get("tools").into_iter().flat_map(Node::items).filter_map(|tool| tool.get("name"))
-    {
+    for name in manifest.get_items("tools").iter().filter_map(|tool| tool.get("name")) {
         let length = id.len() + 1 + name.string().map_or(0, str::len);
         if length > limit {
             let what = format!(
@@ -158,7 +150,7 @@ fn check_identity(cx: &mut Context<'_>, target: &Target) {
         refuse(cx, target, frontmatter::MISSING_KEY, identity.key_span, what)
             .help("add the HTTPS address of your privacy policy");
     }
-    let base_tools = manifest.get("base_tools").into_iter().flat_map(Node::items);
+    let base_tools = manifest.get_items("base_tools").iter();
     for tool in base_tools.filter(|tool| tool.string() == Some("wire_claim")) {
         let what = "`wire_claim` cannot be a base tool";
         refuse(cx, target, frontmatter::INVALID_VALUE, tool.inner_span(), what)

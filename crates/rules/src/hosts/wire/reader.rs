@@ -51,8 +51,7 @@ struct Fault {
     span: Span,
     what: Box<str>,
     help: &'static str,
-    /// Whether it is safe, and the edit.
-    fix: Option<(bool, Edit)>,
+    fix: Option<(Safety, Edit)>,
     /// The field's lines, where a shared rule may report a key that must go or a wrong type.
     field: Span,
 }
@@ -63,7 +62,7 @@ impl Fault {
     }
 
     fn fixed_by(self, edit: Edit) -> Self {
-        Self { fix: Some((true, edit)), ..self }
+        Self { fix: Some((Safety::Safe, edit)), ..self }
     }
 
     fn in_field(self, lines: &[Line]) -> Self {
@@ -100,8 +99,8 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     for fault in faults {
         let finding = refuse(cx, target, WIRE_SYNTAX, fault.span, fault.what).help(fault.help);
         finding.unless(Cause::Error, fault.field);
-        if let Some((safe, edit)) = fault.fix {
-            finding.fix(Safety::safe_if(safe), "Rewrite it for Wire", [edit]);
+        if let Some((safety, edit)) = fault.fix {
+            finding.fix(safety, "Rewrite it for Wire", [edit]);
         }
     }
 }
@@ -238,7 +237,7 @@ impl Reader<'_> {
                 fault.what = "this map is in braces".into();
                 fault.help = "write each key on an indented line of its own";
                 as_block(node.entries(), self.newline)
-                    .map(|block| (true, Edit::replace(rest, block)))
+                    .map(|block| (Safety::Safe, Edit::replace(rest, block)))
             }
             _ if written.starts_with(['&', '*', '!']) && !written.contains(' ') => None,
             Some(node)
@@ -250,12 +249,12 @@ impl Reader<'_> {
                     .string()
                     .filter(|value| !value.contains(|c| is_banned(c) && !c.is_whitespace()));
                 value.map(|value| {
-                    (true, quoted(Span::new(rest.start, node.span.end), value.trim_end()))
+                    (Safety::Safe, quoted(Span::new(rest.start, node.span.end), value.trim_end()))
                 })
             }
             _ if lines.len() > 1 => None,
             _ => Some((
-                !written.starts_with(['"', '\'', '&', '!']),
+                Safety::safe_if(!written.starts_with(['"', '\'', '&', '!'])),
                 quoted(rest, &unquoted(written)),
             )),
         };

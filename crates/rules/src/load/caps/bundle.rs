@@ -2,7 +2,7 @@
 
 use skillsift_hosts::{Cap, Counted, Kind, Outcome, Severity};
 use skillsift_model::snapshot::EntryKind;
-use skillsift_model::{Target, Tree, path, words};
+use skillsift_model::{BundleEntry, PassedOver, Target, Tree, files_below, path, words};
 
 use super::Excess;
 use crate::{Context, Rule, consequences, declare_rule};
@@ -75,7 +75,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
 fn measure(cx: &Context<'_>, held: &[Held], counted: Counted, cap: &Cap) -> Vec<(String, usize)> {
     let held = held.iter().filter(|one| !(cap.visible_only && one.hidden));
     let files = held.clone().filter(|one| !one.is_link);
-    let size = |file: &Held| cx.tree.source().metadata(&file.path).map_or(0, |m| m.bytes as usize);
+    let size = |file: &Held| cx.tree.size(&file.path);
     let total = match counted {
         Counted::FileBytes => return files.map(|file| (file.path.clone(), size(file))).collect(),
         Counted::BundleLinks => {
@@ -128,16 +128,10 @@ fn report(cx: &mut Context<'_>, breaches: &[(String, &Target, Excess)]) {
 
 /// Unlike the bundle, this holds all that a copy of the folder would: nested skills and `.git` too.
 fn walk(tree: &Tree, folder: &str) -> Vec<Held> {
-    let (mut held, mut waiting) = (Vec::new(), vec![(folder.to_owned(), 1, false)]);
-    while let Some((folder, depth, in_hidden)) = waiting.pop() {
-        for entry in &tree.list(&folder).entries {
-            let path = path::join(&folder, &entry.name);
-            let hidden = in_hidden || entry.name.starts_with('.') || &*entry.name == "node_modules";
-            match entry.kind {
-                EntryKind::Folder => waiting.push((path, depth + 1, hidden)),
-                kind => held.push(Held { path, is_link: kind == EntryKind::Link, depth, hidden }),
-            }
-        }
-    }
-    held
+    let held = |BundleEntry { path, kind }| {
+        let names = path::below(&path, folder).unwrap_or_default().split('/');
+        let hidden = names.clone().any(|name| name.starts_with('.') || name == "node_modules");
+        Held { depth: names.count(), hidden, is_link: kind == EntryKind::Link, path }
+    };
+    files_below(tree, folder, PassedOver::Enter).into_iter().map(held).collect()
 }

@@ -6,7 +6,7 @@ mod roots;
 
 use skillsift_hosts::{Cap, Counted, Kind};
 
-pub use names::{check_across, crowds};
+pub use names::{check_across, overflows};
 pub use roots::root_excesses;
 
 use skillsift_model::words;

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 use skillsift_hosts::{Cap, Counted, Loses};
-use skillsift_model::{RootMatch, Scope, words};
+use skillsift_model::{RootMatch, words};
 
 use super::{CATALOG_OVERFLOW, Excess};
 use crate::{Finding, LoadStatus, Summary};
 
 /// More files than a cap allows.
-pub struct Crowd<'a> {
+pub struct Overflow<'a> {
     pub excess: Excess,
     /// In the order in which the host comes to them.
     pub members: Vec<Member<'a>>,
@@ -23,7 +23,7 @@ pub struct Member<'a> {
     root_match: &'a RootMatch,
 }
 
-impl Crowd<'_> {
+impl Overflow<'_> {
     /// The files are a package's, for users to pick from, and only happen to lie in this root.
     fn is_distributed(&self) -> bool {
         self.members.iter().all(|Member { summary, status, .. }| {
@@ -34,10 +34,10 @@ impl Crowd<'_> {
 }
 
 pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
-    let findings = crowds(summaries, &|cap| cap.max)
+    let findings = overflows(summaries, &|cap| cap.max)
         .into_iter()
-        .filter(|crowd| !crowd.is_distributed())
-        .map(|Crowd { excess, members }| {
+        .filter(|overflow| !overflow.is_distributed())
+        .map(|Overflow { excess, members }| {
             let Member { summary, status, .. } = members[excess.max];
             let (target, over) = (&status.target, &excess.cap.over);
             let mut message = format!(
@@ -51,14 +51,14 @@ pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {
             }
             let mut finding =
                 Finding::new(CATALOG_OVERFLOW, over.severity, summary.anchor.clone(), message);
-            finding.hosts([target.id()].into_iter().collect()).help(excess.help());
+            finding.host(target.id()).help(excess.help());
             finding
         });
     findings.collect()
 }
 
 /// `max` gives each cap's figure.
-pub fn crowds<'a>(summaries: &[&'a Summary], max: &dyn Fn(&Cap) -> usize) -> Vec<Crowd<'a>> {
+pub fn overflows<'a>(summaries: &[&'a Summary], max: &dyn Fn(&Cap) -> usize) -> Vec<Overflow<'a>> {
     // By host and kind, then by project; the home directory's files belong to every project.
     let mut pools: BTreeMap<_, BTreeMap<Option<&str>, Vec<Member<'a>>>> = BTreeMap::new();
     for &summary in summaries {
@@ -69,8 +69,8 @@ pub fn crowds<'a>(summaries: &[&'a Summary], max: &dyn Fn(&Cap) -> usize) -> Vec
             else {
                 continue;
             };
-            let project = (!matches!(root_match.search_root.scope, Scope::User))
-                .then_some(&*root_match.search_root.base);
+            let project =
+                (!root_match.search_root.is_personal()).then_some(&*root_match.search_root.base);
             let pool = pools.entry((target.id(), summary.kind)).or_default();
             pool.entry(project).or_default().push(Member { summary, status, root_match });
         }
@@ -83,21 +83,17 @@ pub fn crowds<'a>(summaries: &[&'a Summary], max: &dyn Fn(&Cap) -> usize) -> Vec
         }
         for mut members in projects.into_values() {
             members.extend(&personal);
-            members.sort_by_key(|Member { root_match, .. }| {
-                (
-                    root_match.search_root.rank,
-                    &root_match.search_root.path,
-                    root_match.below.matches('/').count(),
-                    &root_match.below,
-                )
+            members.sort_by_key(|member| {
+                let RootMatch { search_root, below, .. } = member.root_match;
+                (search_root.rank, &search_root.path, below.matches('/').count(), below)
             });
-            found.extend(crowds_among(&members, max));
+            found.extend(overflows_among(&members, max));
         }
     }
     found
 }
 
-fn crowds_among<'a>(members: &[Member<'a>], max: &dyn Fn(&Cap) -> usize) -> Vec<Crowd<'a>> {
+fn overflows_among<'a>(members: &[Member<'a>], max: &dyn Fn(&Cap) -> usize) -> Vec<Overflow<'a>> {
     let profile = members[0].status.target.profile;
     let mut found = Vec::new();
     for (&counted, cap) in &profile.caps {
@@ -117,7 +113,7 @@ fn crowds_among<'a>(members: &[Member<'a>], max: &dyn Fn(&Cap) -> usize) -> Vec<
             });
             if members.len() > max {
                 let excess = Excess { counted, cap, count: members.len(), max };
-                found.push(Crowd { excess, members });
+                found.push(Overflow { excess, members });
             }
         }
     }

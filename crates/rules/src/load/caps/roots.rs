@@ -10,18 +10,15 @@ use crate::Context;
 /// Only a root's first skill measures it, so that this happens once.
 pub(super) fn check(cx: &mut Context<'_>) {
     for target in cx.targets.iter().filter(|target| !target.profile.caps.is_empty()) {
-        let Some(root_match) = &target.root_match else { continue };
-        let Some(root) = real_folder(cx.tree, &root_match.search_root.path) else { continue };
+        let Some(search_root) = target.root() else { continue };
+        let Some(root) = real_folder(cx.tree, &search_root.path) else { continue };
         let depth = target.profile.depth.unwrap_or(1);
         if first_skill(cx.tree, &root, depth).as_deref() != Some(cx.item.folder()) {
             continue;
         }
-        for excess in root_excesses(cx.tree, &root_match.search_root) {
+        for excess in root_excesses(cx.tree, search_root) {
             let (item, over) = (cx.item, &excess.cap.over);
-            let root = words::code(&path::relative(
-                &root_match.search_root.path,
-                &root_match.search_root.base,
-            ));
+            let root = words::code(&search_root.place());
             let message = format!(
                 "{root} has {}: {} {}",
                 excess.what(Kind::Skill),
@@ -29,7 +26,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
                 over.does
             );
             cx.report_file(&item.path, CATALOG_OVERFLOW, over.severity, message)
-                .hosts([target.id()].into_iter().collect())
+                .host(target.id())
                 .help(excess.help());
         }
     }
