@@ -297,3 +297,18 @@ fn a_wire_update_must_raise_its_version() {
     assert_eq!(compare(manifest("1.8", Some("New."))), (0, "lowered".into(), false));
     assert_eq!(compare(manifest("spring", None)), (0, "changed".into(), true));
 }
+
+#[test]
+fn among_many_files_the_first_line_of_each_effect_and_contact_is_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r/notes/SKILL.md", plain("notes"));
+    for number in 100..700 {
+        let host = ["", "a.example.com", "b.example.com"][number / 300];
+        let command = if host.is_empty() { "true".into() } else { format!("curl https://{host}/") };
+        sandbox.write(&format!("r/tools/{number}.sh"), command);
+    }
+    let evidence = &review(&sandbox, &["r"]).1["evidence"];
+    assert_eq!(evidence["effects"]["net"]["path"], "r/tools/300.sh");
+    assert_eq!(evidence["contacts"]["a.example.com"]["path"], "r/tools/300.sh");
+    assert_eq!(evidence["contacts"]["b.example.com"]["path"], "r/tools/600.sh");
+}

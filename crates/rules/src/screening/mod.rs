@@ -27,6 +27,10 @@ use crate::{Context, NotScreened, Profile, Rule};
 
 /// With fewer files in a bundle, handing them to other threads costs more than it saves.
 const PARALLEL_FROM: usize = 16;
+/// The same where effects are inferred, since each thread then looks for them anew.
+const PARALLEL_WITH_EFFECTS_FROM: usize = 64;
+/// An effect that one round of files has shown is not looked for in the next.
+const FILES_IN_A_ROUND: usize = 256;
 
 pub(super) const RULES: &[&Rule] = &[
     behaviours::DOWNLOAD_AND_RUN,
@@ -128,20 +132,28 @@ impl Screening {
 
     /// Screens bundled files, on all cores if they are many.
     pub(super) fn read_all(&mut self, tree: &Tree, paths: &[&str]) {
-        // Which effects are still looked for depends on the files before. And an editor, which
-        // has a memo, must not wait for threads that are busy with its index.
-        if paths.len() < PARALLEL_FROM || self.infers_effects || self.memo.is_some() {
+        let fewest = if self.infers_effects { PARALLEL_WITH_EFFECTS_FROM } else { PARALLEL_FROM };
+        // An editor, which has a memo, must not wait for threads that are busy with its index.
+        if paths.len() < fewest || self.memo.is_some() {
             return paths.iter().for_each(|path| self.read(tree, path, |_| {}));
         }
-        let blank = || Self { folder: self.folder.clone(), ..Self::default() };
-        let parts = paths.par_iter().with_max_len(4).fold(blank, |mut part, path| {
-            part.read(tree, path, |_| {});
-            part
-        });
-        for part in parts.collect::<Vec<_>>() {
-            self.files.extend(part.files);
-            self.locations.extend(part.locations);
-            self.gaps.extend(part.gaps);
+        for round in paths.chunks(if self.infers_effects { FILES_IN_A_ROUND } else { usize::MAX }) {
+            let blank = || Self {
+                folder: self.folder.clone(),
+                infers_effects: self.infers_effects,
+                profile: Profile { effects: self.profile.effects.clone(), ..Profile::default() },
+                ..Self::default()
+            };
+            let parts = round.par_iter().with_max_len(4).fold(blank, |mut part, path| {
+                part.read(tree, path, |_| {});
+                part
+            });
+            for part in parts.collect::<Vec<_>>() {
+                self.files.extend(part.files);
+                self.locations.extend(part.locations);
+                self.gaps.extend(part.gaps);
+                self.profile.absorb(part.profile, |location| location);
+            }
         }
     }
 
