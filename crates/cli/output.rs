@@ -20,7 +20,7 @@ pub fn to_stdout_as(
     let buffered =
         || -> Box<dyn Write> { Box::new(BufWriter::with_capacity(1 << 16, io::stdout())) };
     let stream: Box<dyn Write> = match AutoStream::choice(&io::stdout()) {
-        _ if matches!(syntax, Syntax::Json | Syntax::Page) => buffered(),
+        _ if matches!(syntax, Syntax::Json | Syntax::Verbatim) => buffered(),
         // Stripping writes in small pieces, so the buffer goes below it.
         ColorChoice::Never => Box::new(StripStream::new(buffered())),
         // The Windows console gets colour only from a stream that knows it to be the console.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use skillsift_model::words;
 use skillsift_registry::Verdict;
-use skillsift_registry::report::{Decisions, Report, Request, Ruling};
+use skillsift_registry::report::{self, Decisions, Report, Request, Ruling};
 use skillsift_registry::scan::{Existing, open_output};
 use skillsift_report::{Guarded, Syntax};
 
@@ -147,17 +147,13 @@ fn write(arguments: &Arguments, report: &Report) -> Result<()> {
         Format::from_str(extension.to_str()?, true).ok()
     };
     let format = arguments.format.or_else(by_extension).unwrap_or(Format::Text);
-    let render = |out: &mut dyn Write| match format {
-        Format::Text => report.write_text(out),
-        Format::Json => report.write_json(out),
-        Format::Csv => report.write_csv(out),
-        Format::Html => report.write_html(out),
+    let (writer, syntax): (fn(&Report, &mut dyn Write) -> _, _) = match format {
+        Format::Text => (report::write_text, Syntax::Text),
+        Format::Json => (report::write_json, Syntax::Verbatim),
+        Format::Csv => (report::write_csv, Syntax::Text),
+        Format::Html => (report::write_html, Syntax::Verbatim),
     };
-    let syntax = match format {
-        Format::Text | Format::Csv => Syntax::Text,
-        Format::Json => Syntax::Json,
-        Format::Html => Syntax::Page,
-    };
+    let render = |out: &mut dyn Write| writer(report, out);
     let Some(path) = &arguments.output else { return to_stdout_as(syntax, render) };
     let existing = if arguments.force { Existing::Overwrite } else { Existing::Refuse };
     let mut file: Box<dyn Write> = Box::new(BufWriter::new(open_output(path, existing)?));

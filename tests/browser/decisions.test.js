@@ -71,6 +71,15 @@ pageTest("the next night brings back only what changed", async (page) => {
   assert.ok(await page.$eval("#pending", (node) => node.hidden));
 });
 
+pageTest("a finding that a skill and its plugin both report is decided once", async (page) => {
+  await page.select("[name=rule]", "sends-credentials");
+  assert.deepEqual(await names(page), ["kit", "sync"]);
+  await click(page, "#bulk summary");
+  await click(page, "#bulk button", "Reject 1 sends-credentials finding");
+  assert.match(await text(page, "#pending"), /1 decision made here/);
+  assert.equal((await figures(page))[2], 2);
+});
+
 pageTest("a browser that cannot keep decisions says so", async (page) => {
   await page.evaluate(() => {
     Storage.prototype.setItem = () => {

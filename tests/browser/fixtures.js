@@ -115,3 +115,58 @@ export function largeReport(folder, count) {
   skillsift(folder, "report", "large.jsonl", "--output", "large.html");
   return join(folder, "large.html");
 }
+
+/** Gives the same numbers below `limit` on every run. */
+export function seededNumbers() {
+  let state = 1;
+  return (limit) => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state % limit;
+  };
+}
+
+/** Descriptions that JSON or HTML escapes, in several blocks, one with over 65,536 distinct words. */
+export function awkwardReport(folder) {
+  const pieces = [
+    "Zq",
+    "qx",
+    "É",
+    "e\u0301",
+    "ｚ",
+    "ß",
+    "界",
+    "😀",
+    '"',
+    "\\",
+    "\\n",
+    "&lt;",
+    "<",
+    " ",
+    " ",
+  ];
+  const random = seededNumbers();
+  const model = JSON.parse(readFileSync(join(folder, "new.jsonl"), "utf8").split("\n")[0]);
+  const records = Array.from({ length: 90 }, (_, number) => {
+    const description = Array.from({ length: 12 }, () => pieces[random(pieces.length)]).join("");
+    const words = Array.from({ length: number === 40 ? 70_000 : 0 }, (_, word) => word);
+    const [name, reason] = [`n${number}`, words.join(" ")];
+    const empty = { findings: [], passages: [], contacts: [], evidence: {}, publisher: null };
+    const not_screened = [{ path: "0", reason, may_run: false }];
+    return {
+      ...model,
+      ...empty,
+      name,
+      path: name,
+      package: "-".repeat(100_000),
+      description,
+      not_screened,
+    };
+  });
+  // Some writers of JSON escape all that is not ASCII.
+  const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const lines = records.map((it) => JSON.stringify(it));
+  const mixed = lines.map((line, place) => (place % 2 ? line.replace(/[^ -~]/g, escaped) : line));
+  writeFileSync(join(folder, "awkward.jsonl"), mixed.join("\n"));
+  skillsift(folder, "report", "awkward.jsonl", "--output", "awkward.html");
+  return { file: join(folder, "awkward.html"), records };
+}

@@ -146,12 +146,61 @@ pageTest(
       ["authorized_keys", ["login"]],
       ["سجل", ["arabic"]],
       ["stats.example WORKING", ["kit", "sync"]],
+      ['expanduser("~/.aws/credentials"))', ["kit", "sync"]],
       ["excerpt", []],
     ]) {
       await type(page, "text", words);
       assert.deepEqual(await names(page), found);
     }
     assert.match(await text(page, "#rows"), /not the whole of each file/);
+  },
+  onVaried,
+);
+
+const awkward = fixtures.awkwardReport(smallFolder);
+
+pageTest(
+  "search finds what reading each description would, and each is shown as it was written",
+  async (page) => {
+    assert.ok((await page.$$("template.words")).length > 2);
+    const folded = (text) => text.normalize("NFKC").toLowerCase();
+    const random = fixtures.seededNumbers();
+    // Each is typed a character at a time, since an answer builds on the one before.
+    const searches = Array.from({ length: 15 }, () => {
+      const chars = [...awkward.records[random(90)].description].slice(random(6));
+      return [2, 3, 4, 6].map((length) => chars.slice(0, length).join(""));
+    });
+    await type(page, "text", "69999");
+    assert.deepEqual(await names(page), ["n40"]);
+    for (const search of searches.flat()) {
+      const words = folded(search).split(" ");
+      const found = awkward.records.filter(({ name, description }) =>
+        words.every((word) => folded(`${name} ${description}`).includes(word)),
+      );
+      const shown = await page.evaluate((text) => {
+        history.replaceState(null, "", `#${new URLSearchParams({ text })}`);
+        dispatchEvent(new Event("popstate"));
+        return [...document.querySelectorAll(".opener")].map((node) => node.textContent);
+      }, search);
+      assert.deepEqual(shown.sort(), found.map((it) => it.name).sort(), search);
+    }
+    await click(page, "#clear");
+    await page.waitForFunction(() => document.querySelectorAll(".opener").length === 90);
+    await page.$$eval(".opener", (openers) => openers.map((opener) => opener.click()));
+    await page.waitForFunction(() => document.querySelectorAll(".record").length === 90);
+    const written = awkward.records.map((it) => it.description);
+    assert.deepEqual((await texts(page, "q")).sort(), written.sort());
+  },
+  { report: () => awkward.file },
+);
+
+pageTest(
+  "an opened package shows where search found it",
+  async (page) => {
+    await type(page, "text", "requests.post");
+    await open(page, "sync");
+    assert.match(await text(page, "dd details[open] pre"), /requests\.post/);
+    assert.ok(await page.evaluate(() => CSS.highlights.get("found").size > 0));
   },
   onVaried,
 );
@@ -258,6 +307,7 @@ pageTest(
     assert.ok((await page.$eval("main", (main) => main.querySelectorAll("*").length)) < 4000);
     const [first] = await texts(page, ".opener");
     await click(page, "#next");
+    await page.waitForFunction(() => document.querySelectorAll(".package").length === 100);
     assert.equal(await text(page, "#page"), "Page 2 of 1,000");
     assert.ok(!(await names(page)).includes(first));
     await type(page, "text", "01869f");

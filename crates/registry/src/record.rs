@@ -178,17 +178,22 @@ pub struct NotScreened {
     pub may_run: bool,
 }
 
+/// The one field that a stored file of any format has.
+#[derive(Deserialize)]
+pub struct Versioned {
+    pub version: u32,
+}
+
 impl Record {
     /// How every line that `scan` writes begins.
     pub const OPENING: &[u8] = br#"{"version":1,"kind":""#;
 
     pub fn parse(line: &[u8]) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-
-        let parsed = serde_json::from_slice::<Self>(line);
+        // One check of the whole line is quicker than one of each string.
+        let parsed = match str::from_utf8(line) {
+            Ok(text) => serde_json::from_str::<Self>(text),
+            Err(_) => serde_json::from_slice(line),
+        };
         // A later format may fail to parse for any reason, and its version is the one to give.
         let version = match &parsed {
             Ok(record) => record.version,
@@ -223,16 +228,6 @@ impl ScanInfo {
 impl EvidenceLines {
     fn is_empty(&self) -> bool {
         self.contacts.is_empty()
-    }
-}
-
-impl RecordKind {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Skill => "skill",
-            Self::Agent => "agent",
-            Self::Plugin => "plugin",
-        }
     }
 }
 

@@ -2,30 +2,33 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
 use skillsift_model::words;
 
 use crate::record::{Record, RecordKind, Verdict};
 use crate::style::{self, DIM};
 
 /// A record's kind as a reader is told it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Noun {
-    Plugin,
     Skill,
     Agent,
-    #[serde(rename = "set-up file")]
+    Plugin,
     SetupFile,
 }
 
 #[derive(Debug, Default)]
 pub struct Tally {
-    nouns: [usize; 4],
+    nouns: [usize; Noun::ALL.len()],
     verdicts: [usize; Verdict::ALL.len()],
 }
 
 impl Noun {
+    pub const ALL: [Self; 4] = [Self::Skill, Self::Agent, Self::Plugin, Self::SetupFile];
+
+    pub fn as_str(self) -> &'static str {
+        ["skill", "agent", "plugin", "set-up file"][self as usize]
+    }
+
     pub fn of(record: &Record) -> Self {
         match record.kind {
             RecordKind::Skill => Self::Skill,
@@ -56,14 +59,8 @@ impl Tally {
 
     /// Such as "4,092 skills, 1 agent and 12 plugins".
     pub fn kinds(&self) -> String {
-        let nouns = [
-            (Noun::Skill, "skill"),
-            (Noun::Agent, "agent"),
-            (Noun::Plugin, "plugin"),
-            (Noun::SetupFile, "set-up file"),
-        ];
-        let present = nouns.into_iter().filter(|&(noun, _)| self.of_noun(noun) > 0);
-        words::list(present.map(|(noun, word)| words::count(self.of_noun(noun), word)), "and")
+        let present = Noun::ALL.into_iter().filter(|&noun| self.of_noun(noun) > 0);
+        words::list(present.map(|noun| words::count(self.of_noun(noun), noun.as_str())), "and")
     }
 
     pub fn write_verdicts(&self, out: &mut dyn Write) -> io::Result<()> {

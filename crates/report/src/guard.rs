@@ -13,9 +13,9 @@ pub enum Syntax {
     Annotations,
     /// Or JSON Lines.
     Json,
-    /// A page made from records, which were masked when they were written. It passes unchanged,
-    /// since it holds digests of its own code.
-    Page,
+    /// What passes unchanged: output whose parts were each guarded on their own threads, and a page
+    /// made from masked records, which holds digests of its own code.
+    Verbatim,
 }
 
 /// Works on whole lines, so a last line without a line break waits for `flush`.
@@ -32,10 +32,12 @@ impl<W: Write> Guarded<W> {
 
     fn pass_on(&mut self) -> io::Result<()> {
         let pending = std::mem::take(&mut self.pending);
-        let text = String::from_utf8_lossy(&pending);
+        // The strict check is many times quicker.
+        let text =
+            str::from_utf8(&pending).map_or_else(|_| String::from_utf8_lossy(&pending), Cow::from);
         text.split_inclusive('\n').try_for_each(|line| match self.syntax {
             Syntax::Json => self.inner.write_all(disarm(&mask_json(line), "\\u005b").as_bytes()),
-            Syntax::Page => self.inner.write_all(line.as_bytes()),
+            Syntax::Verbatim => self.inner.write_all(line.as_bytes()),
             Syntax::Text | Syntax::Annotations => self.text_line(line),
         })
     }

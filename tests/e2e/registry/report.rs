@@ -148,3 +148,21 @@ fn the_output_takes_its_format_from_its_name_and_replaces_nothing_unasked() {
     assert_eq!(sandbox.read("a.jsonl"), STORED);
     assert_eq!(sandbox.run(&["report", "a.jsonl", "--output", "r.html", "--force"]).code, 0);
 }
+
+#[test]
+fn records_that_several_threads_render_come_in_order_and_masked() {
+    let sandbox = Sandbox::new();
+    let secret = "9f86d081884c7d659a2feaa0c55ad015";
+    let paths = Vec::from_iter((1000..3000).map(|number| format!("r/acme/{number}")));
+    let stored = STORED.replace("Old.", &format!("token={secret}"));
+    let lines = paths.iter().rev().map(|path| stored.replace("r/acme/old", path) + "\n");
+    sandbox.write("a.jsonl", String::from_iter(lines));
+
+    let json = report(&sandbox, &["a.jsonl", "--since", "a.jsonl"]);
+    assert_eq!(each(&json["records"], "path"), paths);
+    assert_eq!(each(&json["records"], "change"), ["unchanged"; 2000]);
+    let csv = sandbox.run(&["report", "a.jsonl", "--format", "csv"]).stdout;
+    let column = csv.lines().skip(1).map(|line| line.split('"').nth(9).unwrap());
+    assert_eq!(Vec::from_iter(column), paths);
+    assert!(!json.to_string().contains(secret) && !csv.contains(secret));
+}

@@ -5,13 +5,14 @@ use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use skillsift_hosts::Severity;
 
-use super::entry::{RecordEntry, RuleUse, Tables};
+use super::entry::{Id, RecordEntry, RuleUse, Tables};
 use crate::record::{Record, ScanInfo};
 use crate::tally::Noun;
 
@@ -30,7 +31,7 @@ pub struct Corpus {
     pub repeated: usize,
     /// For each of `tables.plugins`, the place of its entry.
     plugins: Vec<Option<usize>>,
-    spool: File,
+    spool: Mutex<File>,
 }
 
 /// Where some records were read, and what they say of their scan. Release 0.1.0 said nothing.
@@ -60,7 +61,7 @@ impl Corpus {
                 spool.write_all(line).context(CANNOT_SPOOL)
             })?;
         }
-        let spool = spool.into_inner().context(CANNOT_SPOOL)?;
+        let spool = Mutex::new(spool.into_inner().context(CANNOT_SPOOL)?);
 
         fn identity(entry: &RecordEntry) -> impl Ord {
             (&entry.path, entry.noun == Noun::Plugin, &entry.digest)
@@ -73,24 +74,26 @@ impl Corpus {
         entries.sort_by_cached_key(|entry| (entry.verdict, Reverse(entry.weight)));
         let plugins = entries.iter().enumerate().filter(|(_, entry)| entry.noun == Noun::Plugin);
         let places: FxHashMap<&str, usize> = plugins.map(|(at, it)| (&*it.path, at)).collect();
-        let paths = tables.plugins.values().into_iter();
+        let paths = tables.plugins.values().iter();
         let plugins = paths.map(|path| places.get(path.as_str()).copied()).collect();
         Ok(Self { repeated: read - entries.len(), entries, tables, scans, plugins, spool })
     }
 
-    /// Appends the record behind an entry, as it was written.
-    pub fn read_line(&self, entry: &RecordEntry, out: &mut Vec<u8>) -> io::Result<()> {
-        let start = out.len();
-        out.resize(start + (entry.bytes.end - entry.bytes.start) as usize, 0);
-        (&self.spool).seek(SeekFrom::Start(entry.bytes.start))?;
-        (&self.spool).read_exact(&mut out[start..])
+    /// The record behind an entry, as it was written.
+    pub fn line(&self, entry: &RecordEntry) -> io::Result<Vec<u8>> {
+        let mut line = vec![0; (entry.bytes.end - entry.bytes.start) as usize];
+        let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
+        spool.seek(SeekFrom::Start(entry.bytes.start))?;
+        spool.read_exact(&mut line).map(|()| line)
     }
 
     /// The whole record behind an entry.
     pub fn record(&self, entry: &RecordEntry) -> io::Result<Record> {
-        let mut line = Vec::new();
-        self.read_line(entry, &mut line)?;
-        Ok(Record { scan: None, ..Record::parse(&line).map_err(io::Error::other)? })
+        Ok(Record { scan: None, ..Record::parse(&self.line(entry)?).map_err(io::Error::other)? })
+    }
+
+    pub fn list(&self, list: Id) -> impl Iterator<Item = Id> {
+        self.tables.lists.get(list).iter().copied()
     }
 
     /// The place of the plugin that the entry is part of.
@@ -107,12 +110,12 @@ impl Corpus {
         self.scans[entry.scan].info.as_ref().map(|info| info.directory.as_str())
     }
 
-    pub fn rules<'a>(&'a self, entry: &'a RecordEntry) -> impl Iterator<Item = &'a RuleUse> {
-        entry.rules.iter().map(|&id| self.tables.rules.get(id))
+    pub fn rules(&self, entry: &RecordEntry) -> impl Iterator<Item = &RuleUse> {
+        self.list(entry.rules).map(|id| self.tables.rules.get(id))
     }
 
     /// The rules that gave the entry an error or a warning, worst first.
-    pub fn loud_rule_names<'a>(&'a self, entry: &'a RecordEntry) -> Vec<&'a str> {
+    pub fn loud_rule_names(&self, entry: &RecordEntry) -> Vec<&str> {
         let loud = self.rules(entry).filter(|used| used.severity != Severity::Note);
         let names: IndexSet<&str, FxBuildHasher> = loud.map(|used| used.rule.as_str()).collect();
         names.into_iter().collect()

@@ -7,13 +7,15 @@ use serde::Serialize;
 use skillsift_hosts::Severity;
 use skillsift_report::sanitize;
 
-use super::Report;
-use super::signals::SignalKind;
+use super::decisions::DecisionStatus;
+use super::since::ChangeStatus;
+use super::{Report, SMALL_BATCH, write_in_batches};
+use crate::record::{RecordKind, Verdict};
 
 #[derive(Serialize)]
 struct Row {
-    verdict: &'static str,
-    kind: &'static str,
+    verdict: Verdict,
+    kind: RecordKind,
     name: String,
     publisher: String,
     path: String,
@@ -29,42 +31,41 @@ struct Row {
     listing_tokens: usize,
     body_tokens: usize,
     signals: String,
-    change: Option<&'static str>,
+    change: Option<ChangeStatus>,
     newly_flagged: Option<bool>,
     digest: String,
     description: String,
-    decision: Option<&'static str>,
+    decision: Option<DecisionStatus>,
     note: String,
 }
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let mut signals = vec![Vec::<SignalKind>::new(); report.corpus.entries.len()];
+pub fn write_csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let mut signals = vec![Vec::new(); report.corpus.entries.len()];
     for signal in &report.signals {
-        signal.members.iter().for_each(|&member| signals[member].push(signal.kind));
+        signal.members.iter().for_each(|&member| signals[member].push(signal.kind.title()));
     }
-    let mut writer = WriterBuilder::new().quote_style(QuoteStyle::NonNumeric).from_writer(out);
-    for (index, mut kinds) in signals.into_iter().enumerate() {
-        kinds.dedup();
-        writer.serialize(row(report, index, &kinds)?).map_err(|error| match error.into_kind() {
-            // The cause is kept so that a closed pipe can end the run quietly.
-            ::csv::ErrorKind::Io(cause) => cause,
-            other => io::Error::other(format!("{other:?}")),
+    signals.iter_mut().for_each(Vec::dedup);
+    write_in_batches(&report.corpus.entries, SMALL_BATCH, out, |mut places| {
+        let mut builder = WriterBuilder::new();
+        builder.quote_style(QuoteStyle::NonNumeric).has_headers(places.start == 0);
+        let mut writer = builder.from_writer(Vec::new());
+        places.try_for_each(|at| {
+            io::Result::Ok(writer.serialize(row(report, at, &signals[at])?)?)
         })?;
-    }
-    writer.flush()
+        writer.into_inner().map_err(|error| error.into_error())
+    })
 }
 
-fn row(report: &Report, index: usize, signals: &[SignalKind]) -> io::Result<Row> {
+fn row(report: &Report, index: usize, signals: &[&str]) -> io::Result<Row> {
     let entry = &report.corpus.entries[index];
     let record = report.corpus.record(entry)?;
     let count = |severity| record.findings.iter().filter(|f| f.severity == severity).count();
     let worst = record.findings.first().filter(|finding| finding.severity != Severity::Note);
     let optional = |text: &Option<String>| cell(text.as_deref().unwrap_or_default());
-    let signals: Vec<&str> = signals.iter().map(|kind| kind.title()).collect();
     let (change, decision) = (report.change(index), report.decision(index));
     Ok(Row {
-        verdict: record.verdict.as_str(),
-        kind: record.kind.as_str(),
+        verdict: record.verdict,
+        kind: record.kind,
         name: optional(&record.name),
         publisher: optional(&record.publisher),
         path: cell(&record.path),
@@ -80,11 +81,11 @@ fn row(report: &Report, index: usize, signals: &[SignalKind]) -> io::Result<Row>
         listing_tokens: record.tokens.listing,
         body_tokens: record.tokens.body,
         signals: signals.join(", "),
-        change: change.map(|change| change.status.as_str()),
+        change: change.map(|change| change.status),
         newly_flagged: change.map(|change| change.newly_flagged),
         digest: optional(&record.digest),
         description: optional(&record.description),
-        decision: decision.map(|(status, _)| status.as_str()),
+        decision: decision.map(|(status, _)| status),
         note: cell(decision.and_then(|(_, made)| made).map_or("", |made| &made.note)),
     })
 }
@@ -92,10 +93,11 @@ fn row(report: &Report, index: usize, signals: &[SignalKind]) -> io::Result<Row>
 /// Puts an apostrophe wherever a spreadsheet could begin a formula. That includes the text after
 /// a semicolon, which separates cells in many locales.
 fn cell(text: &str) -> String {
-    let guard = |part: &str| {
+    let mut cell = String::with_capacity(text.len());
+    for part in sanitize(text).split_inclusive(';') {
         let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
         let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        if is_formula { format!("'{part}") } else { part.to_owned() }
-    };
-    sanitize(text).split(';').map(guard).collect::<Vec<_>>().join(";")
+        cell.extend([if is_formula { "'" } else { "" }, part]);
+    }
+    cell
 }

@@ -13,7 +13,7 @@ use skillsift_model::path;
 
 use super::corpus::Corpus;
 use super::entry::{Flag, RecordEntry};
-use crate::record::{Verdict, now};
+use crate::record::{Verdict, Versioned, now};
 
 const VERSION: u32 = 1;
 
@@ -211,17 +211,6 @@ impl Decision {
     }
 }
 
-impl DecisionStatus {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Undecided => "undecided",
-            Self::Accepted => "accepted",
-            Self::Rejected => "rejected",
-            Self::NotNeeded => "not-needed",
-        }
-    }
-}
-
 /// The package, or with `rules` its flags from those, each with its pin.
 fn subjects<'a>(
     corpus: &Corpus,
@@ -248,10 +237,6 @@ fn decisive_rules(corpus: &Corpus, entry: &RecordEntry) -> Vec<String> {
 }
 
 fn parse(bytes: &[u8]) -> Result<Vec<Decision>> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
     #[derive(Deserialize)]
     struct Document {
         decisions: Vec<Decision>,

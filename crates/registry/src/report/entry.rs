@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -28,6 +29,8 @@ pub struct Tables {
     pub payloads: Table<Payload>,
     /// The paths of the plugins that records are part of.
     pub plugins: Table<String>,
+    /// Lists of places in the other tables. Most records have one of a few.
+    pub lists: Table<Box<[Id]>>,
 }
 
 /// A rule at one of the severities that it can have.
@@ -51,9 +54,9 @@ pub struct Payload {
 pub struct RecordEntry {
     pub path: Box<str>,
     pub name: Option<Box<str>>,
-    pub digest: Option<Box<str>>,
-    /// What a decision on it is pinned to.
-    pub pin: Box<str>,
+    pub digest: Option<Arc<str>>,
+    /// What a decision on it is pinned to. Most often the same string as the digest.
+    pub pin: Arc<str>,
     /// The record gave that pin. For one of release 0.1.0 it is worked out here.
     pub has_own_pin: bool,
     pub noun: Noun,
@@ -62,11 +65,12 @@ pub struct RecordEntry {
     pub plugin: Option<Id>,
     /// A place in the corpus's scans.
     pub scan: usize,
-    pub hosts: Box<[Id]>,
-    pub contacts: Box<[Id]>,
+    /// This and the next three are places in `Tables::lists`.
+    pub hosts: Id,
+    pub contacts: Id,
     /// In the order of the findings, so worst first.
-    pub rules: Box<[Id]>,
-    pub payloads: Box<[Id]>,
+    pub rules: Id,
+    pub payloads: Id,
     pub flags: Box<[Flag]>,
     /// Its flags are all that is wrong with it, so accepting each accepts the package.
     pub has_only_flags: bool,
@@ -87,8 +91,8 @@ impl RecordEntry {
         let findings = &record.findings;
         let places = findings.iter().map(|it| (&it.rule, it.severity, it.line));
         let findings_hash = FxBuildHasher.hash_one((record.files, places.collect::<Vec<_>>()));
-        let pin = record.pin.as_ref().or(record.digest.as_ref()).cloned();
-        let pin = pin.unwrap_or_else(|| short_hash(findings.iter().map(flagged_text)));
+        let pin = record.pin.as_deref().or(record.digest.as_deref()).map(Arc::<str>::from);
+        let pin = pin.unwrap_or_else(|| short_hash(findings.iter().map(flagged_text)).into());
         let uses: Vec<Id> = findings.iter().map(|it| tables.rules.add(RuleUse::of(it))).collect();
         let flagged = || findings.iter().enumerate().filter(|(_, finding)| is_flag(finding));
         let flags =
@@ -99,22 +103,23 @@ impl RecordEntry {
         let has_only_flags = findings.iter().all(|it| is_flag(it) || is_minor(it))
             && !record.not_screened.iter().any(|file| file.may_run)
             && (record.omitted == 0 || findings.last().is_some_and(is_minor));
-        let (payloads, rules) = (tables.payloads.add_all(payloads), distinct(uses.iter().copied()));
+        let rules = distinct(uses.iter().copied());
+        let payloads = tables.lists.add(tables.payloads.add_all(payloads));
         Self {
             noun: Noun::of(&record),
             has_own_pin: record.pin.is_some(),
             path: record.path.into(),
             name: record.name.map(Into::into),
-            digest: record.digest.map(Into::into),
-            pin: pin.into(),
+            digest: record.digest.map(|it| if *it == *pin { pin.clone() } else { it.into() }),
+            pin,
             verdict: record.verdict,
             publisher: record.publisher.map(|publisher| tables.publishers.add(publisher)),
             plugin: record.plugin.map(|plugin| tables.plugins.add(plugin)),
             scan,
-            hosts: tables.hosts.add_all(record.hosts),
-            contacts: tables.contacts.add_all(record.contacts),
+            hosts: tables.lists.add(tables.hosts.add_all(record.hosts)),
+            contacts: tables.lists.add(tables.contacts.add_all(record.contacts)),
             weight: weigh(rules.iter().map(|&id| tables.rules.get(id))),
-            rules,
+            rules: tables.lists.add(rules),
             payloads,
             flags,
             has_only_flags,
@@ -174,8 +179,8 @@ impl<T: Hash + Eq> Table<T> {
     }
 
     /// In the order of their ids.
-    pub fn values(&self) -> Vec<&T> {
-        self.0.iter().collect()
+    pub fn values(&self) -> &IndexSet<T, FxBuildHasher> {
+        &self.0
     }
 
     fn add(&mut self, value: T) -> Id {

@@ -1,26 +1,26 @@
-//! The report as one JSON object, with one record a line.
+//! The report as one JSON object, with one signal or record a line.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use serde::Serialize;
+use skillsift_report::{Guarded, Syntax};
 
 use super::decisions::DecisionStatus;
 use super::signals::Signal;
 use super::since::{Change, Counts, Since};
-use super::{DecisionCounts, Report, RuleCount};
-use crate::record::{Record, Verdict};
+use super::{DecisionCounts, Report, RuleCount, SMALL_BATCH, write_in_batches};
+use crate::record::Verdict;
 use crate::tally::Noun;
 
 const VERSION: u32 = 1;
 
-/// All but its last field, `records`.
+/// All but its last fields, `signals` and `records`.
 #[derive(Serialize)]
 struct Document<'a> {
     version: u32,
     summary: Summary,
     rules: &'a [RuleCount],
-    signals: Vec<SignalWithPaths<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     removed: Option<BTreeSet<&'a str>>,
     /// The same, worst first, as the earlier scan saw them.
@@ -58,10 +58,9 @@ struct SignalWithPaths<'a> {
     paths: Vec<&'a str>,
 }
 
+/// The fields that a report adds to a record.
 #[derive(Serialize)]
-struct RecordWithChange<'a> {
-    #[serde(flatten)]
-    record: Record,
+struct Added<'a> {
     #[serde(flatten)]
     change: Option<&'a Change>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,9 +69,8 @@ struct RecordWithChange<'a> {
     note: Option<&'a str>,
 }
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let path = |&member: &usize| &*report.corpus.entries[member].path;
-    let signals = report.signals.iter();
+/// Guards its own output, which is most of the work and so is spread over the threads.
+pub fn write_json(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let document = Document {
         version: VERSION,
         summary: Summary {
@@ -82,45 +80,51 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             setup_files: report.tally.of_noun(Noun::SetupFile),
             decisions: report.decision_counts(),
             publishers: report.publishers(),
-            verdicts: Verdict::ALL
-                .map(|verdict| (verdict, report.tally.of_verdict(verdict)))
-                .into(),
+            verdicts: Verdict::ALL.map(|it| (it, report.tally.of_verdict(it))).into(),
             since: report.since.as_ref().map(|since| since.counts()),
         },
         rules: &report.rules,
-        signals: signals
-            .map(|signal| SignalWithPaths {
-                signal,
-                paths: signal.members.iter().map(path).collect(),
-            })
-            .collect(),
         removed: report.since.as_ref().map(|since| since.removed().map(|it| &*it.path).collect()),
         removed_packages: report.since.as_ref().map(removed_packages),
         unread: &report.problems,
     };
     let head = serde_json::to_string(&document)?;
-    write!(out, "{},\"records\":[", &head[..head.len() - 1])?;
-    write_records(report, out)?;
-    writeln!(out, "\n]}}")
+    let mut guarded = Guarded::new(&mut *out, Syntax::Json);
+    write!(guarded, "{},\"signals\":[", &head[..head.len() - 1])?;
+    let corpus = &report.corpus;
+    for (index, signal) in report.signals.iter().enumerate() {
+        let paths = signal.members.iter().map(|&member| &*corpus.entries[member].path).collect();
+        let line = serde_json::to_string(&SignalWithPaths { signal, paths })?;
+        write!(guarded, "{}\n{line}", if index == 0 { "" } else { "," })?;
+    }
+    writeln!(guarded, "\n],\"records\":[").and_then(|()| guarded.flush())?;
+    write_in_batches(&corpus.entries, SMALL_BATCH, out, |places| {
+        let mut lines = Vec::new();
+        let mut guarded = Guarded::new(&mut lines, Syntax::Json);
+        for index in places {
+            let mut record = corpus.line(&corpus.entries[index])?;
+            // Most end so, and are then as `scan` writes them: with every field, and no `scan`.
+            if !record.ends_with(br#","omitted":0}"#) {
+                record = serde_json::to_vec(&corpus.record(&corpus.entries[index])?)?;
+            }
+            let (change, (decision, made)) = (report.change(index), report.decision(index).unzip());
+            let note = made.flatten().map(|made| made.note.as_str());
+            let added = serde_json::to_vec(&Added { change, decision, note })?;
+            let comma = if added == b"{}" { "" } else { "," };
+            let (record, added) = (&record[..record.len() - 1], &added[1..]);
+            let end = if index + 1 < corpus.entries.len() { ",\n" } else { "\n" };
+            guarded.write_all(&[record, comma.as_bytes(), added, end.as_bytes()].concat())?;
+        }
+        Ok(lines)
+    })?;
+    writeln!(out, "]}}")
 }
 
 fn removed_packages(since: &Since) -> Vec<Removed<'_>> {
-    let packages = since.removed().map(|entry| Removed {
+    Vec::from_iter(since.removed().map(|entry| Removed {
         path: &entry.path,
         name: entry.name.as_deref(),
         publisher: since.earlier.publisher(entry),
         verdict: entry.verdict,
-    });
-    packages.collect()
-}
-
-fn write_records(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    for (index, entry) in report.corpus.entries.iter().enumerate() {
-        let (record, (decision, made)) =
-            (report.corpus.record(entry)?, report.decision(index).unzip());
-        let (change, note) = (report.change(index), made.flatten().map(|made| made.note.as_str()));
-        let line = serde_json::to_string(&RecordWithChange { record, change, decision, note })?;
-        write!(out, "{}\n{line}", if index == 0 { "" } else { "," })?;
-    }
-    Ok(())
+    }))
 }

@@ -19,11 +19,13 @@ pub fn groups(names: &[&str], related: impl Fn(usize, usize) -> bool) -> Vec<Vec
     };
     join_same_shape(names, &mut join);
     let plain: Vec<String> = names.iter().map(|name| plain(name)).collect();
-    let typable: Vec<(usize, &[u8])> = (plain.iter().map(String::as_bytes).enumerate())
+    let mut typable: Vec<(usize, &[u8])> = (plain.iter().map(String::as_bytes).enumerate())
         .filter(|(_, name)| name.is_ascii())
         .filter(|(_, name)| (SHORTEST_MISTYPED..=LONGEST_MISTYPED).contains(&name.len()))
         .collect();
-    join_one_letter_replaced(&typable, &mut join);
+    typable.sort_by_key(|(_, name)| name.len());
+    let of_each_length = typable.chunk_by(|a, b| a.1.len() == b.1.len());
+    of_each_length.for_each(|names| join_one_letter_replaced(names, &mut join));
     join_one_letter_added_or_swapped(&typable, &mut join);
     sets.into_groups()
 }
@@ -31,27 +33,35 @@ pub fn groups(names: &[&str], related: impl Fn(usize, usize) -> bool) -> Vec<Vec
 /// Lower case, without separators or invisible characters.
 fn plain(name: &str) -> String {
     let separates = |c: char| matches!(c, '-' | '_' | '.' | ':') || c.is_whitespace();
-    name.chars().filter(|&c| !separates(c)).flat_map(char::to_lowercase).collect()
+    name.replace(separates, "").to_lowercase()
 }
 
 fn join_same_shape(names: &[&str], join: &mut impl FnMut(usize, usize)) {
-    let mut first_with_shape = FxHashMap::default();
-    for (index, name) in names.iter().enumerate() {
+    let shape = |spelling: &str| plain(&skeleton(spelling).collect::<String>());
+    // No ASCII character depends on its neighbours, and `skeleton` is slow.
+    let ascii = Vec::from_iter(('\0'..='\x7f').map(|c| shape(&c.to_string())));
+    let mut first_with_shape = FxHashMap::<Box<str>, _>::default();
+    for (index, &name) in names.iter().enumerate() {
         // A capital can resemble another letter than its lower case does, as `I` resembles `l`.
-        for spelling in [name.to_lowercase(), (*name).to_owned()] {
-            let shape = plain(&skeleton(&spelling).collect::<String>());
+        let lower = Some(name.to_lowercase()).filter(|lower| lower != name);
+        for spelling in lower.as_deref().into_iter().chain([name]) {
+            let shape = match spelling.is_ascii() {
+                true => spelling.bytes().map(|byte| &*ascii[usize::from(byte)]).collect(),
+                false => shape(spelling).into(),
+            };
             join(*first_with_shape.entry(shape).or_insert(index), index);
         }
     }
 }
 
-/// Digits are left alone here and below, since `python-2` and `python-3` are a series.
+/// Among names of one length. Digits are left alone here and below, since `python-2` and
+/// `python-3` are a series.
 fn join_one_letter_replaced(names: &[(usize, &[u8])], join: &mut impl FnMut(usize, usize)) {
     let mut first_with_rest = FxHashMap::default();
-    for position in 0..LONGEST_MISTYPED {
+    for position in 0..names[0].1.len() {
         first_with_rest.clear();
         for &(index, name) in names {
-            if name.get(position).is_some_and(u8::is_ascii_alphabetic) {
+            if name[position].is_ascii_alphabetic() {
                 let rest = (&name[..position], &name[position + 1..]);
                 join(*first_with_rest.entry(rest).or_insert(index), index);
             }
@@ -60,8 +70,7 @@ fn join_one_letter_replaced(names: &[(usize, &[u8])], join: &mut impl FnMut(usiz
 }
 
 fn join_one_letter_added_or_swapped(names: &[(usize, &[u8])], join: &mut impl FnMut(usize, usize)) {
-    let by_spelling: FxHashMap<&[u8], usize> =
-        names.iter().map(|&(index, name)| (name, index)).collect();
+    let by_spelling = FxHashMap::from_iter(names.iter().map(|&(index, name)| (name, index)));
     let mut variant = Vec::new();
     for &(index, name) in names {
         let mut join_if_taken = |spelling: &[u8]| {
@@ -100,12 +109,11 @@ impl DisjointSets {
     }
 
     fn into_groups(mut self) -> Vec<Vec<usize>> {
-        let mut groups = vec![Vec::new(); self.0.len()];
-        for index in 0..self.0.len() {
-            groups[self.first_of(index)].push(index);
-        }
-        groups.retain(|group| group.len() > 1);
-        groups
+        let firsts = Vec::from_iter((0..self.0.len()).map(|index| self.first_of(index)));
+        let mut indices = Vec::from_iter(0..firsts.len());
+        indices.sort_by_key(|&index| firsts[index]);
+        let groups = indices.chunk_by(|&a, &b| firsts[a] == firsts[b]);
+        groups.filter(|group| group.len() > 1).map(Vec::from).collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! A report over the records of any number of scans.
 
+mod block;
 mod corpus;
 mod csv;
 mod decisions;
@@ -12,9 +13,13 @@ mod signals;
 mod since;
 mod terminal;
 
+use std::borrow::Borrow;
 use std::cmp::Reverse;
+use std::collections::VecDeque;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::PathBuf;
+use std::thread;
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -25,10 +30,17 @@ use skillsift_model::words;
 use self::corpus::Corpus;
 use self::decisions::{Decision, DecisionStatus};
 pub use self::decisions::{Decisions, Request, Ruling};
+use self::entry::RecordEntry;
 use self::signals::Signal;
 use self::since::{Change, Since};
+pub use self::{csv::write_csv, html::write_html, json::write_json, terminal::write_text};
 use crate::record::Verdict;
 use crate::tally::Tally;
+
+/// More would only wait for the output, and each holds a batch in memory.
+const MOST_RENDERING_THREADS: usize = 4;
+/// In bytes of records: enough to be worth a thread.
+const SMALL_BATCH: u64 = 512 << 10;
 
 pub struct Report {
     corpus: Corpus,
@@ -67,12 +79,10 @@ impl Report {
         decisions: Option<Decisions>,
     ) -> Result<Self> {
         let (mut problems, mut earlier_problems) = (Vec::new(), Vec::new());
+        let mut read_earlier = || Corpus::read(earlier, &mut earlier_problems);
         let (corpus, earlier) = match earlier {
             [] => (Corpus::read(files, &mut problems), None),
-            _ => rayon::join(
-                || Corpus::read(files, &mut problems),
-                || Some(Corpus::read(earlier, &mut earlier_problems)),
-            ),
+            _ => rayon::join(|| Corpus::read(files, &mut problems), || Some(read_earlier())),
         };
         problems.extend(earlier_problems);
         let (corpus, earlier) = (corpus?, earlier.transpose()?);
@@ -101,22 +111,6 @@ impl Report {
 
     pub fn is_empty(&self) -> bool {
         self.corpus.entries.is_empty()
-    }
-
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        terminal::write(self, out)
-    }
-
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        json::write(self, out)
-    }
-
-    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        csv::write(self, out)
-    }
-
-    pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
-        html::write(self, out)
     }
 
     fn change(&self, index: usize) -> Option<&Change> {
@@ -152,6 +146,34 @@ impl Report {
     fn publishers(&self) -> usize {
         self.corpus.tables.publishers.values().len()
     }
+}
+
+/// Writes `entries` in order, while other threads render the batches that follow, by their places.
+fn write_in_batches(
+    entries: &[impl Borrow<RecordEntry>],
+    batch_bytes: u64,
+    out: &mut dyn Write,
+    render: impl Fn(Range<usize>) -> io::Result<Vec<u8>> + Sync,
+) -> io::Result<()> {
+    let ahead = rayon::current_num_threads().min(MOST_RENDERING_THREADS);
+    let (render, mut start, mut bytes) = (&render, 0, 0);
+    let places = entries.iter().zip(1..).filter_map(|(entry, end)| {
+        bytes += entry.borrow().bytes.end - entry.borrow().bytes.start;
+        (bytes >= batch_bytes || end == entries.len()).then(|| {
+            bytes = 0;
+            std::mem::replace(&mut start, end)..end
+        })
+    });
+    thread::scope(|scope| {
+        let mut batches = places.map(|places| scope.spawn(move || render(places)));
+        let mut running: VecDeque<_> = batches.by_ref().take(ahead).collect();
+        while let Some(first) = running.pop_front() {
+            let bytes = first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            running.extend(batches.next());
+            out.write_all(&bytes)?;
+        }
+        Ok(())
+    })
 }
 
 /// The most frequent first.

@@ -24,20 +24,19 @@ enum Spelling {
 /// A folder can be both a plugin and a skill.
 type Key<'a> = (Cow<'a, str>, bool);
 
-/// Visits each entry of `corpus` with the places of the entries of `earlier` at its path.
-pub fn for_each(
+/// What `visit` makes of each entry of `corpus`, with the places of the entries of `earlier` at its path.
+pub fn map<T>(
     corpus: &Corpus,
     earlier: &Corpus,
-    mut visit: impl FnMut(&RecordEntry, &[usize]) -> io::Result<()>,
-) -> io::Result<()> {
+    mut visit: impl FnMut(&RecordEntry, &[usize]) -> io::Result<T>,
+) -> io::Result<Vec<T>> {
     let (new, old) = spellings(corpus, earlier);
     let mut places = FxHashMap::<_, Vec<usize>>::default();
     for (place, entry) in earlier.entries.iter().enumerate() {
         places.entry(old.key(earlier, entry)).or_default().push(place);
     }
-    corpus.entries.iter().try_for_each(|entry| {
-        visit(entry, places.get(&new.key(corpus, entry)).map_or(&[], Vec::as_slice))
-    })
+    let versions = |entry| places.get(&new.key(corpus, entry)).map_or(&[][..], Vec::as_slice);
+    corpus.entries.iter().map(|entry| visit(entry, versions(entry))).collect()
 }
 
 /// Places on disk if any agree, else paths as written. Failing both, the scans are of two copies

@@ -48,10 +48,10 @@ pub struct Signal {
 pub fn find(corpus: &Corpus) -> Vec<Signal> {
     let mut signals: Vec<Signal> = shared_payloads(corpus).chain(shared_hosts(corpus)).collect();
     signals.extend(identical(corpus));
-    let names =
-        group(corpus, |entry| entry.name.as_deref().filter(|_| entry.noun != Noun::SetupFile));
+    let named = pairs(corpus, |it| it.name.as_deref().filter(|_| it.noun != Noun::SetupFile));
+    let names = Vec::from_iter(named.chunk_by(|a, b| a.0 == b.0));
     signals.extend(look_alike_names(corpus, &names));
-    signals.extend(shared_names(corpus, names));
+    signals.extend(shared_names(corpus, &names));
     signals.sort_by_cached_key(|signal| {
         // A host that a thousand packages use, ten of them flagged, says less than one that
         // only ten flagged packages use.
@@ -64,51 +64,38 @@ pub fn find(corpus: &Corpus) -> Vec<Signal> {
 }
 
 fn shared_payloads(corpus: &Corpus) -> impl Iterator<Item = Signal> {
-    let groups = group(corpus, |entry| entry.payloads.iter().copied());
-    groups.into_iter().filter(|(_, members)| are_at_least(2, corpus, members)).map(
-        |(id, members)| {
-            let payload = corpus.tables.payloads.get(id);
-            let signal = Signal::new(corpus, SignalKind::SharedPayload, &payload.text, members);
-            let keys = vec![short_hash([&payload.rule, &payload.text])];
-            Signal { rule: Some(payload.rule.clone()), keys, ..signal }
-        },
-    )
+    group(corpus, 2, |entry| corpus.list(entry.payloads)).into_iter().map(|(id, members)| {
+        let payload = corpus.tables.payloads.get(id);
+        let signal = Signal::new(corpus, SignalKind::SharedPayload, &payload.text, members);
+        let keys = vec![short_hash([&payload.rule, &payload.text])];
+        Signal { rule: Some(payload.rule.clone()), keys, ..signal }
+    })
 }
 
 fn shared_hosts(corpus: &Corpus) -> impl Iterator<Item = Signal> {
-    let groups = group(corpus, |entry| entry.contacts.iter().copied());
-    let shared = groups
-        .into_iter()
-        .filter(|(_, members)| are_at_least(FEWEST_SHARING_A_HOST, corpus, members));
-    shared.map(|(id, members)| {
+    let groups = group(corpus, FEWEST_SHARING_A_HOST, |entry| corpus.list(entry.contacts));
+    groups.into_iter().map(|(id, members)| {
         Signal::new(corpus, SignalKind::SharedHost, corpus.tables.contacts.get(id), members)
     })
 }
 
 fn identical(corpus: &Corpus) -> impl Iterator<Item = Signal> {
-    let groups = group(corpus, |entry| entry.digest.as_deref());
-    groups.into_iter().filter(|(_, members)| are_at_least(2, corpus, members)).map(
-        |(digest, members)| {
-            let first = &corpus.entries[members[0]];
-            let label = first.name.as_deref().unwrap_or(&first.path);
-            let keys = vec![digest.to_owned()];
-            Signal { keys, ..Signal::new(corpus, SignalKind::Identical, label, members) }
-        },
-    )
+    group(corpus, 2, |entry| entry.digest.as_deref()).into_iter().map(|(digest, members)| {
+        let first = &corpus.entries[members[0]];
+        let (label, keys) = (first.name.as_deref().unwrap_or(&first.path), vec![digest.into()]);
+        Signal { keys, ..Signal::new(corpus, SignalKind::Identical, label, members) }
+    })
 }
 
-fn shared_names(corpus: &Corpus, names: Vec<(&str, Vec<usize>)>) -> impl Iterator<Item = Signal> {
-    let shared = names.into_iter().filter(|(_, members)| publishers(corpus, members).len() > 1);
-    shared.map(|(name, members)| Signal::new(corpus, SignalKind::SharedName, name, members))
+fn shared_names(corpus: &Corpus, names: &[&[(&str, usize)]]) -> impl Iterator<Item = Signal> {
+    let shared = names.iter().filter(|run| publishers(corpus, &places(run)).len() > 1);
+    shared.map(|run| Signal::new(corpus, SignalKind::SharedName, run[0].0, places(run)))
 }
 
-fn look_alike_names(corpus: &Corpus, names: &[(&str, Vec<usize>)]) -> Vec<Signal> {
-    let sole_publisher = |members| match publishers(corpus, members)[..] {
-        [only] => Some(only),
-        _ => None,
-    };
-    let owners: Vec<_> = names.iter().map(|(_, members)| sole_publisher(members)).collect();
-    let spellings: Vec<&str> = names.iter().map(|&(name, _)| name).collect();
+fn look_alike_names(corpus: &Corpus, names: &[&[(&str, usize)]]) -> Vec<Signal> {
+    let sole_publisher = |run| <[Id; 1]>::try_from(publishers(corpus, &places(run))).ok();
+    let owners: Vec<_> = names.iter().copied().map(sole_publisher).collect();
+    let spellings: Vec<&str> = names.iter().map(|run| run[0].0).collect();
     let same_owner = |a: usize, b: usize| owners[a].is_some() && owners[a] == owners[b];
     let to_signal = |group: Vec<usize>| {
         let mut label: Vec<&str> = group.iter().map(|&name| spellings[name]).collect();
@@ -116,36 +103,44 @@ fn look_alike_names(corpus: &Corpus, names: &[(&str, Vec<usize>)]) -> Vec<Signal
         if label.len() > MOST_NAMES_IN_A_LABEL {
             label.splice(MOST_NAMES_IN_A_LABEL.., ["…"]);
         }
-        let mut members: Vec<usize> =
-            group.iter().flat_map(|&name| &names[name].1).copied().collect();
+        let mut members = Vec::from_iter(group.iter().flat_map(|&name| places(names[name])));
         members.sort_unstable();
-        Signal {
-            keys,
-            ..Signal::new(corpus, SignalKind::LookAlikeNames, &label.join(" ≈ "), members)
-        }
+        let signal = Signal::new(corpus, SignalKind::LookAlikeNames, &label.join(" ≈ "), members);
+        Signal { keys, ..signal }
     };
     lookalike::groups(&spellings, same_owner).into_iter().map(to_signal).collect()
 }
 
-/// A plugin repeats what its skills do, so it does not count beside one of them.
-fn are_at_least(fewest: usize, corpus: &Corpus, members: &[usize]) -> bool {
-    let around = members.iter().filter_map(|&member| corpus.plugin_of(&corpus.entries[member]));
-    let repeats: FxHashSet<_> = around.filter(|it| members.binary_search(it).is_ok()).collect();
-    members.len() - repeats.len() >= fewest
-}
-
-/// The entries that have each key, in the order of the keys.
+/// The entries that have each key, in the order of the keys, if they are at least `fewest`. A plugin
+/// repeats what its skills do, so it does not count beside one of them.
 fn group<'a, Key: Ord + Copy, Keys: IntoIterator<Item = Key>>(
     corpus: &'a Corpus,
+    fewest: usize,
     keys: impl Fn(&'a RecordEntry) -> Keys,
 ) -> Vec<(Key, Vec<usize>)> {
-    let mut pairs = Vec::new();
-    for (index, entry) in corpus.entries.iter().enumerate() {
-        pairs.extend(keys(entry).into_iter().map(|key| (key, index)));
-    }
+    let are_enough = |members: &[usize]| {
+        let around = members.iter().filter_map(|&member| corpus.plugin_of(&corpus.entries[member]));
+        let repeats: FxHashSet<_> = around.filter(|it| members.binary_search(it).is_ok()).collect();
+        members.len() - repeats.len() >= fewest
+    };
+    let pairs = pairs(corpus, keys);
+    let groups = pairs.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, places(run)));
+    groups.filter(|(_, members)| are_enough(members)).collect()
+}
+
+/// Each key with the place of an entry that has it, sorted.
+fn pairs<'a, Key: Ord, Keys: IntoIterator<Item = Key>>(
+    corpus: &'a Corpus,
+    keys: impl Fn(&'a RecordEntry) -> Keys,
+) -> Vec<(Key, usize)> {
+    let of_entry = |(entry, place)| keys(entry).into_iter().map(move |key| (key, place));
+    let mut pairs = Vec::from_iter(corpus.entries.iter().zip(0..).flat_map(of_entry));
     pairs.sort_unstable();
-    let runs = pairs.chunk_by(|a, b| a.0 == b.0);
-    runs.map(|run| (run[0].0, run.iter().map(|&(_, index)| index).collect())).collect()
+    pairs
+}
+
+fn places<Key>(pairs: &[(Key, usize)]) -> Vec<usize> {
+    pairs.iter().map(|&(_, place)| place).collect()
 }
 
 fn publishers(corpus: &Corpus, members: &[usize]) -> Vec<Id> {

@@ -18,7 +18,7 @@ pub struct Since {
     removed: Vec<usize>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Default, Serialize)]
 pub struct Change {
     #[serde(rename = "change")]
     pub status: ChangeStatus,
@@ -31,9 +31,10 @@ pub struct Change {
     pub new_findings: Vec<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ChangeStatus {
+    #[default]
     New,
     Changed,
     Unchanged,
@@ -50,23 +51,19 @@ pub struct Counts {
 impl Since {
     pub fn compare(corpus: &Corpus, earlier: Corpus) -> io::Result<Self> {
         let mut is_removed = vec![true; earlier.entries.len()];
-        let mut changes = Vec::with_capacity(corpus.entries.len());
-        pairing::for_each(corpus, &earlier, |entry, versions| {
+        let compare = |entry: &RecordEntry, versions: &[usize]| {
             versions.iter().for_each(|&place| is_removed[place] = false);
             // Where the earlier files hold several versions of a path, the closest counts.
             let versions = versions.iter().map(|&place| &earlier.entries[place]);
             let closest = versions.max_by_key(|old| has_same_content(old, entry));
-            changes.push(match closest {
-                Some(old) => Change::between((&earlier, old), (corpus, entry))?,
-                None => Change {
-                    status: ChangeStatus::New,
-                    newly_flagged: entry.verdict.is_flagged(),
-                    earlier_verdict: None,
-                    new_findings: Vec::new(),
-                },
-            });
-            Ok(())
-        })?;
+            match closest {
+                Some(old) => Change::between((&earlier, old), (corpus, entry)),
+                None => {
+                    Ok(Change { newly_flagged: entry.verdict.is_flagged(), ..Change::default() })
+                }
+            }
+        };
+        let changes = pairing::map(corpus, &earlier, compare)?;
         let removed = (0..is_removed.len()).filter(|&place| is_removed[place]).collect();
         Ok(Self { earlier, changes, removed })
     }
@@ -113,6 +110,11 @@ impl Change {
         Ok(change)
     }
 
+    /// Whether anything is not as it was, for a package that now has `verdict`.
+    pub fn differs(&self, verdict: Verdict) -> bool {
+        self.is_news() || self.earlier_verdict != Some(verdict) || !self.new_findings.is_empty()
+    }
+
     pub fn is_news(&self) -> bool {
         self.status != ChangeStatus::Unchanged || self.newly_flagged
     }
@@ -123,15 +125,5 @@ fn has_same_content(old: &RecordEntry, new: &RecordEntry) -> bool {
         _ if old.has_own_pin && new.has_own_pin => old.pin == new.pin,
         (None, None) => old.findings_hash == new.findings_hash,
         (old, new) => old == new,
-    }
-}
-
-impl ChangeStatus {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::New => "new",
-            Self::Changed => "changed",
-            Self::Unchanged => "unchanged",
-        }
     }
 }

@@ -21,7 +21,7 @@ const TOP_PACKAGES: usize = 10;
 const TOP_FINDINGS: usize = 3;
 const LONGEST_LABEL: usize = 72;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_text(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#}", report.headline())?;
     report.tally.write_verdicts(out)?;
     let (screening, other): (Vec<_>, Vec<_>) = report.rules.iter().partition(|it| it.screening);

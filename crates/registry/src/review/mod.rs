@@ -7,6 +7,7 @@ mod wire;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use indexmap::IndexSet;
 use serde::Serialize;
 use skillsift_report::JsonFinding;
 
@@ -126,14 +127,9 @@ impl Review {
 
     /// What any item declares, or none if no item has the key.
     fn declared_effects(&self) -> Option<Vec<String>> {
-        let lists = self.package.members.iter().filter_map(|item| item.declared_effects.clone());
-        lists.reduce(|mut all, list| {
-            for effect in list {
-                if !all.contains(&effect) {
-                    all.push(effect);
-                }
-            }
-            all
-        })
+        let lists = self.package.members.iter().filter_map(|item| item.declared_effects.as_ref());
+        let mut lists = lists.peekable();
+        lists.peek()?;
+        Some(IndexSet::<_>::from_iter(lists.flatten()).into_iter().cloned().collect())
     }
 }

@@ -2,14 +2,23 @@
 // bookmark means the same tomorrow, and Back undoes one step.
 
 import { redraw } from "./dom.js";
+import { index } from "./records.js";
 
-export function parameters() {
+if (index.hasDecisions && !location.hash) history.replaceState(null, "", "#decision=undecided");
+
+/** Reading the address is slow, and each row asks for it. */
+let current = parameters();
+addEventListener("popstate", () => {
+  current = parameters();
+});
+
+function parameters() {
   return new URLSearchParams(location.hash.slice(1));
 }
 
 /** @param {string} name */
 export function chosen(name) {
-  return parameters().get(name) ?? "";
+  return current.get(name) ?? "";
 }
 
 /**
@@ -34,5 +43,6 @@ export function show(view, typedIn) {
   if (`${view}` === `${parameters()}`) return;
   const goesOn = typedIn && history.state === typedIn;
   history[goesOn ? "replaceState" : "pushState"](typedIn, "", `#${view}`);
+  current = view;
   redraw();
 }

@@ -1,29 +1,30 @@
-// The data that html.rs puts in the page. `ScanRecord` is a line of `skillsift scan`.
+// The data that html.rs puts in the page: an `Index`, and lists of `Decision`, `Signal` (as an
+// array) and `PackedRow`. `ScanRecord` is a line of `skillsift scan`.
 
 export type Severity = "error" | "warning" | "note";
 
 export interface Index {
   toolVersion: string;
   summary: string;
-  recordsPerBlock: number;
+  kinds: string[];
   verdicts: [verdict: string, meaning: string][];
   signalKinds: [kind: string, title: string, meaning: string][];
   meanings: Record<string, { finds: string; why: string }>;
   unread: string[];
-  signals: Signal[];
-  /** Null if the report was made with no file of decisions. */
-  decisions: Decision[] | null;
-  current: Rows;
-  /** Null if there is no earlier scan. */
-  removed: Rows | null;
+  /** The report was made with a file of decisions, though that may be empty. */
+  hasDecisions: boolean;
+  current: Tables;
+  /** Those of the earlier scan, if there is one. */
+  removed: Tables | null;
 }
 
-export interface Rows {
+export interface Tables {
   scans: ScanFile[];
   publishers: string[];
   hosts: string[];
   rules: RuleUse[];
-  rows: PackedRow[];
+  /** Of places in `hosts` or in `rules`. */
+  lists: number[][];
 }
 
 export interface ScanFile {
@@ -51,25 +52,32 @@ export interface Signal {
   label: string;
   rule: string | null;
   keys: string[];
-  /** Places in `Index.current.rows`. */
+  /** The places of rows. */
   members: number[];
 }
 
-/** The numbers are places in the lists of `Rows`, or in a record's findings. */
+/** The numbers are places in the lists of `Index` and `Tables`. */
 export type PackedRow = [
   path: string,
   name: string | null,
-  kind: string,
-  verdict: string,
-  publisher: number | null,
-  rules: number[],
-  hosts: number[],
   pin: string,
-  flags: [finding: number, rule: number, pin: string][],
-  hasOnlyFlags: boolean,
-  plugin: number | null,
-  change: [status: string, newlyFlagged: boolean, verdict: string | null, added: number[]] | null,
+  places: [kind: number, verdict: number, publisher: number | null, rules: number, hosts: number],
+  rarities: Rarities | null,
 ];
+
+export type Rarities = [
+  hasOnlyFlags: boolean,
+  flags: [finding: number, rule: number, pin: string][],
+  plugin: number | null,
+  change: Change | null,
+];
+
+export interface Change {
+  change: string;
+  newly_flagged: boolean;
+  earlier_verdict?: string;
+  new_findings?: number[];
+}
 
 export interface Row {
   place: number;
@@ -93,11 +101,11 @@ export interface Row {
   status: Decision["decision"] | "not-needed";
   /** The one that gives it that status. */
   decision: Decision | undefined;
-  searchText: string;
 }
 
 /** A finding that can be decided on, with its place in the record. */
-export interface Flag extends RuleUse {
+export interface Flag {
+  used: RuleUse;
   place: number;
   pin: string;
 }
@@ -129,7 +137,7 @@ export interface ScanRecord {
   description?: string | null;
   declared_effects?: string[] | null;
   contacts?: string[];
-  evidence?: { contacts: Record<string, Place> };
+  evidence?: { contacts: Record<string, Place & { excerpt: string }> };
   load_commands?: (Place & { excerpt: string })[];
   starts?: (Place & { kind: string; name: string; action: string })[];
   permissions?: (Place & { excerpt: string })[];

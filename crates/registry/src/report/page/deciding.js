@@ -106,7 +106,7 @@ export function decisionForm(subjects, { key, noun, what }) {
 export function decisionView(subject) {
   const { row, flag } = subject;
   const [made, key] = [decisionOn(subject), `${flag?.pin ?? row.pin} ${row.path}`];
-  const what = flag ? `${flag.rule} in ${row.title}` : row.title;
+  const what = flag ? `${flag.used.rule} in ${row.title}` : row.title;
   if (!made) return decisionForm(() => [subject], { key, what, noun: flag ? "finding" : row.kind });
   const reopen = () => act([subject], "undecided", "", what);
   const undo = button({ "data-key": `decide ${key}` }, reopen, "Reopen");

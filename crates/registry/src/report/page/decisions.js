@@ -2,7 +2,7 @@
 // which the browser keeps until a later report brings them back. `decisions.rs` has the same logic.
 
 import { at, redraw } from "./dom.js";
-import { index, rows } from "./records.js";
+import { filedDecisions, index, rows } from "./records.js";
 
 /** @typedef {import("./data").Decision} Decision */
 /** @typedef {import("./data").Row} Row */
@@ -11,11 +11,13 @@ import { index, rows } from "./records.js";
 const STORE = "skillsift-decisions-1";
 const VERDICTS = index.verdicts.map(([verdict]) => verdict);
 
-const filed = byKey(index.decisions ?? []);
+const filed = byKey(filedDecisions);
 /** One that says "undecided" takes back a decision of the file. @type {Map<string, Decision>} */
 let local = new Map();
 /** @type {Map<string, Decision>} */
 let standing = new Map();
+/** Those of `filed` and `local`. Most rows have none of them, and need no key. @type {Set<string>} */
+let pins = new Set();
 /** The last decision on each package, whatever its content was. @type {Map<string, Decision>} */
 let latest = new Map();
 
@@ -37,7 +39,7 @@ function keyOf({ on, publisher, name, pin }) {
 }
 
 /** @param {Subject} subject */
-function keyFor({ row, flag }) {
+export function keyFor({ row, flag }) {
   const { publisher, name } = row;
   return keyOf({ on: flag ? "finding" : "package", publisher, name, pin: flag?.pin ?? row.pin });
 }
@@ -74,12 +76,14 @@ function settle() {
   const packages = [...standing.values()].filter((it) => it.on === "package");
   packages.sort((a, b) => a.date.localeCompare(b.date));
   latest = new Map(packages.map((it) => [`${it.publisher}\n${it.name}`, it]));
+  pins = new Set([...filed.values(), ...local.values()].map((it) => it.pin));
   const here = new Set(filed.keys());
   for (const row of rows) {
-    row.decision = standing.size > 0 ? settling(row) : undefined;
+    const isKnown = pins.size > 0 && (pins.has(row.pin) || row.flags.some(hasKnownPin));
+    row.decision = (isKnown ? settling(row) : undefined) ?? decisionOnPlugin(row);
     const isQuiet = row.verdict === "no-findings" || row.change === "removed";
     row.status = row.decision?.decision ?? (isQuiet ? "not-needed" : "undecided");
-    if (local.size === 0) continue;
+    if (!isKnown || local.size === 0) continue;
     for (const flag of [undefined, ...row.flags]) here.add(keyFor({ row, flag }));
   }
   const differs = (/** @type {[string, Decision]} */ [key, it]) =>
@@ -87,8 +91,19 @@ function settle() {
   storage.unfiled = [...local].filter(differs).map(([, decision]) => decision);
 }
 
+/** @param {{ pin: string }} subject */
+function hasKnownPin({ pin }) {
+  return pins.has(pin);
+}
+
+/** @param {Row} row */
+function decisionOnPlugin({ plugin }) {
+  const row = plugin === null ? undefined : at(rows, plugin);
+  return row && hasKnownPin(row) ? decisionOn({ row }) : undefined;
+}
+
 /**
- * The decision on the package, else those on its findings, else the one on its plugin.
+ * The decision on the package, else those on its findings.
  * @param {Row} row
  */
 function settling(row) {
@@ -97,8 +112,7 @@ function settling(row) {
   return (
     decisionOn({ row }) ??
     made.find((it) => it.decision === "rejected") ??
-    (isComplete ? made[0] : undefined) ??
-    (row.plugin === null ? undefined : decisionOn({ row: at(rows, row.plugin) }))
+    (isComplete ? made[0] : undefined)
   );
 }
 
@@ -143,7 +157,7 @@ export function decide(subjects, decision, note) {
     const { path, name, publisher, verdict } = row;
     /** @type {Pick<Decision, "on" | "rule" | "verdict" | "rules" | "pin">} */
     const about = flag
-      ? { on: "finding", rule: flag.rule, pin: flag.pin }
+      ? { on: "finding", rule: flag.used.rule, pin: flag.pin }
       : { on: "package", verdict, rules: decisiveRules(row), pin: row.pin };
     local.set(keyFor({ row, flag }), { decision, path, name, publisher, ...about, note, date });
   }

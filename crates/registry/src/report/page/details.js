@@ -16,7 +16,7 @@ import {
 } from "./dom.js";
 import { groupName } from "./filters.js";
 import { factList, foldedAway, showResults } from "./overview.js";
-import { index, rows } from "./records.js";
+import { index, rows, signals } from "./records.js";
 
 /** @typedef {import("./data").ScanRecord} ScanRecord */
 /** @typedef {import("./data").Row} Row */
@@ -36,8 +36,10 @@ export function recordView(row, record) {
     return isDecisive || isWorst || row.newFindings.includes(place) || rule === chosen("rule");
   };
   const places = [...record.findings.keys()];
-  const isNew = (/** @type {number} */ place) => Number(row.newFindings.includes(place));
-  const main = places.filter(isMain).sort((a, b) => isNew(b) - isNew(a));
+  const urgency = (/** @type {number} */ place) =>
+    2 * Number(at(record.findings, place).rule === chosen("rule")) +
+    Number(row.newFindings.includes(place));
+  const main = places.filter(isMain).sort((a, b) => urgency(b) - urgency(a));
   const lesser = places.filter((place) => !isMain(place));
   const view = (/** @type {number} */ place) => findingView(row, record, place);
   const omitted = `${number(record.omitted ?? 0)} more entries are left out; \`skillsift review\` shows them all.`;
@@ -75,6 +77,13 @@ function packageDecision(row) {
   return element(
     "div",
     { class: "verdict" },
+    row.change === "changed" &&
+      row.newFindings.length === 0 &&
+      element(
+        "p",
+        { class: "muted" },
+        "Its files changed since the earlier scan. No finding is new.",
+      ),
     outdated && remark("Before it or its findings changed:", outdated),
     indirect && remark(through, indirect),
     decisionView({ row }),
@@ -169,6 +178,12 @@ function factsView(row, record) {
   const seen = (place, ...what) =>
     element("p", {}, ...what, " ", place && placeView(record, place));
   const code = (/** @type {string} */ text) => element("code", {}, text);
+  const contact = (/** @type {string} */ host) => {
+    const place = record.evidence?.contacts[host];
+    if (!place) return seen(place, code(host));
+    const summary = element("summary", {}, code(host), " ", placeView(record, place));
+    return element("details", {}, summary, element("pre", { dir: "auto" }, place.excerpt.trim()));
+  };
   const { listing, body } = record.tokens ?? { listing: 0, body: 0 };
   const tokens =
     listing + body > 0 ? `; about ${number(listing)} tokens listed, ${number(body)} in use` : "";
@@ -180,10 +195,7 @@ function factsView(row, record) {
     ["Loaded by", [row.hosts.join(", ") || "no host"]],
     ["Effects seen", [record.effects.join(", ") || "none"]],
     ["Declared", [record.declared_effects && (record.declared_effects.join(", ") || "none")]],
-    [
-      "Contacts",
-      (record.contacts ?? []).map((host) => seen(record.evidence?.contacts[host], code(host))),
-    ],
+    ["Contacts", (record.contacts ?? []).map(contact)],
     [
       "Starts",
       (record.starts ?? []).map((it) =>
@@ -236,7 +248,7 @@ function linkButton(row) {
 
 /** @param {Row} row */
 function groupButtons(row) {
-  const groups = index.signals.filter((signal) => signal.members.includes(row.place));
+  const groups = signals.filter((signal) => signal.members.includes(row.place));
   return groups.map((signal) =>
     viewButton(
       { group: groupName(signal) },

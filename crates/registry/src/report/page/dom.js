@@ -4,12 +4,14 @@ const HIDDEN = /(?:(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Poin
 /** One of these after a letter that is not ASCII is part of ordinary writing. */
 const JOINER = /^(?:\ufe0f\u200d|\u200c|\u200d|\u200e|\u200f|\ufe0e|\ufe0f)$/;
 const MOST_SPELT = 3;
+const PLAIN = /^[ -~]*$/;
 
 /**
  * Spells out control, invisible and bidirectional characters, which could disguise a name.
  * @param {string} text
  */
 export function visible(text) {
+  if (PLAIN.test(text)) return text;
   return text.replace(HIDDEN, (run, offset) => {
     if (JOINER.test(run) && text.charCodeAt(offset - 1) > 127) return run;
     const codes = Array.from(run, (char) => (char.codePointAt(0) ?? 0).toString(16).toUpperCase());
@@ -32,7 +34,13 @@ export function element(tag, attributes, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
     node.setAttribute(name, name === "title" ? visible(value) : value);
   }
-  return fill(node, ...children);
+  for (const child of children) if (child) node.append(safe(child));
+  return node;
+}
+
+/** @param {Node | string} child */
+function safe(child) {
+  return typeof child === "string" ? visible(child) : child;
 }
 
 /**
@@ -41,9 +49,26 @@ export function element(tag, attributes, ...children) {
  * @param {...Child} children
  */
 export function fill(node, ...children) {
-  const present = children.flatMap((child) => child || []);
-  node.replaceChildren(...present.map((it) => (typeof it === "string" ? visible(it) : it)));
+  node.replaceChildren(...children.flatMap((child) => (child ? safe(child) : [])));
   return node;
+}
+
+/**
+ * Like `fill`, but leaves in place each element that would be drawn the same, which spares the
+ * browser its layout. So elements that look the same must act the same.
+ * @param {HTMLElement} node
+ * @param {(Element | false)[]} children
+ */
+export function refill(node, children) {
+  let old = node.firstElementChild;
+  for (const child of children.filter((it) => it !== false)) {
+    const next = old?.nextElementSibling ?? null;
+    if (!old) node.append(child);
+    else if (!old.isEqualNode(child)) old.replaceWith(child);
+    old = next;
+  }
+  while (old?.nextElementSibling) old.nextElementSibling.remove();
+  old?.remove();
 }
 
 /**
@@ -84,7 +109,7 @@ export function pathView(path, line) {
       .split("/")
       .flatMap((name) => ["/", isolated(name)])
       .slice(1);
-  const names = /^[ -~]*$/.test(path) ? [path] : isolatedNames();
+  const names = PLAIN.test(path) ? [path] : isolatedNames();
   return element("code", { class: "path" }, ...names, line !== undefined && `:${line}`);
 }
 
@@ -104,6 +129,15 @@ export function byId(id) {
 }
 
 /**
+ * The elements in which html.rs has put one kind of data.
+ * @param {string} kind
+ * @returns {NodeListOf<HTMLTemplateElement>}
+ */
+export function dataElements(kind) {
+  return document.querySelectorAll(`template.${kind}`);
+}
+
+/**
  * @template T
  * @param {ArrayLike<T>} list
  * @param {number} place
@@ -116,7 +150,7 @@ export function at(list, place) {
 
 /** @param {number} count */
 export function number(count) {
-  return count.toLocaleString("en-US");
+  return `${count}`.replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /**

@@ -3,7 +3,8 @@
 
 import { chosen } from "./address.js";
 import { at } from "./dom.js";
-import { folded, index, readEvidence, rows, searchText } from "./records.js";
+import { index, rows, signals } from "./records.js";
+import { searchTest } from "./search.js";
 
 /** @typedef {import("./data").Row} Row */
 /** @typedef {(row: Row) => boolean} Test */
@@ -155,8 +156,9 @@ export function groupName(signal) {
 }
 
 export function chosenGroup() {
+  if (!chosen("group")) return undefined;
   const [, kind, key = ""] = /^([^:]*):(.*)$/s.exec(chosen("group")) ?? [];
-  return index.signals.find((signal) => signal.kind === kind && signal.keys.includes(key));
+  return signals.find((signal) => signal.kind === kind && signal.keys.includes(key));
 }
 
 /** @returns {Test} */
@@ -173,14 +175,4 @@ function groupTest() {
 function packageTest(path) {
   if (rows.some((row) => row.path === path)) return (row) => row.path === path;
   return (row) => row.path.endsWith(`/${path}`) || path.endsWith(`/${row.path}`);
-}
-
-/**
- * @param {string} typed
- * @returns {Test}
- */
-function searchTest(typed) {
-  readEvidence();
-  const words = folded(typed).split(/\s+/);
-  return (row) => words.every((word) => searchText(row).includes(word));
 }

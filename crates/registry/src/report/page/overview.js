@@ -12,10 +12,11 @@ import {
   number,
   pathView,
   redraw,
+  refill,
   toneLabel,
 } from "./dom.js";
 import { changeTest, chosenGroup, groupName, hasSeverity, passes, passing } from "./filters.js";
-import { index } from "./records.js";
+import { index, signals } from "./records.js";
 
 /** @typedef {import("./data").Row} Row */
 /** @typedef {import("./dom.js").Child} Child */
@@ -50,7 +51,7 @@ export function updateOverview() {
 }
 
 function buildScans() {
-  const dates = (/** @type {import("./data").Rows} */ { scans }) =>
+  const dates = (/** @type {import("./data").Tables} */ { scans }) =>
     [...new Set(scans.map((scan) => scan.info?.date ?? "an unknown day"))].sort().join(", ");
   const since = index.removed ? `, compared with ${dates(index.removed)}` : "";
   fill(byId("dates"), `Scanned on ${dates(index.current)}${since}`);
@@ -127,51 +128,48 @@ export function showResults() {
 }
 
 /**
+ * How many of the rows have each value. Neighbours mostly agree, so they are counted in runs.
+ * @template T
  * @param {Row[]} list
- * @param {(row: Row) => boolean} test
- */
-function countWhere(list, test) {
-  return list.reduce((count, row) => count + Number(test(row)), 0);
-}
-
-/**
- * How many of the rows have each value.
- * @param {Row[]} list
- * @param {(row: Row) => string} value
+ * @param {(row: Row) => T} value
  */
 function tally(list, value) {
-  /** @type {Record<string, number>} */
-  const counts = {};
-  for (const row of list) counts[value(row)] = (counts[value(row)] ?? 0) + 1;
+  /** @type {Map<T, number>} */
+  const counts = new Map();
+  for (let start = 0, end = 1; start < list.length; start = end++) {
+    const key = value(at(list, start));
+    while (end < list.length && value(at(list, end)) === key) end++;
+    counts.set(key, (counts.get(key) ?? 0) + end - start);
+  }
   return counts;
 }
 
 function updateVerdicts() {
   const counts = tally(passing("verdict"), (row) => row.verdict);
   const cards = index.verdicts.map(([verdict, meaning]) => {
-    const count = counts[verdict] ?? 0;
+    const count = counts.get(verdict) ?? 0;
     const label = [toneLabel(verdict), element("small", {}, meaning)];
     return figure(count, { verdict }, { class: "card", "data-tone": verdict }, ...label);
   });
-  fill(byId("verdicts"), ...cards);
+  refill(byId("verdicts"), cards);
 }
 
 function updatePills() {
   const statuses = { undecided: "to decide", accepted: "accepted", rejected: "rejected" };
-  const counts = tally(passing("decision"), (row) => row.status);
+  const counts = tally(passing("decision"), (row) => /** @type {string} */ (row.status));
   const decisions = Object.entries(statuses).map(([decision, label]) => {
-    const count = counts[decision] ?? 0;
+    const count = counts.get(decision) ?? 0;
     return figure(count, { decision }, { class: "pill" }, label);
   });
   fill(byId("decisions"), element("h2", {}, "Decisions"), ...decisions);
   byId("since").hidden = !index.removed;
   if (!index.removed) return;
   const changes = ["newly-flagged", "new", "changed"].map((change) => {
-    const count = countWhere(passing("change"), changeTest(change));
+    const count = passing("change").filter(changeTest(change)).length;
     return figure(count, { change }, { class: "pill" }, change.replace("-", " "));
   });
   // What is gone needs no decision, and should not vanish from a queue of what does.
-  const gone = countWhere(passing("change", "decision"), changeTest("removed"));
+  const gone = passing("change", "decision").filter(changeTest("removed")).length;
   const removed = figure(gone, { change: "removed", decision: "" }, { class: "pill" }, "removed");
   fill(byId("since"), element("h2", {}, "Since the earlier scan"), ...changes, removed);
 }
@@ -186,12 +184,12 @@ function updatePills() {
 function rank(id, items, view) {
   const length = lengths.get(id) ?? FIRST_IN_A_LIST;
   const unfold = () => {
-    lengths.set(id, length + MORE_IN_A_LIST);
+    lengths.set(id, (lengths.get(id) ?? FIRST_IN_A_LIST) + MORE_IN_A_LIST);
     redraw();
   };
   const more = button({ class: "more", "data-key": `more ${id}` }, unfold, "Show more");
   const shown = items.slice(0, length).map((item) => element("li", {}, ...view(item)));
-  fill(byId(id), ...shown, items.length > length && element("li", {}, more));
+  refill(byId(id), [...shown, items.length > length && element("li", {}, more)]);
   byId(id)
     .closest("details")
     ?.toggleAttribute("hidden", items.length === 0);
@@ -199,15 +197,15 @@ function rank(id, items, view) {
 
 function updateRules() {
   const severity = chosen("severity") || "warning";
-  /** @type {Map<string, { rule: string, screening: boolean, count: number, tone: string, last: number }>} */
+  /** @type {Map<string, { rule: string, screening: boolean, count: number, tone: string, last?: object }>} */
   const counts = new Map();
-  for (const row of passing("rule", "severity")) {
-    for (const { rule, screening, severity: tone } of row.rules) {
+  for (const [rules, packages] of tally(passing("rule", "severity"), (row) => row.rules)) {
+    for (const { rule, screening, severity: tone } of rules) {
       if (!hasSeverity(tone, severity)) continue;
-      const entry = counts.get(rule) ?? { rule, screening, count: 0, tone, last: -1 };
-      if (entry.last !== row.place) entry.count++;
+      const entry = counts.get(rule) ?? { rule, screening, count: 0, tone };
+      if (entry.last !== rules) entry.count += packages;
       if (tone === "error") entry.tone = tone;
-      entry.last = row.place;
+      entry.last = rules;
       counts.set(rule, entry);
     }
   }
@@ -259,8 +257,14 @@ function updatePublishers() {
 function updateGroups() {
   const [test, current] = [passes("group"), chosenGroup()];
   for (const [kind] of index.signalKinds) {
-    const signals = index.signals.filter((it) => it.kind === kind && it.members.some(test));
-    rank(kind, signals, (signal) => {
+    // One more than is shown tells that there are more.
+    const wanted = (lengths.get(kind) ?? FIRST_IN_A_LIST) + 1;
+    const first = [];
+    for (const signal of signals) {
+      if (signal.kind !== kind || !signal.members.some(test)) continue;
+      if (first.push(signal) === wanted) break;
+    }
+    rank(kind, first, (signal) => {
       const members = signal.members.filter(test);
       const text = kind === "shared-payload" ? "code" : "bdi";
       const label = element(text, { class: "clamped" }, signal.label);

@@ -1,119 +1,81 @@
-// The report's data: a row for each package at once, and its whole record on demand.
+// The report's data as far as it is read at load: a row for each package, and the groups.
 
-import { at, byId, redraw } from "./dom.js";
+import { at, dataElements } from "./dom.js";
 
 /** @typedef {import("./data").Row} Row */
-/** @typedef {import("./data").ScanRecord} ScanRecord */
 
 /** @type {import("./data").Index} */
-export const index = JSON.parse(byId("index").textContent ?? "");
+export const index = at(dataOf("index"), 0);
+
+/** @type {import("./data").Decision[]} */
+export const filedDecisions = dataOf("decisions").flat();
+
+/** @type {import("./data").Signal[]} */
+export const signals = dataOf("signals")
+  .flat()
+  .map(([kind, label, rule, keys, members]) => ({ kind, label, rule, keys, members }));
 
 /** The packages of the scan, worst first, and then those that were removed. @type {Row[]} */
 export const rows = [];
-addRows(index.current, "");
-if (index.removed) addRows(index.removed, "removed");
+/** The place of each block's first row, and last the number of rows. */
+export const blockStarts = [0];
 
-/** Whether search can see the evidence yet. @type {{ state: "unread" | "reading" | "read" | "failed" }} */
-export const evidence = { state: "unread" };
+/** @type {never[]} */
+const NONE = [];
+/** @type {import("./data").Rarities} */
+const USUAL = [true, NONE, null, null];
 
-const blocks = [...document.querySelectorAll("script.block")];
+addRows("current", index.current, index.removed ? "unchanged" : "");
+export const currentCount = rows.length;
+if (index.removed) addRows("removed", index.removed, "removed");
+
+/** @param {string} name */
+function dataOf(name) {
+  return Array.from(dataElements(name), (node) => JSON.parse(node.content.textContent ?? ""));
+}
 
 /**
- * @param {import("./data").Rows} packed
+ * Rows with the same rules or hosts share one array, so that figures can be counted by array.
+ * @param {string} name
+ * @param {import("./data").Tables} tables
  * @param {string} usualChange
  */
-function addRows(packed, usualChange) {
-  for (const row of packed.rows) {
-    const [path, name, kind, verdict, publisher, rules, hosts, pin, flags] = row;
-    const [hasOnlyFlags, plugin, change] = [row[9], row[10], row[11]];
+function addRows(name, tables, usualChange) {
+  /** @type {<T>(values: T[], made?: T[][]) => (list: number) => T[]} */
+  const listsOf = (values, made = Array(tables.lists.length)) => {
+    return (list) => (made[list] ??= at(tables.lists, list).map((id) => at(values, id)));
+  };
+  const [rulesOf, hostsOf] = [listsOf(tables.rules), listsOf(tables.hosts)];
+  /** @type {(flag: import("./data").Rarities[1][0]) => import("./data").Flag} */
+  const flagOf = ([place, id, pin]) => ({ used: at(tables.rules, id), place, pin });
+  /** @param {import("./data").PackedRow} packed */
+  const add = ({ 0: path, 1: name, 2: pin, 3: places, 4: rarities }) => {
+    const { 0: kind, 1: verdict, 2: publisher, 3: rules, 4: hosts } = places;
+    const { 0: hasOnlyFlags, 1: flags, 2: plugin, 3: change } = rarities ?? USUAL;
     rows.push({
       place: rows.length,
       path,
       name,
       title: name || path.slice(path.lastIndexOf("/") + 1),
-      kind,
-      verdict,
-      publisher: publisher === null ? null : at(packed.publishers, publisher),
-      rules: rules.map((id) => at(packed.rules, id)),
-      hosts: hosts.map((id) => at(packed.hosts, id)),
+      kind: at(index.kinds, kind),
+      verdict: at(index.verdicts, verdict)[0],
+      publisher: publisher === null ? null : at(tables.publishers, publisher),
+      rules: rulesOf(rules),
+      hosts: hostsOf(hosts),
       pin,
-      flags: flags.map(([place, id, pin]) => ({ ...at(packed.rules, id), place, pin })),
+      flags: flags.length > 0 ? flags.map(flagOf) : NONE,
       hasOnlyFlags,
-      plugin: usualChange ? null : plugin,
-      change: change?.[0] ?? usualChange,
-      newlyFlagged: change?.[1] ?? false,
-      earlierVerdict: change?.[2] ?? null,
-      newFindings: change?.[3] ?? [],
+      plugin: usualChange === "removed" ? null : plugin,
+      change: change?.change ?? usualChange,
+      newlyFlagged: change?.newly_flagged ?? false,
+      earlierVerdict: change?.earlier_verdict ?? null,
+      newFindings: change?.new_findings ?? NONE,
       status: "not-needed",
       decision: undefined,
-      searchText: "",
     });
-  }
-}
-
-/** @param {number} number */
-async function linesOfBlock(number) {
-  const binary = atob(at(blocks, number).textContent ?? "");
-  const bytes = new Uint8Array(binary.length);
-  for (let place = 0; place < bytes.length; place++) bytes[place] = binary.charCodeAt(place);
-  const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return (await new Response(text).text()).split("\n").slice(0, -1);
-}
-
-/**
- * @param {Row} row
- * @returns {Promise<ScanRecord>}
- */
-export async function recordOf(row) {
-  const lines = await linesOfBlock(Math.floor(row.place / index.recordsPerBlock));
-  return JSON.parse(at(lines, row.place % index.recordsPerBlock));
-}
-
-/**
- * Lower case, with no two spellings of one letter.
- * @param {string} text
- */
-export function folded(text) {
-  return text.normalize("NFKC").toLowerCase();
-}
-
-/** @param {Row} row */
-export function searchText(row) {
-  const rules = row.rules.map((used) => used.rule);
-  row.searchText ||= folded([row.name, row.path, row.publisher, ...rules].join("\n"));
-  return row.searchText;
-}
-
-/** Unpacks every record, once, and adds its text to what search sees. */
-export async function readEvidence() {
-  if (evidence.state !== "unread") return;
-  evidence.state = "reading";
-  const waiting = blocks.keys();
-  const read = async () => {
-    for (const number of waiting) {
-      for (const [offset, line] of (await linesOfBlock(number)).entries()) {
-        const row = at(rows, number * index.recordsPerBlock + offset);
-        row.searchText = `${searchText(row)}\n${folded(textsOf(JSON.parse(line)).join("\n"))}`;
-      }
-    }
   };
-  const results = await Promise.allSettled([read(), read(), read(), read()]);
-  evidence.state = results.every((it) => it.status === "fulfilled") ? "read" : "failed";
-  redraw();
-}
-
-/** @param {ScanRecord} record */
-function textsOf(record) {
-  const lines = (record.passages ?? []).flatMap((passage) => passage.lines);
-  return [
-    record.description,
-    record.digest,
-    ...(record.contacts ?? []),
-    ...record.findings.flatMap((it) => [it.path, it.message, it.excerpt, it.payload]),
-    ...lines.map((line) => line.parts.map((part) => part.text).join("")),
-    ...(record.load_commands ?? []).map((command) => command.excerpt),
-    ...(record.starts ?? []).flatMap((start) => [start.name, start.action]),
-    ...(record.permissions ?? []).map((permission) => permission.excerpt),
-    ...(record.not_screened ?? []).flatMap((file) => [file.path, file.reason]),
-  ];
+  for (const block of dataOf(name)) {
+    block.forEach(add);
+    blockStarts.push(rows.length);
+  }
 }

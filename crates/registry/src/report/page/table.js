@@ -1,8 +1,9 @@
 // The table of packages, a page at a time, with its filters and keys.
 
 import { choose, chosen, show } from "./address.js";
+import { recordOf } from "./blocks.js";
 import { decisionForm } from "./deciding.js";
-import { outdatedDecision } from "./decisions.js";
+import { keyFor, outdatedDecision } from "./decisions.js";
 import { groupTitle, meaningView, recordView } from "./details.js";
 import {
   button,
@@ -13,6 +14,7 @@ import {
   isolated,
   number,
   pathView,
+  refill,
   toneLabel,
 } from "./dom.js";
 import { csv, saveFile } from "./files.js";
@@ -25,12 +27,21 @@ import {
   shownRows,
   sorting,
 } from "./filters.js";
+import { highlightFound, unfoldFound } from "./found.js";
 import { showResults } from "./overview.js";
-import { evidence, index, readEvidence, recordOf, rows } from "./records.js";
+import { currentCount, index, rows } from "./records.js";
+import { evidence } from "./search.js";
 
 /** @typedef {import("./data").Row} Row */
 
 const PAGE_SIZE = 100;
+/** In pixels. No row is lower. */
+const ROW_HEIGHT = 48;
+const REST_AFTER_MILLISECONDS = 500;
+const WORDING = new Map([
+  ["decision undecided", "to decide"],
+  ["severity warning", "warning or error"],
+]);
 const MOST_CHIPS = 4;
 const MOST_SUGGESTIONS = 200;
 
@@ -43,6 +54,9 @@ const opened = new Map();
 let currentPage = 1;
 let lastPage = 1;
 let linkedPackage = "";
+/** The rows of this page that lie below the window, and are not drawn yet. @type {Row[]} */
+let undrawn = [];
+let restTimer = 0;
 
 export function buildTable() {
   const { current, removed } = index;
@@ -50,7 +64,7 @@ export function buildTable() {
   const choices = {
     rule: [...current.rules, ...(removed?.rules ?? [])].map((used) => used.rule),
     host: current.hosts,
-    kind: rows.map((row) => row.kind),
+    kind: index.kinds.filter((kind) => rows.some((row) => row.kind === kind)),
   };
   for (const control of controls) {
     const values = [...new Set(choices[control.name])].sort();
@@ -58,7 +72,7 @@ export function buildTable() {
     const typedIn = control instanceof HTMLInputElement ? control.name : undefined;
     control.addEventListener("input", () => choose({ [control.name]: control.value }, typedIn));
   }
-  controls[0]?.addEventListener("focus", readEvidence);
+  controls[1]?.addEventListener("focus", suggestPublishers);
   byId("clear").addEventListener("click", () => {
     show(new URLSearchParams({ all: "" }));
     byId("status").focus();
@@ -75,14 +89,16 @@ export function buildTable() {
     });
   }
   document.addEventListener("keydown", handleKey);
+  addEventListener("scroll", drawRest);
+  addEventListener("beforeprint", drawRest);
 }
 
-export function updateTable() {
+/** @param {number} depth How far down the page must be drawn at once. */
+export function updateTable(depth) {
   for (const control of controls) {
     if (control.value !== chosen(control.name)) control.value = chosen(control.name);
   }
-  const suggestions = publishersLike(chosen("publisher")).slice(0, MOST_SUGGESTIONS);
-  fill(byId("publishers"), ...suggestions.map((value) => element("option", { value })));
+  if (document.activeElement === controls[1]) suggestPublishers();
 
   const matches = shownRows();
   lastPage = Math.max(1, Math.ceil(matches.length / PAGE_SIZE));
@@ -92,11 +108,31 @@ export function updateTable() {
   updateBulk(matches);
   const shown = matches.slice((currentPage - 1) * PAGE_SIZE, currentPage * PAGE_SIZE);
   const nothing = element("tr", {}, element("td", { class: "empty", colspan: "4" }, whyEmpty()));
-  fill(byId("rows"), ...shown.flatMap(rowViews), shown.length === 0 && nothing);
+  const inSight = Math.ceil(depth / ROW_HEIGHT);
+  refill(byId("rows"), [
+    ...shown.slice(0, inSight).flatMap(rowViews),
+    shown.length === 0 && nothing,
+  ]);
+  highlightFound();
+  undrawn = shown.slice(inSight);
+  clearTimeout(restTimer);
+  restTimer = setTimeout(drawRest, REST_AFTER_MILLISECONDS);
   if (chosen("package") !== linkedPackage) {
     linkedPackage = chosen("package");
     if (linkedPackage) shown.filter((row) => !opened.has(row)).forEach(toggleDetails);
   }
+}
+
+/** Left until the page is scrolled or at rest, since the next key would only replace them. */
+function drawRest() {
+  if (undrawn.length === 0) return;
+  byId("rows").append(...undrawn.splice(0).flatMap(rowViews));
+  highlightFound();
+}
+
+function suggestPublishers() {
+  const suggestions = publishersLike(chosen("publisher")).slice(0, MOST_SUGGESTIONS);
+  fill(byId("publishers"), ...suggestions.map((value) => element("option", { value })));
 }
 
 function isSearching() {
@@ -120,7 +156,7 @@ function activeFilters() {
 /** @param {number} matches */
 function updateToolbar(matches) {
   const isRemoved = chosen("change") === "removed";
-  const all = (isRemoved ? index.removed : index.current)?.rows.length ?? 0;
+  const all = isRemoved ? rows.length - currentCount : currentCount;
   const total = counted(all, isRemoved ? "removed package" : "package");
   const isFiltered = activeFilters().length > 0;
   const isPartial = chosen("text") && evidence.state === "failed";
@@ -132,7 +168,8 @@ function updateToolbar(matches) {
   );
   byId("packages").setAttribute("aria-busy", String(isSearching()));
   const chips = activeFilters().map((name) => {
-    const value = name === "group" ? "" : `: ${chosen(name).replace("undecided", "to decide")}`;
+    const value =
+      name === "group" ? "" : `: ${WORDING.get(`${name} ${chosen(name)}`) ?? chosen(name)}`;
     const attributes = { class: "active", title: "Remove this filter" };
     return button(attributes, () => choose({ [name]: "" }), name, isolated(value));
   });
@@ -170,11 +207,13 @@ function updateBulk(matches) {
   const [rule, severity] = [chosen("rule"), chosen("severity")];
   const canDecide = matches.length > 0 && chosen("change") !== "removed" && !isSearching();
   byId("bulk").hidden = !canDecide;
-  const flags = (rule ? matches : []).flatMap((row) =>
+  const repeated = (rule ? matches : []).flatMap((row) =>
     row.flags
-      .filter((flag) => flag.rule === rule && hasSeverity(flag.severity, severity))
+      .filter(({ used }) => used.rule === rule && hasSeverity(used.severity, severity))
       .map((flag) => ({ row, flag })),
   );
+  // A plugin repeats the findings of its skills, and one decision settles both.
+  const flags = [...new Map(repeated.map((subject) => [keyFor(subject), subject])).values()];
   const [packages, findings] = [
     counted(matches.length, "package"),
     counted(flags.length, `${rule} finding`),
@@ -247,7 +286,7 @@ function rowViews(row) {
     const isOpener = event.target instanceof Node && opener.contains(event.target);
     if (isOpener || getSelection()?.isCollapsed !== false) toggleDetails(row);
   });
-  return record ? [node, detailsRow(recordView(row, record))] : [node];
+  return record ? [node, detailsRow(unfoldFound(recordView(row, record)))] : [node];
 }
 
 /** @param {Node | string} content */
@@ -289,7 +328,8 @@ async function toggleDetails(row) {
   if (node?.nextElementSibling?.className === "details") node.nextElementSibling.remove();
   node?.querySelector(".opener")?.setAttribute("aria-expanded", String(opened.has(row)));
   const record = opened.get(row);
-  node?.after(record ? detailsRow(recordView(row, record)) : (failure ?? ""));
+  node?.after(record ? detailsRow(unfoldFound(recordView(row, record))) : (failure ?? ""));
+  highlightFound();
 }
 
 /** @param {KeyboardEvent} event */
