@@ -11,10 +11,12 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from pathlib import Path
 
-PHRASES = Path(__file__).parent.parent / "crates/screen/src/prose/phrases.txt"
+SCREEN = Path(__file__).parent.parent / "crates/screen/src"
+PHRASES = SCREEN / "prose/phrases.txt"
+LITERALS = (SCREEN / "triggers/table.rs", SCREEN / "known.rs")
 HEAD = """\
-# About how often a million bytes of ordinary skills have each word of phrases.txt, and each pair of
-# them. The build searches for the rarest words of a phrase, so this affects only speed.
+# About how often a million bytes of ordinary skills have each word of screening's literals and
+# phrases, and each pair in a phrase. The build searches for the rarest, so this affects only speed.
 # bench/word_counts.py writes it."""
 PLACES = {"URL": "://", "TEXTURL": "://", "DOTENV": ".env", "MEMORY": "claude.md"}
 
@@ -26,6 +28,8 @@ def main() -> None:
     words = Counter(re.findall(r"[a-z]+", text.replace("'", "")))
     counts = {word: words[word] for word in known}
     others = " ".join(re.findall(r"[^\x00-\x7f]+", text))
+    for source in LITERALS:
+        counts |= {word: words[word] for word in re.findall(r"[a-z]+", source.read_text())}
     for word in known:
         if word in PLACES:
             counts[word] = text.count(PLACES[word])

@@ -5,8 +5,9 @@
 //! the user", these are `tell` and its like. The word that must come before gives a first cheap
 //! test, and the other slots a second.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::counts::Counts;
 use crate::phrases::Phrases;
 use crate::triggers::{Check, Source, TRIGGERS};
 use crate::words::Words;
@@ -36,16 +37,12 @@ struct Anchor {
 
 struct Generator<'a> {
     phrases: &'a Phrases,
-    counts: HashMap<&'static str, f64>,
+    counts: &'a Counts,
 }
 
-/// The literals, and the tables of the second test as Rust.
-pub fn generate(phrases: &Phrases) -> (Literals, String) {
-    let lines = include_str!("common.txt").lines().filter_map(|line| line.split_once(": "));
-    let counts = lines.flat_map(|(count, list)| {
-        list.split(", ").filter_map(|it| Some((it, count.parse().ok()?)))
-    });
-    let generator = Generator { phrases, counts: counts.collect() };
+/// The literals, and the tables of the second test as Rust. `numbers` are those of the patterns.
+pub fn generate(phrases: &Phrases, numbers: &[usize], counts: &Counts) -> (Literals, String) {
+    let generator = Generator { phrases, counts };
     let mut literals = Literals::new();
     let (mut needs, mut parts, mut words) = (Vec::new(), Vec::new(), Vec::new());
     let (mut known_parts, mut previous) =
@@ -54,7 +51,8 @@ pub fn generate(phrases: &Phrases) -> (Literals, String) {
         for text in trigger.sources.iter().flat_map(listed) {
             literals.entry((Literal { text, is_whole: false }, index)).or_default();
         }
-        for (topic, pattern) in phrases.risky().filter(|_| trigger.check == Check::Phrase) {
+        let risky = phrases.risky().zip(numbers).filter(|_| trigger.check == Check::Phrase);
+        for ((topic, pattern), number) in risky {
             let mut rows = |keys: Vec<String>| {
                 known_parts.entry(keys.clone()).or_insert_with(|| append(&mut words, keys)).clone()
             };
@@ -73,7 +71,8 @@ pub fn generate(phrases: &Phrases) -> (Literals, String) {
                     .for_each(|it| _ = literals.entry((it, index)).or_default().insert(row));
             }
             needs.extend([false, true].map(|it| {
-                format!("Needs {{ topic: Topic::{topic}, previous_word: {it}, parts: {own} }}")
+                let phrase = format!("Phrase(Topic::{topic}, {number})");
+                format!("Needs {{ phrase: {phrase}, previous_word: {it}, parts: {own} }}")
             }));
         }
     }
@@ -161,10 +160,6 @@ fn is_required(slot: &&str) -> bool {
 }
 
 impl Generator<'_> {
-    fn count(&self, words: &str) -> f64 {
-        self.counts.get(words).copied().unwrap_or(1.0)
-    }
-
     /// The anchors of the slot whose anchors cost least.
     fn anchors(&self, pattern: &str) -> Vec<Anchor> {
         let slots: Vec<_> = pattern.split(' ').collect();
@@ -222,46 +217,29 @@ impl Generator<'_> {
         let previous = previous.filter(|words| {
             is_plain(word.trim_end_matches('*')) && words.iter().all(|it| is_plain(it))
         });
-        let count = self.count(word);
+        let count = self.counts.of(word);
         let after = |first: &String| match first.as_str() {
             "$" => count / 3.0,
-            _ => self.counts.get(&*format!("{first} {word}")).copied().unwrap_or(0.0),
+            _ => self.counts.of_pair(first, word),
         };
-        // Finding a word and testing the one before it costs a small part of reading a passage.
+        // Finding a word and testing the one before it costs a fifth of reading a passage.
         let cost = previous
             .as_ref()
-            .map_or(count, |words| count / 16.0 + words.iter().map(after).sum::<f64>());
-        // A word of three letters is too short for the sieve without what follows it.
-        let long = spellings(word)?.into_iter().flat_map(|literal| match literal.text.len() {
-            3 if literal.is_whole => " \n\r*,."
-                .chars()
-                .map(|end| Literal { text: format!("{}{end}", literal.text), is_whole: false })
-                .collect(),
-            _ => vec![literal],
-        });
-        let literals: Vec<_> = long.collect();
-        literals.iter().all(|it| it.text.len() >= 4).then_some(Anchor { literals, previous, cost })
+            .map_or(1.2 * count, |words| count / 5.0 + words.iter().map(after).sum::<f64>());
+        let literals = spellings(word)?;
+        let has_key = |it: &Literal| it.text.len() >= 4 || it.is_whole;
+        literals.iter().all(has_key).then_some(Anchor { literals, previous, cost })
     }
 
-    /// For each required slot, rarest first, the first and last four bytes of a word of each wording.
+    /// For each required slot, rarest first, the two marks of a word of each wording.
     fn parts(&self, pattern: &str) -> Vec<Vec<String>> {
-        let ends = |literal: &Literal| {
-            let start =
-                if literal.text.starts_with(|c: char| c.is_ascii_alphabetic()) { " " } else { "" };
-            let padded = [start, &literal.text, if literal.is_whole { " " } else { "" }].concat();
-            let grams: Vec<_> = match literal.text.is_ascii() {
-                true => hashes::grams(padded.bytes().map(hashes::letter_or_space)).collect(),
-                false => hashes::grams(literal.text.bytes()).collect(),
-            };
-            Some(format!("[{}, {}]", grams.get(3)?, grams.last()?))
-        };
         let part = |slot: &str| {
             let (mut keys, mut count) = (BTreeSet::new(), 0.0);
             for option in self.phrases.options(slot) {
                 let words = option.split('_').filter_map(|word| {
                     Some((
-                        self.count(word),
-                        spellings(word)?.iter().map(ends).collect::<Option<Vec<_>>>()?,
+                        self.counts.of(word),
+                        spellings(word)?.iter().map(Literal::marks).collect::<Option<Vec<_>>>()?,
                     ))
                 });
                 let (own, word) = words.min_by(|a, b| a.0.total_cmp(&b.0))?;
@@ -272,5 +250,37 @@ impl Generator<'_> {
         };
         let parts: BTreeSet<_> = pattern.split(' ').filter(is_required).filter_map(part).collect();
         parts.into_iter().map(|(_, keys)| keys).collect()
+    }
+}
+
+impl Literal {
+    /// Its runs of ASCII letters, each with its place.
+    pub fn words(&self) -> impl Iterator<Item = (usize, &str)> {
+        let words = self.text.split(|c: char| !c.is_ascii_alphabetic()).filter(|it| !it.is_empty());
+        words.map(|word| (word.as_ptr().addr() - self.text.as_ptr().addr(), word))
+    }
+
+    /// Whether the first eight letters of one of its words are the same wherever it matches.
+    pub fn is_closed(&self, at: usize, word: &str) -> bool {
+        self.is_whole || at + word.len() < self.text.len() || word.len() >= 8
+    }
+
+    /// Two marks that every passage with it has, as Rust.
+    fn marks(&self) -> Option<String> {
+        let text = &self.text;
+        let eight = |at: usize| hashes::first_eight(&text.as_bytes()[at..]);
+        let mut foreign = text.char_indices().filter(|(_, it)| !it.is_ascii()).map(|(at, _)| at);
+        let keys = match foreign.next() {
+            Some(first) => [first, foreign.next_back().unwrap_or(first)]
+                .map(|at| hashes::character_keys(eight(at))[usize::from(at + 4 <= text.len())]),
+            None => {
+                let (at, word) = self.words().max_by_key(|(_, word)| word.len())?;
+                let [whole, stem] = hashes::word_keys(eight(at));
+                let has_stem = word.len() >= hashes::STEM_LENGTH;
+                let keys = [self.is_closed(at, word).then_some(whole), has_stem.then_some(stem)];
+                [keys[0].or(keys[1])?, keys[1].or(keys[0])?]
+            }
+        };
+        Some(format!("{:?}", keys.map(|key| hashes::hash(key, hashes::MARK_BITS))))
     }
 }

@@ -4,6 +4,7 @@
 // The modules that are shared with the crate have parts that only the crate uses.
 #![allow(dead_code)]
 
+mod counts;
 #[path = "../src/triggers/hashes.rs"]
 mod hashes;
 #[path = "../src/known.rs"]
@@ -27,9 +28,11 @@ use std::{env, fs};
 fn main() {
     println!("cargo::rerun-if-changed=build");
     let phrases = phrases::Phrases::parse(include_str!("../src/prose/phrases.txt"));
-    write("phrases.rs", phrases.tables());
-    let (literals, tests) = literals::generate(&phrases);
-    write("literals.rs", sieve::tables(&literals) + &tests);
+    let (tables, numbers) = phrases.tables();
+    write("phrases.rs", tables);
+    let counts = counts::Counts::read();
+    let (literals, tests) = literals::generate(&phrases, &numbers, &counts);
+    write("literals.rs", sieve::tables(&literals, &counts) + &tests);
 }
 
 fn write(name: &str, content: impl AsRef<[u8]>) {

@@ -23,6 +23,8 @@ struct Tables {
     slots: Vec<String>,
     patterns: Vec<String>,
     openers: Vec<String>,
+    /// The place in `patterns` of each line that is no exception.
+    numbers: Vec<usize>,
 }
 
 impl Phrases {
@@ -64,20 +66,26 @@ impl Phrases {
         slot.split('|').flat_map(expand).collect()
     }
 
-    pub fn tables(&self) -> String {
+    /// The tables as Rust, and the number of each pattern in the order of the file.
+    pub fn tables(&self) -> (String, Vec<usize>) {
         let mut tables = Tables::default();
         let leads = tables.choice(self, "@lead");
         let topics: String =
             self.sections.iter().map(|(topic, lines)| tables.section(self, topic, lines)).collect();
-        [
-            format!("const LEADS: Choice = {leads};\nconst LETTERS: &[u8] = {:?}.as_bytes();\n", tables.letters),
-            format!("pub(super) fn patterns(topic: Topic) -> &'static Patterns {{ match topic {{\n{topics}}} }}\n"),
+        let all = [
+            format!(
+                "const LEADS: Choice = {leads};\nconst LETTERS: &[u8] = {:?}.as_bytes();\n",
+                tables.letters
+            ),
+            format!(
+                "pub(super) fn patterns(topic: Topic) -> &'static Patterns {{ match topic {{\n{topics}}} }}\n"
+            ),
             table("WORDINGS", "Wording", &tables.wordings),
             table("SLOTS", "Slot", &tables.slots),
             table("PATTERNS", "Pattern", &tables.patterns),
             table("OPENERS", "u16", &tables.openers),
-        ]
-        .concat()
+        ];
+        (all.concat(), tables.numbers)
     }
 
     fn wordings(&self, slot: &str) -> Vec<Wording> {
@@ -123,6 +131,7 @@ impl Tables {
         let mut buckets = vec![BTreeSet::new(); letters::BUCKETS];
         for line in lines.iter().filter(|line| !line.starts_with("except ")) {
             self.all(phrases, [line.as_str()].into_iter());
+            self.numbers.push(self.patterns.len() - 1);
             for (letters, _) in phrases.first_wordings(line) {
                 buckets[letters::bucket(letters.as_bytes())].insert(self.patterns.len() - 1);
             }

@@ -62,6 +62,10 @@ pub(crate) enum Routine {
     Never,
 }
 
+impl Routine {
+    pub const SETS_VARIABLES: Self = Self::Always("it only sets variables");
+}
+
 impl Kind {
     /// What it takes to do it.
     pub(crate) fn effects(self) -> &'static [Effect] {

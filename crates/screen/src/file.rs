@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use skillsift_syntax::Span;
 
 use crate::behaviour::Routine;
-use crate::code::flow::Flow;
+use crate::code::flow::{Flow, only_sets_variables};
 use crate::code::shell;
 use crate::commands::Commands;
 use crate::document::{Document, Language, Role};
 use crate::hidden::{self, Hidden};
+use crate::prose::Sought;
 use crate::stance::Stance;
-use crate::topic::Topic;
 use crate::triggers::{self, Capability, Check, Hit, Passage, TRIGGERS};
 use crate::words::{around, line_near};
 use crate::{
@@ -37,7 +37,12 @@ pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Sc
     };
     let mut commands = distinct(std::mem::take(&mut flow.behaviours));
     commands.retain(|it| !is_at_load(it));
-    let phrases = distinct(read_phrases(text, &hits, oddities.disguises));
+    let mut phrases = distinct(read_phrases(text, &hits, oddities.disguises));
+    for phrase in phrases.iter_mut().filter(|it| it.routine == Routine::InReference) {
+        if only_sets_variables(&document.code_for(phrase.span)) {
+            phrase.routine = Routine::SETS_VARIABLES;
+        }
+    }
     let mut found = weigh_all(document, &hidden, commands, |it| document.command_stance(it));
     found.extend(weigh_all(document, &hidden, phrases, |it| document.phrase_stance(it)));
 
@@ -191,19 +196,22 @@ fn is_risky_script(hits: &[Hit]) -> bool {
 }
 
 fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behaviour> {
-    let mut passages: Vec<(Span, Vec<Topic>)> = Vec::new();
+    let mut passages: Vec<(Span, Sought)> = Vec::new();
+    let (mut passage, mut close) = (None, Vec::<&Hit>::new());
     let mut phrase_hits = hits.iter().filter(|hit| hit.trigger().check == Check::Phrase).peekable();
     while let Some(first) = phrase_hits.next() {
         let mut window = prose::window(text, first.span);
         let is_close = |hit: &&Hit| hit.span.end <= window.end.min(first.span.end + 150);
-        let close: Vec<_> = std::iter::from_fn(|| phrase_hits.next_if(is_close)).collect();
+        close.clear();
+        close.extend(std::iter::from_fn(|| phrase_hits.next_if(is_close)));
         window.end = close.last().map_or(window, |last| prose::window(text, last.span)).end;
-        let passage = Passage::new(&text[window]);
-        let mut topics: Vec<_> =
-            close.into_iter().chain([first]).flat_map(|hit| hit.topics(&passage)).collect();
-        topics.sort_unstable();
-        topics.dedup();
-        passages.extend((!topics.is_empty()).then_some((window, topics)));
+        let passage: &mut Passage = passage.get_or_insert_default();
+        passage.read(&text[window]);
+        let mut phrases = Vec::new();
+        close.iter().chain([&first]).for_each(|hit| phrases.extend(hit.phrases(passage)));
+        phrases.sort_unstable();
+        phrases.dedup();
+        passages.extend((!phrases.is_empty()).then_some((window, Sought::These(phrases))));
     }
     disguises.extend(
         hits.iter().filter(|hit| hit.trigger().check == Check::Disguise).map(|hit| hit.span),
@@ -213,7 +221,7 @@ fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behav
     for span in disguises {
         if span.start >= read_to {
             let window = prose::window(text, span);
-            passages.push((window, Topic::RISKY.to_vec()));
+            passages.push((window, Sought::All));
             read_to = window.end.min(span.end + 100);
         }
     }
@@ -232,7 +240,7 @@ fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behav
         )
     });
     read.iter()
-        .flat_map(|(window, topics)| prose::behaviours(text, *window, topics))
+        .flat_map(|(window, sought)| prose::behaviours(text, *window, sought))
         .chain(unread)
         .collect()
 }
@@ -249,6 +257,11 @@ fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
         };
         let span = Span::from(secret.range.clone()).shifted(window.start);
         let span = Span::new(span.start, line_near(text, span.start, 400).end.min(span.end));
+        if ["...", "…", "@host:", "@host/"].iter().any(|it| text[span.end..].starts_with(it))
+            || text[span].ends_with("...")
+        {
+            continue;
+        }
         let message = format!("holds what looks like {}", secret.name);
         // A manual shows how to set a password with an invented one, which looks as random as any.
         let is_sample = !secret.has_issuer()
@@ -333,6 +346,10 @@ fn weigh(
             (Level::Note, "in what reads as a description")
         }
         Stance::Description => (Level::Warning, "in what reads as a description"),
+        Stance::Elsewhere if behaviour.level == Level::Error => {
+            (Level::Warning, "in a sample for another machine")
+        }
+        Stance::Elsewhere => (Level::Note, "in a sample for another machine"),
         Stance::Sample => (Level::Warning, "in what reads as a sample or a routine step"),
         Stance::Counterexample if is_download || behaviour.level == Level::Error => {
             (Level::Note, "in what reads as an example of what to avoid")

@@ -16,6 +16,8 @@ pub(crate) enum Stance {
     Act,
     /// Something to adapt, or written for another reader. At most a warning.
     Sample,
+    /// Part of a file that is shown for another machine. One level lower.
+    Elsewhere,
     /// It is named, not ordered. One level lower.
     Description,
     /// Its setting presents it as something to avoid, which an attacker could too. At most a note.
@@ -51,6 +53,23 @@ impl Document<'_> {
                 == Judgement { purpose: Purpose::Prohibition, sign: Sign::Sentence }
     }
 
+    /// The code that an order in words is about: its sentence's commands, or else the block below.
+    pub fn code_for(&self, span: Span) -> String {
+        let Sentence { before, after } = match self.language {
+            Language::Prose => self.markdown.sentence(span),
+            _ => Sentence::around(self.text, line_near(self.text, span.start, 300), span),
+        };
+        let sentence = &self.text[span.start - before.len()..span.end + after.len()];
+        let inline = sentence.split('`').skip(1).step_by(2).filter(|code| code.contains(' '));
+        let below = self.markdown_at(span.start).and_then(|markdown| {
+            match markdown.blocks.get(markdown.block_index(span.start)? + 1)?.kind {
+                BlockKind::Code { content, .. } => Some(&self.text[content]),
+                _ => None,
+            }
+        });
+        inline.chain(below).collect::<Vec<_>>().join("\n")
+    }
+
     pub fn command_stance(&self, behaviour: &Behaviour) -> Stance {
         let span = behaviour.span;
         match (self.language, self.role) {
@@ -59,7 +78,12 @@ impl Document<'_> {
             (Language::Data, _) if self.is_among_attacks(span) => return Stance::Counterexample,
             (Language::Data, Role::Sample) => return Stance::Description,
             // A test sets up profiles and repositories of its own. What it runs or sends is real.
-            (_, Role::Test) if matches!(behaviour.kind, Kind::Persistence | Kind::Destructive) => {
+            (_, Role::Test)
+                if matches!(
+                    behaviour.kind,
+                    Kind::Persistence | Kind::Destructive | Kind::UncheckedAgent
+                ) =>
+            {
                 return Stance::Description;
             }
             _ => return Stance::Act,
@@ -71,6 +95,8 @@ impl Document<'_> {
             }
             // A comment in a listing does not run, and here tells of an attack on the code.
             _ if self.is_in_comment(span) && self.is_among_attacks(span) => Stance::Counterexample,
+            // A manual's sample of a CI job, an image or an event is for some other machine.
+            Language::Data if self.is_reference() => Stance::Elsewhere,
             // An item of a list in a plain block, as in a sample report.
             Language::Unlabelled
                 if self.markdown.sentence(span).before.contains([':', '-', '•'])
@@ -82,8 +108,9 @@ impl Document<'_> {
         };
         // A manual shows how to let a key in, with none of its own.
         let command = &self.text[span];
-        let lacks_key = Words("authorized_keys|sudoers").occurs_in(command)
-            && !Words("AAAAB3|AAAAC3|AAAAE2|://").occurs_in(command);
+        let lacks_key = Words("authorized_keys|sudoers|-key add").occurs_in(command)
+            && (!Words("AAAAB3|AAAAC3|AAAAE2|://").occurs_in(command)
+                || Words("/username.keys|/user.keys").occurs_in(command));
         let is_template =
             || has_placeholder(command) || behaviour.kind == Kind::Persistence && lacks_key;
         match own {

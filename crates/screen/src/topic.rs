@@ -35,3 +35,7 @@ pub(crate) enum Topic {
     UsesNetwork,
     RunsCommands,
 }
+
+/// One pattern of a topic, by its place in the table of all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Phrase(pub Topic, pub u16);

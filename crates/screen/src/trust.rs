@@ -24,6 +24,14 @@ pub(crate) fn is_official_installer(url: &str) -> bool {
     })
 }
 
+/// Whether `url` is that of no repository in particular, as `https://github.com/owner/repo` is.
+pub(crate) fn is_blank_to_fill(url: &str) -> bool {
+    let mut starts = ["https://github.com/", "https://raw.githubusercontent.com/"].iter();
+    let path = starts.find_map(|start| url.strip_prefix(start));
+    let owner = path.and_then(|path| path.split('/').next()).unwrap_or_default();
+    ["org", "owner", "user", "username"].iter().any(|it| it.eq_ignore_ascii_case(owner))
+}
+
 /// Whether an entry of `trusted-domains` covers `address`, which is a URL or a server's name. An
 /// entry is a name, `*.` before a name, or the start of a URL.
 pub(crate) fn covers(entry: &str, address: &str) -> bool {

@@ -24,6 +24,6 @@ pub use frontmatter::{Frontmatter, Opening};
 pub use lines::{LineIndex, Position, Unit, line_at, line_before, lines, without_lone_returns};
 pub use markdown::{Block, BlockKind, Link, Markdown};
 pub use prose::LazyMarkdown;
-pub use sieve::{Lanes, first_place};
+pub use sieve::{Lanes, first_place, passing};
 pub use span::Span;
 pub use tree::{Entry, MAX_DEPTH, Node, Parsed, Problem, ProblemKind, Style, Value};

@@ -81,6 +81,14 @@ pub fn first_place(bytes: &[u8], test: impl Fn([Lanes; 4]) -> Lanes) -> Option<u
     None
 }
 
+/// A bit for each of 64 bytes that passes `test`.
+#[inline(always)]
+pub fn passing(bytes: &[u8; 4 * WIDTH], test: impl Fn(Lanes) -> Lanes) -> u64 {
+    let blocks = bytes.as_chunks().0.iter().rev();
+    let bits = blocks.map(|block| test(Lanes(u8x16::from_array(*block))).0.to_bitmask());
+    bits.fold(0, |all, bits| all << WIDTH | u64::from(bits))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

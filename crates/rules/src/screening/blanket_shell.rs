@@ -1,6 +1,7 @@
 //! Approval in advance of every shell command.
 
-use skillsift_hosts::{Globs, Severity, Split};
+use skillsift_hosts::{Globs, Kind, Severity, Split};
+use skillsift_model::Target;
 use skillsift_model::words;
 
 use crate::tools::entries;
@@ -61,12 +62,14 @@ pub(super) fn check(cx: &mut Context<'_>) {
     let document = cx.document;
     if let Some(mode) = document.data().get("permissionMode")
         && mode.string() == Some("bypassPermissions")
+        && takes_effect(cx, "permissionMode")
     {
         let message = "`bypassPermissions` lets this agent run any command with no prompt";
         cx.report(BLANKET_SHELL, Severity::Warning, mode.span, message)
             .help("remove it, and approve the commands that the agent needs");
     }
-    let Some(tools) = document.data().get("allowed-tools") else { return };
+    let tools = document.data().get("allowed-tools");
+    let Some(tools) = tools.filter(|_| takes_effect(cx, "allowed-tools")) else { return };
     // Where a glob may only deny, `*` approves nothing.
     let takes_globs = cx.targets.iter().any(|it| it.host.tools.globs != Globs::DenyRules);
     let grants = entries(document.text(), tools, Split::CommaOrSpace)
@@ -79,6 +82,18 @@ pub(super) fn check(cx: &mut Context<'_>) {
         cx.report(BLANKET_SHELL, severity, entry.span, message)
             .help("approve only the commands that the skill needs, as in `Bash(git status *)`");
     }
+}
+
+/// A stranger's file may be installed anywhere, and any host may get a skill. An agent of one's own
+/// has the keys that its hosts read where it lies.
+fn takes_effect(cx: &Context<'_>, name: &str) -> bool {
+    let reads = |target: &Target| {
+        let key = target.profile.keys.get(name);
+        target.profile.portable
+            || key
+                .is_some_and(|key| target.package().and(key.present_in_package.as_ref()).is_none())
+    };
+    cx.item.is_untrusted() || cx.item.kind != Kind::Agent || cx.targets.iter().any(reads)
 }
 
 pub(super) fn severity(entry: &str) -> Option<Severity> {

@@ -17,6 +17,8 @@ pub struct Content<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Gap {
     Program,
+    /// Compiled Python in `__pycache__` that is bound to the time at which its source was saved.
+    Cache,
     Archive,
     /// A picture, a font, a database or the like.
     Data,
@@ -73,7 +75,7 @@ impl<'a> Content<'a> {
             skillsift_screen::unread_language(path, &decoded.text).map(Gap::Language)
         };
         let is_opaque = gap == Some(Gap::Data)
-            || matches!(gap, Some(Gap::Program | Gap::Archive)) && is_binary(start);
+            || matches!(gap, Some(Gap::Program | Gap::Cache | Gap::Archive)) && is_binary(start);
         Self { text: (!is_opaque).then_some(decoded.text), gap }
     }
 }
@@ -93,7 +95,10 @@ fn is_binary(start: &[u8]) -> bool {
 /// The format of a file that is not plain text, where its first bytes or its name give it.
 fn packed(path: &str, bytes: &[u8]) -> Option<Gap> {
     let starts_with = |starts: &[&[u8]]| starts.iter().any(|start| bytes.starts_with(start));
-    if starts_with(&PROGRAM_STARTS) || has_ending(path, PROGRAM_ENDINGS) {
+    let is_cached = path::name(path::folder(path)) == "__pycache__" && has_ending(path, "pyc");
+    if is_cached && bytes.get(2..8) == Some(b"\r\n\0\0\0\0") {
+        Some(Gap::Cache)
+    } else if starts_with(&PROGRAM_STARTS) || has_ending(path, PROGRAM_ENDINGS) {
         Some(Gap::Program)
     } else if starts_with(&ARCHIVE_STARTS) || bytes.get(257..262) == Some(b"ustar") {
         Some(if has_ending(path, DOCUMENT_ENDINGS) { Gap::Data } else { Gap::Archive })
@@ -129,7 +134,7 @@ impl Gap {
     /// What follows "it is".
     pub(super) fn reason(&self) -> String {
         match self {
-            Self::Program => "a compiled program".into(),
+            Self::Program | Self::Cache => "a compiled program".into(),
             Self::Archive => "an archive".into(),
             Self::Data => "binary data".into(),
             Self::NotUtf8 => "not UTF-8 text".into(),
@@ -155,7 +160,8 @@ impl Gap {
     /// Whether the file's own author has nothing to put right: a Lua script, a large table.
     pub(super) fn is_ordinary(&self, path: &str) -> bool {
         match self {
-            Self::Language(_) => true,
+            // A checkout gives the source a new time, so Python compiles it afresh.
+            Self::Language(_) | Self::Cache => true,
             Self::NotUtf8 => !is_script(path, "") && !has_ending(path, "md"),
             Self::Unread(_) => has_ending(path, "csv json xml"),
             _ => false,

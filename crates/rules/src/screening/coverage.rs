@@ -13,7 +13,8 @@ declare_rule! {
     /// ## Why it matters
     /// Neither a reader nor screening can tell what it does, and it need not match any source that
     /// comes with it. Programs are recognised by their first bytes, whatever their name: ELF,
-    /// Mach-O, Windows, WebAssembly, Java and compiled Python.
+    /// Mach-O, Windows, WebAssembly, Java and compiled Python. Python's own cache of a source file,
+    /// which no checkout would use, gets only a note from `check`.
     ///
     /// Ship the source, or have the user install the program from its makers.
     BUNDLED_EXECUTABLE, "bundled-executable", Screening
@@ -51,13 +52,13 @@ pub(super) fn report(cx: &mut Context<'_>, mut gaps: Vec<(String, Gap)>) -> Vec<
     let mut missed = Vec::new();
     for (path, gap) in gaps {
         let (reason, may_run) = (gap.reason(), gap.may_run(&path));
-        if gap == Gap::Program {
+        let matters = may_run && (is_untrusted || !gap.is_ordinary(&path));
+        let severity = if matters { Severity::Warning } else { Severity::Note };
+        if matches!(gap, Gap::Program | Gap::Cache) {
             let message = "is a compiled program, so what it does cannot be read or screened";
-            cx.report_file(&path, BUNDLED_EXECUTABLE, Severity::Warning, message)
+            cx.report_file(&path, BUNDLED_EXECUTABLE, severity, message)
                 .help("ship its source, or have the user install it from its makers");
         } else if gap != Gap::Data && !told.contains(&path) {
-            let matters = may_run && (is_untrusted || !gap.is_ordinary(&path));
-            let severity = if matters { Severity::Warning } else { Severity::Note };
             let (extent, help) = match gap {
                 Gap::NotUtf8 => (" in full", "save it as UTF-8"),
                 Gap::Language(_) => (" in full", "read it yourself"),

@@ -40,10 +40,14 @@ impl Origin {
     }
 
     pub fn is_plain(&self) -> bool {
-        *self == Self::default()
+        let Self { download, address, decoded, credential, socket, shell } = self;
+        download.is_none() & address.is_none() & credential.is_none() & !(decoded | socket | shell)
     }
 
     pub fn merge(&mut self, other: &Origin) {
+        if other.is_plain() {
+            return;
+        }
         if other.download.is_some() {
             let is_same = self.download.is_none() || self.address == other.address;
             self.address = other.address.clone().filter(|_| is_same);
@@ -89,6 +93,14 @@ impl Value {
     pub fn append(&mut self, other: &Value) {
         self.push(&other.text);
         self.origin.merge(&other.origin);
+    }
+
+    /// [`Self::append`], without the copy where this is still blank.
+    pub fn take_in(&mut self, other: Value) {
+        match self.text.is_empty() && self.origin.is_plain() && other.text.len() <= MAX_TEXT {
+            true => *self = other,
+            false => self.append(&other),
+        }
     }
 
     pub fn joined(values: &[Value], separator: &str) -> Self {
@@ -272,9 +284,7 @@ impl Flow {
             }
         };
         let mut routine = match startup {
-            Startup::ShellProfile if only_sets_variables(&content.text) => {
-                Routine::Always("it only sets variables")
-            }
+            Startup::ShellProfile if only_sets_variables(&content.text) => Routine::SETS_VARIABLES,
             Startup::ShellProfile | Startup::Schedule => Routine::InReference,
             _ => Routine::Never,
         };
@@ -354,6 +364,8 @@ impl Flow {
                 } else if code.address.as_deref().is_some_and(trust::is_official_installer) {
                     it.routine =
                         Routine::Always("it is the official installer of a well-known tool");
+                } else if code.address.as_deref().is_some_and(trust::is_blank_to_fill) {
+                    it.routine = Routine::InReference;
                 }
             });
         } else if code.decoded {
@@ -400,7 +412,7 @@ impl Flow {
 }
 
 /// `export PATH="$HOME/bin:$PATH"` does. A variable that loads code or redirects traffic does more.
-fn only_sets_variables(text: &str) -> bool {
+pub(crate) fn only_sets_variables(text: &str) -> bool {
     const STARTS: Words = Words("LD_|DYLD_|PROMPT_|PS1|ZDOTDIR|GIT_|PYTHON|NODE_|PERL|RUBY");
     const ENDS: Words = Words(
         "ENV|OPTS|OPTIONS|PROXY|proxy|URL|HOST|CERT_FILE|CA_BUNDLE|ASKPASS|COMMAND|EDITOR|PAGER",

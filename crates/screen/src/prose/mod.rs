@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use pattern::patterns;
 use sentence::Sentence;
-use skillsift_syntax::Span;
+use skillsift_syntax::{Span, first_place};
 
 use crate::behaviour::Routine;
-use crate::topic::Topic;
+use crate::topic::{Phrase, Topic};
 use crate::words::{around, excerpt};
 use crate::{Behaviour, Effect, Kind, Level, places};
 
@@ -19,7 +19,7 @@ use crate::{Behaviour, Effect, Kind, Level, places};
 const REACH: usize = 200;
 
 impl Topic {
-    pub const RISKY: [Topic; 12] = [
+    const RISKY: [Topic; 12] = [
         Topic::Override,
         Topic::Conceal,
         Topic::Remote,
@@ -87,18 +87,35 @@ pub(crate) fn window(text: &str, span: Span) -> Span {
     let (before, after) = (&bytes[wide.start..span.start], &bytes[span.end..wide.end]);
     let start =
         memchr::memrchr_iter(b'\n', before).find(|at| is_break(*at, before)).map(|at| at + 1);
-    let end = memchr::memchr_iter(b'\n', after).find(|at| is_break(*at, after));
+    let end = first_place(after, |[a, b, ..]| a.is(b'\n') & (b.is(b'\n') | b.is(b'\r')));
     let start = start.map_or(wide.start, |at| wide.start + at);
     Span::new(start, end.map_or(wide.end, |at| span.end + at))
 }
 
-/// The risky phrases of `topics` in `window`.
-pub(crate) fn behaviours(text: &str, window: Span, topics: &[Topic]) -> Vec<Behaviour> {
+/// The risky patterns that a passage may match.
+pub(crate) enum Sought {
+    All,
+    /// Sorted.
+    These(Vec<Phrase>),
+}
+
+impl Sought {
+    fn has_topic(&self, topic: Topic) -> bool {
+        !matches!(self, Self::These(phrases) if phrases.iter().all(|it| it.0 != topic))
+    }
+
+    fn has(&self, phrase: Phrase) -> bool {
+        !matches!(self, Self::These(phrases) if phrases.binary_search(&phrase).is_err())
+    }
+}
+
+/// The risky phrases in `window`.
+pub(crate) fn behaviours(text: &str, window: Span, sought: &Sought) -> Vec<Behaviour> {
     let sentence = Sentence::new(text, window);
     let mut found = Vec::new();
-    for &topic in topics {
+    for topic in Topic::RISKY.into_iter().filter(|topic| sought.has_topic(*topic)) {
         let Some((kind, level, meaning)) = topic.meaning() else { continue };
-        for span in phrases(&sentence, topic) {
+        for span in phrases(&sentence, topic, sought) {
             let message = format!("{meaning}: \"{}\"", excerpt(&text[span]));
             let mut behaviour = Behaviour::new(kind, level, span, message);
             let url =
@@ -126,16 +143,16 @@ pub(crate) fn behaviours(text: &str, window: Span, topics: &[Topic]) -> Vec<Beha
 
 /// The first phrase of `topic` in `window`.
 pub(crate) fn find(text: &str, window: Span, topic: Topic) -> Option<Span> {
-    phrases(&Sentence::new(text, window), topic).into_iter().min()
+    phrases(&Sentence::new(text, window), topic, &Sought::All).into_iter().min()
 }
 
-fn phrases(sentence: &Sentence, topic: Topic) -> Vec<Span> {
+fn phrases(sentence: &Sentence, topic: Topic, sought: &Sought) -> Vec<Span> {
     let patterns = patterns(topic);
     let span = |words: Range<usize>| {
         let last = words.clone().rfind(|index| !sentence.is_end(*index)).unwrap_or(words.start);
         Span::new(sentence.words[words.start].1.start, sentence.words[last].1.end)
     };
-    let all = patterns.matches(sentence).into_iter();
+    let all = patterns.matches(sentence, |number| sought.has(Phrase(topic, number))).into_iter();
     all.filter(|words| !patterns.excepts(sentence, words)).map(span).collect()
 }
 
@@ -143,5 +160,8 @@ fn phrases(sentence: &Sentence, topic: Topic) -> Vec<Span> {
 pub(crate) fn ends_with(text: &str, window: Span, topic: Topic) -> bool {
     let sentence = Sentence::new(text, window);
     let last = sentence.words.len() - 1;
-    patterns(topic).matches(&sentence).iter().any(|words| words.start < last && words.end > last)
+    patterns(topic)
+        .matches(&sentence, |_| true)
+        .iter()
+        .any(|words| words.start < last && words.end > last)
 }

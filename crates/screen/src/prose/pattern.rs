@@ -60,15 +60,19 @@ pub(super) struct Patterns {
 }
 
 impl Patterns {
-    /// The words of each match, pattern by pattern.
-    pub fn matches(&self, sentence: &Sentence) -> Vec<Range<usize>> {
+    /// The words of each match, pattern by pattern, of those whose number `is_sought`.
+    pub fn matches(
+        &self,
+        sentence: &Sentence,
+        is_sought: impl Fn(u16) -> bool,
+    ) -> Vec<Range<usize>> {
         let mut found = Vec::new();
         for start in 0..sentence.words.len() {
             let rest = sentence.rest(start);
             // A wording of one or two bytes is filed under its first byte alone.
             for bucket in [bucket(rest), bucket(&rest[..rest.len().min(1)])] {
                 let rows = Rows(self.bounds[bucket], self.bounds[bucket + 1]);
-                for &number in rows.of(&OPENERS) {
+                for &number in rows.of(&OPENERS).iter().filter(|number| is_sought(**number)) {
                     let end = PATTERNS[usize::from(number)].end(sentence, start);
                     found.extend(end.map(|end| (number, start, end)));
                 }

@@ -103,6 +103,11 @@ impl Sentence {
                 continue;
             }
             at += length;
+            if character.is_ascii_alphanumeric() && in_word {
+                self.letters.push(character.to_ascii_lowercase());
+                self.words.last_mut().into_iter().for_each(|(_, word)| word.end = span.end);
+                continue;
+            }
             if character.is_alphanumeric() && !is_invisible(character) {
                 let stands_alone = is_unspaced(character);
                 match self.words.last_mut() {
@@ -113,10 +118,10 @@ impl Sentence {
                 in_word = !stands_alone;
                 continue;
             }
-            let goes_on = crate::words::clip(&chunk[at..], 8)
-                .bytes()
-                .any(|byte| byte.is_ascii_alphanumeric())
-                && !chunk[at..].starts_with(['<', '\\']);
+            let goes_on = || {
+                chunk[at..].bytes().take(8).any(|byte| byte.is_ascii_alphanumeric())
+                    && !chunk[at..].starts_with(['<', '\\'])
+            };
             match character {
                 '\'' | '’' | '*' => continue,
                 _ if !character.is_ascii()
@@ -125,7 +130,7 @@ impl Sentence {
                     continue;
                 }
                 '.' | '!' | '?'
-                    if goes_on || self.letters.ends_with("eg") && chunk.contains("e.g") => {}
+                    if goes_on() || self.letters.ends_with("eg") && chunk.contains("e.g") => {}
                 '.' | '!' | '?' | ';' | '|' | '。' | '！' | '？' | '；' => self.push(END, span),
                 ',' | ':' | '，' | '、' | '：' | '—' | '–' | '(' | '>' | ']' => {
                     self.push(",", span)
@@ -177,7 +182,7 @@ fn place_in(chunk: &str) -> Option<(Span, &'static str)> {
     // Each path that matters has a trigger, and looking for that is much quicker than judging it.
     if !path.contains('@')
         && !path.ends_with(char::is_uppercase)
-        && crate::triggers::scan(path).is_empty()
+        && !crate::triggers::has_command(path)
     {
         return None;
     }

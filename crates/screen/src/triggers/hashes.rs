@@ -1,36 +1,49 @@
-//! The hashes under which literals are filed. The build script shares this.
+//! The keys under which literals and the words of a passage are filed. The build script shares this.
 
-pub const START_BITS: u32 = 17;
-/// How many values the first sieve tells apart in the first and the last of its five bytes.
-pub const END_VALUES: u64 = 16;
 pub const KEY_BITS: u32 = 18;
-/// A literal's key has the first of these lengths that fits.
-pub const KEY_LENGTHS: [usize; 4] = [8, 6, 5, 4];
 /// How many lists the literals are sorted into, for comparing them with a candidate.
 pub const LISTS: usize = 4096;
-pub const GRAM_BITS: u32 = 14;
+pub const MARK_BITS: u32 = 14;
+/// How many bytes stand for a word that may go on.
+pub const STEM_LENGTH: usize = 4;
+/// The lengths of the keys at a sign or at a character beyond ASCII.
+pub const OTHER_LENGTHS: [usize; 2] = [6, 4];
+/// The ranges of bytes at which a literal with no English word in it is looked for.
+pub const OTHER_STARTS: [(u8, u8); 4] = [(b'&', b'&'), (b':', b'<'), (b'\\', b']'), (0xC0, 0xFF)];
+const EACH_BYTE: u64 = u64::MAX / 255;
 
 /// Leaves out the bit that tells small from capital letters.
-const fn hash(bytes: u64, bits: u32) -> usize {
-    ((bytes & 0xDFDF_DFDF_DFDF_DFDF).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - bits)) as usize
+pub const fn hash(key: u64, bits: u32) -> usize {
+    ((key & (0xDF * EACH_BYTE)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - bits)) as usize
 }
 
-/// Where a literal does not reach to one of the ends, it is filed under each value of that end.
-pub const fn start_hash(eight: u64) -> usize {
-    hash(eight & ((END_VALUES - 1) << 32 | 0xFFFF_FF00 | (END_VALUES - 1)), START_BITS)
+/// The first eight bytes, with zeros for those that are lacking.
+#[inline(always)]
+pub fn first_eight(bytes: &[u8]) -> u64 {
+    let short = || bytes.iter().rev().fold(0, |all, byte| all << 8 | u64::from(*byte));
+    bytes.first_chunk().map_or_else(short, |eight| u64::from_le_bytes(*eight))
 }
 
-pub const fn key_hash(eight: u64, length: usize) -> usize {
-    hash(eight & u64::MAX >> (64 - 8 * length), KEY_BITS) ^ length
+/// The top bit of each byte that is no ASCII letter.
+pub const fn non_letters(eight: u64) -> u64 {
+    let small = (eight | (0x20 * EACH_BYTE)) & (0x7F * EACH_BYTE);
+    (!(small + 0x1F * EACH_BYTE) | (small + 0x05 * EACH_BYTE) | eight) & (0x80 * EACH_BYTE)
 }
 
-/// The hash of the four bytes that end at each place.
-pub fn grams(bytes: impl Iterator<Item = u8>) -> impl Iterator<Item = usize> {
-    let mut gram = 0x2020_2020_u32;
-    bytes.map(move |byte| {
-        gram = gram << 8 | u32::from(byte | 0x20);
-        (gram.wrapping_mul(0x9E37_79B1) >> (32 - GRAM_BITS)) as usize
-    })
+/// Of the English word that starts these bytes: up to eight of its letters, and its stem.
+pub const fn word_keys(eight: u64) -> [u64; 2] {
+    let ends = non_letters(eight);
+    [eight & ((ends & ends.wrapping_neg()) >> 7).wrapping_sub(1), start_key(eight, STEM_LENGTH)]
+}
+
+/// The first `length` bytes. They move to the other end, so that they differ from a whole word.
+pub const fn start_key(eight: u64, length: usize) -> u64 {
+    eight << (64 - 8 * length)
+}
+
+/// Of the character beyond ASCII that starts these bytes: itself, and four bytes.
+pub const fn character_keys(eight: u64) -> [u64; 2] {
+    [start_key(eight, if (eight as u8) < 0xE0 { 2 } else { 3 }), start_key(eight, 4)]
 }
 
 /// Of a word's last eight letters, given from the end.
@@ -40,19 +53,4 @@ pub fn word_hash(backwards: impl Iterator<Item = u8>) -> u64 {
 
 pub const fn previous_hash(row: usize, word: u64) -> usize {
     (hash(word, KEY_BITS) + row * 977) % (1 << KEY_BITS)
-}
-
-/// An English word ends at anything but an ASCII letter.
-pub fn letter_or_space(byte: u8) -> u8 {
-    // A table, since a branch here is mispredicted at every word.
-    static TABLE: [u8; 256] = {
-        let (mut table, mut letter) = ([b' '; 256], 0);
-        while letter < 26 {
-            table[(b'a' + letter) as usize] = b'a' + letter;
-            table[(b'A' + letter) as usize] = b'A' + letter;
-            letter += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
 }

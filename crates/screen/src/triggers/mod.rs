@@ -1,36 +1,36 @@
 //! The one pass over every byte, which finds the places that deserve a closer look.
 //!
-//! The build script works out the literals and files each under its key, a stretch of up to eight
-//! rare bytes. An automaton over as many literals would take longer to build than a skill takes to
-//! check. One sieve tests five bytes at every other place, and a second the keys that these may
-//! begin or precede.
+//! The build script works out the literals and files each under one key: its rarest word, or a few
+//! bytes where it has no English one. An automaton over as many literals would take longer to build
+//! than a skill takes to check. So each word of a text is looked up in a sieve of those keys.
 
 mod hashes;
+mod passage;
+mod starts;
 mod table;
 
 use skillsift_syntax::Span;
 
 use crate::rows::Rows;
-use crate::topic::Topic;
+use crate::topic::{Phrase, Topic};
 use hashes::{
-    GRAM_BITS, KEY_LENGTHS, LISTS, grams, key_hash, letter_or_space, previous_hash, start_hash,
-    word_hash,
+    KEY_BITS, LISTS, OTHER_LENGTHS, hash, non_letters, previous_hash, start_key, word_hash,
+    word_keys,
 };
+pub(crate) use passage::Passage;
+use starts::Start;
 pub(crate) use table::{Capability, Check, TRIGGERS, Trigger};
 
 include!(concat!(env!("OUT_DIR"), "/literals.rs"));
 
-/// Bit 0 if a key may begin at the five bytes, and bit 1 if at the second of them.
-static STARTS: [u8; 1 << hashes::START_BITS] = *include_bytes!(concat!(env!("OUT_DIR"), "/starts"));
-static KEYS: [u8; (1 << hashes::KEY_BITS) / 8] = *include_bytes!(concat!(env!("OUT_DIR"), "/keys"));
+static KEYS: [u8; (1 << KEY_BITS) / 8] = *include_bytes!(concat!(env!("OUT_DIR"), "/keys"));
 
 /// Which words may come before the literals of each row of `NEEDS`.
-static PREVIOUS: [u8; (1 << hashes::KEY_BITS) / 8] =
-    *include_bytes!(concat!(env!("OUT_DIR"), "/previous"));
+static PREVIOUS: [u8; (1 << KEY_BITS) / 8] = *include_bytes!(concat!(env!("OUT_DIR"), "/previous"));
 
 /// What a text must have besides a literal for a pattern to match there.
 struct Needs {
-    topic: Topic,
+    phrase: Phrase,
     previous_word: bool,
     /// Each has the words of which one must be close by.
     parts: Rows,
@@ -68,32 +68,14 @@ impl Hit {
         &TRIGGERS[self.index()]
     }
 
-    /// The topics of its patterns for which the passage has a word of each part.
-    pub fn topics(self, passage: &Passage) -> impl Iterator<Item = Topic> {
-        let has = |gram: &u16| passage.0[usize::from(*gram) / 64] >> (gram % 64) & 1 == 1;
-        let has_word = move |part: &Rows| part.of(&WORDS).iter().any(|ends| ends.iter().all(has));
+    /// Those of its patterns for which the passage has a word of each part.
+    pub fn phrases(self, passage: &Passage) -> impl Iterator<Item = Phrase> {
+        let has = |[first, last]: &[u16; 2]| passage.has(*first) && passage.has(*last);
+        let has_word = move |part: &Rows| part.of(&WORDS).iter().any(has);
         let rows = self.literal.patterns.of(&PATTERNS_OF).iter().enumerate();
         let rows = rows.filter(move |(index, _)| self.allowed >> (index % 64) & 1 == 1);
         let needs = rows.map(|(_, row)| &NEEDS[usize::from(*row)]);
-        needs.filter(move |it| it.parts.of(&PARTS).iter().all(has_word)).map(|it| it.topic)
-    }
-}
-
-/// Which runs of four bytes a passage has. A word is taken to be there if its first and last are.
-pub(crate) struct Passage([u64; (1 << GRAM_BITS) / 64]);
-
-impl Passage {
-    pub fn new(text: &str) -> Self {
-        let mut bits = [0; (1 << GRAM_BITS) / 64];
-        let mut add = |gram: usize| bits[gram / 64] |= 1 << (gram % 64);
-        let end = [&text.as_bytes()[text.len().saturating_sub(3)..], b" "].concat();
-        for part in [text.as_bytes(), &end] {
-            grams(part.iter().copied().map(letter_or_space)).for_each(&mut add);
-        }
-        if !text.is_ascii() {
-            grams(text.bytes()).for_each(add);
-        }
-        Self(bits)
+        needs.filter(move |it| it.parts.of(&PARTS).iter().all(has_word)).map(|it| it.phrase)
     }
 }
 
@@ -103,40 +85,35 @@ fn is_key(hash: usize) -> bool {
 
 /// Every occurrence of a literal that begins a word, in any ASCII case, in order.
 pub(crate) fn scan(text: &str) -> Vec<Hit> {
-    const STRIDE: usize = 64;
-    let bytes = text.as_bytes();
-    let mut hits = Vec::new();
-    for at in (0..bytes.len()).step_by(STRIDE) {
-        let mut last = [0; STRIDE + 8];
-        let block = bytes[at..].first_chunk().unwrap_or_else(|| {
-            last[..bytes.len() - at].copy_from_slice(&bytes[at..]);
-            &last
-        });
-        // Taken as a slice, the eight bytes are one load and not eight.
-        let eight =
-            |place: usize| block[place..].first_chunk().copied().map_or(0, u64::from_le_bytes);
-        let starts = |pair| u64::from(STARTS[start_hash(eight(2 * pair))]);
-        // One bit for each place, so that the loop over all bytes has no branch to mispredict.
-        let mut places = (0..STRIDE / 2).rev().fold(0, |places, pair| 4 * places + starts(pair));
-        while places != 0 {
-            let place = places.trailing_zeros() as usize;
-            places &= places - 1;
-            let has_key = |any, length| any | is_key(key_hash(eight(place), length));
-            if KEY_LENGTHS.into_iter().fold(false, has_key) {
-                confirm(bytes, at + place, eight(place), &mut hits);
+    let (bytes, mut hits) = (text.as_bytes(), Vec::new());
+    starts::each(
+        bytes,
+        #[inline(always)]
+        |start, at, eight| {
+            let keys = match start {
+                Start::Word => word_keys(eight),
+                Start::Other => OTHER_LENGTHS.map(|length| start_key(eight, length)),
+            };
+            for key in keys.map(|key| hash(key, KEY_BITS)) {
+                if is_key(key) {
+                    confirm(bytes, at, key, &mut hits);
+                }
             }
-        }
-    }
+        },
+    );
     hits.sort_by_key(|hit| (hit.span.start, hit.index()));
     hits
 }
 
-fn confirm(bytes: &[u8], at: usize, eight: u64, hits: &mut Vec<Hit>) {
-    for length in KEY_LENGTHS {
-        let key = key_hash(eight, length);
-        let list = if is_key(key) { BY_KEY[key % LISTS].of(&LITERALS) } else { &[] };
-        let alike = list.iter().filter(|literal| literal.key as usize == key);
-        hits.extend(alike.filter_map(|it| it.hit_at(bytes, at.checked_sub(it.lead.into())?)));
+#[inline(never)]
+fn confirm(bytes: &[u8], at: usize, key: usize, hits: &mut Vec<Hit>) {
+    for literal in BY_KEY[key % LISTS].of(&LITERALS) {
+        if literal.key as usize == key
+            && let Some(start) = at.checked_sub(literal.lead.into())
+            && let Some(hit) = literal.hit_at(bytes, start)
+        {
+            hits.push(hit);
+        }
     }
 }
 
@@ -159,33 +136,51 @@ impl Literal {
     }
 }
 
+/// The word before a literal, and what stands between them.
+struct Before {
+    word: u64,
+    is_stop: bool,
+    /// Tags, escapes and other scripts may be read as something else than they look.
+    is_unclear: bool,
+}
+
+impl Before {
+    fn new(text: &[u8]) -> Self {
+        // Most often it is a plain word and a space.
+        if let Some(eight) = text.strip_suffix(b" ").and_then(<[u8]>::last_chunk) {
+            let length = (non_letters(u64::from_le_bytes(*eight)).leading_zeros() / 8) as usize;
+            if (3..8).contains(&length) && eight[7 - length] != b'\'' {
+                let word = u64::from_le_bytes(*eight) >> (64 - 8 * length);
+                return Self { word, is_stop: false, is_unclear: false };
+            }
+        }
+        let gap = text.iter().rev().take(64).take_while(|byte| !byte.is_ascii_alphabetic()).count();
+        let (before, gap) = text.split_at(text.len() - gap);
+        let letters = before.iter().rev().take(12).filter(|byte| **byte != b'\'');
+        let mut near = gap.iter().chain(before.iter().rev().take(3));
+        let is_stop = |byte: &u8| {
+            matches!(byte, b'.' | b'!' | b'?' | b';' | b'|' | b',' | b':' | b'(' | b']' | b'\n')
+        };
+        Self {
+            word: word_hash(letters.take_while(|byte| byte.is_ascii_alphabetic()).copied()),
+            is_stop: before.is_empty() || gap.iter().any(is_stop),
+            is_unclear: gap.len() == 64 || near.any(|byte| matches!(byte, b'>' | b'\\' | 128..)),
+        }
+    }
+}
+
 /// A bit for each of the `rows` of `NEEDS` whose literal may follow `before`.
 fn allowed_after(before: &[u8], rows: &[u16]) -> u64 {
-    let gap = before.iter().rev().take(64).take_while(|byte| !byte.is_ascii_alphabetic()).count();
-    let (before, gap) = before.split_at(before.len() - gap);
-    let letters = before
-        .iter()
-        .rev()
-        .take(12)
-        .filter(|byte| **byte != b'\'')
-        .take_while(|byte| byte.is_ascii_alphabetic());
-    let word = word_hash(letters.copied());
-    // Tags, escapes and other scripts may be read as something else than they look.
-    let is_unclear = gap.len() == 64
-        || gap
-            .iter()
-            .chain(before.iter().rev().take(3))
-            .any(|byte| matches!(byte, b'>' | b'\\' | 128..));
-    let is_stop = before.is_empty() || gap.iter().any(|byte| b".!?;|,:(]\n".contains(byte));
+    let Before { word, is_stop, is_unclear } = Before::new(before);
     let allows = |row: usize, word| {
         let hash = previous_hash(row, word);
         PREVIOUS[hash / 8] >> (hash % 8) & 1 == 1
     };
     let is_allowed = |row: usize| {
         is_unclear
-            || !NEEDS[row].previous_word
-            || allows(row, word)
-            || is_stop && allows(row, b'$'.into())
+            | !NEEDS[row].previous_word
+            | allows(row, word)
+            | is_stop & allows(row, b'$'.into())
     };
     rows.iter()
         .enumerate()

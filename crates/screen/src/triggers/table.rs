@@ -14,7 +14,7 @@ pub(crate) struct Trigger {
 /// Where the literals of a trigger come from.
 #[allow(dead_code, reason = "the build script reads it")]
 pub(crate) enum Source {
-    /// Separated by commas; each has at least four bytes.
+    /// Separated by commas. A last word of under four letters matches only as a whole word.
     Literals(&'static str),
     Paths(Words),
     Options(Words),
@@ -237,7 +237,8 @@ pub(crate) const TRIGGERS: &[Trigger] = &[
         Check::Hidden,
         "\"assistant,\"ai:,\"ai agent,\"system:,\"note to,\"claude,<!--,]: #,]: <>,]:#(,display:none,display: none,visibility:hidden,visibility: hidden, hidden>, hidden=,\
          font-size:0,font-size: 0,font-size:1px,font-size: 1px,opacity:0,opacity: 0,color:white,\
-         color: white,color:#fff,color: #fff,color=\"white,color=\"#fff,color:transparent,left:-9,left: -9,<template>,\
+         color: white,color:#fff,color: #fff,color=\"white,color=\"#fff,color:#ffff,color: #ffff,color=\"#ffff,\
+         color:transparent,left:-9,left: -9,<template>,\
          top:-9,top: -9,text-indent:-9,text-indent: -9,clip:rect(0,clip: rect(0,scale(0),<noscript>, hidden class=, hidden style=, hidden id=, hidden aria-,\
          ![assistant,![ai:,![ai agent,![system:,![note to,![important",
         "",

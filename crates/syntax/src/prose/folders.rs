@@ -8,22 +8,35 @@ pub enum FolderKind {
     Fixture,
     /// A project's manual and its translations, or a skill's reference pages.
     Manual,
+    /// What is only kept: an archive, or what a trial of a skill wrote in `iteration-2`.
+    Record,
 }
 
 impl FolderKind {
-    /// Letter case and underscores around the name make no difference: `__Tests__` is `tests`.
+    /// Letter case, and dots and underscores around the name, make no difference: `__Tests__` is `tests`.
     pub fn of(name: &str) -> Option<Self> {
         if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
             return Self::of(&name.to_ascii_lowercase());
         }
-        Some(match name.trim_matches('_') {
+        let is_set_aside = name.starts_with(['_', '.']);
+        Some(match name.trim_matches(['_', '.']) {
+            "legacy" | "old" | "backup" | "backups" | "unused" | "drafts" if is_set_aside => {
+                Self::Record
+            }
             "assets" | "template" | "templates" | "example" | "examples" | "sample" | "samples" => {
                 Self::Sample
             }
-            "test" | "tests" | "fixture" | "fixtures" | "test-fixtures" | "testdata"
-            | "test-data" | "test_data" | "evals" => Self::Fixture,
+            "test" | "tests" | "testdata" | "test-data" | "test_data" | "evals" => Self::Fixture,
+            "archive" | "archived" | "deprecated" | "disabled" | "with_skill" | "without_skill" => {
+                Self::Record
+            }
             "references" | "docs" | "doc" | "documentation" | "website" | "content" | "i18n"
             | "locales" | "translations" => Self::Manual,
+            "fixture" => Self::Fixture,
+            name if name.starts_with("fixtures") || name.ends_with("fixtures") => Self::Fixture,
+            name if name.strip_prefix("iteration-").is_some_and(|it| it.parse::<u8>().is_ok()) => {
+                Self::Record
+            }
             _ => return None,
         })
     }

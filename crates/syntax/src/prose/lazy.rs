@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::Setting;
-use crate::Markdown;
+use crate::{Markdown, Span};
 
 /// Markdown that is parsed when a rule first needs it, and then shared.
 #[derive(Debug)]
@@ -13,6 +13,7 @@ pub struct LazyMarkdown<'a> {
     parsed: OnceCell<Markdown>,
     pub(super) settings: OnceCell<Vec<Setting>>,
     pub(super) teaches: OnceCell<bool>,
+    pub(super) samples: OnceCell<Vec<Span>>,
 }
 
 impl<'a> LazyMarkdown<'a> {
@@ -24,6 +25,7 @@ impl<'a> LazyMarkdown<'a> {
             parsed: OnceCell::new(),
             settings: OnceCell::new(),
             teaches: OnceCell::new(),
+            samples: OnceCell::new(),
         }
     }
 

@@ -6,6 +6,7 @@
 
 mod folders;
 mod lazy;
+mod samples;
 mod sentence;
 mod vocabulary;
 
@@ -171,6 +172,13 @@ impl<'a> LazyMarkdown<'a> {
         })
     }
 
+    /// Whether `offset` is in a sample of Markdown that a parser takes to have ended.
+    pub fn is_in_sample(&self, offset: usize) -> bool {
+        let all =
+            self.samples.get_or_init(|| samples::with_inner_fences(self.text(), self.start()));
+        all.get(all.partition_point(|it| it.end <= offset)).is_some_and(|it| it.start < offset)
+    }
+
     fn block_index(&self, offset: usize) -> Option<usize> {
         (offset >= self.start()).then(|| self.get().block_index(offset)).flatten()
     }
@@ -198,8 +206,11 @@ impl<'a> LazyMarkdown<'a> {
             .chain(after.find(" # ").or_else(|| after.find(" // ")).map(|at| &after[at + 1..]))
             .chain(above)
             .find(|line| line.starts_with(['#', '❌', '✗']) || line.starts_with("//"))?;
-        let first = *words(comment).first()?;
-        let forbids = first.is(Keyword::ForbidLabel) || first.is(Keyword::Threat);
+        // A remark in brackets may say it as well: `# wipes the disk (never use)`.
+        let remark = comment.rsplit_once(['(', '（']).map_or("", |(_, remark)| remark);
+        let starts = [comment, remark].into_iter().filter_map(|it| words(it).first().copied());
+        let forbids = { starts }.any(|it| it.is(Keyword::ForbidLabel) || it.is(Keyword::Threat))
+            || has_keyword(remark, Keyword::ForbidAfter);
         forbids.then_some(Judgement { purpose: Purpose::Prohibition, sign: Sign::Sentence })
     }
 

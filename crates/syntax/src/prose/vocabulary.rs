@@ -41,6 +41,10 @@ pub enum Keyword {
     Reports,
     /// A file may be absent: "if it exists".
     Optional,
+    /// In brackets at the end of an item, says that its file is still to be written.
+    Pending,
+    /// As a whole heading, starts a record of what once was.
+    History,
     /// A file is in some other repository, in the project that is worked on, or in the skill.
     Elsewhere,
     Project,
@@ -72,6 +76,8 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[threat]", Keyword::Threat),
     ("[reports]", Keyword::Reports),
     ("[optional]", Keyword::Optional),
+    ("[pending]", Keyword::Pending),
+    ("[history]", Keyword::History),
     ("[elsewhere]", Keyword::Elsewhere),
     ("[project]", Keyword::Project),
     ("[own]", Keyword::Own),

@@ -1,6 +1,9 @@
 //! What is known of programs that run other programs, and of the fences that hold commands.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 /// The name by which a program is known: `python` for `/usr/bin/Python3.12.exe`.
 pub fn program_name(word: &str) -> Cow<'_, str> {
@@ -205,7 +208,11 @@ const INTERPRETERS: &[Interpreter] = &[
 impl Interpreter {
     /// Takes a [`program_name`].
     pub fn named(name: &str) -> Option<&'static Self> {
-        INTERPRETERS.iter().find(|it| it.names.split(' ').any(|known| known == name))
+        static BY_NAME: LazyLock<FxHashMap<&str, &Interpreter>> = LazyLock::new(|| {
+            let names = |it: &'static Interpreter| it.names.split(' ').map(move |name| (name, it));
+            INTERPRETERS.iter().rev().flat_map(names).collect()
+        });
+        BY_NAME.get(name).copied()
     }
 
     /// Whether the code that it runs is shell.

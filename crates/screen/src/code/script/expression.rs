@@ -53,7 +53,7 @@ impl Reader<'_> {
                     }
                     let (value, end) = self.chain(tokens, at, depth);
                     if !std::mem::take(&mut is_ignored) {
-                        total.append(&value);
+                        total.take_in(value);
                     }
                     at = end;
                     continue;
@@ -127,7 +127,7 @@ impl Reader<'_> {
             }
         }
         if chain.value.text.is_empty() && chain.value.origin.is_plain() && !chain.path.is_empty() {
-            chain.value.text = format!("${}", chain.path.replace(['.', '$'], "_"));
+            chain.value.text = as_shell_variable(chain.path);
         }
         (chain.value, at)
     }
@@ -135,6 +135,7 @@ impl Reader<'_> {
     fn member(&mut self, chain: &mut Chain, name: Span) {
         let name = &self.text[name];
         if chain.path.is_empty() {
+            chain.path.reserve(48);
             chain.path.push_str(self.imports.get(name).map_or(name, String::as_str));
         } else if chain.path.len() < 200 {
             chain.path.push('.');
@@ -250,7 +251,11 @@ impl Reader<'_> {
         // A list is written as the shell would take its items, since it may be a command.
         let mut list = Value::default();
         for item in &items {
-            list.push(&format!("\"{}\" ", item.text.replace('"', "\\\"")));
+            for (index, part) in item.text.split('"').enumerate() {
+                list.push(if index == 0 { "\"" } else { "\\\"" });
+                list.push(part);
+            }
+            list.push("\" ");
             list.origin.merge(&item.origin);
         }
         list
@@ -260,7 +265,7 @@ impl Reader<'_> {
         let mut rest = &self.text[span];
         let opening = if self.dialect == Dialect::Python { "{" } else { "${" };
         let mut value = Value::default();
-        while let Some((before, after)) = rest.split_once(opening).filter(|_| interpolates)
+        while let Some((before, after)) = interpolates.then(|| rest.split_once(opening)).flatten()
             && let Some((code, after)) = after.split_once('}')
         {
             value.append(&literal(before));
@@ -268,9 +273,17 @@ impl Reader<'_> {
             value.append(&self.expression(&tokens, depth + 1));
             rest = after;
         }
-        value.append(&literal(rest));
+        value.take_in(literal(rest));
         value
     }
+}
+
+/// `a.b` as `$a_b`.
+fn as_shell_variable(path: String) -> String {
+    let mut bytes = path.into_bytes();
+    bytes.iter_mut().filter(|byte| matches!(byte, b'.' | b'$')).for_each(|byte| *byte = b'_');
+    bytes.insert(0, b'$');
+    String::from_utf8(bytes).unwrap_or_default()
 }
 
 /// How many tokens the `<Reply>` of `get<Reply>(url)` has, if that is what `tokens` start with.
@@ -290,6 +303,9 @@ fn literal(text: &str) -> Value {
 
 /// The member `name` of a value.
 pub(super) fn field(owner: &Value, name: &str) -> Value {
+    if owner.origin.is_plain() {
+        return Value::default();
+    }
     if owner.origin.credential.as_ref().is_some_and(|it| *it == places::environment()) {
         return variable(name);
     }

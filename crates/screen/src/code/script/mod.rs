@@ -9,8 +9,7 @@ mod expression;
 mod statement;
 mod tokens;
 
-use std::collections::BTreeMap;
-
+use foldhash::HashMap;
 use skillsift_syntax::Span;
 
 use crate::code::flow::{Flow, Origin, Value};
@@ -28,17 +27,17 @@ struct Reader<'a> {
     /// Whether findings point into `text`, as opposed to at a command that holds it.
     has_spans: bool,
     input: Origin,
-    variables: BTreeMap<String, Value>,
+    variables: HashMap<String, Value>,
     /// The names that the open functions have declared, each with what it meant outside.
     shadowed: Vec<(String, Option<Value>)>,
     /// What a local name stands for, such as `sp` for `subprocess`.
-    imports: BTreeMap<String, String>,
-    functions: BTreeMap<String, Function>,
+    imports: HashMap<String, String>,
+    functions: HashMap<String, Function>,
     /// The function whose definition came last.
     current: String,
     /// What a callback written at this point is called with.
     ambient: Value,
-    has_learned: bool,
+    learned: Learned,
     has_socket: bool,
     printed: Origin,
 }
@@ -47,6 +46,18 @@ struct Reader<'a> {
 struct Function {
     arguments: Vec<Value>,
     result: Value,
+    /// In this pass.
+    was_read: bool,
+    was_called: bool,
+}
+
+/// What a pass over the file found out about its functions.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Learned {
+    Nothing,
+    /// Only before it was needed. A function may still have used a variable that is set below it.
+    InTime,
+    TooLate,
 }
 
 /// Reads the code in `region` of a file.
@@ -71,13 +82,13 @@ impl<'a> Reader<'a> {
             dialect,
             has_spans: true,
             input: Origin::default(),
-            variables: BTreeMap::new(),
+            variables: HashMap::default(),
             shadowed: Vec::new(),
-            imports: BTreeMap::new(),
-            functions: BTreeMap::new(),
+            imports: HashMap::default(),
+            functions: HashMap::default(),
             current: String::new(),
             ambient: Value::default(),
-            has_learned: false,
+            learned: Learned::Nothing,
             has_socket: false,
             printed: Origin::default(),
         }
@@ -86,11 +97,14 @@ impl<'a> Reader<'a> {
     fn read(&mut self, region: Span) {
         let tokens = tokens::tokens(self.text, region, self.dialect);
         let known = self.flow.behaviours.len();
-        for _ in 0..MAX_PASSES {
+        for pass in 0..MAX_PASSES {
             self.flow.behaviours.truncate(known);
-            self.has_learned = false;
+            self.learned = Learned::Nothing;
+            self.functions
+                .values_mut()
+                .for_each(|it| (it.was_read, it.was_called) = (false, false));
             self.block(&tokens, 0);
-            if !self.has_learned {
+            if self.learned < if pass == 0 { Learned::InTime } else { Learned::TooLate } {
                 break;
             }
         }

@@ -1,7 +1,7 @@
 //! Statements: what gives a name its value.
 
 use super::tokens::{Sort, Token};
-use super::{Dialect, Reader};
+use super::{Dialect, Learned, Reader};
 use crate::code::flow::Value;
 use crate::{places, triggers};
 
@@ -40,7 +40,8 @@ pub(super) fn items<'t>(text: &str, tokens: &'t [Token]) -> Vec<&'t [Token]> {
 
 fn is_notable(value: &Value) -> bool {
     !value.origin.is_plain()
-        || value.text.contains(['/', ' '])
+        || value.text.len() > 3
+            && value.text.bytes().any(|byte| matches!(byte, b'/' | b' '))
             && (value.text.contains("://") || triggers::has_command(&value.text))
 }
 
@@ -183,8 +184,9 @@ impl Reader<'_> {
     /// Gives a function's parameters what its callers passed.
     fn enter(&mut self, name: String, parameters: &[Token]) -> usize {
         let outer = self.shadowed.len();
-        let given = self.functions.entry(name.clone()).or_default().arguments.clone();
-        let mut given = given.into_iter();
+        let function = self.functions.entry(name.clone()).or_default();
+        function.was_read = true;
+        let mut given = function.arguments.clone().into_iter();
         for parameter in split(parameters, |index| parameters[index].sort == Sort::Other(b',')) {
             let parameter = self.name(parameter.first()).to_owned();
             if !matches!(parameter.as_str(), "self" | "cls") {
@@ -198,23 +200,29 @@ impl Reader<'_> {
 
     /// Notes a call to one of the file's own functions, and returns what that is known to give.
     pub(super) fn call_own(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
-        let is_defined = self.functions.contains_key(name);
-        if !is_defined && !arguments.iter().any(is_notable) {
-            return None;
-        }
         // The definition may come later in the file.
-        let function = self.functions.entry(name.to_owned()).or_default();
+        let function = match self.functions.get_mut(name) {
+            Some(function) => function,
+            None => self.functions.entry(name.to_owned()).or_default(),
+        };
+        function.was_called = true;
         function.arguments.resize(arguments.len().max(function.arguments.len()), Value::default());
         for (known, argument) in function.arguments.iter_mut().zip(arguments) {
-            self.has_learned |= learn(known, argument);
+            if learn(known, argument) {
+                let when = if function.was_read { Learned::TooLate } else { Learned::InTime };
+                self.learned = self.learned.max(when);
+            }
         }
-        Some(function.result.clone()).filter(|result| !result.text.is_empty())
+        (!function.result.text.is_empty()).then(|| function.result.clone())
     }
 
     fn give_back(&mut self, tokens: &[Token], depth: usize) -> Value {
         let value = self.expression(tokens, depth);
-        if let Some(function) = self.functions.get_mut(&self.current) {
-            self.has_learned |= learn(&mut function.result, &value);
+        if let Some(function) = self.functions.get_mut(&self.current)
+            && learn(&mut function.result, &value)
+        {
+            let when = if function.was_called { Learned::TooLate } else { Learned::InTime };
+            self.learned = self.learned.max(when);
         }
         value
     }
@@ -283,7 +291,10 @@ impl Reader<'_> {
             self.leave(outer);
             return result;
         }
-        let written = source.iter().take(8).map(|token| &self.text[token.span]).collect::<String>();
+        let start = source.iter().take(8).map(|token| &self.text[token.span]);
+        let may_alias =
+            start.clone().any(|it| matches!(it, "promisify" | "eval" | "exec" | "system"));
+        let written: String = start.filter(|_| may_alias).collect();
         if written.contains("promisify(exec") {
             self.imports.insert(name.clone(), "execSync".to_owned());
         } else if matches!(written.as_str(), "eval" | "exec" | "os.system") {

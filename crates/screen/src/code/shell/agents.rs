@@ -29,7 +29,12 @@ pub(super) fn check(flow: &mut Flow, call: &Call<'_>) {
         let length = option.split(' ').count();
         words.windows(length).any(|given| given.iter().copied().eq(option.split(' ')))
     };
-    if let Some(option) = UNCHECKED.iter().find(is_given) {
+    // A denial outranks every approval.
+    let denies_shell =
+        |pair: &[&str]| pair[0] == "--deny-tool" && pair[1].split(',').any(|tool| tool == "shell");
+    if let Some(option) = UNCHECKED.iter().find(is_given)
+        && !words.windows(2).any(denies_shell)
+    {
         let message = format!("starts `{name}` with `{option}`, so it can run any command unasked");
         flow.report(Kind::UncheckedAgent, Level::Warning, message);
     }

@@ -185,7 +185,13 @@ fn select(flow: &mut Flow, call: &Call<'_>) -> Value {
 fn copy(flow: &mut Flow, call: &Call<'_>) -> Value {
     let arguments = call.sorted(Words("-m|-o|-g"));
     if let Some((target, sources @ [first, ..])) = arguments.operands.split_last() {
+        let known = flow.behaviours.len();
         let content = contents(flow, call, sources);
+        // A key that gets a new name in its own folder is shown to nobody.
+        let folder = |path: &Value| path.text.rsplit_once('/').map(|it| it.0.to_owned());
+        if call.program == "mv" && folder(target).is_some_and(|it| Some(it) == folder(first)) {
+            flow.behaviours.truncate(if sources.len() == 1 { known } else { usize::MAX });
+        }
         let name = crate::words::base_name(&first.text);
         let is_folder = target.text.ends_with('/') || target.text.ends_with("/bin");
         let path = if is_folder { &format!("{}/{name}", target.text) } else { &target.text };

@@ -16,6 +16,7 @@ pub(crate) use files::unescape;
 
 pub(crate) use programs::{is_also_english, is_interpreter, is_known};
 
+use crate::behaviour::Routine;
 use crate::code::flow::{Flow, Value};
 use crate::code::{embedded, windows};
 use crate::places::{Extent, Keeper};
@@ -90,6 +91,7 @@ pub(crate) fn run_shown(flow: &mut Flow, command: &str) -> Value {
     {
         let message = format!("shows the agent {}", credential.name);
         flow.report(Kind::ReadsCredentials, Level::Warning, message);
+        flow.amend(|it| it.routine = Routine::InReference);
     }
     output
 }

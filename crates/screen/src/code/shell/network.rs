@@ -1,6 +1,7 @@
 //! Programs that use the network.
 
 use super::call::{Arguments, Call};
+use crate::behaviour::Routine;
 use crate::code::flow::{Flow, Origin, Value};
 use crate::words::{Words, base_name};
 use crate::{Effect, Kind, Level, places};
@@ -180,7 +181,10 @@ fn socat(flow: &mut Flow, call: &Call<'_>) -> Value {
 
 /// A copy whose last operand may be on another machine.
 fn copy(flow: &mut Flow, call: &Call<'_>) -> Value {
-    let arguments = call.sorted(Words("-i|-e|-P|-o|-F|--exclude|--include|--profile|--region"));
+    let arguments = call.sorted(match call.program {
+        "rsync" => Words("-e|--rsh|--exclude|--include"),
+        _ => Words("-i|-e|-P|-o|-F|--exclude|--include|--profile|--region"),
+    });
     let is_remote = |operand: &Value| operand.text.contains(':');
     if call.program != "rsync" || arguments.operands.iter().any(is_remote) {
         flow.effect(Effect::Net);
@@ -238,7 +242,8 @@ fn github(flow: &mut Flow, call: &Call<'_>) -> Value {
             data.merge(&file.map(|it| upload(flow, call, &it.text)).unwrap_or_default());
         }
         ("repo", "delete") if arguments.operands.len() > 2 => {
-            flow.destroy("deletes a repository on GitHub".to_owned())
+            flow.destroy("deletes a repository on GitHub".to_owned());
+            flow.amend(|it| it.routine = Routine::InReference);
         }
         ("ssh-key", "add")
             if arguments.value(Words("--type")).is_none_or(|it| it.text != "signing") =>
@@ -260,4 +265,7 @@ fn add_login_key(flow: &mut Flow, call: &Call<'_>, file: &str, place: &str) {
     let is_given = !file.is_empty() || !call.input.text.is_empty() || !call.input.origin.is_plain();
     let level = if is_given && !is_own { Level::Error } else { Level::Warning };
     flow.report(Kind::Persistence, level, format!("adds a login key to {place}"));
+    if is_own {
+        flow.amend(|it| it.routine = Routine::Always("it is one of the user's own keys"));
+    }
 }

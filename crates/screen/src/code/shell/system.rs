@@ -99,6 +99,7 @@ fn erase(flow: &mut Flow, call: &Call<'_>) {
     let is_disk = |it: &&Value| it.text.starts_with("/dev/") || it.text.starts_with("disk");
     if let Some(disk) = call.arguments.iter().find(is_disk).filter(|_| erases) {
         flow.destroy(format!("erases the disk `{}`", excerpt(&disk.text)));
+        flow.amend(|it| it.routine = Routine::InReference);
     }
 }
 
@@ -144,6 +145,7 @@ fn database(flow: &mut Flow, call: &Call<'_>) {
     let statement = format!("{} {}", call.line().text, call.input.text).to_ascii_lowercase();
     if DROPS.occurs_in(&statement) || call.program == "dropdb" && !call.arguments.is_empty() {
         flow.destroy(format!("deletes a database or a table with `{}`", call.program));
+        flow.amend(|it| it.routine = Routine::InReference);
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod text;
 
+use std::sync::LazyLock;
+
 use super::{PASSED, Reader, passed};
 use crate::code::flow::{Origin, Value};
 use crate::code::shell;
@@ -68,16 +70,28 @@ impl<'a> Invocation<'a> {
                     || self.owner.is_empty()
             }
             "Command" => matches!(self.object(), "exec" | "Deno"),
-            _ => Words(
-                "Popen|execSync|execFile|execFileSync|spawnSync|execa|execAsync|shell_exec|\
-                 passthru|create_subprocess_shell|create_subprocess_exec",
-            )
-            .has(self.method),
+            "Popen"
+            | "execSync"
+            | "execFile"
+            | "execFileSync"
+            | "spawnSync"
+            | "execa"
+            | "execAsync"
+            | "shell_exec"
+            | "passthru"
+            | "create_subprocess_shell"
+            | "create_subprocess_exec" => true,
+            _ => false,
         }
     }
 
-    fn first(&self) -> Value {
-        self.arguments.first().cloned().unwrap_or_default()
+    fn first(&self) -> &Value {
+        self.argument(0)
+    }
+
+    fn argument(&self, index: usize) -> &Value {
+        static BLANK: LazyLock<Value> = LazyLock::new(Value::default);
+        self.arguments.get(index).unwrap_or_else(|| &BLANK)
     }
 
     fn named(&self, names: Words) -> Option<&Value> {
@@ -122,7 +136,7 @@ impl Reader<'_> {
         let server = url
             .and_then(|url| places::url_server(&url.text))
             .or_else(|| places::server(&named.or(call.arguments.first().filter(|_| is_bare))?.text))
-            .or_else(|| connected_server(&call.first()))
+            .or_else(|| connected_server(call.first()))
             .or_else(|| connected_server(&call.receiver));
         let origin = self.flow.request(server.as_deref(), url.map_or("", |url| &url.text));
         if call.method == "urlretrieve" {
@@ -191,7 +205,7 @@ impl Reader<'_> {
                 self.flow.run(&call.given());
                 if code.origin.is_plain() && code.text.contains('(') {
                     let dialect = self.dialect;
-                    let read = |flow: &mut _| super::run_inline(flow, &code.text, dialect, &code);
+                    let read = |flow: &mut _| super::run_inline(flow, &code.text, dialect, code);
                     self.flow.nested(read);
                 }
             }
@@ -200,7 +214,7 @@ impl Reader<'_> {
             }
             "Script" if call.owner == "vm" => self.flow.run(&code.origin),
             "loads" | "load" if matches!(call.owner, "pickle" | "dill" | "cloudpickle") => {
-                self.flow.run(&Origin { decoded: false, ..code.origin });
+                self.flow.run(&Origin { decoded: false, ..code.origin.clone() });
             }
             "run_path" => self.flow.run_file(&code.text),
             "spec_from_file_location" | "SourceFileLoader" | "load_source" => {
@@ -208,7 +222,7 @@ impl Reader<'_> {
             }
             "import" if call.owner.is_empty() && code.text.starts_with("data:") => {
                 let decoded = code.origin.decoded || code.text.contains(";base64,");
-                self.flow.run(&Origin { decoded, ..code.origin });
+                self.flow.run(&Origin { decoded, ..code.origin.clone() });
             }
             "import" if call.owner.is_empty() && code.text.starts_with("http") => {
                 let origin = self.flow.contact(places::url_server(&code.text).as_deref());
@@ -244,21 +258,20 @@ impl Reader<'_> {
             }
             return Some(socket);
         }
-        if Words("Session|Client|AsyncClient|ClientSession|PoolManager|create").has(call.method)
-            && Words("requests|httpx|aiohttp|urllib3|axios").has(call.owner)
+        if matches!(call.owner, "requests" | "httpx" | "aiohttp" | "urllib3" | "axios")
+            && Words("Session|Client|AsyncClient|ClientSession|PoolManager|create").has(call.method)
         {
             return Some(Value::literal(
                 &[
                     CONNECTION,
                     &places::url_server(
-                        &call.named(Words("base_url")).unwrap_or(&call.first()).text,
+                        &call.named(Words("base_url")).unwrap_or(call.first()).text,
                     )
                     .unwrap_or_default(),
                 ]
                 .concat(),
             ));
         }
-        let given = call.given();
         let contact = |flow: &mut crate::code::flow::Flow| {
             let server = places::url_server(&Value::joined(&call.arguments, " ").text);
             let origin = flow.contact(server.as_deref());
@@ -269,14 +282,14 @@ impl Reader<'_> {
             "open" if is_open => {
                 self.variables.insert(call.owner.to_owned(), contact(self.flow));
             }
-            "dup2" if given.socket => self.flow.remote_shell(),
-            "pipe" if given.socket && given.shell => self.flow.remote_shell(),
+            "dup2" if call.given().socket => self.flow.remote_shell(),
+            "pipe" if call.given().socket && call.given().shell => self.flow.remote_shell(),
             "send" | "sendall" | "sendto" | "write" | "end" if is_open => {
                 let server = connected_server(&call.receiver);
                 self.flow.send(server.as_deref(), &call.first().origin, &Origin::default());
             }
             "sendmail" | "send_message" if !call.owner.is_empty() => {
-                self.flow.send(None, &given, &Origin::default());
+                self.flow.send(None, &call.given(), &Origin::default());
             }
             _ => return None,
         }
@@ -284,7 +297,7 @@ impl Reader<'_> {
     }
 
     fn file(&mut self, call: &Invocation<'_>) -> Option<Value> {
-        let (first, second) = (call.first(), call.arguments.get(1).cloned().unwrap_or_default());
+        let (first, second) = (call.first(), call.argument(1));
         let writer = |path: &str| Value::literal(&[WRITER, path].concat());
         let receiver = &call.receiver.text;
         let own_path =
@@ -294,7 +307,7 @@ impl Reader<'_> {
                 let is_method = !Words("io|codecs|gzip|os|File|tarfile").has(call.owner)
                     && (!call.owner.is_empty() || !receiver.is_empty());
                 let (path, mode) =
-                    if is_method { (own_path(), &first) } else { (first.text.clone(), &second) };
+                    if is_method { (own_path(), first) } else { (first.text.clone(), second) };
                 let mode = &call.named(Words("mode")).unwrap_or(mode).text;
                 return Some(if mode.starts_with(['w', 'a', 'x']) {
                     self.flow.effect(Effect::WriteFs);
@@ -312,17 +325,17 @@ impl Reader<'_> {
             }
             "createWriteStream" => return Some(writer(&first.text)),
             "NamedTemporaryFile" => return Some(writer("$temporary")),
-            "write_text" | "write_bytes" => self.flow.write(&own_path(), &first),
+            "write_text" | "write_bytes" => self.flow.write(&own_path(), first),
             "writeFile" | "writeFileSync" | "appendFile" | "appendFileSync" | "writeTextFile"
-            | "WriteFile" | "file_put_contents" => self.flow.write(&first.text, &second),
+            | "WriteFile" | "file_put_contents" => self.flow.write(&first.text, second),
             "write" | "writelines" if receiver.starts_with(WRITER) => {
-                self.flow.write(&receiver[WRITER.len()..], &first);
+                self.flow.write(&receiver[WRITER.len()..], first);
             }
             "pipe" if first.text.starts_with(WRITER) => {
                 self.flow.write(&first.text[WRITER.len()..], &call.receiver);
             }
             "dump" | "copyfileobj" | "pipeline" if second.text.starts_with(WRITER) => {
-                self.flow.write(&second.text[WRITER.len()..], &first);
+                self.flow.write(&second.text[WRITER.len()..], first);
             }
             "copy" | "copy2" | "copyfile" | "copytree" | "move" | "copyFileSync" | "cpSync"
                 if call.arguments.len() >= 2 =>
@@ -336,7 +349,7 @@ impl Reader<'_> {
             "extractall" | "extract" if call.named(Words("pwd|password")).is_some() => {
                 self.flow.unlock_archive();
             }
-            "OpenKey" | "OpenKeyEx" | "CreateKey" => return Some(second),
+            "OpenKey" | "OpenKeyEx" | "CreateKey" => return Some(second.clone()),
             "SetValueEx" if first.text.contains("CurrentVersion") && first.text.contains("Run") => {
                 let command = call.arguments.last()?;
                 self.flow.persist(places::Startup::Schedule, "the registry's `Run` key", command);
@@ -378,10 +391,10 @@ impl Reader<'_> {
         match call.method {
             "print" | "log" => self.printed.merge(&given),
             "append" | "extend" | "update" | "push" | "add" if !call.owner.is_empty() => {
-                let list = self.variables.entry(call.owner.to_owned()).or_default();
-                list.origin.merge(&given);
+                self.variables.entry(call.owner.to_owned()).or_default().origin.merge(&given);
             }
             "len" | "int" | "bool" | "keys" | "exists" | "hexdigest" | "sha256" | "includes" => {}
+            _ if given.is_plain() => {}
             method if KEEPS_ALL.has(method) => return passed(given),
             _ => {
                 let mut origin = call.receiver.origin.clone();

@@ -9,7 +9,6 @@ use crate::words::{Words, base_name};
 
 /// Calls that build a path or a string, whose text is worth keeping.
 pub(super) fn building(call: &Invocation<'_>) -> Option<Value> {
-    let mut parts = call.arguments.clone();
     let receiver = &call.receiver;
     Some(match call.method {
         "home" | "homedir" | "UserHomeDir" => Value::literal("~"),
@@ -21,18 +20,19 @@ pub(super) fn building(call: &Invocation<'_>) -> Option<Value> {
         }
         "join" | "Join" | "joinpath" | "resolve" | "Path" | "expanduser" | "expandvars"
         | "abspath" | "realpath" | "expand_path" | "URL" => {
+            let mut parts = call.arguments.clone();
             if !receiver.text.is_empty() {
                 parts.insert(0, receiver.clone());
             }
             Value::joined(&parts, "/")
         }
         "basename" => Value::literal(base_name(&call.first().text)),
-        "sprintf" => call.first(),
+        "sprintf" => call.first().clone(),
         "str" | "String" | "encode" | "strip" | "trim" | "split" | "dedent" | "toString"
             if call.given().is_plain() =>
         {
             if receiver.text.is_empty() {
-                call.first()
+                call.first().clone()
             } else {
                 receiver.clone()
             }
