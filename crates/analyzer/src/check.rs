@@ -8,7 +8,7 @@ use skillsift_hosts::Severity;
 use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, Tree, decode, manifest};
 use skillsift_rules as rules;
 use skillsift_rules::collision::Rivals;
-use skillsift_rules::{Context, Finding, Profile, Settings, Summary, load};
+use skillsift_rules::{Category, Context, Finding, Profile, Settings, Summary, load};
 
 use crate::embedded;
 
@@ -134,7 +134,7 @@ fn examine(
     if depth >= Depth::Content {
         rules::check_content(&mut cx);
     }
-    let mut summary = Summary::new(item, &document, &targets);
+    let mut summary = Summary::new(tree, item, &document, &targets);
     for (status, skipped) in summary.statuses.iter_mut().zip(&mut cx.skipped) {
         status.skipped = skipped.take();
     }
@@ -151,13 +151,29 @@ fn examine(
     withhold_fixes(&mut checked.findings, |file| {
         item.is_test_material(file) || decoded.damaged && *file == *item.path
     });
-    for finding in &mut checked.findings {
-        if item.is_sample()
-            && finding.rule.category != skillsift_rules::Category::Screening
-            && read.is_ok()
-        {
-            finding.severity = Severity::Note;
-        }
+    if read.is_ok() {
+        lower_unowned(tree, item, &mut checked.findings);
     }
     checked
+}
+
+/// A sample is not meant to load. An installed copy is its makers' to fix, unless it fails to load
+/// or its main file lacks what it needs. Screening counts in both.
+fn lower_unowned(tree: &Tree, item: &Item, findings: &mut [Finding]) {
+    for finding in findings.iter_mut().filter(|it| it.rule.category != Category::Screening) {
+        let is_needed = finding.location.path == item.path
+            && matches!(
+                finding.rule.category,
+                Category::Load | Category::Paths | Category::Context
+            );
+        if item.is_sample() {
+            finding.severity = Severity::Note;
+        } else if finding.severity == Severity::Warning
+            && !is_needed
+            && item.is_installed_copy(tree)
+        {
+            finding.severity = Severity::Note;
+            finding.help("`skills-lock.json` lists this skill, so tell its makers");
+        }
+    }
 }

@@ -1,8 +1,5 @@
 //! Finding the names that are one slip from a given one, without comparing it with them all.
 
-use std::hash::{Hash, Hasher};
-
-use rustc_hash::FxHasher;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{path, suggest};
@@ -11,6 +8,9 @@ use crate::{path, suggest};
 const MAX_LENGTH: usize = 80;
 /// So many names with one key are a series, of which none is the evident one.
 const MAX_SHARING: usize = 16;
+
+/// A key is a number in this base, whose digits are letters.
+const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// Names by their keys. Two names share a key if their stems differ only in letter case, accents'
 /// encoding and separators, in one letter, or in the order of their words.
@@ -60,18 +60,29 @@ pub fn is_same_word(a: &str, b: &str) -> bool {
 }
 
 fn keys(name: &str) -> impl Iterator<Item = u64> + use<> {
-    let folded = suggest::fold(path::stem(name));
+    let stem = path::stem(name);
+    let folded = suggest::fold(stem);
     let letters: Vec<char> =
         if folded.is_ascii() { folded.chars().collect() } else { folded.nfc().collect() };
-    let mut words = FxHasher::default();
-    sorted_words(name).hash(&mut words);
-    // Leaving out the place after the last letter gives the whole name.
-    let first = if letters.len() > MAX_LENGTH { letters.len() } else { 0 };
-    let without = (first..=letters.len()).map(move |skipped| {
-        let mut hasher = FxHasher::default();
-        let kept = letters.iter().enumerate().filter(|(at, _)| *at != skipped);
-        kept.for_each(|(_, letter)| letter.hash(&mut hasher));
-        hasher.finish()
-    });
-    without.chain([words.finish()])
+    let add = |hash: u64, letter: char| hash.wrapping_mul(BASE).wrapping_add(letter.into());
+    let hash = |word: &str| word.chars().flat_map(char::to_lowercase).fold(0, add);
+    // A sum is the same in any order.
+    let words = stem.split(['-', '_', '.', ' ']).map(|word| hash(word).wrapping_pow(2));
+    let words = words.fold(0, u64::wrapping_add);
+    let mut without = letters.iter().copied().fold(0, add);
+    let mut keys = vec![words, without];
+    // Each key leaves out one letter, and differs from that for the letter after it in one place.
+    let mut weight = 1_u64;
+    for at in (0..letters.len()).rev().take_while(|_| letters.len() <= MAX_LENGTH) {
+        without = match letters.get(at + 1) {
+            None => letters[..at].iter().copied().fold(0, add),
+            Some(&next) => {
+                let change = u64::from(next).wrapping_sub(letters[at].into()).wrapping_mul(weight);
+                weight = weight.wrapping_mul(BASE);
+                without.wrapping_add(change)
+            }
+        };
+        keys.push(without);
+    }
+    keys.into_iter()
 }

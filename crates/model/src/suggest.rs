@@ -5,7 +5,9 @@ const MAX_LENGTH: usize = 120;
 
 /// `name` in lower case and without separators, so that `maxTurns` and `max_turns` are alike.
 pub fn fold(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
+    let mut folded = name.to_lowercase();
+    folded.retain(|c| !matches!(c, '-' | '_' | ' '));
+    folded
 }
 
 /// Whether two names differ at most in letter case and separators.

@@ -1,11 +1,16 @@
 //! The names that are in use around an item.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use skillsift_hosts::Format;
+use skillsift_hosts::{Format, Kind};
 
 use super::{Item, skill_file};
 use crate::snapshot::EntryKind;
 use crate::{Document, Tree, path};
+
+/// A longer command has steps of its own, whatever it says of a skill.
+const MAX_HANDOVER: usize = 2000;
+/// Two texts on one subject share this many words by chance.
+const FEW_WORDS: usize = 10;
 
 /// The values of `name` in the files and skills directly in one folder.
 struct Names(FxHashSet<String>);
@@ -36,6 +41,26 @@ impl Item {
             || is_cousins
             || tree.list(holder).cache.get(|| names(tree, holder)).0.contains(name)
     }
+
+    /// Whether it is a command with this `body` that adds little to the skill of its name beside it:
+    /// it hands over to the skill, or two of its words in three are the skill's too.
+    pub fn repeats_its_skill(&self, tree: &Tree, body: &str) -> bool {
+        if self.kind != Kind::Command {
+            return false;
+        }
+        let name = path::stem(&self.path);
+        let skill = format!("{}/skills/{name}/SKILL.md", path::folder(self.folder()));
+        let Ok(skill) = tree.read_text(&skill, &self.boundary) else { return false };
+        let (own, skill) = (body.to_lowercase(), skill.to_lowercase());
+        let (own_words, skill_words) = (long_words(&own), long_words(&skill));
+        let shared = own_words.intersection(&skill_words).count();
+        own.len() < MAX_HANDOVER && own.contains("skill") && own.contains(name)
+            || 3 * shared > 2 * own_words.len() && shared >= FEW_WORDS
+    }
+}
+
+fn long_words(text: &str) -> FxHashSet<&str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 3).collect()
 }
 
 fn categories(tree: &Tree, folder: &str) -> Categories {

@@ -4,8 +4,8 @@ use skillsift_hosts::{Capability, Format, Kind, Profile};
 use skillsift_syntax::prose::FolderKind;
 
 use super::{
-    Extent, Item, Purpose, Recognition, RootMatch, Scope, Target, manifest, search_roots_above,
-    skill_file,
+    Extent, Item, Purpose, Recognition, RootMatch, Scope, SearchRoot, Target, manifest,
+    search_roots_above, skill_file,
 };
 use crate::{Document, Tree, path};
 
@@ -131,18 +131,30 @@ impl Item {
         Some(in_use.min_by_key(|it| (it.obstacle.is_some(), it.below.len()))?.search_root.profile)
     }
 
-    /// Whether a project's tests keep the item, going by the folders between `start` and it.
+    /// Whether a project's tests or its archive keep the item, going by the folders between `start`
+    /// and it.
     /// Below a folder of skills, agents or commands, `tests` is a topic like any other.
     pub fn is_fixture(&self, start: &str) -> bool {
         let names = path::below(self.holder(), start).unwrap_or_default().split('/');
         let mut names = names.take_while(|name| !["skills", "agents", "commands"].contains(name));
         // Settings and instructions in `templates` or `docs` are written for another project.
         let is_setup = !self.kind.has(Capability::Portable) && self.kind != Kind::Manifest;
-        names.any(|name| match FolderKind::of(name) {
+        let is_fixture = names.any(|name| match FolderKind::of(name) {
             Some(FolderKind::Fixture) => true,
             Some(_) => is_setup && self.package().is_none(),
             None => false,
-        })
+        });
+        let mut above = path::ancestors(self.holder()).take_while(|it| it.len() > start.len());
+        let archive = above.find(|it| FolderKind::of(path::name(it)) == Some(FolderKind::Record));
+        // A host that searches its root to any depth loads what is archived there too.
+        let is_loaded = |archive| self.found_in().any(|root| path::is_within(archive, &root.path));
+        is_fixture || archive.is_some_and(|archive| !is_loaded(archive))
+    }
+
+    /// The roots in use in which a host finds the item.
+    pub(super) fn found_in(&self) -> impl Iterator<Item = &SearchRoot> {
+        let found = self.root_matches.iter().filter(|found| found.obstacle.is_none());
+        found.map(|found| &*found.search_root).filter(|root| root.in_use)
     }
 
     /// Whether it lies in a translation of the manual, such as `docs/ja`, where it is only read.

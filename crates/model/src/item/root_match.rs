@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use skillsift_hosts::{Capability, Defect, Kind};
+use skillsift_syntax::prose::FolderKind;
 
 use super::{Scope, SearchRoot};
 use crate::{Document, Tree, path};
@@ -147,7 +148,7 @@ impl Candidate<'_> {
     /// Moving a skill down into such a folder is how people switch it off.
     fn is_parked(&self) -> bool {
         let top = path::first_name(self.below);
-        top.starts_with('_') || ["archive", "archived", "disabled", "deprecated"].contains(&top)
+        top.starts_with('_') || FolderKind::of(top) == Some(FolderKind::Record)
     }
 
     fn overlooked(&self) -> Option<Defect> {

@@ -1,26 +1,67 @@
-//! Files that are never installed as they lie: a build or an author makes the real one from them.
+//! Files that are not kept up where they lie: the real one is made from them, or they from it.
 
 use skillsift_hosts::Kind;
+use skillsift_syntax::Node;
 
 use super::placement::enclosing_skill;
-use super::{Item, Purpose};
-use crate::{Document, Tree, path};
+use super::{Item, Purpose, Scope};
+use crate::{Document, Tree, path, with_manifest};
 
 impl Item {
     /// The same item as a sample, if its content shows that it is a template or a fragment.
     pub fn as_sample(&self, tree: &Tree, document: &Document<'_>) -> Option<Self> {
         let is_sample = !self.is_untrusted()
-            && match document.frontmatter {
-                Some(_) => {
-                    !self.is_in_a_root() && (has_open_name(document) || self.is_build_source(tree))
-                }
-                None => self.has_bundle() && (self.is_inner_page(tree) || self.is_overlay(tree)),
-            };
+            && (self.is_scaffold(tree)
+                || match document.frontmatter {
+                    Some(_) => {
+                        !self.is_in_a_root()
+                            && (has_open_name(document)
+                                || self.is_copy_to_compare()
+                                || self.is_build_source(tree))
+                    }
+                    None => {
+                        self.has_bundle() && (self.is_inner_page(tree) || self.is_overlay(tree))
+                    }
+                });
         is_sample.then(|| Self { purpose: Purpose::Sample, ..self.clone() })
     }
 
+    /// Whether it is a skill that `npx skills` installed, and will overwrite at its next update.
+    pub fn is_installed_copy(&self, tree: &Tree) -> bool {
+        struct Locked(Vec<String>);
+        const LOCK: &str = "skills-lock.json";
+        let names = |lock: &Node<'_>| {
+            let skills = lock.get("skills").map_or(&[][..], Node::entries).iter();
+            let is_local =
+                |it: &Node<'_>| it.get("sourceType").and_then(Node::text) == Some("local");
+            Locked(skills.filter(|it| !is_local(&it.value)).map(|it| it.key.to_string()).collect())
+        };
+        let roots = self.root_matches.iter().map(|found| &found.search_root);
+        self.has_bundle()
+            && roots.filter(|root| root.path[root.base.len()..].starts_with("/.")).any(|root| {
+                let (listing, base) = (tree.list(&root.base), &root.base);
+                let read = || with_manifest(tree, &path::join(base, LOCK), base, names);
+                listing.kind_of(LOCK).is_some()
+                    && listing.cache.get(read).0.iter().any(|it| it == path::name(self.folder()))
+            })
+    }
+
     fn is_in_a_root(&self) -> bool {
-        self.root_matches.iter().any(|found| found.search_root.in_use && found.obstacle.is_none())
+        self.found_in().next().is_some()
+    }
+
+    /// `skills/setup/starter/.github/agents/a.md` is copied into the projects that `setup` makes.
+    fn is_scaffold(&self, tree: &Tree) -> bool {
+        self.found_in().filter(|root| matches!(root.scope, Scope::Project)).any(|root| {
+            let skill = enclosing_skill(tree, &root.base, &self.boundary);
+            skill.is_some_and(|skill| *skill != *self.boundary)
+        })
+    }
+
+    /// A trial of the skill `quote` keeps its earlier text in `quote-workspace/skill-snapshot`.
+    fn is_copy_to_compare(&self) -> bool {
+        path::folder(self.folder()).ends_with("-workspace")
+            && path::name(self.folder()).contains("snapshot")
     }
 
     /// `skills/quote/checks/SKILL.md` is a page of `quote`.
@@ -51,10 +92,12 @@ impl Item {
     }
 }
 
-/// `name: {{TOPIC}}-research` is filled in when a skill is made from the file.
+/// `name: {{TOPIC}}-research` and `name: your-skill-name` are filled in when a skill is made from
+/// the file.
 fn has_open_name(document: &Document<'_>) -> bool {
     document.entry("name").is_some_and(|name| {
         let line = &document.text()[skillsift_syntax::line_at(document.text(), name.key_span.end)];
-        ["{{", "${", "<%", "{%"].iter().any(|opening| line.contains(opening))
+        line.contains(['{', '<', '['])
+            || ["skill-name", "agent-name", "your-", "my-skill"].iter().any(|it| line.contains(it))
     })
 }

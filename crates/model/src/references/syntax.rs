@@ -57,6 +57,18 @@ impl PathSyntax {
         match markdown.block_at(at).map(|block| (block.kind, block.span)) {
             _ if markdown.inline_html.get(inline).is_some_and(is_comment) => Self::Sample,
             Some((BlockKind::Html, span)) if is_comment(&span) => Self::Sample,
+            // A model reads the Markdown between `<steps>` and `</steps>`, though a browser would not.
+            Some((BlockKind::Html, _)) if mention.marker == Marker::Link => Self::Link,
+            // To a parser, the fence that ends a sample with inner fences opens another block.
+            Some((BlockKind::Code { .. }, span))
+                if file.markdown.is_in_sample(span.start) && !file.markdown.is_in_sample(at) =>
+            {
+                if mention.marker == Marker::Link {
+                    Self::Link
+                } else {
+                    Self::Text
+                }
+            }
             Some((BlockKind::Code { language, content, .. }, _)) => {
                 match Fence::of(&text[language]) {
                     Some(fence) if !matches!(mention.marker, Marker::Link | Marker::Label) => {

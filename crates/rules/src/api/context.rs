@@ -6,7 +6,7 @@ use skillsift_hosts::{Defect, HostSet, Outcome, Severity};
 use skillsift_model::{Bundle, Document, File, HostChoice, Item, Location, Target, Tree, words};
 use skillsift_syntax::Span;
 
-use crate::{Finding, Profile, Reference, Rule, Settings, Suppression};
+use crate::{Category, Finding, Profile, Reference, Rule, Settings, Suppression};
 
 /// One rule reports at most this many findings of one severity in one file, then counts the rest.
 pub const MAX_FINDINGS: usize = 200;
@@ -147,9 +147,18 @@ impl<'a> Context<'a> {
         }
         let minding =
             targets.iter().zip(&found).filter_map(|(t, o)| Some((t, o.as_ref()?.borrow())));
-        let Some((severity, hosts, consequences)) = consequences(minding) else {
+        let Some((mut severity, hosts, consequences)) = consequences(minding) else {
             return self.discard(rule);
         };
+        // Cursor also reads `.claude/skills`, but a skill there is written for Claude Code.
+        let owners = || targets.iter().zip(&found).filter(|(target, _)| !target.is_guest());
+        if (rule.category, severity) == (Category::Frontmatter, Severity::Warning)
+            && !self.hosts_are_named()
+            && owners().next().is_some()
+            && owners().all(|(_, outcome)| outcome.is_none())
+        {
+            severity = Severity::Note;
+        }
         let finding = self.report(rule, severity, span, format!("{what}: {consequences}"));
         finding.skipped_by = skipped_by;
         finding.hosts(hosts)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 use skillsift_hosts::{Counted, HostId, Identity, Kind, Role};
 use skillsift_model::hosts::agentty::effects;
-use skillsift_model::{Document, Item, Location, Target, path, place_name, words};
+use skillsift_model::{Document, Item, Location, Target, Tree, path, place_name, words};
 use skillsift_syntax::Span;
 
 use crate::Suppression;
@@ -33,8 +33,8 @@ pub struct Summary {
     pub effects: Option<Vec<&'static str>>,
     /// `disable-model-invocation` is on.
     pub manual_only: bool,
-    /// A short command that only hands over to the skill of its name.
-    pub is_shortcut: bool,
+    /// See [`Item::repeats_its_skill`].
+    pub repeats_its_skill: bool,
     pub body_tokens: usize,
     /// Equal for equal text, whatever the line endings.
     pub text_hash: u64,
@@ -104,7 +104,7 @@ impl Summary {
         self.body_tokens = words::estimate_tokens(&skill.text()[skill.body()]);
     }
 
-    pub fn new(item: &Item, document: &Document<'_>, targets: &[Target]) -> Self {
+    pub fn new(tree: &Tree, item: &Item, document: &Document<'_>, targets: &[Target]) -> Self {
         let name = document.value("name");
         let anchor = document.data().get("name").filter(|_| name.is_some());
         let status = |target: &Target| LoadStatus {
@@ -125,7 +125,7 @@ impl Summary {
             source: document.value("source").map(str::to_owned),
             effects: effects::declared(document),
             manual_only: targets.iter().any(|target| target.is_on(document, MANUAL)),
-            is_shortcut: item.kind == Kind::Command && is_shortcut(item, &text[document.body()]),
+            repeats_its_skill: item.repeats_its_skill(tree, &text[document.body()]),
             body_tokens: words::estimate_tokens(&text[document.body()]),
             text_hash: match text.contains('\r') {
                 true => FxBuildHasher.hash_one(text.replace("\r\n", "\n")),
@@ -138,14 +138,6 @@ impl Summary {
             suppressions: Vec::new(),
         }
     }
-}
-
-fn is_shortcut(item: &Item, body: &str) -> bool {
-    let name = path::stem(&item.path);
-    // A longer command may sum up the steps of the skill that it calls by name.
-    let calls_it = || body.replace(['`', '*'], "").contains(&format!(" {name} skill"));
-    body.len() < 400 && body.contains("skill") && body.contains(name)
-        || body.len() < 2000 && calls_it()
 }
 
 pub fn identity(item: &Item, target: &Target, document: &Document<'_>) -> String {

@@ -20,7 +20,8 @@ declare_rule! {
     /// A clean override between a project and the home directory is not reported, nor are copies
     /// that no host loads together: translations, separate plugins, and identical mirrors in
     /// several hosts' folders. `skillsift list` shows overrides. It is a note where the hidden command
-    /// only hands over to the skill that hides it.
+    /// hands over to the skill or mostly repeats it, and where two hosts' folders each hold a variant
+    /// with the same description.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/deploy/SKILL.md"
@@ -75,13 +76,22 @@ fn outcome(clash: &Clash<'_>) -> Option<Cow<'static, Outcome>> {
     let target = &clash.loser.status.target;
     if clash.is_skill_over_command() && clash.defect == Defect::SameRoot {
         let severity =
-            if clash.loser.summary.is_shortcut { Severity::Note } else { Severity::Warning };
+            if clash.loser.summary.repeats_its_skill { Severity::Note } else { Severity::Warning };
         return Some(Cow::Owned(Outcome::new(severity, "runs the skill, and never the command")));
     }
     let is_mirror = clash.winner.summary.text_hash == clash.loser.summary.text_hash
         && matches!(clash.defect, Defect::OtherRoot | Defect::OtherScope)
         && !target.profile.keeps_both;
-    target.on(clash.defect).filter(|_| !is_mirror).map(Cow::Borrowed)
+    let outcome = target.on(clash.defect).filter(|_| !is_mirror)?;
+    let is_variant = clash.defect == Defect::OtherRoot
+        && outcome.severity == Severity::Warning
+        && !target.profile.keeps_both
+        && clash.winner.status.target.is_guest() | target.is_guest()
+        && clash.winner.summary.description == clash.loser.summary.description;
+    Some(match is_variant {
+        true => Cow::Owned(Outcome { severity: Severity::Note, ..outcome.clone() }),
+        false => Cow::Borrowed(outcome),
+    })
 }
 
 /// The finding on `this`, for all the hosts on which it clashes with `other`.

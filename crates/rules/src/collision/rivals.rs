@@ -3,7 +3,7 @@
 
 use memchr::memmem;
 use skillsift_hosts::{Format, Kind};
-use skillsift_model::Item;
+use skillsift_model::{Item, decode};
 
 use crate::Summary;
 
@@ -40,7 +40,7 @@ impl Rivals {
         let Some(names) = self.names.as_ref().filter(|_| is_plain) else { return true };
         let end = memmem::find(bytes, b"\n---")
             .filter(|_| bytes.starts_with(b"---\n") || bytes.starts_with(b"---\r"));
-        let mut text = String::from_utf8_lossy(&bytes[..end.unwrap_or(bytes.len())]).into_owned();
+        let mut text = decode(&bytes[..end.unwrap_or(bytes.len())]).text.into_owned();
         // An escape can stand for any letter, but a description often has these.
         if text.split('\\').skip(1).any(|escape| !escape.starts_with(['"', 'n'])) {
             return true;
@@ -48,7 +48,7 @@ impl Rivals {
         text.extend(
             item.root_matches.iter().map(|root_match| &*root_match.path).chain([&*item.path]),
         );
-        let text = text.to_lowercase();
+        text.make_ascii_lowercase();
         names.iter().any(|words| words.iter().all(|word| text.contains(word)))
     }
 }

@@ -38,6 +38,7 @@ declare_rule! {
     /// ## Why it matters
     /// Claude Code ignores `agent` without `context: fork`, and `hooks`, `mcpServers` and
     /// `permissionMode` in a plugin's agent. Wire refuses `allowed-tools`. Other keys are retired.
+    /// It is a note where the ignored value is `default`.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/survey/SKILL.md"
@@ -182,6 +183,9 @@ pub(super) fn check_present<'a>(
     if let Some(first) = wanted.iter().find(|wanted| present(wanted.target).is_some()) {
         let finding =
             cx.report_outcomes(IGNORED_KEY, entry.key_span, format!("{} is set", name()), present);
+        if entry.value.text() == Some("default") && finding.severity == Severity::Warning {
+            finding.severity = Severity::Note;
+        }
         match first.key.instead.as_ref().filter(|instead| map.entry(instead).is_none()) {
             Some(instead) => {
                 let edit = edits::rename_key(document, entry, instead);

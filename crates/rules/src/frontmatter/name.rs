@@ -31,9 +31,10 @@ declare_rule! {
     ///
     /// ## Known limits
     /// A portable skill at the root of a repository is exempt, since a clone can have any name.
-    /// It is a note for a portable skill that is not loaded from where it lies: one inside another
-    /// skill or a translated manual, one in a folder such as `skill` or `template`, and
-    /// `cloud/setup` named `cloud-setup`.
+    /// Where every host loads the skill and the two share a word, as `acme-quote` and `quote` do,
+    /// it is a note, unless the hosts are named. So it is for a portable skill that is not loaded from
+    /// where it lies: one inside another skill or a translated manual, one in a folder such as `skill`
+    /// or `template`, and `cloud/setup` named `cloud-setup`.
     NAME_MISMATCH, "name-mismatch", Frontmatter
 }
 
@@ -54,7 +55,8 @@ pub(super) fn check(cx: &mut Context<'_>) {
         (None, _) => path::name(item.folder()).to_owned(),
     };
     let is_clone = || {
-        [".git", ".github"].iter().any(|mark| cx.tree.list(item.folder()).kind_of(mark).is_some())
+        let has = |mark: &str| cx.tree.list(item.folder()).kind_of(mark).is_some();
+        has(".git") || has(".github") || *item.boundary == *item.folder() && has(".gitignore")
     };
     let minds = |target: &Target| {
         let outcome = target.on(Defect::NameMismatch)?;
@@ -79,17 +81,21 @@ pub(super) fn check(cx: &mut Context<'_>) {
             && target.profile.keys.get("name").is_none_or(|key| fault::is_valid(&folder, key))
     };
     let suits_all = cx.targets.iter().all(suits);
-    let is_harmless = cx.is_portable() && (item.is_translation() || is_named_on_install(cx, name));
+    let is_copied = cx.is_portable() && (item.is_translation() || is_named_on_install(cx, name));
+    let is_only_untidy = !cx.hosts_are_named()
+        && minding.iter().all(|(_, outcome)| outcome.severity < Severity::Error)
+        && shares_a_word(name, &folder)
+        && !cx.tree.has(path::folder(item.folder()), name);
     // `acme-quote` in `quote` was chosen to be told from others, and is how users know the skill.
     let is_fuller = name.starts_with(&format!("{folder}-"))
         || format!("{name}-").contains(&format!("-{folder}-"));
-    let is_free = !is_harmless && !is_fuller && !item.has_neighbour_named(cx.tree, &folder);
+    let is_free = !is_copied && !is_fuller && !item.has_neighbour_named(cx.tree, &folder);
     let finding = cx.report_outcomes(NAME_MISMATCH, span, what, |target| {
         super::of_target(&minding, target, |(target, _)| target).map(|(_, outcome)| *outcome)
     });
     // A name of the wrong form has its own finding, with the folder's name as its fix.
     finding.unless(Cause::AsGrave, span);
-    if is_harmless {
+    if is_copied || is_only_untidy {
         finding.severity = Severity::Note;
     }
     match suits_all && is_free {
@@ -99,6 +105,15 @@ pub(super) fn check(cx: &mut Context<'_>) {
         ),
         false => finding.help("rename the folder"),
     };
+}
+
+/// `acme-quote` in `01-quotes` is one skill under either name. `invoice` there was copied from another.
+fn shares_a_word(name: &str, folder: &str) -> bool {
+    let (name, folder) = (name.to_lowercase(), folder.to_lowercase());
+    let has = |text: &str, other: &str| {
+        other.split(|c: char| !c.is_alphanumeric()).any(|it| it.len() > 2 && text.contains(it))
+    };
+    has(&name, &folder) || has(&folder, &name)
 }
 
 /// Folders that say what they hold, and not which skill it is.

@@ -267,6 +267,12 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
     }
     let free = || candidates.iter().copied().filter(is_free);
     let name = nearest(written, free())?;
+    // `modes: [a, b]` is no slip for a `mode`, which takes one word.
+    if written.strip_suffix('s').is_some_and(|one| free().any(|name| name == one))
+        && map.get(written).is_some_and(|value| value.is_map() || value.items().len() > 1)
+    {
+        return None;
+    }
     let likeness = match evident(written, free()) {
         None => Likeness::OneOfSeveral,
         // A singular and its plural can be two keys, as `agent` and `agents` are.

@@ -188,9 +188,13 @@ pub(super) fn outcome(
         Fault::TooLarge { .. } => {
             own_or(&key.too_long, Defect::TooLong).or_else(|| target.on(Defect::BadValue))?
         }
-        Fault::Cut { limit, .. } => {
+        Fault::Cut { size, limit, .. } => {
             // Where a host shows less than the specification allows, most skills are cut.
-            let severity = if limit < 1024 { Severity::Note } else { Severity::Warning };
+            let severity = if limit < 1024 || size - limit < limit / 20 {
+                Severity::Note
+            } else {
+                Severity::Warning
+            };
             return Some(Cow::Owned(Outcome::new(
                 severity,
                 format!("shows the model only the first {}", number(limit)),
@@ -268,15 +272,29 @@ fn report<'a, 'c>(
     };
     // A host that is content with the value as it is may not be with the new one.
     let suits_all = group.len() == all.len() && !wanted.key.grants && safety::knows_readers(cx);
+    let is_idle = is_unused_argument(cx, entry, node);
     let finding = cx.report_outcomes(rule, span, what, |target| {
         of_target(group, target, |complaint| complaint.wanted.target)
             .map(|complaint| &*complaint.outcome)
     });
+    if is_idle && finding.severity == Severity::Warning {
+        finding.severity = Severity::Note;
+    }
     finding.help(remedy.help);
     if let Some(fix) = remedy.fix {
         finding.fix(Safety::safe_if(fix.safe && suits_all), fix.title, fix.edits);
     }
     finding
+}
+
+/// `arguments: [{name: port}]` only documents the command, unless its body has `$port`.
+fn is_unused_argument(cx: &Context<'_>, entry: &Entry<'_>, item: &Node<'_>) -> bool {
+    let body = &cx.document.text()[cx.document.body()];
+    let is_used = |name: &str| body.contains(&format!("${name}"));
+    entry.key == "arguments"
+        && item.is_map()
+        && !item.entries().iter().any(|it| is_used(&it.key))
+        && !item.get("name").and_then(Node::text).is_some_and(is_used)
 }
 
 fn check_tags<'a>(cx: &mut Context<'a>, entry: &Entry<'_>, wanted: &[Wanted<'a>]) {

@@ -17,7 +17,8 @@ declare_rule! {
     /// and tells nobody. `project_doc_max_bytes` in `.codex/config.toml` changes the limit.
     ///
     /// This is an error in the root's file, where the project has a `.codex` folder or names the
-    /// host, and otherwise a warning.
+    /// host, and otherwise a warning. A file in a subfolder is cut only for a session that starts
+    /// there, which is a note unless the host is named.
     ///
     /// ## Example
     /// ```toml title=".codex/config.toml"
@@ -46,7 +47,11 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
         || target.host.markers.iter().any(|marker| cx.tree.has(top, marker));
     let is_nested = cx.item.folder() != top;
     let when = if is_nested { " when it is started in this folder" } else { "" };
-    let severity = if is_used && !is_nested { Severity::Error } else { Severity::Warning };
+    let severity = match (is_nested, is_used) {
+        (true, _) if !cx.hosts_are_named() => Severity::Note,
+        (false, true) => Severity::Error,
+        _ => Severity::Warning,
+    };
     let outcome = Outcome::new(severity, format!("reads nothing from here on{when}"));
     let with = if used > 0 { ", with those of the folders above," } else { "" };
     let [size, limit_shown] = [used + text.len(), limit].map(number);

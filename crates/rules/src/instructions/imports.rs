@@ -25,7 +25,7 @@ declare_rule! {
     /// | Outside the project | asks the user | no | no |
     /// | Imports of imports | 4 deep | 5 deep | 7 or more |
     ///
-    /// `@user`, `@scope/package`, files that Git ignores and anything in code are not reported.
+    /// `@user`, `@scope/package`, files that Git ignores, `.local.` files and anything in code are not reported.
     ///
     /// ## Example
     /// ```markdown title=".claude/CLAUDE.md"
@@ -145,6 +145,7 @@ fn judge<'a>(
                 let help = Some("put it in backticks".to_owned());
                 (format!("{shown} is no file"), syntax.stray.clone()?, help)
             } else if Resolver::new(cx.tree, cx.item, cx.bundle).is_left_out(missing)
+                || path::name(missing).contains(".local.")
                 || (replacement.is_none() && file.markdown.judge(import.span).is_only_shown())
             {
                 return None;

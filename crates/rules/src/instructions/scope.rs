@@ -15,8 +15,8 @@ declare_rule! {
     /// Claude Code takes the patterns from `paths`, Copilot from `applyTo` and Cursor from `globs`,
     /// and none knows the others' keys. With the wrong one, the rule is in every session or in none.
     ///
-    /// These may be meant, and are notes: a rule that only the user can attach, and patterns beside
-    /// Cursor's `alwaysApply: true`. So are patterns in quotes, in a list or with braces on Cursor,
+    /// These may be meant, and are notes: a rule whose frontmatter lets only the user attach it, and
+    /// patterns beside Cursor's `alwaysApply: true`. So are patterns in quotes, in a list or with braces on Cursor,
     /// which its users report as not matching.
     ///
     /// ## Example
@@ -77,6 +77,11 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
             {
                 let what = format!("the rule has neither `{}` nor `description`", scope.key);
                 let head = Span::new(0, document.body().start);
+                // Whoever wrote no frontmatter at all did not choose a rule to attach by hand.
+                let least = if head.is_empty() { Severity::Warning } else { Severity::Note };
+                let is_manual = scope.always_key.is_some();
+                let severity = if is_manual { least } else { outcome.severity };
+                let outcome = &Outcome { severity, ..outcome.clone() };
                 cx.report_for(target, UNSCOPED_RULE, Span::default(), what, outcome)
                     .unless(Cause::Any, head)
                     .help(format!("add `{}` with the files that it is for", scope.key));

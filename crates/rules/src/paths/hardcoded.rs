@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use skillsift_hosts::{Severity, VariableMeaning};
 use skillsift_model::references::{Base, Home, Mention, PathSyntax};
 use skillsift_model::{Edit, path, words};
-use skillsift_syntax::Span;
+use skillsift_syntax::{Span, line_before};
 
 use super::usage::{Usage, is_placeholder};
 use super::{MAX_RELATED, Page};
@@ -17,7 +17,8 @@ declare_rule! {
     /// `/Users/pat/notes.md` is on one machine. `~/.claude/skills/tides/scripts/plot.py` is right
     /// only for a personal install on one host, and fails in a project, a plugin or another host.
     /// `.github/skills/tides/plot.py` holds for a skill that is copied into a project by hand, so
-    /// it is a warning only in a plugin.
+    /// it is a warning only in a plugin. A place where a sandbox mounts skills is a note, and so is
+    /// a personal folder that is named but not opened.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/tides/SKILL.md"
@@ -56,11 +57,11 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec<&Men
             && is_relied_on(page, mention)
         {
             machines.insert(account);
-            let severity = if page.resolver.home == Home::Distributed || page.is_main {
-                Severity::Warning
-            } else {
-                Severity::Note
-            };
+            // Anybody can have a `~/code`, and a folder that is only named says where work was done.
+            let is_needed = (mention.has_file_ending() || page.points_at(mention))
+                && (mention.base == Base::Absolute || path::is_page(&mention.path))
+                && (page.resolver.home == Home::Distributed || page.is_main);
+            let severity = if is_needed { Severity::Warning } else { Severity::Note };
             let message = format!(
                 "{} is in one person's home directory, so it is missing on every other machine",
                 words::code(mention.written)
@@ -86,7 +87,8 @@ fn is_relied_on(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let name = page.resolver.skill.map(path::name).filter(|name| name.len() > 3);
     let is_state =
         mention.base == Base::Home && name.is_some_and(|it| mention.first_name().starts_with(it));
-    if is_shown || is_state {
+    let is_remote = line_before(page.file.text, mention.span.start, 200).contains("ssh ");
+    if is_shown || is_state || is_remote {
         return false;
     }
     let usage = Usage::of(page, mention);
@@ -147,7 +149,9 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &
         words::code(mention.written)
     );
     // Users copy a collection's skill to where its text says; a plugin's host picks the place.
-    let is_usual_place = mention.base == Base::Relative && page.resolver.package.is_none();
+    // Outside every home directory, as in `/mnt/skills`, lies the place where a sandbox mounts it.
+    let is_usual_place = mention.base == Base::Relative && page.resolver.package.is_none()
+        || mention.base == Base::Absolute && account(mention).is_none();
     // A skill inside a larger one is placed by that one's installer.
     let is_nested =
         page.resolver.folders.iter().skip(1).any(|it| it.listing.skill_file().is_some());

@@ -22,7 +22,7 @@ declare_rule! {
     ///
     /// | The path starts | Linked | Run | To be read | First in a list item | Only named |
     /// |---|---|---|---|---|---|
-    /// | At `references/`, at a variable for the skill or plugin, beside bundled files with its ending, or in the project's own skills (`.claude/skills/`) | yes | yes | yes | main | main |
+    /// | At `references/`, at a variable for the skill or plugin, beside bundled files with its ending, or in the project's own skills (`.claude/skills/`) | yes | yes | yes | main | main, after a short label or if its folder is there |
     /// | At `../`, in `skills/`, or at another folder of the skill or a usual one such as `scripts/` | yes | main | main | main | |
     /// | In the file's own project, beside files with its ending or after `@` | yes | main | main | | |
     /// | In another folder of that project | yes | main | | | |
@@ -38,8 +38,11 @@ declare_rule! {
     /// These are never reported:
     ///
     /// - an example or a prohibition, by its own sentence, its fence or the line that leads in to
-    ///   it. A heading alone is not enough, and a link counts unless it is inside a quotation;
-    /// - a file that the page writes, or that it says may be absent or is somebody else's;
+    ///   it. A heading alone is not enough, and a link counts unless it is inside a quotation or
+    ///   a sample of Markdown, however its fences nest;
+    /// - a file that the page writes, or that it says may be absent, is planned or is somebody else's;
+    /// - the short form of a path that the page also writes in full, outside a link;
+    /// - a path in a changelog at the end of the page, outside a link;
     /// - a path after a `cd` or a `git clone`, outside the first row;
     /// - an image outside the first row;
     /// - a placeholder, such as `path/to/a.md` or `ADR-NNN.md`;
@@ -110,6 +113,8 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     let is_file = path::extension(first.trimmed()).is_some();
     let may_count = match start {
         Start::Unknown => first.has_file_ending() && (is_linked || resolver.skill.is_some()),
+        // `../model.types` is a module, which lies in `model.types.ts`.
+        Start::Nearby if first.first_name() == ".." => first.has_file_ending() || is_linked,
         _ => is_file || is_linked || start == Start::Own && !first.path.ends_with('/'),
     };
     if !may_count || !path::is_within(&wanted, resolver.repository) || page.is_sample() {
@@ -127,6 +132,9 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     let mut near_misses = suggestion::near_misses(page, &wanted, first);
     let best = near_misses.first().map(NearMiss::rank);
     near_misses.retain(|other| Some(other.rank()) == best);
+    if near_misses.is_empty() && !is_linked && !start.may_require(page) {
+        return None;
+    }
     let uses = same.iter().map(|mention| (mention, Usage::of(page, mention)));
     let is_anchored = |(mention, usage): &(&Mention<'_>, Usage)| {
         *usage == Usage::Link || start == Start::Own || !page.has_left_folder(mention)
@@ -166,26 +174,36 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
         })
     };
     let is_exempt = || {
-        let is_excused =
-            |(_, usage): &(_, Usage)| matches!(usage, Usage::MayBeAbsent | Usage::Elsewhere);
         // Nothing writes to `references/`, so one mention there does not excuse another.
         let may_be_made = !is_reference_folder(first.first_name());
+        let is_excused = |(_, usage): &(_, Usage)| match usage {
+            Usage::Written | Usage::Elsewhere => may_be_made,
+            usage => *usage == Usage::Optional,
+        };
         let is_live = required.is_some_and(|(_, usage)| *usage == Usage::Link);
         is_placeholder(first.trimmed())
-            || !is_live
-                && (may_be_made && uses.iter().any(is_excused) || is_in_named_skill(page, first))
+            || !is_live && (uses.iter().any(is_excused) || is_in_named_skill(page, first))
             || resolver.is_left_out(&wanted)
     };
     let &(mention, _) = match near.and_then(misses) {
         Some(missing) => required.unwrap_or(missing),
         None => required.filter(|_| !is_exempt())?,
     };
+    let is_slip = near.is_some_and(|near| near.is_unreferenced && !first.is_bare());
+    if !is_linked && !is_slip && first.base == Base::Relative && page.spells_out(first) {
+        return None;
+    }
     // Scripts come in two languages and pages share names, so those leave room for a guess.
     let is_settled = near.is_some_and(|near| {
         near.difference <= Difference::Case
             || near.is_unreferenced && near.difference < Difference::Ending
     });
     let guesses = if is_settled { Vec::new() } else { suggestion::guesses(page, &wanted) };
+    // "Read `a.md`" is an order, and "for details use `a.md`" advice to the writer of another skill.
+    let is_ordered = || is_linked || is_run() || page.words_before(mention) == 2;
+    if page.teaches() && near.is_none() && guesses.is_empty() && !is_ordered() {
+        return None;
+    }
     Some(DeadPath { mention, same, from, near_misses, guesses })
 }
 
@@ -200,6 +218,11 @@ fn is_near_miss(
     match start {
         _ if mention.marker == Marker::Label || !page.is_main && start::is_image(mention) => false,
         _ if near.difference == Difference::LookAlike && is_placeholder(mention.trimmed()) => false,
+        // An imagined skill's files have the names that real ones have.
+        _ if page.teaches() && near.difference == Difference::Folder && !is_link => {
+            near.is_unreferenced && usage.is_followed()
+        }
+        _ if usage == Usage::Shown && page.file.markdown.is_in_sample(mention.span.start) => false,
         _ if !near.is_unreferenced => {
             (near.difference <= Difference::Case
                 || near.difference == Difference::Folder && keeps_names(mention, near))
@@ -210,7 +233,11 @@ fn is_near_miss(
             is_link || mention.marker == Marker::At
         }
         Start::Unknown => usage.is_followed() || usage.is_assumed() && mention.is_bare(),
-        _ if near.difference == Difference::Ending && usage == Usage::MayBeAbsent => false,
+        _ if near.difference == Difference::Ending
+            && matches!(usage, Usage::Written | Usage::Optional) =>
+        {
+            false
+        }
         _ => page.is_main || usage.is_assumed(),
     }
 }

@@ -71,6 +71,8 @@ struct Page<'p, 'a> {
     /// Where the text first sends the model into another folder.
     first_cd: OnceCell<Option<usize>>,
     words: OnceCell<FxHashSet<&'p str>>,
+    /// It is about the `SKILL.md` of any skill.
+    shows_skills: OnceCell<bool>,
 }
 
 /// The mentions of one path in one file. There is at least one.
@@ -130,6 +132,7 @@ impl<'a> Paths<'a> {
             item: self,
             first_cd: OnceCell::new(),
             words: OnceCell::new(),
+            shows_skills: OnceCell::new(),
             host_commands,
         };
         let is_confined = foreign::host(cx).is_some();
@@ -301,8 +304,33 @@ impl<'a> Page<'_, 'a> {
         all.contains(word)
     }
 
+    /// Whether it or its skill teaches how to write skills, and so names imagined files.
     fn teaches(&self) -> bool {
         self.item.main.markdown.teaches_authoring()
+            || *self.shows_skills.get_or_init(|| {
+                let text = &self.file.text[self.file.markdown.start()..];
+                let is_bare = |at: &usize| !text[..*at].ends_with(['/', '[', '(']);
+                let names = memchr::memmem::find_iter(text.as_bytes(), "SKILL.md");
+                names.filter(is_bare).nth(3).is_some() && text.contains("frontmatter")
+            })
+    }
+
+    /// Whether the folder in which the path starts is there, from the page's or from the skill's.
+    fn has_folder_of(&self, mention: &Mention<'_>) -> bool {
+        let starts =
+            [self.folder.path, self.resolver.project].into_iter().chain(self.resolver.skill);
+        starts.into_iter().any(|from| self.resolver.at(from, mention.first_name()).is_some())
+    }
+
+    fn words_before(&self, mention: &Mention<'_>) -> usize {
+        self.file.markdown.sentence(mention.span).before.split_whitespace().count()
+    }
+
+    /// Whether the page also writes the path with a folder before it: `state/a.json` for `a.json`.
+    fn spells_out(&self, mention: &Mention<'_>) -> bool {
+        let (text, tail) = (self.file.text, format!("/{}", mention.trimmed()));
+        let mut places = memchr::memmem::find_iter(text.as_bytes(), &tail);
+        places.any(|at| text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '>'))
     }
 
     /// The file is material to copy into the user's project, so its paths are meant for there.

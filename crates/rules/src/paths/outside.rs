@@ -4,6 +4,7 @@ use skillsift_hosts::{Severity, VariableMeaning};
 use skillsift_model::references::{Base, Home, Located, Marker, Mention, PathSyntax};
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{Edit, path, words};
+use skillsift_syntax::prose::{self, FolderKind, Keyword};
 
 use super::hardcoded::folder_variable;
 use super::{Mentions, Page};
@@ -17,9 +18,11 @@ declare_rule! {
     /// project. A file elsewhere in your repository is left behind, and a path that starts at your
     /// repository's root leads to nothing, or to an unrelated file of the user.
     ///
-    /// A path to another skill is a note, since it works where both are installed side by side. So
-    /// is a link in a bundled file, or to a page such as `CONTRIBUTING.md`. A command that starts
-    /// at the repository's root is a warning. A skill in a project's own root, such as
+    /// A path to another skill, or to a collection's `shared` folder, is a note, since it works where
+    /// both are installed side by side. So
+    /// is a page that is only cited: in brackets, by a link that nothing orders to be read or that
+    /// is in a bundled file, or one such as `CONTRIBUTING.md`. A command that starts at the
+    /// repository's root is a warning, unless the page also gives the form for an install. A skill in a project's own root, such as
     /// `.claude/skills`, may point anywhere in that project.
     ///
     /// ## Example
@@ -76,9 +79,17 @@ pub(super) fn check(
     let is_explicit = first.base != Base::Relative || first.first_name() == "..";
     let is_users = first.is_bare()
         || first.first_name().starts_with('.')
-        || UNIVERSAL.contains(&path::stem(&found.path));
+        || UNIVERSAL.contains(&path::stem(&found.path))
+        || FolderKind::of(first.first_name()) == Some(FolderKind::Fixture);
     let is_chance = is_users || !page.is_main || found.from != resolver.repository;
     if !is_explicit && !travels && is_chance || page.is_sample() {
+        return;
+    }
+    let is_in_a_skill = || {
+        let above = path::ancestors(path::folder(&found.path));
+        above.take_while(|above| !path::is_within(root, above)).any(|it| resolver.is_skill(it))
+    };
+    if !travels && starts_inside && page.item.has_named_a_sibling.get() && is_in_a_skill() {
         return;
     }
     let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
@@ -97,11 +108,11 @@ pub(super) fn check(
         let message = format!(
             "{written} starts in the source repository, so it leads nowhere once the {noun} is installed"
         );
-        let severity = if (!page.is_main || path::name(found.from) == "skills") && !syntax.runs() {
-            Severity::Note
-        } else {
-            Severity::Warning
-        };
+        let is_optional = !page.is_main || path::name(found.from) == "skills";
+        let is_harmless = is_optional && !syntax.runs()
+            || is_aside(page, mention)
+            || has_installed_form(page, &path::relative(&found.path, root));
+        let severity = if is_harmless { Severity::Note } else { Severity::Warning };
         let finding = page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message);
         finding.help(format!("write {}", words::code(&inside)));
         // Nothing says from where a shell would count `../`.
@@ -117,11 +128,9 @@ pub(super) fn check(
         }
         return;
     }
-    let above = path::ancestors(path::folder(&found.path))
-        .take_while(|above| !path::is_within(root, above));
     // A command that starts at the repository's root fails even where both skills are installed.
     let may_work = starts_inside || !syntax.runs();
-    let in_other_skill = may_work && { above }.any(|above| resolver.is_skill(above));
+    let in_other_skill = may_work && is_in_a_skill();
     if in_other_skill && page.item.has_named_a_sibling.replace(true) {
         return;
     }
@@ -134,8 +143,10 @@ pub(super) fn check(
             "name the other skill, or bundle a copy of the file",
         )
     } else {
-        let is_background = !page.is_main || UNIVERSAL.contains(&path::stem(&found.path));
-        let is_needed = syntax != PathSyntax::Link || !is_background;
+        let is_needed = (page.is_main || syntax != PathSyntax::Link)
+            && !same.iter().filter(|it| page.points_at(it)).all(|it| is_aside(page, it))
+            // A collection that keeps such a folder beside its skills is meant to be installed whole.
+            && !(noun == "skill" && starts_inside && first.path.split('/').any(is_shared_folder));
         (
             if is_needed { Severity::Warning } else { Severity::Note },
             format!("{written} is outside the {noun}, so an install leaves it behind"),
@@ -143,6 +154,28 @@ pub(super) fn check(
         )
     };
     page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message).help(help);
+}
+
+fn is_shared_folder(name: &str) -> bool {
+    matches!(name.trim_start_matches(['_', '.']), "shared" | "common")
+}
+
+/// Whether a page is cited, and the task does without it: it stands in brackets, is a link that no
+/// verb orders to be read, or is one that every project keeps for its makers.
+fn is_aside(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let before = page.file.markdown.sentence(mention.span).before;
+    let is_link = mention.marker == Marker::Link;
+    let before = if is_link { before.rsplit_once('[').map_or(before, |it| it.0) } else { before };
+    let is_ordered = || prose::words(before).iter().any(|word| word.is(Keyword::Read));
+    path::is_page(&mention.path)
+        && (UNIVERSAL.contains(&path::stem(&mention.path))
+            || before.rfind(['(', '（']) > before.rfind([')', '）'])
+            || is_link && !is_ordered())
+}
+
+/// Whether the page also starts the path `inside` at a variable or at `./`, for once it is installed.
+fn has_installed_form(page: &Page<'_, '_>, inside: &str) -> bool {
+    ["}/", " ./", "`./"].iter().any(|start| page.file.text.contains(&[start, inside].concat()))
 }
 
 /// Whether the path climbs out of the repository.
@@ -160,7 +193,7 @@ pub(super) fn check_beyond(cx: &mut Context<'_>, page: &Page<'_, '_>, same: &Men
     let Some((_, noun)) = page.resolver.installed_folder().filter(|_| page.is_main) else { return };
     let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
     let is_whole = page.resolver.folders.iter().any(|folder| folder.listing.is_repository());
-    let severity = if is_whole && path::name(&mention.path) != "SKILL.md" {
+    let severity = if is_whole && mention.name() != "SKILL.md" && !is_aside(page, mention) {
         Severity::Warning
     } else {
         Severity::Note

@@ -158,6 +158,14 @@ pub(super) fn check_executable(
     finding.fix(Safety::Unsafe, format!("Run it with `{interpreter}`"), edits);
 }
 
+/// `echo "see a.md"` opens nothing.
+fn is_in_message(text: &str, mention: &Mention<'_>) -> bool {
+    let before = line_before(text, mention.span.start, 200);
+    before.matches('"').count() % 2 == 1
+        && before.ends_with(' ')
+        && ["echo ", "print"].iter().any(|it| before.contains(it))
+}
+
 /// Returns whether the path was reported.
 pub(super) fn check_start(
     cx: &mut Context<'_>,
@@ -169,7 +177,10 @@ pub(super) fn check_start(
     let changes_folder =
         |mention: &Mention<'_>| line_before(text, mention.span.start, 200).contains("cd ");
     let mut by_host = same.iter().filter(|mention| {
-        mention.base == Base::Relative && page.is_run_by_host(mention) && !changes_folder(mention)
+        mention.base == Base::Relative
+            && page.is_run_by_host(mention)
+            && !changes_folder(mention)
+            && !is_in_message(text, mention)
     });
     let Some(mention) = by_host.next().filter(|_| found.kind == EntryKind::File) else {
         return false;

@@ -8,6 +8,9 @@ use skillsift_model::snapshot::EntryKind;
 use super::usage::Usage;
 use super::{Mentions, Page};
 
+/// "Schemas: `a.md`" points at the file, where a longer sentence may speak of any project's.
+const LABEL_WORDS: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Start {
     /// At a variable for the skill or the plugin, at `references/`, beside bundled files of its
@@ -23,16 +26,25 @@ pub(super) enum Start {
 }
 
 impl Start {
+    /// Whether the table asks for any path that starts here and is no link, which shows without a
+    /// look at its sentence.
+    pub fn may_require(self, page: &Page<'_, '_>) -> bool {
+        self == Self::Own || self != Self::Unknown && page.is_main
+    }
+
     /// The table: whether a path that starts here, used so, must lead to a file.
     pub fn requires(self, usage: Usage, page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
         // A bundled page often documents another program, and a tutorial names imagined files.
         let is_about_itself = page.is_main && !page.teaches();
         let ending = path::extension(mention.trimmed());
         let is_users = page.resolver.home != Home::Project
-            && (matches!(mention.first_name(), "docs" | "src") || page.resolver.skill.is_none());
+            && (matches!(mention.first_name(), "docs" | "src")
+                || mention.first_name().starts_with('.')
+                || page.resolver.skill.is_none());
         match (self, usage) {
+            (_, Usage::Link) if page.teaches() && !page.is_main && is_from_skill(mention) => false,
             (Self::Own, Usage::Link) => true,
-            (_, Usage::Link) if is_image(mention) => false,
+            (_, Usage::Link) if is_image(mention) || is_forge_page(mention) => false,
             (Self::Unknown, Usage::Link) => {
                 !mention.trimmed().contains('/') || ending == Some("md") && !is_users
             }
@@ -40,7 +52,13 @@ impl Start {
             (Self::Own, Usage::Run | Usage::Read) => {
                 !page.teaches() || page.is_main && mention.base == Base::Relative
             }
-            (Self::Own, Usage::Listed | Usage::Named)
+            (Self::Own, Usage::Named) => {
+                is_about_itself
+                    && (mention.base != Base::Relative
+                        || page.has_folder_of(mention)
+                        || page.words_before(mention) <= LABEL_WORDS)
+            }
+            (Self::Own, Usage::Listed)
             | (Self::Nearby, Usage::Run | Usage::Read | Usage::Listed)
             | (Self::AmongPeers, Usage::Run | Usage::Read)
             | (Self::Project, Usage::Run) => is_about_itself,
@@ -55,6 +73,21 @@ pub(super) fn is_image(mention: &Mention<'_>) -> bool {
         path::extension(mention.trimmed()),
         Some("png" | "jpg" | "jpeg" | "gif" | "svg" | "webp")
     )
+}
+
+/// `references/a.md` in a bundled page is written as a main file would, and so quotes one.
+fn is_from_skill(mention: &Mention<'_>) -> bool {
+    is_usual_folder(mention.first_name())
+}
+
+/// `../../issues/new` leads from a file's page on GitHub to another page of the site.
+fn is_forge_page(mention: &Mention<'_>) -> bool {
+    let page = mention.trimmed().strip_prefix("../../").map(path::first_name);
+    path::extension(mention.trimmed()).is_none()
+        && matches!(
+            page,
+            Some("issues" | "pulls" | "discussions" | "security" | "wiki" | "releases" | "actions")
+        )
 }
 
 /// Skills often have such a folder, and so do projects.
@@ -121,7 +154,14 @@ pub(super) fn find<'p>(page: &Page<'p, '_>, same: &Mentions<'_>) -> Option<(&'p 
             in_project(resolver.project)
         }
         Some(folder) if resolver.is_bundled(folder) => in_bundle(folder),
-        _ if first == ".." => (page.folder.path, Start::Nearby),
+        // Outside a link, `../` may as well start at the project or at a file of source code.
+        _ if first == ".." => {
+            let wanted = path::resolve(page.folder.path, &mention.path);
+            let is_in_skill =
+                mention.trimmed().split('/').any(is_usual_folder) || mention.name() == "SKILL.md";
+            let is_placed = is_linked || is_in_skill || resolver.has_peers(&wanted);
+            (page.folder.path, if is_placed { Start::Nearby } else { Start::Unknown })
+        }
         Some(folder) if depth > 1 && resolver.is_bundled(&path::resolve(folder, &mention.path)) => {
             in_bundle(folder)
         }

@@ -6,7 +6,7 @@ use skillsift_syntax::BlockKind;
 use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sign, Word, words};
 
 use super::Page;
-use super::start::is_reference_folder;
+use super::start::{is_reference_folder, is_usual_folder};
 
 /// How many words from a path a verb of writing or an "if it exists" still speaks of it.
 const NEAR: usize = 4;
@@ -25,8 +25,10 @@ pub(super) enum Usage {
     Argument,
     /// An example, a prohibition, sample code or the text of a link.
     Shown,
-    /// "Save it as `a.md`", "`a.md`, if it exists".
-    MayBeAbsent,
+    /// "Save it as `a.md`".
+    Written,
+    /// "`a.md`, if it exists".
+    Optional,
     /// "The linter's `a.md`", "in your project".
     Elsewhere,
 }
@@ -45,15 +47,20 @@ impl Usage {
     pub fn of(page: &Page<'_, '_>, mention: &Mention<'_>) -> Self {
         let (syntax, markdown) = (page.syntax(mention), &page.file.markdown);
         let judgement = markdown.judge(mention.span);
-        let is_shown =
-            judgement.is_only_shown() && is_meant_as_shown(page, mention, syntax, judgement);
+        let is_history = |(level, title): (u8, &str)| {
+            level > 1 && matches!(words(title)[..], [only] if only.is(Keyword::History))
+        };
+        let is_shown = markdown.is_in_sample(mention.span.start)
+            || syntax != PathSyntax::Link
+                && markdown.headings(mention.span.start).take(2).any(is_history)
+            || judgement.is_only_shown() && is_meant_as_shown(page, mention, syntax, judgement);
         match syntax {
             _ if page.is_run_by_host(mention) && syntax.runs() && !page.teaches() => {
                 return Self::Run;
             }
             _ if is_shown || mention.marker == Marker::Label => return Self::Shown,
             PathSyntax::Sample => return Self::Shown,
-            PathSyntax::Output => return Self::MayBeAbsent,
+            PathSyntax::Output => return Self::Written,
             _ => {}
         }
         let sentence = markdown.sentence(mention.span);
@@ -78,7 +85,7 @@ impl Usage {
         let is_optional = has(&near[0][clause.unwrap_or(0)..], Keyword::Optional)
             || has(near[1], Keyword::Optional);
         match syntax {
-            _ if is_optional => Self::MayBeAbsent,
+            _ if is_optional || is_pending(sentence.after) => Self::Optional,
             PathSyntax::Link => Self::Link,
             _ if is_placed_elsewhere || has_other_owner(page, sentence.before) => Self::Elsewhere,
             PathSyntax::Program | PathSyntax::Script => Self::Run,
@@ -89,10 +96,9 @@ impl Usage {
             {
                 Self::Read
             }
+            _ if is_copied_to(sentence.before, &before) => Self::Written,
             _ if !before.is_empty() => by_verb(&before, judgement.purpose).unwrap_or(Self::Named),
-            _ if by_verb(&lead_in(), judgement.purpose) == Some(Self::MayBeAbsent) => {
-                Self::MayBeAbsent
-            }
+            _ if by_verb(&lead_in(), judgement.purpose) == Some(Self::Written) => Self::Written,
             _ => match markdown.get().block_at(mention.span.start) {
                 Some(block)
                     if (block.list_depth > 0 || block.kind == BlockKind::TableRow)
@@ -126,17 +132,30 @@ fn is_meant_as_shown(
     }
 }
 
+/// "`a.md`: the tides (planned)".
+fn is_pending(after: &str) -> bool {
+    let bracket = after.trim_end_matches([' ', '*', '_', '.', '|', '\r', '\n']).strip_suffix(')');
+    let inside = bracket.and_then(|it| it.rsplit_once('('));
+    inside.is_some_and(|(_, it)| words(it).first().is_some_and(|word| word.is(Keyword::Pending)))
+}
+
+/// "Copy `a.md` → `b.md`".
+fn is_copied_to(text: &str, before: &[Word]) -> bool {
+    let text = text.trim_end_matches(['`', ' ', '*']);
+    (text.ends_with('→') || text.ends_with("->")) && before.iter().any(|it| it.is(Keyword::Carry))
+}
+
 /// What the last verb before a path does with it. "Write the chart with `a.py`" reads it.
 fn by_verb(before: &[Word], purpose: Purpose) -> Option<Usage> {
     let acts = |word: &Word| word.is_verb() || word.is(Keyword::Means);
     let puts = |word: &Word| word.is(Keyword::Write) || word.is(Keyword::Carry);
     if before.last()?.is(Keyword::Destination) && before.iter().any(puts) {
-        return Some(Usage::MayBeAbsent);
+        return Some(Usage::Written);
     }
     let (verb, rest) = before[before.iter().rposition(acts)?..].split_first()?;
     let is_near = rest.len() < NEAR && !rest.iter().any(|word| word.starts_clause);
     Some(match purpose {
-        _ if verb.is(Keyword::Write) && is_near => Usage::MayBeAbsent,
+        _ if verb.is(Keyword::Write) && is_near => Usage::Written,
         Purpose::Description => Usage::Named,
         _ if verb.is(Keyword::Run) && is_near => Usage::Run,
         _ if (verb.is(Keyword::Read) || verb.is(Keyword::Means)) && rest.len() < 3 * NEAR => {
@@ -146,8 +165,15 @@ fn by_verb(before: &[Word], purpose: Purpose) -> Option<Usage> {
     })
 }
 
-/// "The linter's `a.md`" and "the `lint` skill `a.md`", but not "this skill's `a.md`".
+/// "The linter's `a.md`", "the `lint` skill `a.md`" and "`lint/` (`a.md`, `b.md`)", but not "this
+/// skill's `a.md`".
 fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
+    let lead = before.rsplit_once('(').filter(|(_, inside)| !inside.contains(')'));
+    let mut names = lead.map_or("", |(lead, _)| lead).split('`').skip(1).step_by(2);
+    if let Some(name) = names.find(|name| name.ends_with("-skill") || name.ends_with('/')) {
+        let name = path::name(name.trim_end_matches('/'));
+        return Some(name) != page.resolver.skill.map(path::name) && !is_usual_folder(name);
+    }
     let before = before.trim_end_matches(['`', '*', ' ', '\r', '\n']).replace('’', "'");
     let before = before.strip_suffix(" own").unwrap_or(&before);
     let possessive = ["'s", "s'", "`'"].iter().find_map(|mark| before.strip_suffix(mark));
@@ -175,11 +201,12 @@ pub(super) fn is_placeholder(path: &str) -> bool {
     path.contains("path/to")
         || path.contains('…')
         || path.split(['/', '-', '_', '.']).any(is_blank)
-        || matches!(path::stem(path), "a" | "b" | "x" | "y" | "X" | "Y")
+        || matches!(path::stem(path), "file" | "a" | "b" | "x" | "y" | "X" | "Y")
         || path::stem(path).strip_suffix('N').is_some_and(|rest| rest.ends_with(char::is_lowercase))
+        || path::stem(path).ends_with("_name")
         || path
             .split('/')
             .rev()
             .skip(1)
-            .any(|name| name.starts_with("my-") || name.ends_with("-name"))
+            .any(|name| name.starts_with("my-") || name.ends_with("-name") || name == "new-skill")
 }
