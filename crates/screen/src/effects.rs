@@ -60,14 +60,7 @@ impl Inference<'_> {
     /// A reference page counts with its shell blocks only: the rest of it mostly explains.
     fn read_page(&mut self) {
         let document = self.document;
-        let has_shell_block = || {
-            let mut fences = memmem::find_iter(document.text.as_bytes(), "```");
-            fences.any(|at| {
-                let label = clip(&document.text[at + 3..], 16).split(char::is_whitespace).next();
-                label.and_then(Fence::of).is_some_and(|fence| fence != Fence::Plain)
-            })
-        };
-        if document.is_reference() && !has_shell_block() {
+        if document.is_reference() && !self.is_worth_parsing() {
             return;
         }
         let Some(markdown) = document.markdown_at(document.body_start()) else { return };
@@ -82,6 +75,42 @@ impl Inference<'_> {
             self.read_code_spans(markdown);
             Effect::ALL.into_iter().for_each(|effect| self.read_orders(effect));
         }
+    }
+
+    /// Whether the page has a shell block, and a block that may show something new.
+    fn is_worth_parsing(&self) -> bool {
+        let text = self.document.text;
+        let fences: Vec<_> = memmem::find_iter(text.as_bytes(), "```").collect();
+        let ends = fences.iter().copied().skip(1).chain([text.len()]);
+        let blocks = fences.iter().zip(ends).map(|(at, end)| &text[at + 3..end]);
+        let is_shell = |block: &str| {
+            let label = clip(block, 16).split(char::is_whitespace).next();
+            label.and_then(Fence::of).is_some_and(|fence| fence != Fence::Plain)
+        };
+        let mut read = blocks.clone().filter(|it| is_shell(it) || it.lines().take(4).any(starts_with_program));
+        blocks.clone().any(is_shell) && read.any(|block| self.may_show_more(block))
+    }
+
+    /// A cheap test of any number of commands.
+    fn may_show_more(&self, commands: &str) -> bool {
+        self.lacks(Effect::Exec) || self.is_promising(commands, rough_words(commands), || true)
+    }
+
+    fn is_promising<'t>(
+        &self,
+        commands: &str,
+        mut words: impl Iterator<Item = &'t str>,
+        is_new_server: impl Fn() -> bool,
+    ) -> bool {
+        let may_show = |word: &str| match word {
+            "curl" | "wget" | "ssh" | "scp" | "nc" | "clone" | "irm" | "iwr"
+            | "Invoke-RestMethod" | "Invoke-WebRequest" => {
+                self.lacks(Effect::Net) || is_new_server()
+            }
+            _ => effects_of(word).iter().any(|effect| self.lacks(*effect)),
+        };
+        let redirects = || [" > ", " >> "].iter().any(|sign| commands.contains(sign));
+        words.any(may_show) || self.lacks(Effect::WriteFs) && redirects()
     }
 
     fn read_code_spans(&mut self, markdown: &Markdown) {
@@ -208,7 +237,8 @@ impl Inference<'_> {
         }
         let text = self.document.text;
         let is_unlabelled = region.language == Language::Unlabelled;
-        if is_unlabelled && !text[region.span].lines().take(3).any(starts_with_program) {
+        let block = &text[region.span];
+        if is_unlabelled && !block.lines().take(3).any(starts_with_program) || !self.may_show_more(block) {
             return;
         }
         for command in logical_lines(text, region.span) {
@@ -229,16 +259,7 @@ impl Inference<'_> {
                 !flow.contacts.contains_key(&server) && !places::is_local(&server)
             })
         };
-        let may_show = |word: &str| match word {
-            "curl" | "wget" | "ssh" | "scp" | "nc" | "clone" | "irm" | "iwr"
-            | "Invoke-RestMethod" | "Invoke-WebRequest" => {
-                self.lacks(Effect::Net) || is_new_server()
-            }
-            _ => effects_of(word).iter().any(|effect| self.lacks(*effect)),
-        };
-        let redirects = || [" > ", " >> "].iter().any(|sign| command.contains(sign));
-        let is_promising = rough_words(command).take(40).any(may_show)
-            || self.lacks(Effect::WriteFs) && redirects();
+        let is_promising = self.is_promising(command, rough_words(command).take(40), is_new_server);
         if !is_promising && !self.lacks(Effect::Exec) {
             return;
         }

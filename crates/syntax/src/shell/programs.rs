@@ -37,14 +37,14 @@ pub enum Fence {
 impl Fence {
     /// Nothing for a label that names another language. A file's extension serves as a label too.
     pub fn of(label: &str) -> Option<Self> {
-        const LABELS: [(&str, Fence); 4] = [
-            ("sh bash zsh ksh dash ash fish shell shellscript command bats !", Fence::Shell),
-            ("console terminal shell-session shellsession sh-session", Fence::Session),
-            ("ps1 psm1 ps pwsh powershell bat batch cmd", Fence::Windows),
-            (" text txt plain plaintext", Fence::Plain),
-        ];
-        let has = |labels: &str| labels.split(' ').any(|it| it.eq_ignore_ascii_case(label));
-        LABELS.iter().find(|(labels, _)| has(labels)).map(|(_, fence)| *fence)
+        Some(match label.get(..label.len().min(16))?.to_ascii_lowercase().as_str() {
+            "sh" | "bash" | "zsh" | "ksh" | "dash" | "ash" | "fish" | "shell" | "shellscript"
+            | "command" | "bats" | "!" => Self::Shell,
+            "console" | "terminal" | "shell-session" | "shellsession" | "sh-session" => Self::Session,
+            "ps1" | "psm1" | "ps" | "pwsh" | "powershell" | "bat" | "batch" | "cmd" => Self::Windows,
+            "" | "text" | "txt" | "plain" | "plaintext" => Self::Plain,
+            _ => return None,
+        })
     }
 }
 
