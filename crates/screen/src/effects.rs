@@ -87,7 +87,8 @@ impl Inference<'_> {
             let label = clip(block, 16).split(char::is_whitespace).next();
             label.and_then(Fence::of).is_some_and(|fence| fence != Fence::Plain)
         };
-        let mut read = blocks.clone().filter(|it| is_shell(it) || it.lines().take(4).any(starts_with_program));
+        let mut read =
+            blocks.clone().filter(|it| is_shell(it) || it.lines().take(4).any(starts_with_program));
         blocks.clone().any(is_shell) && read.any(|block| self.may_show_more(block))
     }
 
@@ -238,7 +239,9 @@ impl Inference<'_> {
         let text = self.document.text;
         let is_unlabelled = region.language == Language::Unlabelled;
         let block = &text[region.span];
-        if is_unlabelled && !block.lines().take(3).any(starts_with_program) || !self.may_show_more(block) {
+        if is_unlabelled && !block.lines().take(3).any(starts_with_program)
+            || !self.may_show_more(block)
+        {
             return;
         }
         for command in logical_lines(text, region.span) {

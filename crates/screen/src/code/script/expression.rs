@@ -46,9 +46,8 @@ impl Reader<'_> {
                         && self.dialect == Dialect::JavaScript
                         && (at == 0 || tokens[at - 1].sort == Sort::Other(b',')) => {}
                 (Sort::Name | Sort::Text { .. } | Sort::Open(..), _) => {
-                    if let Some(body) = self.callback(tokens, at) {
-                        let body = &tokens[body..];
-                        total.append(&self.statement(body, depth + 1));
+                    if let Some(result) = self.callback(&tokens[at..], depth) {
+                        total.append(&result);
                         break;
                     }
                     let (value, end) = self.chain(tokens, at, depth);
@@ -73,19 +72,15 @@ impl Reader<'_> {
         total
     }
 
-    /// Where the body begins, if a function literal does at `at`. Binds its parameters.
-    fn callback(&mut self, tokens: &[Token], at: usize) -> Option<usize> {
-        let is_function = self.name(tokens.get(at)) == "function";
-        let start = at + usize::from(is_function);
-        let end = match tokens.get(start)?.sort {
-            Sort::Open(b'(', inside) => start + inside + 2,
-            _ => start + 1,
-        };
-        let is_arrow = tokens.get(end)?.sort == Sort::Arrow && self.dialect == Dialect::JavaScript;
-        (is_function || is_arrow).then(|| {
-            self.bind(&tokens[start..end], &self.ambient.clone());
-            end + usize::from(is_arrow)
-        })
+    /// Reads the function literal that `tokens` start with, if they do.
+    fn callback(&mut self, tokens: &[Token], depth: usize) -> Option<Value> {
+        let (parameters, body) =
+            self.function_literal(tokens).filter(|_| self.dialect == Dialect::JavaScript)?;
+        let outer = self.enter(String::new(), parameters);
+        self.bind(parameters, &self.ambient.clone());
+        let result = self.statement(body, depth + 1);
+        self.leave(outer);
+        Some(result)
     }
 
     fn chain(&mut self, tokens: &[Token], start: usize, depth: usize) -> (Value, usize) {
@@ -192,6 +187,10 @@ impl Reader<'_> {
             chain.path = module.trim_start_matches("node:").to_owned();
             self.flow.run_file(module);
             chain.value = Value::default();
+            return;
+        }
+        if path == "RegExp" {
+            (chain.path, chain.value) = (path, Value::default());
             return;
         }
         if let ("getattr", [owner, name]) = (path.as_str(), &invocation.arguments[..]) {

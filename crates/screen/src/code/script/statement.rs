@@ -82,6 +82,13 @@ impl Reader<'_> {
         if self.is_too_deep(depth) {
             return Value::default();
         }
+        if let Some(declarations) = self.declarations(tokens) {
+            for declaration in declarations {
+                self.declare(self.name(declaration.first()).to_owned());
+                self.statement(declaration, depth + 1);
+            }
+            return Value::default();
+        }
         while matches!(
             self.name(tokens.first()),
             "const" | "let" | "var" | "export" | "async" | "default" | "static" | "my" | "local"
@@ -117,6 +124,19 @@ impl Reader<'_> {
             },
         }
         Value::default()
+    }
+
+    /// The parts of `var a = 1, b`, if it has several.
+    fn declarations<'t>(&self, tokens: &'t [Token]) -> Option<Vec<&'t [Token]>> {
+        let (keyword, rest) = tokens.split_first()?;
+        let is_between = |index: usize| {
+            let mut after = rest[index + 1..].iter().filter(|it| it.sort != Sort::LineEnd);
+            rest[index].sort == Sort::Other(b',')
+                && after.nth(1).is_none_or(|it| matches!(it.sort, Sort::Assign | Sort::Other(b',')))
+        };
+        (matches!(self.name(Some(keyword)), "const" | "let" | "var")
+            && top_level(rest).any(is_between))
+        .then(|| split(rest, is_between))
     }
 
     fn is_method(&self, tokens: &[Token]) -> bool {
@@ -175,14 +195,17 @@ impl Reader<'_> {
     }
 
     /// Forgets what was declared since [`Self::enter`] returned `outer`.
-    fn leave(&mut self, outer: usize) {
+    pub(super) fn leave(&mut self, (outer, function): (usize, String)) {
+        if self.dialect == Dialect::JavaScript {
+            self.current = function;
+        }
         for (name, value) in self.shadowed.split_off(outer).into_iter().rev() {
             self.set(name, value.unwrap_or_default());
         }
     }
 
     /// Gives a function's parameters what its callers passed.
-    fn enter(&mut self, name: String, parameters: &[Token]) -> usize {
+    pub(super) fn enter(&mut self, name: String, parameters: &[Token]) -> (usize, String) {
         let outer = self.shadowed.len();
         let function = self.functions.entry(name.clone()).or_default();
         function.was_read = true;
@@ -194,8 +217,7 @@ impl Reader<'_> {
                 self.set(parameter, given.next().unwrap_or_default());
             }
         }
-        self.current = name;
-        outer
+        (outer, std::mem::replace(&mut self.current, name))
     }
 
     /// Notes a call to one of the file's own functions, and returns what that is known to give.
@@ -218,7 +240,8 @@ impl Reader<'_> {
 
     fn give_back(&mut self, tokens: &[Token], depth: usize) -> Value {
         let value = self.expression(tokens, depth);
-        if let Some(function) = self.functions.get_mut(&self.current)
+        if let Some(function) =
+            self.functions.get_mut(&self.current).filter(|_| !self.current.is_empty())
             && learn(&mut function.result, &value)
         {
             let when = if function.was_called { Learned::TooLate } else { Learned::InTime };

@@ -35,7 +35,7 @@ pub(super) fn tokens(text: &str, region: Span, dialect: Dialect) -> Vec<Token> {
     let mut at = region.start;
     while at < bytes.len() {
         let (byte, rest) = (bytes[at], &bytes[at..]);
-        if let Some(length) = skipped(rest, dialect, tokens.last()) {
+        if let Some(length) = skipped(rest, dialect) {
             at += length;
             continue;
         }
@@ -48,6 +48,16 @@ pub(super) fn tokens(text: &str, region: Span, dialect: Dialect) -> Vec<Token> {
                 let sort = Sort::Text { interpolates: is_format || byte == b'`' };
                 tokens.push(Token { sort, span: inside.shifted(at) });
                 at += length;
+                continue;
+            }
+            // A regular expression counts as a name, so that its `exec` is no function of the file.
+            b'/' if dialect == Dialect::JavaScript
+                && !tokens.last().is_some_and(|last| is_operand(text, last))
+                && let Some(length) = expression_length(rest) =>
+            {
+                tokens.push(Token { sort: Sort::Name, span: Span::at(at, 1) });
+                at +=
+                    length + rest[length..].iter().take_while(|it| it.is_ascii_lowercase()).count();
                 continue;
             }
             b'(' | b'[' | b'{' => {
@@ -98,8 +108,14 @@ fn close(tokens: &mut [Token], open: &mut Vec<usize>) -> bool {
     true
 }
 
-/// The length of the space, comment or regular expression at the start of `rest`.
-fn skipped(rest: &[u8], dialect: Dialect, previous: Option<&Token>) -> Option<usize> {
+/// Whether a `/` after this token divides, or closes a tag.
+fn is_operand(text: &str, token: &Token) -> bool {
+    matches!(token.sort, Sort::Name | Sort::Close | Sort::Text { .. } | Sort::Other(b'<'))
+        && &text[token.span] != "return"
+}
+
+/// The length of the space or comment at the start of `rest`.
+fn skipped(rest: &[u8], dialect: Dialect) -> Option<usize> {
     let line = || memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
     let is_python = dialect == Dialect::Python;
     match rest {
@@ -110,15 +126,6 @@ fn skipped(rest: &[u8], dialect: Dialect, previous: Option<&Token>) -> Option<us
         [b'/', b'/', ..] | [b'#', b'!', ..] if !is_python => Some(line()),
         [b'/', b'*', ..] if !is_python => {
             Some(memchr::memmem::find(rest, b"*/").map_or(rest.len(), |end| end + 2))
-        }
-        [b'/', ..] if !is_python => {
-            let follows_value = |token: &Token| {
-                matches!(
-                    token.sort,
-                    Sort::Name | Sort::Close | Sort::Text { .. } | Sort::Other(b'<')
-                )
-            };
-            if previous.is_some_and(follows_value) { None } else { expression_length(rest) }
         }
         _ => None,
     }

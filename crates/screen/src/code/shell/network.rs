@@ -21,7 +21,8 @@ const CURL_VALUES: Words = Words(
     "-d|--data|--data-binary|--data-raw|--data-urlencode|--data-ascii|--json|-F|--form|-A|\
      --user-agent|-e|--referer|-T|--upload-file|-H|--header|-u|--user|-b|--cookie|--oauth2-bearer|\
      -o|--output|-X|--request|-w|--write-out|-m|--max-time|--connect-timeout|--retry|--proto|-x|\
-     --proxy|--key|--cert|-E|--cacert|--netrc-file|-K|--config|-c|-D|--url|--output-dir|--resolve",
+     --proxy|--key|--cert|-E|--cacert|--netrc-file|-K|--config|-c|-D|--url|--output-dir|--resolve|\
+     --max-filesize|--max-redirs|--limit-rate|--retry-delay|--retry-max-time|--proto-redir",
 );
 const WGET_VALUES: Words = Words(
     "-O|--output-document|-P|--directory-prefix|-o|-U|-t|-T|--header|--post-data|--post-file|\

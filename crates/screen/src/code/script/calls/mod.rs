@@ -224,7 +224,11 @@ impl Reader<'_> {
                 let decoded = code.origin.decoded || code.text.contains(";base64,");
                 self.flow.run(&Origin { decoded, ..code.origin.clone() });
             }
-            "import" if call.owner.is_empty() && code.text.starts_with("http") => {
+            "import"
+                if call.owner.is_empty()
+                    && code.text.contains("://")
+                    && code.text.starts_with("http") =>
+            {
                 let origin = self.flow.contact(places::url_server(&code.text).as_deref());
                 self.flow.run(&origin);
             }
@@ -382,7 +386,7 @@ impl Reader<'_> {
              urlencode|quote|encodeURIComponent|toString|String|read|readlines|strip|trim|map|\
              filter|compile|loads|load|parse|to_h|to_json|URLSearchParams|Blob",
         );
-        let is_own = matches!(call.owner, "" | "self" | "this");
+        let is_own = matches!(call.owner, "" | "self" | "this") && !call.method.is_empty();
         if let Some(result) = is_own.then(|| self.call_own(call.method, &call.arguments)).flatten()
         {
             return result;
