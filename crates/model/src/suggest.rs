@@ -13,7 +13,9 @@ pub fn fold(name: &str) -> String {
 /// Whether two names differ at most in letter case and separators.
 pub fn same_but_for_spelling(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(|byte| !matches!(byte, b'-' | b'_' | b' ')).map(|byte| byte.to_ascii_lowercase())
+        name.bytes()
+            .filter(|byte| !matches!(byte, b'-' | b'_' | b' '))
+            .map(|byte| byte.to_ascii_lowercase())
     }
     letters(a).eq(letters(b))
 }

@@ -1,6 +1,7 @@
 //! Lines and columns. A line ends at LF, CRLF or a lone CR, as in the Language Server Protocol.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use memchr::{memchr_iter, memchr2, memchr2_iter, memrchr2};
 
@@ -50,14 +51,19 @@ pub struct Position {
 #[derive(Clone, Debug)]
 pub struct LineIndex {
     starts: Vec<u32>,
+    /// The code points and the UTF-16 units before each [`STRETCH`], once a long line needs them.
+    counts: OnceLock<Vec<[usize; 2]>>,
 }
+
+const STRETCH: usize = 1024;
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
         let breaks = memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-        Self { starts: std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect() }
+        let starts = std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect();
+        Self { starts, counts: OnceLock::new() }
     }
 
     /// The line that holds `offset`, counted from 0.
@@ -75,8 +81,32 @@ impl LineIndex {
     pub fn position(&self, text: &str, offset: usize, unit: Unit) -> Position {
         let offset = text.floor_char_boundary(offset);
         let line = self.line_of(offset);
-        let column = unit.measure(&text[self.starts[line] as usize..offset]);
+        let start = self.starts[line] as usize;
+        let column = if offset - start < 16 * STRETCH || unit == Unit::Bytes {
+            unit.measure(&text[start..offset])
+        } else {
+            self.count_to(text, offset, unit) - self.count_to(text, start, unit)
+        };
         Position { line: line as u32, column: column as u32 }
+    }
+
+    /// Many places on one long line then cost no more than on short ones.
+    fn count_to(&self, text: &str, offset: usize, unit: Unit) -> usize {
+        let edge = |stretch: usize| text.floor_char_boundary(stretch * STRETCH);
+        let counts = self.counts.get_or_init(|| {
+            let add = |counts: &mut [usize; 2], stretch: usize| {
+                let (before, part) = (*counts, &text[edge(stretch)..edge(stretch + 1)]);
+                *counts = [
+                    before[0] + Unit::CodePoints.measure(part),
+                    before[1] + Unit::Utf16.measure(part),
+                ];
+                Some(before)
+            };
+            (0..=text.len() / STRETCH).scan([0, 0], add).collect()
+        });
+        let stretch = offset / STRETCH;
+        counts[stretch][usize::from(unit == Unit::Utf16)]
+            + unit.measure(&text[edge(stretch)..offset])
     }
 
     /// The offset of a position, clamped to the end of its line and of the text.
@@ -153,6 +183,17 @@ mod tests {
             let position = Position { line: 1, column };
             assert_eq!(index.position(text, 8, unit), position);
             assert_eq!(index.offset(text, position, unit), 8);
+        }
+    }
+
+    #[test]
+    fn columns_far_into_a_long_line_are_exact() {
+        let text = format!("é\n{}", "a😀é".repeat(9000));
+        let index = LineIndex::new(&text);
+        for repeats in [2341, 5000, 9000] {
+            let columns = [Unit::Bytes, Unit::CodePoints, Unit::Utf16]
+                .map(|unit| index.position(&text, 3 + 7 * repeats, unit).column as usize);
+            assert_eq!(columns, [7, 3, 4].map(|width| width * repeats));
         }
     }
 

@@ -233,8 +233,10 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
     let candidates: Vec<&'static str> =
         own.chain(named).chain(borrowed).map(String::as_str).collect();
     let is_free = |name: &&str| map.entry(name).is_none();
-    if let Some(name) =
-        candidates.iter().copied().find(|name| same_but_for_spelling(name, written) && is_free(name))
+    if let Some(name) = candidates
+        .iter()
+        .copied()
+        .find(|name| same_but_for_spelling(name, written) && is_free(name))
     {
         let is_capitalised =
             written.starts_with(char::is_uppercase) && written.get(1..) == name.get(1..);

@@ -260,7 +260,7 @@ fn is_in_named_skill(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     // An agent or a command often drives the skill that has its name, or its plugin's.
     let namesakes = resolver.package.map(|package| package.name.as_str()).into_iter();
     let words = words.chain(namesakes).chain([path::stem(&page.file.path)]);
-    let words = words.filter(|word| !own.split('-').any(|part| part == *word));
+    let words = words.filter(|word| !word.is_empty() && !own.split('-').any(|part| part == *word));
     matches!(mention.base, Base::Relative | Base::SkillPlaceholder)
         && resolver
             .neighbours_named(words)

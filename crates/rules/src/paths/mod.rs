@@ -71,6 +71,8 @@ struct Page<'p, 'a> {
     /// Where the text first sends the model into another folder.
     first_cd: OnceCell<Option<usize>>,
     words: OnceCell<FxHashSet<&'p str>>,
+    /// What follows each folder of each path: `b/c.md` and `c.md` for `a/b/c.md`.
+    tails: OnceCell<FxHashSet<&'p str>>,
     /// It is about the `SKILL.md` of any skill.
     shows_skills: OnceCell<bool>,
 }
@@ -132,6 +134,7 @@ impl<'a> Paths<'a> {
             item: self,
             first_cd: OnceCell::new(),
             words: OnceCell::new(),
+            tails: OnceCell::new(),
             shows_skills: OnceCell::new(),
             host_commands,
         };
@@ -328,9 +331,20 @@ impl<'a> Page<'_, 'a> {
 
     /// Whether the page also writes the path with a folder before it: `state/a.json` for `a.json`.
     fn spells_out(&self, mention: &Mention<'_>) -> bool {
-        let (text, tail) = (self.file.text, format!("/{}", mention.trimmed()));
-        let mut places = memchr::memmem::find_iter(text.as_bytes(), &tail);
-        places.any(|at| text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '>'))
+        let text = self.file.text;
+        let follows_folder =
+            |at: &usize| text[..*at].ends_with(|c: char| c.is_alphanumeric() || c == '>');
+        let tail = |at: usize| {
+            let rest = &text[at + 1..text.floor_char_boundary(at + 128)];
+            let tail = rest
+                .split(|c: char| !c.is_alphanumeric() && !matches!(c, '/' | '.' | '-' | '_'))
+                .next();
+            tail.unwrap_or_default().trim_end_matches(['.', '/'])
+        };
+        let tails = || {
+            memchr::memchr_iter(b'/', text.as_bytes()).filter(follows_folder).map(tail).collect()
+        };
+        self.tails.get_or_init(tails).contains(mention.trimmed())
     }
 
     /// The file is material to copy into the user's project, so its paths are meant for there.

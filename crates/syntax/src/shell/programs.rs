@@ -40,8 +40,12 @@ impl Fence {
         Some(match label.get(..label.len().min(16))?.to_ascii_lowercase().as_str() {
             "sh" | "bash" | "zsh" | "ksh" | "dash" | "ash" | "fish" | "shell" | "shellscript"
             | "command" | "bats" | "!" => Self::Shell,
-            "console" | "terminal" | "shell-session" | "shellsession" | "sh-session" => Self::Session,
-            "ps1" | "psm1" | "ps" | "pwsh" | "powershell" | "bat" | "batch" | "cmd" => Self::Windows,
+            "console" | "terminal" | "shell-session" | "shellsession" | "sh-session" => {
+                Self::Session
+            }
+            "ps1" | "psm1" | "ps" | "pwsh" | "powershell" | "bat" | "batch" | "cmd" => {
+                Self::Windows
+            }
             "" | "text" | "txt" | "plain" | "plaintext" => Self::Plain,
             _ => return None,
         })
