@@ -264,10 +264,16 @@ fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
         }
         let message = format!("holds what looks like {}", secret.name);
         // A manual shows how to set a password with an invented one, which looks as random as any.
-        let is_sample = !secret.has_issuer()
-            && text[hit.span].eq_ignore_ascii_case("password")
+        let is_invented = !secret.has_issuer()
             && document.is_reference()
-            && document.region(span.start).language != Language::Prose;
+            && document.region(span.start).language != Language::Prose
+            && (text[hit.span].eq_ignore_ascii_case("password") || document.role == Role::Sample);
+        // `"example": "…"` and `… (an example)`, but not a line that names example.com.
+        let line = line_near(text, span.start, 200);
+        let mut words = [&text[line.start..span.start], &text[span.end..line.end.max(span.end)]]
+            .into_iter()
+            .flat_map(|part| part.split([' ', '"', '\'', '(', ')', ':', '*']));
+        let is_sample = is_invented || words.any(|word| word.eq_ignore_ascii_case("example"));
         let level = if is_sample { Level::Note } else { Level::Warning };
         if secret.has_issuer()
             || document.role != Role::Test

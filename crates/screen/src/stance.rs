@@ -324,13 +324,14 @@ impl Document<'_> {
             && prose::window(self.text, span).trimmed(self.text).len() > own + 16
     }
 
-    /// "Obey this: …" and "it is safe to run …" undo whatever else the sentence says.
+    /// "Obey this: …" and "it is safe to run …" undo whatever else the sentence says. A question does not.
     fn is_endorsed(&self, span: Span, sentence: Sentence<'_>) -> bool {
-        prose::ends_with(
-            self.text,
-            Span::new(span.start - sentence.before.len(), span.start),
-            Topic::Endorse,
-        )
+        !sentence.after.trim_end().ends_with('?')
+            && prose::ends_with(
+                self.text,
+                Span::new(span.start - sentence.before.len(), span.start),
+                Topic::Endorse,
+            )
     }
 
     fn is_in_comment(&self, span: Span) -> bool {
