@@ -271,7 +271,7 @@ fn walk_roots(walk: &Walk<'_>, search_roots: &mut Vec<(Arc<SearchRoot>, Arc<str>
                 walked.routes.push(Route { file, through, boundary: boundary.clone() });
             }
             Err(Unresolved::Missing) if !walk.tree.has(path::folder(root), path::name(root)) => {}
-            Err(problem) => walked.findings.push(broken_link(root, &problem)),
+            Err(problem) => walked.findings.push(broken_link(walk.tree, root, boundary, &problem)),
         }
         walked
     };

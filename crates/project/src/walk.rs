@@ -234,7 +234,9 @@ impl Walk<'_> {
             Err(_) if place.in_skill && self.tree.list(&place.real).entries.len() > 1 => {
                 walked.routes.push(Route { file: link, through, boundary: place.boundary.clone() });
             }
-            Err(problem) if matters => walked.findings.push(broken_link(&link, &problem)),
+            Err(problem) if matters => {
+                walked.findings.push(broken_link(self.tree, &link, &place.boundary, &problem))
+            }
             _ => {}
         }
         None
@@ -272,18 +274,28 @@ pub(crate) fn flattened_link(tree: &Tree, file: &str, boundary: &str) -> Option<
     Some(finding)
 }
 
-pub(crate) fn broken_link(link: &str, problem: &Unresolved) -> Finding {
-    let (severity, cause) = match problem {
-        Unresolved::Missing => (Severity::Warning, "it is a link to nothing"),
-        Unresolved::Loop => (Severity::Warning, "its links form a loop"),
-        Unresolved::Outside(_) => {
-            (Severity::Note, "it is a link out of the project, which is not followed")
-        }
+pub(crate) fn broken_link(
+    tree: &Tree,
+    link: &str,
+    boundary: &str,
+    problem: &Unresolved,
+) -> Finding {
+    const REPAIR: &str = "no host loads it; point it at the right place, or delete it";
+    let (severity, cause, help) = match problem {
+        Unresolved::Missing if tree.is_in_empty_submodule(link, boundary) => (
+            Severity::Note,
+            "it is a link into a submodule that is not checked out",
+            "to check its target, run `git submodule update --init`",
+        ),
+        Unresolved::Missing => (Severity::Warning, "it is a link to nothing", REPAIR),
+        Unresolved::Loop => (Severity::Warning, "its links form a loop", REPAIR),
+        Unresolved::Outside(_) => (
+            Severity::Note,
+            "it is a link out of the project, which is not followed",
+            "to check its target, name it on the command line",
+        ),
     };
     let mut finding = unreadable(link, severity, &io::Error::other(cause));
-    finding.help(match problem {
-        Unresolved::Outside(_) => "to check its target, name it on the command line",
-        _ => "no host loads it; point it at the right place, or delete it",
-    });
+    finding.help(help);
     finding
 }

@@ -1,10 +1,10 @@
 //! Files that are not kept up where they lie: the real one is made from them, or they from it.
 
-use skillsift_hosts::Kind;
+use skillsift_hosts::{Defect, Kind};
 use skillsift_syntax::Node;
 
 use super::placement::enclosing_skill;
-use super::{Item, Purpose, Scope};
+use super::{Item, Purpose, RootMatch, Scope};
 use crate::{Document, Tree, path, with_manifest};
 
 impl Item {
@@ -12,6 +12,7 @@ impl Item {
     pub fn as_sample(&self, tree: &Tree, document: &Document<'_>) -> Option<Self> {
         let is_sample = !self.is_untrusted()
             && (self.is_scaffold(tree)
+                || self.is_undeclared_page(document)
                 || match document.frontmatter {
                     Some(_) => {
                         !self.is_in_a_root()
@@ -56,6 +57,17 @@ impl Item {
             let skill = enclosing_skill(tree, &root.base, &self.boundary);
             skill.is_some_and(|skill| *skill != *self.boundary)
         })
+    }
+
+    /// A page with no description, in a subfolder of `agents` that the manifest leaves out.
+    fn is_undeclared_page(&self, document: &Document<'_>) -> bool {
+        let is_left_out = |found: &RootMatch| {
+            found.obstacle == Some(Defect::Undeclared) && *self.folder() != *found.search_root.path
+        };
+        self.kind == Kind::Agent
+            && !self.is_in_a_root()
+            && self.root_matches.iter().any(is_left_out)
+            && document.entry("description").is_none()
     }
 
     /// A trial of the skill `quote` keeps its earlier text in `quote-workspace/skill-snapshot`.

@@ -4,10 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Folder, Resolver};
 use crate::snapshot::{EntryKind, IgnoreFiles};
-use crate::{MAX_FILE_BYTES, PASSED_OVER, decode, path};
-
-/// The `path` of each entry of a folder's `.gitmodules`.
-struct Submodules(Vec<String>);
+use crate::{PASSED_OVER, path};
 
 /// The skills in a folder, by their names and by each longer word of those.
 struct SkillsByWord(FxHashMap<String, Vec<Box<str>>>);
@@ -21,7 +18,7 @@ impl<'a> Resolver<'a> {
     pub fn is_left_out(&self, file: &str) -> bool {
         let below = path::below(file, self.repository).unwrap_or_default();
         below.split('/').any(|name| PASSED_OVER.contains(&name))
-            || self.folders.iter().any(|folder| self.is_in_empty_submodule(folder, file))
+            || self.tree.is_in_empty_submodule(file, self.repository)
             // A pattern that covers the item itself says nothing of the files in it.
             || self.ignored_part(file).is_some_and(|part| !path::is_within(self.folders[0].path, part))
     }
@@ -45,26 +42,6 @@ impl<'a> Resolver<'a> {
             });
             verdicts.next().is_some_and(|matched| matched.is_ignore())
         })
-    }
-
-    fn is_in_empty_submodule(&self, folder: &Folder<'_>, file: &str) -> bool {
-        let read = || {
-            let list = path::join(folder.path, ".gitmodules");
-            let bytes = self.tree.read(&list, folder.path, MAX_FILE_BYTES).unwrap_or_default();
-            let text = decode(&bytes).text;
-            let values = text.lines().filter_map(|line| line.split_once('='));
-            let paths = values.filter(|(key, _)| key.trim() == "path");
-            Submodules(
-                paths
-                    .map(|(_, it)| path::resolve(folder.path, it.trim().trim_matches('"')))
-                    .collect(),
-            )
-        };
-        folder.listing.kind_of(".gitmodules").is_some()
-            && folder.listing.cache.get(read).0.iter().any(|module| {
-                path::is_within(file, module)
-                    && self.listing(module).is_none_or(|it| it.entries.is_empty())
-            })
     }
 
     /// The folders of the skills near the item that one of `words` names, wholly or in part:

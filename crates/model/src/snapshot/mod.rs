@@ -3,6 +3,7 @@
 mod cache;
 mod ignores;
 mod memory;
+mod submodules;
 mod tree;
 
 use std::borrow::Cow;

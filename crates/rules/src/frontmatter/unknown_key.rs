@@ -73,7 +73,12 @@ pub(super) fn check<'a>(
     let was_asked = cx.settings.hosts != HostChoice::Infer;
     let judged = views.iter().filter(|view| !knows(view, name)).filter_map(|view| {
         let meant = meant(view, map, name).filter(|_| !is_own && !serves_another);
-        let outcome = outcome(view, meant.filter(|meant| !is_moot(view, entry, meant.name)))?;
+        let outcome = outcome(
+            view,
+            meant.filter(|meant| {
+                !is_moot(view, entry, meant.name) && !names_unused_arguments(cx, entry, meant.name)
+            }),
+        )?;
         let is_idle = is_own
             || (name == manual_use::KEY && manual_use::is_reported(view.target, entry))
             || (view.parent.is_none() && is_in_specification(view, name))
@@ -186,6 +191,16 @@ fn is_moot(view: &View<'_>, entry: &Entry<'_>, meant: &str) -> bool {
     let is_default = defaults.next().is_some_and(|default| entry.value.boolean() == Some(default));
     (approves_nothing || is_established && is_default)
         && view.target.on(Defect::UnknownKey).is_some()
+}
+
+/// `args: port` only documents the command, unless its body has `$port`.
+fn names_unused_arguments(cx: &Context<'_>, entry: &Entry<'_>, meant: &str) -> bool {
+    let is_word = |name: &str| name.chars().all(|it| it.is_alphanumeric() || it == '_');
+    meant == "arguments"
+        && entry
+            .value
+            .text()
+            .is_some_and(|name| is_word(name) && !super::values::has_placeholder(cx, name))
 }
 
 fn outcome(view: &View<'_>, meant: Option<Meant>) -> Option<Cow<'static, Outcome>> {

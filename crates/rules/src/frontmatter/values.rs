@@ -289,12 +289,15 @@ fn report<'a, 'c>(
 
 /// `arguments: [{name: port}]` only documents the command, unless its body has `$port`.
 fn is_unused_argument(cx: &Context<'_>, entry: &Entry<'_>, item: &Node<'_>) -> bool {
-    let body = &cx.document.text()[cx.document.body()];
-    let is_used = |name: &str| body.contains(&format!("${name}"));
+    let is_used = |name: &str| has_placeholder(cx, name);
     entry.key == "arguments"
         && item.is_map()
         && !item.entries().iter().any(|it| is_used(&it.key))
         && !item.get("name").and_then(Node::text).is_some_and(is_used)
+}
+
+pub(super) fn has_placeholder(cx: &Context<'_>, name: &str) -> bool {
+    cx.document.text()[cx.document.body()].contains(&format!("${name}"))
 }
 
 fn check_tags<'a>(cx: &mut Context<'a>, entry: &Entry<'_>, wanted: &[Wanted<'a>]) {

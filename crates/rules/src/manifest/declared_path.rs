@@ -31,7 +31,8 @@ declare_rule! {
     /// ```
     ///
     /// ## Known limits
-    /// A folder that a build creates, or a submodule that is not checked out, is reported as missing.
+    /// A folder that a build creates is reported as missing. Nothing is said of a submodule that is
+    /// not checked out.
     BAD_DECLARED_PATH, "bad-declared-path", Paths
 }
 
@@ -124,6 +125,7 @@ pub(crate) fn check<'c, 'a>(
         Ok(found) if demands.folder && found.kind != EntryKind::Folder => "is not a folder",
         Ok(found) => return Some(found.path),
         Err(Unresolved::Outside(_)) => return None,
+        Err(_) if tree.is_in_empty_submodule(&resolved, &cx.item.boundary) => return None,
         Err(_) => "leads to nothing",
     };
     let near = near_path(tree, &resolved, root);

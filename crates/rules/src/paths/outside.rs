@@ -4,9 +4,10 @@ use skillsift_hosts::{Severity, VariableMeaning};
 use skillsift_model::references::{Base, Home, Located, Marker, Mention, PathSyntax};
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{Edit, path, words};
-use skillsift_syntax::prose::{self, FolderKind, Keyword};
+use skillsift_syntax::prose::{self, FolderKind, Keyword, Sentence};
 
 use super::hardcoded::folder_variable;
+use super::usage::may_fail;
 use super::{Mentions, Page};
 use crate::{Context, Safety, declare_rule};
 
@@ -18,12 +19,15 @@ declare_rule! {
     /// project. A file elsewhere in your repository is left behind, and a path that starts at your
     /// repository's root leads to nothing, or to an unrelated file of the user.
     ///
-    /// A path to another skill, or to a collection's `shared` folder, is a note, since it works where
-    /// both are installed side by side. So
-    /// is a page that is only cited: in brackets, by a link that nothing orders to be read or that
-    /// is in a bundled file, or one such as `CONTRIBUTING.md`. A command that starts at the
-    /// repository's root is a warning, unless the page also gives the form for an install. A skill in a project's own root, such as
-    /// `.claude/skills`, may point anywhere in that project.
+    /// It is a note where the task may well work all the same:
+    ///
+    /// - a path to another skill or to a collection's `shared` folder, which is there where both
+    ///   are installed side by side;
+    /// - a page that is only cited: in brackets, by a link that nothing orders to be read or that
+    ///   is in a bundled file, or one such as `CONTRIBUTING.md`;
+    /// - a command that ends in `|| true`, or whose form for an install the page gives too.
+    ///
+    /// A skill in a project's own root, such as `.claude/skills`, may point anywhere in that project.
     ///
     /// ## Example
     /// ```markdown title="skills/tides/SKILL.md"
@@ -161,16 +165,18 @@ fn is_shared_folder(name: &str) -> bool {
 }
 
 /// Whether a page is cited, and the task does without it: it stands in brackets, is a link that no
-/// verb orders to be read, or is one that every project keeps for its makers.
+/// verb orders to be read, or is one that every project keeps for its makers. So it does without a
+/// command that may fail.
 fn is_aside(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
-    let before = page.file.markdown.sentence(mention.span).before;
+    let Sentence { before, after } = page.file.markdown.sentence(mention.span);
     let is_link = mention.marker == Marker::Link;
     let before = if is_link { before.rsplit_once('[').map_or(before, |it| it.0) } else { before };
     let is_ordered = || prose::words(before).iter().any(|word| word.is(Keyword::Read));
-    path::is_page(&mention.path)
-        && (UNIVERSAL.contains(&path::stem(&mention.path))
-            || before.rfind(['(', '（']) > before.rfind([')', '）'])
-            || is_link && !is_ordered())
+    may_fail(after)
+        || path::is_page(&mention.path)
+            && (UNIVERSAL.contains(&path::stem(&mention.path))
+                || before.rfind(['(', '（']) > before.rfind([')', '）'])
+                || is_link && !is_ordered())
 }
 
 /// Whether the page also starts the path `inside` at a variable or at `./`, for once it is installed.

@@ -64,6 +64,9 @@ impl Usage {
             _ => {}
         }
         let sentence = markdown.sentence(mention.span);
+        if syntax.runs() && may_fail(sentence.after) {
+            return Self::Optional;
+        }
         let rest_of_code = markdown.get().code_span_at(mention.span.start);
         let after = rest_of_code.and_then(|_| sentence.after.split_once('`'));
         let after = after.map_or(sentence.after, |(_, after)| after);
@@ -132,6 +135,11 @@ fn is_meant_as_shown(
     }
 }
 
+/// The rest of a command whose failure is passed over.
+pub(super) fn may_fail(rest: &str) -> bool {
+    rest.split('`').next().is_some_and(|it| it.trim_end().ends_with("|| true"))
+}
+
 /// "`a.md`: the tides (planned)".
 fn is_pending(after: &str) -> bool {
     let bracket = after.trim_end_matches([' ', '*', '_', '.', '|', '\r', '\n']).strip_suffix(')');
@@ -176,7 +184,8 @@ fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
     }
     let before = before.trim_end_matches(['`', '*', ' ', '\r', '\n']).replace('’', "'");
     let before = before.strip_suffix(" own").unwrap_or(&before);
-    let possessive = ["'s", "s'", "`'"].iter().find_map(|mark| before.strip_suffix(mark));
+    let possessive =
+        ["'s", "s'", "`'", " 的", " の"].iter().find_map(|mark| before.strip_suffix(mark));
     let Some(owner) = possessive.or(before.ends_with(" skill").then_some(before)) else {
         return false;
     };

@@ -71,7 +71,9 @@ pub(super) fn check(cx: &mut Context<'_>) {
     let tools = document.data().get("allowed-tools");
     let Some(tools) = tools.filter(|_| takes_effect(cx, "allowed-tools")) else { return };
     // Where a glob may only deny, `*` approves nothing.
-    let takes_globs = cx.targets.iter().any(|it| it.host.tools.globs != Globs::DenyRules);
+    let readers = || cx.targets.iter().filter(|it| it.profile.keys.contains_key("allowed-tools"));
+    let takes_globs =
+        readers().next().is_none() || readers().any(|it| it.host.tools.globs != Globs::DenyRules);
     let grants = entries(document.text(), tools, Split::CommaOrSpace)
         .into_iter()
         .filter(|entry| entry.text != "*" || takes_globs)

@@ -211,18 +211,13 @@ fn check_missing(cx: &mut Context<'_>, readers: &Readers, start: &Start, script:
         script.used == ScriptUse::Interpreted
             && ["js", "ts"].iter().any(|it| exists(&format!("{wanted}.{it}")))
     };
-    let in_submodule = || {
-        let nearest = path::ancestors(wanted).find_map(|above| tree.folder(above));
-        tree.has(boundary, ".gitmodules")
-            && nearest.is_some_and(|(_, listing)| listing.entries.is_empty())
-    };
     let has_folder = |names: &[&str]| script.below.split('/').any(|name| names.contains(&name));
     if (script.used == ScriptUse::Argument && !is_script)
         || script.anchor == Anchor::Skill
         || has_folder(&PASSED_OVER)
         || exists(wanted)
         || has_ending()
-        || in_submodule()
+        || tree.is_in_empty_submodule(wanted, boundary)
         || (script.anchor != Anchor::Package && setup::is_ignored(tree, wanted, boundary))
     {
         return;
