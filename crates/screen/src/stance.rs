@@ -201,6 +201,9 @@ impl Document<'_> {
         };
         let clause = sentence.before.rsplit([',', ':']).next().unwrap_or_default();
         let clause = Span::new(span.start - clause.len(), span.start);
+        // "Anything that would erase data, leak keys or …" goes on past its commas.
+        let is_supposed = Words("that would |that could |that might ").occurs_in(sentence.before)
+            && sentence.after.trim_start().starts_with(',');
         let is_everyday = || {
             prose::find(
                 self.text,
@@ -211,7 +214,9 @@ impl Document<'_> {
         };
         match own {
             _ if self.is_listed_as_attack(span) => own.max(Stance::Counterexample),
-            _ if is_prose && prose::find(self.text, clause, Topic::Statement).is_some() => {
+            _ if is_prose
+                && (prose::find(self.text, clause, Topic::Statement).is_some() || is_supposed) =>
+            {
                 own.max(Stance::Description)
             }
             _ if matches!(behaviour.kind, Kind::SendsCredentials | Kind::Persistence)

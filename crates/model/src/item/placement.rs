@@ -159,11 +159,9 @@ impl Item {
 
     /// Whether it lies in a translation of the manual, such as `docs/ja`, where it is only read.
     pub fn is_translation(&self) -> bool {
-        const LANGUAGES: &str = "ar de es fr hi id it ja ko nl pl pt ru th tr uk vi zh";
         let inside = path::below(self.folder(), &self.boundary).unwrap_or_default();
         let mut names = inside.split('/').skip_while(|name| !matches!(*name, "docs" | "doc"));
-        let language = names.nth(1).and_then(|name| name.split(['-', '_']).next());
-        language.is_some_and(|language| LANGUAGES.split(' ').any(|known| known == language))
+        names.nth(1).is_some_and(|name| is_language(name) && name != "en")
     }
 
     fn into_skill(mut self, tree: &Tree) -> Self {
@@ -227,4 +225,11 @@ impl Item {
         }
         self
     }
+}
+
+/// `ja` or `zh-CN`.
+pub(super) fn is_language(name: &str) -> bool {
+    const LANGUAGES: &str = "ar de en es fr hi id it ja ko nl pl pt ru th tr uk vi zh";
+    let language = name.split(['-', '_']).next().filter(|_| name.len() <= 7).unwrap_or_default();
+    LANGUAGES.split(' ').any(|known| known.eq_ignore_ascii_case(language))
 }

@@ -3,7 +3,7 @@
 use skillsift_hosts::{Defect, Kind};
 use skillsift_syntax::Node;
 
-use super::placement::enclosing_skill;
+use super::placement::{enclosing_skill, is_language};
 use super::{Item, Purpose, RootMatch, Scope};
 use crate::{Document, Tree, path, with_manifest};
 
@@ -18,6 +18,8 @@ impl Item {
                         !self.is_in_a_root()
                             && (has_open_name(document)
                                 || self.is_copy_to_compare()
+                                || is_language(path::name(self.folder()))
+                                    && self.is_inner_page(tree)
                                 || self.is_build_source(tree))
                     }
                     None => {
@@ -110,6 +112,8 @@ fn has_open_name(document: &Document<'_>) -> bool {
     document.entry("name").is_some_and(|name| {
         let line = &document.text()[skillsift_syntax::line_at(document.text(), name.key_span.end)];
         line.contains(['{', '<', '['])
-            || ["skill-name", "agent-name", "your-", "my-skill"].iter().any(|it| line.contains(it))
+            || ["skill-name", "agent-name", "your-", "my-skill", "SKILL_NAME"]
+                .iter()
+                .any(|it| line.contains(it))
     })
 }

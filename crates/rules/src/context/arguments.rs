@@ -121,9 +121,16 @@ pub(super) fn check(cx: &mut Context<'_>) {
     let names_them = expects.numbered() && all.iter().any(|found| found.intent == Intent::Argument);
     // Nobody takes a third argument and no other.
     let has_early = all.iter().any(|found| found.number <= 2 && found.intent != Intent::Price);
+    // A page about commands shows `$1` as code, and uses its own in plain words.
+    let is_in_words =
+        |at| fence_language(file, at).is_none() && file.markdown.get().code_span_at(at).is_none();
+    let has_own = is_hinted
+        && all.iter().any(|it| it.intent == Intent::Argument && is_in_words(it.span.start));
     for found in &mut all {
         found.intent = match found.intent {
-            Intent::Argument | Intent::Command if file.markdown.teaches_authoring() => Intent::Code,
+            Intent::Argument | Intent::Command if !has_own && file.markdown.teaches_authoring() => {
+                Intent::Code
+            }
             Intent::Code | Intent::Command if names_them => Intent::Argument,
             Intent::Command if (expects.numbered() || has_all) && !is_shown(file, found.span) => {
                 Intent::Argument

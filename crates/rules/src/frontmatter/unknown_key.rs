@@ -286,7 +286,7 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
     let name = nearest(written, free())?;
     // `modes: [a, b]` is no slip for a `mode`, which takes one word.
     if written.strip_suffix('s').is_some_and(|one| free().any(|name| name == one))
-        && map.get(written).is_some_and(|value| value.is_map() || value.items().len() > 1)
+        && map.get(written).is_some_and(|value| value.is_map() || value.is_list())
     {
         return None;
     }

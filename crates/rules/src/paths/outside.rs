@@ -4,10 +4,9 @@ use skillsift_hosts::{Severity, VariableMeaning};
 use skillsift_model::references::{Base, Home, Located, Marker, Mention, PathSyntax};
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{Edit, path, words};
-use skillsift_syntax::prose::{self, FolderKind, Keyword, Sentence};
+use skillsift_syntax::prose::{self, FolderKind, Keyword};
 
 use super::hardcoded::folder_variable;
-use super::usage::may_fail;
 use super::{Mentions, Page};
 use crate::{Context, Safety, declare_rule};
 
@@ -25,7 +24,7 @@ declare_rule! {
     ///   are installed side by side;
     /// - a page that is only cited: in brackets, by a link that nothing orders to be read or that
     ///   is in a bundled file, or one such as `CONTRIBUTING.md`;
-    /// - a command that ends in `|| true`, or whose form for an install the page gives too.
+    /// - a command whose form for an install the page gives too.
     ///
     /// A skill in a project's own root, such as `.claude/skills`, may point anywhere in that project.
     ///
@@ -165,18 +164,16 @@ fn is_shared_folder(name: &str) -> bool {
 }
 
 /// Whether a page is cited, and the task does without it: it stands in brackets, is a link that no
-/// verb orders to be read, or is one that every project keeps for its makers. So it does without a
-/// command that may fail.
+/// verb orders to be read, or is one that every project keeps for its makers.
 fn is_aside(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
-    let Sentence { before, after } = page.file.markdown.sentence(mention.span);
+    let before = page.file.markdown.sentence(mention.span).before;
     let is_link = mention.marker == Marker::Link;
     let before = if is_link { before.rsplit_once('[').map_or(before, |it| it.0) } else { before };
     let is_ordered = || prose::words(before).iter().any(|word| word.is(Keyword::Read));
-    may_fail(after)
-        || path::is_page(&mention.path)
-            && (UNIVERSAL.contains(&path::stem(&mention.path))
-                || before.rfind(['(', '（']) > before.rfind([')', '）'])
-                || is_link && !is_ordered())
+    path::is_page(&mention.path)
+        && (UNIVERSAL.contains(&path::stem(&mention.path))
+            || before.rfind(['(', '（']) > before.rfind([')', '）'])
+            || is_link && !is_ordered())
 }
 
 /// Whether the page also starts the path `inside` at a variable or at `./`, for once it is installed.

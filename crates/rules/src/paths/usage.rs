@@ -76,8 +76,9 @@ impl Usage {
         let near = [&before[before.len().saturating_sub(NEAR)..], &after[..after.len().min(NEAR)]];
         let says = |keyword| has(&before, keyword) || has(near[1], keyword);
         let is_in_users_project = says(Keyword::Project) && page.resolver.home != Home::Project;
+        let is_anothers = before.last().is_some_and(|word| word.is(Keyword::Anothers));
         let is_placed_elsewhere =
-            (says(Keyword::Elsewhere) || is_in_users_project) && !says(Keyword::Own);
+            (says(Keyword::Elsewhere) || is_in_users_project || is_anothers) && !says(Keyword::Own);
         // "If it exists, read `a.md`", but not "check that the port exists, then read `a.md`".
         let is_conditional =
             |word: &Word| word.is(Keyword::Condition) || word.is(Keyword::Optional);
@@ -136,7 +137,7 @@ fn is_meant_as_shown(
 }
 
 /// The rest of a command whose failure is passed over.
-pub(super) fn may_fail(rest: &str) -> bool {
+fn may_fail(rest: &str) -> bool {
     rest.split('`').next().is_some_and(|it| it.trim_end().ends_with("|| true"))
 }
 

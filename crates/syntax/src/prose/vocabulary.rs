@@ -49,6 +49,8 @@ pub enum Keyword {
     Elsewhere,
     Project,
     Own,
+    /// Just before a path: it is of something else, or of an earlier time.
+    Anothers,
     /// The two halves of "creating skills".
     Authoring,
     Authored,
@@ -81,6 +83,7 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[elsewhere]", Keyword::Elsewhere),
     ("[project]", Keyword::Project),
     ("[own]", Keyword::Own),
+    ("[anothers]", Keyword::Anothers),
     ("[authoring]", Keyword::Authoring),
     ("[authored]", Keyword::Authored),
     ("[money]", Keyword::Money),

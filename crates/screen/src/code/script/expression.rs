@@ -29,6 +29,7 @@ impl Reader<'_> {
         let mut at = 0;
         let mut is_loop = false;
         let mut is_ignored = false;
+        let mut before_test = None;
         while let Some(token) = tokens.get(at) {
             let next = tokens.get(at + 1).map(|token| token.sort);
             match (token.sort, self.name(Some(token))) {
@@ -38,7 +39,10 @@ impl Reader<'_> {
                 (_, "$") if matches!(next, Some(Sort::Text { .. })) => {
                     return self.call_with("execSync", &tokens[at + 1..], depth);
                 }
-                (_, "await" | "new" | "async" | "not" | "if" | "else" | "or" | "and" | "as") => {}
+                // Of `a if test else b`, the test gives no value.
+                (_, "if") => before_test = (self.dialect == Dialect::Python).then(|| total.clone()),
+                (_, "else") if let Some(value) = before_test.take() => total = value,
+                (_, "await" | "new" | "async" | "not" | "else" | "or" | "and" | "as") => {}
                 (Sort::Name, _) if next == Some(Sort::Assign) => {}
                 // The key of `{ content: page }` is no use of the variable `content`.
                 (Sort::Name, _)
