@@ -25,7 +25,7 @@ impl StringMap {
         let is_toml = language == WrittenIn::Toml;
         let (written, end) = (&text[node.span], node.span.end);
         let in_double_quotes = node.style == Style::DoubleQuoted;
-        let has_escapes = in_double_quotes || (is_toml && written.starts_with('"'));
+        let escape = (in_double_quotes || is_toml && written.starts_with('"')).then_some('\\');
         let mut at = match node.style {
             Style::Block if written.starts_with(['|', '>']) => {
                 line_at(text, node.span.start).end.min(end)
@@ -35,7 +35,7 @@ impl StringMap {
         };
         let mut steps = vec![(0, at)];
         for (offset, character) in node.string().unwrap_or_default().char_indices() {
-            let (dropped, length) = find_spelling(&text[at..end], character, has_escapes);
+            let (dropped, length) = find_spelling(&text[at..end], character, escape);
             if dropped > 0 {
                 steps.push((offset, at + dropped));
             }
@@ -73,11 +73,11 @@ impl StringMap {
 
 /// How many bytes of indentation and the like come before the next `character` of the value, and
 /// how many spell it.
-fn find_spelling(rest: &str, character: char, has_escapes: bool) -> (usize, usize) {
+fn find_spelling(rest: &str, character: char, escape: Option<char>) -> (usize, usize) {
     let found = rest.char_indices().find_map(|(at, written)| {
         let is_folded = matches!(written, '\r' | '\n') && matches!(character, ' ' | '\n');
         let length = match written {
-            '\\' if has_escapes => escape_length(&rest[at..])?,
+            _ if Some(written) == escape => escape_length(&rest[at..])?,
             _ if written == character || is_folded => written.len_utf8(),
             _ => return None,
         };

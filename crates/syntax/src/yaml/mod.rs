@@ -79,19 +79,27 @@ impl<'a> Builder<'a> {
     fn take(&mut self, event: Event<'a>, span: Span) -> Result<(), Failure> {
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                self.note_anchor(anchor_id != 0 || tag.is_some(), span);
-                self.add(self.scalar(value, style, tag.is_some(), span));
+                self.anchors.extend((anchor_id != 0 || tag.is_some()).then_some(span));
+                let mut node = self.scalar(value, style, span);
+                if node.style == Style::Plain
+                    && node.string().is_some()
+                    && tag.is_none()
+                    && let Some(typed) = core_type(&self.text[span])
+                {
+                    node.value = typed;
+                }
+                self.add(node);
             }
             Event::Alias { .. } => {
-                self.note_anchor(true, span);
+                self.anchors.push(span);
                 self.add(Node::new(span, Value::Unknown));
             }
             Event::SequenceStart { style, anchor_id, tag, .. } => {
-                self.note_anchor(anchor_id != 0 || tag.is_some(), span);
+                self.anchors.extend((anchor_id != 0 || tag.is_some()).then_some(span));
                 self.start(Value::List(Vec::new()), style, span)?;
             }
             Event::MappingStart { style, anchor_id, tag, .. } => {
-                self.note_anchor(anchor_id != 0 || tag.is_some(), span);
+                self.anchors.extend((anchor_id != 0 || tag.is_some()).then_some(span));
                 self.start(Value::Map(Vec::new()), style, span)?;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(span),
@@ -101,12 +109,6 @@ impl<'a> Builder<'a> {
             _ => {}
         }
         Ok(())
-    }
-
-    fn note_anchor(&mut self, present: bool, span: Span) {
-        if present {
-            self.anchors.push(span);
-        }
     }
 
     fn start(
@@ -154,21 +156,12 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn scalar(
-        &self,
-        value: Cow<'a, str>,
-        style: ScalarStyle,
-        tagged: bool,
-        span: Span,
-    ) -> Node<'a> {
+    fn scalar(&self, value: Cow<'a, str>, style: ScalarStyle, span: Span) -> Node<'a> {
         let (span, style) = match style {
             ScalarStyle::Plain { implicit: true, .. } => {
                 return Node::new(Span::empty(span.start), Value::Null);
             }
-            ScalarStyle::Plain { .. } => {
-                let typed = core_type(&self.text[span]).filter(|_| !tagged);
-                return Node::new(span, typed.unwrap_or(Value::String(value)));
-            }
+            ScalarStyle::Plain { .. } => (span, Style::Plain),
             ScalarStyle::SingleQuoted { .. } => (span, Style::SingleQuoted),
             ScalarStyle::DoubleQuoted { .. } => (span, Style::DoubleQuoted),
             _ => (self.block_span(span), Style::Block),

@@ -91,9 +91,10 @@ impl Reader<'_> {
         let mut chain = Chain::default();
         let mut at = start + 1;
         match tokens[start].sort {
-            Sort::Text { interpolates } => {
-                chain.value = self.string(tokens[start].span, interpolates, depth);
+            Sort::Text { interpolates: false } => {
+                chain.value = literal(&self.text[tokens[start].span])
             }
+            Sort::Text { .. } => chain.value = self.template(tokens[start].span, depth),
             Sort::Open(bracket, inside) => {
                 chain.value = self.group(bracket, &tokens[at..at + inside], depth + 1);
                 at += inside + 1;
@@ -264,11 +265,11 @@ impl Reader<'_> {
         list
     }
 
-    fn string(&mut self, span: Span, interpolates: bool, depth: usize) -> Value {
+    fn template(&mut self, span: Span, depth: usize) -> Value {
         let mut rest = &self.text[span];
         let opening = if self.dialect == Dialect::Python { "{" } else { "${" };
         let mut value = Value::default();
-        while let Some((before, after)) = interpolates.then(|| rest.split_once(opening)).flatten()
+        while let Some((before, after)) = rest.split_once(opening)
             && let Some((code, after)) = after.split_once('}')
         {
             value.append(&literal(before));
