@@ -99,19 +99,22 @@ fn is_relied_on(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
             && !mention.path.contains("/.")
 }
 
-/// The end of a path that goes through a folder of the skill's name to one of its files.
-fn bundled_part<'m>(page: &Page<'_, '_>, mention: &'m Mention<'_>) -> Option<&'m str> {
+/// The end of a path that goes through a folder of the skill's name.
+pub(super) fn own_part<'m>(page: &Page<'_, '_>, mention: &'m Mention<'_>) -> Option<&'m str> {
     let skill = page.resolver.skill?;
     let own = mention.path.split('/').skip(1).find(|name| *name == path::name(skill))?;
     let inside = mention.path[Span::of(&mention.path, own).end..].strip_prefix('/')?;
     let is_installed = mention.base == Base::Home
         || mention.path.contains("skills/") && !mention.path.contains("path/to")
         || account(mention).is_some();
-    let found = page
-        .resolver
-        .at(skill, inside)
-        .filter(|_| is_installed && !inside.is_empty() && inside != "SKILL.md");
-    found.filter(|found| found.kind == skillsift_model::snapshot::EntryKind::File).map(|_| inside)
+    (is_installed && !inside.is_empty() && inside != "SKILL.md").then_some(inside)
+}
+
+/// [`own_part`], if that is one of the skill's files.
+fn bundled_part<'m>(page: &Page<'_, '_>, mention: &'m Mention<'_>) -> Option<&'m str> {
+    let inside = own_part(page, mention)?;
+    let found = page.resolver.at(page.resolver.skill?, inside)?;
+    (found.kind == skillsift_model::snapshot::EntryKind::File).then_some(inside)
 }
 
 /// What makes a path one person's: the `pat` of `/Users/pat/a.md`, or the `code` of `~/code/sea/a.md`.

@@ -1,14 +1,15 @@
 //! Paths that lead to nothing.
 
-use skillsift_model::path;
+use skillsift_hosts::Severity;
 use skillsift_model::references::{Base, Located, Marker, Mention, PathSyntax};
+use skillsift_model::{path, words};
 use skillsift_syntax::prose::FolderKind;
 
 use super::start::{self, Start, is_reference_folder, is_usual_folder};
 use super::suggestion::{self, Difference, NearMiss};
 use super::usage::{Usage, is_placeholder};
-use super::{Mentions, Page};
-use crate::declare_rule;
+use super::{Mentions, Page, hardcoded};
+use crate::{Context, declare_rule};
 
 declare_rule! {
     /// Finds a link, a command or an instruction that names a file which is not there.
@@ -190,7 +191,8 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
         None => required.filter(|_| !is_exempt())?,
     };
     let is_slip = near.is_some_and(|near| near.is_unreferenced && !first.is_bare());
-    if !is_linked && !is_slip && first.base == Base::Relative && page.spells_out(first) {
+    if !is_linked && !is_slip && !is_run() && first.base == Base::Relative && page.spells_out(first)
+    {
         return None;
     }
     // Scripts come in two languages and pages share names, so those leave room for a guess.
@@ -205,6 +207,28 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
         return None;
     }
     Some(DeadPath { mention, same, from, near_misses, guesses })
+}
+
+/// `~/.claude/skills/tides/a.md` in the skill `tides`, which has no `a.md`.
+pub(super) fn check_installed(cx: &mut Context<'_>, page: &Page<'_, '_>, same: &Mentions<'_>) {
+    let (resolver, first) = (page.resolver, &same[0]);
+    let Some((skill, inside)) = resolver.skill.zip(hardcoded::own_part(page, first)) else {
+        return;
+    };
+    // Its data and settings are made there later.
+    let is_dead = (path::is_page(inside) || first.has_file_ending() && first.may_be_script())
+        && first.path.ends_with(&format!("/skills/{}/{inside}", path::name(skill)))
+        && resolver.at(skill, inside).is_none()
+        && !is_placeholder(inside)
+        && !page.is_sample()
+        && !resolver.is_left_out(&path::resolve(skill, inside))
+        && same.iter().all(|it| !matches!(Usage::of(page, it), Usage::Written | Usage::Optional));
+    if let Some(mention) = same.iter().find(|it| is_dead && page.points_at(it)) {
+        let message =
+            format!("there is no {} in this skill, wherever it is installed", words::code(inside));
+        page.report(cx, MISSING_FILE, Severity::Warning, (mention, same), message)
+            .help("add the file, or correct the path");
+    }
 }
 
 /// Whether the real file alone shows that this mention is a mistake, whatever the table says.

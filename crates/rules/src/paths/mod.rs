@@ -171,6 +171,7 @@ impl<'a> Paths<'a> {
                 None if matches!(first.base, Base::Home | Base::Absolute)
                     || hardcoded::is_install_path(&page, first) =>
                 {
+                    missing::check_installed(cx, &page, same);
                     hardcoded.extend(same)
                 }
                 None if outside::is_beyond(&page, first) => outside::check_beyond(cx, &page, same),
