@@ -4,9 +4,12 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::{env, fs};
 
-use skillsift_model::snapshot::{Entry, EntryKind, Metadata, Source};
+use skillsift_model::snapshot::{Entry, EntryKind, Metadata, START_BYTES, Source};
 
 use crate::spelling::from_windows;
+
+/// Up to this size, a second call costs more than the bytes that it may spare.
+const READ_AT_ONCE: usize = 32 << 10;
 
 pub struct Disk;
 
@@ -52,14 +55,29 @@ impl Source for Disk {
     }
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        self.read_unless(path, limit, &|_| false)
+    }
+
+    fn read_unless(
+        &self,
+        path: &str,
+        limit: usize,
+        is_enough: &dyn Fn(&[u8]) -> bool,
+    ) -> io::Result<Vec<u8>> {
         let mut file = fs::File::open(path)?;
         let length = file.metadata()?.len();
         if length > limit as u64 {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        // One call, where `read_to_end` would feel its way in several.
+        // One call or two, where `read_to_end` would feel its way in several.
         let mut bytes = vec![0; length as usize];
-        file.read_exact(&mut bytes)?;
+        let first = if bytes.len() > READ_AT_ONCE { START_BYTES } else { bytes.len() };
+        let (start, rest) = bytes.split_at_mut(first);
+        file.read_exact(start)?;
+        match !rest.is_empty() && is_enough(start) {
+            true => bytes.truncate(first),
+            false => file.read_exact(rest)?,
+        }
         Ok(bytes)
     }
 
@@ -94,6 +112,15 @@ impl Source for DiskFrom {
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
         Disk.read(self.shorten(path), limit)
+    }
+
+    fn read_unless(
+        &self,
+        path: &str,
+        limit: usize,
+        is_enough: &dyn Fn(&[u8]) -> bool,
+    ) -> io::Result<Vec<u8>> {
+        Disk.read_unless(self.shorten(path), limit, is_enough)
     }
 
     fn link_target(&self, path: &str) -> io::Result<String> {

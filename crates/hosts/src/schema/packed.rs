@@ -13,12 +13,12 @@ use crate::DATA;
 pub struct Packed<T> {
     /// Its bytes in `DATA`, unless it came from a data file.
     place: Range<usize>,
-    unpacked: OnceLock<T>,
+    unpacked: OnceLock<Box<T>>,
 }
 
 impl<T: Default> Default for Packed<T> {
     fn default() -> Self {
-        Self { place: 0..0, unpacked: T::default().into() }
+        Self { place: 0..0, unpacked: Box::<T>::default().into() }
     }
 }
 
@@ -62,7 +62,7 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Packed<T> {
     /// A value from a data file, or the bytes in `DATA` that `serialize` wrote.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            return Ok(Self { place: 0..0, unpacked: T::deserialize(deserializer)?.into() });
+            return Ok(Self { place: 0..0, unpacked: Box::<T>::deserialize(deserializer)?.into() });
         }
         let bytes = <&[u8]>::deserialize(deserializer)?;
         let start = bytes.as_ptr().addr() - DATA.as_ptr().addr();

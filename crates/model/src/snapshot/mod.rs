@@ -16,6 +16,8 @@ pub use tree::{Listing, Resolved, Tree, Unresolved};
 
 /// No file larger than this is read.
 pub const MAX_FILE_BYTES: usize = 4 << 20;
+/// How much of a file shows what sort it is.
+pub const START_BYTES: usize = 2048;
 
 /// Where files come from. Each path given has no link in it, except the last name in
 /// [`Source::link_target`].
@@ -29,6 +31,16 @@ pub trait Source: Send + Sync {
     /// [`Source::read`], without the copy where the bytes are in memory already.
     fn borrow(&self, path: &str, limit: usize) -> io::Result<Cow<'_, [u8]>> {
         self.read(path, limit).map(Cow::Owned)
+    }
+
+    /// [`Source::read`], which may stop after [`START_BYTES`] if `is_enough` holds of those.
+    fn read_unless(
+        &self,
+        path: &str,
+        limit: usize,
+        _is_enough: &dyn Fn(&[u8]) -> bool,
+    ) -> io::Result<Vec<u8>> {
+        self.read(path, limit)
     }
 
     /// What a link holds, as written.

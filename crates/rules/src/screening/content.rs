@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::ErrorKind;
 
 use encoding_rs::{Encoding, UTF_8};
+use skillsift_model::snapshot::START_BYTES;
 use skillsift_model::{MAX_FILE_BYTES, decode, path};
 
 /// A file as screening gets it.
@@ -57,15 +58,13 @@ impl<'a> Content<'a> {
                 |&byte: &u8| if matches!(byte, b' '..=b'~') { byte.into() } else { '\n' };
             return Self { text: Some(bytes.iter().map(printable).collect()), gap: None };
         }
-        if Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8) {
+        if is_utf16(bytes) {
             // Windows PowerShell saves scripts as UTF-16 with this mark, and runs them so.
             let gap = (!has_ending(path, "ps1 psm1 psd1")).then_some(Gap::NotUtf8);
             return Self { text: Some(UTF_8.decode(bytes).0), gap };
         }
-        // Most binary files show it at once, and need not be decoded.
-        let start = &bytes[..bytes.len().min(2048)];
-        let claims_text = || has_ending(path, TEXT_ENDINGS) || is_script(path, &decode(start).text);
-        if is_binary(start) && !claims_text() {
+        let start = &bytes[..bytes.len().min(START_BYTES)];
+        if starts_opaque(path, start) {
             return Self { text: None, gap: Some(packed(path, bytes).unwrap_or(Gap::Data)) };
         }
         let decoded = decode(bytes);
@@ -78,6 +77,20 @@ impl<'a> Content<'a> {
             || matches!(gap, Some(Gap::Program | Gap::Cache | Gap::Archive)) && is_binary(start);
         Self { text: (!is_opaque).then_some(decoded.text), gap }
     }
+}
+
+/// Whether the first bytes show that there is nothing to screen, as they do in most binary files.
+pub(super) fn starts_opaque(path: &str, start: &[u8]) -> bool {
+    let claims_text = || has_ending(path, TEXT_ENDINGS) || is_script(path, &decode(start).text);
+    // A picture or a PDF may open with pages of text about itself.
+    let is_damaged = || str::from_utf8(start).is_err_and(|it| it.error_len().is_some());
+    (is_binary(start) && !claims_text() || packed(path, start) == Some(Gap::Data) && is_damaged())
+        && !is_finder_file(path, start)
+        && !is_utf16(start)
+}
+
+fn is_utf16(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
 
 /// Whether this is a `._name` file, in which macOS keeps the attributes of `name`.

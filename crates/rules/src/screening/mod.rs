@@ -123,7 +123,8 @@ impl Screening {
 
     /// Screens a bundled file, and shows it to `also` if it is Markdown.
     pub(super) fn read(&mut self, tree: &Tree, path: &str, also: impl FnOnce(&File<'_>)) {
-        match tree.source().read(path, MAX_FILE_BYTES) {
+        let is_opaque = |start: &[u8]| content::starts_opaque(path, start);
+        match tree.source().read_unless(path, MAX_FILE_BYTES, &is_opaque) {
             Ok(bytes) if bytes.is_empty() => {}
             Ok(bytes) => self.bundled_file(path, &bytes, also),
             Err(error) => self.gaps.push((path.to_owned(), Gap::Unread(error.kind()))),
