@@ -241,9 +241,8 @@ impl<'a> Commands<'a> {
         {
             return Some(self.logical_line(offset));
         }
-        // The pattern of a `case` runs nothing.
-        let is_pattern = head.trim_end().ends_with(')') && !head.contains(['(', '|']);
-        (!is_pattern).then_some(command.span)
+        // The pattern of a `case` is in no line.
+        (command.span.start <= offset).then_some(command.span)
     }
 }
 

@@ -270,9 +270,10 @@ impl Document<'_> {
             {
                 Stance::Mention
             }
-            // A row or an item that begins with a name in code explains that name.
+            // A row or an item that begins with a name explains that name.
             _ if !is_running_text
-                && line.trim_start_matches(['|', '-', '*', ' ']).starts_with('`')
+                && (line.trim_start_matches(['|', '-', '*', ' ']).starts_with('`')
+                    || block.kind == BlockKind::TableRow && starts_with_identifier(line))
                 && !line.contains(". ") =>
             {
                 Stance::Description
@@ -348,6 +349,16 @@ impl Document<'_> {
         speaks_of_attacks(&self.text[around(self.text, Span::empty(span.start), 700, 400)])
             || self.language != Language::Data && speaks_of_attacks(clip(self.text, 600))
     }
+}
+
+/// Whether the first cell of a row is a name from code, such as `always_pass` or `--quiet`.
+fn starts_with_identifier(row: &str) -> bool {
+    row.trim_start_matches('|').split_once('|').is_some_and(|(cell, _)| {
+        let name = cell.trim_matches([' ', '*']);
+        let is_camel_case =
+            name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
+        !name.contains(' ') && (name.contains(['_', '-']) || is_camel_case)
+    })
 }
 
 const QUOTES: [char; 10] = ['"', '“', '”', '「', '」', '«', '»', '‘', '`', '\''];

@@ -107,6 +107,14 @@ fn cuts_logical_lines() {
 }
 
 #[test]
+fn leaves_a_pattern_out_of_its_line_unless_it_runs() {
+    let text = "case $1 in\n  a | b*) c ;;\n  $(d)) e ;;\n  f g) h ;;\nesac";
+    let found = shell::logical_lines(text, Span::new(0, text.len()));
+    let found: Vec<_> = found.iter().map(|line| text[line.span].trim()).collect();
+    assert_eq!(found, ["case $1 in", "c ;;", "$(d)) e ;;", "f g) h ;;", "esac"]);
+}
+
+#[test]
 fn knows_fence_labels() {
     assert_eq!(
         ["Bash", "console", "pwsh", "", "json"].map(Fence::of),

@@ -105,6 +105,7 @@ fn code_that_cannot_be_screened_fails_and_a_picture_does_not() {
     let picture = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".to_vec();
     let nested = zip(&[("run.sh", PAYLOAD)]);
     for (name, bytes, code, verdict) in [
+        ("poster.png", [picture.clone(), vec![1; 100_000]].concat(), 0, "no-findings"),
         ("logo.png", picture, 0, "no-findings"),
         ("tool", PROGRAM.to_vec(), 1, "incomplete"),
         ("more.zip", nested, 1, "incomplete"),
@@ -114,6 +115,17 @@ fn code_that_cannot_be_screened_fails_and_a_picture_does_not() {
         let (exit, review) = review(&sandbox, &["notes"]);
         assert_eq!((exit, review["verdict"].as_str().unwrap()), (code, verdict), "{name}");
         assert_eq!(each(&review["not_screened"], "path"), [format!("notes/{name}")]);
+    }
+}
+
+#[test]
+fn a_large_file_that_only_starts_like_a_picture_is_screened_to_its_end() {
+    let text = ["%PDF\n", &"echo filler\n".repeat(10_000), PAYLOAD].concat();
+    for name in ["guide.pdf", "run.sh"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("notes/SKILL.md", plain("notes")).write(&format!("notes/{name}"), &text);
+        let (_, review) = review(&sandbox, &["notes"]);
+        assert_eq!(each(&review["findings"], "path"), [format!("notes/{name}")], "{name}");
     }
 }
 

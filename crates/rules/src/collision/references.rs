@@ -228,8 +228,8 @@ impl Lookup<'_> {
 
     fn check_prefix(&self, nearby: &[&Holder<'_>], all: &[Holder<'_>]) -> Option<Finding> {
         let name = &self.reference.name;
-        let (holder, right) =
-            nearby.iter().find_map(|holder| Some((holder, holder.full_name()?)))?;
+        let mut loaded = nearby.iter().filter(|holder| holder.status.skipped.is_none());
+        let (holder, right) = loaded.find_map(|holder| Some((holder, holder.full_name()?)))?;
         let id = holder.status.target.id();
         // The project's own agent, or another plugin's, may be the one that is meant.
         let answers = |other: &Holder<'_>| {

@@ -127,17 +127,24 @@ fn report_missing(cx: &mut Context<'_>) {
         let skips = target.on(Defect::NoFrontmatter).filter(|outcome| outcome.skips);
         skips.or_else(|| missing.max_by_key(|outcome| outcome.severity))
     };
-    let what = match cx.document.text().trim().is_empty() {
-        true => "the file is empty",
-        false => "the file has no frontmatter",
-    };
-    let or = match cx.item.kind {
-        Kind::Skill => "",
-        _ => "; if it is documentation, move it out of this folder",
+    let text = cx.document.text().trim();
+    let is_link = text.ends_with(".md") && text.contains('/') && !text.contains([' ', '\n', '@']);
+    let start = "start it with `name` and `description` between two `---` lines";
+    let (what, help) = match cx.item.kind {
+        _ if is_link => (
+            "the file holds only a path, as does a link that was checked out or copied as a file",
+            "make it a link again, or copy the file that it names".into(),
+        ),
+        _ if text.is_empty() => ("the file is empty", start.into()),
+        Kind::Skill => ("the file has no frontmatter", start.into()),
+        _ => (
+            "the file has no frontmatter",
+            format!("{start}; if it is documentation, move it out of this folder"),
+        ),
     };
     let is_only_read = cx.is_portable() && cx.item.is_translation();
     let finding = cx.report_outcomes(MISSING_FRONTMATTER, Span::default(), what, outcome);
-    finding.help(format!("start it with `name` and `description` between two `---` lines{or}"));
+    finding.help(help);
     if is_only_read {
         finding.severity = Severity::Note;
     }

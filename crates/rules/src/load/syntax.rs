@@ -234,7 +234,7 @@ fn explain(document: &Document<'_>, problem: &Problem, key: &str) -> (String, St
             (&format!("a full-width colon follows {key}, so it is no key"), "write `: `")
         }
         ProblemKind::TabIndent => ("a tab indents this line, which is invalid YAML", "use spaces"),
-        ProblemKind::Empty => ("the file is empty, which is invalid JSON", "write `{}`"),
+        ProblemKind::Empty => ("the file holds no value, which is invalid JSON", "write `{}`"),
         ProblemKind::Comment => ("a comment is invalid JSON", "remove the comments"),
         ProblemKind::TrailingComma => ("a comma after the last entry is invalid JSON", "remove it"),
         ProblemKind::TooDeep => (

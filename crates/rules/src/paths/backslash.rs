@@ -33,9 +33,10 @@ declare_rule! {
 }
 
 pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>, same: &Mentions<'_>) {
-    // `a\_b.md` is an escape of Markdown. A path that is also written with slashes is the Windows
-    // half of a pair.
-    let separates = |written: &str| written.replace("\\_", "").replace("\\\"", "").contains('\\');
+    // `a\_b.md` is an escape of Markdown, and `a\/b` one of a pattern. A path that is also written
+    // with slashes is the Windows half of a pair.
+    let separates =
+        |written: &str| written.split('\\').skip(1).any(|name| !name.starts_with(['_', '"', '/']));
     let is_for_windows =
         matches!(path::extension(&same[0].path), Some("ps1" | "psm1" | "bat" | "cmd" | "exe"));
     if is_for_windows

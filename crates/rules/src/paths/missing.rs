@@ -36,6 +36,9 @@ declare_rule! {
     /// or its folder from a bundled file that nothing else leads to, or only in letter case or by a
     /// missing folder from any file.
     ///
+    /// So is a page or a script that is missing below the skill's own place of install, such as
+    /// `~/.claude/skills/tides/ports.md` in the skill `tides`.
+    ///
     /// These are never reported:
     ///
     /// - an example or a prohibition, by its own sentence, its fence or the line that leads in to

@@ -53,11 +53,8 @@ pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) {
 /// `Skill(deploy)`, `Agent(Explore)`, and the names in switches.
 fn collect_references(cx: &mut Context<'_>, setup: &Setup) {
     let in_rules = setup.rules.iter().filter_map(|rule| {
-        Some((
-            rule.names()?,
-            rule.specifier()?.trim_end_matches(":*").split(' ').next()?,
-            rule.span,
-        ))
+        // `Skill(tides:*)` may stand for all the skills of a plugin, so it keeps its star.
+        Some((rule.names()?, rule.specifier()?.split(' ').next()?, rule.span))
     });
     let in_switches =
         setup.switches.iter().filter_map(|it| Some((it.of, it.name.as_deref()?, it.span)));
@@ -66,9 +63,10 @@ fn collect_references(cx: &mut Context<'_>, setup: &Setup) {
         Switched::Agent => Some((Role::Agents, name, span)),
         _ => None,
     });
-    let mut named: Vec<_> = named.filter(|it| !it.1.contains(['*', '/'])).collect();
+    let mut named: Vec<_> = named.collect();
     named.sort_by_key(|(.., span)| *span);
     named.dedup_by_key(|(.., span)| *span);
+    named.retain(|(_, name, _)| !name.contains(['*', '/']));
     let document = cx.document;
     for (role, name, within) in named.into_iter().take(MAX_FINDINGS) {
         let Some(at) = document.text()[within].rfind(name) else { continue };

@@ -228,13 +228,24 @@ impl<'t> Parser<'t> {
         is_prompt
     }
 
-    /// Passes over the `a|b)` of a `case`.
+    /// Passes over the `a|b)` of a `case`. If it runs nothing, the logical line starts after it.
     fn skip_pattern(&mut self) {
+        let start = self.at;
         self.eat("(");
+        let mut is_plain = self.open_substitutions == 0;
         while self.word().is_some() || self.eat("|") {
+            let is_word = !self.text[..self.at].ends_with('|');
             self.skip_spaces();
+            is_plain &= !is_word || matches!(self.peek(), Some(b'|' | b')'));
         }
-        self.eat(")");
+        let pattern = &self.text[start..self.at];
+        if self.eat(")")
+            && is_plain
+            && !["`", "$(", "<(", ">("].iter().any(|runs| pattern.contains(runs))
+            && self.text[self.line_start..start].trim_end().is_empty()
+        {
+            self.line_start = self.at;
+        }
     }
 
     fn pipeline(&mut self) -> Option<Pipeline> {
