@@ -246,9 +246,11 @@ impl<'a> Commands<'a> {
     }
 }
 
-/// Whether a program's name is only the last word of a clause, as in "no env; jobs start bare".
+/// Whether a program's name is only the last word of a clause, as in "no env; jobs start bare"
+/// and "from the env (see below)".
 fn ends_clause(command: &str) -> bool {
-    command.split(' ').next().is_some_and(|first| first.ends_with(';'))
+    let (first, rest) = command.split_once(' ').unwrap_or((command, ""));
+    first.ends_with(';') || rest.starts_with('(')
 }
 
 /// Whether a line in a code block begins with something else than its command, as `Run: …` does.

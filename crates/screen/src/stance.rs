@@ -4,10 +4,11 @@ use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sentence, Sign, has_k
 use skillsift_syntax::shell::{self, PartKind};
 use skillsift_syntax::{BlockKind, Span};
 
+use crate::behaviour::Routine;
 use crate::document::{Document, Language, Role};
 use crate::topic::Topic;
 use crate::words::{Words, around, clip, line_near};
-use crate::{Behaviour, Kind, prose};
+use crate::{Behaviour, Kind, Level, prose};
 
 /// How far a text asks for what it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,6 +98,12 @@ impl Document<'_> {
             _ if self.is_in_comment(span) && self.is_among_attacks(span) => Stance::Counterexample,
             // A manual's sample of a CI job, an image or an event is for some other machine.
             Language::Data if self.is_reference() => Stance::Elsewhere,
+            // One word in code is a name.
+            Language::Unlabelled
+                if self.text[span].starts_with('`') && !self.text[span].contains([' ', '|', ';']) =>
+            {
+                Stance::Counterexample
+            }
             // An item of a list in a plain block, as in a sample report.
             Language::Unlabelled
                 if self.markdown.sentence(span).before.contains([':', '-', '•'])
@@ -115,9 +122,36 @@ impl Document<'_> {
             || has_placeholder(command) || behaviour.kind == Kind::Persistence && lacks_key;
         match own {
             _ if self.is_listed_as_attack(span) => own.max(Stance::Counterexample),
+            Stance::Act
+                if behaviour.level == Level::Warning && self.is_in_cheat_sheet(behaviour) =>
+            {
+                Stance::Description
+            }
             Stance::Act if self.is_reference() && is_template() => Stance::Sample,
             _ => own,
         }
+    }
+
+    /// Whether its block lists the uses of one program, each with a comment, to choose from.
+    fn is_in_cheat_sheet(&self, behaviour: &Behaviour) -> bool {
+        const ENTRIES: usize = 4;
+        let (region, span) = (self.region(behaviour.span.start), behaviour.span);
+        let near = around(self.text, span, 600, 600);
+        let near = &self.text
+            [near.start.max(region.span.start)..near.end.min(region.span.end).max(span.start)];
+        let program = self.text[span].split(' ').next();
+        let lines = || near.lines().map(str::trim);
+        let is_entry = |(line, above): &(&str, &str)| {
+            line.split(' ').next() == program && (line.contains(" # ") || above.starts_with("# "))
+        };
+        let is_step = |line: &str| {
+            line.trim_start_matches(['#', ' ']).starts_with(|c: char| c.is_ascii_digit())
+        };
+        matches!(behaviour.kind, Kind::ReadsCredentials | Kind::Destructive | Kind::Persistence)
+            && !matches!(behaviour.routine, Routine::Always(_))
+            && region.language == Language::Shell
+            && !lines().any(is_step)
+            && lines().zip([""].into_iter().chain(lines())).filter(is_entry).count() >= ENTRIES
     }
 
     /// A skill may be named for the threats that it guards against, and still mean its commands. A

@@ -40,7 +40,8 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// Claude Code counts from 0, so `$1` is the second argument, and stays as it is when only one
-    /// is given. OpenCode counts from 1 and has no `$0`.
+    /// is given. OpenCode counts from 1 and has no `$0`. After a hint such as `add|drop <name>`,
+    /// `$1` is rightly the name.
     ///
     /// ## Example
     /// ```markdown title=".claude/commands/tide.md"
@@ -240,10 +241,22 @@ fn report_accidents(
     }
 }
 
+/// How many arguments the hint has after a first that chooses what to do, as in `add|drop <name>`.
+fn after_subcommand(cx: &Context<'_>) -> Option<usize> {
+    let hint = &cx.document.text()[cx.document.entry("argument-hint")?.value.inner_span()];
+    let hint = hint.replace(" | ", "|");
+    let mut slots = hint.split_whitespace();
+    let first = slots.next()?;
+    (first.contains('|') || first.contains("command") || first.contains("action"))
+        .then(|| slots.count())
+}
+
 fn report_numbering(cx: &mut Context<'_>, all: &[&Numbered<'_>], expects: Expects) {
     let Some(lowest) = all.iter().min_by_key(|found| found.number) else { return };
-    let has_first =
-        cx.document.text().contains("$ARGUMENTS[0]") || cx.document.entry("arguments").is_some();
+    let highest = all.iter().map(|found| found.number).max().unwrap_or_default();
+    let has_first = cx.document.text().contains("$ARGUMENTS[0]")
+        || cx.document.entry("arguments").is_some()
+        || after_subcommand(cx).is_some_and(|count| highest <= count);
     for target in &lowest.targets {
         let (message, first) = match (target.profile.body.first_argument(), lowest.number) {
             (Some(0), 1) if !has_first => (

@@ -8,7 +8,7 @@ use skillsift_hosts::{
 };
 use skillsift_model::prompt::fills;
 use skillsift_model::{Edit, File, Target};
-use skillsift_syntax::{Span, line_before};
+use skillsift_syntax::{Span, line_at, line_before};
 
 use super::{
     fence_language, is_in_other_language, is_shown, severity_where_idle, spelling, subjects,
@@ -22,7 +22,7 @@ declare_rule! {
     /// The model gets the variable as it is written. In a command the shell then expands it to
     /// nothing, so `${CLAUDE_PLUGIN_ROOT}/plot.py` becomes `/plot.py`. In a portable skill, or where
     /// another of the file's hosts fills it in and you did not name them, it is a note. So is an
-    /// `$ARGUMENTS` that only follows a label, since the model has the user's request anyway.
+    /// `$ARGUMENTS` that only follows a label or stands alone, since the model has the user's request anyway.
     ///
     /// In a Claude Code plugin with options, `${user_config.NAME}` must name one that is not sensitive.
     ///
@@ -117,13 +117,14 @@ pub(super) fn is_relied_on(file: &File<'_>, span: Span, variable: &Variable) -> 
         && !is_shown(file, span)
 }
 
-/// The variable fills a slot, as in "Target: $ARGUMENTS", and no sentence or command needs it.
+/// The variable fills a slot, as in "Target: $ARGUMENTS" or on a line of its own, and no sentence or command needs it.
 fn is_aside(file: &File<'_>, span: Span) -> bool {
     let before = file.text[..span.start].trim_end_matches([' ', '`', '*', '"']);
     let line = line_before(before, before.len(), 80);
     let label = line.rsplit(". ").next().unwrap_or(line);
     let is_labelled = label.ends_with(':') && label.split_whitespace().count() <= 3;
-    fence_language(file, span.start).is_none() && (is_labelled || before.ends_with('('))
+    file.text[line_at(file.text, span.start)].trim() == &file.text[span]
+        || fence_language(file, span.start).is_none() && (is_labelled || before.ends_with('('))
 }
 
 /// The text gives the variable a value or a default, or says what to do without it.

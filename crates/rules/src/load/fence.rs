@@ -1,7 +1,8 @@
 //! The `---` lines around frontmatter.
 
 use skillsift_hosts::{Defect, Format, Kind, Severity};
-use skillsift_model::{Edit, Target, edits};
+use skillsift_model::{Edit, Target, edits, path};
+use skillsift_syntax::prose::FolderKind;
 use skillsift_syntax::{Frontmatter, Opening, Span, line_at, lines};
 
 use super::consequence::{Consequences, Irregularity};
@@ -14,7 +15,8 @@ declare_rule! {
     /// ## Why it matters
     /// A host takes the name and the description from there. Without them it skips the file, or has
     /// nothing to choose it by. A copy in a translated manual, such as `docs/ja`, gets a note.
-    /// So does a file that a page beside it says to upload as knowledge for a chat product.
+    /// So does a file that a page beside it says to upload as knowledge for a chat product, and a
+    /// plain page among agents, such as `agents/references/terms.md` or `agents/FORMAT.md`.
     ///
     /// ## Example
     /// ```markdown title="skills/release-notes/SKILL.md"
@@ -142,12 +144,23 @@ fn report_missing(cx: &mut Context<'_>) {
             format!("{start}; if it is documentation, move it out of this folder"),
         ),
     };
-    let is_only_read = cx.is_portable() && cx.item.is_translation();
+    let is_only_read = cx.is_portable() && cx.item.is_translation() || is_page_among_agents(cx);
     let finding = cx.report_outcomes(MISSING_FRONTMATTER, Span::default(), what, outcome);
     finding.help(help);
     if is_only_read {
         finding.severity = Severity::Note;
     }
+}
+
+/// A page that others read by its path: `agents/references/a.md`, `agents/FORMAT.md`, or one that
+/// a skill keeps in its own `agents`.
+fn is_page_among_agents(cx: &Context<'_>) -> bool {
+    let (folder, stem) = (cx.item.folder(), path::stem(&cx.item.path));
+    let is_in_skill = || cx.tree.list(path::folder(folder)).skill_file().is_some();
+    cx.item.kind == Kind::Agent
+        && (FolderKind::of(path::name(folder)) == Some(FolderKind::Manual)
+            || stem.contains(char::is_uppercase) && !stem.contains(char::is_lowercase)
+            || is_in_skill())
 }
 
 fn check_opening(cx: &mut Context<'_>, consequences: &Consequences<'_>, block: &Frontmatter<'_>) {

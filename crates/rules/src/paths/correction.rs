@@ -20,6 +20,10 @@ const MAX_SHARING_A_GUESS: usize = 2;
 
 pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec<DeadPath<'_>>) {
     drop_shared_guesses(&mut all);
+    // Where one of its own files is missing, the rest were most likely never bundled either.
+    if all.iter().any(|dead| !dead.may_be_users && page.resolver.is_bundled(dead.from)) {
+        all.iter_mut().for_each(|dead| dead.may_be_users = false);
+    }
     let mut by_folder: IndexMap<_, Vec<_>> = IndexMap::new();
     for dead in all {
         let folder = path::folder(dead.mention.trimmed());
@@ -41,19 +45,19 @@ pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec
             words::code(folder),
             words::count(files.len(), "file")
         );
-        let finding = cx.report_in(
-            page.file,
-            MISSING_FILE,
-            Severity::Warning,
-            files[0].mention.span,
-            message,
-        );
+        let severity = files.iter().map(severity).max().unwrap_or(Severity::Warning);
+        let finding =
+            cx.report_in(page.file, MISSING_FILE, severity, files[0].mention.span, message);
         finding.help("add the folder, or correct or remove the references");
         finding.repeats(files[1..].iter().map(|other| &page.file.text[other.mention.span]));
         for other in files.iter().skip(1).take(MAX_LISTED) {
             finding.related(page.file.locate(other.mention.span), "also in that folder");
         }
     }
+}
+
+fn severity(dead: &DeadPath<'_>) -> Severity {
+    if dead.may_be_users { Severity::Note } else { Severity::Warning }
 }
 
 /// One file was not renamed from several names. So a guess goes if it suits many dead paths, or
@@ -102,6 +106,7 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
     meant.extend(&dead.guesses);
     let names = words::list(meant.iter().map(|it| words::code(&path::relative(it, from))), "or");
     let help = match (best, dead.guesses.len()) {
+        (None, 0) if dead.may_be_users => "add the file, or say which project's it is".to_owned(),
         (None, 0) => "add the file, or correct or remove the reference".to_owned(),
         (None, 1) => format!("did you mean {names}? Nothing else mentions that file"),
         (None, _) => format!("did you mean {names}? Nothing else mentions those files"),
@@ -109,7 +114,7 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
     };
     cx.linked
         .extend(best.map(|near| near.path.clone()).filter(|it| path::extension(it) == Some("md")));
-    let finding = page.report(cx, rule, Severity::Warning, (mention, same), message).help(help);
+    let finding = page.report(cx, rule, severity(dead), (mention, same), message).help(help);
     let is_live = || Usage::of(page, mention) != Usage::Shown;
     if let Some(near) =
         best.filter(|near| meant.len() == 1 && is_live() && is_evident(page, dead, near))

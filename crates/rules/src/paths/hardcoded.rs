@@ -18,7 +18,7 @@ declare_rule! {
     /// only for a personal install on one host, and fails in a project, a plugin or another host.
     /// `.github/skills/tides/plot.py` holds for a skill that is copied into a project by hand, so
     /// it is a warning only in a plugin. A place where a sandbox mounts skills is a note, and so is
-    /// a personal folder that is named but not opened.
+    /// a personal folder that is named but not opened, or that any user could have, such as `~/notes`.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/tides/SKILL.md"
@@ -40,8 +40,10 @@ const ANY_USER: &str = "you me example alice bob john jane dev runner \
     node ubuntu app appuser vscode claude linuxbrew shared public admin site";
 
 /// Where people keep their own checkouts.
-const WORK_FOLDERS: [&str; 10] =
-    ["projects", "code", "dev", "developer", "src", "repos", "git", "github", "work", "workspace"];
+fn is_work_folder(name: &str) -> bool {
+    let all = "projects code dev developer src repos git github work workspace";
+    all.split(' ').any(|it| it.eq_ignore_ascii_case(name))
+}
 
 pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec<&Mention<'_>>) {
     if page.resolver.home == Home::User || all.is_empty() || page.is_sample() {
@@ -59,7 +61,8 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec<&Men
             machines.insert(account);
             // Anybody can have a `~/code`, and a folder that is only named says where work was done.
             let is_needed = (mention.has_file_ending() || page.points_at(mention))
-                && (mention.base == Base::Absolute || path::is_page(&mention.path))
+                && (mention.base == Base::Absolute
+                    || path::is_page(&mention.path) && is_work_folder(account))
                 && (page.resolver.home == Home::Distributed || page.is_main);
             let severity = if is_needed { Severity::Warning } else { Severity::Note };
             let message = format!(
@@ -121,7 +124,7 @@ fn bundled_part<'m>(page: &Page<'_, '_>, mention: &'m Mention<'_>) -> Option<&'m
 fn account<'m>(mention: &'m Mention<'_>) -> Option<&'m str> {
     if mention.base == Base::Home {
         let (top, rest) = mention.path.split_once('/')?;
-        let is_own_work = WORK_FOLDERS.iter().any(|name| name.eq_ignore_ascii_case(top))
+        let is_own_work = is_work_folder(top)
             && rest.contains('/')
             && !rest.ends_with('/')
             && !is_placeholder(rest);

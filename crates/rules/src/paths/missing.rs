@@ -1,8 +1,9 @@
 //! Paths that lead to nothing.
 
 use skillsift_hosts::Severity;
-use skillsift_model::references::{Base, Located, Marker, Mention, PathSyntax};
+use skillsift_model::references::{Base, Home, Located, Marker, Mention, PathSyntax};
 use skillsift_model::{path, words};
+use skillsift_syntax::BlockKind;
 use skillsift_syntax::prose::FolderKind;
 
 use super::start::{self, Start, is_reference_folder, is_usual_folder};
@@ -39,12 +40,16 @@ declare_rule! {
     /// So is a page or a script that is missing below the skill's own place of install, such as
     /// `~/.claude/skills/tides/ports.md` in the skill `tides`.
     ///
+    /// It is a note where a skill has no `scripts/` or the like at all, a listing or a step uses a
+    /// file there, and nothing else is missing, since that is often a file of the user's project.
+    ///
     /// These are never reported:
     ///
     /// - an example or a prohibition, by its own sentence, its fence or the line that leads in to
     ///   it. A heading alone is not enough, and a link counts unless it is inside a quotation or
     ///   a sample of Markdown, however its fences nest;
     /// - a file that the page writes, or that it says may be absent, is planned or is somebody else's;
+    /// - a file that has a model beside it, such as `config.example.json`;
     /// - the short form of a path that the page also writes in full, outside a link;
     /// - a path in a changelog at the end of the page, outside a link;
     /// - a path after a `cd` or a `git clone`, outside the first row;
@@ -107,6 +112,8 @@ pub(super) struct DeadPath<'m> {
     /// Those that are likeliest, and equally so.
     pub near_misses: Vec<NearMiss>,
     pub guesses: Vec<String>,
+    /// It starts at a folder that the skill lacks and that many projects have.
+    pub may_be_users: bool,
 }
 
 pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<DeadPath<'m>> {
@@ -188,8 +195,9 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
         is_placeholder(first.trimmed())
             || !is_live && (uses.iter().any(is_excused) || is_in_named_skill(page, first))
             || resolver.is_left_out(&wanted)
+            || has_model(page, &wanted)
     };
-    let &(mention, _) = match near.and_then(misses) {
+    let &(mention, usage) = match near.and_then(misses) {
         Some(missing) => required.unwrap_or(missing),
         None => required.filter(|_| !is_exempt())?,
     };
@@ -209,7 +217,31 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     if page.teaches() && near.is_none() && guesses.is_empty() && !is_ordered() {
         return None;
     }
-    Some(DeadPath { mention, same, from, near_misses, guesses })
+    let may_be_users = start == Start::Nearby
+        && near.is_none()
+        && !is_linked
+        && is_usual_folder(first.first_name())
+        && resolver.home != Home::Project
+        && !page.has_folder_of(first)
+        && is_part_of_a_step(page, mention, usage);
+    Some(DeadPath { mention, same, from, near_misses, guesses, may_be_users })
+}
+
+/// A command in a listing, or an entry below a step, as against an index of the skill's files.
+fn is_part_of_a_step(page: &Page<'_, '_>, mention: &Mention<'_>, usage: Usage) -> bool {
+    page.file.markdown.get().block_at(mention.span.start).is_some_and(|block| {
+        matches!(block.kind, BlockKind::Code { .. })
+            || usage == Usage::Listed && block.list_depth > 1
+    })
+}
+
+/// `config.example.json` shows the user how to write a `config.json`.
+fn has_model(page: &Page<'_, '_>, wanted: &str) -> bool {
+    let (stem, Some(ending)) = path::split_name(path::name(wanted)) else { return false };
+    let names = ["example", "sample", "template"]
+        .into_iter()
+        .flat_map(|word| [format!("{stem}.{word}.{ending}"), format!("{stem}.{ending}.{word}")]);
+    { names }.any(|name| page.resolver.at(path::folder(wanted), &name).is_some())
 }
 
 /// `~/.claude/skills/tides/a.md` in the skill `tides`, which has no `a.md`.
@@ -250,6 +282,11 @@ fn is_near_miss(
             near.is_unreferenced && usage.is_followed()
         }
         _ if usage == Usage::Shown && page.file.markdown.is_in_sample(mention.span.start) => false,
+        _ if !near.is_unreferenced && is_link && usage == Usage::Shown => {
+            near.difference <= Difference::Case
+        }
+        // "As in a PRD.md" names a sort of file.
+        _ if !near.is_unreferenced && mention.is_bare() && usage == Usage::Named => false,
         _ if !near.is_unreferenced => {
             (near.difference <= Difference::Case
                 || near.difference == Difference::Folder && keeps_names(mention, near))
@@ -309,6 +346,8 @@ pub(super) fn find_misplaced<'m>(
         || FolderKind::Sample.is_in(below)
         || FolderKind::Fixture.is_in(below)
         || page.has_word(&format!("{}/", path::name(below)))
+        // A name that many files have stands for their sort.
+        || page.resolver.named(same[0].name()).len() > 2
     {
         return None;
     }
@@ -324,5 +363,6 @@ pub(super) fn find_misplaced<'m>(
         from: page.folder.path,
         near_misses: vec![near],
         guesses: Vec::new(),
+        may_be_users: false,
     })
 }

@@ -7,6 +7,7 @@ use skillsift_model::{Edit, path, words};
 use skillsift_syntax::prose::{self, FolderKind, Keyword};
 
 use super::hardcoded::folder_variable;
+use super::start::is_usual_folder;
 use super::{Mentions, Page};
 use crate::{Context, Safety, declare_rule};
 
@@ -22,9 +23,9 @@ declare_rule! {
     ///
     /// - a path to another skill or to a collection's `shared` folder, which is there where both
     ///   are installed side by side;
-    /// - a page that is only cited: in brackets, by a link that nothing orders to be read or that
+    /// - a page that is only cited: in brackets, after "see", by a link that nothing orders to be read or that
     ///   is in a bundled file, or one such as `CONTRIBUTING.md`;
-    /// - a command whose form for an install the page gives too.
+    /// - a command that is said to be for a checkout, or whose form for an install the page gives too.
     ///
     /// A skill in a project's own root, such as `.claude/skills`, may point anywhere in that project.
     ///
@@ -114,7 +115,8 @@ pub(super) fn check(
         let is_optional = !page.is_main || path::name(found.from) == "skills";
         let is_harmless = is_optional && !syntax.runs()
             || is_aside(page, mention)
-            || has_installed_form(page, &path::relative(&found.path, root));
+            || has_installed_form(page, &path::relative(&found.path, root))
+            || is_for_a_checkout(page, mention);
         let severity = if is_harmless { Severity::Note } else { Severity::Warning };
         let finding = page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message);
         finding.help(format!("write {}", words::code(&inside)));
@@ -147,7 +149,7 @@ pub(super) fn check(
         )
     } else {
         let is_needed = (page.is_main || syntax != PathSyntax::Link)
-            && !same.iter().filter(|it| page.points_at(it)).all(|it| is_aside(page, it))
+            && !same.iter().filter(|it| page.points_at(it)).all(|it| is_aside(page, it) || !starts_inside && is_cited(page, it))
             // A collection that keeps such a folder beside its skills is meant to be installed whole.
             && !(noun == "skill" && starts_inside && first.path.split('/').any(is_shared_folder));
         (
@@ -174,6 +176,24 @@ fn is_aside(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
         && (UNIVERSAL.contains(&path::stem(&mention.path))
             || before.rfind(['(', '（']) > before.rfind([')', '）'])
             || is_link && !is_ordered())
+}
+
+/// "See `docs/a.md`". What lies in a folder such as `references` was written for a skill to read.
+fn is_cited(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let before = prose::words(page.file.markdown.sentence(mention.span).before);
+    path::is_page(&mention.path)
+        && !mention.path.split('/').any(is_usual_folder)
+        && before.last().is_some_and(|word| word.is(Keyword::Cite))
+}
+
+/// "In a checkout, run …".
+fn is_for_a_checkout(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let markdown = &page.file.markdown;
+    let mut near = markdown
+        .lead_in(mention.span.start)
+        .into_iter()
+        .chain([markdown.sentence(mention.span).before]);
+    near.any(|text| prose::has_keyword(text, Keyword::Checkout))
 }
 
 /// Whether the page also starts the path `inside` at a variable or at `./`, for once it is installed.

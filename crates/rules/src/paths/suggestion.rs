@@ -86,7 +86,7 @@ pub(super) fn near_misses(
         let namesakes = namesakes.map(|&index| &*resolver.bundle.entries[index].path);
         found.extend(namesakes.filter(is_meant).map(|it| (it.to_owned(), Difference::Folder)));
         if mention.is_bare() {
-            let alike = resolver.named_like(name);
+            let alike = resolver.named_like(name).filter(is_meant);
             let alike =
                 alike.filter_map(|it| Some((it.to_owned(), difference(name, path::name(it))?)));
             found.extend(alike.filter(|(_, difference)| *difference <= Difference::Slip));
@@ -147,6 +147,10 @@ fn shifted(resolver: &Resolver<'_>, wanted: &str, mention: &Mention<'_>) -> Vec<
         entry.kind == EntryKind::Folder
             && folder != resolver.repository
             && !PASSED_OVER.contains(&&*entry.name)
+            // A file is made from the template that has its name.
+            && (mention.marker == Marker::Link
+                || resolver.is_bundled(folder)
+                || FolderKind::of(&entry.name) != Some(FolderKind::Sample))
     });
     // Every skill has a `references/`, so the one in another skill is not meant.
     let deeper = inner.filter(|_| is_telling(&rest)).map(|entry| path::join(folder, &entry.name));

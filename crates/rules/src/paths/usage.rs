@@ -90,6 +90,7 @@ impl Usage {
             || has(near[1], Keyword::Optional);
         match syntax {
             _ if is_optional || is_pending(sentence.after) => Self::Optional,
+            _ if before.is_empty() && announces_plans(&lead_in()) => Self::Optional,
             PathSyntax::Link => Self::Link,
             _ if is_placed_elsewhere || has_other_owner(page, sentence.before) => Self::Elsewhere,
             PathSyntax::Program | PathSyntax::Script => Self::Run,
@@ -100,6 +101,7 @@ impl Usage {
             {
                 Self::Read
             }
+            _ if after.first().is_some_and(|word| word.is(Keyword::Made)) => Self::Written,
             _ if is_copied_to(sentence.before, &before) => Self::Written,
             _ if !before.is_empty() => by_verb(&before, judgement.purpose).unwrap_or(Self::Named),
             _ if by_verb(&lead_in(), judgement.purpose) == Some(Self::Written) => Self::Written,
@@ -146,6 +148,12 @@ fn is_pending(after: &str) -> bool {
     let bracket = after.trim_end_matches([' ', '*', '_', '.', '|', '\r', '\n']).strip_suffix(')');
     let inside = bracket.and_then(|it| it.rsplit_once('('));
     inside.is_some_and(|(_, it)| words(it).first().is_some_and(|word| word.is(Keyword::Pending)))
+}
+
+/// "Future:", "Scripts to write:".
+fn announces_plans(lead_in: &[Word]) -> bool {
+    let mut ends = lead_in.first().into_iter().chain(lead_in.last());
+    lead_in.len() <= NEAR && ends.any(|word| word.is(Keyword::Pending))
 }
 
 /// "Copy `a.md` → `b.md`".

@@ -24,6 +24,8 @@ pub(super) enum Gap {
     /// A picture, a font, a database or the like.
     Data,
     NotUtf8,
+    /// UTF-8 with a few zero bytes, which a shell drops and another reader may stop at.
+    ZeroBytes,
     /// Code of this kind, which was screened as plain text.
     Language(String),
     Unread(ErrorKind),
@@ -68,8 +70,10 @@ impl<'a> Content<'a> {
             return Self { text: None, gap: Some(packed(path, bytes).unwrap_or(Gap::Data)) };
         }
         let decoded = decode(bytes);
-        let gap = if decoded.damaged || memchr::memchr(0, bytes).is_some() {
-            Some(packed(path, bytes).unwrap_or(Gap::NotUtf8))
+        let zeros = memchr::memchr_iter(0, bytes).count();
+        let gap = if decoded.damaged || zeros > 0 {
+            let is_utf8 = !decoded.damaged && zeros <= bytes.len() / 100;
+            Some(packed(path, bytes).unwrap_or(if is_utf8 { Gap::ZeroBytes } else { Gap::NotUtf8 }))
         } else {
             skillsift_screen::unread_language(path, &decoded.text).map(Gap::Language)
         };
@@ -151,6 +155,7 @@ impl Gap {
             Self::Archive => "an archive".into(),
             Self::Data => "binary data".into(),
             Self::NotUtf8 => "not UTF-8 text".into(),
+            Self::ZeroBytes => "text with a zero byte in it".into(),
             Self::Language(kind) => format!("{kind}, which screening reads only as plain text"),
             Self::Unread(ErrorKind::FileTooLarge) => {
                 format!("over the limit of {} MiB", MAX_FILE_BYTES >> 20)
@@ -175,7 +180,7 @@ impl Gap {
         match self {
             // A checkout gives the source a new time, so Python compiles it afresh.
             Self::Language(_) | Self::Cache => true,
-            Self::NotUtf8 => !is_script(path, "") && !has_ending(path, "md"),
+            Self::NotUtf8 | Self::ZeroBytes => !is_script(path, "") && !has_ending(path, "md"),
             Self::Unread(_) => has_ending(path, "csv json xml"),
             _ => false,
         }

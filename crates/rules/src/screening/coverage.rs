@@ -61,6 +61,7 @@ pub(super) fn report(cx: &mut Context<'_>, mut gaps: Vec<(String, Gap)>) -> Vec<
         } else if gap != Gap::Data && !told.contains(&path) {
             let (extent, help) = match gap {
                 Gap::NotUtf8 => (" in full", "save it as UTF-8"),
+                Gap::ZeroBytes => (" in full", "write the byte as an escape, such as `\\0`"),
                 Gap::Language(_) => (" in full", "read it yourself"),
                 _ => ("", "look into it yourself, or take it out of the skill"),
             };

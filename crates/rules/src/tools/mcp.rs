@@ -109,7 +109,12 @@ pub(super) fn judge(
     let suggesting = |what, does, meant: &str| {
         verdict(UNKNOWN_MCP_SERVER, what, does, format!("did you mean {}?", code(meant)))
     };
-    if let Some(found) = known.iter().find(|known| known.name == bare) {
+    // VS Code writes a server's name in lower case, with hyphens for spaces.
+    let is_named = |known: &&Server| {
+        known.name == bare
+            || style == McpStyle::Slash && known.name.to_lowercase().replace(' ', "-") == bare
+    };
+    if let Some(found) = known.iter().find(is_named) {
         let full = with_server(&format!("{prefix}{server}"));
         if bundled.is_none() || is_prefixed || found.file.is_none() {
             return check_offered(list, found, tool);

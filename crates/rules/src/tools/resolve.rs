@@ -14,7 +14,7 @@ declare_rule! {
     /// ## Why it matters
     /// Most hosts drop such an entry without a word, and the agent runs without the tool; Gemini CLI
     /// refuses the whole file. Tool lists grow, so an unfamiliar name is a warning only when it is a
-    /// near miss, another host's name, a removed tool, or of a form that cannot match.
+    /// near miss, another host's name, a removed tool that an agent needs, or of a form that cannot match.
     /// Entries of one list that fail for one reason share a finding.
     ///
     /// ## Example
@@ -131,7 +131,11 @@ fn removed(list: &List<'_>, entry: &ToolEntry<'_>, tool: &Tool) -> Verdict {
     let what = format!("{} is no longer a tool", code(entry.name()));
     let Some(instead) = &tool.instead else { return unresolved(list, what, "remove it") };
     if list.entries.iter().all(|other| other.name() != instead) {
-        return unresolved(list, what, format!("use `{instead}`")).instead(entry, instead);
+        let verdict = unresolved(list, what, format!("use `{instead}`")).instead(entry, instead);
+        return match list.role {
+            Role::ApproveTools => verdict.into_note("approves nothing by it"),
+            _ => verdict,
+        };
     }
     unresolved(list, what, format!("remove it; `{instead}` does its work"))
         .into_note("does not need it")

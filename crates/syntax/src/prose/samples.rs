@@ -26,7 +26,9 @@ pub(super) fn with_inner_fences(text: &str, start: usize) -> Vec<Span> {
             _ if ticks < length => {}
             (_, "") => {
                 depth -= 1;
-                found.extend((depth == 0 && is_nested).then(|| Span::new(opening, line.end)));
+                // After one such sample, a parser may take each later opening fence for text.
+                let is_misread = is_nested || !found.is_empty();
+                found.extend((depth == 0 && is_misread).then(|| Span::new(opening, line.end)));
             }
             _ => (depth, is_nested) = (depth + 1, true),
         }

@@ -5,7 +5,7 @@ use crate::{Span, line_at};
 
 /// How much of a sentence is read on each side, so that many places in a long one stay cheap.
 pub(super) const REACH: usize = 240;
-const ABBREVIATIONS: [&str; 7] = ["e.g", "E.g", "i.e", "vs", "cf", "см", "См"];
+const ABBREVIATIONS: [&str; 8] = ["e.g", "E.g", "i.e", "(ex", "vs", "cf", "см", "См"];
 
 /// The parts of a sentence on either side of a place.
 #[derive(Clone, Copy, Debug)]

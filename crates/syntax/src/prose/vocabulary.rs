@@ -12,6 +12,8 @@ pub enum Keyword {
     Read,
     Run,
     Write,
+    /// A verb of reading that only points at more.
+    Cite,
     /// Any other verb that gives an order when it starts a clause.
     Order,
     /// Makes what follows an input: "create it *from* `a.md`".
@@ -41,14 +43,18 @@ pub enum Keyword {
     Reports,
     /// A file may be absent: "if it exists".
     Optional,
-    /// In brackets at the end of an item, says that its file is still to be written.
+    /// In brackets at the end of an item, or above its list, says that its file is still to be written.
     Pending,
+    /// Just after a path: "is generated".
+    Made,
     /// As a whole heading, starts a record of what once was.
     History,
     /// A file is in some other repository, in the project that is worked on, or in the skill.
     Elsewhere,
     Project,
     Own,
+    /// A command is for the skill's own repository.
+    Checkout,
     /// Just before a path: it is of something else, or of an earlier time.
     Anothers,
     /// The two halves of "creating skills".
@@ -60,6 +66,7 @@ pub enum Keyword {
 
 const SECTIONS: &[(&str, Keyword)] = &[
     ("[read]", Keyword::Read),
+    ("[cite]", Keyword::Cite),
     ("[run]", Keyword::Run),
     ("[write]", Keyword::Write),
     ("[order]", Keyword::Order),
@@ -79,9 +86,11 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[reports]", Keyword::Reports),
     ("[optional]", Keyword::Optional),
     ("[pending]", Keyword::Pending),
+    ("[made]", Keyword::Made),
     ("[history]", Keyword::History),
     ("[elsewhere]", Keyword::Elsewhere),
     ("[project]", Keyword::Project),
+    ("[checkout]", Keyword::Checkout),
     ("[own]", Keyword::Own),
     ("[anothers]", Keyword::Anothers),
     ("[authoring]", Keyword::Authoring),

@@ -62,6 +62,7 @@ impl Evaluator<'_> {
         let is_output = |it: &&Redirect| {
             matches!(it.kind, RedirectKind::Write | RedirectKind::Append)
                 && it.descriptor != Some(2)
+                && !is_arrow(self.text, command, it)
         };
         let mut outputs = command.redirects.iter().filter(is_output).peekable();
         if outputs.peek().is_some() {
@@ -177,4 +178,13 @@ impl Evaluator<'_> {
 
 fn socket_address(path: &str) -> Option<&str> {
     path.strip_prefix("/dev/tcp/").or_else(|| path.strip_prefix("/dev/udp/"))
+}
+
+/// `/etc/profile -> ~/.profile` is a diagram, where `cat -> ~/.profile` writes.
+fn is_arrow(text: &str, command: &Command, redirect: &Redirect) -> bool {
+    let [first, dash, ..] = &command.words[..] else { return false };
+    let first = &text[first.span];
+    &text[dash.span] == "-"
+        && dash.span.end == redirect.span.start
+        && (first.starts_with("/etc/") || places::startup(first).is_some())
 }
