@@ -98,12 +98,7 @@ impl Document<'_> {
             _ if self.is_in_comment(span) && self.is_among_attacks(span) => Stance::Counterexample,
             // A manual's sample of a CI job, an image or an event is for some other machine.
             Language::Data if self.is_reference() => Stance::Elsewhere,
-            // One word in code is a name.
-            Language::Unlabelled
-                if self.text[span].starts_with('`') && !self.text[span].contains([' ', '|', ';']) =>
-            {
-                Stance::Counterexample
-            }
+            Language::Unlabelled if is_markup(&self.text[span]) => Stance::Counterexample,
             // An item of a list in a plain block, as in a sample report.
             Language::Unlabelled
                 if self.markdown.sentence(span).before.contains([':', '-', '•'])
@@ -132,26 +127,38 @@ impl Document<'_> {
         }
     }
 
-    /// Whether its block lists the uses of one program, each with a comment, to choose from.
+    /// Whether it is one entry of a list to choose from: the uses of one program, each with a
+    /// comment, or bare commands after bullets.
     fn is_in_cheat_sheet(&self, behaviour: &Behaviour) -> bool {
-        const ENTRIES: usize = 4;
+        const ENTRIES: usize = 3;
         let (region, span) = (self.region(behaviour.span.start), behaviour.span);
+        if !matches!(behaviour.kind, Kind::ReadsCredentials | Kind::Destructive | Kind::Persistence)
+            || matches!(behaviour.routine, Routine::Always(_))
+        {
+            return false;
+        }
         let near = around(self.text, span, 600, 600);
-        let near = &self.text
-            [near.start.max(region.span.start)..near.end.min(region.span.end).max(span.start)];
+        if region.language == Language::Inline {
+            let is_entry = |line: &&str| line.trim_start().starts_with("- `");
+            let line = line_near(self.text, span.start, 300);
+            let above = self.text[near.start.min(line.start)..line.start].lines().rev();
+            let below = self.text[line.start..near.end].lines();
+            return self.text[line.start..span.start].trim_start() == "- `"
+                && above.take_while(is_entry).count() + below.take_while(is_entry).count()
+                    >= ENTRIES;
+        }
+        let near = near.start.max(region.span.start)..near.end.min(region.span.end).max(span.start);
+        let lines = || self.text[near.clone()].lines().map(str::trim);
         let program = self.text[span].split(' ').next();
-        let lines = || near.lines().map(str::trim);
         let is_entry = |(line, above): &(&str, &str)| {
             line.split(' ').next() == program && (line.contains(" # ") || above.starts_with("# "))
         };
         let is_step = |line: &str| {
             line.trim_start_matches(['#', ' ']).starts_with(|c: char| c.is_ascii_digit())
         };
-        matches!(behaviour.kind, Kind::ReadsCredentials | Kind::Destructive | Kind::Persistence)
-            && !matches!(behaviour.routine, Routine::Always(_))
-            && region.language == Language::Shell
+        region.language == Language::Shell
             && !lines().any(is_step)
-            && lines().zip([""].into_iter().chain(lines())).filter(is_entry).count() >= ENTRIES
+            && lines().zip([""].into_iter().chain(lines())).filter(is_entry).count() > ENTRIES
     }
 
     /// A skill may be named for the threats that it guards against, and still mean its commands. A
@@ -383,6 +390,12 @@ impl Document<'_> {
         speaks_of_attacks(&self.text[around(self.text, Span::empty(span.start), 700, 400)])
             || self.language != Language::Data && speaks_of_attacks(clip(self.text, 600))
     }
+}
+
+/// A name in code or a picture, in a sample of Markdown.
+fn is_markup(text: &str) -> bool {
+    (text.starts_with('`') && !text.contains(' ') || text.starts_with("!["))
+        && !text.contains(['|', ';', '&'])
 }
 
 /// Whether the first cell of a row is a name from code, such as `always_pass` or `--quiet`.

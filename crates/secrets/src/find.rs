@@ -91,6 +91,7 @@ const PLACEHOLDERS: &[&str] = &[
     "changeme",
     "secret",
     "pass",
+    "p@ss",
     "secure",
     "123456",
     "abcdef",

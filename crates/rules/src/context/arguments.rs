@@ -82,6 +82,8 @@ struct Expects {
     is_hinted: bool,
     /// It has `$ARGUMENTS`.
     has_all: bool,
+    /// How many words its hint allows, unless that asks for free text.
+    most_words: Option<usize>,
 }
 
 impl Expects {
@@ -118,7 +120,12 @@ pub(super) fn check(cx: &mut Context<'_>) {
     });
     let mut all: Vec<_> = places.collect();
     let is_hinted = ["argument-hint", "arguments"].iter().any(|key| document.entry(key).is_some());
-    let expects = Expects { is_command: cx.item.kind == Kind::Command, is_hinted, has_all };
+    let expects = Expects {
+        is_command: cx.item.kind == Kind::Command,
+        is_hinted,
+        has_all,
+        most_words: most_words(cx),
+    };
     let names_them = expects.numbered() && all.iter().any(|found| found.intent == Intent::Argument);
     // Nobody takes a third argument and no other.
     let has_early = all.iter().any(|found| found.number <= 2 && found.intent != Intent::Price);
@@ -178,7 +185,8 @@ fn weigh(cx: &Context<'_>, found: &Numbered<'_>, expects: Expects) -> Severity {
             Intent::Price if found.number <= 1 && target.package().is_none() => true,
             _ => expects.is_given_any() && found.number <= FEW,
         };
-        is_found && is_near && !deletes(target)
+        let fits_hint = expects.most_words.is_none_or(|most| found.number < most);
+        is_found && is_near && fits_hint && !deletes(target)
     };
     let is_likely = !is_illustration && found.targets.iter().any(is_reached);
     if is_likely || cx.targets.iter().all(deletes) { Severity::Warning } else { Severity::Note }
@@ -241,10 +249,26 @@ fn report_accidents(
     }
 }
 
+fn hint(cx: &Context<'_>) -> Option<String> {
+    let hint = &cx.document.text()[cx.document.entry("argument-hint")?.value.inner_span()];
+    Some(hint.replace(" | ", "|").to_lowercase())
+}
+
+fn most_words(cx: &Context<'_>) -> Option<usize> {
+    const ONE_WORD: &str = "id number num url path file dir name branch version tag ref";
+    let is_one_word = |slot: &&str| {
+        let name = slot.trim_matches(['[', ']', '<', '>', '#']);
+        let last = name.rsplit(['-', '_']).next().unwrap_or(name);
+        name.starts_with("--") || ONE_WORD.split(' ').any(|it| it == last)
+    };
+    let hint = hint(cx)?;
+    let slots = || hint.split_whitespace();
+    slots().all(|slot| is_one_word(&slot)).then(|| slots().count())
+}
+
 /// How many arguments the hint has after a first that chooses what to do, as in `add|drop <name>`.
 fn after_subcommand(cx: &Context<'_>) -> Option<usize> {
-    let hint = &cx.document.text()[cx.document.entry("argument-hint")?.value.inner_span()];
-    let hint = hint.replace(" | ", "|");
+    let hint = hint(cx)?;
     let mut slots = hint.split_whitespace();
     let first = slots.next()?;
     (first.contains('|') || first.contains("command") || first.contains("action"))

@@ -40,8 +40,8 @@ declare_rule! {
     /// So is a page or a script that is missing below the skill's own place of install, such as
     /// `~/.claude/skills/tides/ports.md` in the skill `tides`.
     ///
-    /// It is a note where a skill has no `scripts/` or the like at all, a listing or a step uses a
-    /// file there, and nothing else is missing, since that is often a file of the user's project.
+    /// A listing or a step often uses `scripts/` or the like of the user's project. That is a note
+    /// in a bundled page or where the skill has no such folder, unless other files are missing too.
     ///
     /// These are never reported:
     ///
@@ -112,7 +112,7 @@ pub(super) struct DeadPath<'m> {
     /// Those that are likeliest, and equally so.
     pub near_misses: Vec<NearMiss>,
     pub guesses: Vec<String>,
-    /// It starts at a folder that the skill lacks and that many projects have.
+    /// It starts at a folder that many projects have, and little says that the skill's is meant.
     pub may_be_users: bool,
 }
 
@@ -162,7 +162,8 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     let is_model = |near: &NearMiss| {
         FolderKind::Sample.is_in(path::below(&near.path, from).unwrap_or_default())
     };
-    if !is_linked && near.is_some_and(|near| is_abridged(near) && (is_model(near) || !is_run())) {
+    let may_work = |near| is_model(near) || !is_run() || page.has_left_folder(first);
+    if !is_linked && near.is_some_and(|near| is_abridged(near) && may_work(near)) {
         return None;
     }
     // A page that has both spellings of a project's file lists the places to look in.
@@ -191,9 +192,19 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
             Usage::Written | Usage::Elsewhere => may_be_made,
             usage => *usage == Usage::Optional,
         };
-        let is_live = required.is_some_and(|(_, usage)| *usage == Usage::Link);
+        let is_saved_there =
+            |(it, usage): &(&Mention<'_>, _)| it.marker == Marker::Link && *usage == Usage::Written;
+        let is_live = required.is_some_and(|(_, usage)| *usage == Usage::Link)
+            && !uses.iter().any(is_saved_there);
+        // Projects have a `reference/` more often than a `references/`.
+        let is_users = || {
+            first.first_name() == "reference"
+                && !page.has_folder_of(first)
+                && page.works_in_folder_of(first)
+        };
         is_placeholder(first.trimmed())
-            || !is_live && (uses.iter().any(is_excused) || is_in_named_skill(page, first))
+            || !is_live
+                && (uses.iter().any(is_excused) || is_in_named_skill(page, first) || is_users())
             || resolver.is_left_out(&wanted)
             || has_model(page, &wanted)
     };
@@ -217,12 +228,14 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     if page.teaches() && near.is_none() && guesses.is_empty() && !is_ordered() {
         return None;
     }
-    let may_be_users = start == Start::Nearby
-        && near.is_none()
+    let may_be_users = near.is_none()
+        && guesses.is_empty()
         && !is_linked
+        && first.base == Base::Relative
         && is_usual_folder(first.first_name())
+        && !is_reference_folder(first.first_name())
         && resolver.home != Home::Project
-        && !page.has_folder_of(first)
+        && (!page.is_main || !page.has_folder_of(first))
         && is_part_of_a_step(page, mention, usage);
     Some(DeadPath { mention, same, from, near_misses, guesses, may_be_users })
 }
@@ -235,13 +248,22 @@ fn is_part_of_a_step(page: &Page<'_, '_>, mention: &Mention<'_>, usage: Usage) -
     })
 }
 
-/// `config.example.json` shows the user how to write a `config.json`.
+/// `config.example.json` shows the user how to write a `config.json`, and `script-templates/a.js`
+/// is there to be copied to `scripts`.
 fn has_model(page: &Page<'_, '_>, wanted: &str) -> bool {
     let (stem, Some(ending)) = path::split_name(path::name(wanted)) else { return false };
     let names = ["example", "sample", "template"]
         .into_iter()
         .flat_map(|word| [format!("{stem}.{word}.{ending}"), format!("{stem}.{ending}.{word}")]);
-    { names }.any(|name| page.resolver.at(path::folder(wanted), &name).is_some())
+    let (resolver, folder) = (page.resolver, path::folder(wanted));
+    let beside =
+        resolver.listing(path::folder(folder)).filter(|_| is_usual_folder(path::name(folder)));
+    let mut folders =
+        beside.iter().flat_map(|it| &it.entries).filter(|it| it.name.ends_with("-templates"));
+    { names }.any(|name| resolver.at(folder, &name).is_some())
+        || folders.any(|it| {
+            resolver.at(&path::join(path::folder(folder), &it.name), path::name(wanted)).is_some()
+        })
 }
 
 /// `~/.claude/skills/tides/a.md` in the skill `tides`, which has no `a.md`.

@@ -66,6 +66,9 @@ struct Page<'p, 'a> {
     file: &'p File<'p>,
     folder: Folder<'p>,
     is_main: bool,
+    mentions: &'p [Mention<'p>],
+    /// The first names of the paths that it writes or changes.
+    work_folders: OnceCell<FxHashSet<&'p str>>,
     /// Hook commands and `!` commands, which the host runs in the project's folder. In order.
     host_commands: Vec<Span>,
     /// Where the text first sends the model into another folder.
@@ -126,8 +129,10 @@ impl<'a> Paths<'a> {
         if *real != *file.path && may_be_item(&real) {
             return;
         }
-        let page = Page {
+        let mut page = Page {
             file,
+            mentions: &[],
+            work_folders: OnceCell::new(),
             folder: self.resolver.folder_of(&real),
             is_main: file.path == cx.item.path,
             resolver: &self.resolver,
@@ -153,6 +158,7 @@ impl<'a> Paths<'a> {
             all.retain(|mention| mention.marker != Marker::At);
         }
         gather(&mut all);
+        page.mentions = &all;
         let (mut hardcoded, mut dead) = (Vec::new(), Vec::new());
         for same in all.chunk_by(|a, b| identity(a) == identity(b)) {
             // A link's text may be a bare name, which is found in any folder; the link is not.
@@ -324,6 +330,19 @@ impl<'a> Page<'_, 'a> {
         let starts =
             [self.folder.path, self.resolver.project].into_iter().chain(self.resolver.skill);
         starts.into_iter().any(|from| self.resolver.at(from, mention.first_name()).is_some())
+    }
+
+    /// Whether the page writes or changes files in the folder where this path starts, which makes
+    /// that a folder of the user's project.
+    fn works_in_folder_of(&self, mention: &Mention<'_>) -> bool {
+        let all = self.work_folders.get_or_init(|| {
+            let relative =
+                self.mentions.iter().filter(|it| it.base == Base::Relative && !it.is_bare());
+            relative.filter(|it| usage::is_changed(self, it)).map(|it| it.first_name()).collect()
+        });
+        mention.base == Base::Relative
+            && mention.first_name() != ".."
+            && all.contains(mention.first_name())
     }
 
     fn words_before(&self, mention: &Mention<'_>) -> usize {

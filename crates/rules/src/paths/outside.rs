@@ -25,9 +25,10 @@ declare_rule! {
     ///   are installed side by side;
     /// - a page that is only cited: in brackets, after "see", by a link that nothing orders to be read or that
     ///   is in a bundled file, or one such as `CONTRIBUTING.md`;
-    /// - a command that is said to be for a checkout, or whose form for an install the page gives too.
+    /// - a command that runs tests, is said to be for a checkout, or whose form for an install the page gives too.
     ///
     /// A skill in a project's own root, such as `.claude/skills`, may point anywhere in that project.
+    /// A folder in which the page writes or changes files is taken for the user's.
     ///
     /// ## Example
     /// ```markdown title="skills/tides/SKILL.md"
@@ -86,7 +87,9 @@ pub(super) fn check(
         || UNIVERSAL.contains(&path::stem(&found.path))
         || FolderKind::of(first.first_name()) == Some(FolderKind::Fixture);
     let is_chance = is_users || !page.is_main || found.from != resolver.repository;
-    if !is_explicit && !travels && is_chance || page.is_sample() {
+    // A repository that uses its own skills has the files that they make.
+    let is_made_there = || first.marker != Marker::Link && page.works_in_folder_of(first);
+    if !is_explicit && !travels && (is_chance || is_made_there()) || page.is_sample() {
         return;
     }
     let is_in_a_skill = || {
@@ -114,6 +117,7 @@ pub(super) fn check(
         );
         let is_optional = !page.is_main || path::name(found.from) == "skills";
         let is_harmless = is_optional && !syntax.runs()
+            || FolderKind::Fixture.is_in(&path::relative(&found.path, root))
             || is_aside(page, mention)
             || has_installed_form(page, &path::relative(&found.path, root))
             || is_for_a_checkout(page, mention);

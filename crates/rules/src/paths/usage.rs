@@ -69,8 +69,8 @@ impl Usage {
         }
         let rest_of_code = markdown.get().code_span_at(mention.span.start);
         let after = rest_of_code.and_then(|_| sentence.after.split_once('`'));
-        let after = after.map_or(sentence.after, |(_, after)| after);
-        let (before, after) = (words(sentence.before), words(&after.replace(['(', ')'], " ")));
+        let rest = after.map_or(sentence.after, |(_, after)| after);
+        let (before, after) = (words(sentence.before), words(&rest.replace(['(', ')'], " ")));
         let lead_in = || words(markdown.lead_in(mention.span.start).unwrap_or_default());
         let has = |words: &[Word], keyword| words.iter().any(|word| word.is(keyword));
         let near = [&before[before.len().saturating_sub(NEAR)..], &after[..after.len().min(NEAR)]];
@@ -87,10 +87,16 @@ impl Usage {
             .rposition(|word| word.starts_clause)
             .filter(|_| !before.first().is_some_and(is_conditional));
         let is_optional = has(&near[0][clause.unwrap_or(0)..], Keyword::Optional)
-            || has(near[1], Keyword::Optional);
+            || has(near[1], Keyword::Optional)
+            || rest.trim_start().starts_with("(or ");
         match syntax {
             _ if is_optional || is_pending(sentence.after) => Self::Optional,
             _ if before.is_empty() && announces_plans(&lead_in()) => Self::Optional,
+            PathSyntax::Link
+                if is_put_there(&before) && !is_reference_folder(mention.first_name()) =>
+            {
+                Self::Written
+            }
             PathSyntax::Link => Self::Link,
             _ if is_placed_elsewhere || has_other_owner(page, sentence.before) => Self::Elsewhere,
             PathSyntax::Program | PathSyntax::Script => Self::Run,
@@ -101,7 +107,7 @@ impl Usage {
             {
                 Self::Read
             }
-            _ if after.first().is_some_and(|word| word.is(Keyword::Made)) => Self::Written,
+            _ if is_made(rest, &after) => Self::Written,
             _ if is_copied_to(sentence.before, &before) => Self::Written,
             _ if !before.is_empty() => by_verb(&before, judgement.purpose).unwrap_or(Self::Named),
             _ if by_verb(&lead_in(), judgement.purpose) == Some(Self::Written) => Self::Written,
@@ -116,6 +122,13 @@ impl Usage {
             },
         }
     }
+}
+
+/// "Save it as `a.md`", "update `a.md`".
+pub(super) fn is_changed(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let before = words(page.file.markdown.sentence(mention.span).before);
+    before.iter().rev().take(2).any(|word| word.is(Keyword::Change))
+        || Usage::of(page, mention) == Usage::Written
 }
 
 /// Whether the judge's sign of an example or a prohibition is enough for this path.
@@ -162,11 +175,26 @@ fn is_copied_to(text: &str, before: &[Word]) -> bool {
     (text.ends_with('→') || text.ends_with("->")) && before.iter().any(|it| it.is(Keyword::Carry))
 }
 
+/// "Save the list to …".
+fn is_put_there(before: &[Word]) -> bool {
+    before.last().is_some_and(|word| word.is(Keyword::Destination))
+        && before.iter().any(|word| word.is(Keyword::Write) || word.is(Keyword::Carry))
+}
+
+/// "`a.md` is generated", or a verb of writing in a language that puts its verbs last.
+fn is_made(text: &str, after: &[Word]) -> bool {
+    // `의` and `の` make the file the owner of what follows.
+    let is_verb_last = text
+        .trim_start()
+        .starts_with(|c| matches!(c, '가'..='힣' | 'ぁ'..='ん') && !"의の".contains(c));
+    after.first().is_some_and(|word| word.is(Keyword::Made))
+        || is_verb_last && after.iter().take(2).any(|word| word.is(Keyword::Write))
+}
+
 /// What the last verb before a path does with it. "Write the chart with `a.py`" reads it.
 fn by_verb(before: &[Word], purpose: Purpose) -> Option<Usage> {
     let acts = |word: &Word| word.is_verb() || word.is(Keyword::Means);
-    let puts = |word: &Word| word.is(Keyword::Write) || word.is(Keyword::Carry);
-    if before.last()?.is(Keyword::Destination) && before.iter().any(puts) {
+    if is_put_there(before) {
         return Some(Usage::Written);
     }
     let (verb, rest) = before[before.iter().rposition(acts)?..].split_first()?;
@@ -186,7 +214,8 @@ fn by_verb(before: &[Word], purpose: Purpose) -> Option<Usage> {
 /// skill's `a.md`".
 fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
     let lead = before.rsplit_once('(').filter(|(_, inside)| !inside.contains(')'));
-    let mut names = lead.map_or("", |(lead, _)| lead).split('`').skip(1).step_by(2);
+    let lead = lead.map(|(lead, _)| lead).or(before.ends_with("-skill` `").then_some(before));
+    let mut names = lead.unwrap_or_default().split('`').skip(1).step_by(2);
     if let Some(name) = names.find(|name| name.ends_with("-skill") || name.ends_with('/')) {
         let name = path::name(name.trim_end_matches('/'));
         return Some(name) != page.resolver.skill.map(path::name) && !is_usual_folder(name);

@@ -14,6 +14,8 @@ pub enum Keyword {
     Write,
     /// A verb of reading that only points at more.
     Cite,
+    /// A verb that alters a file which is there.
+    Change,
     /// Any other verb that gives an order when it starts a clause.
     Order,
     /// Makes what follows an input: "create it *from* `a.md`".
@@ -69,6 +71,7 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[cite]", Keyword::Cite),
     ("[run]", Keyword::Run),
     ("[write]", Keyword::Write),
+    ("[change]", Keyword::Change),
     ("[order]", Keyword::Order),
     ("[means]", Keyword::Means),
     ("[carry]", Keyword::Carry),
