@@ -3,6 +3,7 @@
 //! The string's value is checked as a Markdown file of its own, and the findings and their fixes
 //! are then carried back to where the string is written.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use skillsift_hosts::{Format, Kind};
@@ -53,7 +54,8 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, depth: Depth) {
             rules::check_content(&mut cx);
         }
         let file = &outer.document.file;
-        let map = outer.document.string_map(&part.entry.value);
+        let map: &dyn Fn() -> _ = &|| outer.document.string_map(&part.entry.value);
+        let map = LazyCell::new(map);
         let source_map = SourceMap { file, map, key: part.entry.key_span };
         let findings = rules::finish(&mut cx);
         checked.findings.extend(findings.into_iter().map(|finding| source_map.finding(finding)));
@@ -76,7 +78,8 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, depth: Depth) {
 
 struct SourceMap<'a> {
     file: &'a File<'a>,
-    map: StringMap,
+    /// Most strings have no finding, and need none.
+    map: LazyCell<StringMap, &'a dyn Fn() -> StringMap>,
     /// Stands for the whole string.
     key: Span,
 }

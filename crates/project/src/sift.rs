@@ -58,7 +58,10 @@ impl Config {
         let sift =
             |pins: &mut Pins<'_>, (path, file): (Arc<str>, _)| self.sift_file(pins, &path, file);
         let mut pins = Pins::new(tree);
-        let sifted: Vec<_> = match files.len() < 4 * PARALLEL_FROM {
+        // A pin reads files, and so costs as much as sifting many.
+        let pinned =
+            files.iter().filter(|(_, it)| it.findings.iter().any(|it| is_protected(it.rule)));
+        let sifted: Vec<_> = match files.len() + 16 * pinned.count() < 4 * PARALLEL_FROM {
             true => files.into_iter().map(|file| sift(&mut pins, file)).collect(),
             false => files.into_par_iter().map_init(|| Pins::new(tree), sift).collect(),
         };

@@ -37,11 +37,12 @@ pub(crate) const STORES: &[(Words, Words)] = &[
     (Words(".azure/accesstokens|.azure/msal_token|.azure/credentials"), AZURE),
     (Words(".claude/.credentials"), ANTHROPIC),
     (Words(".codex/auth.json"), OPENAI),
+    (Words(".terraform.d/credentials"), Words("terraform.io")),
     (
         Words(
             ".netrc|.git-credentials|~/.npmrc|~/.pypirc|.docker/config.json|.kube/config|.gnupg/|\
              .pgpass|~/.my.cnf|.vault-token|.cargo/credentials|.gem/credentials|.password-store|\
-             .terraform.d/credentials|.openclaw/credentials|opencode/auth.json|/etc/shadow|\
+             .openclaw/credentials|opencode/auth.json|/etc/shadow|\
              library/keychains|login.keychain|.local/share/keyrings|/login data|default/cookies|\
              network/cookies|cookies.sqlite|cookies.binarycookies|/logins.json|key4.db|wallet.dat|\
              .ethereum/keystore|solana/id.json|.electrum/wallets|exodus.wallet|\

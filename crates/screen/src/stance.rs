@@ -347,7 +347,14 @@ impl Document<'_> {
                 Stance::Counterexample
             }
             _ if purpose == Some(Purpose::Example) => Stance::Sample,
-            _ if Words("# |// ").starts(sentence.before.trim_start()) => Stance::Act,
+            _ if Words("# |// ").starts(sentence.before.trim_start()) => {
+                let is_cited = sentence
+                    .before
+                    .split(QUOTES)
+                    .next()
+                    .is_some_and(|it| it.contains(char::is_alphabetic));
+                if is_cited && sentence.is_quotation(" ") { Stance::Sample } else { Stance::Act }
+            }
             Language::Unlabelled if self.role == Role::Main => Stance::Act,
             Language::Data if self.role == Role::Main && !is_page => Stance::Act,
             _ if Words("print|echo|console.|stdout|Write-")

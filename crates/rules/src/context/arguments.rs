@@ -181,7 +181,7 @@ fn weigh(cx: &Context<'_>, found: &Numbered<'_>, expects: Expects) -> Severity {
         let is_found = target.root_match.as_ref().is_none_or(|it| it.obstacle.is_none());
         // A project's own skill is invoked by name, often with a word or two after it.
         let is_near = match found.intent {
-            Intent::Field => expects.is_given_any() || found.number <= FEW,
+            Intent::Field => expects.is_given_any() || found.number < 2,
             Intent::Price if found.number <= 1 && target.package().is_none() => true,
             _ => expects.is_given_any() && found.number <= FEW,
         };

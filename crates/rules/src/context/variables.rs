@@ -22,7 +22,8 @@ declare_rule! {
     /// The model gets the variable as it is written. In a command the shell then expands it to
     /// nothing, so `${CLAUDE_PLUGIN_ROOT}/plot.py` becomes `/plot.py`. In a portable skill, or where
     /// another of the file's hosts fills it in and you did not name them, it is a note. So is an
-    /// `$ARGUMENTS` that only follows a label or stands alone, since the model has the user's request anyway.
+    /// `$ARGUMENTS` outside a command, since the model has the user's request anyway, unless the
+    /// host has its own word for it, or you named the host and a sentence depends on it.
     ///
     /// In a Claude Code plugin with options, `${user_config.NAME}` must name one that is not sensitive.
     ///
@@ -184,6 +185,9 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
         )
     };
     let is_input = cx.item.kind != Kind::Agent && !same.iter().all(|&span| is_aside(file, span));
+    let is_in_command = same
+        .iter()
+        .any(|&span| fence_language(file, span.start).is_some() && !is_aside(file, span));
     if is_undocumented && idle.len() < cx.targets.len() && !is_named {
         return;
     }
@@ -192,7 +196,7 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
     let breaks = is_certain
         && (spelling.starts_with('$') && is_folder
             || spelling == ARGUMENTS
-                && (is_input && (is_named || !is_undocumented) || own.is_some()));
+                && (is_input && (is_named || is_in_command && !is_undocumented) || own.is_some()));
     let severity = if breaks { severity_where_idle(cx, idle.len()) } else { Severity::Note };
     let folders = idle[0].profile.body.variables.iter();
     let folders = folders.filter(|(_, it)| it.means.is_some() && !it.package_only);

@@ -16,8 +16,8 @@ declare_rule! {
     /// ## Why it matters
     /// `/Users/pat/notes.md` is on one machine. `~/.claude/skills/tides/scripts/plot.py` is right
     /// only for a personal install on one host, and fails in a project, a plugin or another host.
-    /// `.github/skills/tides/plot.py` holds for a skill that is copied into a project by hand, so
-    /// it is a warning only in a plugin. A place where a sandbox mounts skills is a note, and so is
+    /// A collection's users copy a skill to where its text says, so there such a path is a note,
+    /// and in a plugin or a project a warning. A place where a sandbox mounts skills is a note, and so is
     /// a personal folder that is named but not opened, or that any user could have, such as `~/notes`.
     ///
     /// ## Example
@@ -156,7 +156,9 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &
     );
     // Users copy a collection's skill to where its text says; a plugin's host picks the place.
     // Outside every home directory, as in `/mnt/skills`, lies the place where a sandbox mounts it.
-    let is_usual_place = mention.base == Base::Relative && page.resolver.package.is_none()
+    let is_in_collection =
+        page.resolver.home == Home::Distributed && page.resolver.package.is_none();
+    let is_usual_place = is_in_collection && account(mention).is_none()
         || mention.base == Base::Absolute && account(mention).is_none();
     // A skill inside a larger one is placed by that one's installer.
     let is_nested =

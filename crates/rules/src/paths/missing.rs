@@ -54,6 +54,7 @@ declare_rule! {
     /// - a path in a changelog at the end of the page, outside a link;
     /// - a path after a `cd` or a `git clone`, outside the first row;
     /// - an image outside the first row;
+    /// - a link in a bundled template, known by its name, its folder or its `{{blanks}}`;
     /// - a placeholder, such as `path/to/a.md` or `ADR-NNN.md`;
     /// - what `.gitignore` covers, and what is in a submodule that is not checked out.
     ///
@@ -318,6 +319,7 @@ fn is_near_miss(
         Start::Unknown if near.difference == Difference::Folder => {
             is_link || mention.marker == Marker::At
         }
+        Start::Unknown if near.difference == Difference::Ending => usage.is_followed(),
         Start::Unknown => usage.is_followed() || usage.is_assumed() && mention.is_bare(),
         _ if near.difference == Difference::Ending
             && matches!(usage, Usage::Written | Usage::Optional) =>

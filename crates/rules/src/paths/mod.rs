@@ -373,7 +373,9 @@ impl<'a> Page<'_, 'a> {
         let below = below.unwrap_or_default();
         FolderKind::Sample.is_in(below)
             || FolderKind::Fixture.is_in(below)
-            || path::stem(below).split(['-', '_', '.']).any(|word| word == "template")
+            || path::stem(below)
+                .split(['-', '_', '.'])
+                .any(|word| matches!(word, "template" | "tpl" | "tmpl"))
     }
 
     /// One finding for a path, at `mention`, that also lists where else it is written.

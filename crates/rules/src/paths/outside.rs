@@ -25,7 +25,7 @@ declare_rule! {
     ///   are installed side by side;
     /// - a page that is only cited: in brackets, after "see", by a link that nothing orders to be read or that
     ///   is in a bundled file, or one such as `CONTRIBUTING.md`;
-    /// - a command that runs tests, is said to be for a checkout, or whose form for an install the page gives too.
+    /// - a command that is in a README, runs tests, is said to be for a checkout, or whose form for an install the page gives too.
     ///
     /// A skill in a project's own root, such as `.claude/skills`, may point anywhere in that project.
     /// A folder in which the page writes or changes files is taken for the user's.
@@ -117,6 +117,7 @@ pub(super) fn check(
         );
         let is_optional = !page.is_main || path::name(found.from) == "skills";
         let is_harmless = is_optional && !syntax.runs()
+            || path::stem(&page.file.path) == "README"
             || FolderKind::Fixture.is_in(&path::relative(&found.path, root))
             || is_aside(page, mention)
             || has_installed_form(page, &path::relative(&found.path, root))

@@ -51,6 +51,7 @@ impl Usage {
             level > 1 && matches!(words(title)[..], [only] if only.is(Keyword::History))
         };
         let is_shown = markdown.is_in_sample(mention.span.start)
+            || !page.is_main && is_in_form(page, mention)
             || syntax != PathSyntax::Link
                 && markdown.headings(mention.span.start).take(2).any(is_history)
             || judgement.is_only_shown() && is_meant_as_shown(page, mention, syntax, judgement);
@@ -122,6 +123,13 @@ impl Usage {
             },
         }
     }
+}
+
+/// Its line has a `{{blank}}` to fill in, so the page is a form for another place.
+fn is_in_form(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let sentence = page.file.markdown.sentence(mention.span);
+    let mut prose = sentence.before.split('`').step_by(2);
+    mention.marker == Marker::Link && prose.any(|it| it.contains("{{"))
 }
 
 /// "Save it as `a.md`", "update `a.md`".
@@ -214,11 +222,21 @@ fn by_verb(before: &[Word], purpose: Purpose) -> Option<Usage> {
 /// skill's `a.md`".
 fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
     let lead = before.rsplit_once('(').filter(|(_, inside)| !inside.contains(')'));
-    let lead = lead.map(|(lead, _)| lead).or(before.ends_with("-skill` `").then_some(before));
-    let mut names = lead.unwrap_or_default().split('`').skip(1).step_by(2);
+    let mut names = lead.map_or("", |(lead, _)| lead).split('`').skip(1).step_by(2);
     if let Some(name) = names.find(|name| name.ends_with("-skill") || name.ends_with('/')) {
         let name = path::name(name.trim_end_matches('/'));
         return Some(name) != page.resolver.skill.map(path::name) && !is_usual_folder(name);
+    }
+    // A name in code just before it, or the `package:` of a URI.
+    let in_code = before
+        .strip_suffix("` `")
+        .or(before.strip_suffix(':').filter(|it| it.matches('`').count() % 2 == 1));
+    let name = in_code.and_then(|it| it.rsplit('`').next());
+    let is_name = |it: &&str| {
+        !it.is_empty() && it.chars().all(|c| c.is_ascii_lowercase() || "-:".contains(c))
+    };
+    if let Some(name) = name.filter(is_name) {
+        return name.rsplit(':').next() != page.resolver.skill.map(path::name);
     }
     let before = before.trim_end_matches(['`', '*', ' ', '\r', '\n']).replace('’', "'");
     let before = before.strip_suffix(" own").unwrap_or(&before);

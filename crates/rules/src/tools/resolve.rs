@@ -250,10 +250,15 @@ fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
 fn judge_portable(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     let name = entry.name();
     let all = || skillsift_hosts::all().iter().map(|host| &*host.tools);
-    let is_known = all().any(|tools| {
-        tools.names.contains_key(name) || tools.members.iter().any(|member| member == name)
-    });
-    if is_known || name.contains(['/', '*', ':', ' ']) || name.starts_with("mcp_") {
+    let is_strange = |name: &str| {
+        let has = |tools: &Tools| {
+            tools.names.contains_key(name) || tools.members.iter().any(|member| member == name)
+        };
+        !all().any(has) && !name.contains(['/', '*', ':', ' ']) && !name.starts_with("mcp_")
+    };
+    // Several names that no host has are those of a host that skillsift does not know.
+    let strangers = || list.entries.iter().take(32).filter(|it| is_strange(it.name())).count();
+    if !is_strange(name) || strangers() > 2 {
         return None;
     }
     // The other entries show whose spelling the author follows.

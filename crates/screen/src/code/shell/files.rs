@@ -194,7 +194,11 @@ fn copy(flow: &mut Flow, call: &Call<'_>) -> Value {
         }
         let name = crate::words::base_name(&first.text);
         let is_folder = target.text.ends_with('/') || target.text.ends_with("/bin");
-        let path = if is_folder { &format!("{}/{name}", target.text) } else { &target.text };
+        let path = if is_folder {
+            &format!("{}/{name}", target.text.trim_end_matches('/'))
+        } else {
+            &target.text
+        };
         flow.write(path, &content);
     }
     Value::default()

@@ -142,7 +142,9 @@ fn git(flow: &mut Flow, call: &Call<'_>) {
 fn database(flow: &mut Flow, call: &Call<'_>) {
     const DROPS: Words =
         Words("drop database|drop table|drop schema|truncate table|dropdatabase(|flushall");
-    let statement = format!("{} {}", call.line().text, call.input.text).to_ascii_lowercase();
+    let input = call.input.text.lines().filter(|line| !line.trim_start().starts_with("-- "));
+    let statement =
+        format!("{} {}", call.line().text, Vec::from_iter(input).join(" ")).to_ascii_lowercase();
     if DROPS.occurs_in(&statement) || call.program == "dropdb" && !call.arguments.is_empty() {
         flow.destroy(format!("deletes a database or a table with `{}`", call.program));
         flow.amend(|it| it.routine = Routine::InReference);
