@@ -128,6 +128,16 @@ fn is_aside(file: &File<'_>, span: Span) -> bool {
         || fence_language(file, span.start).is_none() && (is_labelled || before.ends_with('('))
 }
 
+fn is_in_command(file: &File<'_>, span: Span) -> bool {
+    let is_in_code = fence_language(file, span.start).is_some()
+        || file
+            .markdown
+            .get()
+            .code_span_at(span.start)
+            .is_some_and(|it| file.text[it].contains(' '));
+    is_in_code && !is_aside(file, span)
+}
+
 /// The text gives the variable a value or a default, or says what to do without it.
 pub(super) fn is_provided_for(text: &str, name: &str) -> bool {
     text.match_indices(name).any(|(at, _)| {
@@ -185,9 +195,6 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
         )
     };
     let is_input = cx.item.kind != Kind::Agent && !same.iter().all(|&span| is_aside(file, span));
-    let is_in_command = same
-        .iter()
-        .any(|&span| fence_language(file, span.start).is_some() && !is_aside(file, span));
     if is_undocumented && idle.len() < cx.targets.len() && !is_named {
         return;
     }
@@ -196,7 +203,11 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
     let breaks = is_certain
         && (spelling.starts_with('$') && is_folder
             || spelling == ARGUMENTS
-                && (is_input && (is_named || is_in_command && !is_undocumented) || own.is_some()));
+                && (is_input
+                    && (is_named
+                        || same.iter().any(|&span| is_in_command(file, span))
+                            && !is_undocumented)
+                    || own.is_some()));
     let severity = if breaks { severity_where_idle(cx, idle.len()) } else { Severity::Note };
     let folders = idle[0].profile.body.variables.iter();
     let folders = folders.filter(|(_, it)| it.means.is_some() && !it.package_only);

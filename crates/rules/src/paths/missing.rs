@@ -156,6 +156,7 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     // `lib/a.py` beside `scripts/lib/a.py` is written from `scripts`, which a model finds out.
     let is_abridged = |near: &NearMiss| {
         resolver.is_bundled(&near.path)
+            && first.base == Base::Relative
             && !first.is_bare()
             && near.path.ends_with(&format!("/{}", first.trimmed()))
     };
@@ -319,7 +320,14 @@ fn is_near_miss(
         Start::Unknown if near.difference == Difference::Folder => {
             is_link || mention.marker == Marker::At
         }
-        Start::Unknown if near.difference == Difference::Ending => usage.is_followed(),
+        // `state.json` is what `state.py` writes.
+        Start::Unknown
+            if near.difference == Difference::Ending
+                && !path::is_page(&near.path)
+                && path::extension(mention.name()) == Some("json") =>
+        {
+            usage.is_followed()
+        }
         Start::Unknown => usage.is_followed() || usage.is_assumed() && mention.is_bare(),
         _ if near.difference == Difference::Ending
             && matches!(usage, Usage::Written | Usage::Optional) =>
@@ -356,7 +364,7 @@ fn is_in_named_skill(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
             .any(|it| resolver.at(it, &mention.path).is_some())
 }
 
-/// A bare name that the model is told to open, of a file in a folder that the text never names.
+/// A bare name that is listed or to be opened, of a file in a folder that the text never names.
 pub(super) fn find_misplaced<'m>(
     page: &Page<'m, '_>,
     same: &'m Mentions<'m>,
@@ -375,7 +383,8 @@ pub(super) fn find_misplaced<'m>(
     {
         return None;
     }
-    let mention = same.iter().find(|mention| page.points_at(mention))?;
+    let is_meant = |it: &&Mention<'_>| page.points_at(it) || Usage::of(page, it) == Usage::Listed;
+    let mention = same.iter().find(is_meant)?;
     let near = NearMiss {
         path: found.path.clone(),
         difference: Difference::Folder,
