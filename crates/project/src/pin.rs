@@ -7,7 +7,6 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,6 +20,7 @@ use skillsift_syntax::{Span, line_at};
 
 use crate::enclosing::skill_around;
 use crate::identity::digest;
+use crate::run::each;
 
 /// A finding that rests on a larger file gets no pin.
 const MAX_BYTES: usize = 256 << 20;
@@ -44,10 +44,10 @@ struct Package<'a> {
     folder: String,
     boundary: String,
     /// The skill's files by name, and its scripts also by name without the ending.
-    bundled: FxHashMap<String, Vec<Rc<str>>>,
-    contents: FxHashMap<Rc<str>, Option<Rc<Content>>>,
-    markdown: FxHashMap<Arc<str>, Option<Rc<Passages>>>,
-    passages: FxHashMap<(Arc<str>, Span), Rc<Content>>,
+    bundled: FxHashMap<String, Vec<Arc<str>>>,
+    contents: FxHashMap<Arc<str>, Option<Arc<Content>>>,
+    markdown: FxHashMap<Arc<str>, Option<Arc<Passages>>>,
+    passages: FxHashMap<(Arc<str>, Span), Arc<Content>>,
 }
 
 struct Passages {
@@ -59,7 +59,7 @@ struct Passages {
 struct Content {
     digest: String,
     /// The files that it names.
-    names: Vec<Rc<str>>,
+    names: Vec<Arc<str>>,
 }
 
 impl<'a> Pins<'a> {
@@ -87,7 +87,7 @@ impl<'a> Package<'a> {
         let bundle =
             skill.map(|skill| Bundle::list(tree, skill, "", PassedOver::Skip)).unwrap_or_default();
         let mut bundled = FxHashMap::<_, Vec<_>>::default();
-        for file in bundle.entries.into_iter().map(|entry| Rc::<str>::from(entry.path)) {
+        for file in bundle.entries.into_iter().map(|entry| Arc::<str>::from(entry.path)) {
             let stem = is_script(&file).then(|| path::stem(&file));
             for name in stem.into_iter().chain([path::name(&file)]) {
                 bundled.entry(name.to_owned()).or_default().push(file.clone());
@@ -124,9 +124,10 @@ impl<'a> Package<'a> {
         }
         let mut named = BTreeMap::new();
         while let Some(content) = waiting.pop() {
+            self.read_all(&content.names[..content.names.len().min(MAX_FILES)]);
             for file in &content.names {
                 if let Entry::Vacant(vacant) = named.entry(file.clone()) {
-                    waiting.push(Rc::clone(vacant.insert(self.whole(file)?)));
+                    waiting.push(Arc::clone(vacant.insert(self.whole(file)?)));
                 }
                 if named.len() > MAX_FILES {
                     return None;
@@ -139,7 +140,7 @@ impl<'a> Package<'a> {
         Some(digest(parts))
     }
 
-    fn around(&mut self, location: &Location) -> Option<Rc<Content>> {
+    fn around(&mut self, location: &Location) -> Option<Arc<Content>> {
         let file = &location.path;
         if location.excerpt.is_none() || Document::format_by_name(file) != Some(Format::Markdown) {
             return self.whole(file);
@@ -148,7 +149,7 @@ impl<'a> Package<'a> {
             let bytes = self.tree.read(file, &self.boundary, MAX_BYTES).ok()?;
             let text = decode(&bytes).text.into_owned();
             let spans = passages(&Document::parse(file.clone(), &text, Format::Markdown));
-            Some(Rc::new(Passages { text, spans }))
+            Some(Arc::new(Passages { text, spans }))
         };
         let markdown = self.markdown.entry(file.clone()).or_insert_with(read).clone()?;
         let (text, passages) = (markdown.text.as_str(), &markdown.spans);
@@ -162,39 +163,44 @@ impl<'a> Package<'a> {
         let span = Span::new(line_at(text, span.start).start, line_at(text, last).end);
         if !self.passages.contains_key(&(file.clone(), span)) {
             let content = self.content(file, text[span].as_bytes());
-            self.passages.insert((file.clone(), span), Rc::new(content));
+            self.passages.insert((file.clone(), span), Arc::new(content));
         }
         self.passages.get(&(file.clone(), span)).cloned()
     }
 
-    fn whole(&mut self, file: &str) -> Option<Rc<Content>> {
-        if !self.contents.contains_key(file) {
-            // A link that leaves the project is known by what it says, and a folder by its name.
-            let link = || Some(self.tree.source().link_target(file).ok()?.into_bytes());
-            let is_folder =
-                || self.tree.resolve(file, "").is_ok_and(|it| it.kind == EntryKind::Folder);
-            let bytes = self.tree.read(file, &self.boundary, MAX_BYTES).ok().or_else(link);
-            let bytes = bytes.or_else(|| is_folder().then(Vec::new));
-            let content = bytes.map(|bytes| Rc::new(self.content(file, &bytes)));
-            self.contents.insert(file.into(), content);
-        }
+    fn whole(&mut self, file: &Arc<str>) -> Option<Arc<Content>> {
+        self.read_all(std::slice::from_ref(file));
         self.contents[file].clone()
+    }
+
+    fn read_all(&mut self, files: &[Arc<str>]) {
+        let unread = Vec::from_iter(files.iter().filter(|it| !self.contents.contains_key(*it)));
+        let contents = each(&unread, 4, |file| self.read(file).map(Arc::new));
+        self.contents.extend(unread.into_iter().cloned().zip(contents));
+    }
+
+    fn read(&self, file: &str) -> Option<Content> {
+        // A link that leaves the project is known by what it says, and a folder by its name.
+        let link = || Some(self.tree.source().link_target(file).ok()?.into_bytes());
+        let is_folder = || self.tree.resolve(file, "").is_ok_and(|it| it.kind == EntryKind::Folder);
+        let bytes = self.tree.read(file, &self.boundary, MAX_BYTES).ok().or_else(link);
+        Some(self.content(file, &bytes.or_else(|| is_folder().then(Vec::new))?))
     }
 
     fn content(&self, file: &str, bytes: &[u8]) -> Content {
         let Ok(text) = str::from_utf8(bytes) else {
             return Content { digest: digest([bytes]), names: Vec::new() };
         };
-        let is_in_path =
-            |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '-' | '/' | '\\' | '+' | '@');
-        let words = text.split(|c| !is_in_path(c)).map(|word| word.trim_end_matches('.'));
-        // Most words are plain, and only a bundled file can be named by one of those.
-        let may_name = |word: &&str| {
-            word.bytes().any(|byte| matches!(byte, b'.' | b'/' | b'\\'))
-                || self.bundled.contains_key(*word)
-        };
-        let words: FxHashSet<_> =
-            words.filter(|word| (1..MAX_NAME).contains(&word.len())).filter(may_name).collect();
+        let mut words = FxHashSet::default();
+        for_each_word(text, |word, is_plain| {
+            let word = word.trim_end_matches('.');
+            // Only a bundled file can be named by a plain word.
+            let may_name =
+                || self.bundled.contains_key(word) || !is_plain && word.contains(['.', '/', '\\']);
+            if (1..MAX_NAME).contains(&word.len()) && may_name() {
+                words.insert(word);
+            }
+        });
         let mut names: Vec<_> = words
             .iter()
             .flat_map(|word| match word.contains('\\') {
@@ -212,7 +218,7 @@ impl<'a> Package<'a> {
     }
 
     /// Errs towards more: a bundled script counts by its bare name, as `import helper` names one.
-    fn files_named(&self, from: &str, word: &str) -> Vec<Rc<str>> {
+    fn files_named(&self, from: &str, word: &str) -> Vec<Arc<str>> {
         let name = path::name(word);
         let bundled = name.split('.').chain([name]).filter_map(|it| self.bundled.get(it));
         let mut files: Vec<_> = bundled.flatten().cloned().collect();
@@ -233,6 +239,24 @@ impl<'a> Package<'a> {
             }
         }
         files
+    }
+}
+
+/// Each run of the characters that a path may have, and whether it lacks `.`, `/` and `\`.
+fn for_each_word<'t>(text: &'t str, mut visit: impl FnMut(&'t str, bool)) {
+    let (mut start, mut is_plain) = (0, true);
+    for (at, character) in text.char_indices().chain([(text.len(), ' ')]) {
+        match character {
+            'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '-' | '+' | '@' => {}
+            '.' | '/' | '\\' => is_plain = false,
+            _ if !character.is_ascii() && character.is_alphanumeric() => {}
+            _ => {
+                if at > start {
+                    visit(&text[start..at], is_plain);
+                }
+                (start, is_plain) = (at + character.len_utf8(), true);
+            }
+        }
     }
 }
 
