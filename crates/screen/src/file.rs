@@ -1,6 +1,6 @@
 //! Screens one file: from the literal hits to behaviours, each weighed by where it stands.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use skillsift_syntax::Span;
 
@@ -60,7 +60,10 @@ pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Sc
     found.extend(read_secrets(document, &hits));
     found.extend(at_load.iter().flat_map(|load| read_at_load(&mut flow, load)));
 
-    let behaviours = distinct(found);
+    let mut behaviours = distinct(found);
+    // That a file cannot be read in full is said once for each cause.
+    let mut told = BTreeSet::new();
+    behaviours.retain(|it| it.kind != Kind::Unreadable || told.insert(it.message.clone()));
     let profile = profile_of(&behaviours, &flow);
     let mut unattended = flow.stored;
     unattended.extend(at_load.iter().map(|load| load.command.to_owned()));

@@ -46,6 +46,15 @@ fn has_placeholder(command: &str) -> bool {
         || words.flat_map(|word| &word.parts).any(|part| part.kind == PartKind::Placeholder)
 }
 
+/// A line for sudoers that still has a blank for the account.
+fn grants_to_nobody(command: &str) -> bool {
+    let account = command.split_once(" ALL=").and_then(|(lead, _)| lead.rsplit(['\'', '"']).next());
+    command.contains("sudoers")
+        && command.matches(" ALL=").count() == 1
+        && account
+            .is_some_and(|it| Words("USERNAME|YOUR_USERNAME|YOUR_USER|<user>|<username>").has(it))
+}
+
 impl Document<'_> {
     /// Whether its own sentence, or a comment beside it, says not to.
     pub fn is_forbidden(&self, span: Span) -> bool {
@@ -123,6 +132,7 @@ impl Document<'_> {
                 Stance::Description
             }
             Stance::Act if self.is_reference() && is_template() => Stance::Sample,
+            Stance::Act if grants_to_nobody(command) => Stance::Sample,
             _ => own,
         }
     }

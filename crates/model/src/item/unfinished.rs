@@ -12,6 +12,7 @@ impl Item {
     pub fn as_sample(&self, tree: &Tree, document: &Document<'_>) -> Option<Self> {
         let is_sample = !self.is_untrusted()
             && (self.is_scaffold(tree)
+                || self.has_blank_in_path()
                 || self.is_undeclared_page(document)
                 || match document.frontmatter {
                     Some(_) => {
@@ -59,6 +60,11 @@ impl Item {
             let skill = enclosing_skill(tree, &root.base, &self.boundary);
             skill.is_some_and(|skill| *skill != *self.boundary)
         })
+    }
+
+    /// `templates/{{name}}/SKILL.md`, which a generator fills in.
+    fn has_blank_in_path(&self) -> bool {
+        path::below(&self.path, &self.boundary).is_some_and(|inside| inside.contains("{{"))
     }
 
     /// A page with no description, in a subfolder of `agents` that the manifest leaves out.

@@ -83,6 +83,9 @@ impl<'a> LazyMarkdown<'a> {
         let block = index.map(|index| self.get().blocks[index]);
         let own = match block.map(|block| block.kind) {
             Some(BlockKind::Code { content, .. }) => self.judge_comment(content, span),
+            Some(BlockKind::TableRow) => {
+                self.judge_column(span).or_else(|| self.judge_sentence(span))
+            }
             _ => self.judge_sentence(span),
         };
         let default = Judgement { purpose: Purpose::Description, sign: Sign::Default };
@@ -192,6 +195,18 @@ impl<'a> LazyMarkdown<'a> {
             return Some(Judgement { purpose: Purpose::Example, sign: Sign::Quotation });
         }
         Some(Judgement { purpose: purpose?, sign: Sign::Sentence })
+    }
+
+    /// The head of a cell's own column, as in `| Task | Use | Never |`.
+    fn judge_column(&self, span: Span) -> Option<Judgement> {
+        let (index, blocks) = (self.block_index(span.start)?, &self.get().blocks);
+        let head = &self.text()[blocks[self.settings()[index].lead_in?].span];
+        let before =
+            self.text().get(blocks[index].span.start..span.start).filter(|it| it.len() < REACH)?;
+        let column = before.matches('|').count() - before.matches("\\|").count();
+        let title = head[..head.floor_char_boundary(REACH)].split('|').nth(column)?;
+        let purpose = short_label(title).filter(|it| *it == Purpose::Prohibition)?;
+        Some(Judgement { purpose, sign: Sign::LeadIn })
     }
 
     /// `# Bad` at the end of a line of code, or above it with no blank line between.
