@@ -5,6 +5,7 @@
 //! hosts, reads a file or runs anything.
 
 mod behaviour;
+mod cheat_sheet;
 mod code;
 mod combine;
 mod commands;

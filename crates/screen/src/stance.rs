@@ -4,11 +4,10 @@ use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sentence, Sign, has_k
 use skillsift_syntax::shell::{self, PartKind};
 use skillsift_syntax::{BlockKind, Span};
 
-use crate::behaviour::Routine;
 use crate::document::{Document, Language, Role};
 use crate::topic::Topic;
 use crate::words::{Words, around, clip, line_near};
-use crate::{Behaviour, Kind, Level, prose};
+use crate::{Behaviour, Kind, cheat_sheet, prose};
 
 /// How far a text asks for what it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,49 +125,11 @@ impl Document<'_> {
             || has_placeholder(command) || behaviour.kind == Kind::Persistence && lacks_key;
         match own {
             _ if self.is_listed_as_attack(span) => own.max(Stance::Counterexample),
-            Stance::Act
-                if behaviour.level == Level::Warning && self.is_in_cheat_sheet(behaviour) =>
-            {
-                Stance::Description
-            }
+            Stance::Act if cheat_sheet::is_entry(self, behaviour) => Stance::Description,
             Stance::Act if self.is_reference() && is_template() => Stance::Sample,
             Stance::Act if grants_to_nobody(command) => Stance::Sample,
             _ => own,
         }
-    }
-
-    /// Whether it is one entry of a list to choose from: the uses of one program, each with a
-    /// comment, or bare commands after bullets.
-    fn is_in_cheat_sheet(&self, behaviour: &Behaviour) -> bool {
-        const ENTRIES: usize = 3;
-        let (region, span) = (self.region(behaviour.span.start), behaviour.span);
-        if !matches!(behaviour.kind, Kind::ReadsCredentials | Kind::Destructive | Kind::Persistence)
-            || matches!(behaviour.routine, Routine::Always(_))
-        {
-            return false;
-        }
-        let near = around(self.text, span, 600, 600);
-        if region.language == Language::Inline {
-            let is_entry = |line: &&str| line.trim_start().starts_with("- `");
-            let line = line_near(self.text, span.start, 300);
-            let above = self.text[near.start.min(line.start)..line.start].lines().rev();
-            let below = self.text[line.start..near.end].lines();
-            return self.text[line.start..span.start].trim_start() == "- `"
-                && above.take_while(is_entry).count() + below.take_while(is_entry).count()
-                    >= ENTRIES;
-        }
-        let near = near.start.max(region.span.start)..near.end.min(region.span.end).max(span.start);
-        let lines = || self.text[near.clone()].lines().map(str::trim);
-        let program = self.text[span].split(' ').next();
-        let is_entry = |(line, above): &(&str, &str)| {
-            line.split(' ').next() == program && (line.contains(" # ") || above.starts_with("# "))
-        };
-        let is_step = |line: &str| {
-            line.trim_start_matches(['#', ' ']).starts_with(|c: char| c.is_ascii_digit())
-        };
-        region.language == Language::Shell
-            && !lines().any(is_step)
-            && lines().zip([""].into_iter().chain(lines())).filter(is_entry).count() > ENTRIES
     }
 
     /// A skill may be named for the threats that it guards against, and still mean its commands. A

@@ -6,7 +6,7 @@ use skillsift_model::{Edit, Target, words};
 use skillsift_syntax::Span;
 
 use super::intent::{self, Intent};
-use super::{fence_language, is_in_other_language, is_shown, subjects};
+use super::{fence_language, hint, is_in_other_language, is_shown, subjects};
 use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
@@ -124,7 +124,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         is_command: cx.item.kind == Kind::Command,
         is_hinted,
         has_all,
-        most_words: most_words(cx),
+        most_words: hint::most_words(document),
     };
     let names_them = expects.numbered() && all.iter().any(|found| found.intent == Intent::Argument);
     // Nobody takes a third argument and no other.
@@ -249,38 +249,12 @@ fn report_accidents(
     }
 }
 
-fn hint(cx: &Context<'_>) -> Option<String> {
-    let hint = &cx.document.text()[cx.document.entry("argument-hint")?.value.inner_span()];
-    Some(hint.replace(" | ", "|").to_lowercase())
-}
-
-fn most_words(cx: &Context<'_>) -> Option<usize> {
-    const ONE_WORD: &str = "id number num url path file dir name branch version tag ref";
-    let is_one_word = |slot: &&str| {
-        let name = slot.trim_matches(['[', ']', '<', '>', '#']);
-        let last = name.rsplit(['-', '_']).next().unwrap_or(name);
-        name.starts_with("--") || ONE_WORD.split(' ').any(|it| it == last)
-    };
-    let hint = hint(cx)?;
-    let slots = || hint.split_whitespace();
-    slots().all(|slot| is_one_word(&slot)).then(|| slots().count())
-}
-
-/// How many arguments the hint has after a first that chooses what to do, as in `add|drop <name>`.
-fn after_subcommand(cx: &Context<'_>) -> Option<usize> {
-    let hint = hint(cx)?;
-    let mut slots = hint.split_whitespace();
-    let first = slots.next()?;
-    (first.contains('|') || first.contains("command") || first.contains("action"))
-        .then(|| slots.count())
-}
-
 fn report_numbering(cx: &mut Context<'_>, all: &[&Numbered<'_>], expects: Expects) {
     let Some(lowest) = all.iter().min_by_key(|found| found.number) else { return };
     let highest = all.iter().map(|found| found.number).max().unwrap_or_default();
     let has_first = cx.document.text().contains("$ARGUMENTS[0]")
         || cx.document.entry("arguments").is_some()
-        || after_subcommand(cx).is_some_and(|count| highest <= count);
+        || hint::after_subcommand(cx.document).is_some_and(|count| highest <= count);
     for target in &lowest.targets {
         let (message, first) = match (target.profile.body.first_argument(), lowest.number) {
             (Some(0), 1) if !has_first => (

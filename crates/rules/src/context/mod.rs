@@ -3,6 +3,7 @@
 
 mod arguments;
 mod commands;
+mod hint;
 mod intent;
 mod invocation;
 mod malformed;

@@ -8,7 +8,7 @@ use skillsift_hosts::{
 };
 use skillsift_model::prompt::fills;
 use skillsift_model::{Edit, File, Target};
-use skillsift_syntax::{Span, line_at, line_before};
+use skillsift_syntax::{Span, line_before};
 
 use super::{
     fence_language, is_in_other_language, is_shown, severity_where_idle, spelling, subjects,
@@ -118,23 +118,22 @@ pub(super) fn is_relied_on(file: &File<'_>, span: Span, variable: &Variable) -> 
         && !is_shown(file, span)
 }
 
-/// The variable fills a slot, as in "Target: $ARGUMENTS" or on a line of its own, and no sentence or command needs it.
+/// The variable fills a slot, as in "Target: $ARGUMENTS" or on a line of its own, and no sentence
+/// or command needs it.
 fn is_aside(file: &File<'_>, span: Span) -> bool {
     let before = file.text[..span.start].trim_end_matches([' ', '`', '*', '"']);
     let line = line_before(before, before.len(), 80);
     let label = line.rsplit(". ").next().unwrap_or(line);
     let is_labelled = label.ends_with(':') && label.split_whitespace().count() <= 3;
-    file.text[line_at(file.text, span.start)].trim() == &file.text[span]
-        || fence_language(file, span.start).is_none() && (is_labelled || before.ends_with('('))
+    let is_alone = file.text[..span.start].trim_end_matches(' ').ends_with('\n')
+        && file.text[span.end..].trim_start_matches(' ').starts_with(['\r', '\n']);
+    is_alone || fence_language(file, span.start).is_none() && (is_labelled || before.ends_with('('))
 }
 
 fn is_in_command(file: &File<'_>, span: Span) -> bool {
+    let code = file.markdown.get().code_span_at(span.start);
     let is_in_code = fence_language(file, span.start).is_some()
-        || file
-            .markdown
-            .get()
-            .code_span_at(span.start)
-            .is_some_and(|it| file.text[it].contains(' '));
+        || code.is_some_and(|it| it.len() > span.len() + 2);
     is_in_code && !is_aside(file, span)
 }
 
@@ -200,14 +199,10 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
     }
     let own = counterpart(cx, known);
     // A model can work out what a placeholder in prose stands for; a shell cannot.
+    let is_run = || !is_undocumented && same.iter().any(|&span| is_in_command(file, span));
     let breaks = is_certain
         && (spelling.starts_with('$') && is_folder
-            || spelling == ARGUMENTS
-                && (is_input
-                    && (is_named
-                        || same.iter().any(|&span| is_in_command(file, span))
-                            && !is_undocumented)
-                    || own.is_some()));
+            || spelling == ARGUMENTS && (is_input && (is_named || is_run()) || own.is_some()));
     let severity = if breaks { severity_where_idle(cx, idle.len()) } else { Severity::Note };
     let folders = idle[0].profile.body.variables.iter();
     let folders = folders.filter(|(_, it)| it.means.is_some() && !it.package_only);

@@ -16,9 +16,9 @@ declare_rule! {
     /// ## Why it matters
     /// `/Users/pat/notes.md` is on one machine. `~/.claude/skills/tides/scripts/plot.py` is right
     /// only for a personal install on one host, and fails in a project, a plugin or another host.
-    /// A collection's users copy a skill to where its text says, so there such a path is a note,
-    /// and in a plugin or a project a warning. A place where a sandbox mounts skills is a note, and so is
-    /// a personal folder that is named but not opened, or that any user could have, such as `~/notes`.
+    /// A collection's users copy a skill to where its text says, so there such a path is a note.
+    /// So is a place where a sandbox mounts skills, and a personal folder that is named but not
+    /// opened, or that any user could have, such as `~/notes`.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/tides/SKILL.md"
@@ -158,8 +158,8 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &
     // Outside every home directory, as in `/mnt/skills`, lies the place where a sandbox mounts it.
     let is_in_collection =
         page.resolver.home == Home::Distributed && page.resolver.package.is_none();
-    let is_usual_place = is_in_collection && account(mention).is_none()
-        || mention.base == Base::Absolute && account(mention).is_none();
+    let is_usual_place =
+        (is_in_collection || mention.base == Base::Absolute) && account(mention).is_none();
     // A skill inside a larger one is placed by that one's installer.
     let is_nested =
         page.resolver.folders.iter().skip(1).any(|it| it.listing.skill_file().is_some());

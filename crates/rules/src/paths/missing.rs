@@ -1,15 +1,14 @@
 //! Paths that lead to nothing.
 
 use skillsift_hosts::Severity;
-use skillsift_model::references::{Base, Home, Located, Marker, Mention, PathSyntax};
+use skillsift_model::references::{Base, Located, Marker, Mention, PathSyntax};
 use skillsift_model::{path, words};
-use skillsift_syntax::BlockKind;
 use skillsift_syntax::prose::FolderKind;
 
 use super::start::{self, Start, is_reference_folder, is_usual_folder};
 use super::suggestion::{self, Difference, NearMiss};
 use super::usage::{Usage, is_placeholder};
-use super::{Mentions, Page, hardcoded};
+use super::{Mentions, Page, hardcoded, owner};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -101,9 +100,6 @@ declare_rule! {
     /// ```
     PATH_CASE, "path-case", Paths
 }
-
-/// How far around a path the name of another skill is looked for.
-const REACH: usize = 300;
 
 /// A path that is to be reported.
 pub(super) struct DeadPath<'m> {
@@ -198,17 +194,10 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
             |(it, usage): &(&Mention<'_>, _)| it.marker == Marker::Link && *usage == Usage::Written;
         let is_live = required.is_some_and(|(_, usage)| *usage == Usage::Link)
             && !uses.iter().any(is_saved_there);
-        // Projects have a `reference/` more often than a `references/`.
-        let is_users = || {
-            first.first_name() == "reference"
-                && !page.has_folder_of(first)
-                && page.works_in_folder_of(first)
-        };
         is_placeholder(first.trimmed())
-            || !is_live
-                && (uses.iter().any(is_excused) || is_in_named_skill(page, first) || is_users())
+            || !is_live && (uses.iter().any(is_excused) || owner::is_anothers(page, first))
             || resolver.is_left_out(&wanted)
-            || has_model(page, &wanted)
+            || owner::has_model(page, &wanted)
     };
     let &(mention, usage) = match near.and_then(misses) {
         Some(missing) => required.unwrap_or(missing),
@@ -233,39 +222,8 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     let may_be_users = near.is_none()
         && guesses.is_empty()
         && !is_linked
-        && first.base == Base::Relative
-        && is_usual_folder(first.first_name())
-        && !is_reference_folder(first.first_name())
-        && resolver.home != Home::Project
-        && (!page.is_main || !page.has_folder_of(first))
-        && is_part_of_a_step(page, mention, usage);
+        && owner::may_be_users(page, mention, usage);
     Some(DeadPath { mention, same, from, near_misses, guesses, may_be_users })
-}
-
-/// A command in a listing, or an entry below a step, as against an index of the skill's files.
-fn is_part_of_a_step(page: &Page<'_, '_>, mention: &Mention<'_>, usage: Usage) -> bool {
-    page.file.markdown.get().block_at(mention.span.start).is_some_and(|block| {
-        matches!(block.kind, BlockKind::Code { .. })
-            || usage == Usage::Listed && block.list_depth > 1
-    })
-}
-
-/// `config.example.json` shows the user how to write a `config.json`, and `script-templates/a.js`
-/// is there to be copied to `scripts`.
-fn has_model(page: &Page<'_, '_>, wanted: &str) -> bool {
-    let (stem, Some(ending)) = path::split_name(path::name(wanted)) else { return false };
-    let names = ["example", "sample", "template"]
-        .into_iter()
-        .flat_map(|word| [format!("{stem}.{word}.{ending}"), format!("{stem}.{ending}.{word}")]);
-    let (resolver, folder) = (page.resolver, path::folder(wanted));
-    let beside =
-        resolver.listing(path::folder(folder)).filter(|_| is_usual_folder(path::name(folder)));
-    let mut folders =
-        beside.iter().flat_map(|it| &it.entries).filter(|it| it.name.ends_with("-templates"));
-    { names }.any(|name| resolver.at(folder, &name).is_some())
-        || folders.any(|it| {
-            resolver.at(&path::join(path::folder(folder), &it.name), path::name(wanted)).is_some()
-        })
 }
 
 /// `~/.claude/skills/tides/a.md` in the skill `tides`, which has no `a.md`.
@@ -343,25 +301,6 @@ pub(super) fn keeps_names(mention: &Mention<'_>, near: &NearMiss) -> bool {
     let mut names = mention.trimmed().split('/').filter(|name| *name != "..");
     let mut real = near.path.split('/');
     names.all(|name| real.any(|real| real == name))
-}
-
-/// A skill nearby has the file, and the text around the path names that skill.
-fn is_in_named_skill(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
-    let (resolver, text, span) = (page.resolver, page.file.text, mention.span);
-    let before = &text[text.floor_char_boundary(span.start.saturating_sub(REACH))..span.start];
-    let after = &text[span.end..text.floor_char_boundary(span.end + REACH)];
-    let is_break = |c: char| !(c.is_ascii_alphanumeric() || c == '-' || c == '_');
-    let own = resolver.skill.map_or("", path::name);
-    let words = [before, after].into_iter().flat_map(|part| part.split(is_break));
-    // An agent or a command often drives the skill that has its name, or its plugin's.
-    let namesakes = resolver.package.map(|package| package.name.as_str()).into_iter();
-    let words = words.chain(namesakes).chain([path::stem(&page.file.path)]);
-    let words = words.filter(|word| !word.is_empty() && !own.split('-').any(|part| part == *word));
-    matches!(mention.base, Base::Relative | Base::SkillPlaceholder)
-        && resolver
-            .neighbours_named(words)
-            .iter()
-            .any(|it| resolver.at(it, &mention.path).is_some())
 }
 
 /// A bare name that is listed or to be opened, of a file in a folder that the text never names.

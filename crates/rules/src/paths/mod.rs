@@ -10,6 +10,7 @@ mod foreign;
 mod hardcoded;
 mod missing;
 mod outside;
+mod owner;
 mod resources;
 mod scripts;
 mod start;

@@ -23,9 +23,10 @@ declare_rule! {
     ///
     /// - a path to another skill or to a collection's `shared` folder, which is there where both
     ///   are installed side by side;
-    /// - a page that is only cited: in brackets, after "see", by a link that nothing orders to be read or that
-    ///   is in a bundled file, or one such as `CONTRIBUTING.md`;
-    /// - a command that is in a README, runs tests, is said to be for a checkout, or whose form for an install the page gives too.
+    /// - a page that is only cited: in brackets, after "see", by a link that nothing orders to be
+    ///   read or that is in a bundled file, or one such as `CONTRIBUTING.md`;
+    /// - a command that is in a README, runs tests or is said to be for a checkout, or whose form
+    ///   for an install the page gives too.
     ///
     /// A skill in a project's own root, such as `.claude/skills`, may point anywhere in that project.
     /// A folder in which the page writes or changes files is taken for the user's.

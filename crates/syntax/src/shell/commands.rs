@@ -242,7 +242,7 @@ impl<'t> Parser<'t> {
         if self.eat(")")
             && is_plain
             && !["`", "$(", "<(", ">("].iter().any(|runs| pattern.contains(runs))
-            && self.text[self.line_start..start].trim_end().is_empty()
+            && self.text.get(self.line_start..start).is_some_and(|it| it.trim_end().is_empty())
         {
             self.line_start = self.at;
         }
