@@ -144,13 +144,12 @@ fn only_the_modules_of_hosts_name_a_host() {
     }
 }
 
-/// Screening streams the bytes of each bundled file, so that a bundle is never in memory whole.
 #[test]
-fn no_rule_but_screening_reads_a_file() {
+fn no_rule_reads_a_file() {
     const READS: [&str; 5] = [".source()", "tree.read(", "read_text(", "with_manifest(", "std::fs"];
     let (_, rules) = crates().find(|(name, _)| name == "rules").unwrap();
     let reading = rules.0.iter().filter(|(_, code)| READS.iter().any(|read| code.contains(read)));
-    let files: Vec<_> = reading.map(|it| it.0).filter(|it| module_of(it) != "screening").collect();
+    let files: Vec<_> = reading.map(|it| it.0).collect();
     assert!(files.is_empty(), "ask the model instead: {files:?}");
 }
 

@@ -132,7 +132,7 @@ fn examine(
         Err(error) => load::report_unreadable(&mut cx, error),
     }
     if depth >= Depth::Content {
-        rules::check_content(&mut cx);
+        crate::content::check(&mut cx);
     }
     let mut summary = Summary::new(tree, item, &document, &targets);
     for (status, skipped) in summary.statuses.iter_mut().zip(&mut cx.skipped) {

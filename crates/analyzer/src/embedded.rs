@@ -51,7 +51,7 @@ pub(crate) fn check(outer: &Context<'_>, checked: &mut Checked, depth: Depth) {
             );
         }
         if depth >= Depth::Content {
-            rules::check_content(&mut cx);
+            crate::content::check(&mut cx);
         }
         let file = &outer.document.file;
         let map: &dyn Fn() -> _ = &|| outer.document.string_map(&part.entry.value);

@@ -3,6 +3,7 @@
 //! [`check`] judges one item and leaves a summary, and [`check_across`] compares summaries.
 
 mod check;
+mod content;
 mod embedded;
 pub mod fixes;
 mod loose;

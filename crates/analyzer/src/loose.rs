@@ -43,7 +43,7 @@ fn screen(tree: &Tree, settings: &Settings, item: &Item, text: &str, bundle: &Bu
         let document = Document::parse(item.path.clone(), text, item.format);
         let mut cx = Context::new(tree, settings, item, &document, &[], bundle);
         cx.profile = Some(Profile::default());
-        rules::check_content(&mut cx);
+        crate::content::check(&mut cx);
         Checked { findings: rules::finish(&mut cx), summary: None, profile: cx.profile }
     })
 }

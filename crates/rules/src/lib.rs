@@ -23,4 +23,4 @@ mod tools;
 
 pub use api::*;
 pub use registry::{all, named};
-pub use run::{check_across, check_content, check_header, finish};
+pub use run::{ContentRules, check_across, check_header, finish};

@@ -1,13 +1,16 @@
 //! Running the rules on an item.
 
+use std::io;
+
 use skillsift_hosts::{Capability, Kind};
 use skillsift_model::Decoded;
 use skillsift_model::setup::Setup;
-use skillsift_model::snapshot::EntryKind;
 
+use crate::paths::Paths;
+use crate::screening::Screening;
 use crate::{
     Context, Finding, Summary, advice, collision, context, frontmatter, hosts, load, manifest,
-    paths, screening, suppression, tools,
+    screening, suppression, tools,
 };
 
 /// The rules that decide whether a host loads the item. They need only its main file.
@@ -24,54 +27,62 @@ pub fn check_header(cx: &mut Context<'_>, bytes: &[u8], decoded: &Decoded<'_>) {
     }
 }
 
-/// The rules about the body and the bundle. Each bundled file is read and parsed once, the linked
-/// ones first, and dropped before the next.
-pub fn check_content(cx: &mut Context<'_>) {
-    cx.reads_content = true;
-    suppression::read(cx, &cx.item.path, cx.document.text());
-    let mut screening = match hosts::need_effects(cx) {
-        true => screening::Screening::with_effects(),
-        false => screening::Screening::default(),
-    };
-    let setup = Setup::of(cx.tree, cx.item, cx.document, cx.targets);
-    screening.main_file(cx, &setup);
-    if let Some(of_hooks) = crate::setup::check(cx, &setup) {
-        hosts::check_setup(cx, &of_hooks.targets, &setup);
-    }
-    let paths = paths::Paths::new(cx);
-    if cx.item.kind.has(Capability::Prose) {
-        paths.main_file(cx);
-        collision::check_body(cx);
-    }
-    if cx.item.kind.has(Capability::Portable) {
-        context::check(cx);
-        crate::template::check(cx);
-        advice::check(cx);
-    }
-    for imported in crate::instructions::check(cx) {
-        screening.read(cx.tree, &imported, |file| suppression::read(cx, &file.path, file.text));
-    }
-    hosts::check_content(cx);
-    load::caps::check(cx);
+/// The rules about the body and the bundle, which are handed one file after another.
+pub struct ContentRules<'a> {
+    pub screening: Screening,
+    /// Files outside the bundle that run with the item, or that a link brings into it.
+    pub outside: Vec<String>,
+    pub imported: Vec<String>,
+    paths: Paths<'a>,
+}
 
-    let (tree, bundle) = (cx.tree, cx.bundle);
-    let mut unread: Vec<_> = bundle
-        .entries
-        .iter()
-        .map(|entry| (entry.kind == EntryKind::File).then_some(&*entry.path))
-        .collect();
-    while let Some(linked) = cx.linked.pop() {
-        let Some(path) = bundle.index_of(&linked).and_then(|index| unread[index].take()) else {
-            continue;
+impl<'a> ContentRules<'a> {
+    /// Judges the main file, and leaves the pages that it leads to in `cx.linked`.
+    pub fn start(cx: &mut Context<'a>) -> Self {
+        cx.reads_content = true;
+        suppression::read(cx, &cx.item.path, cx.document.text());
+        let mut screening = match hosts::need_effects(cx) {
+            true => Screening::with_effects(),
+            false => Screening::default(),
         };
-        screening.read(tree, path, |file| {
+        let setup = Setup::of(cx.tree, cx.item, cx.document, cx.targets);
+        let mut outside = screening.main_file(cx, &setup);
+        outside.extend(screening::check_links(cx));
+        if let Some(of_hooks) = crate::setup::check(cx, &setup) {
+            hosts::check_setup(cx, &of_hooks.targets, &setup);
+        }
+        let paths = Paths::new(cx);
+        if cx.item.kind.has(Capability::Prose) {
+            paths.main_file(cx);
+            collision::check_body(cx);
+        }
+        if cx.item.kind.has(Capability::Portable) {
+            context::check(cx);
+            crate::template::check(cx);
+            advice::check(cx);
+        }
+        let imported = crate::instructions::check(cx);
+        hosts::check_content(cx);
+        load::caps::check(cx);
+        Self { screening, outside, imported, paths }
+    }
+
+    pub fn imported_file(&mut self, cx: &mut Context<'_>, path: &str, read: io::Result<Vec<u8>>) {
+        self.screening.file(path, read, |file| suppression::read(cx, &file.path, file.text));
+    }
+
+    /// Adds the pages that this one leads to, to `cx.linked`.
+    pub fn linked_file(&mut self, cx: &mut Context<'_>, path: &str, read: io::Result<Vec<u8>>) {
+        self.screening.file(path, read, |file| {
             suppression::read(cx, &file.path, file.text);
-            paths.linked_file(cx, file);
+            self.paths.linked_file(cx, file);
             context::check_linked(cx, file);
         });
     }
-    screening.read_all(tree, &unread.into_iter().flatten().collect::<Vec<_>>());
-    screening.finish(cx, hosts::check_effects);
+
+    pub fn finish(self, cx: &mut Context<'_>) {
+        self.screening.finish(cx, hosts::check_effects);
+    }
 }
 
 pub fn check_across(summaries: &[&Summary]) -> Vec<Finding> {

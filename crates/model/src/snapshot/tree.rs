@@ -189,6 +189,11 @@ impl Tree {
     }
 
     /// Whether the last name of `path` is a link.
+    /// What a link holds, as written. Empty if that cannot be read.
+    pub fn link_target(&self, link: &str) -> String {
+        self.source.link_target(link).unwrap_or_default()
+    }
+
     pub fn is_link(&self, path: &str) -> bool {
         self.kind_at(path) == Some(EntryKind::Link)
     }

@@ -84,7 +84,7 @@ impl<'a> Content<'a> {
 }
 
 /// Whether the first bytes show that there is nothing to screen, as they do in most binary files.
-pub(super) fn starts_opaque(path: &str, start: &[u8]) -> bool {
+pub fn starts_opaque(path: &str, start: &[u8]) -> bool {
     let claims_text = || has_ending(path, TEXT_ENDINGS) || is_script(path, &decode(start).text);
     // A picture or a PDF may open with pages of text about itself.
     let is_damaged = || str::from_utf8(start).is_err_and(|it| it.error_len().is_some());

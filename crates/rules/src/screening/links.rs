@@ -2,9 +2,8 @@
 
 use skillsift_hosts::Severity;
 use skillsift_model::snapshot::{EntryKind, Unresolved};
-use skillsift_model::{MAX_FILE_BYTES, path, words};
+use skillsift_model::{path, words};
 
-use super::Screening;
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -20,13 +19,14 @@ declare_rule! {
     LINK_LEAVES_PACKAGE, "link-leaves-package", Screening
 }
 
-pub(super) fn check(cx: &mut Context<'_>, screening: &mut Screening) {
-    let (tree, item) = (cx.tree, cx.item);
+/// Returns the files of the project that the links lead to, which are screened with the skill.
+pub(crate) fn check(cx: &mut Context<'_>) -> Vec<String> {
+    let (tree, item, mut reached) = (cx.tree, cx.item, Vec::new());
     for link in cx.bundle.entries.iter().filter(|entry| entry.kind == EntryKind::Link) {
         let Err(Unresolved::Outside(target)) = tree.resolve(&link.path, item.folder()) else {
             continue;
         };
-        let written = words::code(&tree.source().link_target(&link.path).unwrap_or_default());
+        let written = words::code(&tree.link_target(&link.path));
         let within_project = match tree.resolve(&link.path, &item.boundary) {
             Err(Unresolved::Outside(_)) => None,
             _ if item.is_untrusted() => None,
@@ -35,14 +35,8 @@ pub(super) fn check(cx: &mut Context<'_>, screening: &mut Screening) {
         let (severity, place) = if skillsift_screen::is_credential(&target) {
             (Severity::Error, "which holds credentials")
         } else if let Some(resolved) = within_project {
-            let read = |it: skillsift_model::snapshot::Resolved| {
-                Some((tree.read(&it.path, &item.boundary, MAX_FILE_BYTES).ok()?, it.path))
-            };
-            if let Some((bytes, path)) = resolved.and_then(read)
-                && path::name(&path) != "SKILL.md"
-            {
-                screening.bundled_file(&path, &bytes, |_| {});
-            }
+            let file = resolved.filter(|it| it.kind == EntryKind::File).map(|it| it.path);
+            reached.extend(file.filter(|file| path::name(file) != "SKILL.md"));
             (Severity::Note, "outside the skill's folder")
         } else {
             (Severity::Warning, "outside the package, so an agent would read the user's own files")
@@ -55,4 +49,5 @@ pub(super) fn check(cx: &mut Context<'_>, screening: &mut Screening) {
         )
         .help("replace the link with a copy of what the skill needs");
     }
+    reached
 }

@@ -9,28 +9,22 @@ mod coverage;
 mod links;
 mod memo;
 
+use std::io;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use skillsift_hosts::Format;
 use skillsift_model::setup::Setup;
 use skillsift_screen::{LoadCommand, Screened, Source};
 use skillsift_syntax::Frontmatter;
 
 use content::Gap;
-pub use content::{Content, is_finder_file};
+pub use content::{Content, is_finder_file, starts_opaque};
 pub use coverage::{BUNDLED_EXECUTABLE, NOT_SCREENED};
+pub(super) use links::check as check_links;
 use memo::Memo;
-use skillsift_model::{File, Location, MAX_FILE_BYTES, Tree, path};
+use skillsift_model::{File, Location, path};
 
 use crate::{Context, NotScreened, Profile, Rule};
-
-/// With fewer files in a bundle, handing them to other threads costs more than it saves.
-const PARALLEL_FROM: usize = 16;
-/// The same where effects are inferred, since each thread then looks for them anew.
-const PARALLEL_WITH_EFFECTS_FROM: usize = 64;
-/// An effect that one round of files has shown is not looked for in the next.
-const FILES_IN_A_ROUND: usize = 256;
 
 pub(super) const RULES: &[&Rule] = &[
     behaviours::DOWNLOAD_AND_RUN,
@@ -57,7 +51,7 @@ pub(super) const RULES: &[&Rule] = &[
 
 /// What has been seen of one item so far.
 #[derive(Default)]
-pub(super) struct Screening {
+pub struct Screening {
     /// Only files with something in them, each with the places of its behaviours.
     files: Vec<(Arc<str>, Screened)>,
     locations: Vec<Location>,
@@ -74,7 +68,8 @@ impl Screening {
         Self { infers_effects: true, ..Self::default() }
     }
 
-    pub(super) fn main_file(&mut self, cx: &mut Context<'_>, setup: &Setup) {
+    /// Returns the scripts outside the bundle that the file starts, which are screened with it.
+    pub(super) fn main_file(&mut self, cx: &mut Context<'_>, setup: &Setup) -> Vec<String> {
         self.infers_effects |= cx.profile.is_some();
         self.memo = cx.tree.lasting_cache().map(|cache| cache.get(Memo::default).clone());
         self.folder = cx.item.folder().to_owned();
@@ -102,7 +97,7 @@ impl Screening {
         }
         at_load::check_arguments(cx, setup);
         self.pass_over_rules(setup);
-        at_load::scripts(cx, setup).iter().for_each(|path| self.read(cx.tree, path, |_| {}));
+        at_load::scripts(cx, setup).into_iter().map(str::to_owned).collect()
     }
 
     /// A permission rule names commands and runs none: `Bash(rm -rf ~)` under `deny`.
@@ -121,44 +116,34 @@ impl Screening {
         screened.behaviours.retain(is_kept);
     }
 
-    /// Screens a bundled file, and shows it to `also` if it is Markdown.
-    pub(super) fn read(&mut self, tree: &Tree, path: &str, also: impl FnOnce(&File<'_>)) {
-        let is_opaque = |start: &[u8]| content::starts_opaque(path, start);
-        match tree.source().read_unless(path, MAX_FILE_BYTES, &is_opaque) {
-            Ok(bytes) if bytes.is_empty() => {}
-            Ok(bytes) => self.bundled_file(path, &bytes, also),
-            Err(error) => self.gaps.push((path.to_owned(), Gap::Unread(error.kind()))),
+    pub fn infers_effects(&self) -> bool {
+        self.infers_effects
+    }
+
+    /// A blank screening of the same item, for another thread.
+    pub fn part(&self) -> Self {
+        Self {
+            folder: self.folder.clone(),
+            infers_effects: self.infers_effects,
+            profile: Profile { effects: self.profile.effects.clone(), ..Profile::default() },
+            ..Self::default()
         }
     }
 
-    /// Screens bundled files, on all cores if they are many.
-    pub(super) fn read_all(&mut self, tree: &Tree, paths: &[&str]) {
-        let fewest = if self.infers_effects { PARALLEL_WITH_EFFECTS_FROM } else { PARALLEL_FROM };
-        // An editor, which has a memo, must not wait for threads that are busy with its index.
-        if paths.len() < fewest || self.memo.is_some() {
-            return paths.iter().for_each(|path| self.read(tree, path, |_| {}));
-        }
-        for round in paths.chunks(if self.infers_effects { FILES_IN_A_ROUND } else { usize::MAX }) {
-            let blank = || Self {
-                folder: self.folder.clone(),
-                infers_effects: self.infers_effects,
-                profile: Profile { effects: self.profile.effects.clone(), ..Profile::default() },
-                ..Self::default()
-            };
-            let parts = round.par_iter().with_max_len(4).fold(blank, |mut part, path| {
-                part.read(tree, path, |_| {});
-                part
-            });
-            for part in parts.collect::<Vec<_>>() {
-                self.files.extend(part.files);
-                self.locations.extend(part.locations);
-                self.gaps.extend(part.gaps);
-                self.profile.absorb(part.profile, |location| location);
-            }
-        }
+    pub fn join(&mut self, part: Self) {
+        self.files.extend(part.files);
+        self.locations.extend(part.locations);
+        self.gaps.extend(part.gaps);
+        self.profile.absorb(part.profile, |location| location);
     }
 
-    fn bundled_file(&mut self, path: &str, bytes: &[u8], also: impl FnOnce(&File<'_>)) {
+    /// Screens a file other than the main one, and shows it to `also` if it is Markdown.
+    pub fn file(&mut self, path: &str, read: io::Result<Vec<u8>>, also: impl FnOnce(&File<'_>)) {
+        let bytes = match &read {
+            Ok(bytes) if bytes.is_empty() => return,
+            Ok(bytes) => bytes,
+            Err(error) => return self.gaps.push((path.to_owned(), Gap::Unread(error.kind()))),
+        };
         let name = path::below(path, &self.folder).unwrap_or(path::name(path));
         let Content { text, gap } = Content::of(path, bytes);
         self.gaps.extend(gap.map(|gap| (path.to_owned(), gap)));
@@ -179,7 +164,6 @@ impl Screening {
         cx: &mut Context<'_>,
         also: impl FnOnce(&mut Context<'_>, &Profile),
     ) {
-        links::check(cx, &mut self);
         self.profile.not_screened = coverage::report(cx, self.gaps);
 
         let mut files: Vec<_> = self.files.iter_mut().map(|(path, file)| (&**path, file)).collect();
