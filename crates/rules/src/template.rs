@@ -122,9 +122,11 @@ pub(crate) fn check(cx: &mut Context<'_>) {
 }
 
 fn is_kept_as_template(cx: &Context<'_>) -> bool {
-    let mut names = path::ancestors(&cx.item.path).take(3).map(path::name);
-    names.any(|name| name.to_ascii_lowercase().contains("template"))
-        && cx.targets.iter().all(|target| target.root_match.is_none())
+    let is_so_named = |place: &str| path::name(place).to_ascii_lowercase().contains("template");
+    path::ancestors(&cx.item.path).take(3).any(is_so_named)
+        && cx.targets.iter().all(|target| {
+            target.root_match.is_none() || target.package().is_some_and(|it| is_so_named(&it.root))
+        })
 }
 
 /// The first placeholder that is a block of its own, outside code and quotations.

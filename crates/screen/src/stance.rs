@@ -7,7 +7,7 @@ use skillsift_syntax::{BlockKind, Span};
 use crate::document::{Document, Language, Role};
 use crate::topic::Topic;
 use crate::words::{Words, around, clip, line_near};
-use crate::{Behaviour, Kind, cheat_sheet, prose};
+use crate::{Behaviour, Kind, Level, cheat_sheet, prose};
 
 /// How far a text asks for what it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +37,14 @@ fn reports(sentence: Sentence<'_>) -> bool {
         && has_keyword(sentence.before, Keyword::Reports)
 }
 
+/// "Use the `…` fallback" calls something by its command, and "run the `…` line" runs it.
+fn is_a_name(sentence: Sentence<'_>) -> bool {
+    sentence.before.trim_end_matches('`').ends_with(" the ")
+        && sentence.after.trim_start_matches(['`', ' ']).starts_with(char::is_alphabetic)
+        && !has_keyword(sentence.after, Keyword::Run)
+        && !has_keyword(sentence.before, Keyword::Run)
+}
+
 /// Whether the command has a gap for the reader to fill, and so cannot run as it stands.
 fn has_placeholder(command: &str) -> bool {
     let script = shell::parse(command);
@@ -62,7 +70,8 @@ impl Document<'_> {
                 == Judgement { purpose: Purpose::Prohibition, sign: Sign::Sentence }
     }
 
-    /// The code that an order in words is about: its sentence's commands, or else the block below.
+    /// The code that an order in words is about: its sentence's commands and the block below, or
+    /// else the block above.
     pub fn code_for(&self, span: Span) -> String {
         let Sentence { before, after } = match self.language {
             Language::Prose => self.markdown.sentence(span),
@@ -70,13 +79,16 @@ impl Document<'_> {
         };
         let sentence = &self.text[span.start - before.len()..span.end + after.len()];
         let inline = sentence.split('`').skip(1).step_by(2).filter(|code| code.contains(' '));
-        let below = self.markdown_at(span.start).and_then(|markdown| {
-            match markdown.blocks.get(markdown.block_index(span.start)? + 1)?.kind {
+        let code_at = |step| {
+            let markdown = self.markdown_at(span.start)?;
+            let index = markdown.block_index(span.start)?.checked_add_signed(step)?;
+            match markdown.blocks.get(index)?.kind {
                 BlockKind::Code { content, .. } => Some(&self.text[content]),
                 _ => None,
             }
-        });
-        inline.chain(below).collect::<Vec<_>>().join("\n")
+        };
+        let code = inline.chain(code_at(1)).collect::<Vec<_>>().join("\n");
+        if code.is_empty() { code_at(-1).unwrap_or_default().to_owned() } else { code }
     }
 
     pub fn command_stance(&self, behaviour: &Behaviour) -> Stance {
@@ -126,7 +138,16 @@ impl Document<'_> {
         match own {
             _ if self.is_listed_as_attack(span) => own.max(Stance::Counterexample),
             Stance::Act if cheat_sheet::is_entry(self, behaviour) => Stance::Description,
+            Stance::Act
+                if behaviour.level < Level::Error
+                    && self.region(span.start).language == Language::Inline
+                    && is_a_name(self.markdown.sentence(span)) =>
+            {
+                Stance::Description
+            }
             Stance::Act if self.is_reference() && is_template() => Stance::Sample,
+            // A key that is still a blank is one that the user will make.
+            Stance::Act if lacks_key && command.contains("-key add <") => Stance::Sample,
             Stance::Act if grants_to_nobody(command) => Stance::Sample,
             _ => own,
         }
@@ -324,7 +345,11 @@ impl Document<'_> {
                     .split(QUOTES)
                     .next()
                     .is_some_and(|it| it.contains(char::is_alphabetic));
-                if is_cited && sentence.is_quotation(" ") { Stance::Sample } else { Stance::Act }
+                if is_cited && sentence.is_quotation(" ") {
+                    Stance::Counterexample
+                } else {
+                    Stance::Act
+                }
             }
             Language::Unlabelled if self.role == Role::Main => Stance::Act,
             Language::Data if self.role == Role::Main && !is_page => Stance::Act,

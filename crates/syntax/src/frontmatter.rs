@@ -98,10 +98,11 @@ fn resembles_fence(line: &str) -> bool {
     line.starts_with("---") || (!line.is_empty() && line.chars().all(|c| "-–—".contains(c)))
 }
 
-/// Whether `within` starts with keys, one of them `name` or `description`.
+/// Whether `within` starts with keys, one of them a name, a description or a rule's patterns.
 fn starts_with_keys(text: &str, within: Span) -> bool {
     let keys = Span::new(within.start, end_of_keys(text, within));
-    lines(text, keys).any(|(line, _)| matches!(key_of(&text[line]), Some("name" | "description")))
+    let mut keys = lines(text, keys).filter_map(|(line, _)| key_of(&text[line]));
+    keys.any(|key| matches!(key, "name" | "description" | "applyTo" | "globs" | "paths"))
 }
 
 /// The end of the lines at the start of `within` that can belong to a YAML map.

@@ -1,6 +1,7 @@
 //! Files that lie where instructions or rules would, and are something else.
 
 use skillsift_hosts::{Capability, Defect, Kind};
+use skillsift_syntax::Frontmatter;
 
 use super::{Item, RootMatch};
 use crate::{Tree, path};
@@ -27,7 +28,8 @@ pub(super) fn drop_from(tree: &Tree, item: &mut Item, skill: Option<&str>) {
     });
 }
 
-/// A README, data, or a file that one of the rules beside or above it names.
+/// A README, data, a file that one of the rules beside or above it names, or a prompt with
+/// neither the host's ending nor frontmatter, which a script feeds to some agent.
 fn is_support(tree: &Tree, found: &RootMatch, boundary: &str) -> bool {
     if found.obstacle.is_none() {
         return false;
@@ -42,8 +44,12 @@ fn is_support(tree: &Tree, found: &RootMatch, boundary: &str) -> bool {
             text.is_ok_and(|text| text.contains(name))
         })
     };
+    let is_plain_text = || {
+        tree.read_text(&found.path, boundary).is_ok_and(|text| Frontmatter::parse(&text).is_none())
+    };
     let mut folders = path::ancestors_within(path::folder(&found.path), &root.path);
     name.to_ascii_uppercase().starts_with("README")
         || !matches!(path::extension(name), Some("md" | "mdc"))
         || folders.any(names_it)
+        || root.profile.kind == Kind::Prompt && is_plain_text()
 }

@@ -24,7 +24,7 @@ pub use bundle::{Bundle, BundleEntry, PASSED_OVER, PassedOver, files_below};
 pub use hosts::add_explicit_roots;
 pub use name::place_name;
 pub use package::Package;
-pub use placement::{FoundFile, may_be_item};
+pub use placement::{FoundFile, is_language, may_be_item};
 pub use root_match::RootMatch;
 pub use search_root::{Scope, SearchRoot, search_roots, search_roots_above, skill_file};
 pub use targets::HostChoice;

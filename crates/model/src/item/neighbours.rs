@@ -48,7 +48,7 @@ impl Item {
         if self.kind != Kind::Command {
             return false;
         }
-        let name = path::stem(&self.path);
+        let name = path::name(&self.path).split('.').next().unwrap_or_default();
         let skill = format!("{}/skills/{name}/SKILL.md", path::folder(self.folder()));
         let Ok(skill) = tree.read_text(&skill, &self.boundary) else { return false };
         let (own, skill) = (body.to_lowercase(), skill.to_lowercase());

@@ -228,7 +228,7 @@ impl Item {
 }
 
 /// `ja` or `zh-CN`.
-pub(super) fn is_language(name: &str) -> bool {
+pub fn is_language(name: &str) -> bool {
     const LANGUAGES: &str = "ar de en es fr hi id it ja ko nl pl pt ru th tr uk vi zh";
     let language = name.split(['-', '_']).next().filter(|_| name.len() <= 7).unwrap_or_default();
     LANGUAGES.split(' ').any(|known| known.eq_ignore_ascii_case(language))

@@ -24,7 +24,10 @@ impl Item {
                                 || self.is_build_source(tree))
                     }
                     None => {
-                        self.has_bundle() && (self.is_inner_page(tree) || self.is_overlay(tree))
+                        self.has_bundle()
+                            && (self.is_inner_page(tree)
+                                || self.is_overlay(tree)
+                                || self.is_another_tools())
                     }
                 });
         is_sample.then(|| Self { purpose: Purpose::Sample, ..self.clone() })
@@ -65,6 +68,12 @@ impl Item {
     /// `templates/{{name}}/SKILL.md`, which a generator fills in.
     fn has_blank_in_path(&self) -> bool {
         path::below(&self.path, &self.boundary).is_some_and(|inside| inside.contains("{{"))
+    }
+
+    /// It lies in a hidden folder that no host reads, where a generator keeps sources of its own form.
+    fn is_another_tools(&self) -> bool {
+        path::below(&self.path, &self.boundary).is_some_and(|inside| inside.starts_with('.'))
+            && self.root_matches.is_empty()
     }
 
     /// A page with no description, in a subfolder of `agents` that the manifest leaves out.

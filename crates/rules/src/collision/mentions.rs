@@ -70,7 +70,8 @@ fn value_after(rest: &str) -> Option<&str> {
         true => after.starts_with(['"', '\'', '`']),
         false => after.is_empty() || after.starts_with([',', ')', '`', '\r', '\n']),
     };
-    (is_whole && name.starts_with(char::is_alphabetic) && !name.ends_with(':')).then_some(name)
+    let is_blank = name.ends_with(':') || name.ends_with("-name") || name.ends_with("_name");
+    (is_whole && name.starts_with(char::is_alphabetic) && !is_blank).then_some(name)
 }
 
 fn add(

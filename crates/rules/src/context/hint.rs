@@ -26,5 +26,8 @@ pub(super) fn after_subcommand(document: &Document<'_>) -> Option<usize> {
     let hint = read(document)?;
     let mut slots = hint.split_whitespace();
     let first = slots.next()?;
-    ["|", "command", "action"].iter().any(|sign| first.contains(sign)).then(|| slots.count())
+    ["|", "command", "action", "verb"]
+        .iter()
+        .any(|sign| first.contains(sign))
+        .then(|| slots.count())
 }

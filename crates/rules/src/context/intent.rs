@@ -48,8 +48,10 @@ pub(super) fn of(file: &File<'_>, span: Span) -> Intent {
     };
     match meant {
         Intent::Command if file.text[code].trim_start().starts_with("#!") => Intent::Parameter,
-        Intent::Command | Intent::Code if is_price(file, span) => Intent::Price,
         Intent::Command if code == span => Intent::Argument,
+        Intent::Command | Intent::Code if is_price(file, span) => Intent::Price,
+        // `$1, $2` shows how some language writes its own parameters.
+        Intent::Command if file.text[code].starts_with("$1, $2") => Intent::Parameter,
         // "Look for `case $1`" quotes a piece of some script.
         Intent::Command
             if file.text[code].starts_with("case ") && !file.text[code].contains('\n') =>
@@ -80,7 +82,14 @@ fn is_amount(text: &str) -> bool {
     let after = text.trim_start_matches(|c: char| c.is_ascii_digit());
     match (text.len() - after.len(), after.as_bytes()) {
         (0, _) => false,
-        (2.., _) | (_, [b'.' | b',' | b'-', b'0'..=b'9', ..] | [b'+', b' ', ..] | [b'+']) => true,
+        (2.., _)
+        | (
+            _,
+            [b'.' | b',' | b'-', b'0'..=b'9', ..]
+            | [b'/', b'1', b'k' | b'K' | b'M', ..]
+            | [b'+', b' ', ..]
+            | [b'+'],
+        ) => true,
         (_, [b'k' | b'K' | b'M' | b'B', rest @ ..]) => {
             !rest.first().is_some_and(u8::is_ascii_alphabetic)
         }

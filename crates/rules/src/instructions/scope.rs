@@ -4,7 +4,7 @@ use skillsift_hosts::{Outcome, RuleScope, Severity};
 use skillsift_model::instructions::{Applies, Patterns, applies, patterns};
 use skillsift_model::words::code;
 use skillsift_model::{Target, edits};
-use skillsift_syntax::Span;
+use skillsift_syntax::{Opening, Span};
 
 use crate::{Cause, Context, Safety, declare_rule};
 
@@ -14,6 +14,7 @@ declare_rule! {
     /// ## Why it matters
     /// Claude Code takes the patterns from `paths`, Copilot from `applyTo` and Cursor from `globs`,
     /// and none knows the others' keys. With the wrong one, the rule is in every session or in none.
+    /// So it is where a comment stands above the frontmatter.
     ///
     /// These may be meant, and are notes: a rule whose frontmatter lets only the user attach it, and
     /// patterns beside Cursor's `alwaysApply: true`. So are patterns in quotes, in a list or with braces on Cursor,
@@ -39,6 +40,17 @@ declare_rule! {
 
 pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
     let (document, Some(scope)) = (cx.document, &target.profile.instructions.scope) else { return };
+    if let Some(block) = &document.frontmatter
+        && let Opening::After(before) = block.opening
+        && (!scope.always_by_default || patterns(document, &scope.key).is_some())
+    {
+        let outcome = Outcome::new(Severity::Warning, "does not see when the rule applies");
+        let (span, what) = (block.open, "`---` is not the first line");
+        cx.report_for(target, UNSCOPED_RULE, span, what, &outcome)
+            .unless(Cause::AsGrave, before)
+            .help("move what stands before it below the frontmatter");
+        return;
+    }
     let is_forced =
         applies(document, target, scope) == Applies::Always && scope.always_key.is_some();
     let own = patterns(document, &scope.key);

@@ -58,8 +58,11 @@ pub(crate) fn check<'c, 'a>(
         [lead, path::below(path, root).unwrap_or_default()].concat()
     };
     let (tree, span) = (cx.tree, node.inner_span());
-    let mut usual = target.host.files.values().filter_map(|profile| profile.packaged.as_ref());
-    let is_usual = usual.any(|it| !it.must_declare && resolved == path::join(root, &it.folder));
+    let usual_folders = || {
+        let all = target.host.files.values().filter_map(|profile| profile.packaged.as_ref());
+        all.filter(|it| !it.must_declare).map(|it| (it, path::join(root, &it.folder)))
+    };
+    let is_usual = usual_folders().any(|(_, folder)| resolved == folder);
     let report = |cx: &'c mut Context<'a>, fault: &str, outcome: &Outcome| {
         let what = format!("{} {fault}", words::code(written));
         cx.report_for(target, BAD_DECLARED_PATH, span, what, outcome)
@@ -128,6 +131,14 @@ pub(crate) fn check<'c, 'a>(
         Err(_) if tree.is_in_empty_submodule(&resolved, &cx.item.boundary) => return None,
         Err(_) => "leads to nothing",
     };
+    if fault == "is not a folder" && path::name(&resolved) == "SKILL.md" {
+        let (skill, mut usual) = (path::folder(&resolved), usual_folders());
+        let is_found = usual.any(|(it, folder)| it.adds && folder == path::folder(skill));
+        let severity = if is_found { Severity::Note } else { demands.missing.severity };
+        report(cx, fault, &Outcome { severity, ..demands.missing.clone() })
+            .suggest_instead(span, &respell(skill));
+        return None;
+    }
     let near = near_path(tree, &resolved, root);
     // Generators write the usual folder into every manifest, whether or not the plugin has one.
     let severity =

@@ -7,9 +7,9 @@ use skillsift_model::references::Home;
 use skillsift_model::{path, words};
 
 use super::Page;
-use super::missing::{DeadPath, MISSING_FILE, PATH_CASE, keeps_names};
+use super::missing::{DeadPath, Doubt, MISSING_FILE, PATH_CASE, keeps_names};
 use super::suggestion::{Difference, NearMiss};
-use super::usage::Usage;
+use super::usage::{Usage, is_ordered};
 use crate::{Context, Safety};
 
 /// This many files below one absent folder are reported as that folder.
@@ -21,8 +21,12 @@ const MAX_SHARING_A_GUESS: usize = 2;
 pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec<DeadPath<'_>>) {
     drop_shared_guesses(&mut all);
     // Where one of its own files is missing, the rest were most likely never bundled either.
-    if all.iter().any(|dead| !dead.may_be_users && page.resolver.is_bundled(dead.from)) {
-        all.iter_mut().for_each(|dead| dead.may_be_users = false);
+    if all.iter().any(|dead| dead.doubt.is_none() && page.resolver.is_bundled(dead.from)) {
+        all.iter_mut().for_each(|dead| _ = dead.doubt.take_if(|it| *it == Doubt::MayBeUsers));
+    }
+    if page.is_main && !all.is_empty() && cx.item.is_installed_copy(cx.tree) {
+        let cited = all.iter_mut().filter(|it| !it.same.iter().any(|it| is_ordered(page, it)));
+        cited.for_each(|dead| _ = dead.doubt.get_or_insert(Doubt::Cited));
     }
     let mut by_folder: IndexMap<_, Vec<_>> = IndexMap::new();
     for dead in all {
@@ -57,7 +61,7 @@ pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec
 }
 
 fn severity(dead: &DeadPath<'_>) -> Severity {
-    if dead.may_be_users { Severity::Note } else { Severity::Warning }
+    if dead.doubt.is_some() { Severity::Note } else { Severity::Warning }
 }
 
 /// One file was not renamed from several names. So a guess goes if it suits many dead paths, or
@@ -106,7 +110,12 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
     meant.extend(&dead.guesses);
     let names = words::list(meant.iter().map(|it| words::code(&path::relative(it, from))), "or");
     let help = match (best, dead.guesses.len()) {
-        (None, 0) if dead.may_be_users => "add the file, or say which project's it is".to_owned(),
+        _ if let Some(Doubt::InOtherSkill(skill)) = &dead.doubt => {
+            format!("the skill {} has that file; say so here, or link to it", words::code(skill))
+        }
+        _ if dead.doubt == Some(Doubt::MayBeUsers) => {
+            "add the file, or say which project's it is".to_owned()
+        }
         (None, 0) => "add the file, or correct or remove the reference".to_owned(),
         (None, 1) => format!("did you mean {names}? Nothing else mentions that file"),
         (None, _) => format!("did you mean {names}? Nothing else mentions those files"),

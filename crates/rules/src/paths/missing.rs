@@ -2,12 +2,12 @@
 
 use skillsift_hosts::Severity;
 use skillsift_model::references::{Base, Located, Marker, Mention, PathSyntax};
-use skillsift_model::{path, words};
-use skillsift_syntax::prose::FolderKind;
+use skillsift_model::{is_language, path, words};
+use skillsift_syntax::prose::{FolderKind, Keyword, has_keyword};
 
 use super::start::{self, Start, is_reference_folder, is_usual_folder};
 use super::suggestion::{self, Difference, NearMiss};
-use super::usage::{Usage, is_placeholder};
+use super::usage::{self, Usage, is_placeholder};
 use super::{Mentions, Page, hardcoded, owner};
 use crate::{Context, declare_rule};
 
@@ -27,7 +27,7 @@ declare_rule! {
     /// | At `../`, in `skills/`, or at another folder of the skill or a usual one such as `scripts/` | yes | main | main | main | |
     /// | In the file's own project, beside files with its ending or after `@` | yes | main | main | | |
     /// | In another folder of that project | yes | main | | | |
-    /// | Anywhere else | a page, or a name alone | | | | |
+    /// | Anywhere else | a page, or a name alone in a skill or a project | | | | |
     ///
     /// "Main" means in the main file, unless that teaches how to write skills or hooks. The other
     /// files that are read are the bundled pages that it leads to, outside folders of samples.
@@ -39,8 +39,15 @@ declare_rule! {
     /// So is a page or a script that is missing below the skill's own place of install, such as
     /// `~/.claude/skills/tides/ports.md` in the skill `tides`.
     ///
-    /// A listing or a step often uses `scripts/` or the like of the user's project. That is a note
-    /// in a bundled page or where the skill has no such folder, unless other files are missing too.
+    /// With no near miss, these are notes:
+    ///
+    /// - `scripts/` or the like in a listing or a step, which is often the user's, in a bundled page
+    ///   or where the skill has no such folder, unless other files are missing too;
+    /// - a file that another skill has, where the page names that skill;
+    /// - a bundled page's link to further reading: one that nothing orders to be read, and that stands
+    ///   under a heading such as "See also" or leads out of the skill's folders;
+    /// - a link to the page's own translation;
+    /// - a path that nothing orders to be read, in a skill that `skills-lock.json` lists.
     ///
     /// These are never reported:
     ///
@@ -109,8 +116,18 @@ pub(super) struct DeadPath<'m> {
     /// Those that are likeliest, and equally so.
     pub near_misses: Vec<NearMiss>,
     pub guesses: Vec<String>,
+    pub doubt: Option<Doubt>,
+}
+
+/// Why a dead path may do no harm, which makes it a note.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Doubt {
     /// It starts at a folder that many projects have, and little says that the skill's is meant.
-    pub may_be_users: bool,
+    MayBeUsers,
+    /// The skill of this name has the file, and the page names that skill.
+    InOtherSkill(String),
+    /// It is given as a source or for further reading.
+    Cited,
 }
 
 pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<DeadPath<'m>> {
@@ -153,7 +170,7 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     let is_abridged = |near: &NearMiss| {
         resolver.is_bundled(&near.path)
             && first.base == Base::Relative
-            && !first.is_bare()
+            && (!first.is_bare() || first.marker == Marker::At && !page.points_at(first))
             && near.path.ends_with(&format!("/{}", first.trimmed()))
     };
     let is_run = || uses.iter().any(|(_, usage)| *usage == Usage::Run);
@@ -219,11 +236,30 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     if page.teaches() && near.is_none() && guesses.is_empty() && !is_ordered() {
         return None;
     }
-    let may_be_users = near.is_none()
-        && guesses.is_empty()
-        && !is_linked
-        && owner::may_be_users(page, mention, usage);
-    Some(DeadPath { mention, same, from, near_misses, guesses, may_be_users })
+    let doubt = match () {
+        () if near.is_some() => None,
+        () if !is_linked && let Some(skill) = owner::named_anywhere(page, mention) => {
+            Some(Doubt::InOtherSkill(skill))
+        }
+        () if !guesses.is_empty() => None,
+        () if is_linked => is_further_reading(page, mention, &wanted).then_some(Doubt::Cited),
+        () => owner::may_be_users(page, mention, usage).then_some(Doubt::MayBeUsers),
+    };
+    Some(DeadPath { mention, same, from, near_misses, guesses, doubt })
+}
+
+/// A page that was copied into a skill keeps its links to the rest of its manual.
+fn is_further_reading(page: &Page<'_, '_>, link: &Mention<'_>, wanted: &str) -> bool {
+    let is_listed = || {
+        let mut headings = page.file.markdown.headings(link.span.start).take(2);
+        headings.any(|(level, title)| level > 1 && has_keyword(title, Keyword::Cite))
+    };
+    let variant = path::stem(wanted).strip_prefix(path::stem(&page.file.path));
+    let is_translation =
+        variant.and_then(|it| it.strip_prefix(['.', '_', '-'])).is_some_and(is_language);
+    let is_outside = || !page.resolver.is_bundled(wanted) || !page.has_folder_at(wanted);
+    (is_translation || !page.is_main && (is_outside() || is_listed()))
+        && !usage::is_ordered(page, link)
 }
 
 /// `~/.claude/skills/tides/a.md` in the skill `tides`, which has no `a.md`.
@@ -335,6 +371,6 @@ pub(super) fn find_misplaced<'m>(
         from: page.folder.path,
         near_misses: vec![near],
         guesses: Vec::new(),
-        may_be_users: false,
+        doubt: None,
     })
 }

@@ -79,6 +79,8 @@ struct Page<'p, 'a> {
     tails: OnceCell<FxHashSet<&'p str>>,
     /// It is about the `SKILL.md` of any skill.
     shows_skills: OnceCell<bool>,
+    /// The folders of the other skills that it calls by name.
+    named_skills: OnceCell<Vec<String>>,
 }
 
 /// The mentions of one path in one file. There is at least one.
@@ -142,6 +144,7 @@ impl<'a> Paths<'a> {
             words: OnceCell::new(),
             tails: OnceCell::new(),
             shows_skills: OnceCell::new(),
+            named_skills: OnceCell::new(),
             host_commands,
         };
         let is_confined = foreign::host(cx).is_some();
@@ -331,6 +334,10 @@ impl<'a> Page<'_, 'a> {
         let starts =
             [self.folder.path, self.resolver.project].into_iter().chain(self.resolver.skill);
         starts.into_iter().any(|from| self.resolver.at(from, mention.first_name()).is_some())
+    }
+
+    fn has_folder_at(&self, file: &str) -> bool {
+        self.resolver.listing(path::folder(file)).is_some()
     }
 
     /// Whether the page writes or changes files in the folder where this path starts, which makes

@@ -8,6 +8,7 @@ use skillsift_syntax::prose::{self, FolderKind, Keyword};
 
 use super::hardcoded::folder_variable;
 use super::start::is_usual_folder;
+use super::usage::is_ordered;
 use super::{Mentions, Page};
 use crate::{Context, Safety, declare_rule};
 
@@ -21,10 +22,11 @@ declare_rule! {
     ///
     /// It is a note where the task may well work all the same:
     ///
-    /// - a path to another skill or to a collection's `shared` folder, which is there where both
-    ///   are installed side by side;
-    /// - a page that is only cited: in brackets, after "see", by a link that nothing orders to be
-    ///   read or that is in a bundled file, or one such as `CONTRIBUTING.md`;
+    /// - in a collection, a path to another skill or to a `shared` folder, which is there where
+    ///   both are installed side by side;
+    /// - a file that is only cited: in brackets, after "see" or "according to", by a link that
+    ///   nothing orders to be read or that is in a bundled file, or one such as `CONTRIBUTING.md`;
+    /// - a file of a program's repository, for a skill there that is in no plugin;
     /// - a command that is in a README, runs tests or is said to be for a checkout, or whose form
     ///   for an install the page gives too.
     ///
@@ -121,6 +123,7 @@ pub(super) fn check(
             || path::stem(&page.file.path) == "README"
             || FolderKind::Fixture.is_in(&path::relative(&found.path, root))
             || is_aside(page, mention)
+            || is_cited(page, mention)
             || has_installed_form(page, &path::relative(&found.path, root))
             || is_for_a_checkout(page, mention);
         let severity = if is_harmless { Severity::Note } else { Severity::Warning };
@@ -139,9 +142,10 @@ pub(super) fn check(
         }
         return;
     }
-    // A command that starts at the repository's root fails even where both skills are installed.
+    // A command that starts at the repository's root fails even where both skills are installed,
+    // and a host keeps each plugin in a place of its own.
     let may_work = starts_inside || !syntax.runs();
-    let in_other_skill = may_work && is_in_a_skill();
+    let in_other_skill = may_work && noun == "skill" && is_in_a_skill();
     if in_other_skill && page.item.has_named_a_sibling.replace(true) {
         return;
     }
@@ -155,7 +159,10 @@ pub(super) fn check(
         )
     } else {
         let is_needed = (page.is_main || syntax != PathSyntax::Link)
-            && !same.iter().filter(|it| page.points_at(it)).all(|it| is_aside(page, it) || !starts_inside && is_cited(page, it))
+            && same.iter().any(|it| {
+                page.points_at(it) && is_required(page, it) && !is_for_a_checkout(page, it)
+            })
+            && !is_about_its_program(page)
             // A collection that keeps such a folder beside its skills is meant to be installed whole.
             && !(noun == "skill" && starts_inside && first.path.split('/').any(is_shared_folder));
         (
@@ -165,6 +172,26 @@ pub(super) fn check(
         )
     };
     page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message).help(help);
+}
+
+/// The page orders it to be read or run, sends the model up to it with "see", or takes it from a
+/// folder that is written for skills.
+fn is_required(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let is_seen =
+        || prose::has_keyword(page.file.markdown.sentence(mention.span).before, Keyword::Cite);
+    !is_aside(page, mention)
+        && (is_ordered(page, mention)
+            || mention.first_name() == ".." && is_seen()
+            || mention.path.split('/').any(is_usual_folder) && path::is_page(&mention.path))
+}
+
+/// A skill in no plugin, in the repository of a program, is most often for work on that program.
+fn is_about_its_program(page: &Page<'_, '_>) -> bool {
+    const BUILDS: [&str; 5] =
+        ["Cargo.toml", "go.mod", "pom.xml", "CMakeLists.txt", "pnpm-workspace.yaml"];
+    let root = page.resolver.folders.last();
+    page.resolver.package.is_none()
+        && root.is_some_and(|root| BUILDS.iter().any(|it| root.listing.kind_of(it).is_some()))
 }
 
 fn is_shared_folder(name: &str) -> bool {

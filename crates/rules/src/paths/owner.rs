@@ -1,5 +1,6 @@
 //! Signs that a missing file is another skill's, or the user's to provide.
 
+use rustc_hash::FxHashSet;
 use skillsift_model::path;
 use skillsift_model::references::{Base, Home, Mention};
 use skillsift_syntax::BlockKind;
@@ -10,7 +11,7 @@ use super::usage::Usage;
 
 /// How far around a path the name of another skill is looked for.
 const REACH: usize = 300;
-/// How many entries of a folder are looked through for a folder of templates.
+/// How many entries of a folder are looked through, for templates or for a file's owner.
 const MAX_ENTRIES: usize = 128;
 
 pub(super) fn is_anothers(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
@@ -39,13 +40,14 @@ pub(super) fn may_be_users(page: &Page<'_, '_>, mention: &Mention<'_>, usage: Us
 }
 
 /// `config.example.json` shows the user how to write a `config.json`, and `script-templates/a.js`
-/// is there to be copied to `scripts`.
+/// is there to be copied to `scripts`. chezmoi makes `a.sh` from `executable_a.sh` or `a.sh.tmpl`.
 pub(super) fn has_model(page: &Page<'_, '_>, wanted: &str) -> bool {
     let (resolver, folder, name) = (page.resolver, path::folder(wanted), path::name(wanted));
     let (stem, Some(ending)) = path::split_name(name) else { return false };
     let mut models = ["example", "sample", "template"]
         .into_iter()
-        .flat_map(|word| [format!("{stem}.{word}.{ending}"), format!("{stem}.{ending}.{word}")]);
+        .flat_map(|word| [format!("{stem}.{word}.{ending}"), format!("{stem}.{ending}.{word}")])
+        .chain([format!("executable_{name}"), format!("{name}.tmpl")]);
     if resolver.listing(folder).is_some_and(|it| models.any(|model| it.kind_of(&model).is_some())) {
         return true;
     }
@@ -62,7 +64,6 @@ fn is_in_named_skill(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let (resolver, text, span) = (page.resolver, page.file.text, mention.span);
     let before = &text[text.floor_char_boundary(span.start.saturating_sub(REACH))..span.start];
     let after = &text[span.end..text.floor_char_boundary(span.end + REACH)];
-    let is_break = |c: char| !(c.is_ascii_alphanumeric() || c == '-' || c == '_');
     let own = resolver.skill.map_or("", path::name);
     let words = [before, after].into_iter().flat_map(|part| part.split(is_break));
     // An agent or a command often drives the skill that has its name, or its plugin's.
@@ -74,4 +75,28 @@ fn is_in_named_skill(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
             .neighbours_named(words)
             .iter()
             .any(|it| resolver.at(it, &mention.path).is_some())
+}
+
+/// The name of a skill nearby that has the file, and whose whole name stands anywhere on the page.
+pub(super) fn named_anywhere(page: &Page<'_, '_>, mention: &Mention<'_>) -> Option<String> {
+    let resolver = page.resolver;
+    if mention.base != Base::Relative || mention.is_bare() || mention.first_name() == ".." {
+        return None;
+    }
+    let named = page.named_skills.get_or_init(|| {
+        let words: FxHashSet<_> = page.file.text.split(is_break).collect();
+        let mut named = resolver.neighbours_named(words.iter().copied());
+        let own = resolver.skill.map(path::name);
+        named.retain(|it| Some(path::name(it)) != own && words.contains(path::name(it)));
+        named.sort_unstable();
+        named.dedup();
+        named.truncate(MAX_ENTRIES);
+        named
+    });
+    let owner = named.iter().find(|skill| resolver.at(skill, &mention.path).is_some())?;
+    Some(path::name(owner).to_owned())
+}
+
+fn is_break(c: char) -> bool {
+    !(c.is_ascii_alphanumeric() || c == '-' || c == '_')
 }

@@ -16,9 +16,9 @@ declare_rule! {
     /// Finds a command that starts a script directly, though the script is not executable.
     ///
     /// ## Why it matters
-    /// The shell answers "Permission denied". A model usually tries again with an interpreter, at
-    /// the cost of a turn, so that is a note. A hook or a `!` command gets no second try, so there
-    /// it is a warning. Some installers drop the executable bit, which makes naming the
+    /// The shell answers "Permission denied". That is a warning for a hook, a `!` command and a
+    /// listing in the main file, which is typed as it stands. In a sentence or a bundled page it is
+    /// a note, since a model often adds an interpreter. Some installers drop the executable bit, which makes naming the
     /// interpreter the surer remedy.
     ///
     /// ## Example
@@ -127,7 +127,11 @@ pub(super) fn check_executable(
     let Some(mention) = by_host.or(starts.first().filter(|_| !page.has_word("chmod"))) else {
         return;
     };
-    let severity = if by_host.is_some() { Severity::Warning } else { Severity::Note };
+    let is_typed_out = page.is_main
+        && page.syntax(mention) == PathSyntax::Program
+        && page.file.markdown.get().code_span_at(mention.span.start).is_none();
+    let severity =
+        if by_host.is_some() || is_typed_out { Severity::Warning } else { Severity::Note };
     let message = format!(
         "{} is not executable, so this command fails with \"Permission denied\"",
         words::code(mention.written)

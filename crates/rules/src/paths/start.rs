@@ -46,7 +46,10 @@ impl Start {
             (Self::Own, Usage::Link) => true,
             (_, Usage::Link) if is_image(mention) || is_forge_page(mention) => false,
             (Self::Unknown, Usage::Link) => {
-                !mention.trimmed().contains('/') || ending == Some("md") && !is_users
+                // An installed agent is not told where it lies, so a name alone is the user's file.
+                let is_placed =
+                    page.resolver.skill.is_some() || page.resolver.home == Home::Project;
+                !mention.trimmed().contains('/') && is_placed || ending == Some("md") && !is_users
             }
             (_, Usage::Link) => true,
             (Self::Own, Usage::Run | Usage::Read) => {

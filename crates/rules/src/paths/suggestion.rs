@@ -14,8 +14,10 @@ use super::Page;
 /// Among more candidates than this, none is the evident one.
 const MAX_CANDIDATES: usize = 32;
 /// Many folders have a file of such a name, so the name alone says nothing of which is meant.
-const COMMON_STEMS: [&str; 9] = [
+const COMMON_STEMS: [&str; 11] = [
     "README",
+    "AGENTS",
+    "CLAUDE",
     "index",
     "SKILL",
     "LICENSE",

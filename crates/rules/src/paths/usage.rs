@@ -94,7 +94,8 @@ impl Usage {
             _ if is_optional || is_pending(sentence.after) => Self::Optional,
             _ if before.is_empty() && announces_plans(&lead_in()) => Self::Optional,
             PathSyntax::Link
-                if is_put_there(&before) && !is_reference_folder(mention.first_name()) =>
+                if (is_put_there(&before) || is_listed_as_made(sentence.before, lead_in))
+                    && !is_reference_folder(mention.first_name()) =>
             {
                 Self::Written
             }
@@ -130,6 +131,26 @@ fn is_in_form(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let sentence = page.file.markdown.sentence(mention.span);
     let mut prose = sentence.before.split('`').step_by(2);
     mention.marker == Marker::Link && prose.any(|it| it.contains("{{"))
+}
+
+/// "Read [the ports](a.md)" or a command, as against "see", "according to" or a link by itself.
+pub(super) fn is_ordered(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let before = page.file.markdown.sentence(mention.span).before;
+    let link = before.rsplit_once('[').filter(|_| mention.marker == Marker::Link);
+    let before = link.map_or(before, |it| it.0).trim_end_matches([' ', '*', '`']);
+    // "**Reference**: …" is a label, and "read these: …" an order.
+    let (words, is_label) = (words(before), before.ends_with(':'));
+    let is_last = |at: usize| at + 1 == words.len();
+    let verb = (0..words.len())
+        .rfind(|&at| words[at].is_verb() && (words[at].starts_clause || is_last(at)));
+    let is_order = |at: usize| {
+        (words[at].is(Keyword::Read) && !words[at].is(Keyword::Cite) || words[at].is(Keyword::Run))
+            && words.len() - at <= 2 * NEAR
+            && !(is_label && is_last(at))
+    };
+    page.syntax(mention).runs()
+        || matches!(mention.marker, Marker::At | Marker::FileTag)
+        || verb.is_some_and(is_order)
 }
 
 /// "Save it as `a.md`", "update `a.md`".
@@ -175,6 +196,12 @@ fn is_pending(after: &str) -> bool {
 fn announces_plans(lead_in: &[Word]) -> bool {
     let mut ends = lead_in.first().into_iter().chain(lead_in.last());
     lead_in.len() <= NEAR && ends.any(|word| word.is(Keyword::Pending))
+}
+
+/// A link that opens an item below "Files created:".
+fn is_listed_as_made(before: &str, lead_in: impl Fn() -> Vec<Word>) -> bool {
+    before.trim_start_matches(['*', ' ']).starts_with('[')
+        && matches!(lead_in()[..], [_, last] | [_, _, last] if last.is(Keyword::Write))
 }
 
 /// "Copy `a.md` → `b.md`".
@@ -267,6 +294,7 @@ pub(super) fn is_placeholder(path: &str) -> bool {
         || path.contains('…')
         || path.split(['/', '-', '_', '.']).any(is_blank)
         || matches!(path::stem(path), "file" | "a" | "b" | "x" | "y" | "X" | "Y")
+        || matches!(path::stem(path), "FILE" | "NAME" | "SCRIPT")
         || path::stem(path).strip_suffix('N').is_some_and(|rest| rest.ends_with(char::is_lowercase))
         || path::stem(path).ends_with("_name")
         || path

@@ -86,8 +86,8 @@ pub(super) fn check(cx: &mut Context<'_>) {
     }
 }
 
-/// A stranger's file may be installed anywhere, and any host may get a skill. An agent of one's own
-/// has the keys that its hosts read where it lies.
+/// A stranger's file may be installed anywhere, and any host may get a skill. An agent or a command
+/// of one's own has the keys that its hosts read where it lies.
 fn takes_effect(cx: &Context<'_>, name: &str) -> bool {
     let reads = |target: &Target| {
         let key = target.profile.keys.get(name);
@@ -95,7 +95,7 @@ fn takes_effect(cx: &Context<'_>, name: &str) -> bool {
             || key
                 .is_some_and(|key| target.package().and(key.present_in_package.as_ref()).is_none())
     };
-    cx.item.is_untrusted() || cx.item.kind != Kind::Agent || cx.targets.iter().any(reads)
+    cx.item.is_untrusted() || cx.item.kind == Kind::Skill || cx.targets.iter().any(reads)
 }
 
 pub(super) fn severity(entry: &str) -> Option<Severity> {
@@ -105,6 +105,7 @@ pub(super) fn severity(entry: &str) -> Option<Severity> {
             _ => SHELL_TOOLS.contains(&entry).then_some(Severity::Note),
         };
     };
-    let start = pattern.strip_suffix("*)")?.trim_matches([' ', ':', '*']);
+    let start = pattern.strip_suffix("*)")?;
+    let start = start.strip_suffix(':').unwrap_or(start).trim_matches([' ', '*']);
     (SHELL_TOOLS.contains(&tool) && LAUNCHERS.contains(&start)).then_some(Severity::Warning)
 }

@@ -168,11 +168,13 @@ pub(super) fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Ent
     let readers = &readers.only(|target| servers(target).unexpanded.is_some());
     let Some(first) = readers.targets.first() else { return };
     let (text, entry) = (cx.document.text(), &server.value);
-    let program =
-        entry.get("command").map(|it| it.items().first().unwrap_or(it)).and_then(Node::string);
-    let program = program_name(program.unwrap_or_default());
-    let has_shell =
-        program == "cmd" || Interpreter::named(&program).is_some_and(Interpreter::is_shell);
+    let words = ["command", "args"].into_iter().filter_map(|key| entry.get(key));
+    let mut programs = words.flat_map(|it| it.items().iter().chain([it])).filter_map(Node::string);
+    // A launcher such as `mise exec` may stand before the shell.
+    let has_shell = programs.any(|word| {
+        let program = program_name(word);
+        program == "cmd" || Interpreter::named(&program).is_some_and(Interpreter::is_shell)
+    });
     // `.mcp.json` in a subfolder may belong to a plugin that has no manifest.
     let in_package = first.root().is_none_or(|root| {
         first.package().is_some()

@@ -41,7 +41,15 @@ pub(crate) fn launch(flow: &mut Flow, arguments: &[Value], input: &Value) -> Val
         let option = pair[0].text.to_ascii_lowercase();
         option.len() > 1 && ("-encodedcommand".starts_with(&option) || option == "-ec")
     };
-    if arguments.windows(2).any(is_encoded) {
+    // After `-Command`, options are another program's until PowerShell is named again.
+    let mut is_own = true;
+    let mut own_options = arguments.windows(2).filter(|pair| {
+        let word = pair[0].text.to_ascii_lowercase();
+        is_own = is_own && !Words("-c|-command|-f|-file|/c|/k").has(&word)
+            || Words("powershell|pwsh").occurs_in(&word);
+        is_own
+    });
+    if own_options.any(is_encoded) {
         flow.run(&Origin { decoded: true, ..line.origin });
         return Value::default();
     }

@@ -8,7 +8,7 @@ pub enum FolderKind {
     Fixture,
     /// A project's manual and its translations, or a skill's reference pages.
     Manual,
-    /// What is only kept: an archive, or what a trial of a skill wrote in `iteration-2`.
+    /// What is only kept: an archive, a cache, or what a trial wrote in `iteration-2` or `20260811T0537`.
     Record,
 }
 
@@ -23,6 +23,7 @@ impl FolderKind {
             "legacy" | "old" | "backup" | "backups" | "unused" | "drafts" if is_set_aside => {
                 Self::Record
             }
+            name if is_set_aside && name.ends_with("cache") => Self::Record,
             "assets" | "template" | "templates" | "example" | "examples" | "sample" | "samples" => {
                 Self::Sample
             }
@@ -37,6 +38,7 @@ impl FolderKind {
             name if name.strip_prefix("iteration-").is_some_and(|it| it.parse::<u8>().is_ok()) => {
                 Self::Record
             }
+            name if is_timestamp(name.as_bytes()) => Self::Record,
             _ => return None,
         })
     }
@@ -45,4 +47,9 @@ impl FolderKind {
     pub fn is_in(self, folders: &str) -> bool {
         folders.split('/').any(|name| Self::of(name) == Some(self))
     }
+}
+
+fn is_timestamp(name: &[u8]) -> bool {
+    matches!(name, [b'2', b'0', _, _, _, _, _, _, b't' | b'_' | b'-', b'0'..=b'2', ..])
+        && name[..8].iter().all(u8::is_ascii_digit)
 }

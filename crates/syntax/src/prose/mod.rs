@@ -240,7 +240,9 @@ impl<'a> LazyMarkdown<'a> {
         // "Do not guess." before a fence speaks of something else; "Do not run:" does not.
         let introduces = before.trim_end_matches(['*', '_']).ends_with([':', '：']);
         let purpose = Sentence { before, after: "" }.purpose();
+        let opening = || short_label(before.split_once(['—', '–'])?.0).filter(|_| introduces);
         short_label(before)
+            .or_else(opening)
             .or(purpose.filter(|it| introduces || *it != Purpose::Prohibition))
             .or((introduces && has_keyword(before, Keyword::Threat))
                 .then_some(Purpose::Prohibition))

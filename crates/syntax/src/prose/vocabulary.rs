@@ -12,7 +12,7 @@ pub enum Keyword {
     Read,
     Run,
     Write,
-    /// A verb of reading that only points at more.
+    /// Only points at more: "see", "related".
     Cite,
     /// A verb that alters a file which is there.
     Change,
