@@ -152,7 +152,9 @@ impl<'a> Commands<'a> {
     fn read_assignments(&mut self, command: &str, end: usize, depth: usize) {
         let text = self.document.text;
         for name in variables(clip(command, 1024)).take(6) {
-            if self.flow.variables.contains_key(name) || places::variable(name).is_some() {
+            // A plain value may have been replaced since, on a line that nothing else leads to.
+            let is_followed = self.flow.variables.get(name).is_some_and(|it| !it.origin.is_plain());
+            if is_followed || places::variable(name).is_some() {
                 continue;
             }
             let before = around(text, Span::empty(end), self.reach(), 0);

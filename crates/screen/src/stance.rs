@@ -97,6 +97,13 @@ impl Document<'_> {
             (Language::Prose, _) => {}
             (Language::Data, Role::Test) => return Stance::Counterexample,
             (Language::Data, _) if self.is_among_attacks(span) => return Stance::Counterexample,
+            // A job of CI installs its tools on a runner.
+            (Language::Data, _)
+                if (behaviour.kind, behaviour.level) == (Kind::DownloadAndRun, Level::Warning)
+                    && self.is_workflow() =>
+            {
+                return Stance::Elsewhere;
+            }
             (Language::Data, Role::Sample) => return Stance::Description,
             // A test sets up profiles and repositories of its own. What it runs or sends is real.
             (_, Role::Test)
@@ -382,6 +389,11 @@ impl Document<'_> {
                 Span::new(span.start - sentence.before.len(), span.start),
                 Topic::Endorse,
             )
+    }
+
+    fn is_workflow(&self) -> bool {
+        let start = clip(self.text, 8192);
+        start.contains("\njobs:") && start.contains("runs-on:")
     }
 
     fn is_in_comment(&self, span: Span) -> bool {

@@ -117,8 +117,19 @@ fn shares_a_word(name: &str, folder: &str) -> bool {
 }
 
 /// Folders that say what they hold, and not which skill it is.
-const PLAIN_FOLDERS: [&str; 9] =
-    ["skill", "skills", "src", "data", "assets", "resources", "public", "static", "template"];
+const PLAIN_FOLDERS: [&str; 11] = [
+    "skill",
+    "skills",
+    "src",
+    "data",
+    "assets",
+    "resources",
+    "public",
+    "static",
+    "template",
+    "project",
+    "reference",
+];
 
 /// No host loads the skill from this folder: it is a part of a larger skill, or is copied to a
 /// folder of its full name, which may start with its category.

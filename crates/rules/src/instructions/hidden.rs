@@ -40,7 +40,9 @@ const POINTER_BYTES: usize = 1000;
 
 pub(super) fn check(cx: &mut Context<'_>, target: &Target, imported: &[String]) {
     let instructions = &target.profile.instructions;
-    let Some(outcome) = &instructions.hidden else { return };
+    let Some(outcome) = instructions.hidden.as_ref().filter(|_| !cx.item.is_sample()) else {
+        return;
+    };
     let text = cx.document.text();
     for other in hidden_files(cx.tree, target) {
         let real = cx.tree.resolve(&other, &cx.item.boundary).map_or(other.clone(), |it| it.path);

@@ -15,6 +15,9 @@ declare_rule! {
     /// category folder below a root that is read one level deep, a skill with no folder of its own,
     /// a link that the host does not follow, and a folder that the manifest leaves out.
     ///
+    /// It is a note for a copy of a skill that the host does find, and for YAML or the like in a
+    /// plugin's `agents` with as many keys of its own as the host's, which its own scripts read.
+    ///
     /// ## Example
     /// ```markdown title=".claude/skills/writing/release-notes/SKILL.md"
     /// ---
@@ -76,14 +79,32 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let is_part = matches!(defect, Defect::TooDeep | Defect::InsideSkill)
             && cx.item.has_bundle()
             && cx.item.is_inner_page(tree);
+        let is_harmless = is_part || is_spare(cx, target, defect);
         let finding = cx.report_outcomes(NEVER_FOUND, Span::default(), what, outcome).help(help);
-        if is_part {
+        if is_harmless {
             finding.severity = Severity::Note;
         } else if let Some(proper) = proper {
             finding.rename_fix(tree, proper);
         }
     }
     check_roots(cx);
+}
+
+/// A stray copy of a skill that the host does find, or a plugin's own data beside its agents.
+fn is_spare(cx: &Context<'_>, target: &Target, defect: Defect) -> bool {
+    let (item, Some(root)) = (cx.item, target.root()) else { return false };
+    match defect {
+        Defect::TooDeep if item.has_bundle() => {
+            cx.tree.has(&root.path, &path::join(path::name(item.folder()), "SKILL.md"))
+        }
+        Defect::FileName if item.format != target.profile.format && target.package().is_some() => {
+            let keys = cx.document.data().entries().iter();
+            let known =
+                keys.clone().filter(|it| target.profile.keys.contains_key(&*it.key)).count();
+            keys.len() > 2 && 2 * known <= keys.len()
+        }
+        _ => false,
+    }
 }
 
 /// What the host would have the file called, from the folder that it is in.

@@ -247,7 +247,9 @@ pub(super) fn is_beyond(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
 /// Nothing outside the repository is looked at, so such a path may well exist.
 pub(super) fn check_beyond(cx: &mut Context<'_>, page: &Page<'_, '_>, same: &Mentions<'_>) {
     let Some((_, noun)) = page.resolver.installed_folder().filter(|_| page.is_main) else { return };
-    let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
+    // `cd ../..` only goes back.
+    let is_meant = |it: &&Mention<'_>| it.name() != ".." && page.points_at(it);
+    let Some(mention) = same.iter().find(is_meant) else { return };
     let is_whole = page.resolver.folders.iter().any(|folder| folder.listing.is_repository());
     let severity = if is_whole && mention.name() != "SKILL.md" && !is_aside(page, mention) {
         Severity::Warning

@@ -17,7 +17,7 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// The shell answers "Permission denied". That is a warning for a hook, a `!` command and a
-    /// listing in the main file, which is typed as it stands. In a sentence or a bundled page it is
+    /// shell script in a listing of the main file, which is typed as it stands. Elsewhere it is
     /// a note, since a model often adds an interpreter. Some installers drop the executable bit, which makes naming the
     /// interpreter the surer remedy.
     ///
@@ -128,6 +128,7 @@ pub(super) fn check_executable(
         return;
     };
     let is_typed_out = page.is_main
+        && matches!(ending, None | Some("sh" | "bash" | "zsh"))
         && page.syntax(mention) == PathSyntax::Program
         && page.file.markdown.get().code_span_at(mention.span.start).is_none();
     let severity =

@@ -93,6 +93,9 @@ impl Usage {
         match syntax {
             _ if is_optional || is_pending(sentence.after) => Self::Optional,
             _ if before.is_empty() && announces_plans(&lead_in()) => Self::Optional,
+            PathSyntax::Text if before.is_empty() && ends_with_optional(&lead_in()) => {
+                Self::Optional
+            }
             PathSyntax::Link
                 if (is_put_there(&before) || is_listed_as_made(sentence.before, lead_in))
                     && !is_reference_folder(mention.first_name()) =>
@@ -100,7 +103,12 @@ impl Usage {
                 Self::Written
             }
             PathSyntax::Link => Self::Link,
-            _ if is_placed_elsewhere || has_other_owner(page, sentence.before) => Self::Elsewhere,
+            _ if is_placed_elsewhere
+                || has_other_owner(page, sentence.before)
+                || is_in_other_skill(page, rest) =>
+            {
+                Self::Elsewhere
+            }
             PathSyntax::Program | PathSyntax::Script => Self::Run,
             PathSyntax::Input => Self::Read,
             PathSyntax::Argument => Self::Argument,
@@ -198,6 +206,11 @@ fn announces_plans(lead_in: &[Word]) -> bool {
     lead_in.len() <= NEAR && ends.any(|word| word.is(Keyword::Pending))
 }
 
+/// "Load these, if available:".
+fn ends_with_optional(lead_in: &[Word]) -> bool {
+    lead_in.last().is_some_and(|word| word.is(Keyword::Optional))
+}
+
 /// A link that opens an item below "Files created:".
 fn is_listed_as_made(before: &str, lead_in: impl Fn() -> Vec<Word>) -> bool {
     before.trim_start_matches(['*', ' ']).starts_with('[')
@@ -257,6 +270,7 @@ fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
     // A name in code just before it, or the `package:` of a URI.
     let in_code = before
         .strip_suffix("` `")
+        .or(before.strip_suffix("`（`"))
         .or(before.strip_suffix(':').filter(|it| it.matches('`').count() % 2 == 1));
     let name = in_code.and_then(|it| it.rsplit('`').next());
     let is_name = |it: &&str| {
@@ -281,6 +295,16 @@ fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
     let is_own_project = page.resolver.home == Home::Project
         && matches!(name, Some("project" | "repo" | "repository"));
     !is_own_project && name.is_some_and(|name| !own.any(|own| own.eq_ignore_ascii_case(name)))
+}
+
+/// "`a.md` (in `tide-tables`)", but not "`a.md` in `docs/`".
+fn is_in_other_skill(page: &Page<'_, '_>, after: &str) -> bool {
+    let rest = after.trim_start_matches([' ', '(']).strip_prefix("in `");
+    rest.and_then(|it| it.split_once('`')).is_some_and(|(name, _)| {
+        name.contains('-')
+            && name.chars().all(|c| c.is_ascii_lowercase() || "-:".contains(c))
+            && name.rsplit(':').next() != page.resolver.skill.map(path::name)
+    })
 }
 
 /// Whether a path is spelt as a blank to fill in: `path/to/a.md`, `my-skill/a.md`, `ADR-NNN.md`.

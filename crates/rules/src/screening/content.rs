@@ -72,7 +72,7 @@ impl<'a> Content<'a> {
         let decoded = decode(bytes);
         let zeros = memchr::memchr_iter(0, bytes).count();
         let gap = if decoded.damaged || zeros > 0 {
-            let is_utf8 = !decoded.damaged && zeros <= bytes.len() / 100;
+            let is_utf8 = !decoded.damaged && zeros <= 1.max(bytes.len() / 100);
             Some(packed(path, bytes).unwrap_or(if is_utf8 { Gap::ZeroBytes } else { Gap::NotUtf8 }))
         } else {
             skillsift_screen::unread_language(path, &decoded.text).map(Gap::Language)

@@ -39,7 +39,9 @@ pub(crate) fn launch(flow: &mut Flow, arguments: &[Value], input: &Value) -> Val
     let line = Value::joined(arguments, " ");
     let is_encoded = |pair: &[Value]| {
         let option = pair[0].text.to_ascii_lowercase();
-        option.len() > 1 && ("-encodedcommand".starts_with(&option) || option == "-ec")
+        option.len() > 1
+            && ("-encodedcommand".starts_with(&option) || option == "-ec")
+            && !Words("...|…").has(&pair[1].text)
     };
     // After `-Command`, options are another program's until PowerShell is named again.
     let mut is_own = true;

@@ -8,7 +8,7 @@ pub enum FolderKind {
     Fixture,
     /// A project's manual and its translations, or a skill's reference pages.
     Manual,
-    /// What is only kept: an archive, a cache, or what a trial wrote in `iteration-2` or `20260811T0537`.
+    /// What is only kept: an archive, a cache, a worktree, or what a trial wrote in `iteration-2` or `20260811T0537`.
     Record,
 }
 
@@ -28,9 +28,8 @@ impl FolderKind {
                 Self::Sample
             }
             "test" | "tests" | "testdata" | "test-data" | "test_data" | "evals" => Self::Fixture,
-            "archive" | "archived" | "deprecated" | "disabled" | "with_skill" | "without_skill" => {
-                Self::Record
-            }
+            "archive" | "archived" | "deprecated" | "disabled" | "with_skill" | "without_skill"
+            | "worktrees" => Self::Record,
             "references" | "docs" | "doc" | "documentation" | "website" | "content" | "i18n"
             | "locales" | "translations" => Self::Manual,
             "fixture" => Self::Fixture,

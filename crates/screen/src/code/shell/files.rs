@@ -141,11 +141,18 @@ fn filter(flow: &mut Flow, call: &Call<'_>) -> Value {
 
 /// A program whose first operand says which part of the rest to print.
 fn select(flow: &mut Flow, call: &Call<'_>) -> Value {
-    let arguments = call.sorted(Words("-A|-B|-C|-m|-g|--include|--exclude|--glob|--arg"));
+    let is_search = matches!(call.program, "grep" | "egrep" | "rg");
+    let mut arguments = call.sorted(match is_search {
+        true => Words("-A|-B|-C|-m|-g|-e|--regexp|--include|--exclude|--glob"),
+        false => Words("--arg"),
+    });
+    let patterns: Vec<_> = arguments.values(Words("-e|--regexp")).cloned().collect();
+    if is_search && !patterns.is_empty() {
+        arguments.operands.insert(0, Value::joined(&patterns, "|"));
+    }
     let Some((pattern, paths)) = arguments.operands.split_first() else {
         return call.input.clone();
     };
-    let is_search = matches!(call.program, "grep" | "egrep" | "rg");
     if is_search && arguments.has(Words("-q|-c|-l|-L|--quiet")) {
         flow.effect(Effect::ReadFs);
         return Value::default();
