@@ -54,7 +54,7 @@ pub fn summarize_rival(
     item: &Item,
     rivals: &Rivals,
 ) -> Option<Summary> {
-    let read = read(tree, item);
+    let read = rivals.may_include_kind(item.kind).then(|| read(tree, item))?;
     let matters = read.as_ref().map_or(true, |bytes| rivals.may_include(item, bytes));
     matters.then(|| guarded(item, || examine(tree, settings, item, read, Depth::Header)))?.summary
 }

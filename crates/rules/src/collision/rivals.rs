@@ -2,7 +2,7 @@
 //! have hundreds of neighbours, and parsing them would take longer than all the rest.
 
 use memchr::memmem;
-use skillsift_hosts::{Format, Kind};
+use skillsift_hosts::{Capability, Format, Kind};
 use skillsift_model::{Item, decode};
 
 use crate::Summary;
@@ -15,13 +15,17 @@ const MAX_NAMES: usize = 16;
 pub struct Rivals {
     /// The words of each name that those files go by, in lower case.
     names: Option<Vec<Vec<String>>>,
+    has_agent: bool,
+    has_other: bool,
 }
 
 impl Rivals {
     /// `total` counts the files and their neighbours.
     pub fn of<'a>(summaries: impl Iterator<Item = &'a Summary>, total: usize) -> Self {
-        let mut names = Vec::new();
+        let (mut names, mut has_agent, mut has_other) = (Vec::new(), false, false);
         for summary in summaries {
+            has_agent |= summary.kind == Kind::Agent;
+            has_other |= summary.kind != Kind::Agent;
             let identities = summary.statuses.iter().map(|status| &status.identity);
             names.extend(identities.chain([&summary.name]).map(|name| words(name)));
             names.sort_unstable();
@@ -31,7 +35,17 @@ impl Rivals {
                 return Self::default();
             }
         }
-        Self { names: Some(names) }
+        Self { names: Some(names), has_agent, has_other }
+    }
+
+    /// Whether the item is worth reading. An agent's name clashes only with another agent's.
+    pub fn may_include_kind(&self, kind: Kind) -> bool {
+        match kind {
+            _ if self.names.is_none() => true,
+            Kind::Manifest => true,
+            Kind::Agent => self.has_agent,
+            _ => self.has_other && kind.has(Capability::Name),
+        }
     }
 
     /// An item's names are made of words from its paths and its frontmatter.
