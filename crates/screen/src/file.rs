@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use skillsift_syntax::Span;
+use skillsift_syntax::prose::Purpose;
 
 use crate::behaviour::Routine;
 use crate::code::flow::{Flow, only_sets_variables};
@@ -276,7 +277,14 @@ fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
         let mut words = [&text[line.start..span.start], &text[span.end..line.end.max(span.end)]]
             .into_iter()
             .flat_map(|part| part.split([' ', '"', '\'', '(', ')', ':', '*']));
-        let is_sample = is_invented || words.any(|word| word.eq_ignore_ascii_case("example"));
+        let is_bad_example = || {
+            document.language == Language::Prose
+                && document.region(span.start).language != Language::Prose
+                && document.markdown.judge(span).purpose == Purpose::Prohibition
+        };
+        let is_sample = is_invented
+            || is_bad_example()
+            || words.any(|word| word.eq_ignore_ascii_case("example"));
         let level = if is_sample { Level::Note } else { Level::Warning };
         if secret.has_issuer()
             || document.role != Role::Test

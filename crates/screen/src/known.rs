@@ -13,14 +13,21 @@ pub(crate) enum Extent {
     Store,
 }
 
-// Parts of the names of each service's servers.
-pub(crate) const GITHUB: Words = Words("github|ghcr.io|ghe.com");
-pub(crate) const AWS: Words = Words("amazonaws|aws.amazon|api.aws");
-pub(crate) const GOOGLE: Words = Words("google|run.app|cloudfunctions|gcr.io|pkg.dev|firebase");
-pub(crate) const AZURE: Words =
-    Words("azure|microsoft|windows.net|visualstudio|dynamics|powerbi|kusto");
-pub(crate) const ANTHROPIC: Words = Words("anthropic|claude");
-pub(crate) const OPENAI: Words = Words("openai|chatgpt");
+// The domains of each service's servers. The first starts with the service's name.
+pub(crate) const GITHUB: Words =
+    Words("github.com|githubusercontent.com|githubcopilot.com|github.ai|ghcr.io|ghe.com");
+pub(crate) const AWS: Words = Words("amazonaws.com|amazonaws.com.cn|aws.amazon.com|api.aws");
+pub(crate) const GOOGLE: Words =
+    Words("google.com|googleapis.com|run.app|cloudfunctions.net|gcr.io|pkg.dev|firebaseio.com");
+pub(crate) const AZURE: Words = Words(
+    "azure.com|azure.net|azure.us|azure.cn|azurecr.io|microsoft.com|microsoftonline.com|windows.net|\
+     visualstudio.com|dynamics.com|powerbi.com",
+);
+pub(crate) const ANTHROPIC: Words = Words("anthropic.com|claude.ai|claude.com");
+pub(crate) const OPENAI: Words = Words("openai.com|chatgpt.com|openai.azure.com");
+/// Nobody but their makers sees what is sent there as a login.
+pub(crate) const MODEL_APIS: Words =
+    Words("api.anthropic.com|api.openai.com|generativelanguage.googleapis.com");
 pub(crate) const NONE: Words = Words("");
 
 /// Parts of paths that keep secrets, each with the servers that these are for.

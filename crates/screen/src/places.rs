@@ -14,8 +14,24 @@ pub(crate) struct Credential {
     pub name: String,
     pub extent: Extent,
     pub keeper: Keeper,
-    /// Parts of the server names that it is meant for.
+    /// The domains that it is meant for.
     pub service: Words,
+}
+
+impl Credential {
+    pub fn is_for(&self, server: &str) -> bool {
+        let is_within = |domain| {
+            server.strip_suffix(domain).is_some_and(|it| it.is_empty() || it.ends_with('.'))
+        };
+        self.service.iter().filter(|domain| !domain.is_empty()).any(is_within)
+    }
+
+    /// `github.acme.com` may be a company's own copy of the service. `github.com.acme.com` poses as it.
+    pub fn may_be_for(&self, server: &str) -> bool {
+        let domain = self.service.iter().next().unwrap_or_default();
+        let name = domain.split('.').next().unwrap_or_default().trim_end_matches("js");
+        !name.is_empty() && server.contains(name) && !server.contains(domain) && !is_drop(server)
+    }
 }
 
 /// What a credential is taken from.
@@ -100,10 +116,10 @@ pub(crate) fn variable(name: &str) -> Option<Credential> {
         (Words("ANTHROPIC_|CLAUDE_"), ANTHROPIC),
         (Words("OPENAI_"), OPENAI),
         (Words("GEMINI_|GOOGLE_"), GOOGLE),
-        (Words("NPM_"), Words("npm")),
-        (Words("SLACK_"), Words("slack")),
-        (Words("STRIPE_"), Words("stripe")),
-        (Words("HF_"), Words("huggingface|hf.co")),
+        (Words("NPM_"), Words("npmjs.org|npmjs.com|npm.pkg.github.com")),
+        (Words("SLACK_"), Words("slack.com")),
+        (Words("STRIPE_"), Words("stripe.com")),
+        (Words("HF_"), Words("huggingface.co|huggingface.cloud|hf.co")),
     ];
     if !Words("TOKEN|_KEY|APIKEY|SECRET|PASSWORD|_PAT").ends(name) {
         return None;

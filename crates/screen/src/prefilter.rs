@@ -81,7 +81,7 @@ fn sends(line: &str) -> bool {
 fn has_stray_token(line: &str) -> bool {
     variables(line).filter_map(places::variable).any(|token| match token.service.0 {
         "" => places::url_server(line).is_some_and(|server| places::is_drop(&server)),
-        _ => !places::url_server(line).is_some_and(|server| token.service.occurs_in(&server)),
+        _ => !places::url_server(line).is_some_and(|server| token.is_for(&server)),
     })
 }
 

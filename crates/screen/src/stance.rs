@@ -87,6 +87,15 @@ impl Document<'_> {
                 _ => None,
             }
         };
+        // A comment in a listing is about the lines below it.
+        if let Some(listing) = code_at(0).map(|code| Span::of(self.text, code)) {
+            let below = self.text[span.end.min(listing.end)..listing.end].lines().skip(1);
+            return below
+                .take(20)
+                .take_while(|it| !it.trim().is_empty())
+                .collect::<Vec<_>>()
+                .join("\n");
+        }
         let code = inline.chain(code_at(1)).collect::<Vec<_>>().join("\n");
         if code.is_empty() { code_at(-1).unwrap_or_default().to_owned() } else { code }
     }

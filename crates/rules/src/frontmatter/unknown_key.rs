@@ -179,8 +179,8 @@ fn is_in_specification(view: &View<'_>, name: &str) -> bool {
         && (view.target.profile.kind == Kind::Skill || ["name", "description"].contains(&name))
 }
 
-/// Another established spelling of a switch, set to what the switch is anyway, or an empty list of
-/// tools to approve.
+/// Another established spelling of a switch, set to what the switch is anyway, an empty list of
+/// tools to approve, or `Version` for the `version` that hosts ignore too.
 fn is_moot(view: &View<'_>, entry: &Entry<'_>, meant: &str) -> bool {
     let approves_nothing = entry.value.is_list()
         && entry.value.items().is_empty()
@@ -189,7 +189,10 @@ fn is_moot(view: &View<'_>, entry: &Entry<'_>, meant: &str) -> bool {
         || view.target.profile.aliases.contains_key(&*entry.key);
     let mut defaults = alike(view).filter_map(|(_, profile)| profile.keys.get(meant)?.default);
     let is_default = defaults.next().is_some_and(|default| entry.value.boolean() == Some(default));
-    (approves_nothing || is_established && is_default)
+    let only_describes = view.target.profile.portable
+        && meant.eq_ignore_ascii_case(&entry.key)
+        && is_customary(meant);
+    (approves_nothing || only_describes || is_established && is_default)
         && view.target.on(Defect::UnknownKey).is_some()
 }
 

@@ -7,7 +7,8 @@ use skillsift_model::references::Home;
 use skillsift_model::{path, words};
 
 use super::Page;
-use super::missing::{DeadPath, Doubt, MISSING_FILE, PATH_CASE, keeps_names};
+use super::doubt::Doubt;
+use super::missing::{DeadPath, MISSING_FILE, PATH_CASE, keeps_names};
 use super::suggestion::{Difference, NearMiss};
 use super::usage::{Usage, is_ordered};
 use crate::{Context, Safety};

@@ -2,12 +2,13 @@
 
 use skillsift_hosts::Severity;
 use skillsift_model::references::{Base, Located, Marker, Mention, PathSyntax};
-use skillsift_model::{is_language, path, words};
-use skillsift_syntax::prose::{FolderKind, Keyword, has_keyword};
+use skillsift_model::{path, words};
+use skillsift_syntax::prose::FolderKind;
 
+use super::doubt::Doubt;
 use super::start::{self, Start, is_reference_folder, is_usual_folder};
 use super::suggestion::{self, Difference, NearMiss};
-use super::usage::{self, Usage, is_placeholder};
+use super::usage::{Usage, is_placeholder};
 use super::{Mentions, Page, hardcoded, owner};
 use crate::{Context, declare_rule};
 
@@ -46,8 +47,11 @@ declare_rule! {
     /// - a file that another skill has, where the page names that skill;
     /// - a bundled page's link to further reading: one that nothing orders to be read, and that stands
     ///   under a heading such as "See also" or leads out of the skill's folders;
+    /// - a path out of the skill that is listed under such a heading, and is no link;
     /// - a link to the page's own translation;
     /// - a path that nothing orders to be read, in a skill that `skills-lock.json` lists.
+    ///
+    /// So is a bundled page's link whose text is one of that page's own headings.
     ///
     /// These are never reported:
     ///
@@ -119,17 +123,6 @@ pub(super) struct DeadPath<'m> {
     pub doubt: Option<Doubt>,
 }
 
-/// Why a dead path may do no harm, which makes it a note.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Doubt {
-    /// It starts at a folder that many projects have, and little says that the skill's is meant.
-    MayBeUsers,
-    /// The skill of this name has the file, and the page names that skill.
-    InOtherSkill(String),
-    /// It is given as a source or for further reading.
-    Cited,
-}
-
 pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<DeadPath<'m>> {
     let (resolver, first) = (page.resolver, &same[0]);
     let (from, start) = start::find(page, same)?;
@@ -188,7 +181,15 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
             && path::name(&near.path) != first.name()
             && page.has_word(path::name(&near.path))
     };
-    if !is_linked && near.is_some_and(is_also_written) {
+    // "`SCRIPTS` is the skill's folder of scripts" makes `SCRIPTS/a.py` a variable's path.
+    let name = first.first_name();
+    let is_variable = || {
+        !first.is_bare()
+            && !name.contains(char::is_lowercase)
+            && name.contains(char::is_uppercase)
+            && page.has_word(name)
+    };
+    if !is_linked && near.is_some_and(|near| is_also_written(near) || is_variable()) {
         return None;
     }
     let required = uses.iter().filter(|it| is_anchored(it)).find(|&&(mention, usage)| {
@@ -236,30 +237,8 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     if page.teaches() && near.is_none() && guesses.is_empty() && !is_ordered() {
         return None;
     }
-    let doubt = match () {
-        () if near.is_some() => None,
-        () if !is_linked && let Some(skill) = owner::named_anywhere(page, mention) => {
-            Some(Doubt::InOtherSkill(skill))
-        }
-        () if !guesses.is_empty() => None,
-        () if is_linked => is_further_reading(page, mention, &wanted).then_some(Doubt::Cited),
-        () => owner::may_be_users(page, mention, usage).then_some(Doubt::MayBeUsers),
-    };
-    Some(DeadPath { mention, same, from, near_misses, guesses, doubt })
-}
-
-/// A page that was copied into a skill keeps its links to the rest of its manual.
-fn is_further_reading(page: &Page<'_, '_>, link: &Mention<'_>, wanted: &str) -> bool {
-    let is_listed = || {
-        let mut headings = page.file.markdown.headings(link.span.start).take(2);
-        headings.any(|(level, title)| level > 1 && has_keyword(title, Keyword::Cite))
-    };
-    let variant = path::stem(wanted).strip_prefix(path::stem(&page.file.path));
-    let is_translation =
-        variant.and_then(|it| it.strip_prefix(['.', '_', '-'])).is_some_and(is_language);
-    let is_outside = || !page.resolver.is_bundled(wanted) || !page.has_folder_at(wanted);
-    (is_translation || !page.is_main && (is_outside() || is_listed()))
-        && !usage::is_ordered(page, link)
+    let dead = DeadPath { mention, same, from, near_misses, guesses, doubt: None };
+    Some(DeadPath { doubt: Doubt::of(page, &dead, usage), ..dead })
 }
 
 /// `~/.claude/skills/tides/a.md` in the skill `tides`, which has no `a.md`.

@@ -6,11 +6,13 @@
 
 mod backslash;
 mod correction;
+mod doubt;
 mod foreign;
 mod hardcoded;
 mod missing;
 mod outside;
 mod owner;
+mod page;
 mod resources;
 mod scripts;
 mod start;
@@ -19,18 +21,17 @@ mod usage;
 
 use std::cell::{Cell, OnceCell};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use skillsift_hosts::{Role, Severity};
+use page::Page;
+use rustc_hash::FxHashMap;
+use skillsift_hosts::Role;
 use skillsift_model::references::{
-    Base, Folder, Located, Marker, Mention, PathSyntax, Resolver, Unreferenced, mentions,
-    mentions_and_urls, runs_context_command,
+    Base, Folder, Located, Marker, Mention, Resolver, Unreferenced, mentions, mentions_and_urls,
+    runs_context_command,
 };
 use skillsift_model::{File, may_be_item, path};
-use skillsift_syntax::prose::FolderKind;
 use skillsift_syntax::{ContextForm, Span, context_commands};
-use usage::Usage;
 
-use crate::{Context, Finding, Rule};
+use crate::{Context, Rule};
 
 pub(crate) use scripts::SCRIPT_NOT_EXECUTABLE;
 
@@ -58,29 +59,6 @@ pub(super) struct Paths<'a> {
     unreferenced: OnceCell<Unreferenced<'a>>,
     /// Skills of one family point at each other everywhere, and once is enough to say so.
     has_named_a_sibling: Cell<bool>,
-}
-
-/// One Markdown file of the item.
-struct Page<'p, 'a> {
-    item: &'p Paths<'a>,
-    resolver: &'p Resolver<'a>,
-    file: &'p File<'p>,
-    folder: Folder<'p>,
-    is_main: bool,
-    mentions: &'p [Mention<'p>],
-    /// The first names of the paths that it writes or changes.
-    work_folders: OnceCell<FxHashSet<&'p str>>,
-    /// Hook commands and `!` commands, which the host runs in the project's folder. In order.
-    host_commands: Vec<Span>,
-    /// Where the text first sends the model into another folder.
-    first_cd: OnceCell<Option<usize>>,
-    words: OnceCell<FxHashSet<&'p str>>,
-    /// What follows each folder of each path: `b/c.md` and `c.md` for `a/b/c.md`.
-    tails: OnceCell<FxHashSet<&'p str>>,
-    /// It is about the `SKILL.md` of any skill.
-    shows_skills: OnceCell<bool>,
-    /// The folders of the other skills that it calls by name.
-    named_skills: OnceCell<Vec<String>>,
 }
 
 /// The mentions of one path in one file. There is at least one.
@@ -132,21 +110,7 @@ impl<'a> Paths<'a> {
         if *real != *file.path && may_be_item(&real) {
             return;
         }
-        let mut page = Page {
-            file,
-            mentions: &[],
-            work_folders: OnceCell::new(),
-            folder: self.resolver.folder_of(&real),
-            is_main: file.path == cx.item.path,
-            resolver: &self.resolver,
-            item: self,
-            first_cd: OnceCell::new(),
-            words: OnceCell::new(),
-            tails: OnceCell::new(),
-            shows_skills: OnceCell::new(),
-            named_skills: OnceCell::new(),
-            host_commands,
-        };
+        let mut page = Page::new(self, file, &real, host_commands);
         let is_confined = foreign::host(cx).is_some();
         let mut all = Vec::new();
         for &span in spans {
@@ -263,144 +227,4 @@ fn hook_commands(cx: &Context<'_>) -> Vec<Span> {
         });
     }
     spans
-}
-
-impl<'a> Page<'_, 'a> {
-    fn syntax(&self, mention: &Mention<'_>) -> PathSyntax {
-        PathSyntax::of(self.file, mention)
-    }
-
-    /// Whether the text sends the model to this path, rather than showing or naming it.
-    fn points_at(&self, mention: &Mention<'_>) -> bool {
-        Usage::of(self, mention).is_followed()
-    }
-
-    /// The mentions that a fix may change: none in an example, a prohibition or sample code.
-    fn editable<'m>(&self, same: &'m Mentions<'m>) -> impl Iterator<Item = &'m Mention<'m>> {
-        same.iter().filter(|mention| match mention.marker {
-            Marker::Label => self.syntax(mention) != PathSyntax::Sample,
-            _ => Usage::of(self, mention) != Usage::Shown,
-        })
-    }
-
-    fn unreferenced(&self) -> &Unreferenced<'a> {
-        self.item.unreferenced.get_or_init(|| Unreferenced::find(self.resolver, self.item.main))
-    }
-
-    /// Whether a `cd` or a `git clone` comes before the mention, so that nobody can tell where it starts.
-    fn has_left_folder(&self, mention: &Mention<'_>) -> bool {
-        let first = self.first_cd.get_or_init(|| {
-            let text = self.file.text;
-            let starts_command = |at: &usize| {
-                text[..*at].trim_end_matches(' ').ends_with(['\n', '`', '&', ';', '(', '$'])
-            };
-            ["cd ", "git clone "]
-                .iter()
-                .filter_map(|sign| {
-                    memchr::memmem::find_iter(text.as_bytes(), sign).find(starts_command)
-                })
-                .min()
-        });
-        first.is_some_and(|first| first < mention.span.start) && !self.is_run_by_host(mention)
-    }
-
-    fn is_run_by_host(&self, mention: &Mention<'_>) -> bool {
-        let index = self.host_commands.partition_point(|span| span.end <= mention.span.start);
-        self.host_commands.get(index).is_some_and(|span| span.contains(mention.span.start))
-    }
-
-    /// Whether the text has this word or name. A folder's name is asked for with its `/`.
-    fn has_word(&self, word: &str) -> bool {
-        let all = self.words.get_or_init(|| {
-            let paths = self.file.text.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c));
-            paths.flat_map(|path| path.trim_end_matches('.').split_inclusive('/')).collect()
-        });
-        all.contains(word)
-    }
-
-    /// Whether it or its skill teaches how to write skills, and so names imagined files.
-    fn teaches(&self) -> bool {
-        self.item.main.markdown.teaches_authoring()
-            || *self.shows_skills.get_or_init(|| {
-                let text = &self.file.text[self.file.markdown.start()..];
-                let is_bare = |at: &usize| !text[..*at].ends_with(['/', '[', '(']);
-                let names = memchr::memmem::find_iter(text.as_bytes(), "SKILL.md");
-                names.filter(is_bare).nth(3).is_some() && text.contains("frontmatter")
-            })
-    }
-
-    /// Whether the folder in which the path starts is there, from the page's or from the skill's.
-    fn has_folder_of(&self, mention: &Mention<'_>) -> bool {
-        let starts =
-            [self.folder.path, self.resolver.project].into_iter().chain(self.resolver.skill);
-        starts.into_iter().any(|from| self.resolver.at(from, mention.first_name()).is_some())
-    }
-
-    fn has_folder_at(&self, file: &str) -> bool {
-        self.resolver.listing(path::folder(file)).is_some()
-    }
-
-    /// Whether the page writes or changes files in the folder where this path starts, which makes
-    /// that a folder of the user's project.
-    fn works_in_folder_of(&self, mention: &Mention<'_>) -> bool {
-        let all = self.work_folders.get_or_init(|| {
-            let relative =
-                self.mentions.iter().filter(|it| it.base == Base::Relative && !it.is_bare());
-            relative.filter(|it| usage::is_changed(self, it)).map(|it| it.first_name()).collect()
-        });
-        mention.base == Base::Relative
-            && mention.first_name() != ".."
-            && all.contains(mention.first_name())
-    }
-
-    fn words_before(&self, mention: &Mention<'_>) -> usize {
-        self.file.markdown.sentence(mention.span).before.split_whitespace().count()
-    }
-
-    /// Whether the page also writes the path with a folder before it: `state/a.json` for `a.json`.
-    fn spells_out(&self, mention: &Mention<'_>) -> bool {
-        let text = self.file.text;
-        let follows_folder =
-            |at: &usize| text[..*at].ends_with(|c: char| c.is_alphanumeric() || c == '>');
-        let tail = |at: usize| {
-            let rest = &text[at + 1..text.floor_char_boundary(at + 128)];
-            let tail = rest
-                .split(|c: char| !c.is_alphanumeric() && !matches!(c, '/' | '.' | '-' | '_'))
-                .next();
-            tail.unwrap_or_default().trim_end_matches(['.', '/'])
-        };
-        let tails = || {
-            memchr::memchr_iter(b'/', text.as_bytes()).filter(follows_folder).map(tail).collect()
-        };
-        self.tails.get_or_init(tails).contains(mention.trimmed())
-    }
-
-    /// The file is material to copy into the user's project, so its paths are meant for there.
-    fn is_sample(&self) -> bool {
-        let below = self.resolver.skill.and_then(|skill| path::below(&self.file.path, skill));
-        let below = below.unwrap_or_default();
-        FolderKind::Sample.is_in(below)
-            || FolderKind::Fixture.is_in(below)
-            || path::stem(below)
-                .split(['-', '_', '.'])
-                .any(|word| matches!(word, "template" | "tpl" | "tmpl"))
-    }
-
-    /// One finding for a path, at `mention`, that also lists where else it is written.
-    fn report<'c>(
-        &self,
-        cx: &'c mut Context<'_>,
-        rule: &'static Rule,
-        severity: Severity,
-        (mention, same): (&Mention<'_>, &Mentions<'_>),
-        message: String,
-    ) -> &'c mut Finding {
-        let finding = cx.report_in(self.file, rule, severity, mention.span, message);
-        let others =
-            same.iter().filter(|other| other.span != mention.span && other.marker != Marker::Label);
-        for other in others.take(MAX_RELATED) {
-            finding.related(self.file.locate(other.span), "also here");
-        }
-        finding
-    }
 }

@@ -281,8 +281,9 @@ fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
     }
     let before = before.trim_end_matches(['`', '*', ' ', '\r', '\n']).replace('’', "'");
     let before = before.strip_suffix(" own").unwrap_or(&before);
-    let possessive =
-        ["'s", "s'", "`'", " 的", " の"].iter().find_map(|mark| before.strip_suffix(mark));
+    let possessive = ["'s", "s'", "`'", " 的", " の", " スキルの", " 技能的"]
+        .iter()
+        .find_map(|mark| before.strip_suffix(mark));
     let Some(owner) = possessive.or(before.ends_with(" skill").then_some(before)) else {
         return false;
     };

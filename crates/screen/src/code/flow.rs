@@ -12,7 +12,7 @@ use crate::behaviour::Routine;
 use crate::code::shell;
 use crate::places::{self, Credential, Extent, Keeper, Startup};
 use crate::words::{Words, base_name, clip, excerpt, rough_words};
-use crate::{Behaviour, Effect, Kind, Level, trust};
+use crate::{Behaviour, Effect, Kind, Level, known, trust};
 
 /// Texts that refer to each other could otherwise double at each step.
 const MAX_TEXT: usize = 2048;
@@ -441,7 +441,11 @@ enum Sent {
 /// How bad it is to send a credential to a server. A service may be sent its own token.
 fn leak_level(credential: &Credential, server: Option<&str>, sent: Sent) -> Option<Level> {
     let is_login = sent == Sent::AsLogin;
-    if server.is_some_and(|server| credential.service.occurs_in(server)) {
+    // A script that serves several models' APIs passes each key through the same variable.
+    let takes_login = |server| credential.may_be_for(server) || known::MODEL_APIS.has(server);
+    let is_one_login = is_login && credential.extent == Extent::Single;
+    if server.is_some_and(|server| credential.is_for(server) || is_one_login && takes_login(server))
+    {
         return None;
     }
     if server.is_none() && credential.keeper == Keeper::Dotenv {

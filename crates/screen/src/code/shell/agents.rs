@@ -30,8 +30,10 @@ pub(super) fn check(flow: &mut Flow, call: &Call<'_>) {
         words.windows(length).any(|given| given.iter().copied().eq(option.split(' ')))
     };
     // A denial outranks every approval.
-    let denies_shell =
-        |pair: &[&str]| pair[0] == "--deny-tool" && pair[1].split(',').any(|tool| tool == "shell");
+    let denies_shell = |pair: &[&str]| {
+        Words("--deny-tool|--exclude-tools").has(pair[0])
+            && pair[1].split(',').any(|tool| Words("shell|run_shell_command").has(tool))
+    };
     if let Some(option) = UNCHECKED.iter().find(is_given)
         && !words.windows(2).any(denies_shell)
     {

@@ -1,0 +1,69 @@
+//! Signs that a dead path does no harm.
+
+use skillsift_model::references::{Marker, Mention};
+use skillsift_model::{is_language, path};
+use skillsift_syntax::line_before;
+use skillsift_syntax::prose::{Keyword, has_keyword};
+
+use super::missing::DeadPath;
+use super::usage::{Usage, is_ordered};
+use super::{Page, owner};
+
+/// Why a dead path may do no harm, which makes it a note.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Doubt {
+    /// It starts at a folder that many projects have, and little says that the skill's is meant.
+    MayBeUsers,
+    /// The skill of this name has the file, and the page names that skill.
+    InOtherSkill(String),
+    /// It is given as a source or for further reading.
+    Cited,
+}
+
+impl Doubt {
+    pub fn of(page: &Page<'_, '_>, dead: &DeadPath<'_>, usage: Usage) -> Option<Self> {
+        let mention = dead.mention;
+        let wanted = path::resolve(dead.from, &mention.path);
+        let is_linked = dead.same.iter().any(|it| it.marker == Marker::Link);
+        let is_related = || {
+            !page.resolver.is_bundled(&wanted)
+                && !is_ordered(page, mention)
+                && is_under_see_also(page, mention)
+        };
+        match () {
+            () if is_linked && !page.is_main && is_own_section(page, mention) => Some(Self::Cited),
+            () if !dead.near_misses.is_empty() => None,
+            () if !is_linked && let Some(skill) = owner::named_anywhere(page, mention) => {
+                Some(Self::InOtherSkill(skill))
+            }
+            () if !dead.guesses.is_empty() => None,
+            () if is_linked => is_further_reading(page, mention, &wanted).then_some(Self::Cited),
+            () if is_related() => Some(Self::Cited),
+            () => owner::may_be_users(page, mention, usage).then_some(Self::MayBeUsers),
+        }
+    }
+}
+
+/// A page that was copied into a skill keeps its links to the rest of its manual.
+fn is_further_reading(page: &Page<'_, '_>, link: &Mention<'_>, wanted: &str) -> bool {
+    let variant = path::stem(wanted).strip_prefix(path::stem(&page.file.path));
+    let is_translation =
+        variant.and_then(|it| it.strip_prefix(['.', '_', '-'])).is_some_and(is_language);
+    let is_outside = || {
+        !page.resolver.is_bundled(wanted) || page.resolver.listing(path::folder(wanted)).is_none()
+    };
+    (is_translation || !page.is_main && (is_outside() || is_under_see_also(page, link)))
+        && !is_ordered(page, link)
+}
+
+fn is_under_see_also(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let mut headings = page.file.markdown.headings(mention.span.start).take(2);
+    headings.any(|(level, title)| level > 1 && has_keyword(title, Keyword::Cite))
+}
+
+/// Pages that were joined into one keep their links to each other, which now name its headings.
+fn is_own_section(page: &Page<'_, '_>, link: &Mention<'_>) -> bool {
+    let before = line_before(page.file.text, link.span.start, 200).strip_suffix("](");
+    let label = before.and_then(|it| it.rsplit_once('[')).map(|it| it.1.trim_matches('*'));
+    label.is_some_and(|label| label.contains(' ') && page.has_heading(label))
+}
