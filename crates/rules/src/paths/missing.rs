@@ -25,7 +25,7 @@ declare_rule! {
     /// | The path starts | Linked | Run | To be read | First in a list item | Only named |
     /// |---|---|---|---|---|---|
     /// | At `references/`, at a variable for the skill or plugin, beside bundled files with its ending, or in the project's own skills (`.claude/skills/`) | yes | yes | yes | main | main, after a short label or if its folder is there |
-    /// | At `../`, in `skills/`, or at another folder of the skill or a usual one such as `scripts/` | yes | main | main | main | |
+    /// | At `../`, in `skills/`, at another folder of the skill or a usual one such as `scripts/`, or in a list of the skill's pages | yes | main | main | main | |
     /// | In the file's own project, beside files with its ending or after `@` | yes | main | main | | |
     /// | In another folder of that project | yes | main | | | |
     /// | Anywhere else | a page, or a name alone in a skill or a project | | | | |
@@ -311,6 +311,11 @@ fn is_near_miss(
     }
 }
 
+/// `./a.md` says where the page is, as `a.md` does not.
+fn is_beside_page(mention: &Mention<'_>) -> bool {
+    mention.written.strip_prefix("./") == Some(mention.name()) && path::is_page(mention.name())
+}
+
 /// The real path has the written names, in order. Of `../slime/api.md`, `../api.md` does not.
 pub(super) fn keeps_names(mention: &Mention<'_>, near: &NearMiss) -> bool {
     let mut names = mention.trimmed().split('/').filter(|name| *name != "..");
@@ -331,13 +336,16 @@ pub(super) fn find_misplaced<'m>(
         || below.split('/').all(|name| name.is_empty() || is_usual_folder(name))
         || FolderKind::Sample.is_in(below)
         || FolderKind::Fixture.is_in(below)
-        || page.has_word(&format!("{}/", path::name(below)))
+        || page.has_word(&format!("{}/", path::name(below))) && !same.iter().any(is_beside_page)
         // A name that many files have stands for their sort.
         || page.resolver.named(same[0].name()).len() > 2
     {
         return None;
     }
-    let is_meant = |it: &&Mention<'_>| page.points_at(it) || Usage::of(page, it) == Usage::Listed;
+    let is_meant = |it: &&Mention<'_>| match Usage::of(page, it) {
+        Usage::Named => is_beside_page(it),
+        usage => usage.is_assumed(),
+    };
     let mention = same.iter().find(is_meant)?;
     let near = NearMiss {
         path: found.path.clone(),

@@ -4,6 +4,7 @@ use skillsift_hosts::VariableMeaning;
 use skillsift_model::path;
 use skillsift_model::references::{Base, Folder, Home, Marker, Mention};
 use skillsift_model::snapshot::EntryKind;
+use skillsift_syntax::line_before;
 
 use super::usage::Usage;
 use super::{Mentions, Page};
@@ -16,7 +17,8 @@ pub(super) enum Start {
     /// At a variable for the skill or the plugin, at `references/`, beside bundled files of its
     /// kind, or in the skills of the item's own project.
     Own,
-    /// At `../`, at another skill, at another folder of this one, or at a usual folder that it lacks.
+    /// At `../`, at another skill, at another folder of this one, at a usual folder that it lacks, or
+    /// in a list of its pages.
     Nearby,
     /// In the item's own project, beside other files of its kind.
     AmongPeers,
@@ -184,7 +186,30 @@ pub(super) fn find<'p>(page: &Page<'p, '_>, same: &Mentions<'_>) -> Option<(&'p 
         {
             (folder, Start::Nearby)
         }
+        _ if depth == 0 && is_in_index(page, same) => (own, Start::Nearby),
         _ if depth == 0 => (page.folder.path, Start::Unknown),
         _ => (own, Start::Unknown),
+    })
+}
+
+/// A page's name that opens an item of a list, where two items next to it open with the skill's
+/// own pages.
+fn is_in_index(page: &Page<'_, '_>, same: &Mentions<'_>) -> bool {
+    let (resolver, text) = (page.resolver, page.file.text);
+    let Some(skill) = resolver.skill.filter(|_| page.is_main && path::is_page(same[0].name()))
+    else {
+        return false;
+    };
+    same.iter().any(|mention| {
+        let lead = line_before(text, mention.span.start, 12);
+        let opens_with_own = |line: &&str| {
+            let name = line.strip_prefix(lead).and_then(|rest| rest.split('`').next());
+            name.is_some_and(|name| path::is_page(name) && resolver.at(skill, name).is_some())
+        };
+        let above = text[..mention.span.start - lead.len()].lines().rev().take(2);
+        let below = text[mention.span.end..].lines().skip(1).take(2);
+        lead.ends_with('`')
+            && !lead.contains(char::is_alphabetic)
+            && above.chain(below).filter(opens_with_own).count() >= 2
     })
 }

@@ -87,7 +87,9 @@ impl Usage {
             .iter()
             .rposition(|word| word.starts_clause)
             .filter(|_| !before.first().is_some_and(is_conditional));
-        let is_optional = has(&near[0][clause.unwrap_or(0)..], Keyword::Optional)
+        // "Look for [smells](a.md)" looks for what the link's text names.
+        let may_be_sought = syntax != PathSyntax::Link || has(&before, Keyword::Condition);
+        let is_optional = may_be_sought && has(&near[0][clause.unwrap_or(0)..], Keyword::Optional)
             || has(near[1], Keyword::Optional)
             || rest.trim_start().starts_with("(or ");
         match syntax {
