@@ -1,6 +1,6 @@
 //! Signs that a dead path does no harm.
 
-use skillsift_model::references::{Marker, Mention};
+use skillsift_model::references::{Home, Marker, Mention};
 use skillsift_model::{is_language, path};
 use skillsift_syntax::line_before;
 use skillsift_syntax::prose::{Keyword, has_keyword};
@@ -26,7 +26,8 @@ impl Doubt {
         let wanted = path::resolve(dead.from, &mention.path);
         let is_linked = dead.same.iter().any(|it| it.marker == Marker::Link);
         let is_related = || {
-            !page.resolver.is_bundled(&wanted)
+            page.resolver.home == Home::Distributed
+                && !page.resolver.is_bundled(&wanted)
                 && !is_ordered(page, mention)
                 && is_under_see_also(page, mention)
         };

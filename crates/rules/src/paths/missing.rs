@@ -47,7 +47,7 @@ declare_rule! {
     /// - a file that another skill has, where the page names that skill;
     /// - a bundled page's link to further reading: one that nothing orders to be read, and that stands
     ///   under a heading such as "See also" or leads out of the skill's folders;
-    /// - a path out of the skill that is listed under such a heading, and is no link;
+    /// - in a plugin or a collection, a path out of the skill under such a heading, if it is no link;
     /// - a link to the page's own translation;
     /// - a path that nothing orders to be read, in a skill that `skills-lock.json` lists.
     ///
@@ -163,6 +163,7 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     let is_abridged = |near: &NearMiss| {
         resolver.is_bundled(&near.path)
             && first.base == Base::Relative
+            && !is_beside_page(first)
             && (!first.is_bare() || first.marker == Marker::At && !page.points_at(first))
             && near.path.ends_with(&format!("/{}", first.trimmed()))
     };
@@ -289,6 +290,7 @@ fn is_near_miss(
                 || near.difference == Difference::Folder && keeps_names(mention, near))
                 && (is_link || usage.is_assumed() && start != Start::Unknown)
         }
+        Start::Unknown if is_beside_page(mention) && usage.is_assumed() => true,
         // A loose name such as `config.json` is often the user's file.
         Start::Unknown if near.difference == Difference::Folder => {
             is_link || mention.marker == Marker::At
@@ -336,16 +338,13 @@ pub(super) fn find_misplaced<'m>(
         || below.split('/').all(|name| name.is_empty() || is_usual_folder(name))
         || FolderKind::Sample.is_in(below)
         || FolderKind::Fixture.is_in(below)
-        || page.has_word(&format!("{}/", path::name(below))) && !same.iter().any(is_beside_page)
+        || page.has_word(&format!("{}/", path::name(below)))
         // A name that many files have stands for their sort.
         || page.resolver.named(same[0].name()).len() > 2
     {
         return None;
     }
-    let is_meant = |it: &&Mention<'_>| match Usage::of(page, it) {
-        Usage::Named => is_beside_page(it),
-        usage => usage.is_assumed(),
-    };
+    let is_meant = |it: &&Mention<'_>| page.points_at(it) || Usage::of(page, it) == Usage::Listed;
     let mention = same.iter().find(is_meant)?;
     let near = NearMiss {
         path: found.path.clone(),
