@@ -42,6 +42,18 @@ impl Item {
             || tree.list(holder).cache.get(|| names(tree, holder)).0.contains(name)
     }
 
+    /// Whether the instructions of the project at `base` send the model to this file by its path.
+    pub fn is_named_in_instructions(&self, tree: &Tree, base: &str) -> bool {
+        struct Instructions(String);
+        let read =
+            |name| tree.read_text(&path::join(base, name), &self.boundary).unwrap_or_default();
+        let listing = tree.list(base);
+        let all =
+            listing.cache.get(|| Instructions(["AGENTS.md", "CLAUDE.md"].map(read).join("\n")));
+        path::below(&self.path, base)
+            .is_some_and(|inside| inside.contains('/') && all.0.contains(inside))
+    }
+
     /// Whether it is a command with this `body` that adds little to the skill of its name beside it:
     /// it hands over to the skill, or two of its words in three are the skill's too.
     pub fn repeats_its_skill(&self, tree: &Tree, body: &str) -> bool {

@@ -105,6 +105,12 @@ pub(super) fn check_unknown(cx: &mut Context<'_>, written: &str, same: &[Span]) 
     if written.starts_with(ARGUMENTS)
         && let Some(target) = cx.targets.iter().find(|target| fills(target, ARGUMENTS))
     {
+        // `$ARGUMENTS_test.py` builds a name from the arguments, and `$ARGUMENTS_FILE` is a variable.
+        if written[ARGUMENTS.len()..].starts_with('_')
+            && !written.ends_with(|c: char| c.is_ascii_uppercase())
+        {
+            return;
+        }
         let (subject, written) = (target.subject(), words::code(written));
         let message = format!("{subject} replaces the `{ARGUMENTS}` at the start of {written} too");
         let severity = if is_shown(file, same[0]) { Severity::Note } else { Severity::Warning };

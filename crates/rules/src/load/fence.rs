@@ -159,6 +159,7 @@ fn is_page_among_agents(cx: &Context<'_>) -> bool {
     let is_in_skill = || cx.tree.list(path::folder(folder)).skill_file().is_some();
     cx.item.kind == Kind::Agent
         && (FolderKind::of(path::name(folder)) == Some(FolderKind::Manual)
+            || matches!(path::name(folder), "resources" | "shared")
             || stem.contains(char::is_uppercase) && !stem.contains(char::is_lowercase)
             || is_in_skill())
 }

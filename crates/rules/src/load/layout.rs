@@ -15,7 +15,8 @@ declare_rule! {
     /// category folder below a root that is read one level deep, a skill with no folder of its own,
     /// a link that the host does not follow, and a folder that the manifest leaves out.
     ///
-    /// It is a note for a copy of a skill that the host does find, and for YAML or the like in a
+    /// It is a note for a file that the project's `AGENTS.md` or `CLAUDE.md` names by its path, for a
+    /// copy of a skill that the host does find, and for YAML or the like in a
     /// plugin's `agents` with as many keys of its own as the host's, which its own scripts read.
     ///
     /// ## Example
@@ -79,7 +80,9 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let is_part = matches!(defect, Defect::TooDeep | Defect::InsideSkill)
             && cx.item.has_bundle()
             && cx.item.is_inner_page(tree);
-        let is_harmless = is_part || is_spare(cx, target, defect);
+        let is_harmless = is_part
+            || is_spare(cx, target, defect)
+            || target.root().is_some_and(|root| cx.item.is_named_in_instructions(tree, &root.base));
         let finding = cx.report_outcomes(NEVER_FOUND, Span::default(), what, outcome).help(help);
         if is_harmless {
             finding.severity = Severity::Note;

@@ -8,7 +8,7 @@ use skillsift_syntax::prose::{self, FolderKind, Keyword};
 
 use super::hardcoded::folder_variable;
 use super::start::is_usual_folder;
-use super::usage::is_ordered;
+use super::usage::{Usage, is_ordered};
 use super::{Mentions, Page};
 use crate::{Context, Safety, declare_rule};
 
@@ -81,6 +81,7 @@ pub(super) fn check(
         || travels && starts_inside
         || resolver.is_bundled(&found.path) && resolver.is_bundled(found.from)
         || found.kind != EntryKind::File
+        || stays_in_linked_skills(page, root, found)
     {
         return;
     }
@@ -103,6 +104,9 @@ pub(super) fn check(
         return;
     }
     let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
+    if !travels && same.iter().any(|it| Usage::of(page, it) == Usage::Optional) {
+        return;
+    }
     let written = words::code(mention.written);
     let syntax = page.syntax(mention);
     if travels {
@@ -174,14 +178,16 @@ pub(super) fn check(
     page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message).help(help);
 }
 
-/// The page orders it to be read or run, sends the model up to it with "see", or takes it from a
+/// The page orders it to be read or run, sends the model up to it with "see" (but not to the
+/// repository's manual), or takes it from a
 /// folder that is written for skills.
 fn is_required(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let is_seen =
         || prose::has_keyword(page.file.markdown.sentence(mention.span).before, Keyword::Cite);
+    let is_in_manual = mention.path.split('/').any(|name| matches!(name, "docs" | "doc"));
     !is_aside(page, mention)
         && (is_ordered(page, mention)
-            || mention.first_name() == ".." && is_seen()
+            || mention.first_name() == ".." && !is_in_manual && is_seen()
             || mention.path.split('/').any(is_usual_folder) && path::is_page(&mention.path))
 }
 
@@ -192,6 +198,15 @@ fn is_about_its_program(page: &Page<'_, '_>) -> bool {
     let root = page.resolver.folders.last();
     page.resolver.package.is_none()
         && root.is_some_and(|root| BUILDS.iter().any(|it| root.listing.kind_of(it).is_some()))
+}
+
+/// A plugin whose `skills` is a link takes along all that lies there.
+fn stays_in_linked_skills(page: &Page<'_, '_>, root: &str, found: &Located<'_>) -> bool {
+    let skills = || page.resolver.at(root, "skills");
+    !path::is_within(&page.file.path, root)
+        && skills().is_some_and(|it| {
+            [&*found.path, found.from].iter().all(|end| path::is_within(end, &it.path))
+        })
 }
 
 fn is_shared_folder(name: &str) -> bool {

@@ -183,7 +183,9 @@ impl<'p, 'a> Page<'p, 'a> {
     pub fn is_sample(&self) -> bool {
         let below = self.resolver.skill.and_then(|skill| path::below(&self.file.path, skill));
         let below = below.unwrap_or_default();
-        FolderKind::Sample.is_in(below)
+        let title = || self.file.text[self.file.markdown.start()..].trim_start().lines().next();
+        !self.is_main && title().is_some_and(|it| it.starts_with("# {{"))
+            || FolderKind::Sample.is_in(below)
             || FolderKind::Fixture.is_in(below)
             || path::stem(below)
                 .split(['-', '_', '.'])
