@@ -61,3 +61,19 @@ fn many_different_findings_of_a_rule_are_counted_unless_they_are_about_screening
     assert!(output.contains("warning[missing-file] 5 more in 5 files"), "{output}");
     assert_eq!(output.matches("[download-and-run]").count(), 20);
 }
+
+#[test]
+fn findings_that_differ_only_in_a_figure_and_one_grant_in_many_files_are_told_once() {
+    let sandbox = Sandbox::new();
+    for index in 0..5 {
+        let (name, description) = (format!("s{index}"), "Use when asked. ".repeat(70 + index));
+        let keys = format!("name: {name}\ndescription: {description}\nallowed-tools: Bash(*)");
+        sandbox.write(&format!("skills/{name}/SKILL.md"), format!("---\n{keys}\n---\nText.\n"));
+    }
+    let output = sandbox.run(&["check"]).stdout;
+    for rule in ["[over-limit]", "[blanket-shell]"] {
+        assert_eq!(output.matches(rule).count(), 1, "{output}");
+    }
+    assert!(output.contains("4 more in 4 files, much like it"), "{output}");
+    assert_eq!(sandbox.check(&[]).places().len(), 10);
+}

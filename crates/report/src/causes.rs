@@ -12,7 +12,7 @@ use skillsift_rules::{Category, Finding};
 /// Fewer findings with one cause are each shown by themselves.
 const FOLD_FROM: usize = 4;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 enum Cause<'f> {
     /// The project has frontmatter keys of its own, and has not declared them.
     OwnKeys,
@@ -20,6 +20,8 @@ enum Cause<'f> {
     Correction(&'f str, &'f str),
     /// The same is said of each.
     Words(&'f str, Option<&'f str>),
+    /// The same but for a figure, such as the length, or for the help, which names each one's place.
+    Message(String),
 }
 
 /// Findings of one rule and severity. The first stands for the others.
@@ -36,18 +38,19 @@ impl<'f> Group<'f> {
     /// What they have in common, where that is not in the first one's words.
     pub(crate) fn likeness(&self) -> Option<String> {
         let code = words::code;
-        match self.cause? {
+        match self.cause.as_ref()? {
             Cause::OwnKeys => Some("with keys of the project's own".to_owned()),
             Cause::Correction(old, "") => Some(format!("with one {} too many", code(old))),
             Cause::Correction("", new) => Some(format!("that lack {}", code(new))),
             Cause::Correction(old, new) => Some(format!("with {} for {}", code(old), code(new))),
             Cause::Words(..) => None,
+            Cause::Message(_) => Some("much like it".to_owned()),
         }
     }
 
     /// The one step that ends them all.
     pub(crate) fn step(&self) -> Option<String> {
-        if self.cause? == Cause::OwnKeys {
+        if *self.cause.as_ref()? == Cause::OwnKeys {
             let keys = self.findings.iter().filter_map(|finding| own_key(finding));
             let keys = toml_list(keys.collect::<BTreeSet<_>>());
             return Some(format!("add `keys = {keys}` to skillsift.toml"));
@@ -65,17 +68,24 @@ pub(crate) fn must_be_read(finding: &Finding) -> bool {
     finding.rule.category == Category::Screening && finding.severity > Severity::Note
 }
 
+/// A warning such as "`Bash(*)` lets any command run" leaves nothing more to read at its place.
+fn quotes_all(finding: &Finding) -> bool {
+    let quoted = finding.message.strip_prefix('`').and_then(|rest| rest.split_once('`'));
+    let marked = finding.location.excerpt.as_ref().map(|excerpt| excerpt.marked());
+    finding.severity == Severity::Warning && quoted.is_some_and(|it| Some(it.0) == marked)
+}
+
 /// In the order of their first findings.
 pub(crate) fn groups(findings: &[Finding]) -> Vec<Group<'_>> {
     let mut left = without_mirrors(findings);
     let mut groups = Vec::new();
     let own_keys = |finding| own_key(finding).map(|_| Cause::OwnKeys);
-    let ways: [&dyn Fn(_) -> _; 3] = [&own_keys, &correction, &same_words];
+    let ways: [&dyn Fn(_) -> _; 4] = [&own_keys, &correction, &same_words, &same_message];
     for cause_of in ways {
         let mut alike = HashMap::<_, Vec<&Finding>>::new();
         let mut others = Vec::new();
         for finding in left {
-            match cause_of(finding).filter(|_| !must_be_read(finding)) {
+            match cause_of(finding).filter(|_| !must_be_read(finding) || quotes_all(finding)) {
                 Some(cause) => alike
                     .entry((finding.rule.name, finding.severity, cause))
                     .or_default()
@@ -99,6 +109,13 @@ pub(crate) fn groups(findings: &[Finding]) -> Vec<Group<'_>> {
 
 fn same_words(finding: &Finding) -> Option<Cause<'_>> {
     Some(Cause::Words(&finding.message, finding.help.as_deref()))
+}
+
+fn same_message(finding: &Finding) -> Option<Cause<'_>> {
+    let is_figure = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
+    let is_plain = finding.rule.category != Category::Screening;
+    is_plain
+        .then(|| Cause::Message(finding.message.split(' ').filter(|it| !is_figure(it)).collect()))
 }
 
 /// What a fix changes in a path, in whole names: `reference/a.md` to `references/a.md` gives
