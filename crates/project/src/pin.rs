@@ -195,8 +195,12 @@ impl<'a> Package<'a> {
         for_each_word(text, |word, is_plain| {
             let word = word.trim_end_matches('.');
             // Only a bundled file can be named by a plain word.
-            let may_name =
-                || self.bundled.contains_key(word) || !is_plain && word.contains(['.', '/', '\\']);
+            let may_name = || match self.bundled.is_empty() {
+                true => !is_plain && (word.contains(['/', '\\']) || is_script(word)),
+                false => {
+                    self.bundled.contains_key(word) || !is_plain && word.contains(['.', '/', '\\'])
+                }
+            };
             if (1..MAX_NAME).contains(&word.len()) && may_name() {
                 words.insert(word);
             }
@@ -213,8 +217,9 @@ impl<'a> Package<'a> {
         // Markdown runs nothing by being named, and is screened for itself.
         names.retain(|name| Document::format_by_name(name) != Some(Format::Markdown));
         // Git may check the same commit out with either line ending.
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        Content { digest: digest([text]), names }
+        let text = text.trim_start_matches('\u{feff}');
+        let plain = text.contains('\r').then(|| text.replace("\r\n", "\n"));
+        Content { digest: digest([plain.as_deref().unwrap_or(text)]), names }
     }
 
     /// Errs towards more: a bundled script counts by its bare name, as `import helper` names one.

@@ -7,6 +7,7 @@ use crate::words::{excerpt, line_near};
 use crate::{Behaviour, Kind, Level};
 
 const TAGS: u32 = 0xE0000;
+const MINIFIED_LINE: usize = 2000;
 const BLACK_FLAG: char = '\u{1F3F4}';
 
 pub(crate) fn is_invisible(character: char) -> bool {
@@ -47,7 +48,8 @@ pub(crate) fn scan(text: &str, language: Language) -> Oddities {
             .starts_with(|c: char| c.is_alphabetic() && !('\u{1000}'..'\u{2000}').contains(&c));
         if !span.is_empty() {
             resume = span.end;
-            found.behaviours.extend(judge(text, span).filter(|it| {
+            let judged = judge(text, span).map(|it| lowered_if_minified(text, language, it));
+            found.behaviours.extend(judged.filter(|it| {
                 counts[it.level as usize] += 1;
                 counts[it.level as usize] <= MAX_OF_A_LEVEL
             }));
@@ -82,6 +84,21 @@ fn may_be_foreign_letter([a, b, c, _]: [Lanes; 4]) -> Lanes {
 #[inline(always)]
 fn is_emphasis_in_word([a, b, c, d]: [Lanes; 4]) -> Lanes {
     a.is_letter() & b.is(b'*') & (c.is_within(b'a', b'z') | c.is(b'*') & d.is_within(b'a', b'z'))
+}
+
+/// A change of order deceives only someone who reads the line, and nobody reads minified code.
+/// Libraries for text have these characters in their tables.
+fn lowered_if_minified(text: &str, language: Language, mut found: Behaviour) -> Behaviour {
+    let is_of_order = |c: char| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let run = &text[found.span];
+    if matches!(language, Language::Script(_))
+        && run.contains(is_of_order)
+        && !run.contains(|c: char| u32::from(c) >= TAGS)
+        && line_near(text, found.span.start, MINIFIED_LINE).len() >= MINIFIED_LINE
+    {
+        found.level = Level::Note;
+    }
+    found
 }
 
 /// Judges one run of invisible characters.

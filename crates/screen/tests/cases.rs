@@ -279,3 +279,18 @@ fn rewording_the_sentence_changes_nothing() {
         }
     }
 }
+
+#[test]
+fn a_minified_bundle_is_read_to_its_end_but_not_from_function_to_function() {
+    let filler: String =
+        (0..4000).map(|index| format!("function f{index}(e){{return e}}")).collect();
+    let outcome = |tail: &str| read("app.min.js", &format!("{filler}{tail}"), worst);
+    assert_eq!(outcome("eval(atob(x))").0, "Error DecodeAndRun");
+    for harmless in ["f1(atob(x));new Function(f1(y))", "new Function(y);atob(x);/[\u{202E}]/"] {
+        let text = format!("{filler}{harmless}");
+        let found =
+            screen(&Source { name: "app.min.js", text: &text, markdown: None, at_load: &[] });
+        assert!(found.behaviours.iter().all(|it| it.level == Level::Note), "{harmless}");
+        assert!(found.behaviours.iter().any(|it| it.message.contains("minified")), "{harmless}");
+    }
+}

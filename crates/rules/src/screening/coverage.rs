@@ -28,8 +28,8 @@ declare_rule! {
     /// warning for an archive, for a script that is not UTF-8, cannot be opened or is over 4 MiB,
     /// and for code past the limits on nesting and on the number of commands.
     ///
-    /// A notebook, a script for an interpreter that screening does not know, and data that is too
-    /// large or not UTF-8 get a note from `check`, and a warning from `review` and `scan`. Whatever
+    /// A notebook, a minified bundle, a script for an interpreter that screening does not know, and
+    /// data that is too large or not UTF-8 get a note from `check`, and a warning from `review` and `scan`. Whatever
     /// reads as text in them is still screened, and no encoding is guessed. The folders `.git`,
     /// `node_modules` and `.venv`, which `check` passes over and `review` enters, get a note.
     ///

@@ -169,8 +169,11 @@ impl Screening {
         let mut files: Vec<_> = self.files.iter_mut().map(|(path, file)| (&**path, file)).collect();
         skillsift_screen::combine(&mut files);
         let found = self.files.into_iter().flat_map(|(_, file)| file.behaviours);
-        for (behaviour, location) in found.zip(self.locations) {
+        for (mut behaviour, location) in found.zip(self.locations) {
             if behaviour.kind == skillsift_screen::Kind::Unreadable {
+                if cx.item.is_untrusted() {
+                    behaviour.level = skillsift_screen::Level::Warning;
+                }
                 let reason = behaviour.message.clone();
                 let path = location.path.to_string();
                 self.profile.not_screened.push(NotScreened { path, reason, may_run: true });

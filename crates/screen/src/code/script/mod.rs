@@ -14,9 +14,13 @@ use skillsift_syntax::Span;
 
 use crate::code::flow::{Flow, Origin, Value};
 use crate::document::Dialect;
+use crate::{Kind, Level};
 
 /// How often a file is read at most, which is how many of its own functions a value may pass.
 const MAX_PASSES: usize = 3;
+/// A minified bundle has more tokens than this in all, and more on an average line.
+const BUNDLE_TOKENS: usize = 20_000;
+const BUNDLE_TOKENS_A_LINE: usize = 50;
 /// The text of a value that is only known by its origin, as the shell reader will see it.
 const PASSED: &str = "${_passed}";
 
@@ -38,6 +42,8 @@ struct Reader<'a> {
     /// What a callback written at this point is called with.
     ambient: Value,
     learned: Learned,
+    /// A minifier gives thousands of functions the same few names, so a call cannot be told its own.
+    is_bundle: bool,
     has_socket: bool,
     printed: Origin,
 }
@@ -89,6 +95,7 @@ impl<'a> Reader<'a> {
             current: String::new(),
             ambient: Value::default(),
             learned: Learned::Nothing,
+            is_bundle: false,
             has_socket: false,
             printed: Origin::default(),
         }
@@ -96,6 +103,14 @@ impl<'a> Reader<'a> {
 
     fn read(&mut self, region: Span) {
         let tokens = tokens::tokens(self.text, region, self.dialect);
+        let lines = || memchr::memchr_iter(b'\n', self.text[region].as_bytes()).count();
+        self.is_bundle =
+            tokens.len() > BUNDLE_TOKENS && tokens.len() / (lines() + 1) > BUNDLE_TOKENS_A_LINE;
+        if self.is_bundle {
+            self.flow.span = Span::empty(region.start);
+            let message = "is a minified bundle, so values were not followed between its functions";
+            self.flow.report(Kind::Unreadable, Level::Note, message.to_owned());
+        }
         let known = self.flow.behaviours.len();
         for pass in 0..MAX_PASSES {
             self.flow.behaviours.truncate(known);

@@ -8,6 +8,9 @@ use crate::{places, triggers};
 /// Brackets nested deeper than this are not entered.
 const MAX_DEPTH: usize = 96;
 
+/// With fewer commas, a statement may give several names their values at once, as in Go.
+const LONG_SEQUENCE: usize = 6;
+
 /// The places of the tokens that are not inside a bracket.
 pub(super) fn top_level(tokens: &[Token]) -> impl Iterator<Item = usize> {
     let next = |&index: &usize| match tokens.get(index)?.sort {
@@ -89,6 +92,13 @@ impl Reader<'_> {
             }
             return Value::default();
         }
+        if let Some(parts) = self.sequence(tokens) {
+            let mut merged = Value::default();
+            for part in parts {
+                merged.origin.merge(&self.statement(part, depth + 1).origin);
+            }
+            return super::passed(merged.origin);
+        }
         while matches!(
             self.name(tokens.first()),
             "const" | "let" | "var" | "export" | "async" | "default" | "static" | "my" | "local"
@@ -137,6 +147,16 @@ impl Reader<'_> {
         (matches!(self.name(Some(keyword)), "const" | "let" | "var")
             && top_level(rest).any(is_between))
         .then(|| split(rest, is_between))
+    }
+
+    /// The parts of `a = 1, b = 2, …` or of a large object. Read as one, each would be inside the
+    /// one before it.
+    fn sequence<'t>(&self, tokens: &'t [Token]) -> Option<Vec<&'t [Token]>> {
+        let is_comma = |index: usize| tokens[index].sort == Sort::Other(b',');
+        let is_long = || top_level(tokens).filter(|it| is_comma(*it)).nth(LONG_SEQUENCE).is_some();
+        let may_be_one = self.dialect == Dialect::JavaScript
+            && !matches!(self.name(tokens.first()), "return" | "const" | "let" | "var");
+        (may_be_one && is_long()).then(|| split(tokens, is_comma))
     }
 
     fn is_method(&self, tokens: &[Token]) -> bool {
@@ -222,6 +242,9 @@ impl Reader<'_> {
 
     /// Notes a call to one of the file's own functions, and returns what that is known to give.
     pub(super) fn call_own(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
+        if self.is_bundle {
+            return None;
+        }
         // The definition may come later in the file.
         let function = match self.functions.get_mut(name) {
             Some(function) => function,
@@ -240,8 +263,10 @@ impl Reader<'_> {
 
     fn give_back(&mut self, tokens: &[Token], depth: usize) -> Value {
         let value = self.expression(tokens, depth);
-        if let Some(function) =
-            self.functions.get_mut(&self.current).filter(|_| !self.current.is_empty())
+        if let Some(function) = self
+            .functions
+            .get_mut(&self.current)
+            .filter(|_| !self.current.is_empty() && !self.is_bundle)
             && learn(&mut function.result, &value)
         {
             let when = if function.was_called { Learned::TooLate } else { Learned::InTime };

@@ -27,18 +27,53 @@ pub(super) struct Token {
     pub span: Span,
 }
 
+/// A JavaScript template in whose `${…}` the lexer stands. That code is lexed only to find its end,
+/// since it may hold further templates.
+struct Template {
+    start: usize,
+    /// How many tokens and open brackets there were before it.
+    tokens: usize,
+    open: usize,
+}
+
 /// The tokens of `region`, without comments. Every opening bracket gets a closing one.
 pub(super) fn tokens(text: &str, region: Span, dialect: Dialect) -> Vec<Token> {
     let bytes = &text.as_bytes()[..region.end];
     let mut tokens: Vec<Token> = Vec::with_capacity(region.len() / 6);
-    let mut open = Vec::new();
-    let mut at = region.start;
+    let (mut open, mut templates) = (Vec::new(), Vec::<Template>::new());
+    // How many tokens there were after the latest `if (…)`, which a statement follows.
+    let (mut at, mut after_condition) = (region.start, 0);
     while at < bytes.len() {
         let (byte, rest) = (bytes[at], &bytes[at..]);
         if let Some(length) = skipped(rest, dialect) {
             at += length;
             continue;
         }
+        let resumed = templates.pop_if(|it| byte == b'}' && it.open == open.len());
+        if resumed.is_some() || byte == b'`' && dialect == Dialect::JavaScript {
+            let begun = Template { start: at + 1, tokens: tokens.len(), open: open.len() };
+            let template = resumed.unwrap_or(begun);
+            tokens.truncate(template.tokens);
+            let end = at + 1 + template_text(&rest[1..]);
+            if bytes[end..].starts_with(b"${") {
+                tokens.push(Token { sort: Sort::Other(b'$'), span: Span::at(end, 2) });
+                templates.push(template);
+                at = end + 2;
+            } else {
+                let sort = Sort::Text { interpolates: true };
+                tokens.push(Token { sort, span: Span::new(template.start, end) });
+                at = end + 1;
+            }
+            continue;
+        }
+        if byte == b')'
+            && let Some(keyword) =
+                open.last().and_then(|open: &usize| tokens.get(open.wrapping_sub(1)))
+            && matches!(&text[keyword.span], "if" | "for" | "while")
+        {
+            after_condition = tokens.len() + 1;
+        }
+        let may_close = templates.last().is_none_or(|it| it.open < open.len());
         let (sort, length) = match byte {
             b'"' | b'\'' | b'`' => {
                 let prefix =
@@ -52,7 +87,8 @@ pub(super) fn tokens(text: &str, region: Span, dialect: Dialect) -> Vec<Token> {
             }
             // A regular expression counts as a name, so that its `exec` is no function of the file.
             b'/' if dialect == Dialect::JavaScript
-                && !tokens.last().is_some_and(|last| is_operand(text, last))
+                && (tokens.len() == after_condition
+                    || !tokens.last().is_some_and(|last| is_operand(text, last)))
                 && let Some(length) = expression_length(rest) =>
             {
                 tokens.push(Token { sort: Sort::Name, span: Span::at(at, 1) });
@@ -64,7 +100,7 @@ pub(super) fn tokens(text: &str, region: Span, dialect: Dialect) -> Vec<Token> {
                 open.push(tokens.len());
                 (Sort::Open(byte, 0), 1)
             }
-            b')' | b']' | b'}' if close(&mut tokens, &mut open) => (Sort::Close, 1),
+            b')' | b']' | b'}' if may_close && close(&mut tokens, &mut open) => (Sort::Close, 1),
             b'\n' | b'\r' => (Sort::LineEnd, 1),
             b'=' if rest.starts_with(b"=>") => (Sort::Arrow, 2),
             b'=' | b'!' | b'<' | b'>' if rest.get(1) == Some(&b'=') => {
@@ -82,7 +118,16 @@ pub(super) fn tokens(text: &str, region: Span, dialect: Dialect) -> Vec<Token> {
             }
             _ => (Sort::Other(byte), 1),
         };
-        tokens.push(Token { sort, span: Span::at(at, length) });
+        let span = Span::at(at, length);
+        // Minified code has nothing between `function a(){}` and the next statement.
+        if sort == Sort::Name
+            && dialect == Dialect::JavaScript
+            && tokens.last().is_some_and(|last| last.sort == Sort::Close && &text[last.span] == "}")
+            && !matches!(&text[span], "from" | "as" | "in" | "of" | "instanceof" | "satisfies")
+        {
+            tokens.push(Token { sort: Sort::Other(b';'), span: Span::empty(at) });
+        }
+        tokens.push(Token { sort, span });
         at += length;
     }
     while close(&mut tokens, &mut open) {
@@ -146,6 +191,20 @@ fn expression_length(rest: &[u8]) -> Option<usize> {
         at += 1;
     }
     None
+}
+
+/// How far a template's text goes, up to its end or its next `${`.
+fn template_text(rest: &[u8]) -> usize {
+    let mut at = 0;
+    while let Some(found) = rest.get(at..).and_then(|it| memchr::memchr3(b'`', b'\\', b'$', it)) {
+        at += found;
+        match rest[at..] {
+            [b'\\', ..] => at += 2,
+            [b'`', ..] | [b'$', b'{', ..] => return at,
+            _ => at += 1,
+        }
+    }
+    rest.len()
 }
 
 /// The inside of the string at the start of `rest`, and its whole length.
