@@ -42,6 +42,15 @@ impl Item {
             || tree.list(holder).cache.get(|| names(tree, holder)).0.contains(name)
     }
 
+    /// Whether `root` directly holds a skill with this one's folder name and description.
+    pub fn has_copy_in(&self, tree: &Tree, root: &str, document: &Document<'_>) -> bool {
+        let other = format!("{root}/{}/SKILL.md", path::name(self.folder()));
+        tree.read_text(&other, &self.boundary).is_ok_and(|text| {
+            Document::parse(other, &text, Format::Markdown).value("description")
+                == document.value("description")
+        })
+    }
+
     /// Whether the instructions of the project at `base` send the model to this file by its path.
     pub fn is_named_in_instructions(&self, tree: &Tree, base: &str) -> bool {
         struct Instructions(String);

@@ -15,9 +15,9 @@ declare_rule! {
     /// category folder below a root that is read one level deep, a skill with no folder of its own,
     /// a link that the host does not follow, and a folder that the manifest leaves out.
     ///
-    /// It is a note for a file that the project's `AGENTS.md` or `CLAUDE.md` names by its path, for a
-    /// copy of a skill that the host does find, and for YAML or the like in a
-    /// plugin's `agents` with as many keys of its own as the host's, which its own scripts read.
+    /// It is a note for a skill or a rule that the project's `AGENTS.md` or `CLAUDE.md` names by its
+    /// path, and for a copy of a skill that the host does find. So it is for YAML in a plugin's
+    /// `agents` with as many keys of its own as the host's, which the plugin's scripts read.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/writing/release-notes/SKILL.md"
@@ -82,7 +82,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
             && cx.item.is_inner_page(tree);
         let is_harmless = is_part
             || is_spare(cx, target, defect)
-            || target.root().is_some_and(|root| cx.item.is_named_in_instructions(tree, &root.base));
+            || matches!(cx.item.kind, Kind::Skill | Kind::Rule)
+                && target
+                    .root()
+                    .is_some_and(|root| cx.item.is_named_in_instructions(tree, &root.base));
         let finding = cx.report_outcomes(NEVER_FOUND, Span::default(), what, outcome).help(help);
         if is_harmless {
             finding.severity = Severity::Note;
@@ -97,9 +100,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
 fn is_spare(cx: &Context<'_>, target: &Target, defect: Defect) -> bool {
     let (item, Some(root)) = (cx.item, target.root()) else { return false };
     match defect {
-        Defect::TooDeep if item.has_bundle() => {
-            cx.tree.has(&root.path, &path::join(path::name(item.folder()), "SKILL.md"))
-        }
+        Defect::TooDeep if item.has_bundle() => item.has_copy_in(cx.tree, &root.path, cx.document),
         Defect::FileName if item.format != target.profile.format && target.package().is_some() => {
             let keys = cx.document.data().entries().iter();
             let known =

@@ -4,7 +4,7 @@ use skillsift_hosts::{Severity, VariableMeaning};
 use skillsift_model::references::{Base, Home, Located, Marker, Mention, PathSyntax};
 use skillsift_model::snapshot::EntryKind;
 use skillsift_model::{Edit, path, words};
-use skillsift_syntax::prose::{self, FolderKind, Keyword};
+use skillsift_syntax::prose::{self, FolderKind, Keyword, Purpose};
 
 use super::hardcoded::folder_variable;
 use super::start::is_usual_folder;
@@ -24,7 +24,7 @@ declare_rule! {
     ///
     /// - in a collection, a path to another skill or to a `shared` folder, which is there where
     ///   both are installed side by side;
-    /// - a file that is only cited: in brackets, after "see" or "according to", by a link that
+    /// - a file that is only cited: in brackets, after "see", by a link that
     ///   nothing orders to be read or that is in a bundled file, or one such as `CONTRIBUTING.md`;
     /// - a file of a program's repository, for a skill there that is in no plugin;
     /// - a command that is in a README, runs tests or is said to be for a checkout, or whose form
@@ -48,6 +48,10 @@ declare_rule! {
     /// ```markdown title="skills/tides/references/ports.md" was="docs/ports.md"
     /// # Ports
     /// ```
+    ///
+    /// ## Known limits
+    /// It cannot see what an install script copies, nor that a repository is only ever used in place.
+    /// On unseen repositories, fewer than half of its warnings were worth acting on.
     PATH_OUTSIDE_PACKAGE, "path-outside-package", Paths
 }
 
@@ -178,16 +182,21 @@ pub(super) fn check(
     page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message).help(help);
 }
 
-/// The page orders it to be read or run, sends the model up to it with "see" (but not to the
-/// repository's manual), or takes it from a
-/// folder that is written for skills.
+/// The page has it read, run or used in a step, sends the model up to it with "see", or takes it
+/// from a folder that is written for skills.
 fn is_required(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
-    let is_seen =
-        || prose::has_keyword(page.file.markdown.sentence(mention.span).before, Keyword::Cite);
-    let is_in_manual = mention.path.split('/').any(|name| matches!(name, "docs" | "doc"));
+    let markdown = &page.file.markdown;
+    let is_seen = prose::has_keyword(markdown.sentence(mention.span).before, Keyword::Cite);
+    let is_in_step = || {
+        mention.marker != Marker::Link
+            && markdown.judge(mention.span).purpose == Purpose::Instruction
+    };
+    // A collection's own manual is background.
+    let is_background =
+        page.resolver.package.is_none() && mention.path.split('/').any(|name| name == "docs");
     !is_aside(page, mention)
         && (is_ordered(page, mention)
-            || mention.first_name() == ".." && !is_in_manual && is_seen()
+            || if is_seen { mention.first_name() == ".." && !is_background } else { is_in_step() }
             || mention.path.split('/').any(is_usual_folder) && path::is_page(&mention.path))
 }
 
