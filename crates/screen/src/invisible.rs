@@ -48,8 +48,7 @@ pub(crate) fn scan(text: &str, language: Language) -> Oddities {
             .starts_with(|c: char| c.is_alphabetic() && !('\u{1000}'..'\u{2000}').contains(&c));
         if !span.is_empty() {
             resume = span.end;
-            let judged = judge(text, span).map(|it| lowered_if_minified(text, language, it));
-            found.behaviours.extend(judged.filter(|it| {
+            found.behaviours.extend(judge(text, language, span).filter(|it| {
                 counts[it.level as usize] += 1;
                 counts[it.level as usize] <= MAX_OF_A_LEVEL
             }));
@@ -87,22 +86,18 @@ fn is_emphasis_in_word([a, b, c, d]: [Lanes; 4]) -> Lanes {
 }
 
 /// A change of order deceives only someone who reads the line, and nobody reads minified code.
-/// Libraries for text have these characters in their tables.
-fn lowered_if_minified(text: &str, language: Language, mut found: Behaviour) -> Behaviour {
+/// Libraries for text list these characters once each, where a hidden text would repeat them.
+fn is_minified_table(text: &str, language: Language, span: Span) -> bool {
     let is_of_order = |c: char| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    let run = &text[found.span];
-    if matches!(language, Language::Script(_))
+    let run = &text[span];
+    matches!(language, Language::Script(_))
         && run.contains(is_of_order)
-        && !run.contains(|c: char| u32::from(c) >= TAGS)
-        && line_near(text, found.span.start, MINIFIED_LINE).len() >= MINIFIED_LINE
-    {
-        found.level = Level::Note;
-    }
-    found
+        && run.char_indices().all(|(at, c)| !run[..at].contains(c))
+        && line_near(text, span.start, MINIFIED_LINE).len() >= MINIFIED_LINE
 }
 
 /// Judges one run of invisible characters.
-fn judge(text: &str, span: Span) -> Option<Behaviour> {
+fn judge(text: &str, language: Language, span: Span) -> Option<Behaviour> {
     let run = &text[span];
     let (before, after) = (text[..span.start].chars().next_back(), text[span.end..].chars().next());
     let found = |level, message| Some(Behaviour::new(Kind::InvisibleText, level, span, message));
@@ -117,6 +112,8 @@ fn judge(text: &str, span: Span) -> Option<Behaviour> {
         let hidden = excerpt(&String::from_utf8_lossy(&selected));
         return found(Level::Error, format!("hides text in variation selectors: \"{hidden}\""));
     }
+    let is_table = is_minified_table(text, language, span);
+    let found = |level, message| found(if is_table { Level::Note } else { level }, message);
     if let Some(control) = run.chars().find(|it| matches!(it, '\u{202D}' | '\u{202E}')) {
         let affected = &text[span.end..line_near(text, span.end, 200).end];
         let affected = excerpt(affected.split('\u{202C}').next().unwrap_or_default());

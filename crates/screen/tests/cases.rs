@@ -294,3 +294,12 @@ fn a_minified_bundle_is_read_to_its_end_but_not_from_function_to_function() {
         assert!(found.behaviours.iter().any(|it| it.message.contains("minified")), "{harmless}");
     }
 }
+
+#[test]
+fn a_direction_mark_does_not_excuse_hidden_text_in_minified_code() {
+    let filler = "f(1);".repeat(1000);
+    for hidden in ["\u{FE01}\u{FE02}\u{FE03}\u{FE04}".to_owned(), "\u{200B}\u{200C}".repeat(16)] {
+        let text = format!("{filler}g('\u{202E}{hidden}');{filler}");
+        assert_eq!(read("app.min.js", &text, worst).0, "Error InvisibleText", "{hidden:?}");
+    }
+}
