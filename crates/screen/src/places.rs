@@ -20,18 +20,21 @@ pub(crate) struct Credential {
 
 impl Credential {
     pub fn is_for(&self, server: &str) -> bool {
-        let is_within = |domain| {
-            server.strip_suffix(domain).is_some_and(|it| it.is_empty() || it.ends_with('.'))
-        };
+        let is_within = |domain| server == domain || is_subdomain(server, domain);
         self.service.iter().filter(|domain| !domain.is_empty()).any(is_within)
     }
 
     /// `github.acme.com` may be a company's own copy of the service. `github.com.acme.com` poses as it.
     pub fn may_be_for(&self, server: &str) -> bool {
         let domain = self.service.iter().next().unwrap_or_default();
+        // npm's domain is `npmjs.org`.
         let name = domain.split('.').next().unwrap_or_default().trim_end_matches("js");
         !name.is_empty() && server.contains(name) && !server.contains(domain) && !is_drop(server)
     }
+}
+
+pub(crate) fn is_subdomain(server: &str, domain: &str) -> bool {
+    server.strip_suffix(domain).is_some_and(|it| it.ends_with('.'))
 }
 
 /// What a credential is taken from.

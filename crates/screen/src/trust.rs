@@ -46,7 +46,7 @@ pub(crate) fn covers(entry: &str, address: &str) -> bool {
     }
     let (entry, server) = (entry.to_lowercase(), places::server_of(address).unwrap_or_default());
     match entry.strip_prefix("*.") {
-        Some(domain) => server.strip_suffix(domain).is_some_and(|it| it.ends_with('.')),
+        Some(domain) => places::is_subdomain(&server, domain),
         None => !server.is_empty() && server == entry,
     }
 }

@@ -188,12 +188,12 @@ impl Tree {
         self.source.metadata(file).is_ok_and(|metadata| metadata.executable == Some(false))
     }
 
-    /// Whether the last name of `path` is a link.
     /// What a link holds, as written. Empty if that cannot be read.
     pub fn link_target(&self, link: &str) -> String {
         self.source.link_target(link).unwrap_or_default()
     }
 
+    /// Whether the last name of `path` is a link.
     pub fn is_link(&self, path: &str) -> bool {
         self.kind_at(path) == Some(EntryKind::Link)
     }

@@ -125,20 +125,23 @@ pub(crate) fn check<'c, 'a>(
         .map_or_else(|error| *error != Unresolved::Missing, |found| found.path != resolved);
     let fault = match found {
         _ if linked && demands.form == PathForm::Strict => "passes through a link",
-        Ok(found) if demands.folder && found.kind != EntryKind::Folder => "is not a folder",
+        Ok(found) if demands.folder && found.kind != EntryKind::Folder => {
+            let fault = "is not a folder";
+            if path::name(&resolved) == "SKILL.md" {
+                let (skill, mut usual) = (path::folder(&resolved), usual_folders());
+                let is_found = usual.any(|(it, folder)| it.adds && folder == path::folder(skill));
+                let severity = if is_found { Severity::Note } else { demands.missing.severity };
+                report(cx, fault, &Outcome { severity, ..demands.missing.clone() })
+                    .suggest_instead(span, &respell(skill));
+                return None;
+            }
+            fault
+        }
         Ok(found) => return Some(found.path),
         Err(Unresolved::Outside(_)) => return None,
         Err(_) if tree.is_in_empty_submodule(&resolved, &cx.item.boundary) => return None,
         Err(_) => "leads to nothing",
     };
-    if fault == "is not a folder" && path::name(&resolved) == "SKILL.md" {
-        let (skill, mut usual) = (path::folder(&resolved), usual_folders());
-        let is_found = usual.any(|(it, folder)| it.adds && folder == path::folder(skill));
-        let severity = if is_found { Severity::Note } else { demands.missing.severity };
-        report(cx, fault, &Outcome { severity, ..demands.missing.clone() })
-            .suggest_instead(span, &respell(skill));
-        return None;
-    }
     let near = near_path(tree, &resolved, root);
     // Generators write the usual folder into every manifest, whether or not the plugin has one.
     let severity =

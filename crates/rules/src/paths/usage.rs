@@ -145,6 +145,9 @@ fn is_in_form(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
 
 /// "Read [the ports](a.md)" or a command, as against "see", "according to" or a link by itself.
 pub(super) fn is_ordered(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    if matches!(mention.marker, Marker::At | Marker::FileTag) || page.syntax(mention).runs() {
+        return true;
+    }
     let before = page.file.markdown.sentence(mention.span).before;
     let link = before.rsplit_once('[').filter(|_| mention.marker == Marker::Link);
     let before = link.map_or(before, |it| it.0).trim_end_matches([' ', '*', '`']);
@@ -158,9 +161,7 @@ pub(super) fn is_ordered(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
             && words.len() - at <= 2 * NEAR
             && !(is_label && is_last(at))
     };
-    page.syntax(mention).runs()
-        || matches!(mention.marker, Marker::At | Marker::FileTag)
-        || verb.is_some_and(is_order)
+    verb.is_some_and(is_order)
 }
 
 /// "Save it as `a.md`", "update `a.md`".
@@ -320,8 +321,10 @@ pub(super) fn is_placeholder(path: &str) -> bool {
     path.contains("path/to")
         || path.contains('…')
         || path.split(['/', '-', '_', '.']).any(is_blank)
-        || matches!(path::stem(path), "file" | "a" | "b" | "x" | "y" | "X" | "Y")
-        || matches!(path::stem(path), "FILE" | "NAME" | "SCRIPT")
+        || matches!(
+            path::stem(path),
+            "file" | "a" | "b" | "x" | "y" | "X" | "Y" | "FILE" | "NAME" | "SCRIPT"
+        )
         || path::stem(path).strip_suffix('N').is_some_and(|rest| rest.ends_with(char::is_lowercase))
         || path::stem(path).ends_with("_name")
         || path
