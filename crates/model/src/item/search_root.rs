@@ -213,7 +213,12 @@ fn stray_skills(tree: &Tree, base: &str, holder: &str) -> Vec<Cow<'static, str>>
             it.misplaced.contains_key(place) || it.roots.iter().any(|it| it.path == place)
         })
     };
-    let listing = tree.list(&path::join(base, holder));
+    let holder_path = path::join(base, holder);
+    // Behind a link, such as `.claude` for `.agents`, lies what is at home somewhere else.
+    if tree.is_link(&holder_path) {
+        return Vec::new();
+    }
+    let listing = tree.list(&holder_path);
     let folders = listing.entries.iter().filter(|entry| entry.kind == EntryKind::Folder);
     let places = folders.map(|entry| path::join(holder, &entry.name));
     places

@@ -124,10 +124,14 @@ impl Tree {
         self.home.as_deref()
     }
 
-    /// The entries of a folder whose path has no link in it.
+    /// The entries of a folder, which may lie behind a link.
     pub fn list(&self, folder: &str) -> Arc<Listing> {
         if let Some(listing) = self.cached(folder) {
             return listing;
+        }
+        // What is kept must have no link in its path, or `resolve` would take the link for a folder.
+        if let Some(real) = self.behind_link(folder) {
+            return self.list(&real);
         }
         let mut listing = Listing::default();
         match self.source.list(folder) {
@@ -140,6 +144,16 @@ impl Tree {
             listing.marks[word] |= bit;
         }
         self.shard(folder).entry(folder.into()).or_insert_with(|| Arc::new(listing)).clone()
+    }
+
+    /// Where `folder` really is, if the listings above it lead to a link on the way.
+    fn behind_link(&self, folder: &str) -> Option<String> {
+        let mut above = path::ancestors(folder).skip(1).enumerate();
+        let (steps, listing) = above.find_map(|(steps, it)| Some((steps, self.cached(it)?)))?;
+        let may_be_linked =
+            steps > 0 || listing.kind_of(path::name(folder)) == Some(EntryKind::Link);
+        let real = may_be_linked.then(|| self.resolve(folder, "").ok())??.path;
+        (real != folder).then_some(real)
     }
 
     /// The folder that `path` leads to through any links, and its entries.
@@ -292,9 +306,15 @@ mod tests {
         files.add_file("/p/real/a.md", "a");
         files.add_file("/secret", "s");
         files.add_link("/p/mirror", "real");
+        files.add_file("/q/inner/b.md", "b");
+        files.add_link("/p/away", "../q");
         files.add_link("/p/out", "../secret");
         files.add_link("/p/loop", "loop");
         let tree = Tree::new(Arc::new(files), None);
+        for folder in ["/p", "/p/mirror", "/p/away/inner"] {
+            assert!(!tree.list(folder).entries.is_empty(), "{folder}");
+        }
+        assert_eq!(tree.resolve("/p/away/inner/b.md", "/p"), Err(Unresolved::Outside("/q".into())));
         assert_eq!(tree.resolve("/p/mirror/a.md", "/p").unwrap().path, "/p/real/a.md");
         assert_eq!(tree.resolve("/p/mirror/A.md", "/p"), Err(Unresolved::Missing));
         assert_eq!(tree.resolve("/p/out", "/p"), Err(Unresolved::Outside("/secret".into())));
