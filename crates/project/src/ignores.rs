@@ -33,14 +33,11 @@ impl Ignores {
     }
 
     pub(crate) fn ignores(&self, tree: &Tree, path: &str, kind: EntryKind) -> bool {
-        let is_folder = kind == EntryKind::Folder;
         let mut layers = std::iter::successors(self.0.as_ref(), |layer| layer.above.0.as_ref());
         let verdict = layers.find_map(|layer| {
             let files = layer.patterns.get_or_init(|| IgnoreFiles::of(tree, &layer.folder));
             let below = path::below(path, &layer.folder)?;
-            let matched =
-                files.search.matched(below, is_folder).or(files.git.matched(below, is_folder));
-            (!matched.is_none()).then(|| matched.is_ignore())
+            files.search.ignores(below, kind).or_else(|| files.git.ignores(below, kind))
         });
         verdict.unwrap_or(false)
     }

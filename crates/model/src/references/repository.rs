@@ -36,11 +36,12 @@ impl<'a> Resolver<'a> {
             .collect();
         inside().find(|&part| {
             let is_folder = part != file || path::extension(file).is_none();
+            let kind = if is_folder { EntryKind::Folder } else { EntryKind::File };
             let mut verdicts = layers.iter().filter_map(|(folder, files)| {
                 let below = path::below(part, folder).filter(|below| !below.is_empty())?;
-                Some(files.git.matched(below, is_folder)).filter(|matched| !matched.is_none())
+                files.git.ignores(below, kind)
             });
-            verdicts.next().is_some_and(|matched| matched.is_ignore())
+            verdicts.next() == Some(true)
         })
     }
 

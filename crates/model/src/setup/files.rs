@@ -144,8 +144,9 @@ pub fn is_ignored(tree: &Tree, file: &str, boundary: &str) -> bool {
     let above = path::ancestors(file).skip(1).take_while(|it| path::is_within(it, boundary));
     let nearest = above.filter(|it| tree.has(it, ".gitignore")).find_map(|folder| {
         let (files, below) = (IgnoreFiles::of(tree, folder), path::relative(file, folder));
-        let verdict = files.git.matched_path_or_any_parents(below, false);
-        (!verdict.is_none()).then(|| verdict.is_ignore())
+        let mut folders = below.rmatch_indices('/').map(|(end, _)| &below[..end]);
+        let own = files.git.ignores(&below, EntryKind::File);
+        own.or_else(|| folders.find_map(|it| files.git.ignores(it, EntryKind::Folder)))
     });
     nearest.unwrap_or(false)
 }
