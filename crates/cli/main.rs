@@ -28,6 +28,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Check the skills, agents, commands and manifests of your project
     Check(check::Arguments),

@@ -40,7 +40,7 @@ fn main() {
                 if key.role == Some(Role::Hooks) {
                     key.names = host.hooks.events.keys().cloned().collect();
                 }
-                key.doc = key.doc.take().or_else(|| shared.cloned());
+                *key.doc = key.doc.take().or_else(|| shared.cloned());
                 if let Some(pattern) = &key.pattern {
                     pattern.compile();
                     assert!(key.shape.is_some(), "{name}: a pattern needs a `shape`");
@@ -171,7 +171,7 @@ fn key_docs(hosts: &[Host]) -> IndexMap<(Kind, String), String> {
     let mut docs = IndexMap::new();
     for profile in hosts.iter().flat_map(|host| host.files.values()) {
         for (name, key) in profile.keys.iter().filter(|_| profile.kind.has(Capability::Prose)) {
-            if let Some(doc) = &key.doc {
+            if let Some(doc) = &*key.doc {
                 docs.entry((profile.kind, name.clone())).or_insert_with(|| doc.clone());
             }
         }

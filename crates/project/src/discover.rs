@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use rayon::prelude::*;
 use skillsift_hosts::{Capability, Kind};
 use skillsift_model::snapshot::{EntryKind, Resolved, Unresolved};
 use skillsift_model::{
@@ -12,12 +11,9 @@ use skillsift_model::{
 };
 use skillsift_rules::{Configuration, Finding};
 
+use crate::cores::{PARALLEL_FROM, each};
 use crate::ignores::Ignores;
-use crate::run::each;
 use crate::walk::{Place, Route, Walk, Walked, broken_link, flattened_link};
-
-/// With fewer files than this, starting threads costs more than it saves.
-pub(crate) const PARALLEL_FROM: usize = 24;
 
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
@@ -120,12 +116,8 @@ pub fn discover(
         }
         Some((is_selected(file) || aliases.iter().any(|alias| is_selected(alias)), item))
     };
-    let placed: Vec<_> = match files.len() < 8 * PARALLEL_FROM {
-        true => files.iter().filter_map(place).collect(),
-        false => files.par_iter().filter_map(place).collect(),
-    };
     let mut found = Found { findings, ..Found::default() };
-    for (is_selected, item) in placed {
+    for (is_selected, item) in each(&files, 8 * PARALLEL_FROM, place).into_iter().flatten() {
         if is_selected {
             found.items.push(item);
         } else if item.kind.has(Capability::Prose) || item.kind == Kind::Manifest {
@@ -275,8 +267,5 @@ fn walk_roots(walk: &Walk<'_>, search_roots: &mut Vec<(Arc<SearchRoot>, Arc<str>
         }
         walked
     };
-    match search_roots.len() < PARALLEL_FROM {
-        true => search_roots.iter().map(walk_root).fold(Walked::default(), Walked::merge),
-        false => search_roots.par_iter().map(walk_root).reduce(Walked::default, Walked::merge),
-    }
+    each(search_roots, PARALLEL_FROM, walk_root).into_iter().fold(Walked::default(), Walked::merge)
 }

@@ -16,8 +16,8 @@ use skillsift_rules::Finding;
 use skillsift_rules::load::cause;
 use skillsift_syntax::Span;
 
-use crate::discover::PARALLEL_FROM;
-use crate::run::{Checking, each};
+use crate::cores::{PARALLEL_FROM, each};
+use crate::run::Checking;
 use crate::{Config, Disk, Overlay, Run, Search, discover, write};
 
 /// A file that still changes after this many passes is left as it was.

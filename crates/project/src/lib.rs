@@ -4,6 +4,7 @@ pub mod archive;
 mod baseline;
 mod changed;
 pub mod config;
+mod cores;
 mod counts;
 mod discover;
 mod disk;

@@ -18,9 +18,9 @@ use skillsift_model::{
 use skillsift_rules::Finding;
 use skillsift_syntax::{Span, line_at};
 
+use crate::cores::each;
 use crate::enclosing::skill_around;
 use crate::identity::digest;
-use crate::run::each;
 
 /// A finding that rests on a larger file gets no pin.
 const MAX_BYTES: usize = 256 << 20;

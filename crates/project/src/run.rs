@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::{Checked, check_across, summarize_rival};
 use skillsift_hosts::Kind;
@@ -10,7 +9,7 @@ use skillsift_model::{Item, Tree};
 use skillsift_rules::collision::Rivals;
 use skillsift_rules::{Configuration, Finding, Summary};
 
-use crate::discover::PARALLEL_FROM;
+use crate::cores::{PARALLEL_FROM, each};
 use crate::{Config, Counts, Found, NamedBy, Sifted};
 
 #[derive(Debug, Default)]
@@ -127,16 +126,4 @@ impl Checking {
 fn summaries(tree: &Tree, config: &Config, items: &[Item], rivals: &Rivals) -> Vec<Summary> {
     let summary = |item: &Item| summarize_rival(tree, config.settings(&item.path), item, rivals);
     each(items, 2 * PARALLEL_FROM, summary).into_iter().flatten().collect()
-}
-
-/// `work` for each item, in order, on all cores if there are at least `parallel_from`.
-pub(crate) fn each<I: Sync, T: Send>(
-    items: &[I],
-    parallel_from: usize,
-    work: impl Fn(&I) -> T + Sync,
-) -> Vec<T> {
-    match items.len() < parallel_from {
-        true => items.iter().map(work).collect(),
-        false => items.par_iter().with_max_len((items.len() / 64).clamp(1, 8)).map(&work).collect(),
-    }
 }

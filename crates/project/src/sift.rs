@@ -18,7 +18,7 @@ use skillsift_rules::suppression::{Suppression, is_protected};
 use skillsift_rules::{Category, Configuration, Finding, Summary};
 
 use crate::baseline::{Age, needs_pin};
-use crate::discover::PARALLEL_FROM;
+use crate::cores::PARALLEL_FROM;
 use crate::enclosing::skill_around;
 use crate::pin::Pins;
 use crate::{Config, Counts};

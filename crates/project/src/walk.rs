@@ -287,6 +287,15 @@ pub(crate) fn broken_link(
             "it is a link into a submodule that is not checked out",
             "to check its target, run `git submodule update --init`",
         ),
+        Unresolved::Missing
+            if tree.link_target(link).split('/').any(|name| PASSED_OVER.contains(&name)) =>
+        {
+            (
+                Severity::Note,
+                "it is a link into a dependency that is not installed",
+                "to check its target, install the project's dependencies",
+            )
+        }
         Unresolved::Missing => (Severity::Warning, "it is a link to nothing", REPAIR),
         Unresolved::Loop => (Severity::Warning, "its links form a loop", REPAIR),
         Unresolved::Outside(_) => (

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, DeclaredPath, LengthUnit, Outcome};
+use super::{Condition, DeclaredPath, LengthUnit, Outcome, Packed};
 
 /// In a data file a nested key is written `"parent/child"`, where the parent is a map or a list of
 /// maps. A child named `*` stands for any key. `same-as = "other"` starts from a copy of that
@@ -20,7 +20,7 @@ pub struct Key {
     /// The types of a list's items: by default maps if there are nested keys, else strings.
     pub items: Option<Types>,
     /// Where it is left out, the first host's words for the same key are used.
-    pub doc: Option<String>,
+    pub doc: Packed<Option<String>>,
     pub role: Option<Role>,
     /// How a string stands for a list.
     pub split: Split,
@@ -108,7 +108,7 @@ pub struct Key {
     pub open_keys: bool,
     /// The names that a child `*` stands for; others are unknown.
     pub names: Vec<String>,
-    pub keys: IndexMap<String, Key>,
+    pub keys: Packed<IndexMap<String, Key>>,
 }
 
 /// What a value refers to, for the rules that look further than its shape.

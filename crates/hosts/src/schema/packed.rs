@@ -9,37 +9,34 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::DATA;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Packed<T> {
-    /// Its bytes in `DATA`, unless it came from a data file.
+    /// Its bytes in `DATA`, unless it came from a data file or is the default.
     place: Range<usize>,
     unpacked: OnceLock<Box<T>>,
 }
 
-impl<T: Default> Default for Packed<T> {
-    fn default() -> Self {
-        Self { place: 0..0, unpacked: Box::<T>::default().into() }
-    }
-}
-
-impl<T: DeserializeOwned> Deref for Packed<T> {
+impl<T: DeserializeOwned + Default> Deref for Packed<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        let unpack = || postcard::from_bytes(&DATA[self.place.clone()]);
+        let unpack = || match &DATA[self.place.clone()] {
+            [] => Ok(Box::default()),
+            bytes => postcard::from_bytes(bytes),
+        };
         self.unpacked.get_or_init(|| unpack().expect("the build script packed this type"))
     }
 }
 
 /// For the build script, which completes the data before it packs it.
-impl<T: DeserializeOwned> DerefMut for Packed<T> {
+impl<T: DeserializeOwned + Default> DerefMut for Packed<T> {
     fn deref_mut(&mut self) -> &mut T {
         _ = &**self;
         self.unpacked.get_mut().expect("it was just unpacked")
     }
 }
 
-impl<'p, T: DeserializeOwned> IntoIterator for &'p Packed<T>
+impl<'p, T: DeserializeOwned + Default> IntoIterator for &'p Packed<T>
 where
     &'p T: IntoIterator,
 {
@@ -51,7 +48,7 @@ where
     }
 }
 
-impl<T: Serialize + DeserializeOwned> Serialize for Packed<T> {
+impl<T: Serialize + DeserializeOwned + Default> Serialize for Packed<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer
             .serialize_bytes(&postcard::to_stdvec(&**self).map_err(serde::ser::Error::custom)?)

@@ -1,7 +1,9 @@
 //! Groups names that a reader could take for one another, in time linear in their number.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashMap;
-use unicode_security::skeleton;
+use unicode_normalization::UnicodeNormalization;
 
 /// Shorter names are one letter from many honest words: `docx`, `docs`, `dock`.
 const SHORTEST_MISTYPED: usize = 7;
@@ -36,8 +38,21 @@ fn plain(name: &str) -> String {
     name.replace(separates, "").to_lowercase()
 }
 
+/// The skeleton of Unicode's UTS 39, which is the same for texts that look alike.
+fn skeleton(text: &str) -> String {
+    static LOOKS: LazyLock<FxHashMap<char, &str>> = LazyLock::new(|| {
+        let rows = include_str!(concat!(env!("OUT_DIR"), "/confusables")).split('\0');
+        rows.map(str::chars).filter_map(|mut row| Some((row.next()?, row.as_str()))).collect()
+    });
+    let looks = |character| match LOOKS.get(&character) {
+        Some(look) => look.chars().chain(None),
+        None => "".chars().chain(Some(character)),
+    };
+    text.nfd().flat_map(looks).nfd().collect()
+}
+
 fn join_same_shape(names: &[&str], join: &mut impl FnMut(usize, usize)) {
-    let shape = |spelling: &str| plain(&skeleton(spelling).collect::<String>());
+    let shape = |spelling: &str| plain(&skeleton(spelling));
     // No ASCII character depends on its neighbours, and `skeleton` is slow.
     let ascii = Vec::from_iter(('\0'..='\x7f').map(|c| shape(&c.to_string())));
     let mut first_with_shape = FxHashMap::<Box<str>, _>::default();
@@ -131,6 +146,15 @@ mod tests {
             assert!(alike("slack", other), "{other}");
         }
         assert!(alike("modem", "modern"));
+    }
+
+    #[test]
+    fn the_skeleton_is_the_librarys() {
+        let letters = Vec::from_iter(('\0'..'\u{3000}').chain('\u{1D400}'..'\u{1D800}'));
+        for text in letters.chunks(5).map(String::from_iter) {
+            let expected = String::from_iter(unicode_security::skeleton(&text));
+            assert_eq!(super::skeleton(&text), expected, "{text:?}");
+        }
     }
 
     #[test]
