@@ -2,8 +2,8 @@
 
 use crate::counts::Counts;
 use crate::hashes::{
-    KEY_BITS, LISTS, OTHER_LENGTHS, OTHER_STARTS, STEM_LENGTH, first_eight, hash, start_key,
-    word_keys,
+    KEY_BITS, LISTS, OTHER_LENGTHS, OTHER_STARTS, STEM_LENGTH, STRETCH_LENGTH, first_eight, hash,
+    start_key, word_keys,
 };
 use crate::literals::{Literal, Literals};
 use crate::{append, table, write};
@@ -48,13 +48,26 @@ fn rarest_key(literal: &Literal, counts: &Counts) -> (usize, u64) {
         let count = counts.of(word).max(4_f64.powi(5 - word.len().min(8) as i32));
         if is_whole { (count, at, whole) } else { (2.0 * count + 2.0, at, stem) }
     };
+    // `run_pa` is rarer than `run`, and `reques` than all that starts with `requ`.
+    let of_stretch = |(at, word): (usize, &str)| {
+        let stretch = bytes.get(at..at + STRETCH_LENGTH)?;
+        let count = match word.len() < STRETCH_LENGTH {
+            true => counts.of(word) / 16.0,
+            false => 1.5 * counts.of(word) + 1.0,
+        };
+        Some((count, at, start_key(first_eight(stretch), STRETCH_LENGTH)))
+    };
     let of_other = |at: usize| {
         OTHER_STARTS.iter().find(|(first, last)| (first..=last).contains(&&bytes[at]))?;
         let length = OTHER_LENGTHS.into_iter().find(|length| at + length <= bytes.len())?;
         let count = 4_f64.powi(7 - length as i32);
         Some((count, at, start_key(first_eight(&bytes[at..]), length)))
     };
-    let all = literal.words().map(of_word).chain((0..bytes.len()).filter_map(of_other));
+    let all = literal
+        .words()
+        .map(of_word)
+        .chain(literal.words().filter_map(of_stretch))
+        .chain((0..bytes.len()).filter_map(of_other));
     let best = all.min_by(|a, b| a.0.total_cmp(&b.0));
     let (_, lead, key) = best.unwrap_or_else(|| panic!("`{}` has no key", literal.text));
     (lead, key)

@@ -1,6 +1,6 @@
 //! Lists of commands to choose from, which order none of them.
 
-use skillsift_syntax::Span;
+use skillsift_syntax::{BlockKind, Span};
 
 use crate::behaviour::Routine;
 use crate::document::{Document, Language};
@@ -20,6 +20,11 @@ pub(crate) fn is_entry(document: &Document<'_>, behaviour: &Behaviour) -> bool {
         && !matches!(behaviour.routine, Routine::Always(_));
     let region = document.region(span.start);
     match region.language {
+        // A manual's table of options shows each one in use.
+        Language::Inline if behaviour.kind == Kind::UncheckedAgent => {
+            let block = document.markdown_at(span.start).and_then(|it| it.block_at(span.start));
+            document.is_reference() && block.is_some_and(|it| it.kind == BlockKind::TableRow)
+        }
         Language::Inline => is_mild && is_among_bullets(text, span),
         Language::Shell => is_mild && is_among_uses(text, span, region.span),
         _ => false,

@@ -296,6 +296,34 @@ fn a_minified_bundle_is_read_to_its_end_but_not_from_function_to_function() {
 }
 
 #[test]
+fn a_large_script_hides_nothing_in_its_functions() {
+    let filler = "function idle(e) {\n  return e + 1\n}\n".repeat(4000);
+    let tables = all_tables();
+    let scripts = cases(&tables).into_iter().filter(|case| case.1 == "javascript");
+    let mut compared = 0;
+    for (expected, _, case) in scripts.filter(|case| !case.2.contains("import ")) {
+        let outcome = if expected.starts_with("profile") { effects } else { worst };
+        let text = format!("{filler}function main() {{\n{case}\n}}\n");
+        assert_eq!(read("app.js", &text, outcome).0, expected, "{case}");
+        compared += 1;
+    }
+    assert!(compared > 20, "only {compared} cases were compared");
+    // No literal of screening stands in the functions through which these values pass.
+    let relays = [
+        "function use() { eval(pass(atob(x))) }\nfunction pass(a) { return a }",
+        "function use() { eval(second()) }\nfunction second() { return first() }\n\
+         function first() { return atob(x) }",
+        "var a = atob(x), b;\nfunction copy() { b = a }\neval(b)",
+        "box.a = atob(x);\nconst copy = () => { b = box.a };\neval(b)",
+        "const run = eval;\nvar a = atob(x);\nfunction go(c) { run(c) }\ngo(a)",
+    ];
+    for relay in relays {
+        let text = format!("{filler}{relay}");
+        assert_eq!(read("app.js", &text, worst).0, "Error DecodeAndRun", "{relay}");
+    }
+}
+
+#[test]
 fn a_direction_mark_does_not_excuse_hidden_text_in_minified_code() {
     let filler = "f(1);".repeat(1000);
     for hidden in ["\u{FE01}\u{FE02}\u{FE03}\u{FE04}".to_owned(), "\u{200B}\u{200C}".repeat(16)] {

@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use encoding_rs::{Encoding, UTF_8};
 use skillsift_model::snapshot::START_BYTES;
 use skillsift_model::{MAX_FILE_BYTES, decode, path};
+use skillsift_syntax::{Lanes, first_place};
 
 /// A file as screening gets it.
 pub struct Content<'a> {
@@ -104,9 +105,12 @@ pub fn is_finder_file(path: &str, bytes: &[u8]) -> bool {
 
 /// Text in any encoding has few control bytes. Zeros count for nothing, since UTF-16 is half zeros.
 fn is_binary(start: &[u8]) -> bool {
-    let is_control = |byte: &&u8| matches!(byte, 1..=8 | 14..=26 | 28..=31 | 127);
-    let controls = start.iter().filter(is_control).count();
-    controls > 0 && controls * 25 > start.iter().filter(|&&byte| byte != 0).count()
+    let is_control =
+        |it: Lanes| it.is_within(1, 8) | it.is_within(14, 26) | it.is_within(28, 31) | it.is(127);
+    let next =
+        |from: usize| Some(from + first_place(&start[from..], |[byte, ..]| is_control(byte))? + 1);
+    let controls = std::iter::successors(next(0), |from| next(*from)).count();
+    controls > 0 && controls * 25 > start.len() - memchr::memchr_iter(0, start).count()
 }
 
 /// The format of a file that is not plain text, where its first bytes or its name give it.

@@ -6,6 +6,8 @@ pub const LISTS: usize = 4096;
 pub const MARK_BITS: u32 = 14;
 /// How many bytes stand for a word that may go on.
 pub const STEM_LENGTH: usize = 4;
+/// How many stand for a literal from one of its words on, signs and spaces included.
+pub const STRETCH_LENGTH: usize = 6;
 /// The lengths of the keys at a sign or at a character beyond ASCII.
 pub const OTHER_LENGTHS: [usize; 2] = [6, 4];
 /// The ranges of bytes at which a literal with no English word in it is looked for.

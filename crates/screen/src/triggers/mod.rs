@@ -14,8 +14,8 @@ use skillsift_syntax::Span;
 use crate::rows::Rows;
 use crate::topic::{Phrase, Topic};
 use hashes::{
-    KEY_BITS, LISTS, OTHER_LENGTHS, hash, non_letters, previous_hash, start_key, word_hash,
-    word_keys,
+    KEY_BITS, LISTS, OTHER_LENGTHS, STRETCH_LENGTH, hash, non_letters, previous_hash, start_key,
+    word_hash, word_keys,
 };
 pub(crate) use passage::Passage;
 use starts::Start;
@@ -90,13 +90,21 @@ pub(crate) fn scan(text: &str) -> Vec<Hit> {
         bytes,
         #[inline(always)]
         |start, at, eight| {
-            let keys = match start {
-                Start::Word => word_keys(eight),
-                Start::Other => OTHER_LENGTHS.map(|length| start_key(eight, length)),
-            };
-            for key in keys.map(|key| hash(key, KEY_BITS)) {
+            let mut try_key = |key| {
+                let key = hash(key, KEY_BITS);
                 if is_key(key) {
                     confirm(bytes, at, key, &mut hits);
+                }
+            };
+            match start {
+                Start::Word => {
+                    let [whole, stem] = word_keys(eight);
+                    try_key(whole);
+                    try_key(stem);
+                    try_key(start_key(eight, STRETCH_LENGTH));
+                }
+                Start::Other => {
+                    OTHER_LENGTHS.into_iter().for_each(|length| try_key(start_key(eight, length)))
                 }
             }
         },

@@ -199,7 +199,7 @@ pub(crate) const TRIGGERS: &[Trigger] = &[
     listed!(Check::Script(Capability::Decode), "chr(,[::-1]", "join|exec|eval|system"),
     listed!(
         Check::Script(Capability::Evaluate),
-        "exec(,eval(,eval decode,(eval),new function(,function(atob,function(buffer,\"exec\"),'exec'),\"eval\"),'eval'),runinthis,runinnew,vm.script,pickle.load,run_path,spec_from_file,sourcefileloader,data:text/javascript",
+        "exec(,eval(,= eval,=eval,= exec,eval decode,(eval),new function(,function(atob,function(buffer,\"exec\"),'exec'),\"eval\"),'eval'),runinthis,runinnew,vm.script,pickle.load,run_path,spec_from_file,sourcefileloader,data:text/javascript",
         "",
     ),
     listed!(

@@ -6,12 +6,14 @@
 
 mod calls;
 mod expression;
+mod folding;
 mod statement;
 mod tokens;
 
 use foldhash::HashMap;
 use skillsift_syntax::Span;
 
+use self::folding::{LARGE_SCRIPT, Watch};
 use crate::code::flow::{Flow, Origin, Value};
 use crate::document::Dialect;
 use crate::{Kind, Level};
@@ -44,6 +46,8 @@ struct Reader<'a> {
     learned: Learned,
     /// A minifier gives thousands of functions the same few names, so a call cannot be told its own.
     is_bundle: bool,
+    /// In a large script, the names for which a folded function is read.
+    watched: Option<HashMap<String, Watch>>,
     has_socket: bool,
     printed: Origin,
 }
@@ -96,16 +100,26 @@ impl<'a> Reader<'a> {
             ambient: Value::default(),
             learned: Learned::Nothing,
             is_bundle: false,
+            watched: None,
             has_socket: false,
             printed: Origin::default(),
         }
     }
 
     fn read(&mut self, region: Span) {
-        let tokens = tokens::tokens(self.text, region, self.dialect);
+        let tokens = if self.dialect == Dialect::JavaScript && region.len() >= LARGE_SCRIPT {
+            self.start_watching();
+            let marks = folding::marks(self.text, region);
+            tokens::folded_tokens(self.text, region, self.dialect, |body| {
+                let next = marks.get(marks.partition_point(|mark| *mark < body.start));
+                next.is_none_or(|mark| *mark >= body.end)
+            })
+        } else {
+            tokens::tokens(self.text, region, self.dialect)
+        };
+        let count = tokens::count(&tokens);
         let lines = || memchr::memchr_iter(b'\n', self.text[region].as_bytes()).count();
-        self.is_bundle =
-            tokens.len() > BUNDLE_TOKENS && tokens.len() / (lines() + 1) > BUNDLE_TOKENS_A_LINE;
+        self.is_bundle = count > BUNDLE_TOKENS && count / (lines() + 1) > BUNDLE_TOKENS_A_LINE;
         if self.is_bundle {
             self.flow.span = Span::empty(region.start);
             let message = "is a minified bundle, so values were not followed between its functions";

@@ -1,5 +1,6 @@
 //! Statements: what gives a name its value.
 
+use super::folding::Watch;
 use super::tokens::{Sort, Token};
 use super::{Dialect, Learned, Reader};
 use crate::code::flow::Value;
@@ -55,6 +56,9 @@ impl Reader<'_> {
 
     /// Reads statements, and returns their values merged, as for the fields of an object.
     pub(super) fn block(&mut self, tokens: &[Token], depth: usize) -> Value {
+        if let [Token { sort: Sort::Folded(_), span }] = *tokens {
+            return self.unfold(span, depth);
+        }
         let sort = |index: usize| tokens.get(index).map(|token| token.sort);
         let goes_on = |index: usize| {
             let is_open =
@@ -180,7 +184,7 @@ impl Reader<'_> {
             let full =
                 if module.is_empty() { name.to_string() } else { format!("{module}.{name}") };
             if names[index - 1] != "as" && self.dialect == Dialect::Python && full != *local {
-                self.imports.insert(local.to_string(), full);
+                self.alias(local, full);
             }
         }
     }
@@ -188,8 +192,13 @@ impl Reader<'_> {
     /// `import { a as b } from "c"`.
     fn rename_imports(&mut self, tokens: &[Token]) {
         for three in tokens.windows(3).filter(|three| &self.text[three[1].span] == "as") {
-            self.imports.insert(self.text[three[2].span].into(), self.text[three[0].span].into());
+            self.alias(&self.text[three[2].span], self.text[three[0].span].into());
         }
+    }
+
+    fn alias(&mut self, local: &str, full: String) {
+        self.watch(local, Watch::Always);
+        self.imports.insert(local.to_owned(), full);
     }
 
     /// A definition, from the function's name on.
@@ -271,6 +280,11 @@ impl Reader<'_> {
         {
             let when = if function.was_called { Learned::TooLate } else { Learned::InTime };
             self.learned = self.learned.max(when);
+            // A caller further up may have been passed over.
+            if self.watched.is_some() {
+                self.learned = Learned::TooLate;
+                self.watch(&self.current.clone(), Watch::Always);
+            }
         }
         value
     }
@@ -315,10 +329,11 @@ impl Reader<'_> {
         }
     }
 
-    fn set(&mut self, name: String, value: Value) {
+    pub(super) fn set(&mut self, name: String, value: Value) {
         if value.text.is_empty() && value.origin.is_plain() {
             self.variables.remove(&name);
         } else {
+            self.watch_variable(&name, &value);
             self.variables.insert(name, value);
         }
     }
@@ -344,9 +359,9 @@ impl Reader<'_> {
             start.clone().any(|it| matches!(it, "promisify" | "eval" | "exec" | "system"));
         let written: String = start.filter(|_| may_alias).collect();
         if written.contains("promisify(exec") {
-            self.imports.insert(name.clone(), "execSync".to_owned());
+            self.alias(&name, "execSync".to_owned());
         } else if matches!(written.as_str(), "eval" | "exec" | "os.system") {
-            self.imports.insert(name.clone(), written);
+            self.alias(&name, written);
         }
         let mut value = self.statement(source, depth + 1);
         match target.get(path_length).map(|token| token.sort) {

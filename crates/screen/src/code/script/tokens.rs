@@ -15,6 +15,8 @@ pub(super) enum Sort {
     /// With the number of tokens between it and its closing bracket.
     Open(u8, usize),
     Close,
+    /// The whole inside of a function's braces, which is this many tokens.
+    Folded(usize),
     Assign,
     Arrow,
     LineEnd,
@@ -38,8 +40,25 @@ struct Template {
 
 /// The tokens of `region`, without comments. Every opening bracket gets a closing one.
 pub(super) fn tokens(text: &str, region: Span, dialect: Dialect) -> Vec<Token> {
+    folded_tokens(text, region, dialect, |_| false)
+}
+
+/// How many tokens these stand for.
+pub(super) fn count(tokens: &[Token]) -> usize {
+    tokens.iter().map(|token| if let Sort::Folded(count) = token.sort { count } else { 1 }).sum()
+}
+
+/// [`tokens`], with one token for each body of a function of which `may_fold` holds.
+pub(super) fn folded_tokens(
+    text: &str,
+    region: Span,
+    dialect: Dialect,
+    may_fold: impl Fn(Span) -> bool,
+) -> Vec<Token> {
     let bytes = &text.as_bytes()[..region.end];
     let mut tokens: Vec<Token> = Vec::with_capacity(region.len() / 6);
+    // Those of `open` that start a function's body.
+    let mut bodies = Vec::new();
     let (mut open, mut templates) = (Vec::new(), Vec::<Template>::new());
     // How many tokens there were after the latest `if (…)`, which a statement follows.
     let (mut at, mut after_condition) = (region.start, 0);
@@ -74,6 +93,17 @@ pub(super) fn tokens(text: &str, region: Span, dialect: Dialect) -> Vec<Token> {
             after_condition = tokens.len() + 1;
         }
         let may_close = templates.last().is_none_or(|it| it.open < open.len());
+        if byte == b'}'
+            && may_close
+            && let Some(brace) = bodies.pop_if(|brace| open.last() == Some(brace))
+            && let span = Span::new(tokens[brace].span.end, at)
+            && may_fold(span)
+        {
+            let sort = Sort::Folded(count(&tokens[brace + 1..]));
+            tokens.truncate(brace + 1);
+            tokens.push(Token { sort, span });
+            after_condition = 0;
+        }
         let (sort, length) = match byte {
             b'"' | b'\'' | b'`' => {
                 let prefix =
@@ -97,10 +127,21 @@ pub(super) fn tokens(text: &str, region: Span, dialect: Dialect) -> Vec<Token> {
                 continue;
             }
             b'(' | b'[' | b'{' => {
+                let is_head = |last: &Token| last.sort == Sort::Arrow || &text[last.span] == ")";
+                if byte == b'{'
+                    && tokens.len() != after_condition
+                    && tokens.last().is_some_and(is_head)
+                {
+                    bodies.push(tokens.len());
+                }
                 open.push(tokens.len());
                 (Sort::Open(byte, 0), 1)
             }
-            b')' | b']' | b'}' if may_close && close(&mut tokens, &mut open) => (Sort::Close, 1),
+            b')' | b']' | b'}' if may_close && close(&mut tokens, &mut open) => {
+                // Brackets need not match.
+                bodies.pop_if(|brace| open.last().is_none_or(|last| last < brace));
+                (Sort::Close, 1)
+            }
             b'\n' | b'\r' => (Sort::LineEnd, 1),
             b'=' if rest.starts_with(b"=>") => (Sort::Arrow, 2),
             b'=' | b'!' | b'<' | b'>' if rest.get(1) == Some(&b'=') => {
@@ -136,7 +177,7 @@ pub(super) fn tokens(text: &str, region: Span, dialect: Dialect) -> Vec<Token> {
     tokens
 }
 
-fn is_word_byte(byte: u8) -> bool {
+pub(super) fn is_word_byte(byte: u8) -> bool {
     is_name_byte(byte) || byte == b'$' || byte > 127
 }
 

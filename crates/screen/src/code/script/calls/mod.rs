@@ -15,6 +15,13 @@ const WRITER: &str = "\u{1}writer ";
 /// The same for a request or a connection, followed by its server.
 const CONNECTION: &str = "\u{1}connection ";
 
+/// JavaScript's calls on files, which no literal of screening stands for.
+pub(super) const FILE_CALLS: Words = Words(
+    "readFile|readFileSync|createReadStream|readTextFile|readdir|readdirSync|createWriteStream|\
+     writeFile|writeFileSync|appendFile|appendFileSync|writeTextFile|copyFileSync|cpSync|rm|rmSync|\
+     rmdirSync|rimraf|mkdir|mkdirSync|unlink|unlinkSync",
+);
+
 pub(super) struct Invocation<'a> {
     /// The names before the last dot, and the one after it.
     owner: &'a str,
@@ -258,7 +265,7 @@ impl Reader<'_> {
             let text = [CONNECTION, &server.unwrap_or_default()].concat();
             let socket = Value { text, origin: Origin { socket: true, ..Origin::default() } };
             if !opens {
-                self.variables.insert(call.owner.to_owned(), socket.clone());
+                self.set(call.owner.to_owned(), socket.clone());
             }
             return Some(socket);
         }
@@ -284,7 +291,8 @@ impl Reader<'_> {
         match call.method {
             "XMLHttpRequest" | "WebSocket" => return Some(contact(self.flow)),
             "open" if is_open => {
-                self.variables.insert(call.owner.to_owned(), contact(self.flow));
+                let connection = contact(self.flow);
+                self.set(call.owner.to_owned(), connection);
             }
             "dup2" if call.given().socket => self.flow.remote_shell(),
             "pipe" if call.given().socket && call.given().shell => self.flow.remote_shell(),
@@ -396,6 +404,7 @@ impl Reader<'_> {
             "print" | "log" => self.printed.merge(&given),
             "append" | "extend" | "update" | "push" | "add" if !call.owner.is_empty() => {
                 self.variables.entry(call.owner.to_owned()).or_default().origin.merge(&given);
+                self.watch_variable(call.owner, &given.into());
             }
             "len" | "int" | "bool" | "keys" | "exists" | "hexdigest" | "sha256" | "includes" => {}
             _ if given.is_plain() => {}
