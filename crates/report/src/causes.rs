@@ -68,13 +68,6 @@ pub(crate) fn must_be_read(finding: &Finding) -> bool {
     finding.rule.category == Category::Screening && finding.severity > Severity::Note
 }
 
-/// A warning such as "`Bash(*)` lets any command run" leaves nothing more to read at its place.
-fn quotes_all(finding: &Finding) -> bool {
-    let quoted = finding.message.strip_prefix('`').and_then(|rest| rest.split_once('`'));
-    let marked = finding.location.excerpt.as_ref().map(|excerpt| excerpt.marked());
-    finding.severity == Severity::Warning && quoted.is_some_and(|it| Some(it.0) == marked)
-}
-
 /// In the order of their first findings.
 pub(crate) fn groups(findings: &[Finding]) -> Vec<Group<'_>> {
     let mut left = without_mirrors(findings);
@@ -85,7 +78,8 @@ pub(crate) fn groups(findings: &[Finding]) -> Vec<Group<'_>> {
         let mut alike = HashMap::<_, Vec<&Finding>>::new();
         let mut others = Vec::new();
         for finding in left {
-            match cause_of(finding).filter(|_| !must_be_read(finding) || quotes_all(finding)) {
+            let says_all = finding.quotes_all && finding.severity == Severity::Warning;
+            match cause_of(finding).filter(|_| !must_be_read(finding) || says_all) {
                 Some(cause) => alike
                     .entry((finding.rule.name, finding.severity, cause))
                     .or_default()

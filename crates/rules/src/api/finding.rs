@@ -23,6 +23,8 @@ pub struct Finding {
     pub about: Option<String>,
     /// See [`Finding::repeats`].
     pub repeats: Vec<String>,
+    /// See [`Finding::quotes_all`].
+    pub quotes_all: bool,
     pub fix: Option<Fix>,
     /// A digest of what a screening finding rests on, by which a project accepts it. Rules leave
     /// it empty.
@@ -92,6 +94,7 @@ impl Finding {
             help: None,
             about: None,
             repeats: Vec::new(),
+            quotes_all: false,
             related: Vec::new(),
             fix: None,
             pin: None,
@@ -198,6 +201,13 @@ impl Finding {
     /// baseline that has not recorded one of them shows the finding again.
     pub fn repeats<'t>(&mut self, marked: impl IntoIterator<Item = &'t str>) -> &mut Self {
         self.repeats.extend(marked.into_iter().map(Excerpt::marked_in));
+        self
+    }
+
+    /// For a screening warning whose message leaves nothing more to read at its place, so that it
+    /// may be folded with others like it.
+    pub fn quotes_all(&mut self) -> &mut Self {
+        self.quotes_all = true;
         self
     }
 

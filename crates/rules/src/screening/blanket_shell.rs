@@ -66,6 +66,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
     {
         let message = "`bypassPermissions` lets this agent run any command with no prompt";
         cx.report(BLANKET_SHELL, Severity::Warning, mode.span, message)
+            .quotes_all()
             .help("remove it, and approve the commands that the agent needs");
     }
     let tools = document.data().get("allowed-tools");
@@ -82,6 +83,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         let message =
             format!("{} lets any shell command run with no prompt", words::code(entry.text));
         cx.report(BLANKET_SHELL, severity, entry.span, message)
+            .quotes_all()
             .help("approve only the commands that the skill needs, as in `Bash(git status *)`");
     }
 }

@@ -40,7 +40,7 @@ pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) -> Vec<(String, Locatio
         if is_shared && allows_any_command(cx, rule) {
             let message =
                 format!("{} lets any shell command run with no prompt", words::code(&rule.text));
-            cx.report(BLANKET_TRUST, Severity::Warning, rule.span, message).help(
+            cx.report(BLANKET_TRUST, Severity::Warning, rule.span, message).quotes_all().help(
                 "allow only the commands that the project needs, or move it to your own settings",
             );
         }
@@ -57,6 +57,7 @@ pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) -> Vec<(String, Locatio
                         entry.span(),
                         format!("`{setting}` {}", key.says),
                     )
+                    .quotes_all()
                     .help("remove it, or move it to your own settings");
                 }
                 allowed.push((setting, entry.span()));
