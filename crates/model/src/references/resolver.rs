@@ -108,6 +108,15 @@ impl<'a> Resolver<'a> {
     where
         'a: 'f,
     {
+        if mention.base == Base::SkillPlaceholder {
+            // No host fills it in, so it may as well stand for a skill around this one, or their folder.
+            let mut starts = self.folders.iter().take(if self.skill.is_some() { 3 } else { 0 });
+            let own = self.at(starts.next()?.path, &mention.path);
+            let is_through_own = |it: &Located<'_>| self.is_bundled(&it.path);
+            return own.or_else(|| {
+                starts.find_map(|it| self.at(it.path, &mention.path).filter(is_through_own))
+            });
+        }
         if mention.base != Base::Relative {
             return self.at(self.folder_for(mention.base)?, &mention.path);
         }
@@ -120,6 +129,13 @@ impl<'a> Resolver<'a> {
         });
         let found = starts.find_map(|(_, folder)| self.at(folder.path, &mention.path));
         let is_bundled = |found: &Located<'_>| self.is_bundled(&found.path);
+        // A project that is bundled whole writes paths from its own root.
+        let found = found.or_else(|| {
+            let may_start = !mention.is_bare() && !first.starts_with('.');
+            let above = path::ancestors(own.path).skip(1).take_while(|_| may_start);
+            let mut between = above.take_while(|it| self.is_bundled(it) && Some(*it) != self.skill);
+            between.find_map(|folder| self.at(folder, &mention.path))
+        });
         if !mention.is_bare()
             || matches!(mention.marker, super::Marker::Link | super::Marker::At)
             || found.as_ref().is_some_and(is_bundled)

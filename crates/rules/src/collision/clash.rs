@@ -50,7 +50,8 @@ impl Clash<'_> {
 enum Place<'a> {
     User,
     Project(&'a str),
-    Package(&'a str),
+    /// Its root and its name, since a marketplace may make several of one folder.
+    Package(&'a str, &'a str),
     /// A collection that is in no root.
     Folder(&'a str),
 }
@@ -68,7 +69,7 @@ impl<'a> Contender<'a> {
         match &root_match.search_root.scope {
             Scope::User => Place::User,
             Scope::Project => Place::Project(&root_match.search_root.base),
-            Scope::Package(package) => Place::Package(&package.root),
+            Scope::Package(package) => Place::Package(&package.root, &package.name),
         }
     }
 
@@ -161,8 +162,8 @@ fn settle<'a>(name: &'a str, rivals: &[Contender<'a>], found: &mut Vec<Clash<'a>
                 add(winner, user, Defect::OtherScope)
             }
             (Place::Project(_), Some(user), _) => add(user, winner, Defect::OtherScope),
-            (Place::Package(_), _, None) => in_package = Some(winner),
-            (Place::Package(_), _, Some(first))
+            (Place::Package(..), _, None) => in_package = Some(winner),
+            (Place::Package(..), _, Some(first))
                 if winner.status.target.on(Defect::OtherPackage).is_some() =>
             {
                 add(first, winner, Defect::OtherPackage);

@@ -50,8 +50,8 @@ pub(super) fn of(file: &File<'_>, span: Span) -> Intent {
         Intent::Command if file.text[code].trim_start().starts_with("#!") => Intent::Parameter,
         Intent::Command if code == span => Intent::Argument,
         Intent::Command | Intent::Code if is_price(file, span) => Intent::Price,
-        // `$1, $2` shows how some language writes its own parameters.
-        Intent::Command if file.text[code].starts_with("$1, $2") => Intent::Parameter,
+        // A list such as `$1, $2` is no command, and shows how some language writes its parameters.
+        Intent::Command if is_list_of_parameters(&file.text[code]) => Intent::Parameter,
         // "Look for `case $1`" quotes a piece of some script.
         Intent::Command
             if file.text[code].starts_with("case ") && !file.text[code].contains('\n') =>
@@ -158,4 +158,10 @@ fn in_program(text: &str, command: &Command, word: &Word, span: Span) -> Option<
         || OWN_PARAMETERS.contains(&&*name)
         || place > 0 && values[place - 1] == "-c";
     is_own.then_some(Intent::Parameter)
+}
+
+fn is_list_of_parameters(code: &str) -> bool {
+    let is_parameter =
+        |it: &str| it.trim().strip_prefix('$').is_some_and(|it| it.parse::<u8>().is_ok());
+    code.split(',').take_while(|it| is_parameter(it)).count() > 1
 }

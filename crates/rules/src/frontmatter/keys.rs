@@ -1,6 +1,7 @@
 //! Keys that are missing, or there to no effect.
 
 use skillsift_hosts::{Kind, Outcome, Severity};
+use skillsift_model::references::is_read_by_path;
 use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, edits, path};
 use skillsift_syntax::{Entry, Node, Span};
@@ -13,7 +14,8 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// Most hosts skip a file without `name` or `description`, and few say so. Where the key is
-    /// there but misspelt, `unknown-key` reports that instead.
+    /// there but misspelt, `unknown-key` reports that instead. An agent with no description gets a
+    /// note if a skill or a command reads it by its path.
     ///
     /// ## Example
     /// ```markdown title=".claude/agents/reviewer.md"
@@ -61,7 +63,8 @@ declare_rule! {
     /// Finds a skill that neither the model nor the user can invoke.
     ///
     /// ## Why it matters
-    /// Each of the two keys closes one of the two ways in.
+    /// Each of the two keys closes one of the two ways in. It is a note if another skill, a command or
+    /// an agent reads the skill by its path.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/deploy/SKILL.md"
@@ -110,10 +113,15 @@ pub(super) fn check_missing<'a>(
             reported.push(name);
             let (document, item) = (cx.document, cx.item);
             let is_placed = is_named_by_folder(cx);
+            let is_only_read =
+                item.kind == Kind::Agent && name == "description" && is_read_by_path(cx.tree, item);
             let outcome = |target| absent(of_target(views, target, |view| view.target)?, name);
             let finding = cx
                 .report_outcomes(MISSING_KEY, anchor, format!("`{name}` is missing"), outcome)
                 .about(name);
+            if is_only_read && finding.severity == Severity::Warning {
+                finding.severity = Severity::Note;
+            }
             let own = match item.kind {
                 Kind::Skill => path::name(item.folder()),
                 _ => path::stem(&item.path).trim_end_matches(".agent"),
@@ -233,7 +241,9 @@ pub(super) fn check_reachable(cx: &mut Context<'_>) {
         && for_model.value.boolean() == Some(true)
         && for_user.value.boolean() == Some(false)
     {
-        let outcome = Outcome::new(Severity::Warning, "leaves no way to invoke it");
+        let is_only_read = is_read_by_path(cx.tree, cx.item);
+        let severity = if is_only_read { Severity::Note } else { Severity::Warning };
+        let outcome = Outcome::new(severity, "leaves no way to invoke it");
         let obeys = |target: &Target| KEYS.iter().all(|key| target.profile.keys.contains_key(*key));
         let what = "the skill is closed to both the model and the user";
         cx.report_outcomes(UNREACHABLE_SKILL, for_user.span(), what, |target| {

@@ -179,8 +179,8 @@ fn is_in_specification(view: &View<'_>, name: &str) -> bool {
         && (view.target.profile.kind == Kind::Skill || ["name", "description"].contains(&name))
 }
 
-/// Another established spelling of a switch, set to what the switch is anyway, an empty list of
-/// tools to approve, or `Version` for the `version` that hosts ignore too.
+/// Another established spelling of a switch, set to what the switch is anyway, an empty text or list
+/// of tools to approve, or `Version` for the `version` that hosts ignore too.
 fn is_moot(view: &View<'_>, entry: &Entry<'_>, meant: &str) -> bool {
     let approves_nothing = entry.value.is_list()
         && entry.value.items().is_empty()
@@ -192,18 +192,21 @@ fn is_moot(view: &View<'_>, entry: &Entry<'_>, meant: &str) -> bool {
     let only_describes = view.target.profile.portable
         && meant.eq_ignore_ascii_case(&entry.key)
         && is_customary(meant);
-    (approves_nothing || only_describes || is_established && is_default)
+    let is_blank = entry.value.string() == Some("")
+        && view.keys.get(meant).is_some_and(|key| key.missing.is_none());
+    (approves_nothing || is_blank || only_describes || is_established && is_default)
         && view.target.on(Defect::UnknownKey).is_some()
 }
 
-/// `args: port` only documents the command, unless its body has `$port`.
+/// `args: port` only documents the command, unless its body has `$port`. So does a sentence.
 fn names_unused_arguments(cx: &Context<'_>, entry: &Entry<'_>, meant: &str) -> bool {
     let is_word = |name: &str| name.chars().all(|it| it.is_alphanumeric() || it == '_');
+    let is_used = |name: &str| is_word(name) && super::values::has_placeholder(cx, name);
     meant == "arguments"
-        && entry
-            .value
-            .text()
-            .is_some_and(|name| is_word(name) && !super::values::has_placeholder(cx, name))
+        && entry.value.text().is_some_and(|text| {
+            (is_word(text) || text.contains(", ") || text.split(' ').count() > 4)
+                && !text.split([' ', ',']).filter(|it| !it.is_empty()).any(is_used)
+        })
 }
 
 fn outcome(view: &View<'_>, meant: Option<Meant>) -> Option<Cow<'static, Outcome>> {

@@ -25,7 +25,8 @@ declare_rule! {
     /// | Outside the project | asks the user | no | no |
     /// | Imports of imports | 4 deep | 5 deep | 7 or more |
     ///
-    /// `@user`, `@scope/package`, files that Git ignores, `.local.` files and anything in code are not reported.
+    /// `@user`, `@scope/package`, folders, patterns, files that Git ignores, `.local.` files and anything
+    /// in code are not reported.
     ///
     /// ## Example
     /// ```markdown title=".claude/CLAUDE.md"
@@ -137,6 +138,8 @@ fn judge<'a>(
                 (format!("{shown} leads outside the project"), syntax.outside.clone()?, help)
             }
         },
+        // A folder or a pattern is only spoken of.
+        ImportStatus::Missing(_) if written.ends_with('/') || written.contains('*') => return None,
         ImportStatus::Missing(missing) => {
             let is_path = is_page || written.starts_with('.');
             let has_form = is_path || (written.contains('/') && path::extension(written).is_some());

@@ -1,6 +1,7 @@
 //! The `---` lines around frontmatter.
 
 use skillsift_hosts::{Defect, Format, Kind, Severity};
+use skillsift_model::references::is_read_by_path;
 use skillsift_model::{Edit, Target, edits, path};
 use skillsift_syntax::prose::FolderKind;
 use skillsift_syntax::{Frontmatter, Opening, Span, line_at, lines};
@@ -16,7 +17,8 @@ declare_rule! {
     /// A host takes the name and the description from there. Without them it skips the file, or has
     /// nothing to choose it by. A copy in a translated manual, such as `docs/ja`, gets a note.
     /// So does a file that a page beside it says to upload as knowledge for a chat product, and a
-    /// plain page among agents, such as `agents/references/terms.md` or `agents/FORMAT.md`.
+    /// plain page among agents, such as `agents/references/terms.md`, `agents/FORMAT.md` or one that
+    /// a skill or a command reads by its path.
     ///
     /// ## Example
     /// ```markdown title="skills/release-notes/SKILL.md"
@@ -152,16 +154,17 @@ fn report_missing(cx: &mut Context<'_>) {
     }
 }
 
-/// A page that others read by its path: `agents/references/a.md`, `agents/FORMAT.md`, or one that
-/// a skill keeps in its own `agents`.
+/// A page that others read by its path: `agents/references/a.md`, `agents/FORMAT.md`, one that a
+/// skill keeps in its own `agents`, or one that lies where no host looks.
 fn is_page_among_agents(cx: &Context<'_>) -> bool {
     let (folder, stem) = (cx.item.folder(), path::stem(&cx.item.path));
     let is_in_skill = || cx.tree.list(path::folder(folder)).skill_file().is_some();
     cx.item.kind == Kind::Agent
         && (FolderKind::of(path::name(folder)) == Some(FolderKind::Manual)
-            || matches!(path::name(folder), "resources" | "shared")
+            || cx.item.root_matches.is_empty() && cx.item.path.ends_with(".agent.md")
             || stem.contains(char::is_uppercase) && !stem.contains(char::is_lowercase)
-            || is_in_skill())
+            || is_in_skill()
+            || is_read_by_path(cx.tree, cx.item))
 }
 
 fn check_opening(cx: &mut Context<'_>, consequences: &Consequences<'_>, block: &Frontmatter<'_>) {

@@ -6,6 +6,7 @@ use skillsift_syntax::line_before;
 use skillsift_syntax::prose::{Keyword, has_keyword};
 
 use super::missing::DeadPath;
+use super::outside::UNIVERSAL;
 use super::usage::{Usage, is_ordered};
 use super::{Page, owner};
 
@@ -53,8 +54,18 @@ fn is_further_reading(page: &Page<'_, '_>, link: &Mention<'_>, wanted: &str) -> 
     let is_outside = || {
         !page.resolver.is_bundled(wanted) || page.resolver.listing(path::folder(wanted)).is_none()
     };
-    (is_translation || !page.is_main && (is_outside() || is_under_see_also(page, link)))
-        && !is_ordered(page, link)
+    let is_from_upstream = || {
+        path::stem(&page.file.path) == "README"
+            && path::folder(&page.file.path).contains("/references")
+            || UNIVERSAL.contains(&path::stem(wanted))
+    };
+    let is_aside = match page.is_main {
+        true => {
+            is_outside() && is_under_see_also(page, link) && page.resolver.home != Home::Project
+        }
+        false => is_outside() || is_under_see_also(page, link) || is_from_upstream(),
+    };
+    (is_translation || is_aside) && !is_ordered(page, link)
 }
 
 fn is_under_see_also(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {

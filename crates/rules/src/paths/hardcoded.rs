@@ -140,7 +140,7 @@ fn account<'m>(mention: &'m Mention<'_>) -> Option<&'m str> {
     let is_personal = mention.base == Base::Absolute && matches!(top, "Users" | "home");
     let is_anyone = ANY_USER.split(' ').any(|name| name.eq_ignore_ascii_case(account))
         || is_placeholder(account)
-        || mention.path.contains("/some-")
+        || mention.path.split('/').skip(3).any(|name| is_placeholder(&[name, "/"].concat()))
         || ["user", "name"].iter().any(|it| account.to_lowercase().contains(it));
     (is_personal && !is_anyone).then_some(account)
 }

@@ -2,7 +2,7 @@
 
 use skillsift_hosts::Severity;
 use skillsift_model::references::{Base, Located, Marker, Mention, PathSyntax};
-use skillsift_model::{path, words};
+use skillsift_model::{Document, path, words};
 use skillsift_syntax::prose::FolderKind;
 
 use super::doubt::Doubt;
@@ -46,8 +46,9 @@ declare_rule! {
     ///   or where the skill has no such folder, unless other files are missing too;
     /// - a file that another skill has, where the page names that skill;
     /// - a bundled page's link to further reading: one that nothing orders to be read, and that stands
-    ///   under a heading such as "See also" or leads out of the skill's folders;
-    /// - in a plugin or a collection, a path out of the skill under such a heading, if it is no link;
+    ///   under a heading such as "See also" or leads out of the skill's folders, or is in a README that
+    ///   was copied into `references/`;
+    /// - in a plugin or a collection, a path out of the skill under such a heading;
     /// - a link to the page's own translation;
     /// - a path that nothing orders to be read, in a skill that `skills-lock.json` lists.
     ///
@@ -190,7 +191,13 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
             && name.contains(char::is_uppercase)
             && page.has_word(name)
     };
-    if !is_linked && near.is_some_and(|near| is_also_written(near) || is_variable()) {
+    // What the page has written in the project is no slip for what an earlier run left there.
+    let is_output = |near: &NearMiss| {
+        near.difference > Difference::Case
+            && !resolver.is_bundled(&near.path)
+            && uses.iter().any(|(_, usage)| *usage == Usage::Written)
+    };
+    if !is_linked && near.is_some_and(|it| is_also_written(it) || is_output(it) || is_variable()) {
         return None;
     }
     let required = uses.iter().filter(|it| is_anchored(it)).find(|&&(mention, usage)| {
@@ -301,7 +308,7 @@ fn is_near_miss(
                 && !path::is_page(&near.path)
                 && path::extension(mention.name()) == Some("json") =>
         {
-            usage.is_followed()
+            usage.is_followed() && Document::format_by_name(&near.path).is_some()
         }
         Start::Unknown => usage.is_followed() || usage.is_assumed() && mention.is_bare(),
         _ if near.difference == Difference::Ending

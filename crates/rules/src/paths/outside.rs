@@ -56,7 +56,7 @@ declare_rule! {
 }
 
 /// Every project has files of these names, so the user's own is meant.
-const UNIVERSAL: [&str; 10] = [
+pub(super) const UNIVERSAL: [&str; 10] = [
     "README",
     "CONTRIBUTING",
     "CHANGELOG",
@@ -205,8 +205,11 @@ fn is_about_its_program(page: &Page<'_, '_>) -> bool {
     const BUILDS: [&str; 5] =
         ["Cargo.toml", "go.mod", "pom.xml", "CMakeLists.txt", "pnpm-workspace.yaml"];
     let root = page.resolver.folders.last();
+    let has = |name: &str| root.is_some_and(|root| root.listing.kind_of(name).is_some());
+    // A collection may have a `package.json` too, for its installer.
     page.resolver.package.is_none()
-        && root.is_some_and(|root| BUILDS.iter().any(|it| root.listing.kind_of(it).is_some()))
+        && (BUILDS.into_iter().any(has)
+            || has("package.json") && ["app", "apps", "public"].into_iter().any(has))
 }
 
 /// A plugin whose `skills` is a link takes along all that lies there.
@@ -246,10 +249,9 @@ fn is_cited(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
 /// "In a checkout, run …".
 fn is_for_a_checkout(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let markdown = &page.file.markdown;
-    let mut near = markdown
-        .lead_in(mention.span.start)
-        .into_iter()
-        .chain([markdown.sentence(mention.span).before]);
+    let prose::Sentence { before, after } = markdown.sentence(mention.span);
+    let after = after.split_once('`').map_or(after, |(_, after)| after);
+    let mut near = markdown.lead_in(mention.span.start).into_iter().chain([before, after]);
     near.any(|text| prose::has_keyword(text, Keyword::Checkout))
 }
 

@@ -133,7 +133,8 @@ impl<'p, 'a> Page<'p, 'a> {
                 let text = &self.file.text[self.file.markdown.start()..];
                 let is_bare = |at: &usize| !text[..*at].ends_with(['/', '[', '(']);
                 let names = memchr::memmem::find_iter(text.as_bytes(), "SKILL.md");
-                names.filter(is_bare).nth(3).is_some() && text.contains("frontmatter")
+                names.filter(is_bare).nth(3).is_some()
+                    && ["frontmatter", "YAML"].iter().any(|it| text.contains(it))
             })
     }
 

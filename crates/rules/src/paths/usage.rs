@@ -198,8 +198,9 @@ fn may_fail(rest: &str) -> bool {
 
 /// "`a.md`: the tides (planned)".
 fn is_pending(after: &str) -> bool {
-    let bracket = after.trim_end_matches([' ', '*', '_', '.', '|', '\r', '\n']).strip_suffix(')');
-    let inside = bracket.and_then(|it| it.rsplit_once('('));
+    let bracket =
+        after.trim_end_matches([' ', '*', '_', '.', '|', '\r', '\n']).strip_suffix([')', '）']);
+    let inside = bracket.and_then(|it| it.rsplit_once(['(', '（']));
     inside.is_some_and(|(_, it)| words(it).first().is_some_and(|word| word.is(Keyword::Pending)))
 }
 
@@ -275,6 +276,12 @@ fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
         .strip_suffix("` `")
         .or(before.strip_suffix("`（`"))
         .or(before.strip_suffix(':').filter(|it| it.matches('`').count() % 2 == 1));
+    // "`lint:python`, including `a.md`" names a skill of some plugin.
+    let in_code = in_code.or_else(|| {
+        let (code, between) = before.strip_suffix('`')?.rsplit_once('`')?;
+        let is_skill = code.rsplit('`').next()?.trim_matches(':').contains(':');
+        (is_skill && matches!(words(between)[..], [only] if !only.is_verb())).then_some(code)
+    });
     let name = in_code.and_then(|it| it.rsplit('`').next());
     let is_name = |it: &&str| {
         !it.is_empty() && it.chars().all(|c| c.is_ascii_lowercase() || "-:".contains(c))
@@ -327,9 +334,10 @@ pub(super) fn is_placeholder(path: &str) -> bool {
         )
         || path::stem(path).strip_suffix('N').is_some_and(|rest| rest.ends_with(char::is_lowercase))
         || path::stem(path).ends_with("_name")
-        || path
-            .split('/')
-            .rev()
-            .skip(1)
-            .any(|name| name.starts_with("my-") || name.ends_with("-name") || name == "new-skill")
+        || path.split('/').rev().skip(1).any(|name| {
+            name.starts_with("my-")
+                || name.starts_with("some-")
+                || name.ends_with("-name")
+                || name == "new-skill"
+        })
 }

@@ -1,5 +1,6 @@
 //! Scripts that a hook, a server or a setting cannot start.
 
+use rustc_hash::FxHashSet;
 use skillsift_hosts::{Format, HookDefect, Layer, Outcome, Severity, VariableMeaning};
 use skillsift_model::setup::{self, Anchor, Script, ScriptUse, Setup, Start, Trigger};
 use skillsift_model::snapshot::{EntryKind, Unresolved};
@@ -77,6 +78,7 @@ const MAX_FOLDERS: usize = 300;
 
 pub(super) fn check(cx: &mut Context<'_>, of_hooks: &Readers, of_servers: &Readers, setup: &Setup) {
     let of_settings = Readers { targets: cx.targets.to_vec() };
+    let mut unrunnable = FxHashSet::default();
     for start in &setup.starts {
         let readers = match start.trigger {
             Trigger::Hook { .. } => of_hooks,
@@ -89,7 +91,15 @@ pub(super) fn check(cx: &mut Context<'_>, of_hooks: &Readers, of_servers: &Reade
         check_home(cx, readers, start);
         for script in &start.scripts {
             match (&script.found, &script.beside) {
-                (Some(file), _) => check_found(cx, readers, start, script, file),
+                (Some(file), _) => {
+                    // One `chmod` serves every entry that fails in the same way.
+                    let fails = || failure(&readers.targets[0], start).does;
+                    if is_unrunnable(cx, start, script, file) && unrunnable.insert((file, fails()))
+                    {
+                        report_unrunnable(cx, readers, start, script, file);
+                    }
+                    check_fragile(cx, readers, start, script);
+                }
                 (None, Some(file)) => check_beside(cx, readers, start, script, file),
                 (None, None) => check_missing(cx, readers, start, script),
             }
@@ -113,27 +123,29 @@ fn failure(target: &Target, start: &Start) -> Outcome {
     Outcome::new(Severity::Warning, does)
 }
 
-fn check_found(
+fn is_unrunnable(cx: &Context<'_>, start: &Start, script: &Script, file: &str) -> bool {
+    script.used == ScriptUse::Executed
+        && !matches!(path::extension(file), Some("ps1" | "bat" | "exe"))
+        && cx.tree.lacks_execute_bit(file)
+        && !start.action.text().contains("chmod")
+}
+
+fn report_unrunnable(
     cx: &mut Context<'_>,
     readers: &Readers,
     start: &Start,
     script: &Script,
     file: &str,
 ) {
-    if script.used == ScriptUse::Executed
-        && !matches!(path::extension(file), Some("ps1" | "bat" | "exe"))
-        && cx.tree.lacks_execute_bit(file)
-        && !start.action.text().contains("chmod")
-    {
-        let (what, shown) = (
-            format!("{} is not executable", code(&script.below)),
-            path::relative(file, &cx.item.boundary),
-        );
-        readers
-            .report(cx, SCRIPT_NOT_EXECUTABLE, script.span, what, |it| Some(failure(it, start)))
-            .unless(Cause::Rule(SCRIPT_NOT_EXECUTABLE), script.span)
-            .help(format!("run {}, and commit the change", code(&format!("chmod +x {shown}"))));
-    }
+    let what = format!("{} is not executable", code(&script.below));
+    let shown = path::relative(file, &cx.item.boundary);
+    readers
+        .report(cx, SCRIPT_NOT_EXECUTABLE, script.span, what, |it| Some(failure(it, start)))
+        .unless(Cause::Rule(SCRIPT_NOT_EXECUTABLE), script.span)
+        .help(format!("run {}, and commit the change", code(&format!("chmod +x {shown}"))));
+}
+
+fn check_fragile(cx: &mut Context<'_>, readers: &Readers, start: &Start, script: &Script) {
     if !matches!(start.trigger, Trigger::Hook { .. }) {
         return;
     }

@@ -12,6 +12,9 @@ pub enum FolderKind {
     Record,
 }
 
+/// The endings of a folder that was renamed to keep it out of the way.
+const SET_ASIDE: [&str; 6] = ["bak", "bk", "backup", "old", "orig", "disabled"];
+
 impl FolderKind {
     /// Letter case, and dots and underscores around the name, make no difference: `__Tests__` is `tests`.
     pub fn of(name: &str) -> Option<Self> {
@@ -35,6 +38,9 @@ impl FolderKind {
             "fixture" => Self::Fixture,
             name if name.starts_with("fixtures") || name.ends_with("fixtures") => Self::Fixture,
             name if name.strip_prefix("iteration-").is_some_and(|it| it.parse::<u8>().is_ok()) => {
+                Self::Record
+            }
+            name if name.rsplit_once('.').is_some_and(|it| SET_ASIDE.contains(&it.1)) => {
                 Self::Record
             }
             name if is_timestamp(name.as_bytes()) => Self::Record,
