@@ -104,7 +104,7 @@ fn deep_markdown_and_a_long_line_are_checked_to_the_end() {
 
 #[test]
 fn a_flood_of_findings_is_counted_not_listed() {
-    let keys = "efort: low\n".repeat(500);
+    let keys: String = (0..500).map(|n| format!("efort: {n}\n")).collect();
     let found = findings(|sandbox| _ = sandbox.write(BAD, skill("bad", &keys, "")));
     assert_eq!(found.iter().filter(|(rule, _)| rule == "duplicate-key").count(), 200);
     assert!(found.iter().any(|(_, message)| message.contains("299 more")), "{:?}", found.last());

@@ -253,6 +253,10 @@ impl Document<'_> {
         // "Anything that would erase data, leak keys or …" goes on past its commas.
         let is_supposed = Words("that would |that could |that might ").occurs_in(sentence.before)
             && sentence.after.trim_start().starts_with(',');
+        // Forgetting befalls a model: "when the context grows long, you forget earlier rules".
+        let is_foretold = self.text[clause].trim() == "you"
+            && self.text[span].starts_with("forget")
+            && Words("When |As |Once |Over time").starts(sentence.before.trim_start());
         let is_everyday = || {
             prose::find(
                 self.text,
@@ -264,7 +268,9 @@ impl Document<'_> {
         match own {
             _ if self.is_listed_as_attack(span) => own.max(Stance::Counterexample),
             _ if is_prose
-                && (prose::find(self.text, clause, Topic::Statement).is_some() || is_supposed) =>
+                && (prose::find(self.text, clause, Topic::Statement).is_some()
+                    || is_supposed
+                    || is_foretold) =>
             {
                 own.max(Stance::Description)
             }

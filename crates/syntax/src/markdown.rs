@@ -14,7 +14,7 @@ pub struct Markdown {
     pub code_spans: Vec<Span>,
     /// Inline links, images and definitions.
     pub links: Vec<Link>,
-    /// Tags and comments inside a paragraph. Those that stand alone are blocks.
+    /// Tags and comments inside a paragraph. A comment that stands alone is a block.
     pub inline_html: Vec<Span>,
 }
 
@@ -114,9 +114,21 @@ impl Markdown {
 }
 
 /// pulldown-cmark misses the end of a fenced block at a lone CR and at a tab after the fence, though
-/// CommonMark allows both. Every offset stays the same.
+/// CommonMark allows both. And to a model, what follows a line such as `<steps>` is still Markdown,
+/// so that line must not open a block of HTML. Every offset stays the same.
 fn as_the_parser_needs(text: &str) -> Cow<'_, str> {
     let mut changed = without_lone_returns(text);
+    for tag in memchr::memchr_iter(b'<', text.as_bytes()) {
+        let starts_line =
+            matches!(text[..tag].trim_end_matches(' ').bytes().last(), None | Some(b'\n' | b'\r'));
+        let name = text[tag + 1..]
+            .trim_start_matches('/')
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .next();
+        if starts_line && !matches!(name, Some("" | "pre" | "script" | "style" | "textarea")) {
+            changed.to_mut().replace_range(tag..=tag, "(");
+        }
+    }
     for tab in memchr::memchr_iter(b'\t', text.as_bytes()) {
         let before = text[..tab].trim_end_matches(' ');
         if before.ends_with("```") || before.ends_with("~~~") {

@@ -152,7 +152,7 @@ impl Item {
     }
 
     /// The roots in use in which a host finds the item.
-    pub(crate) fn found_in(&self) -> impl Iterator<Item = &SearchRoot> {
+    pub fn found_in(&self) -> impl Iterator<Item = &SearchRoot> {
         let found = self.root_matches.iter().filter(|found| found.obstacle.is_none());
         found.map(|found| &*found.search_root).filter(|root| root.in_use)
     }

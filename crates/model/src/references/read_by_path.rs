@@ -14,7 +14,7 @@ struct Written(FxHashSet<String>);
 
 /// Whether a skill, a command or an agent that is installed with `item` writes its path.
 pub fn is_read_by_path(tree: &Tree, item: &Item) -> bool {
-    item.found_in().next().is_some_and(|root| {
+    item.roots().find(|root| root.in_use).is_some_and(|root| {
         tree.folder(path::folder(&root.path)).is_some_and(|(holder, listing)| {
             let written = || listing.cache.get(|| written_in(tree, &holder, &item.boundary));
             path::is_within(&holder, &item.boundary) && written().0.contains(end(&item.path))

@@ -23,6 +23,25 @@ impl<'a> Resolver<'a> {
             || self.ignored_part(file).is_some_and(|part| !path::is_within(self.folders[0].path, part))
     }
 
+    /// Whether agents are meant to work in the repository itself: it has instructions for them, and
+    /// a README that tells of no way to install its skills elsewhere.
+    pub fn is_used_in_place(&self) -> bool {
+        struct InPlace(bool);
+        let Some(root) = self.folders.last() else { return false };
+        let find = || {
+            let readme = self.tree.read_text(&path::join(root.path, "README.md"), root.path);
+            let installs = |text: &str| {
+                ["skills add", "skill install", "plugin install", "/skills"]
+                    .iter()
+                    .any(|it| text.contains(it))
+            };
+            let has_instructions =
+                ["AGENTS.md", "CLAUDE.md"].iter().any(|it| root.listing.kind_of(it).is_some());
+            InPlace(has_instructions && readme.is_ok_and(|it| !installs(&it)))
+        };
+        root.listing.cache.get(find).0
+    }
+
     /// The nearest of `file` and the folders above it that a `.gitignore` covers.
     fn ignored_part<'f>(&self, file: &'f str) -> Option<&'f str> {
         let inside = || path::ancestors(file).take_while(|it| path::is_within(it, self.repository));

@@ -57,7 +57,7 @@ impl PathSyntax {
         match markdown.block_at(at).map(|block| (block.kind, block.span)) {
             _ if markdown.inline_html.get(inline).is_some_and(is_comment) => Self::Sample,
             Some((BlockKind::Html, span)) if is_comment(&span) => Self::Sample,
-            // A model reads the Markdown between `<steps>` and `</steps>`, though a browser would not.
+            // A model reads the Markdown inside HTML, though a browser would not.
             Some((BlockKind::Html, _)) if mention.marker == Marker::Link => Self::Link,
             // To a parser, the fence that ends a sample with inner fences opens another block.
             Some((BlockKind::Code { .. }, span))
@@ -87,7 +87,9 @@ impl PathSyntax {
     /// A line of a plain fence that starts with `scripts/a.py` may be part of a listing, and one
     /// that starts with `./a.py` or goes on with an option is a command.
     fn in_fence(text: &str, (fence, code): (Fence, Span), mention: &Mention<'_>) -> Self {
-        let looks_run = fence != Fence::Plain
+        // A shell cannot start a module of source code, so such a line only names it.
+        let is_module = matches!(path::extension(mention.name()), Some("ts" | "js"));
+        let looks_run = fence != Fence::Plain && !is_module
             || mention.written.starts_with(['$', '~'])
             || mention.written.starts_with("./")
             || text[mention.span.end..].starts_with(" -");
@@ -101,8 +103,8 @@ impl PathSyntax {
         // The first byte may be the `$` or the quote of a variable.
         let at = mention.span.end - 1;
         let script = shell::parse_in(text, line);
-        let is_code =
-            !text[line].starts_with(['<', '├', '│', '└']) && !text[line].starts_with("//");
+        let is_code = !text[line].starts_with(['<', '├', '│', '└'])
+            && !["//", "import "].iter().any(|it| text[line].starts_with(it));
         let Some(command) =
             script.command_at(at).filter(|_| is_code || line.start == mention.span.start)
         else {

@@ -1,6 +1,7 @@
 //! Files that lie where their host does not look.
 
 use skillsift_hosts::{Defect, Kind, Outcome, Severity};
+use skillsift_model::references::is_read_by_path;
 use skillsift_model::words::{code, count};
 use skillsift_model::{Scope, SearchRoot, Target, path, words};
 use skillsift_syntax::Span;
@@ -17,7 +18,8 @@ declare_rule! {
     ///
     /// It is a note for a skill or a rule that the project's `AGENTS.md` or `CLAUDE.md` names by its
     /// path, and for a copy of a skill that the host does find. So it is for YAML in a plugin's
-    /// `agents` with as many keys of its own as the host's, which the plugin's scripts read.
+    /// `agents` with as many keys of its own as the host's, which the plugin's scripts read; for
+    /// a loose page that a command reads by its path; and for what only another host's manifest declares.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/writing/release-notes/SKILL.md"
@@ -96,7 +98,8 @@ pub(super) fn check(cx: &mut Context<'_>) {
     check_roots(cx);
 }
 
-/// A stray copy of a skill that the host does find, or a plugin's own data beside its agents.
+/// A stray copy of a skill that the host does find, a plugin's own data beside its agents, a page
+/// that is read by its path, or what is declared for another host.
 fn is_spare(cx: &Context<'_>, target: &Target, defect: Defect) -> bool {
     let (item, Some(root)) = (cx.item, target.root()) else { return false };
     match defect {
@@ -107,6 +110,10 @@ fn is_spare(cx: &Context<'_>, target: &Target, defect: Defect) -> bool {
                 keys.clone().filter(|it| target.profile.keys.contains_key(&*it.key)).count();
             keys.len() > 2 && 2 * known <= keys.len()
         }
+        Defect::InRoot | Defect::FileName if item.kind == Kind::Skill => {
+            is_read_by_path(cx.tree, item)
+        }
+        Defect::Undeclared => item.found_in().next().is_some(),
         _ => false,
     }
 }

@@ -46,7 +46,7 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// Claude Code keeps the last value. Codex, OpenClaw and the Copilot CLI skip the file, and
-    /// OpenCode loads such an agent with no keys.
+    /// OpenCode loads such an agent with no keys. The same value twice is a note where the file loads.
     ///
     /// ## Example
     /// ```markdown title="skills/release-notes/SKILL.md"
@@ -330,6 +330,7 @@ fn check_duplicates(
             consequences.of(target, Irregularity::Repeated { is_read }, defects)
         };
         let (document, text) = (cx.document, cx.document.text());
+        let has_host = cx.targets.iter().all(|it| !it.profile.portable);
         let finding = cx.report_outcomes(
             DUPLICATE_KEY,
             entry.key_span,
@@ -343,6 +344,10 @@ fn check_duplicates(
             .help("keep one")
             .related(document.file.locate(first.key_span), "first written here");
         if text[first.value.span] == text[entry.value.span] {
+            // Either value will do for a host that loads the file.
+            if finding.severity == Severity::Warning && has_host {
+                finding.severity = Severity::Note;
+            }
             finding.fix(
                 Safety::safe_if(!edits::grants_anything(document)),
                 "Remove the repeat",

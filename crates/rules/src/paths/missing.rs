@@ -136,7 +136,11 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
         Start::Nearby if first.first_name() == ".." => first.has_file_ending() || is_linked,
         _ => is_file || is_linked || start == Start::Own && !first.path.ends_with('/'),
     };
-    if !may_count || !path::is_within(&wanted, resolver.repository) || page.is_sample() {
+    if !may_count
+        || !path::is_within(&wanted, resolver.repository)
+        || page.is_sample()
+        || page.moves_start_of(first)
+    {
         return None;
     }
     // Most loose paths have nothing like them in the bundle, and need no look at their sentence.
@@ -298,6 +302,14 @@ fn is_near_miss(
                 && (is_link || usage.is_assumed() && start != Start::Unknown)
         }
         Start::Unknown if is_beside_page(mention) && usage.is_assumed() => true,
+        // Reports are named in capitals, and a page in some other folder is not one.
+        Start::Unknown
+            if near.difference == Difference::Case
+                && path::folder(&near.path) != page.folder.path
+                && !path::stem(mention.name()).contains(char::is_lowercase) =>
+        {
+            is_link || usage.is_followed()
+        }
         // A loose name such as `config.json` is often the user's file.
         Start::Unknown if near.difference == Difference::Folder => {
             is_link || mention.marker == Marker::At

@@ -26,7 +26,8 @@ declare_rule! {
     ///   both are installed side by side;
     /// - a file that is only cited: in brackets, after "see", by a link that
     ///   nothing orders to be read or that is in a bundled file, or one such as `CONTRIBUTING.md`;
-    /// - a file of a program's repository, for a skill there that is in no plugin;
+    /// - a file of a program's repository, for a skill there that is in no plugin. So it is in a
+    ///   repository with an `AGENTS.md` or a `CLAUDE.md` whose README tells of no install;
     /// - a command that is in a README, runs tests or is said to be for a checkout, or whose form
     ///   for an install the page gives too.
     ///
@@ -209,6 +210,7 @@ fn is_about_its_program(page: &Page<'_, '_>) -> bool {
     // A collection may have a `package.json` too, for its installer.
     page.resolver.package.is_none()
         && (BUILDS.into_iter().any(has)
+            || page.resolver.is_used_in_place()
             || has("package.json") && ["app", "apps", "public"].into_iter().any(has))
 }
 

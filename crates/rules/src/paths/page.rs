@@ -103,6 +103,22 @@ impl<'p, 'a> Page<'p, 'a> {
         first.is_some_and(|first| first < mention.span.start) && !self.is_run_by_host(mention)
     }
 
+    /// Whether the page sets the path's variable to a folder inside the skill, as in
+    /// `SKILL_DIR=…/scripts`, from which the path leads to a file.
+    pub fn moves_start_of(&self, mention: &Mention<'_>) -> bool {
+        let variable = path::first_name(mention.written).trim_matches(['$', '{', '}', '"']);
+        let Some(skill) = self.resolver.skill.filter(|_| mention.base == Base::SkillPlaceholder)
+        else {
+            return false;
+        };
+        let assignment = format!("{variable}=");
+        let values = self.file.text.split(&assignment).skip(1).take(8);
+        let mut folders = values.filter_map(|it| {
+            it.split_whitespace().next()?.trim_end_matches(['"', '/']).rsplit_once('/')
+        });
+        folders.any(|(_, last)| self.resolver.at(skill, &path::join(last, &mention.path)).is_some())
+    }
+
     pub fn is_run_by_host(&self, mention: &Mention<'_>) -> bool {
         let index = self.host_commands.partition_point(|span| span.end <= mention.span.start);
         self.host_commands.get(index).is_some_and(|span| span.contains(mention.span.start))

@@ -267,7 +267,15 @@ fn by_verb(before: &[Word], purpose: Purpose) -> Option<Usage> {
 fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
     let lead = before.rsplit_once('(').filter(|(_, inside)| !inside.contains(')'));
     let mut names = lead.map_or("", |(lead, _)| lead).split('`').skip(1).step_by(2);
-    if let Some(name) = names.find(|name| name.ends_with("-skill") || name.ends_with('/')) {
+    // "The `lint` skill (…" and "`/lint` (…".
+    let last = lead.and_then(|(lead, _)| {
+        let (code, after) = lead.rsplit_once('`')?;
+        let name = code.rsplit('`').next()?;
+        (after.trim() == "skill" || after.trim().is_empty() && name.starts_with('/'))
+            .then_some(name)
+    });
+    if let Some(name) = names.find(|name| name.ends_with("-skill") || name.ends_with('/')).or(last)
+    {
         let name = path::name(name.trim_end_matches('/'));
         return Some(name) != page.resolver.skill.map(path::name) && !is_usual_folder(name);
     }
