@@ -140,7 +140,9 @@ impl<'a> Commands<'a> {
             self.read_assignments(&command, span.start, depth);
         }
         self.flow.span = span;
-        if region.language == Language::Windows {
+        // Only PowerShell assigns with `$name = …`, whatever the fence says.
+        let is_assignment = command.starts_with('$') && command.split(' ').nth(1) == Some("=");
+        if region.language == Language::Windows || is_assignment {
             shell::run_windows(&mut self.flow, &command);
         } else {
             shell::run_shown(&mut self.flow, &command);

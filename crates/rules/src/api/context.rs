@@ -159,6 +159,14 @@ impl<'a> Context<'a> {
         {
             severity = Severity::Note;
         }
+        // That a guest is used for this file is a guess, which is not enough for an error.
+        if severity == Severity::Error
+            && !self.hosts_are_named()
+            && owners().next().is_some()
+            && owners().all(|(_, it)| it.as_ref().is_none_or(|it| it.borrow().severity < severity))
+        {
+            severity = Severity::Warning;
+        }
         let finding = self.report(rule, severity, span, format!("{what}: {consequences}"));
         finding.skipped_by = skipped_by;
         finding.hosts(hosts)

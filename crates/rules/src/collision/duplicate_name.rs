@@ -20,8 +20,8 @@ declare_rule! {
     /// A clean override between a project and the home directory is not reported, nor are copies
     /// that no host loads together: translations, separate plugins, and identical mirrors in
     /// several hosts' folders. `skillsift list` shows overrides. It is a note where the hidden command
-    /// hands over to the skill or mostly repeats it, where the two files have the same text, and where
-    /// two hosts' folders each hold a variant with the same description.
+    /// hands over to the skill or mostly repeats it, and where two hosts' folders each hold a variant
+    /// with the same description.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/deploy/SKILL.md"
@@ -88,10 +88,7 @@ fn outcome(clash: &Clash<'_>) -> Option<Cow<'static, Outcome>> {
         && !target.profile.keeps_both
         && clash.winner.status.target.is_guest() | target.is_guest()
         && clash.winner.summary.description == clash.loser.summary.description;
-    let is_alias = outcome.severity == Severity::Warning
-        && !target.profile.keeps_both
-        && clash.winner.summary.text_hash == clash.loser.summary.text_hash;
-    Some(match is_variant || is_alias {
+    Some(match is_variant {
         true => Cow::Owned(Outcome { severity: Severity::Note, ..outcome.clone() }),
         false => Cow::Borrowed(outcome),
     })

@@ -16,7 +16,7 @@ declare_rule! {
     /// category folder below a root that is read one level deep, a skill with no folder of its own,
     /// a link that the host does not follow, and a folder that the manifest leaves out.
     ///
-    /// It is a note for a skill or a rule that the project's `AGENTS.md` or `CLAUDE.md` names by its
+    /// It is a note for an empty file, for a skill or a rule that the project's `AGENTS.md` or `CLAUDE.md` names by its
     /// path, and for a copy of a skill that the host does find. So it is for YAML in a plugin's
     /// `agents` with as many keys of its own as the host's, which the plugin's scripts read; for
     /// a loose page that a command reads by its path; and for what only another host's manifest declares.
@@ -83,6 +83,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
             && cx.item.has_bundle()
             && cx.item.is_inner_page(tree);
         let is_harmless = is_part
+            || cx.document.text().trim().is_empty()
             || is_spare(cx, target, defect)
             || matches!(cx.item.kind, Kind::Skill | Kind::Rule)
                 && target

@@ -289,7 +289,9 @@ fn check_home(cx: &mut Context<'_>, readers: &Readers, start: &Start) {
     if command.starts_with("docker") || command.starts_with("ssh") {
         return;
     }
-    let home = command.split([' ', '"', '\'', '=']).find_map(|word| {
+    // One more folder to search for programs does no harm where it is missing.
+    let words = command.split([' ', '"', '\'', '=']).filter(|word| !word.contains("$PATH"));
+    let home = { words }.find_map(|word| {
         let below = word
             .strip_prefix("/mnt/c")
             .or(word.get(1..).and_then(|it| it.strip_prefix(':')))

@@ -109,7 +109,12 @@ impl<'a> LazyMarkdown<'a> {
             let by = |sign| move |purpose| Judgement { purpose, sign };
             let lead_in = self.judge_lead_in(index).map(by(Sign::LeadIn));
             let is_shown = SHOWN_LANGUAGES.iter().any(|it| it.eq_ignore_ascii_case(language));
-            let forbidding = lead_in.filter(|it| it.purpose == Purpose::Prohibition);
+            // A heading such as "Bad" right above a fence is that fence's label.
+            let title = index.checked_sub(1).map(|above| self.get().blocks[above]);
+            let title = title.filter(|it| is_shown && matches!(it.kind, BlockKind::Heading(3..)));
+            let label =
+                title.and_then(|it| short_label(&self.text()[it.span])).map(by(Sign::LeadIn));
+            let forbidding = lead_in.or(label).filter(|it| it.purpose == Purpose::Prohibition);
             forbidding
                 .or(is_shown.then_some(Purpose::Example).map(by(Sign::Fence)))
                 .or(lead_in)
@@ -216,11 +221,21 @@ impl<'a> LazyMarkdown<'a> {
         let from = text.floor_char_boundary(line_start.saturating_sub(REACH)).max(code.start);
         let above = text[from.min(line_start)..line_start].lines().rev().map(str::trim);
         let above = above.take_while(|line| !line.is_empty());
-        let comment = [before.trim_start()]
+        let is_comment = |line: &&str| line.starts_with(['#', '❌', '✗']) || line.starts_with("//");
+        // Commands that are commented out stand below the comment that speaks of them.
+        let own = Some(before.trim_start()).filter(is_comment).map(|own| {
+            above
+                .clone()
+                .take_while(is_comment)
+                .last()
+                .filter(|_| own.trim_end() == "#")
+                .unwrap_or(own)
+        });
+        let comment = own
             .into_iter()
             .chain(after.find(" # ").or_else(|| after.find(" // ")).map(|at| &after[at + 1..]))
             .chain(above)
-            .find(|line| line.starts_with(['#', '❌', '✗']) || line.starts_with("//"))?;
+            .find(is_comment)?;
         // A remark in brackets may say it as well: `# wipes the disk (never use)`.
         let remark = comment.rsplit_once(['(', '（']).map_or("", |(_, remark)| remark);
         let starts = [comment, remark].into_iter().filter_map(|it| words(it).first().copied());

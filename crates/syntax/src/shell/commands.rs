@@ -310,8 +310,15 @@ impl<'t> Parser<'t> {
 
     /// Within `[[ … ]]`, these characters compare and group.
     fn eat_test_operator(&mut self, words: &[Word]) -> bool {
-        let is_closed = words.last().is_some_and(|word| &self.text[word.span] == "]]");
-        let is_operator = !is_closed && self.peek().is_some_and(|byte| b"<>&|()".contains(&byte));
+        // The class `[[:space:];&|]]` of a pattern does not close it, as a word by itself does.
+        let closes = |word: &Word| {
+            &self.text[word.span] == "]]"
+                && self.text[..word.span.start].ends_with(char::is_whitespace)
+        };
+        let is_closed = words.last().is_some_and(closes);
+        let is_in_class = self.peek() == Some(b';') && self.text[..self.at].ends_with(":]");
+        let is_operator = !is_closed
+            && (is_in_class || self.peek().is_some_and(|byte| b"<>&|()".contains(&byte)));
         self.at += usize::from(is_operator);
         is_operator
     }
