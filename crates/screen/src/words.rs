@@ -100,11 +100,30 @@ pub(crate) fn base_name(path: &str) -> &str {
 
 /// The words of a line, cut at shell punctuation without regard to quoting.
 pub(crate) fn rough_words(line: &str) -> impl Iterator<Item = &str> {
-    let is_break = |c: char| {
+    let is_break = |byte: &u8| {
         matches!(
-            c,
-            ' ' | '\t' | '\n' | '\r' | '|' | ';' | '&' | '(' | ')' | '`' | '"' | '\'' | '<' | '>'
+            byte,
+            b' ' | b'\t'
+                | b'\n'
+                | b'\r'
+                | b'|'
+                | b';'
+                | b'&'
+                | b'('
+                | b')'
+                | b'`'
+                | b'"'
+                | b'\''
+                | b'<'
+                | b'>'
         )
     };
-    line.split(is_break).filter(|word| !word.is_empty())
+    let mut rest = line;
+    std::iter::from_fn(move || {
+        rest = &rest[rest.bytes().position(|byte| !is_break(&byte))?..];
+        let word;
+        (word, rest) =
+            rest.split_at(rest.as_bytes().iter().position(is_break).unwrap_or(rest.len()));
+        Some(word)
+    })
 }

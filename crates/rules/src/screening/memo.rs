@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use skillsift_screen::{Profile, Screened, Source, is_script, screen};
+use skillsift_screen::{Effect, Profile, Screened, Source, is_script, profile, screen};
 
 /// With this, typing in a skill does not screen its whole bundle again.
 #[derive(Clone, Default)]
@@ -43,37 +43,73 @@ const SMALLEST_KEPT: usize = 2048;
 const LARGE_SCRIPT: usize = 16 * 1024;
 /// How many files are remembered before starting afresh.
 const MAX_KEPT: usize = 16 * 1024;
+/// Few files have more findings or servers than this, and those would fill the memory.
+const MOST_ENTRIES_KEPT: usize = 7;
 
 #[derive(Default)]
-struct Copies {
+struct Copies<T> {
     hasher: RandomState,
     /// By name and length, the digest and the result of the last text that was hashed.
-    known: Mutex<FxHashMap<u64, Option<(u64, Screened)>>>,
+    known: Mutex<FxHashMap<u64, Option<(u64, T)>>>,
 }
 
-/// Screens `source`, unless a copy of it has been. Most files have no copy, so a text is not hashed
-/// until its name and length come up a second time.
+impl<T: Clone> Copies<T> {
+    /// What `work` gives for `source` and `more`, which it is asked only if no copy has been seen.
+    /// Most files have no copy, so a text is not hashed until its name and length come up again.
+    fn get(
+        &self,
+        source: &Source<'_>,
+        more: impl Hash,
+        work: impl FnOnce() -> T,
+        size: fn(&T) -> usize,
+    ) -> T {
+        let (name, text) = (source.name, source.text);
+        if text.len() < SMALLEST_KEPT || !source.at_load.is_empty() {
+            return work();
+        }
+        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = self.hasher.hash_one((name, text.len(), more));
+        let earlier = known().get(&key).cloned();
+        let is_worth_it = earlier.is_some() || text.len() >= LARGE_SCRIPT && is_script(name, text);
+        let body = source.markdown.map(|markdown| markdown.start());
+        let digest = is_worth_it.then(|| self.hasher.hash_one((key, text, body)));
+        if let Some((_, result)) = earlier.flatten().filter(|earlier| Some(earlier.0) == digest) {
+            return result;
+        }
+        let (result, mut known) = (work(), known());
+        if known.len() == MAX_KEPT {
+            known.clear();
+        }
+        let digest = digest.filter(|_| size(&result) <= MOST_ENTRIES_KEPT);
+        known.insert(key, digest.map(|digest| (digest, result.clone())));
+        result
+    }
+}
+
 pub(super) fn screen_once(source: &Source<'_>) -> Screened {
-    static COPIES: LazyLock<Copies> = LazyLock::new(Copies::default);
-    let (name, text) = (source.name, source.text);
-    if text.len() < SMALLEST_KEPT || !source.at_load.is_empty() {
-        return screen(source);
+    static COPIES: LazyLock<Copies<Screened>> = LazyLock::new(Copies::default);
+    COPIES.get(source, (), || screen(source), |it| it.behaviours.len())
+}
+
+pub(super) fn profile_once(source: &Source<'_>, known: &[Effect]) -> Profile {
+    static COPIES: LazyLock<Copies<Profile>> = LazyLock::new(Copies::default);
+    COPIES.get(source, known, || profile(source, known), |it| it.contacts.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_true_copy_gets_the_remembered_profile() {
+        let script =
+            |server| format!("curl https://{server}.example/a\n{}", "# idle\n".repeat(400));
+        for (server, known) in [("one", &[][..]), ("two", &[]), ("two", &[Effect::Net])] {
+            let text = script(server);
+            let source = Source { name: "fetch.sh", text: &text, markdown: None, at_load: &[] };
+            for _ in 0..3 {
+                assert_eq!(profile_once(&source, known), profile(&source, known));
+            }
+        }
     }
-    let known = || COPIES.known.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = COPIES.hasher.hash_one((name, text.len()));
-    let earlier = known().get(&key).cloned();
-    let is_worth_it = earlier.is_some() || text.len() >= LARGE_SCRIPT && is_script(name, text);
-    let body = source.markdown.map(|markdown| markdown.start());
-    let digest = is_worth_it.then(|| COPIES.hasher.hash_one((name, text, body)));
-    if let Some((_, screened)) = earlier.flatten().filter(|earlier| Some(earlier.0) == digest) {
-        return screened;
-    }
-    let (screened, mut known) = (screen(source), known());
-    if known.len() == MAX_KEPT {
-        known.clear();
-    }
-    // Few files have many findings, and those would fill the memory.
-    let is_small = screened.behaviours.len() < 8;
-    known.insert(key, digest.filter(|_| is_small).map(|digest| (digest, screened.clone())));
-    screened
 }

@@ -201,7 +201,7 @@ impl Screening {
         let is_inert = name.ends_with(".sample") && file.path.contains("/.git/hooks/");
         if self.infers_effects && !is_inert {
             let known: Vec<_> = self.profile.effects.iter().map(|(effect, _)| *effect).collect();
-            let profile = || skillsift_screen::profile(&source, &known);
+            let profile = || memo::profile_once(&source, &known);
             let input = (name, file.text, &known);
             self.profile.add(
                 file,
