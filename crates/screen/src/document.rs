@@ -53,7 +53,7 @@ impl Role {
         let (folders, lower) = (&path[..path.len() - name.len()], name.to_ascii_lowercase());
         let is_set_up = folders.is_empty() || Words("agents/|commands/|hooks/|.").starts(folders);
         if FolderKind::Fixture.is_in(folders)
-            || lower.starts_with("test_")
+            || Words("test_|test-|test.").starts(&lower)
             || Words(".test.|.tests.|_test.|.spec.").occurs_in(&lower)
         {
             Self::Test

@@ -331,3 +331,10 @@ fn a_direction_mark_does_not_excuse_hidden_text_in_minified_code() {
         assert_eq!(read("app.min.js", &text, worst).0, "Error InvisibleText", "{hidden:?}");
     }
 }
+
+#[test]
+fn a_joined_path_is_named_without_its_module() {
+    let script = "console.log(fs.readFileSync(path.join(os.homedir(), '.ssh', 'id_rsa')))";
+    let (_, message) = read("app.js", script, worst);
+    assert!(message.contains("`~/.ssh/id_rsa`"), "{message}");
+}

@@ -286,6 +286,8 @@ fn is_near_miss(
     match start {
         _ if mention.marker == Marker::Label || !page.is_main && start::is_image(mention) => false,
         _ if near.difference == Difference::LookAlike && is_placeholder(mention.trimmed()) => false,
+        // An import in sample code starts at a file that is still to be written.
+        _ if mention.first_name() == ".." && page.syntax(mention) == PathSyntax::Sample => false,
         // An imagined skill's files have the names that real ones have.
         _ if page.teaches() && near.difference == Difference::Folder && !is_link => {
             near.is_unreferenced && usage.is_followed()

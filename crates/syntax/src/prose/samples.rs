@@ -35,7 +35,7 @@ pub(super) fn with_inner_fences(text: &str, start: usize) -> Vec<Span> {
     }
     let shows_markdown = |sample: &Span| {
         let language = text[*sample].trim_start_matches('`').lines().next().unwrap_or_default();
-        matches!(language.trim(), "" | "markdown" | "md" | "mdx" | "yaml" | "text")
+        matches!(language.trim(), "" | "markdown" | "md" | "mdx" | "yaml" | "xml" | "text")
     };
     found.retain(shows_markdown);
     found

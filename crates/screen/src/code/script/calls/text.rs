@@ -21,7 +21,7 @@ pub(super) fn building(call: &Invocation<'_>) -> Option<Value> {
         "join" | "Join" | "joinpath" | "resolve" | "Path" | "expanduser" | "expandvars"
         | "abspath" | "realpath" | "expand_path" | "URL" => {
             let mut parts = call.arguments.clone();
-            if !receiver.text.is_empty() {
+            if !receiver.text.is_empty() && receiver.text != "$path" {
                 parts.insert(0, receiver.clone());
             }
             Value::joined(&parts, "/")
