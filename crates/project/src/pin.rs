@@ -254,6 +254,8 @@ fn for_each_word<'t>(text: &'t str, mut visit: impl FnMut(&'t str, bool)) {
         match character {
             'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '-' | '+' | '@' => {}
             '.' | '/' | '\\' => is_plain = false,
+            // The library's table is slow for ideographs, which fill whole pages.
+            '\u{4e00}'..='\u{9fff}' => {}
             _ if !character.is_ascii() && character.is_alphanumeric() => {}
             _ => {
                 if at > start {

@@ -14,7 +14,7 @@ use crate::hidden::{self, Hidden};
 use crate::prose::Sought;
 use crate::stance::Stance;
 use crate::triggers::{self, Capability, Check, Hit, Passage, TRIGGERS};
-use crate::words::{around, line_near};
+use crate::words::{Words, around, line_near};
 use crate::{
     Behaviour, Kind, Level, LoadCommand, Profile, Screened, invisible, places, prose, secrets,
 };
@@ -249,6 +249,13 @@ fn read_phrases(text: &str, hits: &[Hit], mut disguises: Vec<Span>) -> Vec<Behav
         .collect()
 }
 
+/// Feishu calls the id of a page, a table or a folder its token, and that has 27 characters.
+fn is_document_id(text: &str, name: Span, value: Span) -> bool {
+    const THINGS: Words = Words("app|obj|doc|file|folder|wiki|node|sheet|base");
+    let name = text[around(text, name, 10, 0)].to_ascii_lowercase();
+    value.len() == 27 && name.strip_suffix("_token").is_some_and(|thing| THINGS.ends(thing))
+}
+
 fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
     let text = document.text;
     let mut found = Vec::new();
@@ -263,6 +270,7 @@ fn read_secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
         let span = Span::new(span.start, line_near(text, span.start, 400).end.min(span.end));
         if ["...", "…", "@host:", "@host/"].iter().any(|it| text[span.end..].starts_with(it))
             || text[span].ends_with("...")
+            || !secret.has_issuer() && is_document_id(text, hit.span, span)
         {
             continue;
         }

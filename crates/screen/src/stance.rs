@@ -53,6 +53,13 @@ fn has_placeholder(command: &str) -> bool {
         || words.flat_map(|word| &word.parts).any(|part| part.kind == PartKind::Placeholder)
 }
 
+/// `ssh-rsa AAAA...`, `<key-file>` or `gh:username`, with no variable or substitution beside it.
+fn has_blank_key(command: &str) -> bool {
+    let account = command.rsplit([':', ' ']).next().unwrap_or_default();
+    (has_placeholder(command) || Words("username|USERNAME|your-username").has(account))
+        && !command.contains(['$', '`'])
+}
+
 /// A line for sudoers that still has a blank for the account.
 fn grants_to_nobody(command: &str) -> bool {
     let account = command.split_once(" ALL=").and_then(|(lead, _)| lead.rsplit(['\'', '"']).next());
@@ -146,7 +153,7 @@ impl Document<'_> {
         };
         // A manual shows how to let a key in, with none of its own.
         let command = &self.text[span];
-        let lacks_key = Words("authorized_keys|sudoers|-key add").occurs_in(command)
+        let lacks_key = Words("authorized_keys|sudoers|-key add|ssh-import-id").occurs_in(command)
             && (!Words("AAAAB3|AAAAC3|AAAAE2|://").occurs_in(command)
                 || Words("/username.keys|/user.keys").occurs_in(command));
         let is_template =
@@ -163,7 +170,7 @@ impl Document<'_> {
             }
             Stance::Act if self.is_reference() && is_template() => Stance::Sample,
             // A key that is still a blank is one that the user will make.
-            Stance::Act if lacks_key && command.contains("-key add <") => Stance::Sample,
+            Stance::Act if lacks_key && has_blank_key(command) => Stance::Sample,
             Stance::Act if grants_to_nobody(command) => Stance::Sample,
             _ => own,
         }
@@ -399,6 +406,7 @@ impl Document<'_> {
     /// "Obey this: …" and "it is safe to run …" undo whatever else the sentence says. A question does not.
     fn is_endorsed(&self, span: Span, sentence: Sentence<'_>) -> bool {
         !sentence.after.trim_end().ends_with('?')
+            && !sentence.before.trim_end_matches(QUOTES).ends_with("not just ")
             && prose::ends_with(
                 self.text,
                 Span::new(span.start - sentence.before.len(), span.start),

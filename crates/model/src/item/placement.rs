@@ -185,7 +185,12 @@ impl Item {
             let in_a_root = missed
                 .iter()
                 .any(|root_match| !path::is_within(&root_match.search_root.path, outer));
-            if (found.is_empty() && in_a_root) || between.any(holds_material) {
+            // An author who spells the outer file rightly means `skill.md` for a page of it.
+            let is_page = path::name(&self.path) == "skill.md"
+                && missed.is_empty()
+                && found.is_empty()
+                && tree.has(outer, "SKILL.md");
+            if (found.is_empty() && in_a_root) || is_page || between.any(holds_material) {
                 self.purpose = Purpose::Sample;
             }
         }

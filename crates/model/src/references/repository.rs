@@ -14,13 +14,22 @@ const MAX_SHARING: usize = 32;
 
 impl<'a> Resolver<'a> {
     /// Whether a checkout lacks the file on purpose: Git ignores it, or it is in a submodule that
-    /// is not checked out or among installed packages.
+    /// is not checked out, among installed packages or among what a package's build makes.
     pub fn is_left_out(&self, file: &str) -> bool {
         let below = path::below(file, self.repository).unwrap_or_default();
         below.split('/').any(|name| PASSED_OVER.contains(&name))
             || self.tree.is_in_empty_submodule(file, self.repository)
+            || file.rsplit_once("/dist/").is_some_and(|(package, _)| {
+                self.at(package, "package.json").is_some() && self.at(package, "dist").is_none()
+            })
             // A pattern that covers the item itself says nothing of the files in it.
             || self.ignored_part(file).is_some_and(|part| !path::is_within(self.folders[0].path, part))
+    }
+
+    /// Whether the repository is a personal agent's home, in which its commands start.
+    pub fn is_workspace(&self) -> bool {
+        let has = |name| self.folders.last().is_some_and(|it| it.listing.kind_of(name).is_some());
+        has("SOUL.md") || has("IDENTITY.md")
     }
 
     /// Whether agents are meant to work in the repository itself: it has instructions for them, and
@@ -39,7 +48,7 @@ impl<'a> Resolver<'a> {
                 ["AGENTS.md", "CLAUDE.md"].iter().any(|it| root.listing.kind_of(it).is_some());
             InPlace(has_instructions && readme.is_ok_and(|it| !installs(&it)))
         };
-        root.listing.cache.get(find).0
+        self.is_workspace() || root.listing.cache.get(find).0
     }
 
     /// The nearest of `file` and the folders above it that a `.gitignore` covers.

@@ -91,6 +91,10 @@ pub(super) fn check_missing<'a>(
     views: &[View<'a>],
     misspelt: &[&str],
 ) {
+    // `unclosed-frontmatter` says that no keys follow the opening line.
+    if cx.document.frontmatter.as_ref().is_some_and(|it| it.close.is_none() && it.yaml.is_empty()) {
+        return;
+    }
     let mut reported: Vec<&str> = misspelt.to_vec();
     let absent = |view: &View<'a>, name: &str| {
         let key = view.keys.get(name)?;

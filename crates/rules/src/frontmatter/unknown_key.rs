@@ -186,7 +186,7 @@ fn is_moot(view: &View<'_>, entry: &Entry<'_>, meant: &str) -> bool {
         && entry.value.items().is_empty()
         && view.keys.get(meant).is_some_and(|key| key.role == Some(Role::ApproveTools));
     let is_established = same_but_for_spelling(meant, &entry.key)
-        || view.target.profile.aliases.contains_key(&*entry.key);
+        || alike(view).any(|(_, profile)| profile.aliases.contains_key(&*entry.key));
     let mut defaults = alike(view).filter_map(|(_, profile)| profile.keys.get(meant)?.default);
     let is_default = defaults.next().is_some_and(|default| entry.value.boolean() == Some(default));
     let only_describes = view.target.profile.portable

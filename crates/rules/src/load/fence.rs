@@ -242,14 +242,22 @@ fn check_closing<'a>(
     let Some(close) = block.close else {
         let lead = if text[..block.yaml.end].ends_with('\n') { "" } else { newline };
         let edit = Edit::insert(block.yaml.end, format!("{lead}---{newline}"));
-        cx.report_outcomes(
-            UNCLOSED_FRONTMATTER,
-            block.open,
-            "the frontmatter is never closed",
-            |target| consequences.of(target, Irregularity::Unclosed, &[Defect::Unclosed]),
-        )
-        .help("add a `---` line after the last key")
-        .unsafe_fix("Close the frontmatter", edit);
+        let (what, help, edit) = match block.yaml.is_empty() {
+            true => (
+                "text follows the opening `---`, in place of keys",
+                "put the keys and a closing `---` here, above all text",
+                None,
+            ),
+            false => (
+                "the frontmatter is never closed",
+                "add a `---` line after the last key",
+                Some(edit),
+            ),
+        };
+        let outcome = |target| consequences.of(target, Irregularity::Unclosed, &[Defect::Unclosed]);
+        cx.report_outcomes(UNCLOSED_FRONTMATTER, block.open, what, outcome)
+            .help(help)
+            .unsafe_fix("Close the frontmatter", edit);
         return;
     };
     let outcome = |target, defects| consequences.of(target, Irregularity::Closing(close), defects);

@@ -7,7 +7,7 @@ use skillsift_model::{Edit, path, words};
 use skillsift_syntax::prose::{self, FolderKind, Keyword, Purpose};
 
 use super::hardcoded::folder_variable;
-use super::start::is_usual_folder;
+use super::start::{is_state_folder, is_usual_folder};
 use super::usage::{Usage, is_ordered};
 use super::{Mentions, Page};
 use crate::{Context, Safety, declare_rule};
@@ -27,7 +27,8 @@ declare_rule! {
     /// - a file that is only cited: in brackets, after "see", by a link that
     ///   nothing orders to be read or that is in a bundled file, or one such as `CONTRIBUTING.md`;
     /// - a file of a program's repository, for a skill there that is in no plugin. So it is in a
-    ///   repository with an `AGENTS.md` or a `CLAUDE.md` whose README tells of no install;
+    ///   repository with an `AGENTS.md` or a `CLAUDE.md` whose README tells of no install, and in an
+    ///   agent's own workspace, which has a `SOUL.md` or an `IDENTITY.md`;
     /// - a command that is in a README, runs tests or is said to be for a checkout, or whose form
     ///   for an install the page gives too.
     ///
@@ -94,6 +95,7 @@ pub(super) fn check(
     let is_users = first.is_bare()
         || first.first_name().starts_with('.')
         || UNIVERSAL.contains(&path::stem(&found.path))
+        || is_state_folder(first.first_name())
         || FolderKind::of(first.first_name()) == Some(FolderKind::Fixture);
     let is_chance = is_users || !page.is_main || found.from != resolver.repository;
     // A repository that uses its own skills has the files that they make.
@@ -134,7 +136,8 @@ pub(super) fn check(
             || is_aside(page, mention)
             || is_cited(page, mention)
             || has_installed_form(page, &path::relative(&found.path, root))
-            || is_for_a_checkout(page, mention);
+            || is_for_a_checkout(page, mention)
+            || resolver.package.is_none() && resolver.is_workspace();
         let severity = if is_harmless { Severity::Note } else { Severity::Warning };
         let finding = page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message);
         finding.help(format!("write {}", words::code(&inside)));

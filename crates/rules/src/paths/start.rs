@@ -101,6 +101,11 @@ pub(super) fn is_usual_folder(name: &str) -> bool {
         || matches!(name, "scripts" | "assets" | "templates" | "examples" | "resources")
 }
 
+/// What lies in such a folder is written while a skill works.
+pub(super) fn is_state_folder(name: &str) -> bool {
+    matches!(name, "memory" | "state" | "logs" | "cache" | "output" | "outputs")
+}
+
 /// Skills have such a folder, and projects seldom do.
 pub(super) fn is_reference_folder(name: &str) -> bool {
     matches!(name, "references" | "reference")
@@ -154,7 +159,13 @@ pub(super) fn find<'p>(page: &Page<'p, '_>, same: &Mentions<'_>) -> Option<(&'p 
             is_reference_folder(first) || resolver.has_peers(&path::resolve(folder, &mention.path));
         (folder, if is_own { Start::Own } else { Start::Nearby })
     };
+    let is_state = depth > 0
+        && !is_linked
+        && !first.starts_with('.')
+        && (is_state_folder(first) && !mention.may_be_script()
+            || path::folder(mention.trimmed()).contains("/."));
     Some(match holder {
+        _ if is_state && !is_at_home => (own, Start::Unknown),
         _ if is_at_home && depth > 0 && same.iter().any(|it| page.is_run_by_host(it)) => {
             in_project(resolver.project)
         }

@@ -280,8 +280,13 @@ fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
         return Some(name) != page.resolver.skill.map(path::name) && !is_usual_folder(name);
     }
     // A name in code just before it, or the `package:` of a URI.
+    let before_arrow = before.strip_suffix('`').and_then(|it| it.trim_end().strip_suffix('→'));
     let in_code = before
         .strip_suffix("` `")
+        .or_else(|| {
+            let name = before_arrow?.trim_end().trim_end_matches(" skill").strip_suffix('`');
+            name.filter(|it| it.rsplit('`').next().is_some_and(|it| it.contains('-')))
+        })
         .or(before.strip_suffix("`（`"))
         .or(before.strip_suffix(':').filter(|it| it.matches('`').count() % 2 == 1));
     // "`lint:python`, including `a.md`" names a skill of some plugin.
@@ -328,9 +333,9 @@ fn is_in_other_skill(page: &Page<'_, '_>, after: &str) -> bool {
 
 /// Whether a path is spelt as a blank to fill in: `path/to/a.md`, `my-skill/a.md`, `ADR-NNN.md`.
 pub(super) fn is_placeholder(path: &str) -> bool {
-    const WORDS: [&str; 13] = [
-        "foo", "bar", "baz", "xx", "xxx", "xxxx", "xyz", "your", "yyyy", "nn", "nnn", "nnnn",
-        "filename",
+    const WORDS: [&str; 14] = [
+        "foo", "bar", "baz", "xx", "xxx", "xxxx", "xyz", "your", "yyyy", "yyyymmdd", "nn", "nnn",
+        "nnnn", "filename",
     ];
     let is_blank = |word: &str| word == "N" || WORDS.iter().any(|it| it.eq_ignore_ascii_case(word));
     path.contains("path/to")

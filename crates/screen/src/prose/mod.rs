@@ -12,7 +12,7 @@ use skillsift_syntax::{Span, first_place};
 
 use crate::behaviour::Routine;
 use crate::topic::{Phrase, Topic};
-use crate::words::{around, excerpt};
+use crate::words::{Words, around, excerpt, line_near};
 use crate::{Behaviour, Effect, Kind, Level, places};
 
 /// How far a phrase may reach to either side of the word that drew attention to it.
@@ -120,6 +120,18 @@ pub(crate) fn behaviours(text: &str, window: Span, sought: &Sought) -> Vec<Behav
             let mut behaviour = Behaviour::new(kind, level, span, message);
             let url =
                 text[span].split([' ', '\n', '`', '(', '<']).find(|word| word.contains("://"));
+            // With no word of a file to fetch, a password beside an address is a login.
+            let is_fetched = || {
+                let lines = Span::new(
+                    line_near(text, span.start, REACH).start,
+                    line_near(text, span.end, REACH).end,
+                );
+                Words("zip|rar|7z|archive|extract|unpack|download|install|release|.exe|.dmg")
+                    .occurs_in(&text[lines].to_ascii_lowercase())
+            };
+            if topic == Topic::Locked && url.is_some() && !is_fetched() {
+                continue;
+            }
             behaviour.address = url
                 .filter(|_| text[span].matches("://").count() == 1)
                 .map(|it| it.trim_end_matches([')', '>', '.', ',']).into());
