@@ -130,6 +130,7 @@ impl PathSyntax {
             "cat" | "cd" if command.redirects.iter().all(|it| it.descriptor != Some(2)) => {
                 Self::Input
             }
+            "pip" | "pip3" | "uv" if &text[words[index - 1].span] == "-r" => Self::Input,
             "mkdir" | "touch" | "tee" | "rm" => Self::Output,
             "cp" | "mv" | "ln" if index + 1 == words.len() => Self::Output,
             _ => Self::Argument,

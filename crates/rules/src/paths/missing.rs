@@ -24,7 +24,7 @@ declare_rule! {
     ///
     /// | The path starts | Linked | Run | To be read | First in a list item | Only named |
     /// |---|---|---|---|---|---|
-    /// | At `references/`, at a variable for the skill or plugin, beside bundled files with its ending, or in the project's own skills (`.claude/skills/`) | yes | yes | yes | main | main, after a short label or if its folder is there |
+    /// | At `references/`, at a variable for the skill or plugin, beside bundled files with its ending, "in this skill", or in the project's own skills (`.claude/skills/`) | yes | yes | yes | main | main, after a short label or if its folder is there |
     /// | At `../`, in `skills/`, at another folder of the skill or a usual one such as `scripts/`, or in a list of the skill's pages | yes | main | main | main | |
     /// | In the file's own project, beside files with its ending or after `@` | yes | main | main | | |
     /// | In another folder of that project | yes | main | | | |
@@ -195,6 +195,7 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
             && !name.contains(char::is_lowercase)
             && name.contains(char::is_uppercase)
             && page.has_word(name)
+            && !page.has_folder_of(first)
     };
     // What the page has written in the project is no slip for what an earlier run left there.
     let is_output = |near: &NearMiss| {
@@ -234,7 +235,10 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
         Some(missing) => required.unwrap_or(missing),
         None => required.filter(|_| !is_exempt())?,
     };
-    let is_slip = near.is_some_and(|near| near.is_unreferenced && !first.is_bare());
+    let is_slip = near.is_some_and(|near| {
+        near.is_unreferenced
+            && (!first.is_bare() || matches!(near.difference, Difference::Case | Difference::Slip))
+    });
     if !is_linked && !is_slip && !is_run() && first.base == Base::Relative && page.spells_out(first)
     {
         return None;
@@ -302,7 +306,11 @@ fn is_near_miss(
         _ if !near.is_unreferenced => {
             (near.difference <= Difference::Case
                 || near.difference == Difference::Folder && keeps_names(mention, near))
-                && (is_link || usage.is_assumed() && start != Start::Unknown)
+                && (is_link
+                    || usage.is_assumed() && start != Start::Unknown
+                    || usage == Usage::Run
+                        && near.difference <= Difference::Case
+                        && page.resolver.is_bundled(&near.path))
         }
         Start::Unknown if is_beside_page(mention) && usage.is_assumed() => true,
         // Reports are named in capitals, and a page in some other folder is not one.

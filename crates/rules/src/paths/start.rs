@@ -61,10 +61,11 @@ impl Start {
                 is_about_itself
                     && (mention.base != Base::Relative
                         || page.has_folder_of(mention)
+                        || is_said_to_be_own(page, mention)
                         || page.words_before(mention) <= LABEL_WORDS)
             }
-            (Self::Own, Usage::Listed)
-            | (Self::Nearby, Usage::Run | Usage::Read | Usage::Listed)
+            (Self::Own, Usage::Listed) => page.is_main,
+            (Self::Nearby, Usage::Run | Usage::Read | Usage::Listed)
             | (Self::AmongPeers, Usage::Run | Usage::Read)
             | (Self::Project, Usage::Run) => is_about_itself,
             _ => false,
@@ -197,10 +198,19 @@ pub(super) fn find<'p>(page: &Page<'p, '_>, same: &Mentions<'_>) -> Option<(&'p 
         {
             (folder, Start::Nearby)
         }
+        _ if depth == 0 && same.iter().any(|it| is_said_to_be_own(page, it)) => (own, Start::Own),
         _ if depth == 0 && is_in_index(page, same) => (own, Start::Nearby),
         _ if depth == 0 => (page.folder.path, Start::Unknown),
         _ => (own, Start::Unknown),
     })
+}
+
+/// "`a.md` in this skill's folder".
+fn is_said_to_be_own(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let after = page.file.text[mention.span.end..].strip_prefix("` ").unwrap_or_default();
+    let place = after.trim_start_matches('(').strip_prefix("in ").or(after.strip_prefix("from "));
+    page.resolver.skill.is_some()
+        && place.and_then(|it| it.get(..10)).is_some_and(|it| it.eq_ignore_ascii_case("this skill"))
 }
 
 /// A page's name that opens an item of a list, where two items next to it open with the skill's
