@@ -11,6 +11,7 @@ mod combine;
 mod commands;
 mod document;
 mod effects;
+mod exposed;
 mod file;
 mod hidden;
 mod invisible;
@@ -35,7 +36,7 @@ pub use combine::combine;
 pub use document::unread_language;
 use document::{Document, Language, file_language};
 pub use profile::{Effect, Profile};
-use skillsift_secrets::{self as secrets, mask_secrets};
+use skillsift_secrets::mask_secrets;
 
 /// One file to screen. Every span in a result is a range of `text`.
 #[derive(Clone, Copy, Debug)]
