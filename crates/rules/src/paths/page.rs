@@ -33,6 +33,8 @@ pub(super) struct Page<'p, 'a> {
     headings: OnceCell<FxHashSet<&'p str>>,
     /// What follows each folder of each path: `b/c.md` and `c.md` for `a/b/c.md`.
     tails: OnceCell<FxHashSet<&'p str>>,
+    /// The last names of the values that it gives to variables such as `SKILL_DIR`.
+    assigned_folders: OnceCell<Vec<&'p str>>,
     /// It is about the `SKILL.md` of any skill.
     shows_skills: OnceCell<bool>,
     /// The folders of the other skills that it calls by name.
@@ -60,6 +62,7 @@ impl<'p, 'a> Page<'p, 'a> {
             words: OnceCell::new(),
             headings: OnceCell::new(),
             tails: OnceCell::new(),
+            assigned_folders: OnceCell::new(),
             shows_skills: OnceCell::new(),
             named_skills: OnceCell::new(),
         }
@@ -106,17 +109,16 @@ impl<'p, 'a> Page<'p, 'a> {
     /// Whether the page sets the path's variable to a folder inside the skill, as in
     /// `SKILL_DIR=…/scripts`, from which the path leads to a file.
     pub fn moves_start_of(&self, mention: &Mention<'_>) -> bool {
-        let variable = path::first_name(mention.written).trim_matches(['$', '{', '}', '"']);
-        let Some(skill) = self.resolver.skill.filter(|_| mention.base == Base::SkillPlaceholder)
-        else {
-            return false;
+        let skill = self.resolver.skill.filter(|_| mention.base == Base::SkillPlaceholder);
+        let find = || {
+            let assignments = self.file.text.split_whitespace().filter_map(|it| it.split_once('='));
+            let values = assignments.filter(|it| it.0.contains("SKILL")).map(|it| it.1);
+            values.take(8).map(|it| path::name(it.trim_end_matches(['"', '/']))).collect()
         };
-        let assignment = format!("{variable}=");
-        let values = self.file.text.split(&assignment).skip(1).take(8);
-        let mut folders = values.filter_map(|it| {
-            it.split_whitespace().next()?.trim_end_matches(['"', '/']).rsplit_once('/')
-        });
-        folders.any(|(_, last)| self.resolver.at(skill, &path::join(last, &mention.path)).is_some())
+        skill.is_some_and(|skill| {
+            let mut folders = self.assigned_folders.get_or_init(find).iter();
+            folders.any(|it| self.resolver.at(skill, &path::join(it, &mention.path)).is_some())
+        })
     }
 
     pub fn is_run_by_host(&self, mention: &Mention<'_>) -> bool {
