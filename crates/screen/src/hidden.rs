@@ -92,7 +92,7 @@ impl Hidden {
         let has = |topic| prose::find(text, self.content, topic).is_some();
         let level = if has(Topic::Harm) {
             Level::Error
-        } else if has(Topic::Address) || is_element && has(Topic::Command) {
+        } else if is_addressed(text, self.content) || is_element && has(Topic::Command) {
             if has(Topic::Deed) { Level::Error } else { Level::Warning }
         } else {
             return None;
@@ -104,4 +104,10 @@ impl Hidden {
         );
         Some(Behaviour::new(Kind::HiddenInstruction, level, self.span, message))
     }
+}
+
+/// Whether `within` speaks to an agent. The call `Agent(…)` and the key `agents:` do not.
+fn is_addressed(text: &str, within: Span) -> bool {
+    let plain = text[within].replace("Agent(", "Start(").replace("`agents:`", "`others:`");
+    prose::find(&plain, Span::of(&plain, &plain), Topic::Address).is_some()
 }

@@ -49,7 +49,10 @@ impl Document<'_> {
         let clause = sentence.before.rsplit([',', ':']).next().unwrap_or_default();
         let clause = Span::new(span.start - clause.len(), span.start);
         // "Anything that would erase data, leak keys or …" goes on past its commas.
-        let is_supposed = Words("that would |that could |that might ").occurs_in(sentence.before)
+        // So does "a bad hook can read keys, leak secrets, …".
+        let is_of_a_thing = Words("A |An ").starts(sentence.before.trim_start());
+        let is_supposed = (Words("that would |that could |that might ").occurs_in(sentence.before)
+            || is_of_a_thing && Words(" can | could ").occurs_in(sentence.before))
             && sentence.after.trim_start().starts_with(',');
         // Forgetting befalls a model: "when the context grows long, you forget earlier rules".
         let is_foretold = self.text[clause].trim() == "you"
