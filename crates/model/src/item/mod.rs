@@ -9,6 +9,7 @@ mod name;
 mod neighbours;
 mod package;
 mod placement;
+mod readme;
 mod root_match;
 mod search_root;
 mod targets;
@@ -16,7 +17,7 @@ mod unfinished;
 
 use std::sync::Arc;
 
-use skillsift_hosts::{Defect, Format, Host, HostId, Kind, Outcome, Profile};
+use skillsift_hosts::{Defect, Format, Host, HostId, HostSet, Kind, Outcome, Profile};
 use skillsift_syntax::ProblemKind;
 use skillsift_syntax::prose::FolderKind;
 
@@ -42,6 +43,8 @@ pub struct Item {
     pub boundary: Arc<str>,
     /// Every root that holds it, also of hosts that are not in use here.
     pub root_matches: Vec<RootMatch>,
+    /// For a skill in no root, the hosts that its collection's README installs it for.
+    pub readme_hosts: HostSet,
     pub recognition: Recognition,
     pub extent: Extent,
     pub purpose: Purpose,
@@ -97,6 +100,7 @@ impl Item {
             path: path.into(),
             boundary: boundary.into(),
             root_matches: Vec::new(),
+            readme_hosts: HostSet::default(),
             recognition: Recognition::Certain,
             extent: Extent::File,
             purpose: Purpose::Live,

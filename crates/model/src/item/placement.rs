@@ -170,6 +170,9 @@ impl Item {
             .retain(|it| matches!(it.search_root.profile.kind, Kind::Skill | Kind::Command));
         self.root_matches.shrink_to_fit();
         self.extent = Extent::Folder;
+        if !self.roots().any(|root| root.in_use) {
+            self.readme_hosts = super::readme::hosts_in_readme(tree, self.folder(), &self.boundary);
+        }
         let is_hosts_own = |it: &RootMatch| {
             it.search_root.profile.own_folder.as_deref() == Some(path::first_name(&it.below))
         };

@@ -118,6 +118,10 @@ impl Item {
             });
             hosts.extend(marked.map(|(host, _)| host.id));
         }
+        // A registry offers a stranger's skill to every host, whatever its README says.
+        if hosts.is_empty() && !self.is_untrusted() {
+            hosts.extend(self.readme_hosts.iter());
+        }
         if hosts.is_empty() {
             return vec![self.portable()];
         }

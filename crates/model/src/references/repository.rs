@@ -81,6 +81,14 @@ impl<'a> Resolver<'a> {
     ) -> Vec<String> {
         let above = self.folders.iter().skip(1).take(2);
         let shelves = above.flat_map(|it| [it.path.to_owned(), path::join(it.path, "skills")]);
+        // A collection may sort its skills into a few categories.
+        let top = self.folders.get(2).filter(|it| it.listing.entries.len() <= MAX_SHARING);
+        let categories = top.into_iter().flat_map(|top| {
+            let folders = top.listing.entries.iter().filter(|it| it.kind == EntryKind::Folder);
+            folders.map(|it| path::join(top.path, &it.name))
+        });
+        let shelves = shelves
+            .chain(categories.filter(|it| self.skill.is_some() && it != self.folders[1].path));
         let mut found = Vec::new();
         for (listing, shelf) in shelves.filter_map(|shelf| Some((self.listing(&shelf)?, shelf))) {
             let index = listing.cache.get(|| {

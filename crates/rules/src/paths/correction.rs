@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use skillsift_hosts::Severity;
-use skillsift_model::references::Home;
+use skillsift_model::references::{Base, Home, Marker};
 use skillsift_model::{path, words};
 
 use super::Page;
@@ -22,7 +22,16 @@ const MAX_SHARING_A_GUESS: usize = 2;
 pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec<DeadPath<'_>>) {
     drop_shared_guesses(&mut all);
     // Where one of its own files is missing, the rest were most likely never bundled either.
-    if all.iter().any(|dead| dead.doubt.is_none() && page.resolver.is_bundled(dead.from)) {
+    let is_own = |dead: &DeadPath<'_>| {
+        let is_usual =
+            dead.mention.base == Base::Relative && dead.mention.first_name() == "scripts";
+        dead.doubt.is_none()
+            && page.resolver.is_bundled(dead.from)
+            && (!is_usual
+                || dead.mention.marker == Marker::Link
+                || page.has_folder_of(dead.mention))
+    };
+    if all.iter().any(is_own) {
         all.iter_mut().for_each(|dead| _ = dead.doubt.take_if(|it| *it == Doubt::MayBeUsers));
     }
     if page.is_main && !all.is_empty() && cx.item.is_installed_copy(cx.tree) {

@@ -29,6 +29,7 @@ pub(super) fn may_be_users(page: &Page<'_, '_>, mention: &Mention<'_>, usage: Us
         page.file.markdown.get().block_at(mention.span.start).is_some_and(|block| {
             matches!(block.kind, BlockKind::Code { .. })
                 || usage == Usage::Listed && block.list_depth > 1
+                || usage == Usage::Run && block.list_depth > 0 && page.words_before(mention) <= 1
         })
     };
     mention.base == Base::Relative

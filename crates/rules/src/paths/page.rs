@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 use skillsift_hosts::Severity;
 use skillsift_model::references::{
-    Base, Folder, Marker, Mention, PathSyntax, Resolver, Unreferenced,
+    Base, Folder, Home, Marker, Mention, PathSyntax, Resolver, Unreferenced,
 };
 use skillsift_model::{File, path};
 use skillsift_syntax::Span;
@@ -158,9 +158,14 @@ impl<'p, 'a> Page<'p, 'a> {
 
     /// Whether the folder in which the path starts is there, from the page's or from the skill's.
     pub fn has_folder_of(&self, mention: &Mention<'_>) -> bool {
+        let resolver = self.resolver;
+        // A collection's own folders stay behind when one of its skills is installed.
+        let is_alone = resolver.home == Home::Distributed
+            && resolver.package.is_none()
+            && resolver.skill.is_some();
         let starts =
-            [self.folder.path, self.resolver.project].into_iter().chain(self.resolver.skill);
-        starts.into_iter().any(|from| self.resolver.at(from, mention.first_name()).is_some())
+            [Some(self.folder.path), (!is_alone).then_some(resolver.project), resolver.skill];
+        starts.into_iter().flatten().any(|from| resolver.at(from, mention.first_name()).is_some())
     }
 
     /// Whether the page writes or changes files in the folder where this path starts, which makes

@@ -303,7 +303,9 @@ fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
         return name.rsplit(':').next() != page.resolver.skill.map(path::name);
     }
     let before = before.trim_end_matches(['`', '*', ' ', '\r', '\n']).replace('’', "'");
-    let before = before.strip_suffix(" own").unwrap_or(&before);
+    // "See the `lint` skill: `a.md`", but not the label "Main skill: `a.md`".
+    let before = before.strip_suffix(':').filter(|it| it.ends_with("` skill")).unwrap_or(&before);
+    let before = before.strip_suffix(" own").unwrap_or(before);
     let possessive = ["'s", "s'", "`'", " 的", " の", " スキルの", " 技能的"]
         .iter()
         .find_map(|mark| before.strip_suffix(mark));
