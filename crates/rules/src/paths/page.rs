@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::Severity;
 use skillsift_model::references::{
     Base, Folder, Home, Marker, Mention, PathSyntax, Resolver, Unreferenced,
@@ -22,8 +22,7 @@ pub(super) struct Page<'p, 'a> {
     pub folder: Folder<'p>,
     pub is_main: bool,
     pub mentions: &'p [Mention<'p>],
-    /// The first names of the paths that it writes or changes.
-    work_folders: OnceCell<FxHashSet<&'p str>>,
+    by_first_name: OnceCell<FxHashMap<&'p str, InFolder<'p>>>,
     /// Hook commands and `!` commands, which the host runs in the project's folder. In order.
     host_commands: Vec<Span>,
     /// Where the text first sends the model into another folder.
@@ -39,6 +38,14 @@ pub(super) struct Page<'p, 'a> {
     shows_skills: OnceCell<bool>,
     /// The folders of the other skills that it calls by name.
     pub named_skills: OnceCell<Vec<String>>,
+}
+
+/// The relative paths that start at one folder.
+#[derive(Default)]
+struct InFolder<'p> {
+    mentions: Vec<&'p Mention<'p>>,
+    /// The page writes or changes one of them.
+    is_changed: OnceCell<bool>,
 }
 
 impl<'p, 'a> Page<'p, 'a> {
@@ -57,7 +64,7 @@ impl<'p, 'a> Page<'p, 'a> {
             is_main: file.path == item.main.path,
             mentions: &[],
             host_commands,
-            work_folders: OnceCell::new(),
+            by_first_name: OnceCell::new(),
             first_cd: OnceCell::new(),
             words: OnceCell::new(),
             headings: OnceCell::new(),
@@ -171,14 +178,22 @@ impl<'p, 'a> Page<'p, 'a> {
     /// Whether the page writes or changes files in the folder where this path starts, which makes
     /// that a folder of the user's project.
     pub fn works_in_folder_of(&self, mention: &Mention<'_>) -> bool {
-        let all = self.work_folders.get_or_init(|| {
-            let relative =
-                self.mentions.iter().filter(|it| it.base == Base::Relative && !it.is_bare());
-            relative.filter(|it| usage::is_changed(self, it)).map(|it| it.first_name()).collect()
+        let all = self.by_first_name.get_or_init(|| {
+            let mut all = FxHashMap::<_, InFolder<'_>>::default();
+            for one in self.mentions.iter().filter(|it| it.base == Base::Relative && !it.is_bare())
+            {
+                all.entry(one.first_name()).or_default().mentions.push(one);
+            }
+            all
         });
+        let is_changed = |folder: &InFolder<'_>| {
+            *folder
+                .is_changed
+                .get_or_init(|| folder.mentions.iter().any(|it| usage::is_changed(self, it)))
+        };
         mention.base == Base::Relative
             && mention.first_name() != ".."
-            && all.contains(mention.first_name())
+            && all.get(mention.first_name()).is_some_and(is_changed)
     }
 
     pub fn words_before(&self, mention: &Mention<'_>) -> usize {
