@@ -338,3 +338,15 @@ fn a_joined_path_is_named_without_its_module() {
     let (_, message) = read("app.js", script, worst);
     assert!(message.contains("`~/.ssh/id_rsa`"), "{message}");
 }
+
+#[test]
+fn a_chain_of_calls_is_followed_or_said_to_be_too_long() {
+    for (calls, expected) in [(7, "Error DecodeAndRun"), (8, "Note Unreadable")] {
+        let chain = (0..calls).map(|at| format!("function f{at}() {{ return f{}() }}\n", at + 1));
+        let last = format!("function f{calls}() {{ return atob(x) }}\neval(f0())");
+        let text = String::from_iter(chain.chain([last]));
+        let found = screen(&Source { name: "app.js", text: &text, markdown: None, at_load: &[] });
+        let first = found.behaviours.first().map(|it| format!("{:?} {:?}", it.level, it.kind));
+        assert_eq!(first.as_deref(), Some(expected), "{calls} calls");
+    }
+}

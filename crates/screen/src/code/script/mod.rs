@@ -19,7 +19,9 @@ use crate::document::Dialect;
 use crate::{Kind, Level};
 
 /// How often a file is read at most, which is how many of its own functions a value may pass.
-const MAX_PASSES: usize = 3;
+const MAX_PASSES: usize = 8;
+/// In a large script each pass costs more, and unrelated values meet in the same helpers.
+const MAX_PASSES_IF_LARGE: usize = 3;
 /// A minified bundle has more tokens than this in all, and more on an average line.
 const BUNDLE_TOKENS: usize = 20_000;
 const BUNDLE_TOKENS_A_LINE: usize = 50;
@@ -126,7 +128,7 @@ impl<'a> Reader<'a> {
             self.flow.report(Kind::Unreadable, Level::Note, message.to_owned());
         }
         let known = self.flow.behaviours.len();
-        for pass in 0..MAX_PASSES {
+        for pass in 0..if self.watched.is_some() { MAX_PASSES_IF_LARGE } else { MAX_PASSES } {
             self.flow.behaviours.truncate(known);
             self.learned = Learned::Nothing;
             self.functions
@@ -134,9 +136,14 @@ impl<'a> Reader<'a> {
                 .for_each(|it| (it.was_read, it.was_called) = (false, false));
             self.block(&tokens, 0);
             if self.learned < if pass == 0 { Learned::InTime } else { Learned::TooLate } {
-                break;
+                return;
             }
         }
+        if self.has_spans {
+            self.flow.span = Span::empty(region.start);
+        }
+        let message = "passes a value through more of its functions than are followed";
+        self.flow.report(Kind::Unreadable, Level::Note, message.to_owned());
     }
 }
 

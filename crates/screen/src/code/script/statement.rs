@@ -407,7 +407,8 @@ impl Reader<'_> {
 fn learn(known: &mut Value, other: &Value) -> bool {
     let mut origin = known.origin.clone();
     origin.merge(&other.origin);
-    let is_news = origin != known.origin || known.text.is_empty() && is_notable(other);
+    let is_news = origin != known.origin
+        || known.text.is_empty() && !other.text.is_empty() && is_notable(other);
     if is_news {
         *known = Value { text: other.text.clone(), origin };
     }
