@@ -181,5 +181,7 @@ fn meant(cx: &Context<'_>, file: &File<'_>, written: &str) -> Option<String> {
         let near = suggest::nearest(path::name(&wanted), names)?;
         Some(path::join(path::folder(&wanted), near)).filter(is_other)
     })?;
-    Some(path::relative(&found, own)).filter(|right| !right.contains(' '))
+    let may_be_imported =
+        |right: &String| right.chars().all(|c| c.is_alphanumeric() || "./_-+@".contains(c));
+    Some(path::relative(&found, own)).filter(may_be_imported)
 }
