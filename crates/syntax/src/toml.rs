@@ -43,10 +43,13 @@ fn convert<'a>(text: &'a str, span: Span, value: DeValue<'a>) -> Node<'a> {
         DeValue::Datetime(_) => Value::Unknown,
         DeValue::Array(items) => Value::List(items.into_iter().map(child).collect()),
         DeValue::Table(table) => {
-            let entries = table.into_iter().map(|(key, value)| Entry {
-                key_span: key.span().into(),
-                key: key.into_inner(),
-                value: child(value),
+            let entries = table.into_iter().map(|(key, value)| {
+                let (key_span, mut value) = (Span::from(key.span()), child(value));
+                // After an error, the parser may give a key a value that has no place.
+                if value.span.end < key_span.start {
+                    value.span = key_span;
+                }
+                Entry { key_span, key: key.into_inner(), value }
             });
             Value::Map(entries.collect())
         }
@@ -69,6 +72,15 @@ mod tests {
         let parsed = parse(text);
         assert_eq!(&text[parsed.problems[0].span], "nonsense");
         assert_eq!(&text[parsed.root.at(&["b", "c"]).unwrap().inner_span()], "é");
+    }
+
+    #[test]
+    fn a_table_that_is_never_closed_stays_at_its_key() {
+        let parsed = parse("a = 1\nb =c/d.e\n[f\ng = 2\n");
+        for entry in parsed.root.entries() {
+            let line = crate::line_at("a = 1\nb =c/d.e\n[f\ng = 2\n", entry.key_span.start);
+            assert!(entry.value.span.start >= line.start, "{entry:?}");
+        }
     }
 
     #[test]
