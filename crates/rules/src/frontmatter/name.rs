@@ -80,7 +80,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         (target.on(Defect::NameMismatch).is_none() || expected(target) == folder)
             && target.profile.keys.get("name").is_none_or(|key| fault::is_valid(&folder, key))
     };
-    let suits_all = cx.targets.iter().all(suits);
+    let suits_all = cx.targets.iter().all(suits) && !folder.contains(char::is_control);
     let is_copied = cx.is_portable() && (item.is_translation() || is_named_on_install(cx, name));
     let is_only_untidy = !cx.hosts_are_named()
         && minding.iter().all(|(_, outcome)| outcome.severity < Severity::Error)
