@@ -118,14 +118,15 @@ impl Markdown {
 /// so that line must not open a block of HTML. Every offset stays the same.
 fn as_the_parser_needs(text: &str) -> Cow<'_, str> {
     let mut changed = without_lone_returns(text);
-    for tag in memchr::memchr_iter(b'<', text.as_bytes()) {
-        let starts_line =
-            matches!(text[..tag].trim_end_matches(' ').bytes().last(), None | Some(b'\n' | b'\r'));
+    let starts_line = |at: &usize| {
+        matches!(text[..*at].trim_end_matches(' ').bytes().last(), None | Some(b'\n' | b'\r'))
+    };
+    for tag in memchr::memchr_iter(b'<', text.as_bytes()).filter(starts_line) {
         let name = text[tag + 1..]
             .trim_start_matches('/')
             .split(|c: char| !c.is_ascii_alphabetic())
             .next();
-        if starts_line && !matches!(name, Some("" | "pre" | "script" | "style" | "textarea")) {
+        if !matches!(name, Some("" | "pre" | "script" | "style" | "textarea")) {
             changed.to_mut().replace_range(tag..=tag, "(");
         }
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Folder, Resolver};
+use super::{Folder, Home, Resolver};
 use crate::snapshot::{EntryKind, IgnoreFiles};
 use crate::{PASSED_OVER, path};
 
@@ -26,29 +26,34 @@ impl<'a> Resolver<'a> {
             || self.ignored_part(file).is_some_and(|part| !path::is_within(self.folders[0].path, part))
     }
 
+    /// Whether the repository's root holds any of `names`.
+    pub fn root_has(&self, names: &[&str]) -> bool {
+        let root = self.folders.last();
+        root.is_some_and(|root| names.iter().any(|name| root.listing.kind_of(name).is_some()))
+    }
+
+    /// Whether the item is a collection's skill, which is installed with nothing around it.
+    pub fn is_installed_alone(&self) -> bool {
+        self.home == Home::Distributed && self.package.is_none() && self.skill.is_some()
+    }
+
     /// Whether the repository is a personal agent's home, in which its commands start.
     pub fn is_workspace(&self) -> bool {
-        let has = |name| self.folders.last().is_some_and(|it| it.listing.kind_of(name).is_some());
-        has("SOUL.md") || has("IDENTITY.md")
+        self.root_has(&["SOUL.md", "IDENTITY.md"])
     }
 
     /// Whether agents are meant to work in the repository itself: it has instructions for them, and
     /// a README that tells of no way to install its skills elsewhere.
     pub fn is_used_in_place(&self) -> bool {
-        struct InPlace(bool);
+        const INSTALLS: [&str; 4] = ["skills add", "skill install", "plugin install", "/skills"];
+        struct TellsOfNoInstall(bool);
         let Some(root) = self.folders.last() else { return false };
-        let find = || {
+        let read = || {
             let readme = self.tree.read_text(&path::join(root.path, "README.md"), root.path);
-            let installs = |text: &str| {
-                ["skills add", "skill install", "plugin install", "/skills"]
-                    .iter()
-                    .any(|it| text.contains(it))
-            };
-            let has_instructions =
-                ["AGENTS.md", "CLAUDE.md"].iter().any(|it| root.listing.kind_of(it).is_some());
-            InPlace(has_instructions && readme.is_ok_and(|it| !installs(&it)))
+            TellsOfNoInstall(readme.is_ok_and(|text| !INSTALLS.iter().any(|it| text.contains(it))))
         };
-        self.is_workspace() || root.listing.cache.get(find).0
+        self.is_workspace()
+            || self.root_has(&["AGENTS.md", "CLAUDE.md"]) && root.listing.cache.get(read).0
     }
 
     /// The nearest of `file` and the folders above it that a `.gitignore` covers.

@@ -152,20 +152,17 @@ impl<'a> Context<'a> {
         };
         // Cursor also reads `.claude/skills`, but a skill there is written for Claude Code.
         let owners = || targets.iter().zip(&found).filter(|(target, _)| !target.is_guest());
-        if (rule.category, severity) == (Category::Frontmatter, Severity::Warning)
-            && !self.hosts_are_named()
-            && owners().next().is_some()
-            && owners().all(|(_, outcome)| outcome.is_none())
-        {
-            severity = Severity::Note;
-        }
-        // That a guest is used for this file is a guess, which is not enough for an error.
-        if severity == Severity::Error
-            && !self.hosts_are_named()
-            && owners().next().is_some()
-            && owners().all(|(_, it)| it.as_ref().is_none_or(|it| it.borrow().severity < severity))
-        {
-            severity = Severity::Warning;
+        if !self.hosts_are_named() && owners().next().is_some() {
+            let for_owners =
+                owners().filter_map(|(_, it)| Some(it.as_ref()?.borrow().severity)).max();
+            severity = match (severity, for_owners) {
+                (Severity::Warning, None) if rule.category == Category::Frontmatter => {
+                    Severity::Note
+                }
+                // That a guest is used for this file is a guess, which is not enough for an error.
+                (Severity::Error, own) if own < Some(Severity::Error) => Severity::Warning,
+                _ => severity,
+            };
         }
         let finding = self.report(rule, severity, span, format!("{what}: {consequences}"));
         finding.skipped_by = skipped_by;

@@ -157,10 +157,8 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &
     );
     // Users copy a collection's skill to where its text says; a plugin's host picks the place.
     // Outside every home directory, as in `/mnt/skills`, lies the place where a sandbox mounts it.
-    let is_in_collection =
-        page.resolver.home == Home::Distributed && page.resolver.package.is_none();
-    let is_usual_place =
-        (is_in_collection || mention.base == Base::Absolute) && account(mention).is_none();
+    let is_usual_place = (page.resolver.is_installed_alone() || mention.base == Base::Absolute)
+        && account(mention).is_none();
     // A skill inside a larger one is placed by that one's installer.
     let is_nested =
         page.resolver.folders.iter().skip(1).any(|it| it.listing.skill_file().is_some());

@@ -208,13 +208,12 @@ fn is_required(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
 fn is_about_its_program(page: &Page<'_, '_>) -> bool {
     const BUILDS: [&str; 5] =
         ["Cargo.toml", "go.mod", "pom.xml", "CMakeLists.txt", "pnpm-workspace.yaml"];
-    let root = page.resolver.folders.last();
-    let has = |name: &str| root.is_some_and(|root| root.listing.kind_of(name).is_some());
+    let resolver = page.resolver;
     // A collection may have a `package.json` too, for its installer.
-    page.resolver.package.is_none()
-        && (BUILDS.into_iter().any(has)
-            || page.resolver.is_used_in_place()
-            || has("package.json") && ["app", "apps", "public"].into_iter().any(has))
+    let is_web_app =
+        || resolver.root_has(&["package.json"]) && resolver.root_has(&["app", "apps", "public"]);
+    resolver.package.is_none()
+        && (resolver.root_has(&BUILDS) || is_web_app() || resolver.is_used_in_place())
 }
 
 /// A plugin whose `skills` is a link takes along all that lies there.

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::Severity;
 use skillsift_model::references::{
-    Base, Folder, Home, Marker, Mention, PathSyntax, Resolver, Unreferenced,
+    Base, Folder, Marker, Mention, PathSyntax, Resolver, Unreferenced,
 };
 use skillsift_model::{File, path};
 use skillsift_syntax::Span;
@@ -167,11 +167,8 @@ impl<'p, 'a> Page<'p, 'a> {
     pub fn has_folder_of(&self, mention: &Mention<'_>) -> bool {
         let resolver = self.resolver;
         // A collection's own folders stay behind when one of its skills is installed.
-        let is_alone = resolver.home == Home::Distributed
-            && resolver.package.is_none()
-            && resolver.skill.is_some();
-        let starts =
-            [Some(self.folder.path), (!is_alone).then_some(resolver.project), resolver.skill];
+        let project = (!resolver.is_installed_alone()).then_some(resolver.project);
+        let starts = [Some(self.folder.path), project, resolver.skill];
         starts.into_iter().flatten().any(|from| resolver.at(from, mention.first_name()).is_some())
     }
 
