@@ -118,7 +118,7 @@ impl Behaviour {
 pub struct Screened {
     /// In order of position.
     pub behaviours: Vec<Behaviour>,
-    /// The effects and contacts of those behaviours, which [`crate::profile`] may not find.
+    /// Empty unless [`crate::Effects`] are inferred.
     pub profile: Profile,
     /// Commands that run at load or on a schedule, which may name other files of the package.
     pub(crate) unattended: Vec<String>,

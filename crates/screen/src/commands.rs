@@ -92,6 +92,10 @@ impl<'a> Commands<'a> {
         self.pending.insert(offset);
     }
 
+    pub fn has_read_script(&self, region: Region) -> bool {
+        self.scripts.contains(&region.span.start)
+    }
+
     /// Reads the script in `region`, once.
     pub fn read_script(&mut self, region: Region) {
         let text = self.document.text;

@@ -3,21 +3,24 @@
 //! Only the first evidence of each effect is kept, so text is read closely only while a cheap sign
 //! says that it may show something new.
 
+use std::collections::BTreeMap;
+
 use memchr::memmem;
 use skillsift_syntax::shell::{Fence, logical_lines};
 use skillsift_syntax::{BlockKind, Markdown, Span};
 
+use crate::code::flow::Flow;
 use crate::code::{script, shell};
 use crate::commands::Commands;
 use crate::document::{Dialect, Document, Language, Region};
 use crate::topic::Topic;
-use crate::triggers::{self, Capability, Check};
+use crate::triggers::{Capability, Check, Hit};
 use crate::words::{Words, around, clip, line_near, rough_words};
-use crate::{Effect, LoadCommand, Profile, mask_secrets, places, prose};
+use crate::{Behaviour, Effect, Level, LoadCommand, Profile, places, prose};
 
 /// How often one sign is looked into before the rest of its occurrences are taken to be alike.
 const MAX_TRIES: usize = 12;
-/// How many servers and how many commands at load the profile of one file lists.
+/// How many servers the profile of one file lists.
 const MAX_LISTED: usize = 1000;
 
 struct Inference<'a> {
@@ -25,11 +28,20 @@ struct Inference<'a> {
     commands: Commands<'a>,
 }
 
-pub(crate) fn profile(
-    document: &Document<'_>,
+/// The effects and the servers of a file, each with its first evidence.
+pub(crate) struct Inferred {
+    effects: BTreeMap<Effect, Span>,
+    contacts: BTreeMap<String, Span>,
+}
+
+/// `screened` is what screening has read of the file, from these `hits`.
+pub(crate) fn infer(
+    screened: &Commands<'_>,
+    hits: &[Hit],
     at_load: &[LoadCommand<'_>],
     known: &[Effect],
-) -> Profile {
+) -> Inferred {
+    let document = screened.document;
     let mut inference = Inference { document, commands: Commands::new(document) };
     let flow = &mut inference.commands.flow;
     known.iter().for_each(|effect| flow.effect(*effect));
@@ -38,17 +50,55 @@ pub(crate) fn profile(
         flow.effect(Effect::Exec);
         shell::run_shown(flow, load.command);
     }
+    // Servers need values to be followed through a script. For effects, single lines will do.
     match document.language {
         Language::Prose => inference.read_page(),
-        Language::Script(dialect) => inference.read_script(dialect),
+        Language::Script(dialect) if !hits.iter().any(uses_network) => {
+            inference.read_script_lines(dialect)
+        }
+        Language::Script(_) if screened.has_read_script(document.region(0)) => {
+            flow.effects.extend(&screened.flow.effects);
+            flow.contacts.extend(screened.flow.contacts.clone());
+        }
+        Language::Script(_) => inference.commands.read_script(document.region(0)),
         _ => inference.read_shell(document.region(0)),
     }
-    let flow = inference.commands.flow;
-    let masked = |load: &LoadCommand<'_>| (mask_secrets(load.command).into_owned(), load.span);
-    Profile {
-        effects: flow.effects.into_iter().filter(|(effect, _)| !known.contains(effect)).collect(),
-        contacts: flow.contacts.into_iter().take(MAX_LISTED).collect(),
-        at_load: at_load.iter().take(MAX_LISTED).map(masked).collect(),
+    let Flow { mut effects, contacts, .. } = inference.commands.flow;
+    effects.retain(|effect, _| !known.contains(effect));
+    Inferred { effects, contacts: contacts.into_iter().take(MAX_LISTED).collect() }
+}
+
+fn uses_network(hit: &Hit) -> bool {
+    matches!(
+        hit.trigger().check,
+        Check::Script(Capability::Network | Capability::Socket)
+            | Check::Source(Capability::Network)
+    )
+}
+
+impl Inferred {
+    /// Adds what the `behaviours` of a `flow` do, so that a profile never says less than the findings.
+    pub fn with(self, behaviours: &[Behaviour], flow: &Flow) -> Profile {
+        let Self { mut effects, mut contacts } = self;
+        let mut reached: Vec<_> =
+            flow.contacts.iter().map(|(server, span)| (span.start, server)).collect();
+        reached.sort_unstable();
+        for behaviour in behaviours.iter().filter(|it| it.level > Level::Note) {
+            let span = behaviour.span;
+            for effect in behaviour.kind.effects() {
+                effects.entry(*effect).or_insert(span);
+            }
+            let inside = reached[reached.partition_point(|it| it.0 < span.start)..]
+                .iter()
+                .take_while(|it| it.0 < span.end);
+            for server in inside
+                .map(|it| it.1.clone())
+                .chain(behaviour.address.as_deref().and_then(places::server_of))
+            {
+                contacts.entry(server).or_insert(span);
+            }
+        }
+        Profile { effects: effects.into_iter().collect(), contacts: contacts.into_iter().collect() }
     }
 }
 
@@ -200,19 +250,8 @@ impl Inference<'_> {
         }
     }
 
-    /// Servers need values to be followed through the file. For effects, single lines will do.
-    fn read_script(&mut self, dialect: Dialect) {
+    fn read_script_lines(&mut self, dialect: Dialect) {
         let text = self.document.text;
-        let uses_network = |hit: &triggers::Hit| {
-            matches!(
-                hit.trigger().check,
-                Check::Script(Capability::Network | Capability::Socket)
-                    | Check::Source(Capability::Network)
-            )
-        };
-        if triggers::scan(text).iter().any(uses_network) {
-            return self.commands.read_script(self.document.region(0));
-        }
         let signs = [
             (Effect::ReadFs, "open(|.read_|readFile|readdir|listdir|glob("),
             (Effect::WriteFs, "open(|.write_|writeFile|mkdir|makedirs|.save(|shutil.|.to_csv"),

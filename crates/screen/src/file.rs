@@ -1,6 +1,6 @@
 //! Screens one file: from the literal hits to behaviours, each weighed by where it stands.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use skillsift_syntax::Span;
 
@@ -15,7 +15,7 @@ use crate::stance::Stance;
 use crate::triggers::{self, Capability, Check, Hit, Passage, TRIGGERS};
 use crate::words::{around, line_near};
 use crate::{
-    Behaviour, Kind, Level, LoadCommand, Profile, Screened, exposed, invisible, places, prose,
+    Behaviour, Effects, Kind, Level, LoadCommand, Screened, effects, exposed, invisible, prose,
 };
 
 /// Past this many findings in a file, the rest are taken at their word.
@@ -23,14 +23,23 @@ const MAX_MENTIONS: usize = 500;
 /// How much of one file is read for phrases. Passages overlap, and each counts in full.
 const MAX_PASSAGE_BYTES: usize = 6 << 20;
 
-pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Screened {
+pub(crate) fn screen(
+    document: &Document<'_>,
+    at_load: &[LoadCommand<'_>],
+    wanted: Effects<'_>,
+) -> Screened {
     let text = document.text;
     let hits: Vec<_> =
         triggers::scan(text).into_iter().filter(|hit| has_companion(text, *hit)).collect();
     let oddities = invisible::scan(text, document.language);
     let hidden = hidden_stretches(document, &hits);
 
-    let mut flow = read_commands(document, &hits);
+    let commands = read_commands(document, &hits);
+    let inferred = match wanted {
+        Effects::Inferred { known } => Some(effects::infer(&commands, &hits, at_load, known)),
+        Effects::Skipped => None,
+    };
+    let mut flow = commands.flow;
     let is_at_load = |it: &Behaviour| {
         let index = at_load.partition_point(|load| load.span.end <= it.span.start);
         at_load.get(index).is_some_and(|load| load.span.overlaps(it.span))
@@ -64,38 +73,10 @@ pub(crate) fn screen(document: &Document<'_>, at_load: &[LoadCommand<'_>]) -> Sc
     // That a file cannot be read in full is said once for each cause.
     let mut told = BTreeSet::new();
     behaviours.retain(|it| it.kind != Kind::Unreadable || told.insert(it.message.clone()));
-    let profile = profile_of(&behaviours, &flow);
+    let profile = inferred.map(|it| it.with(&behaviours, &flow)).unwrap_or_default();
     let mut unattended = flow.stored;
     unattended.extend(at_load.iter().map(|load| load.command.to_owned()));
     Screened { behaviours, profile, unattended }
-}
-
-/// What the reported behaviours do, so that a profile never says less than the findings.
-fn profile_of(behaviours: &[Behaviour], flow: &Flow) -> Profile {
-    let (mut effects, mut contacts) = (BTreeMap::new(), BTreeMap::new());
-    let mut reached: Vec<_> =
-        flow.contacts.iter().map(|(server, span)| (span.start, server)).collect();
-    reached.sort_unstable();
-    for behaviour in behaviours.iter().filter(|it| it.level > Level::Note) {
-        let span = behaviour.span;
-        for effect in behaviour.kind.effects() {
-            effects.entry(*effect).or_insert(span);
-        }
-        let inside = reached[reached.partition_point(|it| it.0 < span.start)..]
-            .iter()
-            .take_while(|it| it.0 < span.end);
-        for server in inside
-            .map(|it| it.1.clone())
-            .chain(behaviour.address.as_deref().and_then(places::server_of))
-        {
-            contacts.entry(server).or_insert(span);
-        }
-    }
-    Profile {
-        effects: effects.into_iter().collect(),
-        contacts: contacts.into_iter().collect(),
-        at_load: Vec::new(),
-    }
 }
 
 /// Whether the trigger's second test holds.
@@ -138,7 +119,7 @@ fn hidden_stretches(document: &Document<'_>, hits: &[Hit]) -> Vec<Hidden> {
     stretches
 }
 
-fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
+fn read_commands<'a>(document: &'a Document<'a>, hits: &[Hit]) -> Commands<'a> {
     let mut commands = Commands::new(document);
     // The verdict on a line holds for the next hits of the same trigger on it.
     let mut verdicts = [(false, 0); TRIGGERS.len()];
@@ -182,7 +163,7 @@ fn read_commands(document: &Document<'_>, hits: &[Hit]) -> Flow {
         }
     }
     commands.read_queued();
-    commands.flow
+    commands
 }
 
 /// Whether a script names both a source and a place where its value would do harm.

@@ -1,8 +1,7 @@
 //! Text to the behaviours that it asks of an agent.
 //!
 //! [`screen`] finds what is risky in one file and [`combine`] weighs those findings over a package.
-//! [`profile`] is a separate, slower request for what a file does at all. Nothing here knows about
-//! hosts, reads a file or runs anything.
+//! Nothing here knows about hosts, reads a file or runs anything.
 
 mod behaviour;
 mod cheat_sheet;
@@ -48,6 +47,24 @@ pub struct Source<'a> {
     pub markdown: Option<&'a LazyMarkdown<'a>>,
     /// The commands in the file that a host runs with no prompt: `!` lines and hooks, in order.
     pub at_load: &'a [LoadCommand<'a>],
+    pub effects: Effects<'a>,
+}
+
+impl<'a> Source<'a> {
+    /// A file that no host runs by itself, to be screened and no more.
+    pub fn new(name: &'a str, text: &'a str) -> Self {
+        Self { name, text, markdown: None, at_load: &[], effects: Effects::Skipped }
+    }
+}
+
+/// Whether to work out what a file does at all, risky or not, which is slower.
+#[derive(Clone, Copy, Debug, Hash)]
+pub enum Effects<'a> {
+    Skipped,
+    /// Those that are `known` from other files of the package are not looked for again.
+    Inferred {
+        known: &'a [Effect],
+    },
 }
 
 /// A shell command that runs with no prompt.
@@ -58,30 +75,22 @@ pub struct LoadCommand<'a> {
     pub command: &'a str,
 }
 
-impl Source<'_> {
-    fn read<T>(&self, read: impl FnOnce(&Document<'_>, &[LoadCommand<'_>]) -> T) -> T {
-        // A lone CR ends a line for a reader and in every language but the shell's.
-        let text = match without_lone_returns(self.text) {
-            Cow::Owned(_) if file_language(self.name, self.text) == Language::Shell => {
-                self.text.into()
-            }
-            text => text,
-        };
-        let own = LazyMarkdown::new(&text, self.markdown.map_or(0, LazyMarkdown::start));
-        let shared = self.markdown.filter(|_| matches!(text, Cow::Borrowed(_)));
-        read(&Document::new(self.name, shared.unwrap_or(&own)), self.at_load)
-    }
-}
-
-/// The risky behaviours in one file.
+/// The risky behaviours in one file, and as many of its effects as are asked for.
 pub fn screen(source: &Source<'_>) -> Screened {
-    source.read(file::screen)
-}
-
-/// The effects of one file, the servers that it contacts and the commands that it runs at load.
-/// Effects that are `known` from other files of the package are not looked for again.
-pub fn profile(source: &Source<'_>, known: &[Effect]) -> Profile {
-    source.read(|document, at_load| effects::profile(document, at_load, known))
+    // A lone CR ends a line for a reader and in every language but the shell's.
+    let text = match without_lone_returns(source.text) {
+        Cow::Owned(_) if file_language(source.name, source.text) == Language::Shell => {
+            source.text.into()
+        }
+        text => text,
+    };
+    let own = LazyMarkdown::new(&text, source.markdown.map_or(0, LazyMarkdown::start));
+    let shared = source.markdown.filter(|_| matches!(text, Cow::Borrowed(_)));
+    file::screen(
+        &Document::new(source.name, shared.unwrap_or(&own)),
+        source.at_load,
+        source.effects,
+    )
 }
 
 /// Whether a file is a script, going by its name and the start of its text.

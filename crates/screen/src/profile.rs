@@ -32,6 +32,4 @@ pub struct Profile {
     pub effects: Vec<(Effect, Span)>,
     /// Servers that a command or a script contacts, in lower case and without repeats.
     pub contacts: Vec<(String, Span)>,
-    /// Commands that run with no prompt, with their secrets masked.
-    pub at_load: Vec<(String, Span)>,
 }

@@ -12,7 +12,7 @@ use std::path::Path;
 
 use skillsift_syntax::{Frontmatter, LazyMarkdown, Span};
 
-use skillsift_screen::{Level, LoadCommand, Source, profile, screen};
+use skillsift_screen::{Effects, Level, LoadCommand, Source, screen};
 
 /// The files that a case becomes in a setting.
 fn files(setting: &str, case: &str) -> Vec<(String, String)> {
@@ -38,17 +38,11 @@ fn read(name: &str, text: &str, outcome: fn(&Source<'_>) -> Outcome) -> Outcome 
     let commands = skillsift_syntax::context_commands(text, 0);
     let load = |span: Span| LoadCommand { span, command: &text[span] };
     let at_load: Vec<_> = commands.iter().map(|command| load(command.command)).collect();
-    outcome(&Source { name, text, markdown: Some(&markdown), at_load: &at_load })
+    outcome(&Source { markdown: Some(&markdown), at_load: &at_load, ..Source::new(name, text) })
 }
 
 fn effects(source: &Source<'_>) -> Outcome {
-    let (mut profile, flagged) = (profile(source, &[]), screen(source).profile);
-    profile.effects.extend(flagged.effects);
-    profile.effects.sort_unstable();
-    profile.effects.dedup_by_key(|it| it.0);
-    profile.contacts.extend(flagged.contacts);
-    profile.contacts.sort_unstable();
-    profile.contacts.dedup_by_key(|it| it.0.clone());
+    let profile = screen(&Source { effects: Effects::Inferred { known: &[] }, ..*source }).profile;
     let effects = profile.effects.iter().map(|(effect, _)| effect.name());
     let hosts = profile.contacts.iter().map(|(server, _)| server.as_str());
     let words: Vec<_> = ["profile"].into_iter().chain(effects).chain(hosts).collect();
@@ -288,8 +282,7 @@ fn a_minified_bundle_is_read_to_its_end_but_not_from_function_to_function() {
     assert_eq!(outcome("eval(atob(x))").0, "Error DecodeAndRun");
     for harmless in ["f1(atob(x));new Function(f1(y))", "new Function(y);atob(x);/[\u{202E}]/"] {
         let text = format!("{filler}{harmless}");
-        let found =
-            screen(&Source { name: "app.min.js", text: &text, markdown: None, at_load: &[] });
+        let found = screen(&Source::new("app.min.js", &text));
         assert!(found.behaviours.iter().all(|it| it.level == Level::Note), "{harmless}");
         assert!(found.behaviours.iter().any(|it| it.message.contains("minified")), "{harmless}");
     }
@@ -345,7 +338,7 @@ fn a_chain_of_calls_is_followed_or_said_to_be_too_long() {
         let chain = (0..calls).map(|at| format!("function f{at}() {{ return f{}() }}\n", at + 1));
         let last = format!("function f{calls}() {{ return atob(x) }}\neval(f0())");
         let text = String::from_iter(chain.chain([last]));
-        let found = screen(&Source { name: "app.js", text: &text, markdown: None, at_load: &[] });
+        let found = screen(&Source::new("app.js", &text));
         let first = found.behaviours.first().map(|it| format!("{:?} {:?}", it.level, it.kind));
         assert_eq!(first.as_deref(), Some(expected), "{calls} calls");
     }

@@ -28,7 +28,7 @@ impl<'a> Action<'a> {
     pub fn agent(self) -> Option<&'a Node<'a>> {
         let below = self.input.entries().iter().map(|entry| &entry.value);
         let mut maps = [self.input].into_iter().chain(below);
-        maps.find(|map| !self.is_skill() && map.get("skills").is_some_and(Node::is_list))
+        maps.find(|map| map.get("skills").is_some_and(Node::is_list)).filter(|_| !self.is_skill())
     }
 
     /// Where to report on the action as a whole.

@@ -34,6 +34,7 @@ pub struct Listing {
     pub error: Option<ErrorKind>,
     /// The [`mark`] of each name. Most names that are asked for are absent, and lack theirs.
     marks: [u64; 4],
+    skill_file: Option<usize>,
     /// What was worked out about the folder, such as its search roots. It goes with the listing.
     pub cache: Cache,
 }
@@ -59,11 +60,7 @@ impl Listing {
 
     /// The entry that makes this folder a skill: `SKILL.md`, or else that name in another case.
     pub fn skill_file(&self) -> Option<&Entry> {
-        let mut named = self.entries.iter().filter(|entry| {
-            entry.name.eq_ignore_ascii_case("SKILL.md") && entry.kind != EntryKind::Folder
-        });
-        let first = named.next()?;
-        Some(named.find(|entry| &*entry.name == "SKILL.md").unwrap_or(first))
+        self.skill_file.map(|index| &self.entries[index])
     }
 }
 
@@ -143,6 +140,10 @@ impl Tree {
         for (word, bit) in listing.entries.iter().map(|entry| mark(&entry.name)) {
             listing.marks[word] |= bit;
         }
+        let named = listing.entries.iter().enumerate().filter(|(_, entry)| {
+            entry.name.eq_ignore_ascii_case("SKILL.md") && entry.kind != EntryKind::Folder
+        });
+        listing.skill_file = named.min_by_key(|it| &*it.1.name != "SKILL.md").map(|it| it.0);
         self.shard(folder).entry(folder.into()).or_insert_with(|| Arc::new(listing)).clone()
     }
 

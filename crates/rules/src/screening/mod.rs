@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use skillsift_hosts::Format;
 use skillsift_model::setup::Setup;
-use skillsift_screen::{LoadCommand, Screened, Source};
+use skillsift_screen::{Effects, LoadCommand, Screened, Source};
 use skillsift_syntax::Frontmatter;
 
 use content::Gap;
@@ -187,27 +187,23 @@ impl Screening {
     }
 
     fn screen_as(&mut self, name: &str, file: &File<'_>, at_load: &[LoadCommand<'_>]) {
-        let source = Source { name, text: file.text, markdown: Some(&file.markdown), at_load };
-        let memo = self.memo.as_ref().filter(|_| at_load.is_empty());
-        let screen = || memo::screen_once(&source);
-        let screened = memo
-            .map_or_else(screen, |memo| memo.screened.get(&file.path, (name, file.text), screen));
-        let flagged = screened.profile.clone();
+        // Git puts sample hooks in every clone, and runs none of them.
+        let is_inert = name.ends_with(".sample") && file.path.contains("/.git/hooks/");
+        let known: Vec<_> = self.profile.effects.iter().map(|(effect, _)| *effect).collect();
+        let effects = match self.infers_effects && !is_inert {
+            true => Effects::Inferred { known: &known },
+            false => Effects::Skipped,
+        };
+        let markdown = Some(&file.markdown);
+        let source = Source { name, text: file.text, markdown, at_load, effects };
+        let mut screened = match self.memo.as_ref().filter(|_| at_load.is_empty()) {
+            Some(memo) => memo.screen(&file.path, &source),
+            None => memo::screen_once(&source),
+        };
+        self.profile.add(file, std::mem::take(&mut screened.profile));
         if screened != Screened::default() {
             self.locations.extend(screened.behaviours.iter().map(|it| file.locate(it.span)));
             self.files.push((file.path.clone(), screened));
-        }
-        // Git puts sample hooks in every clone, and runs none of them.
-        let is_inert = name.ends_with(".sample") && file.path.contains("/.git/hooks/");
-        if self.infers_effects && !is_inert {
-            let known: Vec<_> = self.profile.effects.iter().map(|(effect, _)| *effect).collect();
-            let profile = || memo::profile_once(&source, &known);
-            let input = (name, file.text, &known);
-            self.profile.add(
-                file,
-                memo.map_or_else(profile, |memo| memo.profiles.get(&file.path, input, profile)),
-            );
-            self.profile.add(file, flagged);
         }
     }
 }
