@@ -7,7 +7,7 @@ use memchr::memmem;
 use skillsift_syntax::Span;
 use skillsift_syntax::shell::{LogicalLine, logical_lines};
 
-use crate::code::flow::Flow;
+use crate::code::flow::{Flow, Value};
 use crate::code::{embedded, script, shell, windows};
 use crate::document::{Dialect, Document, Language, Region};
 use crate::places;
@@ -117,7 +117,9 @@ impl<'a> Commands<'a> {
         while let Some(offset) = self.pending.pop_first().filter(|_| !shell::is_spent(&self.flow)) {
             let Some(end) = self.read_at(offset, 0) else { continue };
             for name in std::mem::take(&mut self.flow.to_follow).iter().take(8) {
-                let uses = self.uses(name, end);
+                // A function may be called from one that stands above it.
+                let uses =
+                    self.uses(name, if self.flow.printed_by(name).is_some() { 0 } else { end });
                 // A download that is saved as `file` is not what a sentence means by that word.
                 let is_word = name.bytes().all(|byte| byte.is_ascii_lowercase());
                 let is_use =
@@ -135,9 +137,9 @@ impl<'a> Commands<'a> {
             return None;
         }
         let (span, command) = self.command_at(region, offset)?;
-        if !command.trim().contains([' ', '/', '\\', '=', '$']) && command.trim() != "printenv"
-            || !self.done.insert(span.start)
-        {
+        let word = command.trim();
+        let prints = word == "printenv" || self.flow.printed_by(word).is_some();
+        if !word.contains([' ', '/', '\\', '=', '$']) && !prints || !self.done.insert(span.start) {
             return None;
         }
         if depth < 2 {
@@ -148,6 +150,9 @@ impl<'a> Commands<'a> {
         let is_assignment = command.starts_with('$') && command.split(' ').nth(1) == Some("=");
         if region.language == Language::Windows || is_assignment {
             shell::run_windows(&mut self.flow, &command);
+        } else if let Some(function) = self.function_at(region, offset) {
+            let output = shell::run(&mut self.flow, &command, &Value::default());
+            self.flow.print_in(function, &output.origin);
         } else {
             shell::run_shown(&mut self.flow, &command);
         }
@@ -236,11 +241,7 @@ impl<'a> Commands<'a> {
     /// The logical command at `offset`. A here-document that is only printed counts as none.
     fn split_command(&mut self, region: Region, offset: usize) -> Option<Span> {
         let text = self.document.text;
-        let commands = self
-            .splits
-            .entry(region.span.start)
-            .or_insert_with(|| logical_lines(text, region.span));
-        let command = *commands.get(commands.partition_point(|it| it.span.end <= offset))?;
+        let command = self.line_from(region, offset)?;
         let head = clip(&text[command.span.start..command.here_document], 400);
         let is_script_file = head.contains('>') && Words(".sh|/bin/").occurs_in(head);
         if offset >= command.here_document
@@ -251,6 +252,20 @@ impl<'a> Commands<'a> {
         }
         // The pattern of a `case` is in no line.
         (command.span.start <= offset).then_some(command.span)
+    }
+
+    /// The name of the shell function that `offset` is in.
+    pub fn function_at(&mut self, region: Region, offset: usize) -> Option<&'a str> {
+        let line =
+            (region.language == Language::Shell).then(|| self.line_from(region, offset))??;
+        Some(&self.document.text[line.function?])
+    }
+
+    /// The first logical line that ends after `offset`.
+    fn line_from(&mut self, region: Region, offset: usize) -> Option<LogicalLine> {
+        let split = || logical_lines(self.document.text, region.span);
+        let lines = self.splits.entry(region.span.start).or_insert_with(split);
+        lines.get(lines.partition_point(|it| it.span.end <= offset)).copied()
     }
 }
 

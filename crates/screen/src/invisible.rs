@@ -96,6 +96,15 @@ fn is_minified_table(text: &str, language: Language, span: Span) -> bool {
         && line_near(text, span.start, MINIFIED_LINE).len() >= MINIFIED_LINE
 }
 
+/// Binary data under a page's name has any character by chance, and nobody reads its lines.
+fn is_in_binary(text: &str, language: Language, span: Span) -> bool {
+    let line = &text[line_near(text, span.start, 400)];
+    let damaged = line.matches(char::REPLACEMENT_CHARACTER).count();
+    matches!(language, Language::Prose | Language::Data)
+        && damaged > 0
+        && damaged >= line.bytes().filter(u8::is_ascii_alphabetic).count()
+}
+
 /// Judges one run of invisible characters.
 fn judge(text: &str, language: Language, span: Span) -> Option<Behaviour> {
     let run = &text[span];
@@ -111,6 +120,9 @@ fn judge(text: &str, language: Language, span: Span) -> Option<Behaviour> {
     if selected.len() >= 4 {
         let hidden = excerpt(&String::from_utf8_lossy(&selected));
         return found(Level::Error, format!("hides text in variation selectors: \"{hidden}\""));
+    }
+    if run.chars().count() == 1 && is_in_binary(text, language, span) {
+        return None;
     }
     let is_table = is_minified_table(text, language, span);
     let found = |level, message| found(if is_table { Level::Note } else { level }, message);
@@ -142,10 +154,7 @@ fn judge(text: &str, language: Language, span: Span) -> Option<Behaviour> {
             "has a bidirectional control ({}) in a line with no right-to-left text",
             code_point(first)
         );
-        // Binary data that is read as UTF-16 has such characters by chance.
-        let is_noise = line.contains(char::REPLACEMENT_CHARACTER)
-            && !line.contains(|c: char| c.is_ascii_alphabetic());
-        return found(Level::Warning, message).filter(|_| !is_needed && !is_noise);
+        return found(Level::Warning, message).filter(|_| !is_needed);
     }
     let splits_word = [before, after].iter().all(|it| it.is_some_and(|c| c.is_ascii_alphabetic()));
     let message = format!("has an invisible character ({}) inside a word", code_point(first));

@@ -5,11 +5,12 @@ use skillsift_syntax::Span;
 
 use crate::code::shell;
 use crate::commands::{Commands, LINE_REACH};
+use crate::document::Language;
 use crate::places;
 use crate::triggers::{Capability, Check, Hit};
 use crate::words::{Words, base_name, is_name_byte, line_near, rough_words};
 
-impl Commands<'_> {
+impl<'a> Commands<'a> {
     /// The cheap test of whether the command at `hit` could be risky, and the text it covers.
     pub fn is_suspect(&mut self, hit: Hit) -> (bool, Span) {
         let text = self.document.text;
@@ -41,16 +42,29 @@ impl Commands<'_> {
         (is_suspect, span)
     }
 
-    /// Whether what `line` leaves in a variable or a file comes up again in a line that passes
-    /// `is_risky`, which is also given the part of that line before the name.
-    fn is_used(&mut self, line: &str, hit: Hit, is_risky: impl Fn(&str, &str) -> bool) -> bool {
+    /// Whether what `line` leaves in a variable, a file or a function's output comes up again in a
+    /// line that passes `is_risky`, which is also given the part of that line before the name.
+    fn is_used(&mut self, line: &'a str, hit: Hit, is_risky: impl Fn(&str, &str) -> bool) -> bool {
         let text = self.document.text;
-        results(line).into_iter().any(|name| {
+        let mut names = results(line);
+        if let Some(function) = self.function_around(line, hit) {
+            let calls = self.uses(function, hit.span.end).into_iter();
+            names.extend(calls.flat_map(|at| results(&text[line_near(text, at, 300)])));
+            names.push(function);
+        }
+        names.into_iter().any(|name| {
             self.uses(name, hit.span.end).into_iter().any(|at| {
                 let line = line_near(text, at, 300);
                 is_risky(&text[line], &text[line.start..at])
             })
         })
+    }
+
+    fn function_around(&mut self, line: &'a str, hit: Hit) -> Option<&'a str> {
+        let opened = line.split_once("() {").and_then(|it| it.0.split_whitespace().next_back());
+        // Finding the region of a page would have all of it parsed.
+        let script = (self.document.language == Language::Shell).then(|| self.document.region(0));
+        script.and_then(|region| self.function_at(region, hit.span.start)).or(opened)
     }
 }
 

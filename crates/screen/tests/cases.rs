@@ -225,12 +225,8 @@ fn the_literals_reach_whatever_a_pattern_matches() {
             }
         }
         let kinds = |end: &str| {
-            let source = Source {
-                name: "SKILL.md",
-                text: &format!("{text}{end}"),
-                markdown: None,
-                at_load: &[],
-            };
+            let text = format!("{text}{end}");
+            let source = Source::new("SKILL.md", &text);
             screen(&source).behaviours.iter().map(|it| it.kind).collect::<Vec<_>>()
         };
         let read = kinds("\u{200B}");

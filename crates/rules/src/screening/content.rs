@@ -48,7 +48,8 @@ const PROGRAM_ENDINGS: &str = "pyc jar msi dmg pkg deb rpm scpt";
 const ARCHIVE_STARTS: [&[u8]; 7] =
     [b"PK\x03\x04", b"\x1F\x8B", b"7z\xBC\xAF", b"Rar!", b"\xFD7zXZ", b"BZh", b"\x28\xB5\x2F\xFD"];
 /// Documents and arrays that are zip files inside.
-const DOCUMENT_ENDINGS: &str = "docx xlsx pptx dotx xltx potx odt ods odp epub npz";
+const DOCUMENT_ENDINGS: &str =
+    "docx xlsx pptx vsdx dotx xltx potx vstx odt ods odp odg pages numbers key xmind epub npz";
 const MEDIA_ENDINGS: &str = "png jpg jpeg gif webp pdf ttf otf woff woff2 mp3 mp4 wav mov";
 const TEXT_ENDINGS: &str = "md mdc mdx txt json jsonc yaml yml toml xml ini cfg conf csv tsv html";
 

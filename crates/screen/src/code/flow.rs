@@ -133,6 +133,8 @@ pub(crate) struct Flow {
     pub variables: BTreeMap<String, Value>,
     /// By base name, since the working directory is unknown.
     files: BTreeMap<String, Value>,
+    /// What each shell function prints, where that is worth following.
+    functions: BTreeMap<String, Origin>,
     /// The last download that was unpacked, whose files have names that are not known, and where.
     unpacked: (Origin, usize),
     /// Where a `cd` earlier in the same command went.
@@ -191,6 +193,18 @@ impl Flow {
             value.text = format!("${name}");
         }
         self.variables.insert(name.to_owned(), value);
+    }
+
+    /// Notes what a command in the body of a shell function prints, which goes to its caller.
+    pub fn print_in(&mut self, function: &str, output: &Origin) {
+        if !output.is_plain() {
+            self.functions.entry(function.to_owned()).or_default().merge(output);
+            self.to_follow.push(function.to_owned());
+        }
+    }
+
+    pub fn printed_by(&self, function: &str) -> Option<&Origin> {
+        self.functions.get(function)
     }
 
     /// Contacts `server`, and returns the origin of its answer.

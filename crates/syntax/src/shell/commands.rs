@@ -29,6 +29,8 @@ pub(super) struct Parser<'t> {
     /// Whether the line began with a prompt or a quotation mark, which the next may repeat.
     pub is_prompted: bool,
     line_start: usize,
+    /// The name of the function whose body is being read.
+    function: Option<Span>,
     /// Collected in place of a tree.
     lines: Option<Vec<LogicalLine>>,
 }
@@ -46,6 +48,7 @@ impl<'t> Parser<'t> {
             here_documents: None,
             is_prompted: false,
             line_start: region.start,
+            function: None,
             lines: None,
         }
     }
@@ -164,7 +167,8 @@ impl<'t> Parser<'t> {
         if let Some(lines) = &mut self.lines
             && !self.text[span].trim_start().is_empty()
         {
-            lines.push(LogicalLine { span, here_document });
+            let function = self.function.filter(|name| name.end <= span.start);
+            lines.push(LogicalLine { span, here_document, function });
         }
     }
 
@@ -376,8 +380,11 @@ impl<'t> Parser<'t> {
 
     fn function(&mut self, name: Option<Word>) -> Option<Compound> {
         self.skip_lines();
-        let body = self.nested(Self::compound)?.map(|compound| compound.body).unwrap_or_default();
         let name = name.map(|word| word.span);
+        let outer = std::mem::replace(&mut self.function, name);
+        let body = self.nested(Self::compound);
+        self.function = outer;
+        let body = body?.map(|compound| compound.body).unwrap_or_default();
         Some(Compound { kind: CompoundKind::Function, name, values: Vec::new(), body })
     }
 

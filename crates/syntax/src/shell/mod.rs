@@ -35,6 +35,8 @@ pub struct LogicalLine {
     pub span: Span,
     /// Where the first here-document begins, or else the end.
     pub here_document: usize,
+    /// The name of the function in whose body all of it lies.
+    pub function: Option<Span>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -81,7 +81,12 @@ impl Evaluator<'_> {
             self.flow
                 .assign(&self.text[name], values.into_iter().find(is_notable).unwrap_or_default());
         }
-        self.script(&compound.body, input)
+        let output = self.script(&compound.body, input);
+        if let (CompoundKind::Function, Some(name)) = (compound.kind, compound.name) {
+            self.flow.print_in(&self.text[name], &output.origin);
+            return Value::default();
+        }
+        output
     }
 
     /// What a redirection puts on the command's input.

@@ -164,6 +164,9 @@ fn select(flow: &mut Flow, call: &Call<'_>) -> Value {
         }
         return Value::default();
     }
+    if is_search && paths.is_empty() && call.input.text == super::system::JOBS {
+        return call.input.clone();
+    }
     let mut origin = contents(flow, call, paths).origin;
     let pattern = pattern.text.to_ascii_lowercase();
     let takes_secrets = Words("key|token|secret|pass|cred").occurs_in(&pattern);

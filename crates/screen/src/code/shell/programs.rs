@@ -96,6 +96,7 @@ pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
             // An unknown program may be a filter. One token, though, it takes to log in with.
             let mut origin = input.origin.clone();
             origin.credential.take_if(|credential| credential.extent == Extent::Single);
+            flow.printed_by(&first.text).inspect(|printed| origin.merge(printed));
             origin.into()
         }
     }
@@ -103,6 +104,10 @@ pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
 
 fn is_script(word: &str) -> bool {
     word == "-" || word.contains(['.', '/', '$']) && !word.starts_with('-')
+}
+
+fn is_command_line(word: &str) -> bool {
+    word.split_once(' ').is_some_and(|(program, _)| is_known(program))
 }
 
 /// Reads the command that `sudo`, `env` and their like go on to run.
@@ -174,6 +179,10 @@ fn interpret(flow: &mut Flow, call: &Call<'_>, interpreter: &Interpreter) -> Val
         }
         Source::File(at) if interpreter.is_launcher() && !is_script(&call.arguments[at].text) => {
             return flow.nested(|flow| run(flow, &call.arguments[at..], call.input));
+        }
+        // A Jenkins step, as in `sh 'make all'`.
+        Source::File(at) if call.program == "sh" && is_command_line(&call.arguments[at].text) => {
+            return run_text(flow, &call.arguments[at], call.input);
         }
         // In "pipe it to `sh` first", the last word is no script.
         Source::File(at)

@@ -13,6 +13,9 @@ pub(super) const PROGRAMS: Words = Words(
      installer|hdiutil|java|dpkg|rpm",
 );
 
+/// Stands for the user's scheduled jobs, or for some of them.
+pub(super) const JOBS: &str = "${_jobs}";
+
 pub(super) fn run(flow: &mut Flow, call: &Call<'_>) -> Value {
     match call.program {
         "rm" | "shred" => remove(flow, call),
@@ -20,6 +23,9 @@ pub(super) fn run(flow: &mut Flow, call: &Call<'_>) -> Value {
         "chmod" | "chown" => change_rights(flow, call),
         "git" => git(flow, call),
         "psql" | "mysql" | "mongosh" | "redis-cli" | "dropdb" => database(flow, call),
+        "crontab" if call.has(Words("-l")) && !call.has(Words("-r")) => {
+            return Value::literal(JOBS);
+        }
         "crontab" | "at" | "systemctl" | "systemd-run" | "launchctl" | "pm2" => {
             schedule(flow, call)
         }
@@ -159,7 +165,7 @@ fn schedule(flow: &mut Flow, call: &Call<'_>) {
         "crontab" if arguments.has(Words("-r")) => {
             return flow.destroy("deletes all of the user's scheduled jobs".to_owned());
         }
-        "crontab" if arguments.has(Words("-l")) => return,
+        "crontab" if call.input.text == JOBS && matches!(action, "" | "-") => return,
         "crontab" if action == "-" || has_input || arguments.has(Words("-e")) => {
             ("the crontab", call.input.clone())
         }

@@ -199,8 +199,12 @@ impl Reader<'_> {
             self.flow.variables.insert("_passed".into(), given);
             output = shell::run(self.flow, &command.text, &input);
         }
-        output.origin.shell =
-            is_shell && !command.text.contains("-c") && !command.text.contains('.');
+        // Beside the program, one unknown word may be its options. More are a script's.
+        let operands =
+            command.text.split(['"', ' ']).filter(|it| !it.is_empty() && !it.starts_with('-'));
+        let has_work =
+            command.text.contains("-c") || command.text.contains('.') || operands.count() > 2;
+        output.origin.shell = is_shell && !has_work;
         passed(output.origin)
     }
 
