@@ -298,6 +298,9 @@ pub(crate) fn broken_link(
         }
         Unresolved::Missing => (Severity::Warning, "it is a link to nothing", REPAIR),
         Unresolved::Loop => (Severity::Warning, "its links form a loop", REPAIR),
+        Unresolved::Outside(target) if is_in_anothers_home(tree, target) => {
+            (Severity::Warning, "it is a link into another person's home directory", REPAIR)
+        }
         Unresolved::Outside(_) => (
             Severity::Note,
             "it is a link out of the project, which is not followed",
@@ -307,4 +310,9 @@ pub(crate) fn broken_link(
     let mut finding = unreadable(link, severity, &io::Error::other(cause));
     finding.help(help);
     finding
+}
+
+fn is_in_anothers_home(tree: &Tree, target: &str) -> bool {
+    ["/Users/", "/home/"].iter().any(|homes| target.starts_with(homes))
+        && tree.home().is_some_and(|home| !path::is_within(target, home))
 }

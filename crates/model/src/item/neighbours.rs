@@ -76,6 +76,7 @@ impl Item {
         let (own_words, skill_words) = (long_words(&own), long_words(&skill));
         let shared = own_words.intersection(&skill_words).count();
         own.len() < MAX_HANDOVER && own.contains("skill") && own.contains(name)
+            || skill.trim_end().ends_with(own.trim())
             || 3 * shared > 2 * own_words.len() && shared >= FEW_WORDS
     }
 }

@@ -205,8 +205,12 @@ impl Item {
         self.kind = self.nearest_profile(|_| true).map_or(Kind::Agent, |profile| profile.kind);
         self.root_matches.retain(|root_match| root_match.search_root.profile.kind == self.kind);
         let stem = path::stem(&self.path);
-        let is_template = stem.ends_with(".template") || stem.eq_ignore_ascii_case("_template");
-        if is_template && self.kind == Kind::Agent {
+        let is_template = match self.kind {
+            Kind::Agent => stem.ends_with(".template") || stem.eq_ignore_ascii_case("_template"),
+            Kind::Skill => stem.to_ascii_lowercase().ends_with("template"),
+            _ => false,
+        };
+        if is_template {
             self.purpose = Purpose::Sample;
         }
         let is_prose = stem.to_ascii_uppercase().starts_with("README")

@@ -67,6 +67,12 @@ impl SearchRoot {
         matches!(self.scope, Scope::User)
     }
 
+    /// Whether it is kept in a repository of dotfiles, from which it is linked into the home directory.
+    pub fn is_among_dotfiles(&self) -> bool {
+        let mut names = self.base.rsplit('/').take(2);
+        matches!(self.scope, Scope::Project) && names.any(|name| name.ends_with("dotfiles"))
+    }
+
     /// Its path from its base, such as `.claude/skills`.
     pub fn place(&self) -> String {
         path::relative(&self.path, &self.base)

@@ -18,6 +18,7 @@ impl Item {
                     Some(_) => {
                         !self.is_in_a_root()
                             && (has_open_name(document)
+                                || path::name(self.folder()).trim_start_matches('_') == "template"
                                 || self.is_copy_to_compare()
                                 || is_language(path::name(self.folder()))
                                     && self.is_inner_page(tree)

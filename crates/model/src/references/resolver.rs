@@ -16,7 +16,7 @@ use crate::{Bundle, Item, Package, RootFor, Tree, path, project_root};
 pub enum Home {
     /// In a project's own root, such as `.claude/skills`: it is used in this repository.
     Project,
-    /// In a root of the user's home directory.
+    /// In a root of the user's home directory, or of their dotfiles.
     User,
     /// In a plugin, an extension or a collection: it is copied away and used in other projects.
     Distributed,
@@ -64,6 +64,9 @@ impl<'a> Resolver<'a> {
         let project = item.project().filter(|project| path::is_within(project, repository));
         let home = match project {
             _ if item.is_personal() => Home::User,
+            Some(_) if item.roots().any(|root| root.is_among_dotfiles() && root.is_hidden()) => {
+                Home::User
+            }
             Some(_) => Home::Project,
             None => Home::Distributed,
         };

@@ -64,10 +64,7 @@ pub fn layer(target: &Target) -> Layer {
         Scope::Package(_) => Layer::Package,
         Scope::User => Layer::User,
         Scope::Project if path::name(&root_match.path).contains(".local.") => Layer::Local,
-        // Such a folder is linked into the home directory.
-        Scope::Project if path::name(&root_match.search_root.base).ends_with("dotfiles") => {
-            Layer::User
-        }
+        Scope::Project if root_match.search_root.is_among_dotfiles() => Layer::User,
         Scope::Project => Layer::Project,
     }
 }

@@ -154,6 +154,10 @@ impl Lookup<'_> {
             self.kind == Kind::Agent
                 && path::stem(&holder.summary.path).trim_end_matches(".agent") == bare
         });
+        // Its own finding comes first, since a host that cannot read its `name` may take the file's.
+        if by_file.is_some_and(|holder| holder.status.skipped.is_some()) {
+            return None;
+        }
         let names = local.iter().map(|holder| match self.kind {
             Kind::Skill => &*holder.status.identity,
             _ => &*holder.summary.name,
@@ -166,16 +170,18 @@ impl Lookup<'_> {
         }
         let what = format!("there is no {} {} here", self.kind.as_str(), code(name));
         let mut finding = self.report(what, |target| {
-            let outcome = target.on(Defect::UnknownReference).cloned();
-            let outcome =
-                outcome.unwrap_or(Outcome::new(Severity::Warning, "finds nothing by that name"));
             let is_sure =
                 meant.is_some() || !prefix.is_empty() || target.host.wants_local_references;
-            Some(if is_sure {
-                outcome
-            } else {
-                Outcome::new(Severity::Note, "must find it elsewhere")
-            })
+            // What the data says is about the frontmatter's keys.
+            let own = target.on(Defect::UnknownReference);
+            let own = own.filter(|_| is_sure && self.reference.written != Written::InBody);
+            let (severity, does) = match is_sure {
+                true => (Severity::Warning, "finds nothing by that name"),
+                false => (Severity::Note, "must find it elsewhere"),
+            };
+            let is_specification = target.profile.portable && target.profile.kind == Kind::Skill;
+            let lead = if is_specification { "leaves that to the host, which " } else { "" };
+            Some(own.cloned().unwrap_or_else(|| Outcome::new(severity, [lead, does].concat())))
         })?;
         match meant {
             Some(meant) => {

@@ -14,7 +14,7 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// Hosts replace exact text, braces included. Anything else reaches the model unfilled.
-    /// `$ARGUMENTS` is replaced at the start of a longer name too. Names under `arguments` are
+    /// `$ARGUMENTS` is replaced at the start of a longer variable too. Names under `arguments` are
     /// separated by spaces, so a comma becomes part of one.
     ///
     /// ## Example
@@ -105,10 +105,8 @@ pub(super) fn check_unknown(cx: &mut Context<'_>, written: &str, same: &[Span]) 
     if written.starts_with(ARGUMENTS)
         && let Some(target) = cx.targets.iter().find(|target| fills(target, ARGUMENTS))
     {
-        // `$ARGUMENTS_test.py` builds a name from the arguments, and `$ARGUMENTS_FILE` is a variable.
-        if written[ARGUMENTS.len()..].starts_with('_')
-            && !written.ends_with(|c: char| c.is_ascii_uppercase())
-        {
+        // `$ARGUMENTSPage` builds a name from the arguments, and `$ARGUMENTS_FILE` is a variable.
+        if written.ends_with(|c: char| c.is_ascii_lowercase() || c == '_') {
             return;
         }
         let (subject, written) = (target.subject(), words::code(written));

@@ -141,11 +141,12 @@ pub(super) fn check<'a>(
 
 pub(super) fn knows(view: &View<'_>, name: &str) -> bool {
     let names = view.parent.map_or(&[][..], |parent| &parent.names);
+    let profile = view.target.profile;
     view.keys.contains_key(name)
         || view.parent.is_some_and(|parent| parent.role == Some(Role::Hooks))
         || names.iter().any(|known| known == name)
-        || (view.parent.is_none()
-            && view.target.profile.other_keys.iter().any(|known| known == name))
+        || (view.parent.is_none() && profile.other_keys.iter().any(|known| known == name))
+        || (view.parent.is_none() && profile.setup.moved.contains_key(name))
         || (names.is_empty() && view.keys.contains_key("*"))
         || (view.borrows() && alike(view).any(|(_, profile)| profile.keys.contains_key(name)))
 }

@@ -17,8 +17,8 @@ declare_rule! {
     /// A host takes the name and the description from there. Without them it skips the file, or has
     /// nothing to choose it by. A copy in a translated manual, such as `docs/ja`, gets a note.
     /// So does a file that a page beside it says to upload as knowledge for a chat product, and a
-    /// plain page among agents, such as `agents/references/terms.md`, `agents/FORMAT.md` or one that
-    /// a skill or a command reads by its path.
+    /// plain page among agents, such as `agents/references/terms.md`, `agents/FORMAT.md`, a `.md`
+    /// beside `.agent.md` files, or one that a skill or a command reads by its path.
     ///
     /// ## Example
     /// ```markdown title="skills/release-notes/SKILL.md"
@@ -159,10 +159,16 @@ fn report_missing(cx: &mut Context<'_>) {
 fn is_page_among_agents(cx: &Context<'_>) -> bool {
     let (folder, stem) = (cx.item.folder(), path::stem(&cx.item.path));
     let is_in_skill = || cx.tree.list(path::folder(folder)).skill_file().is_some();
+    let is_odd_one_out = || {
+        let listing = cx.tree.list(folder);
+        let mut others = listing.entries.iter();
+        !cx.item.path.ends_with(".agent.md") && others.any(|it| it.name.ends_with(".agent.md"))
+    };
     cx.item.kind == Kind::Agent
         && (FolderKind::of(path::name(folder)) == Some(FolderKind::Manual)
             || cx.item.root_matches.is_empty() && cx.item.path.ends_with(".agent.md")
             || stem.contains(char::is_uppercase) && !stem.contains(char::is_lowercase)
+            || is_odd_one_out()
             || is_in_skill()
             || is_read_by_path(cx.tree, cx.item))
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
-use skillsift_hosts::{Defect, Format, Outcome, Severity};
+use skillsift_hosts::{Defect, Format, Kind, Outcome, Severity};
 use skillsift_model::words::code;
 use skillsift_model::{Document, Edit, Target, edits};
 use skillsift_syntax::{
@@ -92,6 +92,9 @@ declare_rule! {
 
 pub(super) fn check(cx: &mut Context<'_>, consequences: &Consequences<'_>) {
     let Some(parsed) = cx.document.parsed() else { return };
+    let is_json = cx.document.format == Format::Json;
+    let loses_nothing =
+        cx.item.kind == Kind::Hooks && parsed.root.is_list() && parsed.root.items().is_empty();
     for problem in &parsed.problems {
         report_problem(cx, consequences, problem);
     }
@@ -101,15 +104,21 @@ pub(super) fn check(cx: &mut Context<'_>, consequences: &Consequences<'_>) {
         let what = format!("this is {}, not keys with values", parsed.root.type_name());
         let is_list_of_maps = parsed.root.items().first().is_some_and(Node::is_map);
         let minds = |target: &Target| !(is_list_of_maps && target.profile.may_be_list);
-        cx.report_outcomes(INVALID_SYNTAX, parsed.root.span, what, |target| {
+        let finding = cx.report_outcomes(INVALID_SYNTAX, parsed.root.span, what, |target| {
             let usual = || as_yaml(target, &[Defect::Syntax]).map(Cow::Borrowed);
             match target.profile.reader {
                 Some(_) => consequences.unexplained(target),
                 None => usual(),
             }
             .filter(|_| minds(target))
-        })
-        .help("write each line as `key: value`, with a space after the colon");
+        });
+        finding.help(match is_json {
+            true => "write an object, in `{` and `}`",
+            false => "write each line as `key: value`, with a space after the colon",
+        });
+        if loses_nothing {
+            finding.severity = Severity::Note;
+        }
         return;
     }
     parsed.root.walk(&mut |node| {

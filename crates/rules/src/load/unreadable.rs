@@ -17,7 +17,8 @@ declare_rule! {
     /// without a word.
     ///
     /// A link out of the project is a note. It is not followed, so that a pull request cannot have
-    /// a CI log quote files from elsewhere. Name its target on the command line to check it.
+    /// a CI log quote files from elsewhere. Name its target on the command line to check it. A link
+    /// into another person's home directory is a warning, since it works only on their machine.
     UNREADABLE_FILE, "unreadable-file", Load
 }
 

@@ -348,7 +348,9 @@ pub(super) fn is_placeholder(path: &str) -> bool {
             "file" | "a" | "b" | "x" | "y" | "X" | "Y" | "FILE" | "NAME" | "SCRIPT"
         )
         || path::stem(path).strip_suffix('N').is_some_and(|rest| rest.ends_with(char::is_lowercase))
-        || path::stem(path).ends_with("_name")
+        || ["_name", "Name"]
+            .iter()
+            .any(|it| path::name(path).split('.').next().is_some_and(|stem| stem.ends_with(it)))
         || path.split('/').rev().skip(1).any(|name| {
             name.starts_with("my-")
                 || name.starts_with("some-")

@@ -60,7 +60,9 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers) {
     table.inspect(|table| check_second_table(cx, readers, table));
     for server in entries(data, own).into_iter().filter(|entry| !is_comment(entry)) {
         check_server(cx, readers, server);
-        variables::check_server(cx, readers, server);
+        if server.value.get_boolean("enabled") != Some(false) {
+            variables::check_server(cx, readers, server);
+        }
     }
 }
 

@@ -47,6 +47,7 @@ declare_rule! {
     /// ## Why it matters
     /// Claude Code tries `deny`, then `ask`, then `allow`, over all of a project's settings files.
     /// A narrower rule does not win, so an `allow` rule makes no exception to a `deny` rule.
+    /// It is a note where an `ask` rule of the shared settings overrules `settings.local.json`.
     ///
     /// ## Example
     /// ```json title=".claude/settings.json"
@@ -129,12 +130,17 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
             );
             let place = file
                 .map_or_else(|| cx.document.file.locate(other.span), |it| it.locate(other.span));
+            // Claude Code adds such a rule to the local file each time that a prompt is answered so.
+            let is_left_over = setup::layer(target) == Layer::Local
+                && file.is_some()
+                && other.decision == Decision::Ask;
+            let severity = if is_left_over { Severity::Note } else { Severity::Warning };
             cx.report_for(
                 target,
                 OVERRULED_PERMISSION,
                 rule.span,
                 what,
-                &Outcome::new(Severity::Warning, does),
+                &Outcome::new(severity, does),
             )
             .help("narrow the stricter rule, or remove this one")
             .related(place, "the stricter rule");
