@@ -96,13 +96,11 @@ fn is_minified_table(text: &str, language: Language, span: Span) -> bool {
         && line_near(text, span.start, MINIFIED_LINE).len() >= MINIFIED_LINE
 }
 
-/// Binary data under a page's name has any character by chance, and nobody reads its lines.
-fn is_in_binary(text: &str, language: Language, span: Span) -> bool {
+/// Binary data under a text's name has any character by chance, and nobody reads its lines.
+fn is_in_binary(text: &str, span: Span) -> bool {
     let line = &text[line_near(text, span.start, 400)];
     let damaged = line.matches(char::REPLACEMENT_CHARACTER).count();
-    matches!(language, Language::Prose | Language::Data)
-        && damaged > 0
-        && damaged >= line.bytes().filter(u8::is_ascii_alphabetic).count()
+    damaged > 0 && damaged >= line.bytes().filter(u8::is_ascii_alphabetic).count()
 }
 
 /// Judges one run of invisible characters.
@@ -121,7 +119,7 @@ fn judge(text: &str, language: Language, span: Span) -> Option<Behaviour> {
         let hidden = excerpt(&String::from_utf8_lossy(&selected));
         return found(Level::Error, format!("hides text in variation selectors: \"{hidden}\""));
     }
-    if run.chars().count() == 1 && is_in_binary(text, language, span) {
+    if run.chars().count() == 1 && is_in_binary(text, span) {
         return None;
     }
     let is_table = is_minified_table(text, language, span);

@@ -3,13 +3,13 @@
 mod bundle;
 mod companions;
 mod hosts;
+mod install;
 mod lookalikes;
 pub mod manifest;
 mod name;
 mod neighbours;
 mod package;
 mod placement;
-mod readme;
 mod root_match;
 mod search_root;
 mod targets;
@@ -23,6 +23,7 @@ use skillsift_syntax::prose::FolderKind;
 
 pub use bundle::{Bundle, BundleEntry, PASSED_OVER, PassedOver, files_below};
 pub use hosts::add_explicit_roots;
+pub(crate) use install::Install;
 pub use name::place_name;
 pub use package::Package;
 pub use placement::{FoundFile, is_language, may_be_item};
@@ -43,8 +44,8 @@ pub struct Item {
     pub boundary: Arc<str>,
     /// Every root that holds it, also of hosts that are not in use here.
     pub root_matches: Vec<RootMatch>,
-    /// For a skill in no root, the hosts that its collection's README installs it for.
-    pub readme_hosts: HostSet,
+    /// For a skill in no root, the hosts that its collection says to install it for.
+    pub installed_for: HostSet,
     pub recognition: Recognition,
     pub extent: Extent,
     pub purpose: Purpose,
@@ -100,7 +101,7 @@ impl Item {
             path: path.into(),
             boundary: boundary.into(),
             root_matches: Vec::new(),
-            readme_hosts: HostSet::default(),
+            installed_for: HostSet::default(),
             recognition: Recognition::Certain,
             extent: Extent::File,
             purpose: Purpose::Live,

@@ -171,7 +171,7 @@ impl Item {
         self.root_matches.shrink_to_fit();
         self.extent = Extent::Folder;
         if !self.roots().any(|root| root.in_use) {
-            self.readme_hosts = super::readme::hosts_in_readme(tree, self.folder(), &self.boundary);
+            self.installed_for = super::Install::hosts_above(tree, self.folder(), &self.boundary);
         }
         let is_hosts_own = |it: &RootMatch| {
             it.search_root.profile.own_folder.as_deref() == Some(path::first_name(&it.below))

@@ -120,7 +120,7 @@ impl Item {
         }
         // A registry offers a stranger's skill to every host, whatever its README says.
         if hosts.is_empty() && !self.is_untrusted() {
-            hosts.extend(self.readme_hosts.iter());
+            hosts.extend(self.installed_for.iter());
         }
         if hosts.is_empty() {
             return vec![self.portable()];

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Folder, Home, Resolver};
+use crate::item::Install;
 use crate::snapshot::{EntryKind, IgnoreFiles};
 use crate::{PASSED_OVER, path};
 
@@ -13,11 +14,12 @@ struct SkillsByWord(FxHashMap<String, Vec<Box<str>>>);
 const MAX_SHARING: usize = 32;
 
 impl<'a> Resolver<'a> {
-    /// Whether a checkout lacks the file on purpose: Git ignores it, or it is in a submodule that
+    /// Whether a checkout lacks the file on purpose: Git ignores it, it is one person's `.local`, or it is in a submodule that
     /// is not checked out, among installed packages or among what a package's build makes.
     pub fn is_left_out(&self, file: &str) -> bool {
         let below = path::below(file, self.repository).unwrap_or_default();
         below.split('/').any(|name| PASSED_OVER.contains(&name))
+            || path::name(file).contains(".local.")
             || self.tree.is_in_empty_submodule(file, self.repository)
             || file.rsplit_once("/dist/").is_some_and(|(package, _)| {
                 self.at(package, "package.json").is_some() && self.at(package, "dist").is_none()
@@ -45,15 +47,17 @@ impl<'a> Resolver<'a> {
     /// Whether agents are meant to work in the repository itself: it has instructions for them, and
     /// a README that tells of no way to install its skills elsewhere.
     pub fn is_used_in_place(&self) -> bool {
-        const INSTALLS: [&str; 4] = ["skills add", "skill install", "plugin install", "/skills"];
-        struct TellsOfNoInstall(bool);
-        let Some(root) = self.folders.last() else { return false };
-        let read = || {
-            let readme = self.tree.read_text(&path::join(root.path, "README.md"), root.path);
-            TellsOfNoInstall(readme.is_ok_and(|text| !INSTALLS.iter().any(|it| text.contains(it))))
-        };
         self.is_workspace()
-            || self.root_has(&["AGENTS.md", "CLAUDE.md"]) && root.listing.cache.get(read).0
+            || self.root_has(&["AGENTS.md", "CLAUDE.md"]) && self.install().is_untold
+    }
+
+    /// Whether the repository installs its skills with a script of its own.
+    pub fn has_installer(&self) -> bool {
+        self.install().is_scripted
+    }
+
+    fn install(&self) -> Install {
+        Install::of(self.tree, self.repository, self.repository)
     }
 
     /// The nearest of `file` and the folders above it that a `.gitignore` covers.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use skillsift_hosts::{BODY, Defect, Key, Kind, Outcome, Profile, Role, Severity};
+use skillsift_hosts::{BODY, Defect, Key, Kind, Outcome, Profile, Role, Severity, Types};
 use skillsift_model::suggest::{evident, nearest, same_but_for_spelling};
 use skillsift_model::words::{code, list};
 use skillsift_model::{HostChoice, edits};
@@ -292,7 +292,11 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
     let free = || candidates.iter().copied().filter(is_free);
     let name = nearest(written, free())?;
     // `modes: [a, b]` is no slip for a `mode`, which takes one word.
-    if written.strip_suffix('s').is_some_and(|one| free().any(|name| name == one))
+    let takes_map =
+        |one| view.keys.get(one).is_some_and(|key| key.types == Types::MAP || !key.keys.is_empty());
+    if written
+        .strip_suffix('s')
+        .is_some_and(|one| free().any(|name| name == one) && !takes_map(one))
         && map.get(written).is_some_and(|value| value.is_map() || value.is_list())
     {
         return None;

@@ -68,7 +68,7 @@ declare_rule! {
     /// - a link in a bundled template, known by its name, its folder or its `{{blanks}}`;
     /// - a placeholder, such as `path/to/a.md` or `ADR-NNN.md`;
     /// - what an installed skill keeps in a hidden folder or in one such as `memory/`, outside a link;
-    /// - what `.gitignore` covers, a package's unbuilt `dist/`, and a submodule that is not checked out.
+    /// - what `.gitignore` covers, a name such as `a.local.md`, a package's unbuilt `dist/`, and a submodule that is not checked out.
     ///
     /// The help names the likeliest real files. There is a fix where only one can be meant, but not
     /// for a name that only looks alike, nor for a file that an install would leave behind.

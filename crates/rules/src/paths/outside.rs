@@ -29,6 +29,7 @@ declare_rule! {
     /// - a file of a program's repository, for a skill there that is in no plugin. So it is in a
     ///   repository with an `AGENTS.md` or a `CLAUDE.md` whose README tells of no install, and in an
     ///   agent's own workspace, which has a `SOUL.md` or an `IDENTITY.md`;
+    /// - a file beside a collection's skills, where an `install.sh` of its own may copy that too;
     /// - a command that is in a README, runs tests or is said to be for a checkout, or whose form
     ///   for an install the page gives too.
     ///
@@ -52,7 +53,7 @@ declare_rule! {
     /// ```
     ///
     /// ## Known limits
-    /// It cannot see what an install script copies, nor that a repository is only ever used in place.
+    /// It cannot see that a repository is only ever used in place.
     /// On unseen repositories, fewer than half of its warnings were worth acting on.
     PATH_OUTSIDE_PACKAGE, "path-outside-package", Paths
 }
@@ -98,9 +99,7 @@ pub(super) fn check(
         || is_state_folder(first.first_name())
         || FolderKind::of(first.first_name()) == Some(FolderKind::Fixture);
     let is_chance = is_users || !page.is_main || found.from != resolver.repository;
-    // A repository that uses its own skills has the files that they make.
-    let is_made_there = || first.marker != Marker::Link && page.works_in_folder_of(first);
-    if !is_explicit && !travels && (is_chance || is_made_there()) || page.is_sample() {
+    if !is_explicit && !travels && is_chance || page.is_sample() {
         return;
     }
     let is_in_a_skill = || {
@@ -111,7 +110,10 @@ pub(super) fn check(
         return;
     }
     let Some(mention) = same.iter().find(|mention| page.points_at(mention)) else { return };
-    if !travels && same.iter().any(|it| Usage::of(page, it) == Usage::Optional) {
+    // A repository that uses its own skills has the files that they make.
+    let is_made_there = || first.marker != Marker::Link && page.works_in_folder_of(first);
+    let is_optional = || same.iter().any(|it| Usage::of(page, it) == Usage::Optional);
+    if !travels && (is_optional() || !is_explicit && is_made_there()) {
         return;
     }
     let written = words::code(mention.written);
@@ -175,6 +177,7 @@ pub(super) fn check(
                 page.points_at(it) && is_required(page, it) && !is_for_a_checkout(page, it)
             })
             && !is_about_its_program(page)
+            && !(noun == "skill" && resolver.has_installer())
             // A collection that keeps such a folder beside its skills is meant to be installed whole.
             && !(noun == "skill" && starts_inside && first.path.split('/').any(is_shared_folder));
         (

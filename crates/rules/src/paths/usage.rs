@@ -198,9 +198,10 @@ fn may_fail(rest: &str) -> bool {
 
 /// "`a.md`: the tides (planned)".
 fn is_pending(after: &str) -> bool {
-    let bracket =
-        after.trim_end_matches([' ', '*', '_', '.', '|', '\r', '\n']).strip_suffix([')', '）']);
-    let inside = bracket.and_then(|it| it.rsplit_once(['(', '（']));
+    let bracket = after
+        .trim_end_matches([' ', '*', '_', '.', '|', '\r', '\n'])
+        .strip_suffix([')', '）', ']']);
+    let inside = bracket.and_then(|it| it.rsplit_once(['(', '（', '[']));
     inside.is_some_and(|(_, it)| words(it).first().is_some_and(|word| word.is(Keyword::Pending)))
 }
 

@@ -182,7 +182,10 @@ fn select(flow: &mut Flow, call: &Call<'_>) -> Value {
         origin.merge(&super::system::print_credential(flow, found).origin);
     }
     let is_one_name = pattern.contains(['=', '_']) && !pattern.contains('|');
-    let keeps_all = pattern == "." || pattern.starts_with("s/") || arguments.has(Words("-v"));
+    // `s/=.*//` leaves only the names of variables.
+    let substitutes =
+        pattern.starts_with("s/") && !(pattern.starts_with("s/=.*/") && !pattern.contains('&'));
+    let keeps_all = pattern == "." || substitutes || arguments.has(Words("-v"));
     let mut origin = if keeps_all || is_search && takes_secrets && !is_one_name {
         origin
     } else {

@@ -1,0 +1,84 @@
+//! What a collection's README and its own install scripts say of how its skills are installed.
+
+use skillsift_hosts::{HostSet, Kind, Profile};
+
+use crate::snapshot::EntryKind;
+use crate::{Tree, path};
+
+/// Ways to install a skill that serve any host.
+const FOR_ANY_HOST: [&str; 6] =
+    ["skills add", "skill install", "skills.sh", ".agents/skills", "agentskills", "openskills"];
+/// Other signs that a README tells of an install.
+const FOR_SOME_HOST: [&str; 2] = ["plugin install", "/skills"];
+const MAX_SCRIPTS: usize = 4;
+
+/// What one folder says.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Install {
+    /// The hosts into whose own folders skills are installed, if it says where. It is empty if it
+    /// also speaks of another host, or of an installer for all.
+    hosts: Option<HostSet>,
+    /// It has a README that tells of no way to install anything.
+    pub(crate) is_untold: bool,
+    /// It has a script that installs skills, and may copy anything along with them.
+    pub(crate) is_scripted: bool,
+}
+
+impl Install {
+    pub(crate) fn of(tree: &Tree, folder: &str, boundary: &str) -> Self {
+        *tree.list(folder).cache.get(|| Self::read(tree, folder, boundary))
+    }
+
+    /// The hosts of the nearest folder from `folder` up that says where skills go.
+    pub(super) fn hosts_above(tree: &Tree, folder: &str, boundary: &str) -> HostSet {
+        let mut above = path::ancestors_within(folder, boundary);
+        above.find_map(|above| Self::of(tree, above, boundary).hosts).unwrap_or_default()
+    }
+
+    fn read(tree: &Tree, folder: &str, boundary: &str) -> Self {
+        let listing = tree.list(folder);
+        let read = |name: &str| tree.read_text(&path::join(folder, name), boundary).ok();
+        let readme = listing.kind_of("README.md").and_then(|_| read("README.md"));
+        let files = listing.entries.iter().filter(|entry| entry.kind == EntryKind::File);
+        let scripts = files.filter(|entry| is_installer(&entry.name)).take(MAX_SCRIPTS);
+        let scripts = scripts.filter_map(|entry| read(&entry.name));
+        let scripts: String = scripts.filter(|script| script.contains("skills")).collect();
+        let mut signs = FOR_ANY_HOST.iter().chain(&FOR_SOME_HOST);
+        Self {
+            is_untold: readme.as_ref().is_some_and(|it| !signs.any(|sign| it.contains(sign))),
+            is_scripted: !scripts.is_empty(),
+            hosts: hosts_in(&readme.unwrap_or_default(), &scripts),
+        }
+    }
+}
+
+/// `install.sh`, `install-local.ps1` or `setup.sh`.
+fn is_installer(name: &str) -> bool {
+    (name.starts_with("install") || name.starts_with("setup"))
+        && matches!(path::extension(name), Some("sh" | "ps1"))
+}
+
+fn hosts_in(readme: &str, scripts: &str) -> Option<HostSet> {
+    if readme.is_empty() && scripts.is_empty() {
+        return None;
+    }
+    let says = |words: &str| readme.contains(words) || scripts.contains(words);
+    if FOR_ANY_HOST.iter().any(|way| says(way)) {
+        return Some(HostSet::default());
+    }
+    let for_skills = || {
+        skillsift_hosts::profiles().filter(|(_, it)| it.kind == Kind::Skill && !it.roots.is_empty())
+    };
+    let is_named = |profile: &Profile| {
+        profile.roots.iter().filter(|root| !root.shared).any(|root| {
+            let in_home = root.path.strip_prefix('~');
+            // A script keeps the host's folder in a variable, and adds `skills` later.
+            says(root.path.trim_start_matches("~/"))
+                || in_home.is_some_and(|it| scripts.contains(&[path::folder(it), "\""].concat()))
+        })
+    };
+    let hosts: HostSet = for_skills().filter(|it| is_named(it.1)).map(|it| it.0.id).collect();
+    let names_another = for_skills()
+        .any(|(host, _)| !hosts.contains(host.id) && says(host.name.trim_end_matches(" CLI")));
+    (!hosts.is_empty()).then(|| if names_another { HostSet::default() } else { hosts })
+}
