@@ -191,7 +191,8 @@ fn own_roots(tree: &Tree, folder: &str, listing: &Listing) -> Vec<SearchRoot> {
             let in_home = place.strip_prefix("~/");
             let written = in_home.unwrap_or(&place);
             // A root with a plain name, such as `skills`, is not that of a host whose folder holds it.
-            let is_foreign = !written.starts_with('.') && path::name(folder).starts_with('.');
+            let is_foreign = !written.starts_with('.') && path::name(folder).starts_with('.')
+                || profile.misplaced.contains_key(&path::join(path::name(folder), written));
             if in_home.is_some() == is_home
                 && !is_foreign
                 && exists(written)

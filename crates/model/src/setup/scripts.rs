@@ -31,7 +31,7 @@ pub struct Script {
     pub wanted: Option<String>,
     /// The regular file that is there, with no link in its path.
     pub found: Option<String>,
-    /// For a relative path that leads to nothing, the file of that name in the skill or the package.
+    /// For a path from the project that leads to nothing, that file of the skill or the package.
     pub beside: Option<String>,
     pub used: ScriptUse,
     /// The command tests for a file, so its author expects one to be absent at times.
@@ -268,8 +268,11 @@ impl<'a> Finder<'a> {
             let wanted = within(self.places.folder(anchor));
             let found = wanted.as_deref().and_then(existing);
             let others = [Anchor::Skill, Anchor::Package].into_iter();
+            // A plugin's hook runs in any project, which has none of the plugin's scripts.
+            let may_be_own = anchor == Anchor::WorkingFolder
+                || anchor == Anchor::Project && wanted.is_none() && used != ScriptUse::Argument;
             let beside = others
-                .filter(|_| anchor == Anchor::WorkingFolder && found.is_none())
+                .filter(|_| may_be_own && found.is_none())
                 .find_map(|other| existing(&within(self.places.folder(other))?));
             let (span, is_optional) = (locate(word.span), false);
             let script =

@@ -2,7 +2,7 @@
 
 use skillsift_hosts::{Kind, Outcome, Severity};
 use skillsift_model::references::is_read_by_path;
-use skillsift_model::words::code;
+use skillsift_model::words::{code, matches_glob};
 use skillsift_model::{Edit, Target, edits, path};
 use skillsift_syntax::{Entry, Node, Span};
 
@@ -257,26 +257,28 @@ pub(super) fn check_reachable(cx: &mut Context<'_>) {
     }
 }
 
-/// In OpenCode the last rule that matches wins, so a `"*"` undoes every rule above it.
+/// In OpenCode the last rule that matches wins, so a pattern undoes the narrower rules above it.
 pub(super) fn check_permission_order(cx: &mut Context<'_>) {
+    /// Each pattern is compared with at most this many rules above it.
+    const MAX_COMPARED: usize = 500;
     let Some(permission) = cx.document.data().get("permission") else { return };
-    let outcome = Outcome::new(
-        Severity::Warning,
-        "lets the last match win, so the rules above it have no effect",
-    );
+    let outcome = Outcome::new(Severity::Warning, "lets the last match win, and so ignores that");
     permission.walk(&mut |map| {
-        let is_overruled = |at: usize, all: &Entry<'_>| {
-            map.entries()[..at].iter().any(|above| above.value.text() != all.value.text())
-        };
-        let mut entries = map.entries().iter().enumerate();
-        if let Some((_, all)) =
-            entries.find(|(at, entry)| entry.key == "*" && is_overruled(*at, entry))
-        {
+        for (at, wide) in map.entries().iter().enumerate().filter(|it| it.1.key.contains('*')) {
+            let is_overruled = |above: &&Entry<'_>| {
+                above.key != wide.key
+                    && above.value.text() != wide.value.text()
+                    && matches_glob(&wide.key, &above.key)
+            };
+            let mut above = map.entries()[..at].iter().rev().take(MAX_COMPARED);
+            let Some(narrow) = above.rfind(is_overruled) else { continue };
+            let what =
+                format!("{} covers the rule {} above it", code(&wide.key), code(&narrow.key));
             let has_key = |target: &Target| target.profile.keys.contains_key("permission");
-            cx.report_outcomes(IGNORED_KEY, all.key_span, "`*` is not the first rule", |target| {
+            cx.report_outcomes(IGNORED_KEY, wide.key_span, what, |target| {
                 has_key(target).then_some(&outcome)
             })
-            .help("move it to the top of this map");
+            .help("put the wider rule first");
         }
     });
 }

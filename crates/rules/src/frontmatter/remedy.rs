@@ -62,6 +62,10 @@ pub(super) fn for_type(
             ("Remove the quotes".to_owned(), text.to_string(), true)
         }
         Value::Null => return Remedy::help("give it a value, or remove the key"),
+        // Quotes would leave a value that the host does not know either.
+        _ if !key.values.is_empty() && node.text().is_some_and(|it| !fault::is_valid(it, key)) => {
+            return for_value(cx, entry, key, node);
+        }
         _ if types.has(Types::STRING)
             && !written.contains('\n')
             && (node.text().is_some() || (is_yaml && node.style == Style::Flow)) =>

@@ -126,7 +126,8 @@ pub(super) fn check<'a>(
         let renamed = Entry { key: meant.name.into(), ..entry.clone() };
         let is_sound = |view: &View<'a>| {
             view.wanted(&renamed).is_some_and(|wanted| {
-                !wanted.key.grants && fault::find(&entry.value, &wanted).is_empty()
+                let grants = wanted.key.grants || view.parent.is_some_and(|it| it.grants);
+                !grants && fault::find(&entry.value, &wanted).is_empty()
             })
         };
         let edit = edits::rename_key(document, entry, meant.name);

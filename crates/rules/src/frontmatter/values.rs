@@ -227,6 +227,7 @@ fn report<'a, 'c>(
             };
             let span = if node.span.is_empty() { entry.key_span } else { node.span };
             let found = match node.text().filter(|_| types == Types::BOOL) {
+                Some("true" | "false") => "text in quotes".to_owned(),
                 Some(text) => code(text),
                 None => found.to_owned(),
             };

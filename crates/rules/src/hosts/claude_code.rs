@@ -1,7 +1,7 @@
 //! Claude Code: a plugin's options, and a marketplace's entries against their plugins.
 
 mod hooks;
-mod permissions;
+pub(super) mod permissions;
 
 use memchr::memmem;
 use skillsift_hosts::{DeclaredPath, Outcome, Severity};

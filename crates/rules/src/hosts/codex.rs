@@ -19,6 +19,7 @@ impl HostRules for Codex {
             "config" => {
                 check(cx, target);
                 check_server_tables(cx, target);
+                check_below_tables(cx, target);
             }
             "plugin" => codex_plugin::check_prompts(cx, target),
             "marketplace" => codex_plugin::check_names(cx, target),
@@ -83,6 +84,22 @@ fn check(cx: &mut Context<'_>, target: &Target) {
             );
             cx.report_for(target, frontmatter::MISSING_KEY, agent.key_span, what, &outcome)
                 .help("say when to hand work to it");
+        }
+    }
+}
+
+/// In TOML a line belongs to the table whose header is above it, whatever blank lines lie between.
+fn check_below_tables(cx: &mut Context<'_>, target: &Target) {
+    const TOP: [&str; 4] = ["model", "model_reasoning_effort", "approval_policy", "sandbox_mode"];
+    const TABLES: [&str; 3] = ["features", "sandbox_workspace_write", "shell_environment_policy"];
+    let data = cx.document.data();
+    let tables = TABLES.iter().filter_map(|name| data.entry(name));
+    for table in tables.chain(data.get_entries("mcp_servers")) {
+        for entry in TOP.iter().filter_map(|name| table.value.entry(name)) {
+            let what = format!("`{}` stands in the table {}", entry.key, words::code(&table.key));
+            let outcome = Outcome::new(Severity::Warning, "does not apply it");
+            cx.report_for(target, frontmatter::IGNORED_KEY, entry.key_span, what, &outcome)
+                .help("move it above the file's first table");
         }
     }
 }

@@ -1,11 +1,13 @@
-//! Gemini CLI: remote agents, the prompts of commands, and policies in a project.
+//! Gemini CLI: remote agents, the prompts of commands, tools in settings, and policies in a project.
 
 use skillsift_hosts::{Layer, Outcome, Severity};
-use skillsift_model::{Document, Target, setup};
+use skillsift_model::{Document, Target, setup, words};
 use skillsift_syntax::json;
 
+use super::claude_code::permissions::INEFFECTIVE_PERMISSION;
 use super::interface::HostRules;
 use crate::manifest::keys;
+use crate::setup::counterpart;
 use crate::{Context, Part, frontmatter};
 
 const CARDS: [&str; 2] = ["agent_card_url", "agent_card_json"];
@@ -13,7 +15,8 @@ const CARDS: [&str; 2] = ["agent_card_url", "agent_card_json"];
 pub(super) struct Gemini;
 
 impl HostRules for Gemini {
-    fn check_setup(&self, cx: &mut Context<'_>, target: &Target, _: &setup::Setup) {
+    fn check_setup(&self, cx: &mut Context<'_>, target: &Target, setup: &setup::Setup) {
+        setup.rules.iter().for_each(|rule| check_tool(cx, target, rule));
         if target.profile.name == "policy" && setup::layer(target) == Layer::Project {
             check_policy(cx, target);
         }
@@ -81,6 +84,20 @@ fn check<'a>(cx: &mut Context<'a>, target: &'a Target) {
                 &refuses,
             );
         }
+    }
+}
+
+/// `Bash` under `tools.exclude`, for `run_shell_command`.
+fn check_tool(cx: &mut Context<'_>, target: &Target, rule: &setup::PermissionRule) {
+    let name = rule.tool();
+    if !target.host.tools.names.contains_key(name)
+        && let Some(right) = counterpart(target.host, name)
+    {
+        let what = format!("{} is another host's name for the tool", words::code(name));
+        let outcome = Outcome::new(Severity::Warning, "applies the rule to no tool");
+        let text = cx.document.text();
+        cx.report_for(target, INEFFECTIVE_PERMISSION, rule.span, what, &outcome)
+            .respell(text, rule.span, name, right);
     }
 }
 

@@ -18,7 +18,8 @@ declare_rule! {
     /// ## Why it matters
     /// An install copies the plugin's folder or the skill's, and the model then works in the user's
     /// project. A file elsewhere in your repository is left behind, and a path that starts at your
-    /// repository's root leads to nothing, or to an unrelated file of the user.
+    /// repository's root leads to nothing, or to an unrelated file of the user. So does a command that
+    /// names a plugin's script from the plugin's root, with no variable in front.
     ///
     /// It is a note where the task may well work all the same:
     ///
@@ -30,6 +31,7 @@ declare_rule! {
     ///   repository with an `AGENTS.md` or a `CLAUDE.md` whose README tells of no install, and in an
     ///   agent's own workspace, which has a `SOUL.md` or an `IDENTITY.md`;
     /// - a file beside a collection's skills, where an `install.sh` of its own may copy that too;
+    /// - such a script of a plugin, where the command stands in a sentence and in no listing;
     /// - a command that is in a README, runs tests or is said to be for a checkout, or whose form
     ///   for an install the page gives too.
     ///
@@ -85,7 +87,7 @@ pub(super) fn check(
         path::is_within(found.from, root),
     );
     if resolver.home != Home::Distributed
-        || travels && starts_inside
+        || travels && starts_inside && !is_run_from_root(page, same, found)
         || resolver.is_bundled(&found.path) && resolver.is_bundled(found.from)
         || found.kind != EntryKind::File
         || stays_in_linked_skills(page, root, found)
@@ -128,11 +130,17 @@ pub(super) fn check(
             (None, Some(skill)) if syntax != PathSyntax::Link => path::relative(&found.path, skill),
             (None, _) => path::relative(&found.path, page.folder.path),
         };
-        let message = format!(
-            "{written} starts in the source repository, so it leads nowhere once the {noun} is installed"
-        );
+        let message = match starts_inside {
+            true => format!(
+                "{written} starts at the {noun}'s root, but the command runs in the user's project"
+            ),
+            false => format!(
+                "{written} starts in the source repository, so it leads nowhere once the {noun} is installed"
+            ),
+        };
         let is_optional = !page.is_main || path::name(found.from) == "skills";
         let is_harmless = is_optional && !syntax.runs()
+            || starts_inside && !same.iter().any(|it| is_in_listing(page, it))
             || path::stem(&page.file.path) == "README"
             || FolderKind::Fixture.is_in(&path::relative(&found.path, root))
             || is_aside(page, mention)
@@ -187,6 +195,29 @@ pub(super) fn check(
         )
     };
     page.report(cx, PATH_OUTSIDE_PACKAGE, severity, (mention, same), message).help(help);
+}
+
+/// The main file runs one of the plugin's scripts by its path from the plugin's root, and says
+/// nothing of where that is.
+fn is_run_from_root(page: &Page<'_, '_>, same: &Mentions<'_>, found: &Located<'_>) -> bool {
+    let says_where = || {
+        let text = page.file.text.to_ascii_lowercase();
+        ["plugin_root", "plugin root", "plugin's", "plugin dir", "cd "]
+            .iter()
+            .any(|it| text.contains(it))
+    };
+    page.is_main
+        && page.resolver.package.is_some_and(|package| *package.root == *found.from)
+        && same[0].base == Base::Relative
+        && same[0].may_be_script()
+        && same.iter().any(|it| page.syntax(it).runs() && Usage::of(page, it) == Usage::Run)
+        && !says_where()
+}
+
+/// A listing is typed as it stands, where a sentence may only speak of the command.
+fn is_in_listing(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    page.syntax(mention).runs()
+        && page.file.markdown.get().code_span_at(mention.span.start).is_none()
 }
 
 /// The page has it read, run or used in a step, sends the model up to it with "see", or takes it

@@ -278,8 +278,9 @@ fn judge_tool(
         return dead("has a space in it, as no tool's name has", Some(part.trim().into()), None);
     }
     if head.contains([' ', '"', '/']) && !head.contains('[')
-        || part.starts_with(r".*\.")
+        || head.contains(r"\.") && !head.contains("mcp")
         || part.starts_with("*.")
+        || part.split_once(':').is_some_and(|(tool, rest)| is_any_hosts(tool) && rest.len() > 1)
     {
         let help = "write only the tool's name, and test its input in the command";
         return dead(

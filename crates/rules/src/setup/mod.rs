@@ -2,9 +2,11 @@
 
 mod events;
 mod guards;
+mod hook_variables;
 mod matchers;
 mod readers;
 mod scripts;
+mod server_variables;
 mod servers;
 mod settings;
 mod variables;
@@ -56,7 +58,7 @@ pub(super) fn check(cx: &mut Context<'_>, setup: &Setup) -> Option<Readers> {
     events::check(cx, &of_hooks, setup);
     servers::check(cx, &of_servers);
     scripts::check(cx, &of_hooks, &of_servers, setup);
-    variables::check_hooks(cx, &of_hooks, setup);
+    hook_variables::check(cx, &of_hooks, setup);
     settings::check(cx, setup);
     Some(of_hooks)
 }

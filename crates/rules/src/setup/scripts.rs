@@ -187,7 +187,12 @@ fn check_beside(
     };
     let (text, first) = (cx.document.text(), &readers.targets[0]);
     let places = setup::Places::of(cx.tree, cx.item, cx.targets);
-    let what = format!("{} is a relative path", code(&script.below));
+    let is = if script.anchor == Anchor::Project {
+        "starts at the project"
+    } else {
+        "is a relative path"
+    };
+    let what = format!("{} {is}", code(&script.below));
     let finding = readers.report(cx, UNREACHABLE_SCRIPT, script.span, what, outcome);
     finding.unless(Cause::AsGrave, script.span);
     let rooted = |folder: &Option<String>, meaning| {

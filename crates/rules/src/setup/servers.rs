@@ -8,7 +8,7 @@ use skillsift_syntax::{Entry, Node, json};
 
 use super::events::WRONG_TIME_UNIT;
 use super::readers::{Readers, is_comment};
-use super::variables::{self, servers};
+use super::server_variables::{self, servers};
 use crate::manifest::keys::check_part;
 use crate::{Cause, Context, declare_rule};
 
@@ -61,7 +61,7 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers) {
     for server in entries(data, own).into_iter().filter(|entry| !is_comment(entry)) {
         check_server(cx, readers, server);
         if server.value.get_boolean("enabled") != Some(false) {
-            variables::check_server(cx, readers, server);
+            server_variables::check(cx, readers, server);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Claude Code: the keys of a hook that only it has, and the variables that only its plugins have.
 
-use skillsift_hosts::{HostId, Kind, Severity, Subject};
+use skillsift_hosts::{Decision, HostId, Kind, Severity, Subject};
 use skillsift_model::setup::hooks::{self, Handler};
-use skillsift_model::setup::{self, Anchor, Setup, Trigger};
+use skillsift_model::setup::{self, Anchor, PermissionRule, Setup, Trigger};
 use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, edits, manifest, path};
 use skillsift_syntax::shell::Quoting;
@@ -76,6 +76,8 @@ impl Check<'_, '_> {
                 let does = (Severity::Warning, "reads it as one rule, which matches neither");
                 self.say(DEAD_MATCHER, entry.value.inner_span(), "`if` joins two rules", does)
                     .help("give each rule a handler of its own");
+            } else {
+                self.condition(handler, &entry.value);
             }
         }
         let command = node.get("command").and_then(|it| Some((it.inner_span(), it.string()?)));
@@ -102,6 +104,25 @@ impl Check<'_, '_> {
                 .help("remove it, and let the command keep track");
         }
         self.headers(node);
+    }
+
+    /// `if` narrows what the matcher lets through.
+    fn condition(&mut self, handler: &Handler<'_>, node: &Node<'_>) {
+        let (text, span) = (node.string().unwrap_or_default().trim().into(), node.inner_span());
+        let rule = PermissionRule { decision: Decision::Deny, text, span };
+        let target = &self.own.targets[0];
+        if super::permissions::check_condition(self.cx, target, &rule) {
+            return;
+        }
+        let is_shell = |name: &str| Some(target.host.tools.names.get(name)?.does("shell"));
+        let matcher = handler.group.get_string("matcher").unwrap_or_default();
+        if let Some(wanted) = is_shell(rule.tool())
+            && matcher.split('|').all(|name| is_shell(name) == Some(!wanted))
+        {
+            let what = format!("`if` tests {}, which the matcher leaves out", code(rule.tool()));
+            self.say(DEAD_MATCHER, span, &what, (Severity::Warning, "never runs the handler"))
+                .help("name the same tool in both");
+        }
     }
 
     fn headers(&mut self, handler: &Node<'_>) {

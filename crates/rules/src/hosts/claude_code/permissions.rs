@@ -1,5 +1,6 @@
 //! Claude Code: the permission rules and the plugin switches of its settings.
 
+use skillsift_hosts::Severity::{Error, Warning};
 use skillsift_hosts::{Decision, HostId, Layer, Outcome, Severity, Switched, Tools};
 use skillsift_model::setup::{self, PermissionRule, Setup};
 use skillsift_model::tools::in_tool_name;
@@ -8,11 +9,11 @@ use skillsift_model::{Target, suggest};
 use skillsift_syntax::shell;
 
 use crate::frontmatter::IGNORED_KEY;
-use crate::setup::counterpart;
+use crate::setup::{DEAD_MATCHER, counterpart};
 use crate::{Context, declare_rule};
 
 declare_rule! {
-    /// Finds a permission rule that Claude Code skips, or that can match no call.
+    /// Finds a permission rule that the host skips, or that can match no call.
     ///
     /// ## Why it matters
     /// An `allow` rule like this leaves a prompt in place. A `deny` rule guards nothing, while its
@@ -23,9 +24,11 @@ declare_rule! {
     /// | `Write(path)`, `MultiEdit(path)`, `NotebookEdit(path)` | `Edit(path)`, which covers them all |
     /// | `Glob(path)` | `Read(path)` |
     /// | `Read(/etc/**)`, which starts at the project | `Read(//etc/**)` |
+    /// | `Read($HOME/.ssh/**)`, `Read(.env:*)`, `.env` | `Read(~/.ssh/**)`, `Read(.env)` |
     /// | `WebFetch(https://example.com)` | `WebFetch(domain:example.com)` |
     /// | `Bash(git:* main)`, `Bash(command:git *)` | `Bash(git * main)`, `Bash(git *)` |
     /// | `*` or `mcp__*` under `allow` | Each tool or server by name |
+    /// | `Bash` in Gemini CLI's `tools.exclude` | `run_shell_command` |
     ///
     /// It is a note where the rule that was meant is there too.
     ///
@@ -71,9 +74,11 @@ const SYSTEM_FOLDERS: [&str; 12] = [
 struct Fault {
     why: &'static str,
     severity: Severity,
-    /// The whole rule as it should be, or else what to do.
-    remedy: Result<String, &'static str>,
+    remedy: Remedy,
 }
+
+/// The whole rule as it should be, or else what to do.
+type Remedy = Result<String, &'static str>;
 
 pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
     let Some(base) = target.root().map(|root| &*root.base) else { return };
@@ -92,7 +97,9 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
         all.filter(|it| it.0.decision > Decision::Allow).take(MAX_COMPARED).collect();
     for rule in &setup.rules {
         let is_in_project = |folder: &str| cx.tree.has(base, folder);
-        if let Some(fault) = judge(&target.host.tools, rule, &servers, is_in_project) {
+        let fault = judge_name(&target.host.tools, rule, &servers)
+            .or_else(|| judge_specifier(&target.host.tools, rule, is_in_project));
+        if let Some(fault) = fault {
             let has_twin = fault.remedy.as_ref().is_ok_and(|right| {
                 let right = PermissionRule { text: right.clone(), ..rule.clone() };
                 let mut others = setup.rules.iter().take(MAX_COMPARED);
@@ -155,16 +162,33 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
     check_switches(cx, target, setup, &servers);
 }
 
-fn judge(
-    tools: &Tools,
+/// A hook's `if` is one rule too. Returns whether it is at fault.
+pub(super) fn check_condition(
+    cx: &mut Context<'_>,
+    target: &Target,
     rule: &PermissionRule,
-    servers: &[&str],
-    is_in_project: impl Fn(&str) -> bool,
-) -> Option<Fault> {
-    use Severity::{Error, Warning};
-    let fault = |why, severity, remedy| Some(Fault { why, severity, remedy });
+) -> bool {
+    let Some(fault) = judge_name(&target.host.tools, rule, &[]) else { return false };
+    let (text, what) = (cx.document.text(), format!("{} {}", code(&rule.text), fault.why));
+    let outcome = Outcome::new(Severity::Warning, "never runs the handler");
+    let finding = cx.report_for(target, DEAD_MATCHER, rule.span, what, &outcome);
+    match fault.remedy {
+        Ok(right) => finding.respell(text, rule.span, &text[rule.span], &right),
+        Err(help) => finding.help(help),
+    };
+    true
+}
+
+fn fault(why: &'static str, severity: Severity, remedy: Remedy) -> Option<Fault> {
+    Some(Fault { why, severity, remedy })
+}
+
+fn renamed(rule: &PermissionRule, tool: &str) -> Remedy {
+    Ok(format!("{tool}{}", &rule.text[rule.tool().len()..]))
+}
+
+fn judge_name(tools: &Tools, rule: &PermissionRule, servers: &[&str]) -> Option<Fault> {
     let (text, name) = (&*rule.text, rule.tool());
-    let renamed = |right: &str| Ok(format!("{right}{}", &text[name.len()..]));
     if text.contains('(') != text.ends_with(')') {
         let closed = (!text.contains(')')).then(|| format!("{text})"));
         return fault(
@@ -174,7 +198,9 @@ fn judge(
         );
     }
     let server = name.strip_prefix("mcp__").map(|rest| rest.split("__").next().unwrap_or(rest));
-    if name.contains('*') && !name.contains([' ', ':']) && server.is_none_or(|it| it.contains('*'))
+    if name.contains('*')
+        && !name.contains([' ', ':', '/', '.'])
+        && server.is_none_or(|it| it.contains('*'))
     {
         let is_skipped = rule.decision == Decision::Allow;
         return fault(
@@ -202,21 +228,35 @@ fn judge(
         )
         .filter(|_| !is_same);
     }
-    let Some(tool) = tools.names.get(name) else {
-        let current = tools.current().map(|(name, _)| &**name);
-        return match suggest::nearest(name, current)
-            .or_else(|| counterpart(HostId::ClaudeCode.data(), name))
-        {
-            Some(right) => fault("names no tool", Warning, renamed(right)),
-            None if text == name
-                && name.contains([' ', ':'])
-                && name.starts_with(char::is_lowercase) =>
-            {
-                fault("names no tool", Warning, Ok(format!("Bash({text})")))
-            }
-            None => None,
-        };
+    if tools.names.contains_key(name) {
+        return None;
+    }
+    let current = tools.current().map(|(name, _)| &**name);
+    let right =
+        suggest::nearest(name, current).or_else(|| counterpart(HostId::ClaudeCode.data(), name));
+    let remedy = match right {
+        Some(right) => renamed(rule, right),
+        None if name.split(',').all(|it| tools.names.contains_key(it.trim())) => {
+            Err("give each tool a rule of its own")
+        }
+        None if text != name => return None,
+        None if name.contains([' ', ':']) && name.starts_with(char::is_lowercase) => {
+            Ok(format!("Bash({text})"))
+        }
+        None if name.starts_with(['.', '~', '/']) && !name.contains(' ') => {
+            Err("put the path in `Read(...)` or `Edit(...)`")
+        }
+        None => return None,
     };
+    fault("names no tool", Warning, remedy)
+}
+
+fn judge_specifier(
+    tools: &Tools,
+    rule: &PermissionRule,
+    is_in_project: impl Fn(&str) -> bool,
+) -> Option<Fault> {
+    let (name, tool) = (rule.tool(), tools.names.get(rule.tool())?);
     let specifier = rule.specifier().filter(|it| *it != "*")?;
     let with = |specifier: &str| Ok(format!("{name}({specifier})"));
     let does = |action| tool.does(action);
@@ -232,7 +272,7 @@ fn judge(
         return fault(
             "has a path, and only `Edit` and `Read` rules are checked against files",
             Error,
-            renamed(other),
+            renamed(rule, other),
         );
     }
     match specifier {
@@ -248,14 +288,27 @@ fn judge(
             fault("is not `domain:` and a host's name", Warning, with(&format!("domain:{host}")))
                 .filter(|_| !is_right)
         }
-        _ if does("shell") && specifier.contains(":* ") && !specifier.contains(['\'', '"']) => {
-            fault(
-                "has `:*` before its end, where the colon is literal",
-                Warning,
-                with(&specifier.replace(" :* ", " * ").replace(":* ", " * ")),
-            )
+        _ if does("shell") && !specifier.contains(['\'', '"']) => {
+            let spaced = specifier.replace(" :* ", " * ").replace(":* ", " * ");
+            let spaced = spaced.replace(":*--", " *--");
+            fault("has `:*` before its end, where the colon is literal", Warning, with(&spaced))
+                .filter(|_| spaced != specifier)
         }
-        _ if does("read") || does("edit") => {
+        _ if !does("read") && !does("edit") => None,
+        _ if let Some(file) = specifier.strip_suffix(":*").filter(|it| it.contains(['.', '/'])) => {
+            fault("ends in `:*`, which in a path is literal", Warning, with(file))
+        }
+        _ if let Some((variable, rest)) =
+            specifier.split_once('/').filter(|it| it.0.contains('$')) =>
+        {
+            let remedy = match variable.trim_matches(['$', '{', '}']) {
+                "HOME" => with(&format!("~/{rest}")),
+                "CLAUDE_PROJECT_DIR" => with(&format!("/{rest}")),
+                _ => Err("write the path out"),
+            };
+            fault("starts with a variable, which is not filled in", Warning, remedy)
+        }
+        _ => {
             let top = specifier.strip_prefix('/')?.split('/').next()?;
             let is_absolute = SYSTEM_FOLDERS.contains(&top) && !is_in_project(top);
             fault(
@@ -265,7 +318,6 @@ fn judge(
             )
             .filter(|_| is_absolute)
         }
-        _ => None,
     }
 }
 
