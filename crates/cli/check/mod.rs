@@ -30,6 +30,11 @@ struct Job<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
+    // A named file or skill is done before the threads would be of use.
+    let is_many = |path: &std::path::PathBuf| path.is_dir() && !path.join("SKILL.md").exists();
+    if arguments.stdin_filename.is_none() && arguments.paths.iter().all(is_many) {
+        skillsift_project::start_threads();
+    }
     let working_directory = &working_directory().context("cannot find the working directory")?;
     let piped = absolute(&arguments.stdin_filename, working_directory)
         .map(|file| options::real_path(&Tree::new(Arc::new(Disk), None), &file));

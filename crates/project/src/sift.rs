@@ -18,7 +18,7 @@ use skillsift_rules::suppression::{Suppression, is_protected};
 use skillsift_rules::{Category, Configuration, Finding, Summary};
 
 use crate::baseline::{Age, needs_pin};
-use crate::cores::PARALLEL_FROM;
+use crate::cores::{PARALLEL_FROM, are_worth_sharing};
 use crate::enclosing::skill_around;
 use crate::pin::Pins;
 use crate::{Config, Counts};
@@ -61,9 +61,9 @@ impl Config {
         // A pin reads files, and so costs as much as sifting many.
         let pinned =
             files.iter().filter(|(_, it)| it.findings.iter().any(|it| is_protected(it.rule)));
-        let sifted: Vec<_> = match files.len() + 16 * pinned.count() < 4 * PARALLEL_FROM {
-            true => files.into_iter().map(|file| sift(&mut pins, file)).collect(),
-            false => files.into_par_iter().map_init(|| Pins::new(tree), sift).collect(),
+        let sifted: Vec<_> = match are_worth_sharing(files.len() + 16 * pinned.count(), 4 * PARALLEL_FROM) {
+            true => files.into_par_iter().map_init(|| Pins::new(tree), sift).collect(),
+            false => files.into_iter().map(|file| sift(&mut pins, file)).collect(),
         };
         let mut all = Sifted::default();
         for Sifted { findings, counts, accepted } in sifted {

@@ -10,6 +10,7 @@ use skillsift_model::{PASSED_OVER, SearchRoot, Tree, manifest, may_be_item, path
 use skillsift_rules::load::unreadable;
 use skillsift_rules::{Configuration, Finding};
 
+use crate::cores::are_worth_sharing;
 use crate::ignores::Ignores;
 
 /// Folders deeper than this are reported, not entered.
@@ -120,7 +121,7 @@ impl Walk<'_> {
             .iter()
             .filter_map(|entry| self.entry(&place, entry, &mut walked))
             .collect();
-        if folders.len() < PARALLEL_FROM || (self.in_root && folders.len() < 8 * PARALLEL_FROM) {
+        if !are_worth_sharing(folders.len(), PARALLEL_FROM * if self.in_root { 8 } else { 1 }) {
             return folders
                 .into_iter()
                 .map(|folder| self.folder(folder))
