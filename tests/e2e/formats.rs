@@ -55,6 +55,18 @@ fn repeats_are_folded_only_in_the_default_format() {
 }
 
 #[test]
+fn files_that_were_not_screened_for_one_cause_are_told_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write("skills/a/SKILL.md", skill("a", "", "Text."));
+    for number in 0..9 {
+        sandbox.write(&format!("skills/a/s{number}.py"), b"print('caf\xe9')\n");
+    }
+    let count =
+        |arguments: &[&str]| sandbox.run(arguments).stdout.matches("[not-screened]").count();
+    assert_eq!([count(&["check"]), count(&["check", "--show-all"])], [1, 9]);
+}
+
+#[test]
 fn text_from_a_file_stays_short_and_inert_in_every_format() {
     let sandbox = Sandbox::new();
     let token = format!("ghp_{}", "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6");

@@ -21,10 +21,10 @@ mod spelling;
 mod walk;
 mod write;
 
-pub use cores::start_threads;
 pub use baseline::{NewBaseline, ScreeningErrors, Written, new_since};
 pub use changed::{changed_paths, may_be_checked, skill_or_file, staged_text};
 pub use config::{Choices, Config, FileChoice, NamedBy, own_key};
+pub use cores::start_threads;
 pub use counts::Counts;
 pub use discover::{Found, Search, discover};
 pub use disk::{Disk, DiskFrom, home_directory, snapshot_path, working_directory};

@@ -61,10 +61,11 @@ impl Config {
         // A pin reads files, and so costs as much as sifting many.
         let pinned =
             files.iter().filter(|(_, it)| it.findings.iter().any(|it| is_protected(it.rule)));
-        let sifted: Vec<_> = match are_worth_sharing(files.len() + 16 * pinned.count(), 4 * PARALLEL_FROM) {
-            true => files.into_par_iter().map_init(|| Pins::new(tree), sift).collect(),
-            false => files.into_iter().map(|file| sift(&mut pins, file)).collect(),
-        };
+        let sifted: Vec<_> =
+            match are_worth_sharing(files.len() + 16 * pinned.count(), 4 * PARALLEL_FROM) {
+                true => files.into_par_iter().map_init(|| Pins::new(tree), sift).collect(),
+                false => files.into_iter().map(|file| sift(&mut pins, file)).collect(),
+            };
         let mut all = Sifted::default();
         for Sifted { findings, counts, accepted } in sifted {
             all.accepted.extend(accepted);

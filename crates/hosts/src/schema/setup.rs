@@ -96,6 +96,12 @@ pub enum HookDefect {
     GuardFails,
     /// A guard that refuses with exit code 1.
     GuardExitsWithOne,
+    /// A guard that exits with code 2 and prints nothing.
+    GuardIsSilent,
+    /// A guard that exits with code 2 and prints only to standard output.
+    GuardPrintsToOutput,
+    /// A guard that prints a decision in a shape that Claude Code's reference does not have.
+    GuardDecisionMisshapen,
     /// A variable that the host is wrongly thought to set.
     UnsetVariable,
     /// A script of a plugin or a skill, by a path from that folder.

@@ -66,7 +66,7 @@ pub(super) fn report(cx: &mut Context<'_>, mut gaps: Vec<(String, Gap)>) -> Vec<
                 _ => ("", "look into it yourself, or take it out of the skill"),
             };
             let message = format!("was not screened{extent}: it is {reason}");
-            cx.report_file(&path, NOT_SCREENED, severity, message).help(help);
+            cx.report_file(&path, NOT_SCREENED, severity, message).quotes_all().help(help);
         }
         missed.push(NotScreened { path, reason, may_run });
     }

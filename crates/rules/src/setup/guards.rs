@@ -15,6 +15,10 @@ declare_rule! {
     /// Exit code 2 blocks a call. Exit code 1 only shows an error, on every host but Copilot, and
     /// the tool runs. A hook with `async` is not waited for, so it blocks nothing either.
     ///
+    /// Codex blocks only with a reason on standard error, and Gemini CLI only with some output.
+    /// Claude Code reads `permissionDecision` only under `hookSpecificOutput`, beside
+    /// `hookEventName`. That key's word for a refusal is `deny`, and that of `decision` is `block`.
+    ///
     /// A command or its script is taken to refuse where a word such as "blocked", "denied" or "not
     /// allowed" stands in the lines just before an exit with code 1. It is not reported if it also
     /// exits with code 2, or prints a decision as JSON.
@@ -49,6 +53,10 @@ const NOT_REFUSALS: [&str; 5] =
     ["non-blocking", "not block", "without block", "permission denied", "connection refused"];
 const DECISIONS: [&str; 6] =
     ["permissiondecision", "\"decision", "'decision'", "decision:", "deny\"", "'deny'"];
+const TO_ERROR: [&str; 6] = [">&2", "stderr", "console.error", "console.warn", "logg", "::error"];
+/// Signs of code in another file, which may do what this one lacks.
+const OTHER_CODE: [&str; 7] =
+    ["source ", "\n. ", "require('.", "require(\".", "from '.", "from \".", "sys.path"];
 /// How much text before an exit may give its reason.
 const LINES_BEFORE: usize = 5;
 
@@ -68,15 +76,9 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'
     let scripts = start.scripts.iter().filter(|script| script.used != ScriptUse::Argument);
     let texts = scripts.filter_map(|script| script.text(cx.tree)).chain([start.action.text()]);
     let text = texts.collect::<Vec<_>>().join("\n").to_ascii_lowercase();
-    let blocks = exits(&text, '2').next().is_some() || DECISIONS.iter().any(|it| text.contains(it));
-    let refuses_before = |at: usize| {
-        let before = &text[text.ceil_char_boundary(at.saturating_sub(600))..at];
-        let near = &before[before.rmatch_indices('\n').nth(LINES_BEFORE).map_or(0, |it| it.0)..];
-        REFUSALS.iter().any(|it| near.contains(it))
-            && !NOT_REFUSALS.iter().any(|it| near.contains(it))
-    };
     if let Some(entry) = node.entry("async").filter(|it| it.value.boolean() == Some(true)) {
-        let denies = exits(&text, '2').any(refuses_before) || text.contains("deny\"");
+        let denies =
+            exits(&text, '2').any(|at| refuses_before(&text, at)) || text.contains("deny\"");
         let outcome = |target| {
             (denies && guards(target))
                 .then(|| Outcome::new(Severity::Warning, "runs the tool without waiting for it"))
@@ -90,13 +92,65 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'
                 outcome,
             )
             .help("remove `async`");
-    } else if !blocks && !fails_closed && exits(&text, '1').any(refuses_before) {
-        let outcome = |target| on(target, HookDefect::GuardExitsWithOne).filter(|_| guards(target));
-        let what = "this hook refuses a call by exiting with code 1";
-        readers
-            .report(cx, GUARD_CANNOT_BLOCK, command.inner_span(), what, outcome)
-            .help("exit with code 2, and print the reason to standard error");
+    } else if let Some((defect, what, help)) = fault(&text).filter(|_| !fails_closed) {
+        let outcome = |target| on(target, defect).filter(|_| guards(target));
+        readers.report(cx, GUARD_CANNOT_BLOCK, command.inner_span(), what, outcome).help(help);
     }
+}
+
+/// What is wrong with the way in which `text`, in lower case, refuses a call, and what to do.
+fn fault(text: &str) -> Option<(HookDefect, &'static str, &'static str)> {
+    const GIVE_REASON: &str = "print the reason to standard error";
+    let has = |words: &[&str]| words.iter().any(|it| text.contains(it));
+    let (decides, exits_with_two) = (has(&DECISIONS), exits(text, '2').next().is_some());
+    if exits_with_two {
+        let is_quiet = !decides && !has(&TO_ERROR) && !has(&OTHER_CODE);
+        let (defect, what) = match has(&["echo", "print", "log", "cat <<"]) {
+            true => {
+                (HookDefect::GuardPrintsToOutput, "this hook gives its reason on standard output")
+            }
+            false => (HookDefect::GuardIsSilent, "this hook refuses a call and gives no reason"),
+        };
+        return is_quiet.then_some((defect, what, GIVE_REASON));
+    }
+    if !decides {
+        let what = "this hook refuses a call by exiting with code 1";
+        let help = "exit with code 2, and print the reason to standard error";
+        return exits(text, '1').any(|at| refuses_before(text, at)).then_some((
+            HookDefect::GuardExitsWithOne,
+            what,
+            help,
+        ));
+    }
+    // The first key is the current form, and the second the earlier one.
+    let [new, old] =
+        ["permissiondecision", "decision"].map(|key| move |value| sets(text, key, value));
+    let is_nested = has(&["hookspecificoutput"]) && has(&["hookeventname"]);
+    let may_work = old("block") || is_nested && !new("block") || has(&OTHER_CODE);
+    let what = "this hook prints its refusal in a shape that is not read";
+    let help = "give `hookSpecificOutput` both `\"hookEventName\": \"PreToolUse\"` and `\"permissionDecision\": \"deny\"`";
+    ((new("deny") || new("block") || old("deny")) && !may_work).then_some((
+        HookDefect::GuardDecisionMisshapen,
+        what,
+        help,
+    ))
+}
+
+/// Whether `text` has `"key": "value"`, in the quotes of any language.
+fn sets(text: &str, key: &str, value: &str) -> bool {
+    const AROUND: [char; 4] = ['"', '\'', '\\', ' '];
+    text.match_indices(key).any(|(at, _)| {
+        let rest = text[at + key.len()..].trim_start_matches(AROUND).strip_prefix(':');
+        !text[..at].ends_with(char::is_alphabetic)
+            && rest.is_some_and(|it| it.trim_start_matches(AROUND).starts_with(value))
+    })
+}
+
+/// Whether the lines before an exit at `at` speak of a refusal.
+fn refuses_before(text: &str, at: usize) -> bool {
+    let before = &text[text.ceil_char_boundary(at.saturating_sub(600))..at];
+    let near = &before[before.rmatch_indices('\n').nth(LINES_BEFORE).map_or(0, |it| it.0)..];
+    REFUSALS.iter().any(|it| near.contains(it)) && !NOT_REFUSALS.iter().any(|it| near.contains(it))
 }
 
 /// Where `exit 1`, `sys.exit(1)`, `process.exitCode = 1` or `return 1` stands, for `digit` 1.

@@ -1,5 +1,6 @@
 //! Rules about hooks, MCP servers and settings. The shape of each key is judged by `frontmatter`.
 
+mod event_input;
 mod events;
 mod guards;
 mod hook_variables;
@@ -20,7 +21,7 @@ use crate::too_large::FILE_TOO_LARGE;
 pub(crate) use events::MISSHAPEN_HOOK;
 pub(crate) use matchers::{DEAD_MATCHER, counterpart};
 pub(crate) use readers::Readers;
-pub(crate) use scripts::UNREACHABLE_SCRIPT;
+pub(crate) use scripts::{FRAGILE_COMMAND, UNREACHABLE_SCRIPT};
 pub(crate) use variables::UNSET_VARIABLE;
 
 use crate::{Context, Rule};
@@ -32,7 +33,7 @@ pub(super) const RULES: &[&Rule] = &[
     DEAD_MATCHER,
     guards::GUARD_CANNOT_BLOCK,
     UNREACHABLE_SCRIPT,
-    scripts::FRAGILE_COMMAND,
+    FRAGILE_COMMAND,
     UNSET_VARIABLE,
     servers::UNSTARTABLE_SERVER,
 ];

@@ -46,11 +46,14 @@ declare_rule! {
 }
 
 declare_rule! {
-    /// Finds a hook's command that works today, and breaks in another folder or at another path.
+    /// Finds a hook's command that works today, and breaks in another folder, at another path or on another system.
     ///
     /// ## Why it matters
     /// The shell splits an unquoted `$CLAUDE_PROJECT_DIR` or `${CLAUDE_PLUGIN_ROOT}` where the path
     /// has a space. A relative path is not found once the session is in a subfolder. These are notes.
+    ///
+    /// Claude Code runs a command with `sh`, which is Bash on macOS and not on Debian or Ubuntu. So
+    /// `[[ ... ]]` in it is a warning.
     ///
     /// ## Example
     /// ```json title=".claude/settings.json"

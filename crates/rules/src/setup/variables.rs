@@ -11,8 +11,9 @@ declare_rule! {
     /// ## Why it matters
     /// A hook gets its event as JSON on standard input. No host sets `$TOOL_INPUT` or
     /// `$CLAUDE_FILE_PATHS`, so the command works on nothing. That goes for the command's script
-    /// too, unless it also reads standard input. A plugin's variables are empty outside a plugin,
-    /// and `${CLAUDE_SKILL_DIR}` is empty in any hook.
+    /// too, unless it also reads standard input. In that JSON a tool's arguments are under
+    /// `tool_input`, so `jq .command` finds nothing. A plugin's variables are empty outside a
+    /// plugin, and `${CLAUDE_SKILL_DIR}` is empty in any hook.
     ///
     /// Each host has its own spelling for an environment variable in a server's entry, and passes
     /// any other on as text:

@@ -5,12 +5,14 @@ use skillsift_model::setup::hooks::{self, Handler};
 use skillsift_model::setup::{self, Anchor, PermissionRule, Setup, Trigger};
 use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, edits, manifest, path};
-use skillsift_syntax::shell::Quoting;
+use skillsift_syntax::shell::{self, Quoting};
 use skillsift_syntax::{Node, Span};
 
 use crate::frontmatter::IGNORED_KEY;
 use crate::manifest::declared_path::BAD_DECLARED_PATH;
-use crate::setup::{DEAD_MATCHER, MISSHAPEN_HOOK, Readers, UNREACHABLE_SCRIPT, UNSET_VARIABLE};
+use crate::setup::{
+    DEAD_MATCHER, FRAGILE_COMMAND, MISSHAPEN_HOOK, Readers, UNREACHABLE_SCRIPT, UNSET_VARIABLE,
+};
 use crate::{Context, Finding, Rule};
 
 const OPTION_IN_SHELL: &str = "an option of the plugin stands in a shell command";
@@ -44,6 +46,11 @@ pub(super) fn check_helpers(cx: &mut Context<'_>, target: &Target, setup: &Setup
                 .help("put the option in `headers` or `env`");
         }
     }
+}
+
+fn needs_bash(text: &str) -> bool {
+    let is_test = |it: &&shell::Command| it.words.first().is_some_and(|it| it.value(text) == "[[");
+    text.contains("[[ ") && shell::parse(text).commands().iter().any(is_test)
 }
 
 impl Check<'_, '_> {
@@ -94,6 +101,12 @@ impl Check<'_, '_> {
                 self.say(UNSET_VARIABLE, span, OPTION_IN_SHELL, does)
                     .help("pass it in `args`, or read `$CLAUDE_PLUGIN_OPTION_<KEY>`");
             }
+            (Some((span, text)), None) if node.get("shell").is_none() && needs_bash(text) => {
+                let does =
+                    (Severity::Warning, "runs it with `sh`, which on Debian and Ubuntu fails");
+                self.say(FRAGILE_COMMAND, span, "`[[` is Bash's own", does)
+                    .help("use `[` or `case`, or move the command into a script for Bash");
+            }
             _ => {}
         }
         if let Some(once) = node.entry("once").filter(|it| it.value.boolean() == Some(true))
@@ -114,10 +127,13 @@ impl Check<'_, '_> {
         if super::permissions::check_condition(self.cx, target, &rule) {
             return;
         }
-        let is_shell = |name: &str| Some(target.host.tools.names.get(name)?.does("shell"));
+        let tool = |name: &str| {
+            let known = target.host.tools.names.get(name)?;
+            Some(known.instead.as_deref().unwrap_or(name).to_owned())
+        };
         let matcher = handler.group.get_string("matcher").unwrap_or_default();
-        if let Some(wanted) = is_shell(rule.tool())
-            && matcher.split('|').all(|name| is_shell(name) == Some(!wanted))
+        if let Some(wanted) = tool(rule.tool())
+            && matcher.split('|').all(|name| tool(name).is_some_and(|it| it != wanted))
         {
             let what = format!("`if` tests {}, which the matcher leaves out", code(rule.tool()));
             self.say(DEAD_MATCHER, span, &what, (Severity::Warning, "never runs the handler"))

@@ -1,7 +1,7 @@
 //! Claude Code: the permission rules and the plugin switches of its settings.
 
 use skillsift_hosts::Severity::{Error, Warning};
-use skillsift_hosts::{Decision, HostId, Layer, Outcome, Severity, Switched, Tools};
+use skillsift_hosts::{Decision, HostId, Layer, Outcome, Severity, Switched, Tool, Tools};
 use skillsift_model::setup::{self, PermissionRule, Setup};
 use skillsift_model::tools::in_tool_name;
 use skillsift_model::words::{code, matches_glob};
@@ -27,6 +27,8 @@ declare_rule! {
     /// | `Read($HOME/.ssh/**)`, `Read(.env:*)`, `.env` | `Read(~/.ssh/**)`, `Read(.env)` |
     /// | `WebFetch(https://example.com)` | `WebFetch(domain:example.com)` |
     /// | `Bash(git:* main)`, `Bash(command:git *)` | `Bash(git * main)`, `Bash(git *)` |
+    /// | `Bash(git:*, npm:*)`, `Read(*.{pem,key})` | A rule for each |
+    /// | `Bash()`, `Bash(*:*)`, `Bash:*` | `Bash` |
     /// | `*` or `mcp__*` under `allow` | Each tool or server by name |
     /// | `Bash` in Gemini CLI's `tools.exclude` | `run_shell_command` |
     ///
@@ -239,6 +241,11 @@ fn judge_name(tools: &Tools, rule: &PermissionRule, servers: &[&str]) -> Option<
         None if name.split(',').all(|it| tools.names.contains_key(it.trim())) => {
             Err("give each tool a rule of its own")
         }
+        None if let Some(tool) =
+            text.strip_suffix(":*").filter(|it| tools.names.contains_key(*it)) =>
+        {
+            Ok(tool.into())
+        }
         None if text != name => return None,
         None if name.contains([' ', ':']) && name.starts_with(char::is_lowercase) => {
             Ok(format!("Bash({text})"))
@@ -281,6 +288,10 @@ fn judge_specifier(
             Error,
             with(rest.trim_start()),
         ),
+        "" | "*:*" | ":*" => fault("does not stand for every call", Warning, Ok(name.into())),
+        _ if joins_patterns(tool, specifier) => {
+            fault("joins several patterns", Warning, Err("give each a rule of its own"))
+        }
         _ if does("fetch") => {
             let address = specifier.strip_prefix("domain:").unwrap_or(specifier);
             let host = address.rsplit("://").next()?.split('/').next()?;
@@ -319,6 +330,15 @@ fn judge_specifier(
             .filter(|_| is_absolute)
         }
     }
+}
+
+/// `git:*, npm:*`, `git *|npm *` or `*.{pem,key}`.
+fn joins_patterns(tool: &Tool, specifier: &str) -> bool {
+    let in_braces = specifier.split_once('{').and_then(|(_, rest)| rest.split_once('}'));
+    specifier.contains(":*,")
+        || tool.does("shell") && specifier.contains(" *|") && specifier.ends_with(" *")
+        || (tool.does("read") || tool.does("edit"))
+            && in_braces.is_some_and(|it| it.0.contains(','))
 }
 
 /// Whether every call that `narrow` matches is matched by `wide`.

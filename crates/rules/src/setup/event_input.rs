@@ -1,0 +1,109 @@
+//! Hooks whose code looks for the event where the host does not put it.
+
+use skillsift_hosts::{HookDefect, Subject};
+use skillsift_model::setup::{ScriptUse, Start, Trigger};
+use skillsift_model::words::code;
+use skillsift_syntax::{Span, line_before};
+
+use super::events::event;
+use super::readers::{Readers, on};
+use super::variables::UNSET_VARIABLE;
+use crate::Context;
+
+/// The starts of names under which authors expect a part of the event, each with its field.
+const EVENT_FIELDS: [(&str, &str); 12] = [
+    ("TOOL_INPUT_FILE", "tool_input.file_path"),
+    ("TOOL_INPUT_PATH", "tool_input.file_path"),
+    ("TOOL_INPUT_COMMAND", "tool_input.command"),
+    ("TOOL_INPUT", "tool_input"),
+    ("TOOL_ARG", "tool_input"),
+    ("TOOL_NAME", "tool_name"),
+    ("TOOL_OUTPUT", "tool_response"),
+    ("TOOL_RES", "tool_response"),
+    ("FILE_PATH", "tool_input.file_path"),
+    ("EDITED_FILE", "tool_input.file_path"),
+    ("SESSION_ID", "session_id"),
+    ("USER_PROMPT", "prompt"),
+];
+
+/// Signs that code reads its standard input, or takes in other code that may.
+const READS_INPUT: [&str; 12] = [
+    "stdin", "STDIN", "$(cat)", "$(cat ", "`cat`", "$(jq", "$(</", "read -", "Sync(0", "::In",
+    "source ", "\n. ",
+];
+
+/// The command or a script of it takes the event from a variable, and never from standard input.
+pub(super) fn check(
+    cx: &mut Context<'_>,
+    readers: &Readers,
+    start: &Start,
+    is_defined: impl Fn(&str) -> bool,
+) {
+    let scripts = start.scripts.iter().filter(|script| script.used != ScriptUse::Argument);
+    let scripts = scripts.filter_map(|it| Some((code(&it.below), it.span, it.text(cx.tree)?)));
+    let mut all = vec![("the command".to_owned(), start.span, start.action.text())];
+    all.extend(scripts);
+    check_field(cx, readers, start, &all);
+    let found = all.iter().find_map(|(subject, span, text)| {
+        let is_set = |name: &str| all.iter().any(|it| it.2.contains(&format!("{name}=")));
+        let (name, field) = event_variables(text).find(|it| !is_defined(it.0) && !is_set(it.0))?;
+        Some((format!("{subject} reads {}, which is not set for a hook", code(name)), *span, field))
+    });
+    let Some((what, span, field)) = found else { return };
+    if !all.iter().any(|(.., text)| READS_INPUT.iter().any(|it| text.contains(it))) {
+        readers
+            .report(cx, UNSET_VARIABLE, span, what, |it| on(it, HookDefect::UnsetVariable))
+            .help(read_from_input(field));
+    }
+}
+
+/// `jq -r .command`, where the event has it as `.tool_input.command`. `code` is the command and
+/// each script, with its name and its place.
+fn check_field(
+    cx: &mut Context<'_>,
+    readers: &Readers,
+    start: &Start,
+    code: &[(String, Span, String)],
+) {
+    let Trigger::Hook { event: name, .. } = &start.trigger else { return };
+    let found = code.iter().find_map(|(subject, span, text)| {
+        let filters = text.match_indices("jq ").filter_map(|(at, _)| {
+            let is_comment = line_before(text, at, 400).trim_start().starts_with('#');
+            let filter = text[at + 3..].split([' ', '\n']).find(|word| !word.starts_with('-'))?;
+            (!is_comment).then(|| filter.trim_matches(['\'', '"', ')']))
+        });
+        Some((subject, *span, { filters }.find(|it| [".command", ".file_path"].contains(it))?))
+    });
+    let Some((subject, span, field)) = found else { return };
+    if !code.iter().any(|(.., text)| text.contains("tool_input") || text.contains("toolArgs")) {
+        let is_of_tool = |target| event(target, name).is_some_and(|it| it.matches == Subject::Tool);
+        let outcome = |target| on(target, HookDefect::UnsetVariable).filter(|_| is_of_tool(target));
+        let what = format!("{subject} reads `{field}` at the top of the event");
+        readers
+            .report(cx, UNSET_VARIABLE, span, what, outcome)
+            .help(format!("read `.tool_input{field}`"));
+    }
+}
+
+/// The likes of `CLAUDE_TOOL_INPUT` outside comments, in any language, each with its field.
+fn event_variables(text: &str) -> impl Iterator<Item = (&str, &'static str)> {
+    text.match_indices("CLAUDE_").filter_map(|(at, _)| {
+        let before = line_before(text, at, 400).trim_start();
+        let is_read = ["$", "${", "env.", "\"", "'"].iter().any(|it| before.ends_with(it))
+            && !["#", "//", "*"].iter().any(|it| before.starts_with(it));
+        let name = text[at..].split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()?;
+        // A script does its work without the session's name.
+        Some((name, event_field(name).filter(|field| is_read && *field != "session_id")?))
+    })
+}
+
+pub(super) fn event_field(name: &str) -> Option<&'static str> {
+    let upper = name.to_ascii_uppercase();
+    let bare = upper.strip_prefix("CLAUDE_").unwrap_or(&upper);
+    let field = EVENT_FIELDS.iter().find(|(start, _)| bare.starts_with(start));
+    field.map(|it| it.1).or((name == "CLAUDE_FILE").then_some("tool_input.file_path"))
+}
+
+pub(super) fn read_from_input(field: &str) -> String {
+    format!("read it from standard input, as with `jq -r .{field}`")
+}
