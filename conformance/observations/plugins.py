@@ -1,10 +1,11 @@
 """Which files of a plugin load. The plugin lies in `plugins/NAME`, and a file's description is its path."""
 
 import json
+import shutil
 from collections.abc import Sequence
 
 from ..cases import Case
-from ..hosts import codex
+from ..hosts import codex, gemini
 from ..mock import Json
 from ..runner import Runner
 from ..sandbox import HostError, Session
@@ -18,5 +19,7 @@ def observe(runner: Runner, session: Session, cases: Sequence[Case]) -> dict[str
             raise HostError(ran.stderr)
         for case in cases:
             session.run("plugin", "add", f"{case.name}@cases")
+    elif runner.host is gemini.HOST:
+        shutil.copytree(session.path("plugins"), session.path("~/.gemini/extensions"))
     loaded = {word for entry in runner.host.loaded(session) for word in (entry.description or "").split()}
     return {case.name: {"loaded": sorted(loaded & case.files.keys())} for case in cases}

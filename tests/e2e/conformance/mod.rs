@@ -8,6 +8,7 @@ mod feedback;
 mod instructions;
 mod listing;
 mod loading;
+mod marketplace;
 mod model;
 mod permission;
 mod plugins;

@@ -1,6 +1,7 @@
 //! Claude Code: a plugin's options, and a marketplace's entries against their plugins.
 
 mod hooks;
+mod marketplace_name;
 pub(super) mod permissions;
 
 use memchr::memmem;
@@ -36,6 +37,7 @@ impl HostRules for ClaudeCode {
         match target.profile.name.as_str() {
             "plugin" => check_options(cx, target),
             "marketplace" => {
+                marketplace_name::check(cx, target);
                 ListedPlugin::all(cx, target).iter().for_each(|it| check_listed(cx, target, it))
             }
             _ => {}
