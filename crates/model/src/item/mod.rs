@@ -25,6 +25,7 @@ pub use bundle::{Bundle, BundleEntry, PASSED_OVER, PassedOver, files_below};
 pub use hosts::add_explicit_roots;
 pub(crate) use install::Install;
 pub use name::place_name;
+pub(crate) use neighbours::has_cousin;
 pub use package::Package;
 pub use placement::{FoundFile, is_language, may_be_item};
 pub use root_match::RootMatch;

@@ -30,15 +30,8 @@ impl Item {
         let is_other = |place: String| place != own && tree.exists(&place);
         let file = path::extension(&self.path).filter(|_| !self.has_bundle());
         let place = file.map_or(name.to_owned(), |ending| format!("{name}.{ending}"));
-        let above = path::folder(holder);
-        let is_cousins = self.has_bundle() && path::is_within(above, &self.boundary) && {
-            let listing = tree.list(above);
-            let mut places =
-                listing.cache.get(|| categories(tree, above)).0.get(name).into_iter().flatten();
-            places.any(|it| it != holder && skill_file(tree, &path::join(it, name)).is_some())
-        };
         is_other(path::join(holder, &place))
-            || is_cousins
+            || self.has_bundle() && has_cousin(tree, own, &self.boundary, name)
             || tree.list(holder).cache.get(|| names(tree, holder)).0.contains(name)
     }
 
@@ -69,7 +62,7 @@ impl Item {
         if self.kind != Kind::Command {
             return false;
         }
-        let name = path::name(&self.path).split('.').next().unwrap_or_default();
+        let name = path::stem(&self.path).trim_end_matches(".prompt");
         let skill = format!("{}/skills/{name}/SKILL.md", path::folder(self.folder()));
         let Ok(skill) = tree.read_text(&skill, &self.boundary) else { return false };
         let (own, skill) = (body.to_lowercase(), skill.to_lowercase());
@@ -78,6 +71,18 @@ impl Item {
         own.len() < MAX_HANDOVER && own.contains("skill") && own.contains(name)
             || skill.trim_end().ends_with(own.trim())
             || 3 * shared > 2 * own_words.len() && shared >= FEW_WORDS
+    }
+}
+
+/// Whether a folder beside the one that holds `skill` has a skill called `name`.
+pub(crate) fn has_cousin(tree: &Tree, skill: &str, boundary: &str, name: &str) -> bool {
+    let holder = path::folder(skill);
+    let above = path::folder(holder);
+    path::is_within(above, boundary) && {
+        let listing = tree.list(above);
+        let mut places =
+            listing.cache.get(|| categories(tree, above)).0.get(name).into_iter().flatten();
+        places.any(|it| it != holder && skill_file(tree, &path::join(it, name)).is_some())
     }
 }
 

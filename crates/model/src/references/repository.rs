@@ -122,6 +122,12 @@ impl<'a> Resolver<'a> {
         self.listing(folder).is_some_and(|listing| listing.skill_file().is_some())
     }
 
+    /// Whether a folder beside the one that holds this skill has a skill called `name`.
+    pub fn has_cousin(&self, name: &str) -> bool {
+        self.skill
+            .is_some_and(|skill| crate::item::has_cousin(self.tree, skill, self.repository, name))
+    }
+
     /// Whether the folder of `file` has another file with its ending.
     pub fn has_peers(&self, file: &str) -> bool {
         struct Endings(Vec<Box<str>>);

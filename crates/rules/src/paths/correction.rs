@@ -119,9 +119,13 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
     let mut meant: Vec<_> = dead.near_misses.iter().map(|near| &near.path).take(3).collect();
     meant.extend(&dead.guesses);
     let names = words::list(meant.iter().map(|it| words::code(&path::relative(it, from))), "or");
+    let is_beside = dead.doubt == Some(Doubt::BesideOnceInstalled);
     let help = match (best, dead.guesses.len()) {
         _ if let Some(Doubt::InOtherSkill(skill)) = &dead.doubt => {
             format!("the skill {} has that file; say so here, or link to it", words::code(skill))
+        }
+        _ if is_beside => {
+            "that skill is in another folder, so this works only once both are installed side by side".to_owned()
         }
         _ if dead.doubt == Some(Doubt::MayBeUsers) => {
             "add the file, or say which project's it is".to_owned()
@@ -134,7 +138,7 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
     cx.linked
         .extend(best.map(|near| near.path.clone()).filter(|it| path::extension(it) == Some("md")));
     let finding = page.report(cx, rule, severity(dead), (mention, same), message).help(help);
-    let is_live = || Usage::of(page, mention) != Usage::Shown;
+    let is_live = || !is_beside && Usage::of(page, mention) != Usage::Shown;
     if let Some(near) =
         best.filter(|near| meant.len() == 1 && is_live() && is_evident(page, dead, near))
     {

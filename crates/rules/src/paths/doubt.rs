@@ -17,6 +17,8 @@ pub(super) enum Doubt {
     MayBeUsers,
     /// The skill of this name has the file, and the page names that skill.
     InOtherSkill(String),
+    /// It leads to a skill of another folder, which an installer puts beside this one.
+    BesideOnceInstalled,
     /// It is given as a source or for further reading.
     Cited,
 }
@@ -34,6 +36,7 @@ impl Doubt {
         };
         match () {
             () if is_linked && !page.is_main && is_own_section(page, mention) => Some(Self::Cited),
+            () if is_beside_once_installed(page, dead) => Some(Self::BesideOnceInstalled),
             () if !dead.near_misses.is_empty() => None,
             () if !is_linked && let Some(skill) = owner::named_anywhere(page, mention) => {
                 Some(Self::InOtherSkill(skill))
@@ -44,6 +47,20 @@ impl Doubt {
             () => owner::may_be_users(page, mention, usage).then_some(Self::MayBeUsers),
         }
     }
+}
+
+/// `../docker/SKILL.md` in a collection that sorts its skills into folders.
+fn is_beside_once_installed(page: &Page<'_, '_>, dead: &DeadPath<'_>) -> bool {
+    let (resolver, below) = (page.resolver, dead.mention.trimmed().strip_prefix(".."));
+    let Some(below) = below.filter(|it| it.ends_with("/SKILL.md") && it.matches('/').count() == 2)
+    else {
+        return false;
+    };
+    page.is_main
+        && resolver.home == Home::Distributed
+        && resolver.package.is_none()
+        && (dead.near_misses.iter().any(|near| near.path.ends_with(below))
+            || resolver.has_cousin(path::first_name(&below[1..])))
 }
 
 /// A page that was copied into a skill keeps its links to the rest of its manual.

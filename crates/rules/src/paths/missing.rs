@@ -52,7 +52,8 @@ declare_rule! {
     /// - a link to the page's own translation;
     /// - a path that nothing orders to be read, in a skill that `skills-lock.json` lists.
     ///
-    /// So is a bundled page's link whose text is one of that page's own headings.
+    /// So is a bundled page's link whose text is one of that page's own headings, and in a
+    /// collection `../NAME/SKILL.md` for a skill of another folder, which installers put beside it.
     ///
     /// These are never reported:
     ///

@@ -30,7 +30,7 @@ declare_rule! {
     /// - a file of a program's repository, for a skill there that is in no plugin. So it is in a
     ///   repository with an `AGENTS.md` or a `CLAUDE.md` whose README tells of no install, and in an
     ///   agent's own workspace, which has a `SOUL.md` or an `IDENTITY.md`;
-    /// - a file beside a collection's skills, where an `install.sh` of its own may copy that too;
+    /// - a file beside a collection's skills, where an install script of its own may copy that too;
     /// - such a script of a plugin, where the command stands in a sentence and in no listing;
     /// - a command that is in a README, runs tests or is said to be for a checkout, or whose form
     ///   for an install the page gives too.

@@ -77,7 +77,8 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, under: &Entry<'_>, 
     let (document, span) = (cx.document, entry.value.inner_span());
     let is_unread =
         |target| event(target, &under.key).is_some_and(|it| it.matches == Subject::Nothing);
-    if !matches!(matcher.trim(), "" | "*" | ".*" | "**") && !matcher.contains("==") {
+    let means_all = matches!(matcher.trim(), "" | "*" | ".*" | "**") || matcher == under.key;
+    if !means_all && !matcher.contains("==") {
         let outcome = |target| {
             is_unread(target).then(|| Outcome::new(Severity::Warning, "runs the hooks every time"))
         };
