@@ -25,7 +25,9 @@ type Known = (u64, Screened);
 /// The last results for each file, so that typing in a skill does not screen its whole bundle
 /// again. Diagnostics ask for no effects and a preview does, so each has its own.
 #[derive(Clone, Default)]
-pub(super) struct Memo(Arc<Mutex<FxHashMap<Arc<str>, [Option<Known>; 2]>>>);
+pub(super) struct Memo(Arc<Mutex<FxHashMap<Arc<str>, Readings>>>);
+
+type Readings = [Option<Known>; 2];
 
 impl Memo {
     pub(super) fn screen(&self, file: &Arc<str>, source: &Source<'_>) -> Screened {

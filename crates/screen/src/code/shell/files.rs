@@ -184,7 +184,7 @@ fn select(flow: &mut Flow, call: &Call<'_>) -> Value {
     let is_one_name = pattern.contains(['=', '_']) && !pattern.contains('|');
     // `s/=.*//` leaves only the names of variables.
     let substitutes =
-        pattern.starts_with("s/") && !(pattern.starts_with("s/=.*/") && !pattern.contains('&'));
+        pattern.starts_with("s/") && (!pattern.starts_with("s/=.*/") || pattern.contains('&'));
     let keeps_all = pattern == "." || substitutes || arguments.has(Words("-v"));
     let mut origin = if keeps_all || is_search && takes_secrets && !is_one_name {
         origin
