@@ -20,6 +20,8 @@ const MAX_DEPTH: usize = 256;
 const MAX_LINKED_FOLDERS: usize = 2;
 /// With fewer subfolders than this, handing them to other threads costs more than it saves.
 const PARALLEL_FROM: usize = 8;
+/// Sharing out a level takes several times the stack that walking it does.
+const MAX_PARALLEL_DEPTH: usize = 16;
 
 /// A file, and a path that leads to it.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,7 +123,8 @@ impl Walk<'_> {
             .iter()
             .filter_map(|entry| self.entry(&place, entry, &mut walked))
             .collect();
-        if !are_worth_sharing(folders.len(), PARALLEL_FROM * if self.in_root { 8 } else { 1 }) {
+        let parallel_from = PARALLEL_FROM * if self.in_root { 8 } else { 1 };
+        if place.depth > MAX_PARALLEL_DEPTH || !are_worth_sharing(folders.len(), parallel_from) {
             return folders
                 .into_iter()
                 .map(|folder| self.folder(folder))
