@@ -23,7 +23,8 @@ pub(super) fn check_prompts(cx: &mut Context<'_>, target: &Target) {
     }
     if let Some((node, _)) = fitting.get(MAX_PROMPTS) {
         let what = format!("`defaultPrompt` has {} prompts", fitting.len());
-        let outcome = Outcome::new(Severity::Note, format!("shows only the first {MAX_PROMPTS}"));
+        let outcome =
+            Outcome::new(Severity::Warning, format!("shows only the first {MAX_PROMPTS}"));
         cx.report_for(target, OVER_LIMIT, node.span, what, &outcome).help("remove the rest");
     }
 }
