@@ -120,6 +120,13 @@ impl Setup {
     }
 }
 
+impl Start {
+    /// The scripts that the command runs, without those that it only hands to a program.
+    pub fn programs(&self) -> impl Iterator<Item = &Script> {
+        self.scripts.iter().filter(|script| script.used != ScriptUse::Argument)
+    }
+}
+
 impl Trigger {
     /// "hook", for output that programs read.
     pub fn kind(&self) -> &'static str {

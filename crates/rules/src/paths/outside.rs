@@ -31,7 +31,7 @@ declare_rule! {
     ///   repository with an `AGENTS.md` or a `CLAUDE.md` whose README tells of no install, and in an
     ///   agent's own workspace, which has a `SOUL.md` or an `IDENTITY.md`;
     /// - a file beside a collection's skills, where an install script of its own may copy that too;
-    /// - such a script of a plugin, where the command stands in a sentence and in no listing;
+    /// - a script named from its plugin's root, where the command stands in a sentence and in no listing;
     /// - a command that is in a README, runs tests or is said to be for a checkout, or whose form
     ///   for an install the page gives too.
     ///

@@ -1,7 +1,7 @@
 //! Hooks whose code looks for the event where the host does not put it.
 
 use skillsift_hosts::{HookDefect, Subject};
-use skillsift_model::setup::{ScriptUse, Start, Trigger};
+use skillsift_model::setup::{Start, Trigger};
 use skillsift_model::words::code;
 use skillsift_syntax::{Span, line_before};
 
@@ -39,8 +39,8 @@ pub(super) fn check(
     start: &Start,
     is_defined: impl Fn(&str) -> bool,
 ) {
-    let scripts = start.scripts.iter().filter(|script| script.used != ScriptUse::Argument);
-    let scripts = scripts.filter_map(|it| Some((code(&it.below), it.span, it.text(cx.tree)?)));
+    let scripts =
+        start.programs().filter_map(|it| Some((code(&it.below), it.span, it.text(cx.tree)?)));
     let mut all = vec![("the command".to_owned(), start.span, start.action.text())];
     all.extend(scripts);
     check_field(cx, readers, start, &all);

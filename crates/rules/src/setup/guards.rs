@@ -1,8 +1,8 @@
 //! Hooks that are meant to stop a tool, and cannot.
 
 use skillsift_hosts::{HookDefect, Outcome, Severity};
+use skillsift_model::setup::Setup;
 use skillsift_model::setup::hooks::{COMMAND_KEYS, Handler};
-use skillsift_model::setup::{ScriptUse, Setup};
 
 use super::events::event;
 use super::readers::{Readers, on};
@@ -73,8 +73,8 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'
         return;
     }
     let start = &setup.starts[index];
-    let scripts = start.scripts.iter().filter(|script| script.used != ScriptUse::Argument);
-    let texts = scripts.filter_map(|script| script.text(cx.tree)).chain([start.action.text()]);
+    let texts =
+        start.programs().filter_map(|script| script.text(cx.tree)).chain([start.action.text()]);
     let text = texts.collect::<Vec<_>>().join("\n").to_ascii_lowercase();
     if let Some(entry) = node.entry("async").filter(|it| it.value.boolean() == Some(true)) {
         let denies =

@@ -27,6 +27,7 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
     };
     let mut defined = Vec::new();
     cx.document.data().walk(&mut |node| defined.extend(node.get_entries("env").iter()));
+    let is_defined = |name: &str| defined.iter().any(|entry| entry.key == name);
     for start in setup.starts.iter().filter(|it| matches!(it.trigger, Trigger::Hook { .. })) {
         let (command, mut reported) = (start.action.text(), Vec::new());
         for variable in &start.variables {
@@ -41,7 +42,7 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
                 .find(|it| it.anchor == Anchor::Skill && it.span.covers(variable.span));
             if (field.is_none() && elsewhere.is_none() && in_skill.is_none())
                 || reported.contains(&name)
-                || defined.iter().any(|entry| entry.key == name)
+                || is_defined(name)
                 || ["for NAME ", "-n \"$NAME", "-z \"$NAME", "-n \"${NAME", "-z \"${NAME"]
                     .iter()
                     .any(|it| {
@@ -86,9 +87,7 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
             };
         }
         if reported.iter().all(|name| event_field(name).is_none()) {
-            event_input::check(cx, readers, start, |name| {
-                defined.iter().any(|entry| entry.key == name)
-            });
+            event_input::check(cx, readers, start, is_defined);
         }
     }
 }

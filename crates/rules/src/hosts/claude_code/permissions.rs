@@ -10,7 +10,7 @@ use skillsift_syntax::shell;
 
 use crate::frontmatter::IGNORED_KEY;
 use crate::setup::{DEAD_MATCHER, counterpart};
-use crate::{Context, declare_rule};
+use crate::{Context, Finding, declare_rule};
 
 declare_rule! {
     /// Finds a permission rule that the host skips, or that can match no call.
@@ -119,11 +119,7 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
                 Outcome::new(if has_twin { Severity::Note } else { fault.severity }, does);
             let what = format!("{} {}", code(&rule.text), fault.why);
             let finding = cx.report_for(target, INEFFECTIVE_PERMISSION, rule.span, what, &outcome);
-            match fault.remedy {
-                _ if has_twin => finding.help("remove it"),
-                Ok(right) => finding.respell(text, rule.span, &text[rule.span], &right),
-                Err(help) => finding.help(help),
-            };
+            advise(finding, text, rule, if has_twin { Err("remove it") } else { fault.remedy });
         } else if let Some((other, file)) =
             strict.iter().find(|(it, _)| it.decision > rule.decision && covers(it, rule))
         {
@@ -174,11 +170,15 @@ pub(super) fn check_condition(
     let (text, what) = (cx.document.text(), format!("{} {}", code(&rule.text), fault.why));
     let outcome = Outcome::new(Severity::Warning, "never runs the handler");
     let finding = cx.report_for(target, DEAD_MATCHER, rule.span, what, &outcome);
-    match fault.remedy {
+    advise(finding, text, rule, fault.remedy);
+    true
+}
+
+fn advise(finding: &mut Finding, text: &str, rule: &PermissionRule, remedy: Remedy) {
+    match remedy {
         Ok(right) => finding.respell(text, rule.span, &text[rule.span], &right),
         Err(help) => finding.help(help),
     };
-    true
 }
 
 fn fault(why: &'static str, severity: Severity, remedy: Remedy) -> Option<Fault> {
