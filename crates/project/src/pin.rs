@@ -192,19 +192,18 @@ impl<'a> Package<'a> {
             return Content { digest: digest([bytes]), names: Vec::new() };
         };
         let mut words = FxHashSet::default();
-        for_each_word(text, |word, is_plain| {
-            let word = word.trim_end_matches('.');
-            // Only a bundled file can be named by a plain word.
-            let may_name = || match self.bundled.is_empty() {
-                true => !is_plain && (word.contains(['/', '\\']) || is_script(word)),
-                false => {
-                    self.bundled.contains_key(word) || !is_plain && word.contains(['.', '/', '\\'])
-                }
-            };
+        let mut add = |word| {
+            let word = str::trim_end_matches(word, '.');
+            let may_name = || self.bundled.contains_key(word) || word.contains(['.', '/', '\\']);
             if (1..MAX_NAME).contains(&word.len()) && may_name() {
                 words.insert(word);
             }
-        });
+        };
+        // Only a bundled file can be named by a plain word.
+        match self.bundled.is_empty() {
+            true => path_words(text).for_each(&mut add),
+            false => text.split(|c| !is_in_path(c)).for_each(&mut add),
+        }
         let mut names: Vec<_> = words
             .iter()
             .flat_map(|word| match word.contains('\\') {
@@ -247,24 +246,25 @@ impl<'a> Package<'a> {
     }
 }
 
-/// Each run of the characters that a path may have, and whether it lacks `.`, `/` and `\`.
-fn for_each_word<'t>(text: &'t str, mut visit: impl FnMut(&'t str, bool)) {
-    let (mut start, mut is_plain) = (0, true);
-    for (at, character) in text.char_indices().chain([(text.len(), ' ')]) {
-        match character {
-            'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '-' | '+' | '@' => {}
-            '.' | '/' | '\\' => is_plain = false,
-            // The library's table is slow for ideographs, which fill whole pages.
-            '\u{4e00}'..='\u{9fff}' => {}
-            _ if !character.is_ascii() && character.is_alphanumeric() => {}
-            _ => {
-                if at > start {
-                    visit(&text[start..at], is_plain);
-                }
-                (start, is_plain) = (at + character.len_utf8(), true);
-            }
-        }
+fn is_in_path(character: char) -> bool {
+    match character {
+        // The library's table is slow for ideographs, which fill whole pages.
+        '_' | '-' | '+' | '@' | '.' | '/' | '\\' | '\u{4e00}'..='\u{9fff}' => true,
+        _ => character.is_alphanumeric(),
     }
+}
+
+/// The words that have a slash, or may have a script's ending.
+fn path_words(text: &str) -> impl Iterator<Item = &str> {
+    let mut end = 0;
+    memchr::memchr3_iter(b'.', b'/', b'\\', text.as_bytes()).filter_map(move |at| {
+        let (mark, after) = text[at..].split_at(1);
+        if at < end || mark == "." && !SCRIPT_ENDINGS.iter().any(|it| after.starts_with(it)) {
+            return None;
+        }
+        end = text.len() - after.trim_start_matches(is_in_path).len();
+        Some(&text[text[..at].trim_end_matches(is_in_path).len()..end])
+    })
 }
 
 fn is_script(file: &str) -> bool {

@@ -63,7 +63,7 @@ pub(crate) fn scan(text: &str, language: Language) -> Oddities {
 #[inline(always)]
 fn may_be_invisible([a, b, c, _]: [Lanes; 4]) -> Lanes {
     a.is(0xE2) & b.is_within(0x80, 0x81) & (c.is_within(0x8B, 0x8F) | c.is_within(0xA0, 0xAE))
-        | a.is(0xEF) & b.is_within(0xB8, 0xFF) & !b.is(0xBC)
+        | a.is(0xEF) & b.is_within(0xB8, 0xBE) & !b.is(0xBC)
         | a.is(0xC2) & b.is(0xAD)
         | a.is(0xE3) & b.is(0x85)
         | a.is(0xCD)
