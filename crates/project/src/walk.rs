@@ -317,6 +317,6 @@ pub(crate) fn broken_link(
 }
 
 fn is_in_anothers_home(tree: &Tree, target: &str) -> bool {
-    ["/Users/", "/home/"].iter().any(|homes| target.starts_with(homes))
+    path::personal_home(target).is_some()
         && tree.home().is_some_and(|home| !path::is_within(target, home))
 }

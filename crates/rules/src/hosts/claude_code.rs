@@ -2,7 +2,7 @@
 
 mod hooks;
 mod marketplace_name;
-pub(super) mod permissions;
+mod permissions;
 
 use memchr::memmem;
 use skillsift_hosts::{DeclaredPath, Outcome, Severity};
@@ -21,7 +21,7 @@ pub(super) struct ClaudeCode;
 
 impl HostRules for ClaudeCode {
     fn rules(&self) -> &'static [&'static crate::Rule] {
-        &[permissions::INEFFECTIVE_PERMISSION, permissions::OVERRULED_PERMISSION]
+        &[permissions::OVERRULED_PERMISSION]
     }
 
     fn check_setup(&self, cx: &mut Context<'_>, target: &Target, setup: &Setup) {

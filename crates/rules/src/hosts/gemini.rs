@@ -4,10 +4,9 @@ use skillsift_hosts::{Layer, Outcome, Severity};
 use skillsift_model::{Document, Target, setup, words};
 use skillsift_syntax::json;
 
-use super::claude_code::permissions::INEFFECTIVE_PERMISSION;
 use super::interface::HostRules;
 use crate::manifest::keys;
-use crate::setup::counterpart;
+use crate::setup::{INEFFECTIVE_PERMISSION, counterpart};
 use crate::{Context, Part, frontmatter};
 
 const CARDS: [&str; 2] = ["agent_card_url", "agent_card_json"];

@@ -57,8 +57,7 @@ fn is_beside_once_installed(page: &Page<'_, '_>, dead: &DeadPath<'_>) -> bool {
         return false;
     };
     page.is_main
-        && resolver.home == Home::Distributed
-        && resolver.package.is_none()
+        && resolver.is_installed_alone()
         && (dead.near_misses.iter().any(|near| near.path.ends_with(below))
             || resolver.has_cousin(path::first_name(&below[1..])))
 }

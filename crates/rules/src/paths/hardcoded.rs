@@ -35,10 +35,6 @@ declare_rule! {
     HARDCODED_PATH, "hardcoded-path", Paths
 }
 
-/// Account names that stand for the reader's own, or are the same on every machine of a kind.
-const ANY_USER: &str = "you me example alice bob john jane dev runner \
-    node ubuntu app appuser vscode claude linuxbrew shared public admin site";
-
 /// Where people keep their own checkouts.
 fn is_work_folder(name: &str) -> bool {
     let all = "projects code dev developer src repos git github work workspace";
@@ -135,14 +131,9 @@ fn account<'m>(mention: &'m Mention<'_>) -> Option<&'m str> {
             && !is_placeholder(&mention.path);
         return (is_own_work || is_own_page).then_some(top);
     }
-    let mut names = mention.path.split('/').skip(1);
-    let (top, account, _) = (names.next()?, names.next()?, names.next()?);
-    let is_personal = mention.base == Base::Absolute && matches!(top, "Users" | "home");
-    let is_anyone = ANY_USER.split(' ').any(|name| name.eq_ignore_ascii_case(account))
-        || is_placeholder(account)
-        || mention.path.split('/').skip(3).any(|name| is_placeholder(&[name, "/"].concat()))
-        || ["user", "name"].iter().any(|it| account.to_lowercase().contains(it));
-    (is_personal && !is_anyone).then_some(account)
+    let home = path::personal_home(&mention.path).filter(|_| mention.base == Base::Absolute)?;
+    let has_blank = mention.path.split('/').any(|name| is_placeholder(&[name, "/"].concat()));
+    (!has_blank).then(|| path::name(home))
 }
 
 fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &str)]) {

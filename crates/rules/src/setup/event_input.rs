@@ -3,9 +3,10 @@
 use skillsift_hosts::{HookDefect, Subject};
 use skillsift_model::setup::{Start, Trigger};
 use skillsift_model::words::code;
-use skillsift_syntax::{Span, line_before};
+use skillsift_syntax::line_before;
 
 use super::events::event;
+use super::hook_code::{HookCode, Piece};
 use super::readers::{Readers, on};
 use super::variables::UNSET_VARIABLE;
 use crate::Context;
@@ -26,11 +27,8 @@ const EVENT_FIELDS: [(&str, &str); 12] = [
     ("USER_PROMPT", "prompt"),
 ];
 
-/// Signs that code reads its standard input, or takes in other code that may.
-const READS_INPUT: [&str; 12] = [
-    "stdin", "STDIN", "$(cat)", "$(cat ", "`cat`", "$(jq", "$(</", "read -", "Sync(0", "::In",
-    "source ", "\n. ",
-];
+const READS_INPUT: [&str; 10] =
+    ["stdin", "STDIN", "$(cat)", "$(cat ", "`cat`", "$(jq", "$(</", "read -", "Sync(0", "::In"];
 
 /// The command or a script of it takes the event from a variable, and never from standard input.
 pub(super) fn check(
@@ -39,34 +37,25 @@ pub(super) fn check(
     start: &Start,
     is_defined: impl Fn(&str) -> bool,
 ) {
-    let scripts =
-        start.programs().filter_map(|it| Some((code(&it.below), it.span, it.text(cx.tree)?)));
-    let mut all = vec![("the command".to_owned(), start.span, start.action.text())];
-    all.extend(scripts);
+    let all = HookCode::of(cx.tree, start);
     check_field(cx, readers, start, &all);
-    let found = all.iter().find_map(|(subject, span, text)| {
-        let is_set = |name: &str| all.iter().any(|it| it.2.contains(&format!("{name}=")));
+    let found = all.0.iter().find_map(|Piece { subject, span, text }| {
+        let is_set = |name: &str| all.has_any(&[&format!("{name}=")]);
         let (name, field) = event_variables(text).find(|it| !is_defined(it.0) && !is_set(it.0))?;
         Some((format!("{subject} reads {}, which is not set for a hook", code(name)), *span, field))
     });
     let Some((what, span, field)) = found else { return };
-    if !all.iter().any(|(.., text)| READS_INPUT.iter().any(|it| text.contains(it))) {
+    if !all.has_any(&READS_INPUT) && !all.includes_more() {
         readers
             .report(cx, UNSET_VARIABLE, span, what, |it| on(it, HookDefect::UnsetVariable))
             .help(read_from_input(field));
     }
 }
 
-/// `jq -r .command`, where the event has it as `.tool_input.command`. `code` is the command and
-/// each script, with its name and its place.
-fn check_field(
-    cx: &mut Context<'_>,
-    readers: &Readers,
-    start: &Start,
-    code: &[(String, Span, String)],
-) {
+/// `jq -r .command`, where the event has it as `.tool_input.command`.
+fn check_field(cx: &mut Context<'_>, readers: &Readers, start: &Start, code: &HookCode) {
     let Trigger::Hook { event: name, .. } = &start.trigger else { return };
-    let found = code.iter().find_map(|(subject, span, text)| {
+    let found = code.0.iter().find_map(|Piece { subject, span, text }| {
         let filters = text.match_indices("jq ").filter_map(|(at, _)| {
             let is_comment = line_before(text, at, 400).trim_start().starts_with('#');
             let filter = text[at + 3..].split([' ', '\n']).find(|word| !word.starts_with('-'))?;
@@ -75,7 +64,7 @@ fn check_field(
         Some((subject, *span, { filters }.find(|it| [".command", ".file_path"].contains(it))?))
     });
     let Some((subject, span, field)) = found else { return };
-    if !code.iter().any(|(.., text)| text.contains("tool_input") || text.contains("toolArgs")) {
+    if !code.has_any(&["tool_input", "toolArgs"]) {
         let is_of_tool = |target| event(target, name).is_some_and(|it| it.matches == Subject::Tool);
         let outcome = |target| on(target, HookDefect::UnsetVariable).filter(|_| is_of_tool(target));
         let what = format!("{subject} reads `{field}` at the top of the event");

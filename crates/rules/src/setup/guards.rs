@@ -5,6 +5,7 @@ use skillsift_model::setup::Setup;
 use skillsift_model::setup::hooks::{COMMAND_KEYS, Handler};
 
 use super::events::event;
+use super::hook_code::HookCode;
 use super::readers::{Readers, on};
 use crate::{Context, declare_rule};
 
@@ -54,9 +55,6 @@ const NOT_REFUSALS: [&str; 5] =
 const DECISIONS: [&str; 6] =
     ["permissiondecision", "\"decision", "'decision'", "decision:", "deny\"", "'deny'"];
 const TO_ERROR: [&str; 6] = [">&2", "stderr", "console.error", "console.warn", "logg", "::error"];
-/// Signs of code in another file, which may do what this one lacks.
-const OTHER_CODE: [&str; 7] =
-    ["source ", "\n. ", "require('.", "require(\".", "from '.", "from \".", "sys.path"];
 /// How much text before an exit may give its reason.
 const LINES_BEFORE: usize = 5;
 
@@ -72,10 +70,9 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'
     if !readers.targets.iter().any(guards) {
         return;
     }
-    let start = &setup.starts[index];
-    let texts =
-        start.programs().filter_map(|script| script.text(cx.tree)).chain([start.action.text()]);
-    let text = texts.collect::<Vec<_>>().join("\n").to_ascii_lowercase();
+    let code = HookCode::of(cx.tree, &setup.starts[index]);
+    let text =
+        Vec::from_iter(code.0.iter().rev().map(|it| &*it.text)).join("\n").to_ascii_lowercase();
     if let Some(entry) = node.entry("async").filter(|it| it.value.boolean() == Some(true)) {
         let denies =
             exits(&text, '2').any(|at| refuses_before(&text, at)) || text.contains("deny\"");
@@ -92,19 +89,20 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'
                 outcome,
             )
             .help("remove `async`");
-    } else if let Some((defect, what, help)) = fault(&text).filter(|_| !fails_closed) {
+    } else if let Some((defect, what, help)) = fault(&code, &text).filter(|_| !fails_closed) {
         let outcome = |target| on(target, defect).filter(|_| guards(target));
         readers.report(cx, GUARD_CANNOT_BLOCK, command.inner_span(), what, outcome).help(help);
     }
 }
 
-/// What is wrong with the way in which `text`, in lower case, refuses a call, and what to do.
-fn fault(text: &str) -> Option<(HookDefect, &'static str, &'static str)> {
+/// What is wrong with the way in which `code` refuses a call, and what to do. `text` is all of it,
+/// in lower case.
+fn fault(code: &HookCode, text: &str) -> Option<(HookDefect, &'static str, &'static str)> {
     const GIVE_REASON: &str = "print the reason to standard error";
     let has = |words: &[&str]| words.iter().any(|it| text.contains(it));
     let (decides, exits_with_two) = (has(&DECISIONS), exits(text, '2').next().is_some());
     if exits_with_two {
-        let is_quiet = !decides && !has(&TO_ERROR) && !has(&OTHER_CODE);
+        let is_quiet = !decides && !has(&TO_ERROR) && !code.includes_more();
         let (defect, what) = match has(&["echo", "print", "log", "cat <<"]) {
             true => {
                 (HookDefect::GuardPrintsToOutput, "this hook gives its reason on standard output")
@@ -126,7 +124,7 @@ fn fault(text: &str) -> Option<(HookDefect, &'static str, &'static str)> {
     let [new, old] =
         ["permissiondecision", "decision"].map(|key| move |value| sets(text, key, value));
     let is_nested = has(&["hookspecificoutput"]) && has(&["hookeventname"]);
-    let may_work = old("block") || is_nested && !new("block") || has(&OTHER_CODE);
+    let may_work = old("block") || is_nested && !new("block") || code.includes_more();
     let what = "this hook prints its refusal in a shape that is not read";
     let help = "give `hookSpecificOutput` both `\"hookEventName\": \"PreToolUse\"` and `\"permissionDecision\": \"deny\"`";
     ((new("deny") || new("block") || old("deny")) && !may_work).then_some((

@@ -3,8 +3,10 @@
 mod event_input;
 mod events;
 mod guards;
+mod hook_code;
 mod hook_variables;
 mod matchers;
+mod permissions;
 mod readers;
 mod scripts;
 mod server_variables;
@@ -20,6 +22,7 @@ use crate::too_large::FILE_TOO_LARGE;
 
 pub(crate) use events::MISSHAPEN_HOOK;
 pub(crate) use matchers::{DEAD_MATCHER, counterpart};
+pub(crate) use permissions::INEFFECTIVE_PERMISSION;
 pub(crate) use readers::Readers;
 pub(crate) use scripts::{FRAGILE_COMMAND, UNREACHABLE_SCRIPT};
 pub(crate) use variables::UNSET_VARIABLE;
@@ -36,6 +39,7 @@ pub(super) const RULES: &[&Rule] = &[
     FRAGILE_COMMAND,
     UNSET_VARIABLE,
     servers::UNSTARTABLE_SERVER,
+    INEFFECTIVE_PERMISSION,
 ];
 
 /// Entries are compared with each other, so their number has a bound. Real files have hundreds.

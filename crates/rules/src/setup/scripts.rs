@@ -73,9 +73,6 @@ declare_rule! {
 
 const BUILT: [&str; 6] = ["dist", "build", "out", "target", "venv", "vendor"];
 const SCRIPT_ENDINGS: [&str; 9] = ["sh", "py", "js", "mjs", "cjs", "ts", "rb", "ps1", "bash"];
-/// Home directories that are the same in every container or CI job.
-const COMMON_USERS: [&str; 8] =
-    ["node", "runner", "vscode", "linuxbrew", "codespace", "ubuntu", "app", "Shared"];
 /// How many folders are searched for a script that has moved.
 const MAX_FOLDERS: usize = 300;
 
@@ -299,17 +296,7 @@ fn check_home(cx: &mut Context<'_>, readers: &Readers, start: &Start) {
     }
     // One more folder to search for programs does no harm where it is missing.
     let words = command.split([' ', '"', '\'', '=']).filter(|word| !word.contains("$PATH"));
-    let home = { words }.find_map(|word| {
-        let below = word
-            .strip_prefix("/mnt/c")
-            .or(word.get(1..).and_then(|it| it.strip_prefix(':')))
-            .unwrap_or(word);
-        let rest = below.strip_prefix("/Users/").or(below.strip_prefix("/home/"))?;
-        let (user, _) = rest.split_once('/')?;
-        let is_personal =
-            !COMMON_USERS.contains(&user) && !user.contains(['$', '%', '*', '[', '{']);
-        is_personal.then(|| &word[..word.len() - rest.len() + user.len()])
-    });
+    let home = { words }.find_map(path::personal_home);
     // A person's own file may name their own home directory.
     let is_foreign =
         |home: &&str| cx.tree.home().is_some_and(|own| path::name(own) != path::name(home));

@@ -1,0 +1,43 @@
+//! The code that a hook runs: its command, and the scripts that this starts.
+
+use skillsift_model::Tree;
+use skillsift_model::setup::Start;
+use skillsift_model::words::code;
+use skillsift_syntax::Span;
+
+const INCLUDES: [&str; 7] =
+    ["source ", "\n. ", "require('.", "require(\".", "from '.", "from \".", "sys.path"];
+
+pub(super) struct HookCode(pub Vec<Piece>);
+
+pub(super) struct Piece {
+    /// What a message calls it.
+    pub subject: String,
+    /// Where the hook names it.
+    pub span: Span,
+    pub text: String,
+}
+
+impl HookCode {
+    pub fn of(tree: &Tree, start: &Start) -> Self {
+        let command =
+            Piece { subject: "the command".into(), span: start.span, text: start.action.text() };
+        let scripts = start.programs().filter_map(|script| {
+            Some(Piece {
+                subject: code(&script.below),
+                span: script.span,
+                text: script.text(tree)?,
+            })
+        });
+        Self([command].into_iter().chain(scripts).collect())
+    }
+
+    pub fn has_any(&self, signs: &[&str]) -> bool {
+        self.0.iter().any(|piece| signs.iter().any(|sign| piece.text.contains(sign)))
+    }
+
+    /// Whether it takes in code from another file, which may do what it seems to lack.
+    pub fn includes_more(&self) -> bool {
+        self.has_any(&INCLUDES)
+    }
+}
