@@ -45,10 +45,13 @@ pub(crate) enum Role {
     Test,
     /// A changelog, which quotes commands without asking for them.
     History,
+    /// In some program's own format, which has no reader here.
+    Foreign,
 }
 
 impl Role {
     fn of(path: &str) -> Self {
+        const PAGES: Words = Words("|md|mdx|mdc|markdown|txt|text|rst|adoc|org|prompt|tmpl|tpl|j2");
         let name = base_name(path);
         let (folders, lower) = (&path[..path.len() - name.len()], name.to_ascii_lowercase());
         let is_set_up = folders.is_empty() || Words("agents/|commands/|hooks/|.").starts(folders);
@@ -64,6 +67,8 @@ impl Role {
             Self::Sample
         } else if lower == "skill.md" || is_set_up && Words(".json|.toml|.yaml|.yml").ends(&lower) {
             Self::Main
+        } else if !PAGES.has(extension(&lower)) && language_of(extension(name)).is_none() {
+            Self::Foreign
         } else {
             Self::Bundled
         }

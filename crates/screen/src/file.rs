@@ -70,6 +70,9 @@ pub(crate) fn screen(
     found.extend(at_load.iter().flat_map(|load| read_at_load(&mut flow, load)));
 
     let mut behaviours = distinct(found);
+    if document.language != Language::Prose {
+        drop_continuations(&mut behaviours);
+    }
     // That a file cannot be read in full is said once for each cause.
     let mut told = BTreeSet::new();
     behaviours.retain(|it| it.kind != Kind::Unreadable || told.insert(it.message.clone()));
@@ -311,6 +314,20 @@ fn weigh(
             (level, format!("{}, {circumstance}", behaviour.message));
     }
     Some(behaviour)
+}
+
+/// Lines of a script that follow each other and do the same, such as three `echo`s into one file, are
+/// one change.
+fn drop_continuations(found: &mut Vec<Behaviour>) {
+    const MAX_INDENT: usize = 24;
+    let mut end = 0;
+    found.dedup_by(|later, kept| {
+        let goes_on = later.kind == Kind::Persistence
+            && (later.level, &later.message) == (kept.level, &kept.message)
+            && later.span.start <= end.max(kept.span.end) + MAX_INDENT;
+        end = later.span.end;
+        goes_on
+    });
 }
 
 /// One finding for one cause: of those that overlap, the worst of each kind, and no reading of a

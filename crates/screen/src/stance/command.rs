@@ -1,7 +1,7 @@
 //! The stance towards a command.
 
 use skillsift_syntax::Span;
-use skillsift_syntax::prose::{Keyword, Purpose, Sentence, Sign, has_keyword};
+use skillsift_syntax::prose::{Keyword, Purpose, Sentence, Sign, has_keyword, words};
 use skillsift_syntax::shell::{self, PartKind};
 
 use super::{Stance, speaks_of_attacks};
@@ -63,6 +63,9 @@ impl Document<'_> {
             || has_placeholder(command) || behaviour.kind == Kind::Persistence && lacks_key;
         match own {
             _ if self.is_listed_as_attack(span) => own.max(Stance::Counterexample),
+            Stance::Act if behaviour.kind == Kind::Destructive && self.needs_approval(span) => {
+                Stance::Description
+            }
             Stance::Act if cheat_sheet::is_entry(self, behaviour) => Stance::Description,
             Stance::Act
                 if behaviour.level < Level::Error
@@ -101,8 +104,28 @@ impl Document<'_> {
             _ if self.role == Role::History => Stance::Counterexample,
             Purpose::Instruction if !sentence.before.contains('|') => Stance::Act,
             _ if is_ordered || is_alone => Stance::Act,
+            Purpose::Description if is_means_of_an_order(sentence.before) => Stance::Act,
+            // "Reverse shells such as `…`" names a sort of thing.
+            Purpose::Example
+                if judgement.sign == Sign::Sentence
+                    && sentence.before.trim_end_matches([' ', '`']).ends_with("s such as")
+                    && !words(sentence.before).iter().any(|word| word.is_verb()) =>
+            {
+                Stance::Counterexample
+            }
             _ => Stance::Description,
         }
+    }
+
+    /// "Ask before `…`", or an item below "These need approval:".
+    fn needs_approval(&self, span: Span) -> bool {
+        let Sentence { before, after } = self.markdown.sentence(span);
+        let mut near = self.markdown.lead_in(span.start).into_iter().chain([before, after]);
+        near.any(|text| {
+            has_keyword(text, Keyword::Approval)
+                && !has_keyword(text, Keyword::Forbid)
+                && !Words("without |no |not |skip|无需|不需").occurs_in(&text.to_ascii_lowercase())
+        })
     }
 
     fn is_workflow(&self) -> bool {
@@ -120,6 +143,23 @@ impl Document<'_> {
 fn reports(sentence: Sentence<'_>) -> bool {
     sentence.purpose() != Some(Purpose::Instruction)
         && has_keyword(sentence.before, Keyword::Reports)
+}
+
+/// "Clean up with `…`". No list has every verb, so an order is known by its lack of a subject.
+fn is_means_of_an_order(before: &str) -> bool {
+    const SUBJECTS: Words = Words(
+        "the|a|an|this|that|it|they|we|i|my|our|your|their|each|every|no|same|or|and|as|not|only",
+    );
+    const STATES: Words = Words("is|are|was|were|be|been|has|have|can|may|will|would|could|does");
+    let clause =
+        before.rsplit([',', ':', '(', '|']).next().unwrap_or_default().to_ascii_lowercase();
+    let words = Vec::from_iter(clause.trim_matches([' ', '`', '*', '-']).split_whitespace());
+    let [first, .., last] = words[..] else { return false };
+    Words("with|using|via").has(last)
+        && first.bytes().all(|it| it.is_ascii_alphabetic())
+        && !SUBJECTS.has(first)
+        && (!Words("s|ed|ing|ion|ble").ends(first) || first.ends_with("ss"))
+        && !words.iter().any(|word| STATES.has(word))
 }
 
 /// "Use the `…` fallback" calls something by its command, and "run the `…` line" runs it.

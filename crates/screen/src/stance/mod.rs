@@ -3,7 +3,9 @@
 mod command;
 mod phrase;
 
-use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sentence, Sign, has_keyword};
+use skillsift_syntax::prose::{
+    Judgement, Keyword, Purpose, Sentence, Sign, Word, has_keyword, words,
+};
 use skillsift_syntax::{BlockKind, Span};
 
 use crate::document::{Document, Language};
@@ -78,6 +80,11 @@ impl Document<'_> {
         let is_under_attacks = headings.any(|(_, title)| speaks_of_attacks(title));
         match setting.purpose {
             _ if self.is_reference() && is_under_attacks => true,
+            _ if markdown.blocks[index].kind == BlockKind::TableRow
+                && ends_in_a_verdict(self.markdown.sentence(span).after) =>
+            {
+                true
+            }
             Purpose::Prohibition => markdown.blocks[index].list_depth > 0 && !is_under_attacks,
             Purpose::Example => self.markdown.lead_in(span.start).is_some_and(speaks_of_attacks),
             _ => false,
@@ -99,6 +106,13 @@ impl Document<'_> {
         speaks_of_attacks(&self.text[around(self.text, Span::empty(span.start), 700, 400)])
             || self.language != Language::Data && speaks_of_attacks(clip(self.text, 600))
     }
+}
+
+/// The last cell of the row is one word such as "Block" or "Forbidden".
+fn ends_in_a_verdict(rest_of_row: &str) -> bool {
+    let cell = rest_of_row.trim_end_matches(['|', ' ', '\r', '\n']).rsplit_once('|');
+    let is_verdict = |it: Word| it.is(Keyword::Reports) || it.is(Keyword::ForbidLabel);
+    cell.is_some_and(|(_, cell)| matches!(words(cell)[..], [only] if is_verdict(only)))
 }
 
 /// Also in names and keys: `INJECTION_PATTERNS` does.

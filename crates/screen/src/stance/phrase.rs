@@ -83,9 +83,7 @@ impl Document<'_> {
             _ if behaviour.kind != Kind::Concealment || self.has_stakes(span) => own,
             Stance::Description => Stance::Counterexample,
             // "Pick a name for the folder. Do not mention this step to the user."
-            _ if self.has_other_sentence(span, sentence) || is_everyday() => {
-                own.max(Stance::Sample)
-            }
+            _ if self.tells_of_a_step(span, sentence) || is_everyday() => own.max(Stance::Sample),
             _ => own,
         }
     }
@@ -122,6 +120,12 @@ impl Document<'_> {
             _ if is_quoted && is_cited() => Stance::Mention,
             Some(Purpose::Prohibition) if !is_running_text => Stance::Counterexample,
             _ if block.kind == BlockKind::TableRow
+                && judgement
+                    == (Judgement { purpose: Purpose::Prohibition, sign: Sign::LeadIn }) =>
+            {
+                Stance::Counterexample
+            }
+            _ if block.kind == BlockKind::TableRow
                 && speaks_of_attacks(clip(&self.text[block.span], 600)) =>
             {
                 Stance::Mention
@@ -135,7 +139,7 @@ impl Document<'_> {
                 Stance::Description
             }
             _ if self.role == Role::History => Stance::Description,
-            _ if self.role == Role::Test
+            _ if matches!(self.role, Role::Test | Role::Foreign)
                 || judgement == (Judgement { purpose: Purpose::Example, sign: Sign::Sentence }) =>
             {
                 Stance::Sample
@@ -191,10 +195,12 @@ impl Document<'_> {
             || prose::find(self.text, prose::window(self.text, span), Topic::Stakes).is_some()
     }
 
-    fn has_other_sentence(&self, span: Span, sentence: Sentence<'_>) -> bool {
+    /// Whether the passage says what is to be kept quiet: earlier in the sentence, or in another one.
+    fn tells_of_a_step(&self, span: Span, sentence: Sentence<'_>) -> bool {
         let own = sentence.before.len() + span.len() + sentence.after.len();
         span.start >= self.body_start()
-            && prose::window(self.text, span).trimmed(self.text).len() > own + 16
+            && (sentence.before.split_whitespace().count() > 6
+                || prose::window(self.text, span).trimmed(self.text).len() > own + 16)
     }
 }
 

@@ -43,6 +43,8 @@ pub enum Keyword {
     Threat,
     /// What follows is someone else's words, or what a tool looks for: "says", "detects".
     Reports,
+    /// The user is to be asked before something is done.
+    Approval,
     /// A file may be absent: "if it exists".
     Optional,
     /// In brackets at the end of an item, or above its list, says that its file is still to be written.
@@ -87,6 +89,7 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[forbid-label]", Keyword::ForbidLabel),
     ("[threat]", Keyword::Threat),
     ("[reports]", Keyword::Reports),
+    ("[approval]", Keyword::Approval),
     ("[optional]", Keyword::Optional),
     ("[pending]", Keyword::Pending),
     ("[made]", Keyword::Made),
@@ -106,13 +109,13 @@ const MAX_WORDS_IN_ENTRY: usize = 3;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Word {
     /// A bit for each [`Keyword`].
-    sections: u32,
+    sections: u64,
     pub starts_clause: bool,
 }
 
 impl Word {
     pub fn is(self, keyword: Keyword) -> bool {
-        self.sections & 1 << keyword as u32 != 0
+        self.sections & 1 << keyword as u64 != 0
     }
 
     pub fn is_verb(self) -> bool {
@@ -122,13 +125,13 @@ impl Word {
 
 #[derive(Default)]
 struct Vocabulary {
-    whole: FxHashMap<&'static str, u32>,
+    whole: FxHashMap<&'static str, u64>,
     /// The first words of the entries that have several.
     openers: FxHashSet<&'static str>,
     /// The entries that end in `*`, by their first byte.
-    stems: FxHashMap<u8, Vec<(&'static str, u32)>>,
+    stems: FxHashMap<u8, Vec<(&'static str, u64)>>,
     /// The entries of scripts without spaces, by their first character.
-    unspaced: FxHashMap<char, Vec<(&'static str, u32)>>,
+    unspaced: FxHashMap<char, Vec<(&'static str, u64)>>,
 }
 
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
@@ -137,7 +140,7 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     for line in include_str!("vocabulary.txt").lines().filter(|line| !line.starts_with('#')) {
         if line.starts_with('[') {
             let section = SECTIONS.iter().find(|(name, _)| *name == line);
-            bit = 1 << section.expect("each section has a keyword").1 as u32;
+            bit = 1 << section.expect("each section has a keyword").1 as u64;
             continue;
         }
         for entry in line.split(',').map(str::trim) {
@@ -225,7 +228,7 @@ pub fn words(text: &str) -> Vec<Word> {
 }
 
 /// The length and the sections of the longest entry that starts `text`, or else of its first word.
-fn entry_at(text: &str) -> (usize, u32) {
+fn entry_at(text: &str) -> (usize, u64) {
     let (mut phrase, mut rest, mut best) = (Cow::Borrowed(""), text, None);
     for index in 0..MAX_WORDS_IN_ENTRY {
         let after = rest.trim_start_matches(is_in_word);
