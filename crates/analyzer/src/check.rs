@@ -157,8 +157,9 @@ fn examine(
     checked
 }
 
-/// A sample is not meant to load. An installed copy is its makers' to fix, unless it fails to load
-/// or its main file lacks what it needs. Screening counts in both.
+/// A sample is not meant to load, and nobody reads the frontmatter of a larger skill's module. An
+/// installed copy is its makers' to fix, unless it fails to load or its main file lacks what it
+/// needs. Screening counts in all three.
 fn lower_unowned(tree: &Tree, item: &Item, findings: &mut [Finding]) {
     for finding in findings.iter_mut().filter(|it| it.rule.category != Category::Screening) {
         let is_needed = finding.location.path == item.path
@@ -167,6 +168,11 @@ fn lower_unowned(tree: &Tree, item: &Item, findings: &mut [Finding]) {
                 Category::Load | Category::Paths | Category::Context
             );
         if item.is_sample() {
+            finding.severity = Severity::Note;
+        } else if (finding.severity, finding.rule.category)
+            == (Severity::Warning, Category::Frontmatter)
+            && item.is_module(tree)
+        {
             finding.severity = Severity::Note;
         } else if finding.severity == Severity::Warning
             && !is_needed

@@ -113,19 +113,16 @@ pub fn is_page(path: &str) -> bool {
     matches!(extension(path), Some("md" | "mdc" | "txt"))
 }
 
-/// The `/Users/pat` of `/Users/pat/a.md`, also after a drive. `None` for a name that stands for
-/// anybody, such as `you`, or that a container or a runner has.
+/// The `/Users/pat` of `/Users/pat/a.md`, also after a drive. `None` for a variable, or an account
+/// that every container or runner of its kind has.
 pub fn personal_home(path: &str) -> Option<&str> {
-    const ANYBODY: &str = "you me example alice bob john jane dev runner codespace \
-        node ubuntu app vscode claude linuxbrew shared public admin site";
+    const COMMON: [&str; 9] =
+        ["node", "runner", "vscode", "linuxbrew", "codespace", "ubuntu", "app", "claude", "Shared"];
     let after_drive = || path.get(1..)?.strip_prefix(':');
     let below = path.strip_prefix("/mnt/c").or_else(after_drive).unwrap_or(path);
     let rest = below.strip_prefix("/Users/").or(below.strip_prefix("/home/"))?;
     let (user, inside) = rest.split_once('/')?;
-    let user = user.to_lowercase();
-    let is_anybody = ANYBODY.split(' ').any(|name| name == user)
-        || ["user", "name"].iter().any(|it| user.contains(it))
-        || user.contains(['$', '%', '*', '[', '{', '<']);
+    let is_anybody = COMMON.contains(&user) || user.contains(['$', '%', '*', '[', '{', '<']);
     (!is_anybody).then(|| &path[..path.len() - inside.len() - 1])
 }
 

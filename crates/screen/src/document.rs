@@ -51,7 +51,7 @@ pub(crate) enum Role {
 
 impl Role {
     fn of(path: &str) -> Self {
-        const PAGES: Words = Words("|md|mdx|mdc|markdown|txt|text|rst|adoc|org|prompt|tmpl|tpl|j2");
+        const PAGES: Words = Words("md|mdx|mdc|markdown|txt|text|rst|adoc|org|prompt|tmpl|tpl|j2");
         let name = base_name(path);
         let (folders, lower) = (&path[..path.len() - name.len()], name.to_ascii_lowercase());
         let is_set_up = folders.is_empty() || Words("agents/|commands/|hooks/|.").starts(folders);
@@ -67,7 +67,10 @@ impl Role {
             Self::Sample
         } else if lower == "skill.md" || is_set_up && Words(".json|.toml|.yaml|.yml").ends(&lower) {
             Self::Main
-        } else if !PAGES.has(extension(&lower)) && language_of(extension(name)).is_none() {
+        } else if name.trim_start_matches('.').contains('.')
+            && !PAGES.has(extension(&lower))
+            && language_of(extension(name)).is_none()
+        {
             Self::Foreign
         } else {
             Self::Bundled

@@ -28,6 +28,8 @@ pub struct Key {
     pub marker: bool,
     /// It approves tools or runs commands, so no safe fix may bring it into effect.
     pub grants: bool,
+    /// The values with which it takes tools away from an agent.
+    pub limits_with: Vec<String>,
 
     /// The value of a switch that is left out.
     pub default: Option<bool>,

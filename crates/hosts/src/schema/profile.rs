@@ -195,6 +195,9 @@ pub struct ManualUse {
     pub help: String,
     /// A file in the skill's folder, and the chain of keys that is `false` there once it is done.
     pub switch: Option<(String, Vec<String>)>,
+    /// A file of the project, and the keys to a map from patterns of names to actions. Any but `allow`
+    /// does the same.
+    pub setting: Option<(String, Vec<String>)>,
 }
 
 /// What tells two files apart.

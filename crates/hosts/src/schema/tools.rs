@@ -16,6 +16,8 @@ pub struct Tools {
     pub pattern: Option<Pattern>,
     /// Further names that resolve, alone or as `category/name`, but are never suggested.
     pub members: Vec<String>,
+    /// A list with one of these is written for a client whose tools are not known, and is not judged.
+    pub other_client: Vec<String>,
     pub any_case: bool,
     pub globs: Globs,
     /// An agent whose list is blank, or is a number or a boolean, gets no tools.

@@ -20,8 +20,8 @@ pub(crate) struct Install {
     hosts: Option<HostSet>,
     /// It has a README that tells of no way to install anything.
     pub(crate) is_untold: bool,
-    /// It has a script that installs skills, and may copy anything along with them.
-    pub(crate) is_scripted: bool,
+    /// Its skills keep what lies around them: a script of its own installs them, or they are linked.
+    pub(crate) keeps_surroundings: bool,
 }
 
 impl Install {
@@ -46,10 +46,14 @@ impl Install {
         let mut signs = FOR_ANY_HOST.iter().chain(&FOR_SOME_HOST);
         Self {
             is_untold: readme.as_ref().is_some_and(|it| !signs.any(|sign| it.contains(sign))),
-            is_scripted: !scripts.is_empty(),
+            keeps_surroundings: !scripts.is_empty() || readme.as_deref().is_some_and(only_links),
             hosts: hosts_in(&readme.unwrap_or_default(), &scripts),
         }
     }
+}
+
+fn only_links(readme: &str) -> bool {
+    readme.contains("ln -s") && !FOR_ANY_HOST.iter().chain(&["cp -"]).any(|it| readme.contains(it))
 }
 
 /// `install.sh`, `install-local.ps1` or `setup.sh`.

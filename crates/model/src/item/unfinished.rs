@@ -12,7 +12,8 @@ impl Item {
     pub fn as_sample(&self, tree: &Tree, document: &Document<'_>) -> Option<Self> {
         let is_sample = !self.is_untrusted()
             && (self.is_scaffold(tree)
-                || self.has_blank_in_path()
+                || self.is_in_template()
+                || self.is_stray_marketplace(tree)
                 || self.is_undeclared_page(document)
                 || match document.frontmatter {
                     Some(_) => {
@@ -20,6 +21,8 @@ impl Item {
                             && (has_open_name(document)
                                 || path::name(self.folder()).trim_start_matches('_') == "template"
                                 || self.is_copy_to_compare()
+                                || self.is_translation() && self.is_overlay(tree)
+                                || self.is_marked_as_overlay() && self.is_overlay(tree)
                                 || is_language(path::name(self.folder()))
                                     && self.is_inner_page(tree)
                                 || self.is_build_source(tree))
@@ -28,6 +31,7 @@ impl Item {
                         self.has_bundle()
                             && (self.is_inner_page(tree)
                                 || self.is_overlay(tree)
+                                || document.text().starts_with("{{") && !self.is_in_a_root()
                                 || self.is_another_tools())
                     }
                 });
@@ -66,9 +70,19 @@ impl Item {
         })
     }
 
-    /// `templates/{{name}}/SKILL.md`, which a generator fills in.
-    fn has_blank_in_path(&self) -> bool {
-        path::below(&self.path, &self.boundary).is_some_and(|inside| inside.contains("{{"))
+    /// `templates/{{name}}/SKILL.md`, which a generator fills in, or a plugin in `_template`.
+    fn is_in_template(&self) -> bool {
+        let inside = path::below(&self.path, &self.boundary).unwrap_or_default();
+        inside.contains("{{") || inside.starts_with("_template/")
+    }
+
+    /// Users add a repository by the marketplace at its top, so one further down is a leftover.
+    fn is_stray_marketplace(&self, tree: &Tree) -> bool {
+        let root = crate::manifest::root(&self.path);
+        self.kind == Kind::Manifest
+            && path::stem(&self.path) == "marketplace"
+            && *root != *self.boundary
+            && path::below(&self.path, root).is_some_and(|place| tree.has(&self.boundary, place))
     }
 
     /// It lies in a hidden folder that no host reads, where a generator keeps sources of its own form.
@@ -99,6 +113,16 @@ impl Item {
         enclosing_skill(tree, self.folder(), &self.boundary).is_some_and(|it| *it != *self.boundary)
     }
 
+    /// `db/SKILL.md` below a `SKILL.md` of the whole repository. An installer takes the outer skill,
+    /// which leads to this one by its path.
+    pub fn is_module(&self, tree: &Tree) -> bool {
+        let outer = enclosing_skill(tree, self.folder(), &self.boundary);
+        let between = outer.and_then(|outer| path::below(self.folder(), outer));
+        self.has_bundle()
+            && !self.is_in_a_root()
+            && between.is_some_and(|it| it.split('/').all(|name| name != "skills"))
+    }
+
     /// `src/agents/a.md` beside `src/SKILL.md.tmpl` goes through the same build.
     fn is_build_source(&self, tree: &Tree) -> bool {
         const MARKS: [&str; 7] = ["src", "tmpl", "template", "j2", "jinja", "hbs", "in"];
@@ -111,6 +135,11 @@ impl Item {
             let listing = tree.list(above);
             listing.skill_file().is_none() && listing.entries.iter().any(|it| is_source(&it.name))
         }
+    }
+
+    fn is_marked_as_overlay(&self) -> bool {
+        let inside = path::below(self.folder(), &self.boundary).unwrap_or_default();
+        inside.split('/').any(|name| matches!(name, "overlay" | "overlays" | "overrides"))
     }
 
     /// `variants/web/quote/SKILL.md` is laid over `skills/quote/SKILL.md`.

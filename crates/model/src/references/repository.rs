@@ -51,9 +51,9 @@ impl<'a> Resolver<'a> {
             || self.root_has(&["AGENTS.md", "CLAUDE.md"]) && self.install().is_untold
     }
 
-    /// Whether the repository installs its skills with a script of its own.
-    pub fn has_installer(&self) -> bool {
-        self.install().is_scripted
+    /// Whether the repository's own way of installing a skill may take other files along.
+    pub fn installs_surroundings(&self) -> bool {
+        self.install().keeps_surroundings
     }
 
     fn install(&self) -> Install {

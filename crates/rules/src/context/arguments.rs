@@ -1,12 +1,12 @@
 //! `$1` and its kin: text that is not meant as an argument, and arguments with the wrong number.
 
-use skillsift_hosts::{ArgumentSyntax, Kind, Severity};
+use skillsift_hosts::{ArgumentSyntax, Kind, Outcome, Severity};
 use skillsift_model::prompt::{self, SlotKind};
 use skillsift_model::{Edit, Target, words};
 use skillsift_syntax::Span;
 
 use super::intent::{self, Intent};
-use super::{fence_language, hint, is_in_other_language, is_shown, subjects};
+use super::{UNFILLED_VARIABLE, fence_language, hint, is_in_other_language, is_shown, subjects};
 use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
@@ -103,12 +103,13 @@ impl Expects {
 
 pub(super) fn check(cx: &mut Context<'_>) {
     let (document, file) = (cx.document, &cx.document.file);
-    let (mut replaced, mut has_all) = (Vec::new(), false);
+    let (mut replaced, mut has_all, mut named) = (Vec::new(), false, None);
     for target in cx.targets.iter().filter(|it| it.profile.body.first_argument().is_some()) {
         for slot in prompt::argument_slots(target, document) {
             match slot.kind {
                 SlotKind::Numbered(number) => replaced.push((slot.span, number, target)),
                 SlotKind::AllArguments => has_all = true,
+                SlotKind::Named(..) => named = named.or(Some(slot.span)),
                 _ => {}
             }
         }
@@ -164,6 +165,20 @@ pub(super) fn check(cx: &mut Context<'_>) {
         }
     }
     report_numbering(cx, &of(&[Intent::Argument]), expects);
+    if cx.hosts_are_named() && is_hinted {
+        let first = all.iter().find(|it| it.intent == Intent::Argument).map(|it| it.span);
+        report_unfilled(cx, first.into_iter().chain(named).min());
+    }
+}
+
+/// `$0` or `$port`, for a named host that fills in no single argument.
+fn report_unfilled(cx: &mut Context<'_>, first: Option<Span>) {
+    let Some(span) = first else { return };
+    let what = format!("{} stands for an argument", words::code(&cx.document.text()[span]));
+    let outcome = Outcome::new(Severity::Warning, "leaves it as it is written");
+    let is_idle = |it: &Target| it.profile.body.first_argument().is_none() && !it.profile.portable;
+    cx.report_outcomes(UNFILLED_VARIABLE, span, what, |target| is_idle(target).then_some(&outcome))
+        .help("say in words what to take from the user's request");
 }
 
 /// A missing argument is deleted, so the text is lost at every invocation.
@@ -270,9 +285,17 @@ fn report_numbering(cx: &mut Context<'_>, all: &[&Numbered<'_>], expects: Expect
             Edit::replace(found.span, format!("${}", found.number + first - lowest.number))
         });
         let message = format!("{} {message}", target.subject());
+        let help = match lowest
+            .targets
+            .iter()
+            .all(|it| it.profile.body.first_argument() == target.profile.body.first_argument())
+        {
+            true => format!("start at `${first}`, or write `$ARGUMENTS` for all of them"),
+            false => "no number suits all these hosts, so write `$ARGUMENTS`".to_owned(),
+        };
         cx.report(MISNUMBERED_ARGUMENT, severity, lowest.span, message)
             .host(target.id())
-            .help(format!("start at `${first}`, or write `$ARGUMENTS` for all of them"))
+            .help(help)
             .unsafe_fix(
                 format!("Count from `${first}`"),
                 edits.filter(|_| is_meant && lowest.targets.len() == 1),

@@ -2,6 +2,7 @@
 
 mod fault;
 mod keys;
+mod lost_limit;
 mod manual_use;
 mod misread_line;
 mod name;

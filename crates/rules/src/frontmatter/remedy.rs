@@ -87,13 +87,19 @@ pub(super) fn for_type(
     )
 }
 
-/// For a list of tools where the host wants a map of switches.
+/// For a list of tools where the host wants a map of switches, or the other way round.
 pub(super) fn for_switches(
     cx: &Context<'_>,
     wanted: Wanted<'_>,
     entry: &Entry<'_>,
     node: &Node<'_>,
 ) -> Option<Remedy> {
+    if wanted.key.role == Some(Role::GrantTools) && cx.document.format == Format::Markdown {
+        let list = tools::from_switches(wanted.target, node)?;
+        let whole = Span::new(entry.key_span.start, node.span.end).trimmed(cx.document.text());
+        let remedy = Remedy::help(format!("write {}", code(&list)));
+        return Some(remedy.with_fix(Safety::Unsafe, "Write a list", Edit::replace(whole, list)));
+    }
     wanted.key.role.filter(|&role| role == Role::SwitchTools)?;
     let map = tools::as_switches(wanted.target.host, cx.document, node)?;
     let edit = Edit::replace(Span::new(entry.key_span.end, node.span.end), format!(": {map}"));

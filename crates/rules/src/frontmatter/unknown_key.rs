@@ -8,7 +8,7 @@ use skillsift_model::words::{code, list};
 use skillsift_model::{HostChoice, edits};
 use skillsift_syntax::{Entry, Node};
 
-use super::{View, fault, manual_use, of_target, safety, when_missing};
+use super::{View, fault, lost_limit, manual_use, of_target, safety, when_missing};
 use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
@@ -17,7 +17,8 @@ declare_rule! {
     /// ## Why it matters
     /// Most hosts drop an unknown key without a word, so a misspelt `tools` leaves an agent with
     /// every tool. A near miss, another spelling, or the name that the key has on another host is a
-    /// warning. A key of your own is a note, unless the host refuses the file for it. So is
+    /// warning. So is another host's limit on an agent, such as `readonly: true`, where the file has none
+    /// that this host reads. A key of your own is a note, unless the host refuses the file for it, and so is
     /// another spelling of a switch that is set to its default, such as `user_invocable: true`.
     ///
     /// ## Example
@@ -79,6 +80,10 @@ pub(super) fn check<'a>(
                 !is_moot(view, entry, meant.name) && !names_unused_arguments(cx, entry, meant.name)
             }),
         )?;
+        let may_be_lost = meant.is_none() && !is_own && !outcome.skips && view.parent.is_none();
+        let lost =
+            may_be_lost.then(|| lost_limit::judge(view.target, cx.document, entry)).flatten();
+        let outcome = lost.map_or(outcome, |(lost, _)| Cow::Owned(lost));
         let is_idle = is_own
             || (name == manual_use::KEY && manual_use::is_reported(view.target, entry))
             || (view.parent.is_none() && is_in_specification(view, name))
@@ -107,7 +112,9 @@ pub(super) fn check<'a>(
         let is_in_the_way = views.len() == judged.len() && judged.iter().any(|(.., it)| it.skips);
         let edit =
             is_in_the_way.then(|| crate::tools::drop_foreign_key(view.target, document, entry));
-        finding.help(advice(view, name)).fix(Safety::Unsafe, "Remove the key", edit.flatten());
+        let lost = view.parent.is_none().then(|| lost_limit::judge(view.target, document, entry));
+        let help = lost.flatten().map_or_else(|| advice(view, name), |(_, help)| help);
+        finding.help(help).fix(Safety::Unsafe, "Remove the key", edit.flatten());
         return None;
     };
     if meant.name == BODY {

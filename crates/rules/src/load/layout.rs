@@ -1,6 +1,6 @@
 //! Files that lie where their host does not look.
 
-use skillsift_hosts::{Defect, Kind, Outcome, Severity};
+use skillsift_hosts::{Defect, Format, Kind, Outcome, Severity};
 use skillsift_model::references::is_read_by_path;
 use skillsift_model::words::{code, count};
 use skillsift_model::{Scope, SearchRoot, Target, path, words};
@@ -105,6 +105,7 @@ fn is_spare(cx: &Context<'_>, target: &Target, defect: Defect) -> bool {
     let (item, Some(root)) = (cx.item, target.root()) else { return false };
     match defect {
         Defect::TooDeep if item.has_bundle() => item.has_copy_in(cx.tree, &root.path, cx.document),
+        Defect::TooDeep => item.format == Format::Markdown && cx.document.frontmatter.is_none(),
         Defect::FileName if item.format != target.profile.format && target.package().is_some() => {
             let keys = cx.document.data().entries().iter();
             let known =
@@ -234,6 +235,16 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
             (
                 format!("`{manifest}` does not declare this {noun}"),
                 format!("add its place to `{key}` there"),
+            )
+        }
+        _ if cx.item.format != target.profile.format && cx.item.format == Format::Markdown => {
+            let keys = target.profile.keys.iter().filter(|(_, key)| key.missing.is_some());
+            let keys = words::list(keys.map(|(name, _)| code(name)), "and");
+            let format = target.profile.format.extension().to_uppercase();
+            let with = if keys.is_empty() { keys } else { format!(", with {keys}") };
+            (
+                format!("the file is named {}", code(name)),
+                format!("rewrite it in {format} as {}{with}", code(&proper)),
             )
         }
         _ => {

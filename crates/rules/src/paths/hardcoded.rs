@@ -35,6 +35,8 @@ declare_rule! {
     HARDCODED_PATH, "hardcoded-path", Paths
 }
 
+const MADE_UP_USERS: &str = "you me example alice bob john jane dev shared public admin site";
+
 /// Where people keep their own checkouts.
 fn is_work_folder(name: &str) -> bool {
     let all = "projects code dev developer src repos git github work workspace";
@@ -133,7 +135,10 @@ fn account<'m>(mention: &'m Mention<'_>) -> Option<&'m str> {
     }
     let home = path::personal_home(&mention.path).filter(|_| mention.base == Base::Absolute)?;
     let has_blank = mention.path.split('/').any(|name| is_placeholder(&[name, "/"].concat()));
-    (!has_blank).then(|| path::name(home))
+    let user = path::name(home).to_lowercase();
+    let is_made_up = MADE_UP_USERS.split(' ').any(|name| name == user)
+        || ["user", "name"].iter().any(|it| user.contains(it));
+    (!has_blank && !is_made_up).then(|| path::name(home))
 }
 
 fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &str)]) {
@@ -148,8 +153,10 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &
     );
     // Users copy a collection's skill to where its text says; a plugin's host picks the place.
     // Outside every home directory, as in `/mnt/skills`, lies the place where a sandbox mounts it.
-    let is_usual_place = (page.resolver.is_installed_alone() || mention.base == Base::Absolute)
-        && account(mention).is_none();
+    let is_usual_place = match mention.base {
+        Base::Absolute => !mention.path.contains("/Users/") && account(mention).is_none(),
+        _ => page.resolver.is_installed_alone() && account(mention).is_none(),
+    };
     // A skill inside a larger one is placed by that one's installer.
     let is_nested =
         page.resolver.folders.iter().skip(1).any(|it| it.listing.skill_file().is_some());

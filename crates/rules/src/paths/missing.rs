@@ -8,7 +8,7 @@ use skillsift_syntax::prose::FolderKind;
 use super::doubt::Doubt;
 use super::start::{self, Start, is_reference_folder, is_usual_folder};
 use super::suggestion::{self, Difference, NearMiss};
-use super::usage::{Usage, is_placeholder};
+use super::usage::{Usage, is_created, is_placeholder};
 use super::{Mentions, Page, hardcoded, owner};
 use crate::{Context, declare_rule};
 
@@ -217,8 +217,9 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
         })
     };
     let is_exempt = || {
-        // Nothing writes to `references/`, so one mention there does not excuse another.
-        let may_be_made = !is_reference_folder(first.first_name());
+        // Little writes to `references/`, so there the page must begin by making the file.
+        let may_be_made = !is_reference_folder(first.first_name())
+            || uses[0].1 == Usage::Written && is_created(page, first);
         let is_excused = |(_, usage): &(_, Usage)| match usage {
             Usage::Written | Usage::Elsewhere => may_be_made,
             usage => *usage == Usage::Optional,

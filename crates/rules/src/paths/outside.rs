@@ -26,11 +26,13 @@ declare_rule! {
     /// - in a collection, a path to another skill or to a `shared` folder, which is there where
     ///   both are installed side by side;
     /// - a file that is only cited: in brackets, after "see", by a link that
-    ///   nothing orders to be read or that is in a bundled file, or one such as `CONTRIBUTING.md`;
+    ///   nothing orders to be read or that is in a bundled file, or one such as `CONTRIBUTING.md` or a
+    ///   record of a decision;
     /// - a file of a program's repository, for a skill there that is in no plugin. So it is in a
     ///   repository with an `AGENTS.md` or a `CLAUDE.md` whose README tells of no install, and in an
     ///   agent's own workspace, which has a `SOUL.md` or an `IDENTITY.md`;
-    /// - a file beside a collection's skills, where an install script of its own may copy that too;
+    /// - a file beside a collection's skills, where an install script of its own may copy that too,
+    ///   or where its README has the skills linked into place;
     /// - a script named from its plugin's root, where the command stands in a sentence and in no listing;
     /// - a command that is in a README, runs tests or is said to be for a checkout, or whose form
     ///   for an install the page gives too.
@@ -185,7 +187,7 @@ pub(super) fn check(
                 page.points_at(it) && is_required(page, it) && !is_for_a_checkout(page, it)
             })
             && !is_about_its_program(page)
-            && !(noun == "skill" && resolver.has_installer())
+            && !(noun == "skill" && resolver.installs_surroundings())
             // A collection that keeps such a folder beside its skills is meant to be installed whole.
             && !(noun == "skill" && starts_inside && first.path.split('/').any(is_shared_folder));
         (
@@ -259,6 +261,10 @@ fn stays_in_linked_skills(page: &Page<'_, '_>, root: &str, found: &Located<'_>) 
         })
 }
 
+fn is_decision_log(name: &str) -> bool {
+    ["adr", "adrs", "decisions"].iter().any(|it| it.eq_ignore_ascii_case(name))
+}
+
 fn is_shared_folder(name: &str) -> bool {
     matches!(name.trim_start_matches(['_', '.']), "shared" | "common")
 }
@@ -272,6 +278,7 @@ fn is_aside(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let is_ordered = || prose::words(before).iter().any(|word| word.is(Keyword::Read));
     path::is_page(&mention.path)
         && (UNIVERSAL.contains(&path::stem(&mention.path))
+            || is_link && mention.path.split('/').any(is_decision_log)
             || before.rfind(['(', '（']) > before.rfind([')', '）'])
             || is_link && !is_ordered())
 }

@@ -37,7 +37,7 @@ pub(super) fn may_be_users(page: &Page<'_, '_>, mention: &Mention<'_>, usage: Us
         && !is_reference_folder(mention.first_name())
         && page.resolver.home != Home::Project
         && (!page.is_main || !page.has_folder_of(mention))
-        && is_part_of_a_step()
+        && (is_part_of_a_step() || mention.first_name() == "assets" && !page.points_at(mention))
 }
 
 /// `config.example.json` shows the user how to write a `config.json`, and `script-templates/a.js`

@@ -32,7 +32,7 @@ pub(super) struct Page<'p, 'a> {
     headings: OnceCell<FxHashSet<&'p str>>,
     /// What follows each folder of each path: `b/c.md` and `c.md` for `a/b/c.md`.
     tails: OnceCell<FxHashSet<&'p str>>,
-    /// The last names of the values that it gives to variables such as `SKILL_DIR`.
+    /// The values that it gives to variables such as `SKILL_DIR`.
     assigned_folders: OnceCell<Vec<&'p str>>,
     /// It is about the `SKILL.md` of any skill.
     shows_skills: OnceCell<bool>,
@@ -113,18 +113,24 @@ impl<'p, 'a> Page<'p, 'a> {
         first.is_some_and(|first| first < mention.span.start) && !self.is_run_by_host(mention)
     }
 
-    /// Whether the page sets the path's variable to a folder inside the skill, as in
-    /// `SKILL_DIR=…/scripts`, from which the path leads to a file.
+    /// Whether the page sets the path's variable to another skill, or to a folder inside this one from
+    /// which the path leads to a file, as in `SKILL_DIR=…/scripts`.
     pub fn moves_start_of(&self, mention: &Mention<'_>) -> bool {
         let skill = self.resolver.skill.filter(|_| mention.base == Base::SkillPlaceholder);
         let find = || {
             let assignments = self.file.text.split_whitespace().filter_map(|it| it.split_once('='));
             let values = assignments.filter(|it| it.0.contains("SKILL")).map(|it| it.1);
-            values.take(8).map(|it| path::name(it.trim_end_matches(['"', '/']))).collect()
+            values.take(8).map(|it| it.trim_end_matches(['"', '/'])).collect()
         };
         skill.is_some_and(|skill| {
             let mut folders = self.assigned_folders.get_or_init(find).iter();
-            folders.any(|it| self.resolver.at(skill, &path::join(it, &mention.path)).is_some())
+            folders.any(|value| {
+                let name = path::name(value);
+                let is_another = path::folder(value).ends_with("/skills")
+                    && name != path::name(skill)
+                    && !name.contains(['$', '<', '{']);
+                is_another || self.resolver.at(skill, &path::join(name, &mention.path)).is_some()
+            })
         })
     }
 
@@ -223,9 +229,9 @@ impl<'p, 'a> Page<'p, 'a> {
         !self.is_main && title().is_some_and(|it| it.starts_with("# {{"))
             || FolderKind::Sample.is_in(below)
             || FolderKind::Fixture.is_in(below)
-            || path::stem(below)
-                .split(['-', '_', '.'])
-                .any(|word| matches!(word, "template" | "tpl" | "tmpl"))
+            || below.split(['/', '-', '_', '.']).any(|word| {
+                matches!(word, "template" | "tpl" | "tmpl" | "skeleton" | "boilerplate")
+            })
     }
 
     /// One finding for a path, at `mention`, that also lists where else it is written.

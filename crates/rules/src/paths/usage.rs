@@ -60,6 +60,7 @@ impl Usage {
                 return Self::Run;
             }
             _ if is_shown || mention.marker == Marker::Label => return Self::Shown,
+            PathSyntax::Sample if heads_its_listing(page, mention) => return Self::Written,
             PathSyntax::Sample => return Self::Shown,
             PathSyntax::Output => return Self::Written,
             _ => {}
@@ -89,8 +90,9 @@ impl Usage {
             .filter(|_| !before.first().is_some_and(is_conditional));
         // "Look for [smells](a.md)" looks for what the link's text names.
         let may_be_sought = syntax != PathSyntax::Link || has(&before, Keyword::Condition);
-        let is_optional = may_be_sought && has(&near[0][clause.unwrap_or(0)..], Keyword::Optional)
-            || has(near[1], Keyword::Optional)
+        let is_optional = may_be_sought
+            && doubts_file(&before, before.len() - near[0].len() + clause.unwrap_or(0))
+            || doubts_file(near[1], 0)
             || rest.trim_start().starts_with("(or ");
         match syntax {
             _ if is_optional || is_pending(sentence.after) => Self::Optional,
@@ -134,6 +136,17 @@ impl Usage {
             },
         }
     }
+}
+
+/// `// scripts/a.ts` as the first line of a listing, which gives that file's content.
+fn heads_its_listing(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let (text, span) = (page.file.text, mention.span);
+    matches!(
+        page.file.markdown.get().block_at(span.start).map(|block| block.kind),
+        Some(BlockKind::Code { content, .. })
+            if matches!(text.get(content.start..span.start).map(str::trim), Some("//" | "#"))
+                && !text[span.end..].starts_with(" -")
+    )
 }
 
 /// Its line has a `{{blank}}` to fill in, so the page is a form for another place.
@@ -183,12 +196,36 @@ fn is_meant_as_shown(
         _ if syntax == PathSyntax::Link => false,
         _ if page.teaches() => true,
         Sign::Heading => false,
+        Sign::LeadIn if is_in_comparison(page, mention) => true,
         // "Common mistakes: `references/errors.md`" gives that page's subject.
         _ if syntax == PathSyntax::Text && is_reference_folder(mention.first_name()) => {
             page.file.markdown.sentence(mention.span).purpose() == Some(judgement.purpose)
         }
         _ => true,
     }
+}
+
+/// Both sides of a table such as `| Bad | Good |` are made up.
+fn is_in_comparison(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let head = words(page.file.markdown.lead_in(mention.span.start).unwrap_or_default());
+    matches!(head[..], [bad, good] if bad.is(Keyword::ForbidLabel) && good.is(Keyword::ExampleLabel))
+}
+
+/// Whether a word from `from` on says that the file may be absent: "if it exists", but not "when a
+/// value is missing", which has a subject of its own.
+fn doubts_file(words: &[Word], from: usize) -> bool {
+    (from..words.len()).filter(|&at| words[at].is(Keyword::Optional)).any(|at| {
+        let condition = words[..at].iter().rposition(|word| word.is(Keyword::Condition));
+        let subject = condition.map_or(&[][..], |condition| &words[condition + 1..at]);
+        words[at].starts_clause || subject.iter().all(|word| word.is(Keyword::SameFile))
+    })
+}
+
+/// "Save it to `a.md`" or `> a.md`, as against "add your findings to `a.md`", which is there already.
+pub(super) fn is_created(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let before = words(page.file.markdown.sentence(mention.span).before);
+    page.syntax(mention) == PathSyntax::Output
+        || is_put_there(&before) && !before.iter().any(|word| word.is(Keyword::Change))
 }
 
 /// The rest of a command whose failure is passed over.

@@ -45,7 +45,7 @@ pub(super) fn check(
         Some((format!("{subject} reads {}, which is not set for a hook", code(name)), *span, field))
     });
     let Some((what, span, field)) = found else { return };
-    if !all.has_any(&READS_INPUT) && !all.includes_more() {
+    if !all.has_any(&READS_INPUT) && !all.sources_more() {
         readers
             .report(cx, UNSET_VARIABLE, span, what, |it| on(it, HookDefect::UnsetVariable))
             .help(read_from_input(field));

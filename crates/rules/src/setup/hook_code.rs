@@ -5,8 +5,8 @@ use skillsift_model::setup::Start;
 use skillsift_model::words::code;
 use skillsift_syntax::Span;
 
-const INCLUDES: [&str; 7] =
-    ["source ", "\n. ", "require('.", "require(\".", "from '.", "from \".", "sys.path"];
+const SOURCES: [&str; 2] = ["source ", "\n. "];
+const IMPORTS: [&str; 5] = ["require('.", "require(\".", "from '.", "from \".", "sys.path"];
 
 pub(super) struct HookCode(pub Vec<Piece>);
 
@@ -38,6 +38,11 @@ impl HookCode {
 
     /// Whether it takes in code from another file, which may do what it seems to lack.
     pub fn includes_more(&self) -> bool {
-        self.has_any(&INCLUDES)
+        self.sources_more() || self.has_any(&IMPORTS)
+    }
+
+    /// Whether a shell does so, which lets that file set its variables too.
+    pub fn sources_more(&self) -> bool {
+        self.has_any(&SOURCES)
     }
 }

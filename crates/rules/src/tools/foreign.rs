@@ -1,5 +1,6 @@
 //! Another host's tools, in this host's words.
 
+use indexmap::IndexSet;
 use skillsift_hosts::{Host, Kind, McpStyle, Role, Split, Tool, Types};
 use skillsift_model::tools::{current_name, entries, lookup};
 use skillsift_model::words::{self, code};
@@ -7,7 +8,7 @@ use skillsift_model::{Document, Edit, Target, edits, suggest};
 use skillsift_syntax::{Entry, Node};
 
 use super::resolve::{live_names, near_miss, unresolved};
-use super::{List, Replacement, ToolEntry, Verdict};
+use super::{List, Replacement, ToolEntry, Verdict, mcp};
 
 /// So many entries of a list are enough to show whose names it uses.
 const SAMPLE: usize = 32;
@@ -21,7 +22,9 @@ fn translate(
     list: &[ToolEntry<'_>],
 ) -> Option<(&'static Host, Vec<&'static str>)> {
     let others = skillsift_hosts::all().iter().filter(|other| other.id != host.id);
-    let sample = &list[..list.len().min(SAMPLE)];
+    let is_built_in =
+        |entry: &&ToolEntry<'_>| !entry.text.ends_with("/*") && !entry.text.starts_with("mcp_");
+    let sample = Vec::from_iter(list.iter().take(SAMPLE).filter(is_built_in));
     let translated = others.filter_map(|owner| {
         // `search/codebase` is a member of the set `search`.
         let set = name.split_once('/').filter(|_| owner.tools.mcp == Some(McpStyle::Slash));
@@ -111,8 +114,35 @@ pub(crate) fn as_switches(
     list: &Node<'_>,
 ) -> Option<String> {
     let names = own_names(host, document, list);
-    let switches: String = names.iter().map(|name| format!(", {name}: true")).collect();
-    (!names.is_empty()).then(|| format!("{{ \"*\": false{switches} }}"))
+    let of_servers =
+        entries(document.text(), list, Split::CommaOrSpace).into_iter().filter_map(|it| {
+            let (server, tool) = mcp::split_any(it.name())?;
+            translate(host, it.name(), &[]).is_none().then(|| format!("\"{server}_{tool}\""))
+        });
+    let names = names.into_iter().map(String::from).chain(of_servers);
+    let switches: String = names.map(|name| format!(", {name}: true")).collect();
+    (!switches.is_empty()).then(|| format!("{{ \"*\": false{switches} }}"))
+}
+
+/// Another host's map of switches as an entry of this host's, such as `disallowedTools: [Write]`.
+pub(crate) fn from_switches(target: &Target, switches: &Node<'_>) -> Option<String> {
+    let host = target.host;
+    let switched = |state| {
+        let names = switches.entries().iter().filter(|it| it.value.boolean() == Some(state));
+        let own = names.filter_map(|it| {
+            let known = current_name(&host.tools, &it.key).map(|name| vec![name]);
+            known.or_else(|| Some(translate(host, &it.key, &[])?.1))
+        });
+        IndexSet::<_>::from_iter(own.flatten())
+    };
+    let (on, off) = (switched(true), switched(false));
+    let key = |role| Some(target.profile.keys_for(role).next()?.0);
+    // What a map leaves out stays on, unless `*` is off.
+    let (key, names) = match key(Role::DenyTools) {
+        Some(deny) if switches.get_boolean("*") != Some(false) && !off.is_empty() => (deny, off),
+        _ => (key(Role::GrantTools)?, on),
+    };
+    (!names.is_empty()).then(|| format!("{key}: [{}]", Vec::from_iter(names).join(", ")))
 }
 
 /// Removes a key of an agent that another host reads and this one cannot, if no limit goes with it:

@@ -64,6 +64,13 @@ fn split(style: McpStyle, name: &str) -> Option<(&str, &str)> {
     (!server.is_empty() && is_name(server) && is_name(tool)).then_some((server, tool))
 }
 
+/// The server and the tool, or `*`, of an entry in any host's spelling.
+pub(super) fn split_any(name: &str) -> Option<(&str, &str)> {
+    let styles = [McpStyle::DoubleUnderscore, McpStyle::Underscore, McpStyle::Slash];
+    let (server, tool) = styles.into_iter().find_map(|style| split(style, name))?;
+    Some((server, if tool.is_empty() { "*" } else { tool }))
+}
+
 pub(super) fn is_entry(tools: &Tools, name: &str) -> bool {
     tools.mcp.is_some_and(|style| split(style, name).is_some())
 }
@@ -72,9 +79,8 @@ pub(super) fn is_entry(tools: &Tools, name: &str) -> bool {
 pub(super) fn respell(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     let (own, name) = (list.target.host.tools.mcp?, entry.name());
     let what = || format!("{} is not how this host names an MCP tool", code(name));
-    let styles = [McpStyle::DoubleUnderscore, McpStyle::Underscore, McpStyle::Slash];
-    let (server, tool) = styles.into_iter().find_map(|style| split(style, name))?;
-    let meant = mcp_entry(own, server, if tool.is_empty() { "*" } else { tool });
+    let (server, tool) = split_any(name)?;
+    let meant = mcp_entry(own, server, tool);
     Some(unresolved(list, what(), format!("write {}", code(&meant))).instead(entry, &meant))
 }
 

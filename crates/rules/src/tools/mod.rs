@@ -7,7 +7,7 @@ mod report;
 mod resolve;
 mod specifier;
 
-pub(crate) use foreign::{as_switches, drop_foreign_key};
+pub(crate) use foreign::{as_switches, drop_foreign_key, from_switches};
 pub(crate) use lists::CANNOT_LOAD_SKILLS;
 use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
 use skillsift_model::Target;
@@ -112,7 +112,10 @@ fn read_lists<'a>(cx: &Context<'a>) -> Vec<List<'a>> {
         for target in cx.targets {
             let Some((key, role)) = tool_key(target, &entry.key) else { continue };
             let entries = tools::read(target, document, key, entry);
-            lists.push(List { target, role, entry, entries });
+            let signs = &target.host.tools.other_client;
+            if !entries.iter().any(|entry| signs.iter().any(|sign| sign == entry.text)) {
+                lists.push(List { target, role, entry, entries });
+            }
         }
     }
     lists

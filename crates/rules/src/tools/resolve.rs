@@ -168,7 +168,9 @@ fn judge_glob(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
         Some(meant) => {
             unresolved(list, what, format!("did you mean `{meant}`?")).instead(entry, meant)
         }
-        None if matched.is_empty() => unresolved(list, what, "name each tool"),
+        None if matched.is_empty() => {
+            mcp::respell(list, entry).unwrap_or_else(|| unresolved(list, what, "name each tool"))
+        }
         None => {
             let help = format!("write {}", words::list(matched.iter().map(|it| code(it)), "and"));
             Verdict {

@@ -150,7 +150,9 @@ fn is_means_of_an_order(before: &str) -> bool {
     const SUBJECTS: Words = Words(
         "the|a|an|this|that|it|they|we|i|my|our|your|their|each|every|no|same|or|and|as|not|only",
     );
-    const STATES: Words = Words("is|are|was|were|be|been|has|have|can|may|will|would|could|does");
+    const STATES: Words = Words(
+        "is|are|was|were|be|been|has|have|can|may|will|would|could|does|requires|needs|uses|supports",
+    );
     let clause =
         before.rsplit([',', ':', '(', '|']).next().unwrap_or_default().to_ascii_lowercase();
     let words = Vec::from_iter(clause.trim_matches([' ', '`', '*', '-']).split_whitespace());

@@ -43,6 +43,8 @@ impl<'a> Sentence<'a> {
                 (purpose, earlier) = (Some(Purpose::Example), Some(Purpose::Example));
             } else if word.is(Keyword::Forbid) && !in_condition {
                 (purpose, earlier) = (Some(Purpose::Prohibition), Some(Purpose::Prohibition));
+            } else if word.is(Keyword::Insists) && purpose == Some(Purpose::Prohibition) {
+                purpose = Some(Purpose::Instruction);
             } else if word.is_verb() && word.starts_clause {
                 let goes_on = previous.is(Keyword::Example)
                     || previous.is(Keyword::Forbid)

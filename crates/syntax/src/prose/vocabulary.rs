@@ -47,6 +47,10 @@ pub enum Keyword {
     Approval,
     /// A file may be absent: "if it exists".
     Optional,
+    /// May stand between "if" and "exists" where that speaks of the file: "it", "the folder".
+    SameFile,
+    /// Turns a prohibition into an order: "never release *without reading*".
+    Insists,
     /// In brackets at the end of an item, or above its list, says that its file is still to be written.
     Pending,
     /// Just after a path: "is generated".
@@ -91,6 +95,8 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[reports]", Keyword::Reports),
     ("[approval]", Keyword::Approval),
     ("[optional]", Keyword::Optional),
+    ("[same-file]", Keyword::SameFile),
+    ("[insists]", Keyword::Insists),
     ("[pending]", Keyword::Pending),
     ("[made]", Keyword::Made),
     ("[history]", Keyword::History),

@@ -1,0 +1,45 @@
+//! Another host's key that limits an agent, on a host that ignores it.
+
+use skillsift_hosts::{Kind, Outcome, Role, Severity};
+use skillsift_model::words::code;
+use skillsift_model::{Document, Target};
+use skillsift_syntax::Entry;
+
+const TOOL_ROLES: [Role; 3] = [Role::DenyTools, Role::GrantTools, Role::SwitchTools];
+
+/// What the host does and what to write, if `entry` would take tools away on some other host and
+/// nothing in the file does so on this one.
+pub(super) fn judge(
+    target: &Target,
+    document: &Document<'_>,
+    entry: &Entry<'_>,
+) -> Option<(Outcome, String)> {
+    let profile = target.profile;
+    let own = || TOOL_ROLES.into_iter().flat_map(|role| profile.keys_for(role)).map(|it| it.0);
+    let own_limits =
+        profile.keys.iter().filter(|it| !it.1.limits_with.is_empty()).map(|it| &**it.0);
+    let own = Vec::from_iter(own_limits.chain(own()));
+    let is_lost = profile.kind == Kind::Agent
+        && !profile.portable
+        && !target.is_guest()
+        && limits_elsewhere(entry)
+        && own.iter().all(|key| document.entry(key).is_none());
+    let key = own.first().filter(|_| is_lost)?;
+    let outcome = Outcome::new(Severity::Warning, "ignores it, so the agent has every tool");
+    Some((outcome, format!("limit the agent with {} instead", code(key))))
+}
+
+fn limits_elsewhere(entry: &Entry<'_>) -> bool {
+    let mut agents = skillsift_hosts::profiles().filter(|(_, it)| it.kind == Kind::Agent);
+    agents.any(|(_, profile)| {
+        let name = profile.aliases.get(&*entry.key).map_or(&*entry.key, |right| right);
+        let Some(key) = profile.keys.get(name) else { return false };
+        let is_list = key.role.is_some_and(|role| TOOL_ROLES.contains(&role));
+        let mut limits = false;
+        entry.value.walk(&mut |node| {
+            let Some(text) = node.text().filter(|it| !matches!(*it, "" | "*")) else { return };
+            limits |= is_list || key.limits_with.iter().any(|it| it == text);
+        });
+        limits
+    })
+}
