@@ -77,3 +77,17 @@ fn findings_that_differ_only_in_a_figure_and_one_grant_in_many_files_are_told_on
     assert!(output.contains("4 more in 4 files, much like it"), "{output}");
     assert_eq!(sandbox.check(&[]).places().len(), 10);
 }
+
+#[test]
+fn files_in_one_wrong_folder_are_one_cause_and_so_are_links_into_one() {
+    let sandbox = Sandbox::new();
+    for name in ["ports", "tides", "waves", "winds"] {
+        let body = format!("Read [it](../../../handbook/{name}.md).");
+        sandbox.write(&format!(".claude/skill/{name}/SKILL.md"), skill(name, "", &body));
+    }
+    let output = sandbox.run(&["check"]).stdout;
+    for rule in ["[never-found]", "[missing-file]"] {
+        assert_eq!(output.matches(rule).count(), 1, "{output}");
+    }
+    assert_eq!(output.matches("and 3 more in 3 files").count(), 2, "{output}");
+}

@@ -25,8 +25,8 @@ pub use document::{Decoded, Document, Edit, Excerpt, File, Location, decode, edi
 pub use item::{
     Bundle, BundleEntry, Extent, FoundFile, HostChoice, Item, Origin, PASSED_OVER, Package,
     PassedOver, Purpose, Recognition, RootMatch, Scope, SearchRoot, Target, add_explicit_roots,
-    files_below, is_language, manifest, may_be_item, place_name, search_roots, search_roots_above,
-    skill_file,
+    files_below, is_language, manifest, may_be_item, place_name, readme_installs, search_roots,
+    search_roots_above, skill_file,
 };
 pub use root::{RootFor, project_root, repository};
 pub use snapshot::{MAX_FILE_BYTES, Source, Tree};

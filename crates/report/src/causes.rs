@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use skillsift_hosts::Severity;
-use skillsift_model::{Location, words};
+use skillsift_model::{Location, path, words};
 use skillsift_project::config::toml_list;
 use skillsift_project::own_key;
 use skillsift_rules::{Category, Finding};
@@ -22,6 +22,8 @@ enum Cause<'f> {
     Words(&'f str, Option<&'f str>),
     /// The same but for a figure, such as the length, or for the help, which names each one's place.
     Message(String),
+    /// The same is said of things in one folder, or of things that one step puts right.
+    Shape(String),
 }
 
 /// Findings of one rule and severity. The first stands for the others.
@@ -44,7 +46,7 @@ impl<'f> Group<'f> {
             Cause::Correction("", new) => Some(format!("that lack {}", code(new))),
             Cause::Correction(old, new) => Some(format!("with {} for {}", code(old), code(new))),
             Cause::Words(..) => None,
-            Cause::Message(_) => Some("much like it".to_owned()),
+            Cause::Message(_) | Cause::Shape(_) => Some("much like it".to_owned()),
         }
     }
 
@@ -73,7 +75,8 @@ pub(crate) fn groups(findings: &[Finding]) -> Vec<Group<'_>> {
     let mut left = without_mirrors(findings);
     let mut groups = Vec::new();
     let own_keys = |finding| own_key(finding).map(|_| Cause::OwnKeys);
-    let ways: [&dyn Fn(_) -> _; 4] = [&own_keys, &correction, &same_words, &same_message];
+    let ways: [&dyn Fn(_) -> _; 5] =
+        [&own_keys, &correction, &same_words, &same_message, &same_shape];
     for cause_of in ways {
         let mut alike = HashMap::<_, Vec<&Finding>>::new();
         let mut others = Vec::new();
@@ -110,6 +113,26 @@ fn same_message(finding: &Finding) -> Option<Cause<'_>> {
     let is_plain = finding.rule.category != Category::Screening;
     is_plain
         .then(|| Cause::Message(finding.message.split(' ').filter(|it| !is_figure(it)).collect()))
+}
+
+/// The message with each path cut to its folder, and without the names that make no other cause.
+fn same_shape(finding: &Finding) -> Option<Cause<'_>> {
+    let category = finding.rule.category;
+    let is_one_cause = matches!(category, Category::Context | Category::Collision)
+        || category == Category::Tools && finding.fix.is_some();
+    let (start, rest) = finding.message.split_once(" (").unwrap_or((&finding.message, ""));
+    let message = [start, rest.rsplit_once(')').map_or("", |it| it.1)].concat();
+    let shape = message.split('`').enumerate().map(|(index, part)| {
+        // Two skills that each lack a file in `references` have nothing in common.
+        let is_shared = category != Category::Paths || part.starts_with('.');
+        match path::parent(part.trim_end_matches("/SKILL.md")) {
+            _ if index % 2 == 0 => part,
+            Some(folder) if is_shared && category != Category::Context => folder,
+            _ if is_one_cause => "",
+            _ => part,
+        }
+    });
+    (category != Category::Screening).then(|| Cause::Shape(Vec::from_iter(shape).join("`")))
 }
 
 /// What a fix changes in a path, in whole names: `reference/a.md` to `references/a.md` gives

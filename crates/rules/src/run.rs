@@ -58,6 +58,7 @@ impl<'a> ContentRules<'a> {
         }
         if cx.item.kind.has(Capability::Portable) {
             context::check(cx);
+            tools::check_body(cx);
             crate::template::check(cx);
             advice::check(cx);
         }

@@ -16,6 +16,8 @@ pub struct Hooks {
     pub tools: IndexMap<String, Vec<String>>,
     /// Names that the model calls, each with the one that a matcher sees in its place.
     pub unseen_tools: IndexMap<String, String>,
+    /// Fields that authors expect in an event, each with the one that is there.
+    pub wrong_fields: IndexMap<String, String>,
     pub timeout: TimeUnit,
     /// What a command finds in its environment, or has filled in, by name.
     pub variables: IndexMap<String, Variable>,

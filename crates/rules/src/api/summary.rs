@@ -66,8 +66,10 @@ pub enum Written {
     InFrontmatter,
     /// As the argument of a tool that the model is told to call.
     InBody,
-    /// Settings also name the skills and agents of each user, so only a near miss counts there.
-    InSettings,
+    /// With its plugin's name in front, as in `/sea:tides`.
+    WithPrefix,
+    /// In settings or in a sentence. These also name what each user has, so only a near miss counts.
+    InPassing,
 }
 
 /// One file naming a skill or an agent.

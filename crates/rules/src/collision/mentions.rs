@@ -74,7 +74,7 @@ fn value_after(rest: &str) -> Option<&str> {
     (is_whole && name.starts_with(char::is_alphabetic) && !is_blank).then_some(name)
 }
 
-fn add(
+pub(super) fn add(
     cx: &mut Context<'_>,
     target: usize,
     (role, written): (Role, Written),

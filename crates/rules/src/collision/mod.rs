@@ -4,6 +4,7 @@
 mod builtin;
 mod clash;
 mod duplicate_name;
+mod in_prose;
 mod mentions;
 mod references;
 mod rivals;
@@ -24,6 +25,7 @@ pub(super) fn check_name(cx: &mut Context<'_>) {
 
 pub(super) fn check_body(cx: &mut Context<'_>) {
     mentions::in_body(cx);
+    in_prose::collect(cx);
 }
 
 pub(super) fn check(summaries: &[&Summary]) -> Vec<Finding> {

@@ -1,7 +1,7 @@
 //! Skills and agents that a file names, against those that are there.
 
 use rustc_hash::FxHashMap;
-use skillsift_hosts::{Defect, Identity, Kind, Outcome, Role, Severity};
+use skillsift_hosts::{Capability, Defect, Identity, Kind, Outcome, Role, Severity};
 use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, path, suggest};
 
@@ -18,6 +18,10 @@ declare_rule! {
     /// Names are read from the frontmatter, and from `subagent_type` in the body. There Claude Code
     /// wants a plugin's agent as `plugin:agent`, even within that plugin. A handoff in VS Code goes
     /// by the agent's `name`, not by its file's.
+    ///
+    /// In a plugin's text, `/plugin:name` must be one of its skills or commands. A name in a sentence,
+    /// as in "the `reviewer` agent" or `@agent-reviewer`, is reported only as a near miss. And the
+    /// README beside a marketplace must install its plugins by that marketplace's `name`.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/style-guide/SKILL.md"
@@ -164,8 +168,12 @@ impl Lookup<'_> {
         });
         let builtins = builtins.into_iter().filter(|_| self.kind == Kind::Agent);
         let meant = by_file.map(|holder| &*holder.summary.name);
-        let meant = meant.or_else(|| suggest::nearest(bare, names.chain(builtins)));
-        if meant.is_none() && self.reference.written == Written::InSettings {
+        // `/sea:tides` for a skill that is called `sea-tides`.
+        let is_longer = |it: &&str| it.strip_suffix(bare).is_some_and(|it| it.ends_with('-'));
+        let mut longer = names.clone().filter(|it| !prefix.is_empty() && is_longer(it));
+        let longer = longer.next().filter(|_| longer.next().is_none());
+        let meant = meant.or_else(|| suggest::nearest(bare, names.chain(builtins))).or(longer);
+        if meant.is_none() && self.reference.written == Written::InPassing {
             return None;
         }
         let what = format!("there is no {} {} here", self.kind.as_str(), code(name));
@@ -174,7 +182,10 @@ impl Lookup<'_> {
                 meant.is_some() || !prefix.is_empty() || target.host.wants_local_references;
             // What the data says is about the frontmatter's keys.
             let own = target.on(Defect::UnknownReference);
-            let own = own.filter(|_| is_sure && self.reference.written != Written::InBody);
+            let is_in_keys = self.reference.written == Written::InFrontmatter
+                || self.reference.written == Written::InPassing
+                    && !target.profile.kind.has(Capability::Prose);
+            let own = own.filter(|_| is_sure && is_in_keys);
             let (severity, does) = match is_sure {
                 true => (Severity::Warning, "finds nothing by that name"),
                 false => (Severity::Note, "must find it elsewhere"),
@@ -187,7 +198,7 @@ impl Lookup<'_> {
             Some(meant) => {
                 self.suggest(&mut finding, &[&name[..name.len() - bare.len()], meant].concat())
             }
-            None => _ = finding.help("add it, or remove the entry"),
+            None => _ = finding.help("add it, or correct or remove the name"),
         }
         Some(finding)
     }

@@ -80,7 +80,11 @@ pub(super) fn check<'a>(
                 !is_moot(view, entry, meant.name) && !names_unused_arguments(cx, entry, meant.name)
             }),
         )?;
-        let may_be_lost = meant.is_none() && !is_own && !outcome.skips && view.parent.is_none();
+        let may_be_lost = (was_asked || !serves_another)
+            && meant.is_none()
+            && !is_own
+            && !outcome.skips
+            && view.parent.is_none();
         let lost =
             may_be_lost.then(|| lost_limit::judge(view.target, cx.document, entry)).flatten();
         let outcome = lost.map_or(outcome, |(lost, _)| Cow::Owned(lost));

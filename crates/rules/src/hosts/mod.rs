@@ -49,7 +49,7 @@ fn of_targets(targets: &[Target]) -> impl Iterator<Item = (&Target, &'static dyn
 }
 
 pub(super) fn rules() -> impl Iterator<Item = &'static Rule> {
-    modules().flat_map(HostRules::rules).copied().chain([passage::UNCALLABLE_TOOL])
+    modules().flat_map(HostRules::rules).copied()
 }
 
 pub(super) fn check(cx: &mut Context<'_>) {

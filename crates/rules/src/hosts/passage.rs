@@ -3,34 +3,6 @@
 use rustc_hash::FxHashSet;
 use skillsift_syntax::{Node, Span, StringMap, WrittenIn};
 
-use crate::declare_rule;
-
-declare_rule! {
-    /// Finds a Wire or Twisp text that tells the model to use a tool that it will not have.
-    ///
-    /// ## Why it matters
-    /// The model follows the text, finds no such tool and improvises. Wire offers over MCP only the
-    /// tools that the manifest declares and the built-in ones that are switched on. Twisp offers an
-    /// agent's own tools, and those of a skill once it has been loaded; an agent that gets the skill
-    /// from an MCP server has only that server's tools.
-    ///
-    /// ## Example
-    /// ```json title="manifest.json"
-    /// { "manifest": 1, "app": { "id": "depot", "name": "Depot", "version": "1" },
-    ///   "instructions": "Call wire_serach before you answer." }
-    /// ```
-    ///
-    /// ## Instead
-    /// ```json title="manifest.json"
-    /// { "manifest": 1, "app": { "id": "depot", "name": "Depot", "version": "1" },
-    ///   "instructions": "Call wire_search before you answer." }
-    /// ```
-    ///
-    /// ## Known limits
-    /// A word counts as a tool's name only in backticks, or with `_`, `-` or a capital inside it.
-    UNCALLABLE_TOOL, "uncallable-tool", Tools
-}
-
 /// Text for a model, with the way to its place in the file.
 pub(super) struct Passage<'a> {
     pub(super) text: &'a str,

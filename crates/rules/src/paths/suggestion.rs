@@ -195,11 +195,26 @@ fn difference(written: &str, real: &str) -> Option<Difference> {
     })
 }
 
+/// `guides/tides.md` for `handbook/tides.md`, where there is no `handbook` and one such file.
+fn in_renamed_folder(resolver: &Resolver<'_>, wanted: &str) -> Option<String> {
+    let (folder, name) = (path::folder(wanted), path::name(wanted));
+    let is_telling = path::is_page(name) && !COMMON_STEMS.contains(&path::stem(name));
+    let above = resolver.listing(path::folder(folder)).filter(|_| is_telling)?;
+    let others = above
+        .entries
+        .iter()
+        .filter(|it| it.kind == EntryKind::Folder && !PASSED_OVER.contains(&&*it.name));
+    let others = others.take(MAX_CANDIDATES).map(|it| path::join(path::folder(folder), &it.name));
+    let mut found = others.filter(|it| resolver.at(it, name).is_some() && !resolver.is_skill(it));
+    let only = above.kind_of(path::name(folder)).is_none().then(|| found.next())??;
+    found.next().is_none().then(|| path::join(&only, name))
+}
+
 /// The few files beside `wanted` that nothing names and that may once have had its name. One
 /// that starts with "# Spring tides" is the best guess for `spring-tides.md`.
 pub(super) fn guesses<'p>(page: &'p Page<'_, '_>, wanted: &'p str) -> Vec<String> {
     if !page.resolver.is_bundled(wanted) {
-        return Vec::new();
+        return in_renamed_folder(page.resolver, wanted).into_iter().collect();
     }
     let beside = page.unreferenced().beside(page.resolver, wanted);
     let words = |name| sorted_words(name).into_iter().filter(|word| word.len() > 2);

@@ -1,6 +1,7 @@
 //! Hooks whose code looks for the event where the host does not put it.
 
 use skillsift_hosts::{HookDefect, Subject};
+use skillsift_model::Target;
 use skillsift_model::setup::{Start, Trigger};
 use skillsift_model::words::code;
 use skillsift_syntax::line_before;
@@ -39,6 +40,7 @@ pub(super) fn check(
 ) {
     let all = HookCode::of(cx.tree, start);
     check_field(cx, readers, start, &all);
+    check_field_names(cx, readers, &all);
     let found = all.0.iter().find_map(|Piece { subject, span, text }| {
         let is_set = |name: &str| all.has_any(&[&format!("{name}=")]);
         let (name, field) = event_variables(text).find(|it| !is_defined(it.0) && !is_set(it.0))?;
@@ -72,6 +74,41 @@ fn check_field(cx: &mut Context<'_>, readers: &Readers, start: &Start, code: &Ho
             .report(cx, UNSET_VARIABLE, span, what, outcome)
             .help(format!("read `.tool_input{field}`"));
     }
+}
+
+/// `event["tool_output"]`, where the event has `tool_response` and the code never looks there.
+fn check_field_names(cx: &mut Context<'_>, readers: &Readers, code: &HookCode) {
+    let fields = readers.targets.iter().flat_map(|target| &target.host.hooks.wrong_fields);
+    let found = { fields }.find_map(|(wrong, right)| {
+        let piece = code.0.iter().find(|piece| reads_field(&piece.text, wrong))?;
+        let has_right = ['"', '\'', '.'].iter().any(|it| code.has_any(&[&format!("{it}{right}")]));
+        (!has_right).then_some((piece, wrong, right))
+    });
+    let Some((piece, wrong, right)) = found else { return };
+    let what = format!("{} reads `{wrong}`, which the event does not have", piece.subject);
+    let outcome = |target: &Target| {
+        let lacks_it = target.host.hooks.wrong_fields.contains_key(wrong);
+        on(target, HookDefect::UnsetVariable).filter(|_| lacks_it).cloned()
+    };
+    readers.report(cx, UNSET_VARIABLE, piece.span, what, outcome).help(format!("read `{right}`"));
+}
+
+/// Whether `text` takes `field` from the top of the event, with `jq` or from a variable that is
+/// named for the event.
+fn reads_field(text: &str, field: &str) -> bool {
+    const EVENT_NAMES: [&str; 5] = ["input", "data", "event", "payload", "stdin)"];
+    text.match_indices(field).any(|(at, _)| {
+        let before = line_before(text, at, 400).trim_start().to_ascii_lowercase();
+        let access = [".get(\"", ".get('", "[\"", "['", "?.", "."];
+        let owner = access.iter().find_map(|it| before.strip_suffix(it));
+        let is_event = |owner: &str| {
+            EVENT_NAMES.iter().any(|it| owner.ends_with(it))
+                || owner.contains("jq ") && owner.ends_with([' ', '\'', '"', '('])
+        };
+        owner.is_some_and(is_event)
+            && !["#", "//", "*"].iter().any(|it| before.starts_with(it))
+            && !text[at + field.len()..].starts_with(|c: char| c.is_alphanumeric() || c == '_')
+    })
 }
 
 /// The likes of `CLAUDE_TOOL_INPUT` outside comments, in any language, each with its field.

@@ -72,7 +72,7 @@ fn collect_references(cx: &mut Context<'_>, setup: &Setup) {
         let Some(at) = document.text()[within].rfind(name) else { continue };
         let location = document.file.locate(Span::at(within.start + at, name.len()));
         cx.references.push(Reference {
-            written: crate::Written::InSettings,
+            written: crate::Written::InPassing,
             role,
             name: name.into(),
             location,

@@ -3,12 +3,14 @@
 mod foreign;
 mod lists;
 mod mcp;
+mod ordered;
 mod report;
 mod resolve;
 mod specifier;
 
 pub(crate) use foreign::{as_switches, drop_foreign_key, from_switches};
 pub(crate) use lists::CANNOT_LOAD_SKILLS;
+pub(crate) use ordered::{UNCALLABLE_TOOL, check as check_body};
 use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
 use skillsift_model::Target;
 use skillsift_model::tools::{self, MAX_ENTRIES};
@@ -26,6 +28,7 @@ pub(super) const RULES: &[&Rule] = &[
     lists::INEFFECTIVE_TOOL,
     lists::EMPTY_TOOLS,
     lists::CANNOT_LOAD_SKILLS,
+    UNCALLABLE_TOOL,
 ];
 
 /// One tool list, as one target reads it.

@@ -57,6 +57,8 @@ pub enum Keyword {
     Made,
     /// As a whole heading, starts a record of what once was.
     History,
+    /// What its sentence names is no longer there.
+    Gone,
     /// A file is in some other repository, in the project that is worked on, or in the skill.
     Elsewhere,
     Project,
@@ -100,6 +102,7 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[pending]", Keyword::Pending),
     ("[made]", Keyword::Made),
     ("[history]", Keyword::History),
+    ("[gone]", Keyword::Gone),
     ("[elsewhere]", Keyword::Elsewhere),
     ("[project]", Keyword::Project),
     ("[checkout]", Keyword::Checkout),

@@ -7,8 +7,8 @@ use skillsift_hosts::{HostId, Severity};
 use skillsift_model::{Edit, suggest, words};
 
 use super::definitions::{Definition, Definitions, Named, Role};
-use crate::hosts::passage::UNCALLABLE_TOOL;
 use crate::manifest::MAX_CANDIDATES;
+use crate::tools::UNCALLABLE_TOOL;
 use crate::{Finding, Rule, collision, declare_rule};
 
 declare_rule! {

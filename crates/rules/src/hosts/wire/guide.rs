@@ -5,8 +5,9 @@ use skillsift_hosts::{Outcome, Severity};
 use skillsift_model::{Edit, Target, suggest, words};
 use skillsift_syntax::{Frontmatter, Node, Unit};
 
-use crate::hosts::passage::{Passage, UNCALLABLE_TOOL};
+use crate::hosts::passage::Passage;
 use crate::manifest::MAX_CANDIDATES;
+use crate::tools::UNCALLABLE_TOOL;
 use crate::{Context, declare_rule};
 
 declare_rule! {

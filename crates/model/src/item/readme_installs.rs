@@ -1,0 +1,37 @@
+//! The plugins that a repository's README has its users install from that repository.
+
+use crate::{Tree, path};
+
+/// `/plugin install tides@sea`.
+pub struct PluginInstall {
+    pub plugin: String,
+    pub marketplace: String,
+    /// From 1.
+    pub line: usize,
+}
+
+/// Those that follow a `marketplace add` of the repository in `folder`, known by that folder's name.
+pub fn readme_installs(tree: &Tree, folder: &str, boundary: &str) -> Vec<PluginInstall> {
+    let readme = tree.read_text(&path::join(folder, "README.md"), boundary).unwrap_or_default();
+    let own = path::name(folder).to_lowercase();
+    let (mut installs, mut is_own) = (Vec::new(), false);
+    for (index, line) in readme.lines().enumerate() {
+        if let Some(source) = word_after(line, "marketplace add ") {
+            let name = path::name(source.trim_end_matches('/')).trim_end_matches(".git");
+            let lead = own.strip_suffix(&name.to_lowercase());
+            is_own =
+                lead.is_some_and(|it| !it.ends_with(|c: char| c.is_alphanumeric() || c == '-'));
+        }
+        let named = word_after(line, "plugin install ").and_then(|it| it.split_once('@'));
+        installs.extend(named.filter(|_| is_own).map(|(plugin, marketplace)| PluginInstall {
+            plugin: plugin.into(),
+            marketplace: marketplace.trim_end_matches(['.', ',']).into(),
+            line: index + 1,
+        }));
+    }
+    installs
+}
+
+fn word_after<'t>(line: &'t str, lead: &str) -> Option<&'t str> {
+    line.split_once(lead)?.1.split([' ', '`', '"', '\'', ')', '|']).next()
+}
