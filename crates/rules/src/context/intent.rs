@@ -48,6 +48,11 @@ pub(super) fn of(file: &File<'_>, span: Span) -> Intent {
     };
     match meant {
         Intent::Command if file.text[code].trim_start().starts_with("#!") => Intent::Parameter,
+        // One line does not show whether it stands in a function.
+        Intent::Command if region != code && file.text[region].starts_with([' ', '\t']) => {
+            Intent::Parameter
+        }
+        Intent::Command if code == span && is_ruled_out(file, span) => Intent::Parameter,
         Intent::Command if code == span => Intent::Argument,
         Intent::Command | Intent::Code if is_price(file, span) => Intent::Price,
         // A list such as `$1, $2` is no command, and shows how some language writes its parameters.
@@ -60,6 +65,13 @@ pub(super) fn of(file: &File<'_>, span: Span) -> Intent {
         }
         _ => meant,
     }
+}
+
+/// "Use `$ARGUMENTS`, not `$1` or `$2`".
+fn is_ruled_out(file: &File<'_>, span: Span) -> bool {
+    let before = file.markdown.sentence(span).before.to_ascii_lowercase();
+    let lead = before.split("`$").filter(|it| !it.starts_with(|c: char| c.is_ascii_digit())).last();
+    lead.is_some_and(|it| it.trim_end_matches([' ', '`']).ends_with("not"))
 }
 
 /// `$2/day`, "a fee of $2" and "$2 or $40" are prices; `src/$2` and "compare $1 with $2" are not.

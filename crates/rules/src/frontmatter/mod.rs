@@ -4,6 +4,7 @@ mod fault;
 mod keys;
 mod lost_limit;
 mod manual_use;
+mod misindented;
 mod misread_line;
 mod name;
 mod refusal;
@@ -73,6 +74,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
     check_map(cx, &parsed.root, Span::default(), &views);
     name::check(cx);
     manual_use::check(cx);
+    misindented::check(cx);
     keys::check_reachable(cx);
     keys::check_permission_order(cx);
 }

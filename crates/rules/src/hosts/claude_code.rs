@@ -5,7 +5,7 @@ mod marketplace_name;
 mod permissions;
 
 use memchr::memmem;
-use skillsift_hosts::{DeclaredPath, Outcome, Severity};
+use skillsift_hosts::{Capability, DeclaredPath, Outcome, Severity};
 use skillsift_model::setup::Setup;
 use skillsift_model::words::code;
 use skillsift_model::{Package, Target, suggest};
@@ -51,22 +51,23 @@ impl HostRules for ClaudeCode {
     }
 }
 
-/// Each `${user_config.NAME}` of a body must name an option that is no secret.
+/// Each `${user_config.NAME}` must name an option, and in a body one that is no secret.
 fn check_option_uses(cx: &mut Context<'_>, target: &Target, package: &Package) {
     const START: &str = "${user_config.";
-    let (file, body) = (&cx.document.file, cx.document.body());
+    let (file, is_prose) = (&cx.document.file, cx.item.kind.has(Capability::Prose));
+    let body = if is_prose { cx.document.body() } else { Span::of(file.text, file.text) };
     for at in memmem::find_iter(file.text[body].as_bytes(), START).map(|at| body.start + at) {
         let rest = &file.text[at + START.len()..];
         let name = &rest[..rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(0)];
         let span = Span::at(at, START.len() + name.len() + 1);
         if !rest[name.len()..].starts_with('}')
             || package.options.is_empty()
-            || is_shown(file, span)
+            || is_prose && is_shown(file, span)
         {
             continue;
         }
         let (what, help) = match package.options.iter().find(|(known, _)| known == name) {
-            Some((_, false)) => continue,
+            Some((_, is_secret)) if !is_secret || !is_prose => continue,
             Some(_) => (
                 format!("the option {} is sensitive", code(name)),
                 "use it in a hook or a server instead".to_owned(),

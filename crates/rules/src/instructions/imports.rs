@@ -121,6 +121,12 @@ fn judge<'a>(
                 replacement.as_ref().map_or("rename the file", |_| "write `\\ ` for a space");
             (format!("{shown} has a space"), unloaded, Some(help.to_owned()))
         }
+        ImportStatus::AfterKeyword => {
+            let right = written["import".len()..].trim_matches([' ', '"', '\'', ';']);
+            replacement = Some(right.to_owned());
+            let help = format!("write {}", code(&format!("@{right}")));
+            (format!("{shown} is not how an import is written"), unloaded, Some(help))
+        }
         ImportStatus::TooDeep => {
             let what = format!("{shown} is more than {} imports deep", syntax.depth?);
             let help = Some("import it from a file further up".to_owned());

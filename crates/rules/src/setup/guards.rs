@@ -19,6 +19,7 @@ declare_rule! {
     /// Codex blocks only with a reason on standard error, and Gemini CLI only with some output.
     /// Claude Code reads `permissionDecision` only under `hookSpecificOutput`, beside
     /// `hookEventName`. That key's word for a refusal is `deny`, and that of `decision` is `block`.
+    /// A decision counts only on standard output.
     ///
     /// A command or its script is taken to refuse where a word such as "blocked", "denied" or "not
     /// allowed" stands in the lines just before an exit with code 1. It is not reported if it also
@@ -119,6 +120,11 @@ fn fault(code: &HookCode, text: &str) -> Option<(HookDefect, &'static str, &'sta
             what,
             help,
         ));
+    }
+    let is_decision = |line: &&str| DECISIONS.iter().any(|it| line.contains(it));
+    if text.lines().filter(is_decision).all(|line| line.trim_end().ends_with(">&2")) {
+        let what = "this hook prints its decision to standard error";
+        return Some((HookDefect::GuardDecisionMisshapen, what, "print it to standard output"));
     }
     // The first key is the current form, and the second the earlier one.
     let [new, old] =

@@ -17,6 +17,7 @@ declare_rule! {
     /// | `Read($HOME/.ssh/**)`, `Read(.env:*)`, `.env` | `Read(~/.ssh/**)`, `Read(.env)` |
     /// | `WebFetch(https://example.com)` | `WebFetch(domain:example.com)` |
     /// | `Bash(git:* main)`, `Bash(command:git *)` | `Bash(git * main)`, `Bash(git *)` |
+    /// | `Bash("git *")`, `Bash(^git .*)` | `Bash(git *)` |
     /// | `Bash(git:*, npm:*)`, `Read(*.{pem,key})` | A rule for each |
     /// | `Bash()`, `Bash(*:*)`, `Bash:*` | `Bash` |
     /// | `*` or `mcp__*` under `allow` | Each tool or server by name |

@@ -265,8 +265,21 @@ fn judge_specifier(
             fault("is not `domain:` and a host's name", Warning, with(&format!("domain:{host}")))
                 .filter(|_| !is_right)
         }
+        _ if let Some(inside) = in_quotes(specifier) => {
+            fault("has quotes, which are matched as they stand", Warning, with(inside))
+        }
+        _ if does("shell") && specifier.starts_with('^') => {
+            let remedy = Err("write the command with `*` for what varies");
+            fault("is a regular expression, and is matched as plain text", Warning, remedy)
+        }
         _ if does("shell") && !specifier.contains(['\'', '"']) => {
-            let spaced = specifier.replace(" :* ", " * ").replace(":* ", " * ");
+            // Later in a command, a colon may be meant: `npm run test:*-unit`.
+            let glued = specifier.split_once(":*").filter(|(program, rest)| {
+                !program.contains(' ') && rest.starts_with(char::is_alphanumeric)
+            });
+            let spaced =
+                glued.map_or(specifier.into(), |(program, rest)| format!("{program} *{rest}"));
+            let spaced = spaced.replace(" :* ", " * ").replace(":* ", " * ");
             let spaced = spaced.replace(":*--", " *--");
             fault("has `:*` before its end, where the colon is literal", Warning, with(&spaced))
                 .filter(|_| spaced != specifier)
@@ -296,6 +309,12 @@ fn judge_specifier(
             .filter(|_| is_absolute)
         }
     }
+}
+
+/// `"git *"`, but not `"/opt/my tool"`, which is how that command is typed.
+fn in_quotes(specifier: &str) -> Option<&str> {
+    let inside = specifier.strip_prefix('"')?.strip_suffix('"')?;
+    (inside.ends_with('*') && !inside.contains('"')).then_some(inside)
 }
 
 /// `git:*, npm:*`, `git *|npm *` or `*.{pem,key}`.
