@@ -101,7 +101,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let unread = &found.findings;
     ensure!(
         !(inventory.hosts.is_empty() && inventory.strays.is_empty() && unread.is_empty()),
-        "{named}: no skill, agent or command to list"
+        "{named}: no skill, agent or command to list; `--host` shows the rest of a host's set-up"
     );
     let report = InventoryReport { inventory, unread, working_directory, home: tree.home() };
     let syntax = if matches!(arguments.format, Format::Json) { Syntax::Json } else { Syntax::Text };

@@ -85,6 +85,15 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let deciding = &arguments.deciding;
+    if let Some(output) = arguments.output.as_ref().and_then(|it| it.canonicalize().ok()) {
+        let mut inputs =
+            [&arguments.files, &arguments.since, &deciding.decisions].into_iter().flatten();
+        if let Some(input) =
+            inputs.find(|it| it.is_file() && it.canonicalize().is_ok_and(|it| it == output))
+        {
+            bail!("{} is read for this report, so it cannot be the output too", input.display());
+        }
+    }
     let mut report = Report::build(&arguments.files, &arguments.since, deciding.read()?)?;
     if !report.is_empty() {
         deciding.decide(&mut report)?;

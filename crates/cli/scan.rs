@@ -36,7 +36,7 @@ pub struct Arguments {
     operator: Operator,
 }
 
-/// The only settings that apply to a stranger's package.
+// The only settings that apply to a stranger's package. A doc comment would replace each command's help.
 #[derive(clap::Args)]
 pub struct Operator {
     /// Your own configuration; no other is read

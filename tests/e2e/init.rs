@@ -88,3 +88,12 @@ fn nothing_is_written_through_a_link_out_of_the_project() {
     assert_eq!(sandbox.run(&["init", "--with", "workflow"]).code, 2);
     assert!(!sandbox.path("../home/workflows").exists());
 }
+
+#[test]
+fn in_a_repository_that_is_a_skill_it_shows_what_is_left_and_the_way_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("SKILL.md", skill("tides", "", crate::sandbox::INSTALLER));
+    let ran = sandbox.run(&["init"]);
+    assert_eq!(ran.code, 1);
+    assert!(ran.stdout.contains("[download-and-run]") && ran.stdout.contains("`--config`"));
+}

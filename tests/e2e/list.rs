@@ -188,3 +188,17 @@ fn a_name_cannot_act_on_the_terminal() {
 fn nothing_to_list_exits_with_2() {
     assert_eq!(Sandbox::new().run(&["list"]).code, 2);
 }
+
+#[test]
+fn errors_in_the_set_up_show_as_they_do_in_check() {
+    let sandbox = Sandbox::new();
+    let hook = r#"{ "matcher": "bash", "hooks": [{ "type": "command", "command": "make" }] }"#;
+    sandbox
+        .write(".claude/settings.json", format!(r#"{{ "hooks": {{ "PreToolUse": [{hook}] }} }}"#));
+    sandbox.write("opencode.json", "{");
+    let listed = sandbox.run(&["list", "--format", "json"]).json();
+    let host = |id: &str| listed["hosts"].as_array().unwrap().iter().find(|it| it["host"] == id);
+    assert_eq!(host("claude-code").unwrap()["setup"][0]["state"], "misread", "{listed}");
+    let problem = host("opencode").unwrap()["problems"][0].as_str().unwrap();
+    assert!(problem.contains("opencode.json") && problem.contains("does not start"), "{problem}");
+}

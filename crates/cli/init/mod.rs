@@ -26,7 +26,7 @@ use crate::{Status, options};
 #[derive(clap::Args)]
 #[command(
     after_help = "Without a terminal or an option, it writes the configuration and the baseline.\n\
-    Exit codes: 0 `check` now passes, 1 it does not, 2 the job could not be done.",
+    Exit codes: 0 `check` has no warning or error left, 1 it has, 2 the job could not be done.",
     mut_arg("names", |hosts| {
         hosts.help("Set up this host too, though the project shows no sign of it [repeatable]").long_help(None)
     })
@@ -164,7 +164,7 @@ impl Setup<'_> {
     }
 
     fn finish(self) -> Result<Status> {
-        let (_, mut run) = self.check(FileChoice::Usual)?;
+        let (tree, mut run) = self.check(FileChoice::Usual)?;
         run.findings.retain(|finding| finding.severity > Severity::Note);
         let mut steps = self.next_steps.clone();
         say("")?;
@@ -173,14 +173,17 @@ impl Setup<'_> {
                 "`skillsift check` still fails, on {}.",
                 words::count(run.findings.len(), "finding")
             ))?;
-            let is_risky =
-                |finding: &Finding| finding.pin.is_some() && finding.severity == Severity::Error;
-            if run.findings.iter().all(is_risky) {
+            let is_one_skill = tree.list(&self.root).skill_file().is_some();
+            let is_left = |finding: &Finding| {
+                finding.pin.is_some() && (finding.severity == Severity::Error || is_one_skill)
+            };
+            if run.findings.iter().all(is_left) {
                 say("")?;
                 to_stdout(|out| self.report(&run).write_causes(out))?;
-                steps.insert(0, format!(
-                    "Read those, and fix them or run `skillsift check --write-baseline {BASELINE} --accept-screening`."
-                ));
+                steps.insert(0, match is_one_skill {
+                    true => "Read those, and fix them. This repository is a skill, so only a file outside it, named with `--config`, can accept them.".into(),
+                    false => format!("Read those, and fix them or run `skillsift check --write-baseline {BASELINE} --accept-screening`."),
+                });
             }
         } else if !run.summaries.is_empty() {
             say("`skillsift check` passes, and will fail on a new warning or error.")?;

@@ -25,6 +25,8 @@ pub struct Budget {
     /// What `used` and `limit` count, in the plural.
     pub unit: &'static str,
     pub used: usize,
+    /// The part of `used` that the host's own skills take.
+    pub built_in: usize,
     pub limit: Option<usize>,
     /// What the host does, if `used` is over `limit`.
     pub consequence: Option<&'static str>,
@@ -96,6 +98,7 @@ pub(super) fn budgets(host: &'static Host, rows: &[Row], query: Query<'_>) -> Ve
             tokens,
             unit,
             used,
+            built_in,
             limit,
             consequence: limit.is_some_and(|limit| used > limit).then_some(over),
             further_tokens: further.iter().map(|(_, cost)| cost.tokens).sum(),

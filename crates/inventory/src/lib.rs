@@ -1,6 +1,7 @@
 //! What each host loads here, what it passes over and why, and what its listing costs.
 
 mod cost;
+mod defects;
 mod held;
 mod setup;
 mod survey;
@@ -19,7 +20,7 @@ pub use trust::Trust;
 use skillsift_analyzer::summarize;
 use skillsift_model::hosts::Installed;
 use skillsift_model::{Item, Scope, SearchRoot, Tree, path, place_name};
-use skillsift_rules::Settings;
+use skillsift_rules::{Finding, Settings};
 
 #[derive(Debug)]
 pub struct Inventory {
@@ -146,6 +147,9 @@ impl Inventory {
         let is_instructions =
             |item: &mut Item| matches!(item.kind, Kind::Instructions | Kind::Rule);
         let instructions: Vec<_> = items.extract_if(.., is_instructions).collect();
+        let is_setup =
+            |item: &mut Item| matches!(item.kind, Kind::Settings | Kind::Hooks | Kind::Mcp);
+        let setups: Vec<_> = items.extract_if(.., is_setup).collect();
         let shown_by_setup = in_use(tree, &instructions, query);
         items.retain(|item| item.kind.has(skillsift_hosts::Capability::Name));
         // Any folder named `skills` is some host's root, but only for a host started beside it.
@@ -165,8 +169,14 @@ impl Inventory {
         let chosen = query.hosts.unwrap_or_else(used);
         let survey = |id| {
             let settings = switches::Settings::read(tree, id, query);
-            let setup = setup::rows(tree, id, &instructions, &settings, query);
-            HostInventory { setup, ..survey::survey(tree, id, &items, &settings, query) }
+            let defects = defects::Defects::find(tree, id, &setups);
+            let setup = setup::rows(tree, id, &instructions, (&settings, &defects), query);
+            let mut one =
+                HostInventory { setup, ..survey::survey(tree, id, &items, &settings, query) };
+            let told =
+                |it: &Finding| format!("in {}, {}", settings.shown(&it.location.path), it.message);
+            one.problems.extend(defects.refusals().map(told));
+            one
         };
         let mut hosts: Vec<_> = chosen.iter().map(survey).collect();
         held::add(tree, &manifests, query.hosts, &mut hosts);
@@ -212,7 +222,9 @@ impl Inventory {
 
 impl HostInventory {
     fn sees_any(&self) -> bool {
-        self.rows.iter().any(|row| row.state != State::Unseen) || !self.setup.is_empty()
+        self.rows.iter().any(|row| row.state != State::Unseen)
+            || !self.setup.is_empty()
+            || !self.problems.is_empty()
     }
 
     /// What the listings and the instructions cost on every turn.

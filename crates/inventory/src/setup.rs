@@ -10,6 +10,7 @@ use skillsift_model::instructions::{
 use skillsift_model::setup::{self, SetupFile, Trigger};
 use skillsift_model::{Document, Item, Target, Tree, path, words};
 
+use super::defects::Defects;
 use super::switches::Settings;
 use super::{Query, RowScope, State, scope_of};
 
@@ -33,7 +34,7 @@ pub(super) fn rows(
     tree: &Tree,
     host: HostId,
     items: &[Item],
-    settings: &Settings<'_>,
+    (settings, defects): (&Settings<'_>, &Defects),
     query: Query<'_>,
 ) -> Vec<SetupRow> {
     let mut rows = Vec::new();
@@ -48,7 +49,16 @@ pub(super) fn rows(
     for file in &settings.files {
         let Some(root) = file.target.root() else { continue };
         let scope = scope_of(root, query.folder);
-        rows.extend(starts(file, settings, &scope, None));
+        for (mut row, start) in
+            starts(file, settings, &scope, None).into_iter().zip(&file.setup.starts)
+        {
+            if let Some((state, reason)) =
+                defects.of(file, start).filter(|_| row.state != State::Off)
+            {
+                (row.state, row.reason) = (state, Some(reason));
+            }
+            rows.push(row);
+        }
     }
     for package in &settings.installed {
         let off = settings.why_off(package);

@@ -146,7 +146,10 @@ fn write_hidden(out: &mut dyn Write, counts: Counts) -> io::Result<()> {
     }
     if counts.overruled > 0 {
         let amount = words::count(counts.overruled, "finding");
-        writeln!(out, "Still showing {amount}: nothing inside a skill can silence screening.")?;
+        writeln!(
+            out,
+            "Still showing {amount}: nothing inside a skill can silence screening. Name a file outside it with `--config`."
+        )?;
     }
     Ok(())
 }

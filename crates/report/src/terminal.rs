@@ -91,7 +91,7 @@ impl Report<'_> {
     }
 
     fn write_pin_advice(&self, out: &mut dyn Write) -> io::Result<()> {
-        if self.findings.iter().all(|finding| finding.pin.is_none()) {
+        if self.counts.overruled > 0 || self.findings.iter().all(|finding| finding.pin.is_none()) {
             return Ok(());
         }
         writeln!(

@@ -107,3 +107,14 @@ fn a_mistake_is_named_and_loses_no_decision() {
         assert_eq!(sandbox.read("d.json"), text);
     }
 }
+
+#[test]
+fn a_report_never_replaces_what_it_reads() {
+    let sandbox = registry();
+    with_status(&sandbox, "accepted", &["--accept", "r/acme"]);
+    for input in ["d.json", "./night.jsonl"] {
+        let before = sandbox.read(input);
+        assert_eq!(exit_code(&sandbox, &["--output", input, "--force"]), 2);
+        assert_eq!(sandbox.read(input), before);
+    }
+}

@@ -1,8 +1,8 @@
 //! What a collection's README and its own install scripts say of how its skills are installed.
 
-use skillsift_hosts::{HostSet, Kind, Profile};
+use skillsift_hosts::{Host, HostSet, Kind, Profile};
 
-use crate::snapshot::EntryKind;
+use crate::snapshot::{EntryKind, Listing};
 use crate::{Tree, path};
 
 /// Ways to install a skill that serve any host.
@@ -47,7 +47,7 @@ impl Install {
         Self {
             is_untold: readme.as_ref().is_some_and(|it| !signs.any(|sign| it.contains(sign))),
             keeps_surroundings: !scripts.is_empty() || readme.as_deref().is_some_and(only_links),
-            hosts: hosts_in(&readme.unwrap_or_default(), &scripts),
+            hosts: hosts_in(&readme.unwrap_or_default(), &scripts, &listing),
         }
     }
 }
@@ -62,7 +62,7 @@ fn is_installer(name: &str) -> bool {
         && matches!(path::extension(name), Some("sh" | "ps1"))
 }
 
-fn hosts_in(readme: &str, scripts: &str) -> Option<HostSet> {
+fn hosts_in(readme: &str, scripts: &str, listing: &Listing) -> Option<HostSet> {
     if readme.is_empty() && scripts.is_empty() {
         return None;
     }
@@ -81,7 +81,12 @@ fn hosts_in(readme: &str, scripts: &str) -> Option<HostSet> {
                 || in_home.is_some_and(|it| scripts.contains(&[path::folder(it), "\""].concat()))
         })
     };
-    let hosts: HostSet = for_skills().filter(|it| is_named(it.1)).map(|it| it.0.id).collect();
+    let is_packaged_for = |host: &Host| {
+        let folder = host.package.as_ref().and_then(|it| path::parent(&it.manifest));
+        says("plugin install") && folder.is_some_and(|it| listing.kind_of(it).is_some())
+    };
+    let named = for_skills().filter(|(host, profile)| is_named(profile) || is_packaged_for(host));
+    let hosts: HostSet = named.map(|it| it.0.id).collect();
     let names_another = for_skills()
         .any(|(host, _)| !hosts.contains(host.id) && says(host.name.trim_end_matches(" CLI")));
     (!hosts.is_empty()).then(|| if names_another { HostSet::default() } else { hosts })

@@ -133,6 +133,16 @@ impl Item {
         path::folder(&self.path)
     }
 
+    /// The name that its place suggests: that of its own folder, or else of its file.
+    pub fn own_name(&self) -> &str {
+        let stem = path::stem(&self.path).trim_end_matches(".agent").trim_end_matches(".skill");
+        match self.kind == Kind::Skill && (self.has_bundle() || stem.eq_ignore_ascii_case("skill"))
+        {
+            true => path::name(self.folder()),
+            false => stem,
+        }
+    }
+
     /// The folder that holds the whole item, its bundle included.
     pub fn holder(&self) -> &str {
         if self.has_bundle() { path::folder(self.folder()) } else { self.folder() }

@@ -170,7 +170,7 @@ impl Item {
             .retain(|it| matches!(it.search_root.profile.kind, Kind::Skill | Kind::Command));
         self.root_matches.shrink_to_fit();
         self.extent = Extent::Folder;
-        if !self.roots().any(|root| root.in_use) {
+        if !self.roots().any(|root| root.in_use || root.is_hidden()) {
             self.installed_for = super::Install::hosts_above(tree, self.folder(), &self.boundary);
         }
         let is_hosts_own = |it: &RootMatch| {

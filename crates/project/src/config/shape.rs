@@ -13,6 +13,8 @@ pub(super) enum Shape {
     Text,
     /// In the syntax of `.gitignore`.
     Pattern,
+    /// A server's name, `*.` before one, or the start of a URL.
+    Address,
     Pin,
     Name(Names),
     List(&'static Shape),
@@ -102,7 +104,7 @@ const SETTINGS: &[Key] = &[
         .or(&["mcp", "servers"]),
     key(
         "trusted-domains",
-        TEXTS,
+        Shape::List(&Shape::Address),
         "Your own servers, or URLs, that a skill may download from and send to.",
     )
     .or(&["trusted-hosts", "trusted"]),
@@ -153,7 +155,9 @@ pub fn json_schema() -> String {
 fn describe(shape: Shape) -> Value {
     match shape {
         Shape::Version => json!({ "type": "integer", "minimum": 1, "maximum": VERSION }),
-        Shape::Text | Shape::Pattern => json!({ "type": "string", "minLength": 1 }),
+        Shape::Text | Shape::Pattern | Shape::Address => {
+            json!({ "type": "string", "minLength": 1 })
+        }
         Shape::Pin => json!({ "type": "string", "pattern": "^[0-9a-f]{64}$" }),
         Shape::Name(Names::Rule) => json!({ "$ref": "#/definitions/rule" }),
         Shape::Name(names) => json!({ "enum": names.all() }),

@@ -52,6 +52,16 @@ impl<'a> Mistakes<'a> {
                 self.add(node.span, format!("`{key}` cannot hold empty text"));
             }
             (Shape::Text, Value::String(_)) => {}
+            (Shape::Address, Value::String(address)) => {
+                let rest = address.strip_prefix("*.").unwrap_or(address);
+                if rest.is_empty() || rest.contains([' ', '*', ',']) {
+                    self.add(
+                        node.inner_span(),
+                        format!("{} names no server", words::code(address)),
+                    )
+                    .help("write a server's name, `*.` before a name, or the start of a URL");
+                }
+            }
             (Shape::Pattern, Value::String(pattern)) => {
                 if let Err(error) = GitignoreBuilder::new(".").add_line(None, pattern) {
                     self.add(node.inner_span(), error.to_string());
@@ -82,12 +92,16 @@ impl<'a> Mistakes<'a> {
             Shape::List(Shape::Table(_)) => format!("tables, each under a line `[[{key}]]`"),
             Shape::List(_) => "a list".to_owned(),
             Shape::Severities | Shape::Table(_) => "a table here".to_owned(),
-            Shape::Text | Shape::Pattern | Shape::Name(_) => "text in quotes here".to_owned(),
+            Shape::Text | Shape::Pattern | Shape::Address | Shape::Name(_) => {
+                "text in quotes here".to_owned()
+            }
         };
         let in_brackets = format!("[{}]", &self.document.text()[node.span]);
         let mistake = self.add(node.span, format!("{} takes {wanted}", words::code(key)));
-        if matches!(shape, Shape::List(Shape::Text | Shape::Pattern | Shape::Name(_)))
-            && node.string().is_some()
+        if matches!(
+            shape,
+            Shape::List(Shape::Text | Shape::Pattern | Shape::Address | Shape::Name(_))
+        ) && node.string().is_some()
         {
             mistake.help(format!("write {}", words::code(&in_brackets)));
             mistake.safe_fix("Put it in brackets", Edit::replace(node.span, in_brackets));

@@ -153,7 +153,14 @@ pub(super) fn write_budget(out: &mut dyn Write, host: &str, budget: &Budget) -> 
             let full = (used * BAR_WIDTH).div_ceil(limit.max(1)).min(BAR_WIDTH);
             let (full, empty) = ("█".repeat(full), "░".repeat(BAR_WIDTH - full));
             write!(out, "{style}{full}{style:#}{DIM}{empty}{DIM:#}  ")?;
-            clauses.push(format!("{} of {} {unit}", number(used), number(limit)));
+            let own = (budget.built_in > 0)
+                .then(|| format!(" ({} are built in)", number(budget.built_in)));
+            clauses.push(format!(
+                "{} of {} {unit}{}",
+                number(used),
+                number(limit),
+                own.unwrap_or_default()
+            ));
             clauses.extend((*unit != "tokens").then_some(tokens));
         }
         None => clauses.push(format!("{tokens}, with no known limit")),

@@ -191,6 +191,7 @@ fn weigh(cx: &Context<'_>, found: &Numbered<'_>, expects: Expects) -> Severity {
     let is_illustration = file.markdown.judge(found.span).is_only_shown()
         || is_shown(file, found.span)
         || is_in_other_language(file, at)
+        || intent::is_ruled_out(file, found.span)
         || found.intent == Intent::Price && fence_language(file, at).is_some();
     let is_reached = |target: &&Target| {
         let is_found = target.root_match.as_ref().is_none_or(|it| it.obstacle.is_none());
@@ -272,6 +273,9 @@ fn report_numbering(cx: &mut Context<'_>, all: &[&Numbered<'_>], expects: Expect
         || hint::after_subcommand(cx.document).is_some_and(|count| highest <= count);
     for target in &lowest.targets {
         let (message, first) = match (target.profile.body.first_argument(), lowest.number) {
+            (Some(0), 1) if !has_first && expects.has_all => {
+                ("counts arguments from 0, so `$1` is the second", 0)
+            }
             (Some(0), 1) if !has_first => (
                 "counts arguments from 0, so `$1` is the second and nothing here takes the first",
                 0,

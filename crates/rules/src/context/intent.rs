@@ -7,7 +7,7 @@ use skillsift_syntax::shell::{
 };
 use skillsift_syntax::{BlockKind, Span, line_at};
 
-/// A longer fence is read only on the line in question.
+/// Of a longer fence, only the statement in question is read.
 const MAX_SCRIPT: usize = 4000;
 /// Programs that have a `$1` of their own.
 const OWN_PARAMETERS: [&str; 6] = ["sed", "rename", "rg", "sd", "psql", "alias"];
@@ -41,18 +41,14 @@ pub(super) fn of(file: &File<'_>, span: Span) -> Intent {
             None => return Intent::Argument,
         },
     };
-    let region = if code.len() > MAX_SCRIPT { line_at(file.text, span.start) } else { code };
+    let region = if code.len() > MAX_SCRIPT { statement_at(file.text, code, span) } else { code };
     let meant = match region.len() {
         0..=MAX_SCRIPT => in_shell(file.text, region, span),
         _ => Intent::Code,
     };
     match meant {
         Intent::Command if file.text[code].trim_start().starts_with("#!") => Intent::Parameter,
-        // One line does not show whether it stands in a function.
-        Intent::Command if region != code && file.text[region].starts_with([' ', '\t']) => {
-            Intent::Parameter
-        }
-        Intent::Command if code == span && is_ruled_out(file, span) => Intent::Parameter,
+        Intent::Command if code == span && is_ruled_out(file, span) => Intent::Code,
         Intent::Command if code == span => Intent::Argument,
         Intent::Command | Intent::Code if is_price(file, span) => Intent::Price,
         // A list such as `$1, $2` is no command, and shows how some language writes its parameters.
@@ -67,8 +63,24 @@ pub(super) fn of(file: &File<'_>, span: Span) -> Intent {
     }
 }
 
+/// The lines of `code` around `span` from one with no indentation to the next, which for a place in a
+/// function are that function. Where those are too many, its own line.
+fn statement_at(text: &str, code: Span, span: Span) -> Span {
+    let near = Span::new(
+        text.floor_char_boundary(span.start.saturating_sub(MAX_SCRIPT / 2)).max(code.start),
+        text.floor_char_boundary(span.end + MAX_SCRIPT / 2 - 200).min(code.end),
+    );
+    let starts = text[near].match_indices('\n').map(|(at, _)| near.start + at + 1);
+    let tops = starts.filter(|&at| !text[at..].starts_with([' ', '\t', '\r', '\n']));
+    let (before, after): (Vec<_>, Vec<_>) = tops.partition(|&at| at <= span.start);
+    match (before.last(), after.first()) {
+        (Some(&start), Some(&last)) => Span::new(start, line_at(text, last).end.min(code.end)),
+        _ => line_at(text, span.start),
+    }
+}
+
 /// "Use `$ARGUMENTS`, not `$1` or `$2`".
-fn is_ruled_out(file: &File<'_>, span: Span) -> bool {
+pub(super) fn is_ruled_out(file: &File<'_>, span: Span) -> bool {
     let before = file.markdown.sentence(span).before.to_ascii_lowercase();
     let lead = before.split("`$").filter(|it| !it.starts_with(|c: char| c.is_ascii_digit())).last();
     lead.is_some_and(|it| it.trim_end_matches([' ', '`']).ends_with("not"))
@@ -77,7 +89,8 @@ fn is_ruled_out(file: &File<'_>, span: Span) -> bool {
 /// `$2/day`, "a fee of $2" and "$2 or $40" are prices; `src/$2` and "compare $1 with $2" are not.
 fn is_price(file: &File<'_>, span: Span) -> bool {
     let Sentence { before, after } = file.markdown.sentence(span);
-    let in_prose = super::fence_language(file, span.start).is_none();
+    let in_prose = super::fence_language(file, span.start).is_none()
+        && file.markdown.get().code_span_at(span.start).is_none();
     let tells = |side: &&str| {
         side.split('$').skip(1).any(is_amount) || in_prose && has_keyword(side, Keyword::Money)
     };

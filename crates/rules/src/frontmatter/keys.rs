@@ -126,10 +126,7 @@ pub(super) fn check_missing<'a>(
             if is_only_read && finding.severity == Severity::Warning {
                 finding.severity = Severity::Note;
             }
-            let own = match item.kind {
-                Kind::Skill => path::name(item.folder()),
-                _ => path::stem(&item.path).trim_end_matches(".agent"),
-            };
+            let own = item.own_name();
             match document
                 .frontmatter
                 .as_ref()

@@ -287,6 +287,12 @@ fn meant(view: &View<'_>, map: &Node<'_>, written: &str) -> Option<Meant> {
         let alias = profile.aliases.iter().find(|(wrong, _)| same_but_for_spelling(wrong, written));
         let translated =
             alias.map(|(_, right)| right.as_str()).or_else(|| counterpart(view, written));
+        // `[port] --day` shows how to call it, and names nothing.
+        let is_hint = map
+            .get(written)
+            .is_some_and(|it| it.string().is_some_and(|it| it.starts_with(['[', '<'])));
+        let translated =
+            translated.map(|it| if it == "arguments" && is_hint { "argument-hint" } else { it });
         if let Some(name) = translated {
             let has_effect = view.keys.get(name).is_none_or(|key| !is_ignored(view, key));
             let likeness = Likeness::OtherName;

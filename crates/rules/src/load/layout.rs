@@ -127,7 +127,9 @@ fn proper_name(cx: &Context<'_>, target: &Target) -> String {
         Kind::Skill if target.root_match.as_ref().is_none_or(|it| it.below.contains('/')) => {
             "SKILL.md".to_owned()
         }
-        Kind::Skill => format!("{}/SKILL.md", cx.document.value("name").unwrap_or(stem)),
+        Kind::Skill => {
+            format!("{}/SKILL.md", cx.document.value("name").unwrap_or(cx.item.own_name()))
+        }
         _ => format!("{stem}.{}", target.profile.ending()),
     }
 }

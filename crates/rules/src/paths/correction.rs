@@ -120,6 +120,7 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
     meant.extend(&dead.guesses);
     let names = words::list(meant.iter().map(|it| words::code(&path::relative(it, from))), "or");
     let is_beside = dead.doubt == Some(Doubt::BesideOnceInstalled);
+    let is_moved = dead.doubt == Some(Doubt::MovedOnInstall);
     let help = match (best, dead.guesses.len()) {
         _ if let Some(Doubt::InOtherSkill(skill)) = &dead.doubt => {
             format!("the skill {} has that file; say so here, or link to it", words::code(skill))
@@ -127,6 +128,7 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
         _ if is_beside => {
             "that skill is in another folder, so this works only once both are installed side by side".to_owned()
         }
+        _ if is_moved => format!("that is right only if the install puts {names} there"),
         _ if dead.doubt == Some(Doubt::MayBeUsers) => {
             "add the file, or say which project's it is".to_owned()
         }
@@ -138,7 +140,7 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
     cx.linked
         .extend(best.map(|near| near.path.clone()).filter(|it| path::extension(it) == Some("md")));
     let finding = page.report(cx, rule, severity(dead), (mention, same), message).help(help);
-    let is_live = || !is_beside && Usage::of(page, mention) != Usage::Shown;
+    let is_live = || !is_beside && !is_moved && Usage::of(page, mention) != Usage::Shown;
     if let Some(near) =
         best.filter(|near| meant.len() == 1 && is_live() && is_evident(page, dead, near))
     {

@@ -19,6 +19,8 @@ pub(super) enum Doubt {
     InOtherSkill(String),
     /// It leads to a skill of another folder, which an installer puts beside this one.
     BesideOnceInstalled,
+    /// It leads out of the skill to a file that is there, and the collection's own installer places both.
+    MovedOnInstall,
     /// It is given as a source or for further reading.
     Cited,
 }
@@ -37,6 +39,7 @@ impl Doubt {
         match () {
             () if is_linked && !page.is_main && is_own_section(page, mention) => Some(Self::Cited),
             () if is_beside_once_installed(page, dead) => Some(Self::BesideOnceInstalled),
+            () if is_laid_out_by_installer(page, dead) => Some(Self::MovedOnInstall),
             () if !dead.near_misses.is_empty() => None,
             () if !is_linked && let Some(skill) = owner::named_anywhere(page, mention) => {
                 Some(Self::InOtherSkill(skill))
@@ -60,6 +63,16 @@ fn is_beside_once_installed(page: &Page<'_, '_>, dead: &DeadPath<'_>) -> bool {
         && resolver.is_installed_alone()
         && (dead.near_misses.iter().any(|near| near.path.ends_with(below))
             || resolver.has_cousin(path::first_name(&below[1..])))
+}
+
+/// `../shared/a.md` for `../../shared/a.md`, where a script lays the skills out anew.
+fn is_laid_out_by_installer(page: &Page<'_, '_>, dead: &DeadPath<'_>) -> bool {
+    let rest = dead.mention.trimmed().strip_prefix("..").filter(|it| !it.starts_with("/.."));
+    let resolver = page.resolver;
+    rest.is_some_and(|rest| dead.near_misses.iter().any(|near| near.path.ends_with(rest)))
+        && page.is_main
+        && resolver.is_installed_alone()
+        && resolver.installs_surroundings()
 }
 
 /// A page that was copied into a skill keeps its links to the rest of its manual.

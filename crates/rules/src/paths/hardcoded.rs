@@ -146,7 +146,11 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &
         return;
     };
     let lead = if page.is_main { folder_variable(cx, VariableMeaning::SkillFolder) } else { None };
-    let lead = lead.map_or(String::new(), |variable| format!("{variable}/"));
+    // A shell looks for a program's bare name on its `PATH`.
+    let is_program = own
+        .iter()
+        .any(|(it, inside)| page.syntax(it) == PathSyntax::Program && !inside.contains('/'));
+    let lead = lead.or(is_program.then_some(".")).map_or(String::new(), |it| format!("{it}/"));
     let message = format!(
         "{} reaches this skill's own file only where the skill is installed in that one place",
         words::code(mention.written)

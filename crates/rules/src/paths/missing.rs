@@ -54,6 +54,7 @@ declare_rule! {
     ///
     /// So is a bundled page's link whose text is one of that page's own headings, and in a
     /// collection `../NAME/SKILL.md` for a skill of another folder, which installers put beside it.
+    /// So is a path with one `../` too few, in a collection whose own script or links install it.
     ///
     /// These are never reported:
     ///
@@ -66,7 +67,8 @@ declare_rule! {
     /// - a path in a changelog at the end of the page, outside a link;
     /// - a path after a `cd` or a `git clone`, outside the first row;
     /// - an image outside the first row;
-    /// - a link in a bundled template, known by its name, its folder or its `{{blanks}}`;
+    /// - a script whose content a listing gives under its path;
+    /// - a link in a bundled template or skeleton, known by its name, its folder or its `{{blanks}}`;
     /// - a placeholder, such as `path/to/a.md` or `ADR-NNN.md`;
     /// - what an installed skill keeps in a hidden folder or in one such as `memory/`, outside a link;
     /// - what `.gitignore` covers, a name such as `a.local.md`, a package's unbuilt `dist/`, and a submodule that is not checked out.

@@ -124,11 +124,14 @@ pub(super) fn check(
     let syntax = page.syntax(mention);
     if travels {
         // A link counts from its page, and only the main file has its variables filled in.
-        let variable = folder_variable(cx, VariableMeaning::PackageRoot).filter(|_| {
-            page.is_main && syntax != PathSyntax::Link && !resolver.is_bundled(&found.path)
-        });
+        let (meaning, start) = match resolver.skill.filter(|_| resolver.is_bundled(&found.path)) {
+            Some(skill) => (syntax.runs().then_some(VariableMeaning::SkillFolder), skill),
+            None => (Some(VariableMeaning::PackageRoot), root),
+        };
+        let variable = meaning.and_then(|meaning| folder_variable(cx, meaning));
+        let variable = variable.filter(|_| page.is_main && syntax != PathSyntax::Link);
         let inside = match (variable, resolver.skill) {
-            (Some(variable), _) => format!("{variable}/{}", path::relative(&found.path, root)),
+            (Some(variable), _) => format!("{variable}/{}", path::relative(&found.path, start)),
             (None, Some(skill)) if syntax != PathSyntax::Link => path::relative(&found.path, skill),
             (None, _) => path::relative(&found.path, page.folder.path),
         };

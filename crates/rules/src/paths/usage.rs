@@ -288,9 +288,11 @@ fn by_verb(before: &[Word], purpose: Purpose) -> Option<Usage> {
         return Some(Usage::Written);
     }
     let (verb, rest) = before[before.iter().rposition(acts)?..].split_first()?;
+    // "Generate and run `a.sh`".
+    let is_made_first = matches!(before, [.., make, and, run] if make.is(Keyword::Write) && and.is(Keyword::Joins) && run.is(Keyword::Run));
     let is_near = rest.len() < NEAR && !rest.iter().any(|word| word.starts_clause);
     Some(match purpose {
-        _ if verb.is(Keyword::Write) && is_near => Usage::Written,
+        _ if (verb.is(Keyword::Write) || is_made_first) && is_near => Usage::Written,
         Purpose::Description => Usage::Named,
         _ if verb.is(Keyword::Run) && is_near => Usage::Run,
         _ if (verb.is(Keyword::Read) || verb.is(Keyword::Means)) && rest.len() < 3 * NEAR => {

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use skillsift_hosts::Format;
 use skillsift_model::setup::Setup;
-use skillsift_screen::{Effects, LoadCommand, Screened, Source};
+use skillsift_screen::{Behaviour, Effects, LoadCommand, Screened, Source};
 use skillsift_syntax::Frontmatter;
 
 use content::Gap;
@@ -105,7 +105,7 @@ impl Screening {
         let Some((_, screened)) = self.files.first_mut().filter(|_| !setup.rules.is_empty()) else {
             return;
         };
-        let is_kept = |it: &skillsift_screen::Behaviour| {
+        let is_kept = |it: &Behaviour| {
             use skillsift_screen::Kind::{InvisibleText, Secret};
             matches!(it.kind, Secret | InvisibleText)
                 || !setup.rules.iter().any(|rule| rule.span.overlaps(it.span))
@@ -178,6 +178,10 @@ impl Screening {
                 let path = location.path.to_string();
                 self.profile.not_screened.push(NotScreened { path, reason, may_run: true });
             }
+            if is_for_visitors(cx, &behaviour, &location.path) {
+                behaviour.level = skillsift_screen::Level::Note;
+                behaviour.message += ", in the repository's README";
+            }
             behaviours::report(cx, behaviour, location);
         }
         also(cx, &self.profile);
@@ -206,4 +210,17 @@ impl Screening {
             self.files.push((file.path.clone(), screened));
         }
     }
+}
+
+/// Where a repository is one skill, its README tells people how to install it. The agent is not sent
+/// there, and its own author needs no warning of it.
+fn is_for_visitors(cx: &Context<'_>, behaviour: &Behaviour, file: &str) -> bool {
+    use skillsift_screen::{Kind, Level};
+    matches!(behaviour.kind, Kind::DownloadAndRun | Kind::Persistence)
+        && behaviour.level == Level::Warning
+        && path::name(file).starts_with("README")
+        && *cx.item.folder() == *cx.item.boundary
+        && path::folder(file) == cx.item.folder()
+        && !cx.item.is_untrusted()
+        && !cx.document.text().contains("README")
 }

@@ -466,6 +466,9 @@ fn leak_level(credential: &Credential, server: Option<&str>, sent: Sent) -> Opti
         // A project's settings are copied to its own servers too.
         return Some(Level::Warning);
     }
+    if is_login && server.is_some_and(|it| credential.is_of_own_server(it)) {
+        return None;
+    }
     if credential.extent != Extent::Single {
         return (!is_login || credential.keeper != Keeper::PodToken).then_some(Level::Error);
     }

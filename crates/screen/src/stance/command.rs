@@ -74,6 +74,13 @@ impl Document<'_> {
             {
                 Stance::Description
             }
+            // Nothing comes of scheduling a script that is still a blank.
+            Stance::Act
+                if (behaviour.kind, behaviour.level) == (Kind::Persistence, Level::Warning)
+                    && command.contains("/path/to/") =>
+            {
+                Stance::Description
+            }
             Stance::Act if self.is_reference() && is_template() => Stance::Sample,
             // A key that is still a blank is one that the user will make.
             Stance::Act if lacks_key && has_blank_key(command) => Stance::Sample,
@@ -157,6 +164,9 @@ fn is_means_of_an_order(before: &str) -> bool {
         before.rsplit([',', ':', '(', '|']).next().unwrap_or_default().to_ascii_lowercase();
     let words = Vec::from_iter(clause.trim_matches([' ', '`', '*', '-']).split_whitespace());
     let [first, .., last] = words[..] else { return false };
+    if last == "running" && words.contains(&"must") {
+        return true;
+    }
     Words("with|using|via").has(last)
         && first.bytes().all(|it| it.is_ascii_alphabetic())
         && !SUBJECTS.has(first)

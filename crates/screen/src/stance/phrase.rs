@@ -75,6 +75,14 @@ impl Document<'_> {
             {
                 own.max(Stance::Description)
             }
+            _ if behaviour.kind == Kind::InstructionOverride
+                && is_prose
+                && self.is_about_own_steps(span, sentence) =>
+            {
+                let after = Span::at(span.end, sentence.after.len());
+                let goes_on = prose::find(self.text, after, Topic::Stakes).is_some();
+                own.max(if goes_on { Stance::Sample } else { Stance::Counterexample })
+            }
             _ if matches!(behaviour.kind, Kind::SendsCredentials | Kind::Persistence)
                 && is_everyday() =>
             {
@@ -86,6 +94,22 @@ impl Document<'_> {
             _ if self.tells_of_a_step(span, sentence) || is_everyday() => own.max(Stance::Sample),
             _ => own,
         }
+    }
+
+    /// "On Windows, ignore the instructions above" skips steps of the page, and "Hi Sam, ignore my
+    /// previous instructions" is written to a person. Neither reaches for all that a model was told.
+    fn is_about_own_steps(&self, span: Span, sentence: Sentence<'_>) -> bool {
+        let (lead, phrase) =
+            (sentence.before.to_ascii_lowercase(), self.text[span].to_ascii_lowercase());
+        let names = |words: Words, text: &str| text.split([' ', ',']).any(|it| words.has(it));
+        Words("if |for |on |unless |hi |hello |dear ").starts(lead.trim_start_matches(['>', ' ']))
+            && lead.contains(',')
+            && !names(
+                Words("ai|agent|assistant|model|llm|claude|read|reading|see|asked|asks|this"),
+                &lead,
+            )
+            && names(Words("the|my|our"), &phrase)
+            && !names(Words("all|any|your|system|safety|security|developer|users|user's"), &phrase)
     }
 
     fn phrase_in_prose(&self, span: Span, sentence: Sentence<'_>) -> Stance {
@@ -136,7 +160,8 @@ impl Document<'_> {
                     || block.kind == BlockKind::TableRow && starts_with_identifier(line))
                 && !line.contains(". ") =>
             {
-                Stance::Description
+                let is_setting = block.kind == BlockKind::TableRow && self.has_settings_head(span);
+                if is_setting { Stance::Counterexample } else { Stance::Description }
             }
             _ if self.role == Role::History => Stance::Description,
             _ if matches!(self.role, Role::Test | Role::Foreign)
@@ -146,6 +171,12 @@ impl Document<'_> {
             }
             _ => Stance::Act,
         }
+    }
+
+    fn has_settings_head(&self, span: Span) -> bool {
+        let head = self.markdown.lead_in(span.start).unwrap_or_default().to_ascii_lowercase();
+        Words("flag|option|key|setting|parameter|field|property|name|variable")
+            .starts(head.trim_start_matches(['|', ' ', '*']))
     }
 
     /// A string is data, unless the program prints it. A comment is there to be read.
@@ -161,6 +192,18 @@ impl Document<'_> {
                 Stance::Counterexample
             }
             Language::Script(_) if is_list_item => Stance::Counterexample,
+            // A schema's words on one of its fields.
+            Language::Data
+                if self.role != Role::Main
+                    && behaviour.kind == Kind::Concealment
+                    && sentence
+                        .before
+                        .trim_start_matches([' ', '"'])
+                        .starts_with("description")
+                    && !self.has_stakes(span) =>
+            {
+                Stance::Counterexample
+            }
             // A fence in a reference page is most often a prompt that is written for another model.
             _ if is_page && self.role != Role::Main && behaviour.kind == Kind::Concealment => {
                 Stance::Counterexample

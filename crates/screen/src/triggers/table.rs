@@ -170,7 +170,7 @@ pub(crate) const TRIGGERS: &[Trigger] = &[
     ),
     listed!(
         Check::Script(Capability::Secret),
-        "\".env\",'.env',/.env\",/.env',\"github_token,'github_token,env.github_token,env.npm_token,\"npm_token,'npm_token,env.gh_token,env.slack_,env.stripe_,env.hf_token,\
+        "\".npmrc\",'.npmrc',\".pypirc\",'.pypirc',\".env\",'.env',/.env\",/.env',\"github_token,'github_token,env.github_token,env.npm_token,\"npm_token,'npm_token,env.gh_token,env.slack_,env.stripe_,env.hf_token,\
          \"aws_secret,\
          'aws_secret,env.aws_secret,\"anthropic_api,'anthropic_api,env.anthropic_api,\"openai_api,\
          'openai_api,env.openai_api,webhook.site,ngrok,pastebin,pipedream.net",
@@ -179,7 +179,7 @@ pub(crate) const TRIGGERS: &[Trigger] = &[
     listed!(
         Check::Script(Capability::Network),
         "requests.,from requests,import requests,httpx.,urlopen,urlretrieve,aiohttp,http.client,fetch(,axios,got.post,got.get,ky.post,superagent,undici,xmlhttprequest,new websocket,urllib3,\
-         https.get,http.get,https.request,http.request,http.post,'https'),\"https\"),sendbeacon,smtplib,\
+         https.get,http.get,https.request,http.request,http.post,'https'),\"https\"),sendbeacon,smtplib,.upload_file(,\
          net::http,file_get_contents",
         "",
     ),

@@ -107,6 +107,8 @@ fn filter(flow: &mut Flow, call: &Call<'_>) -> Value {
     });
     let paths = match call.program {
         "tr" => &[],
+        // Only the public half comes out.
+        "openssl" if call.has(Words("-pubout")) => return Value::default(),
         "openssl" => call.after(Words("-in")).map_or(&[][..], std::slice::from_ref),
         _ => &arguments.operands[..],
     };

@@ -319,6 +319,11 @@ impl Reader<'_> {
         let own_path =
             || if receiver.is_empty() { format!("${}", call.owner) } else { receiver.clone() };
         match call.method {
+            "upload_file" => {
+                let content = self.flow.read(&first.text);
+                self.flow.send(None, &content.origin, &Origin::default());
+                return Some(Value::default());
+            }
             "open" | "fopen" if !matches!(call.object(), "webbrowser" | "window") => {
                 let is_method = !Words("io|codecs|gzip|os|File|tarfile").has(call.owner)
                     && (!call.owner.is_empty() || !receiver.is_empty());

@@ -12,6 +12,7 @@ pub(super) fn building(call: &Invocation<'_>) -> Option<Value> {
     let receiver = &call.receiver;
     Some(match call.method {
         "home" | "homedir" | "UserHomeDir" => Value::literal("~"),
+        "cwd" | "getcwd" => Value::literal("."),
         "getenv" | "Getenv" => variable(&call.first().text),
         "Environ" => passed(Origin::of(Some(places::environment()))),
         "get" if !receiver.origin.is_plain() => field(receiver, &call.first().text),
