@@ -20,6 +20,8 @@ pub(crate) struct Install {
     hosts: Option<HostSet>,
     /// It has a README that tells of no way to install anything.
     pub(crate) is_untold: bool,
+    /// It has a README that tells of no way to install one skill by itself.
+    pub(crate) is_taken_whole: bool,
     /// Its skills keep what lies around them: a script of its own installs them, or they are linked.
     pub(crate) keeps_surroundings: bool,
 }
@@ -44,16 +46,17 @@ impl Install {
         let scripts = scripts.filter_map(|entry| read(&entry.name));
         let scripts: String = scripts.filter(|script| script.contains("skills")).collect();
         let mut signs = FOR_ANY_HOST.iter().chain(&FOR_SOME_HOST);
+        let mut lone_ways = FOR_ANY_HOST.iter().chain(&["cp -"]);
+        let is_taken_whole =
+            readme.as_ref().is_some_and(|it| !lone_ways.any(|way| it.contains(way)));
         Self {
             is_untold: readme.as_ref().is_some_and(|it| !signs.any(|sign| it.contains(sign))),
-            keeps_surroundings: !scripts.is_empty() || readme.as_deref().is_some_and(only_links),
+            is_taken_whole,
+            keeps_surroundings: !scripts.is_empty()
+                || is_taken_whole && readme.as_ref().is_some_and(|it| it.contains("ln -s")),
             hosts: hosts_in(&readme.unwrap_or_default(), &scripts, &listing),
         }
     }
-}
-
-fn only_links(readme: &str) -> bool {
-    readme.contains("ln -s") && !FOR_ANY_HOST.iter().chain(&["cp -"]).any(|it| readme.contains(it))
 }
 
 /// `install.sh`, `install-local.ps1` or `setup.sh`.

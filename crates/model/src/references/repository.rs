@@ -56,6 +56,11 @@ impl<'a> Resolver<'a> {
         self.install().keeps_surroundings
     }
 
+    /// Whether its README tells of no way to install one skill by itself.
+    pub fn is_taken_whole(&self) -> bool {
+        self.install().is_taken_whole
+    }
+
     fn install(&self) -> Install {
         Install::of(self.tree, self.repository, self.repository)
     }

@@ -33,6 +33,8 @@ declare_rule! {
     ///   agent's own workspace, which has a `SOUL.md` or an `IDENTITY.md`;
     /// - a file beside a collection's skills, where an install script of its own may copy that too,
     ///   or where its README has the skills linked into place;
+    /// - a script that is named from a collection's root, where the README tells of no way to install
+    ///   one skill by itself;
     /// - a script named from its plugin's root, where the command stands in a sentence and in no listing;
     /// - a command that is in a README, runs tests or is said to be for a checkout, or whose form
     ///   for an install the page gives too.
@@ -145,6 +147,7 @@ pub(super) fn check(
         };
         let is_optional = !page.is_main || path::name(found.from) == "skills";
         let is_harmless = is_optional && !syntax.runs()
+            || !page.is_main && noun == "skill" && resolver.is_taken_whole()
             || starts_inside && !same.iter().any(|it| is_in_listing(page, it))
             || path::stem(&page.file.path) == "README"
             || FolderKind::Fixture.is_in(&path::relative(&found.path, root))
@@ -191,6 +194,7 @@ pub(super) fn check(
             })
             && !is_about_its_program(page)
             && !(noun == "skill" && resolver.installs_surroundings())
+            && !(noun == "skill" && !is_explicit && !path::is_page(&found.path) && resolver.is_taken_whole())
             // A collection that keeps such a folder beside its skills is meant to be installed whole.
             && !(noun == "skill" && starts_inside && first.path.split('/').any(is_shared_folder));
         (
