@@ -106,3 +106,31 @@ fn a_script_stands_for_the_hooks_that_start_it() {
     let deleted = sandbox.run(&["check", "--format=concise", "--changed"]);
     assert!(deleted.stdout.contains("warning[unreachable-script]"), "{}", deleted.stdout);
 }
+
+#[test]
+fn a_page_stands_for_the_files_that_import_or_declare_it() {
+    let sandbox = Sandbox::new();
+    git(&sandbox, &["init"]);
+    sandbox.write("CLAUDE.md", "@docs/style.md\n").write("docs/style.md", "Use metres.\n");
+    sandbox.write(
+        "sea/.claude-plugin/plugin.json",
+        r#"{"name": "sea", "agents": ["./crew/pilot.md"]}"#,
+    );
+    commit_all(
+        sandbox.write("sea/crew/pilot.md", "---\nname: pilot\ndescription: Steers.\n---\nSteer.\n"),
+    );
+
+    sandbox.write("docs/style.md", "@units.md\n");
+    let changed = sandbox.run(&["check", "--format=concise", "--changed", "docs/style.md"]);
+    assert!(
+        changed.stdout.contains("docs/style.md:1:2: warning[dead-import]"),
+        "{}",
+        changed.stdout
+    );
+
+    git(&sandbox, &["rm", "--force", "docs/style.md", "sea/crew/pilot.md"]);
+    let deleted = sandbox.run(&["check", "--format=concise", "--changed"]);
+    for rule in ["dead-import", "bad-declared-path"] {
+        assert!(deleted.stdout.contains(rule), "{}", deleted.stdout);
+    }
+}

@@ -163,3 +163,19 @@ fn the_summary_counts_setup_files_and_names_those_that_are_only_screened() {
     let summary = &sandbox.run(&["check", "--format", "json"]).json()["summary"];
     assert_eq!(summary["unchecked"][0], ".opencode/plugins/chime.ts");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_script_with_windows_line_endings_cannot_be_started() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        ".claude/settings.json",
+        r#"{"statusLine": {"type": "command", "command": "./status.sh"}}"#,
+    );
+    for (script, is_broken) in [("#!/bin/sh\r\ndate\r\n", true), ("#!/bin/sh\ndate\n", false)] {
+        let file = sandbox.write("status.sh", script).path("status.sh");
+        std::fs::set_permissions(file, std::fs::Permissions::from_mode(0o755)).unwrap();
+        assert_eq!(sandbox.check(&[]).stdout.contains("Windows line endings"), is_broken);
+    }
+}

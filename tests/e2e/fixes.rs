@@ -230,3 +230,44 @@ fn an_interrupted_run_leaves_whole_files_and_nothing_else() {
         }
     }
 }
+
+#[test]
+fn an_imported_file_is_fixed_once() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("CLAUDE.md", "@docs/a.md\n")
+        .write("docs/a.md", "See @AGENTS.md\n")
+        .write("AGENTS.md", "Use metres.\n");
+    let ran = sandbox.check(&["--fix", "--unsafe-fixes"]);
+    assert_eq!((&*sandbox.read("docs/a.md"), &*ran.stderr), ("See @../AGENTS.md\n", ""));
+}
+
+#[test]
+fn a_file_stays_where_a_fix_would_break_what_works() {
+    let skill = |body| crate::sandbox::skill("tides", "", body);
+    let command = "Run `python ~/.claude/skills/tides/a.py docs/ports.csv`.";
+    for (file, text, (other, content)) in [
+        (
+            ".claude/skills/SKILL.md",
+            skill("Read `references/a.md`."),
+            (".claude/skills/references/a.md", "A"),
+        ),
+        (
+            ".claude/skills/tides.md",
+            skill("Give them."),
+            (".claude/commands/tides.md", "Give them."),
+        ),
+        (
+            ".claude/mcp.json",
+            r#"{"mcpServers": {"a": {"command": "a"}}}"#.into(),
+            ("Makefile", "all:\n\tclaude --mcp-config .claude/mcp.json\n"),
+        ),
+        ("skills/tides/SKILL.md", skill(command), ("skills/tides/a.py", "")),
+    ] {
+        let sandbox = Sandbox::new();
+        let ran =
+            sandbox.write(file, &text).write(other, content).check(&["--fix", "--unsafe-fixes"]);
+        assert_eq!(sandbox.read(file), text);
+        assert!(ran.places().iter().any(|place| place.contains(file)), "{}", ran.stdout);
+    }
+}

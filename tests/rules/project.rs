@@ -79,11 +79,13 @@ impl Project {
         Some((copy, text))
     }
 
-    /// A copy whose text files end their lines in CRLF.
+    /// A copy whose text files end their lines in CRLF, but for scripts that start by a `#!` line.
     pub fn with_crlf(&self) -> Self {
         let mut copy = self.clone();
         for content in copy.files.values_mut() {
-            if let Content::Text { text, .. } = content {
+            if let Content::Text { text, .. } = content
+                && !text.starts_with("#!")
+            {
                 *text = text.replace("\r\n", "\n").replace('\n', "\r\n");
             }
         }

@@ -5,6 +5,7 @@
 //! archive's entry look alike.
 
 mod data_file;
+mod dependents;
 mod document;
 pub mod hosts;
 pub mod instructions;
@@ -21,6 +22,7 @@ pub mod tools;
 pub mod words;
 
 pub use data_file::with_manifest;
+pub use dependents::dependents;
 pub use document::{Decoded, Document, Edit, Excerpt, File, Location, decode, edits, reading};
 pub use item::{
     Bundle, BundleEntry, Extent, FoundFile, HostChoice, Item, Origin, PASSED_OVER, Package,

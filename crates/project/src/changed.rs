@@ -12,7 +12,7 @@ use crate::config::FILE_NAME;
 use crate::enclosing::skill_around;
 
 /// Those of `named` that still exist, and the main file of each skill that has lost a file, and
-/// each file whose hooks or servers have lost a script.
+/// each file that starts, imports or declares one that is gone.
 pub fn changed_paths(
     tree: &Tree,
     mut named: Vec<String>,
@@ -23,8 +23,8 @@ pub fn changed_paths(
     named.extend(deleted()?.iter().map(|file| as_listed(tree, path::join(repository, file))));
     let gone = named.iter().filter(|file| !tree.exists(file));
     let gone: Vec<_> = gone.map(String::as_str).collect();
-    let starters = skillsift_model::setup::starters(tree, &gone, repository);
-    named.extend(starters);
+    let dependents = skillsift_model::dependents(tree, &gone, repository);
+    named.extend(dependents);
     let mut paths: Vec<_> = named.iter().filter_map(|file| skill_or_file(tree, file)).collect();
     paths.sort_unstable();
     paths.dedup();
@@ -48,7 +48,7 @@ pub fn may_be_checked(tree: &Tree, file: &str) -> bool {
         || skill_around(tree, path::folder(file)).is_some()
         || Item::place(tree, &FoundFile { path: file, aliases: &[], boundary, named: false })
             .is_some()
-        || !skillsift_model::setup::starters(tree, &[file], boundary).is_empty()
+        || !skillsift_model::dependents(tree, &[file], boundary).is_empty()
 }
 
 /// The file as Git's index has it.

@@ -56,7 +56,7 @@ pub fn discover(
 ) -> Result<Found> {
     let starts = search.paths.iter().map(|path| start(tree, path, search.working_directory));
     let mut starts = starts.collect::<Result<Vec<_>>>()?;
-    // A script stands for the files whose hooks or servers start it.
+    // A script stands for the files that start it, and a page for those that import it.
     let named_files: Vec<_> = starts
         .iter()
         .filter_map(|it| {
@@ -66,12 +66,12 @@ pub fn discover(
             ))
         })
         .collect();
-    let starters = named_files.chunk_by(|a, b| a.1 == b.1).flat_map(|files| {
+    let dependents = named_files.chunk_by(|a, b| a.1 == b.1).flat_map(|files| {
         let scripts: Vec<_> = files.iter().map(|(file, _)| *file).collect();
-        skillsift_model::setup::starters(tree, &scripts, files[0].1)
+        skillsift_model::dependents(tree, &scripts, files[0].1)
     });
-    for starter in starters.collect::<Vec<_>>() {
-        starts.push(start(tree, &starter, search.working_directory)?);
+    for dependent in dependents.collect::<Vec<_>>() {
+        starts.push(start(tree, &dependent, search.working_directory)?);
     }
     starts.retain(|start| !configuration.excludes(&start.written, start.kind));
     let user_roots: Vec<_> = match tree.home().filter(|_| search.user) {

@@ -254,8 +254,15 @@ impl<'a> Fixer<'a> {
                 || (item.has_bundle() && around.contains(item.folder()))
                 || self.link_target(&item.path).is_some_and(|target| around.contains(&*target))
         };
-        let stale: Vec<_> =
-            self.checking.items.iter().enumerate().filter(|(_, it)| holds(it)).collect();
+        // A file that an item imports lies outside it.
+        let has_finding = |index: usize| {
+            self.checking.checked[index]
+                .findings
+                .iter()
+                .any(|it| around.contains(&*it.location.path))
+        };
+        let items = self.checking.items.iter().enumerate();
+        let stale: Vec<_> = items.filter(|(index, it)| holds(it) || has_finding(*index)).collect();
         let manifests = stale.iter().filter(|(_, item)| item.kind == Kind::Manifest);
         let renamed = changed.iter().filter(|file| self.renamed.contains_key(*file));
         let roots = manifests

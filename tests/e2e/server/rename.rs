@@ -117,6 +117,17 @@ fn moving_a_folder_updates_links_and_encodes_blanks() {
 }
 
 #[test]
+fn moving_a_folder_updates_the_patterns_that_start_in_it() {
+    let (file, rules) = (
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Edit(./docs/**)", "Read(/docs/*.key)", "Edit(src/docs/**)"]}}"#,
+    );
+    let mut client = Client::start(&[(file, rules), ("docs/a.md", "A")]);
+    move_file(&mut client, "docs", "refs");
+    assert_eq!(client.text(file), rules.replacen("docs", "refs", 2));
+}
+
+#[test]
 fn a_path_that_gains_a_blank_stays_one_word() {
     let cases = [
         ("`sh run.sh -v`", "`sh \"my run.sh\" -v`"),

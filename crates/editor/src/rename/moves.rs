@@ -67,6 +67,12 @@ impl Editor<'_> {
                 let scripts = setup
                     .scripts()
                     .filter(|it| !references.iter().any(|known| known.span.overlaps(it.span)));
+                for (span, edit) in page.follow_patterns(&references, moves) {
+                    match edit.text.contains([' ', '"', '\'', '`', '$', '\\']) {
+                        false => changes.add(&page.document.file.path, edit),
+                        true => changes.left.push(page.place(span)),
+                    }
+                }
                 for (span, edit) in
                     in_text.chain(scripts.filter_map(|it| page.follow_script(it, moves)))
                 {
@@ -103,6 +109,27 @@ impl Page<'_> {
         let edit = (!is_same || moves.iter().any(passes_through))
             .then(|| reference.redirect(&new_target, &new_from))?;
         (self.text()[edit.span] != edit.text).then_some(edit)
+    }
+
+    /// The edits for the folders of patterns, such as `Edit(./docs/**)` and `references/<topic>.md`.
+    fn follow_patterns(&self, known: &[FileReference<'_>], moves: &Moves) -> Vec<(Span, Edit)> {
+        let (text, editor) = (self.text(), self.editor);
+        let words = text.split(|c: char| c.is_whitespace() || "()[]`'\",".contains(c));
+        let follow = |word: &str| {
+            let (fixed, _) = word.trim_start_matches('*').split_once(['*', '<'])?;
+            let folder = fixed.rsplit_once('/')?.0.trim_start_matches("./");
+            let folder = folder.strip_prefix('/').unwrap_or(folder);
+            let span = Span::of(text, folder);
+            let mut starts = [path::folder(self.path()), editor.folder].into_iter();
+            let from = starts.find(|from| editor.tree.exists(&path::resolve(from, folder)))?;
+            let new =
+                path::relative(&moved(&path::resolve(from, folder), moves), &moved(from, moves));
+            let is_new =
+                !folder.is_empty() && new != path::relative(&path::resolve(from, folder), from);
+            (is_new && !known.iter().any(|it| it.span.overlaps(span)))
+                .then(|| (span, Edit::replace(span, new)))
+        };
+        words.filter_map(follow).collect()
     }
 
     /// For a script behind a variable that only commands have. Gives the path after the variable, and its edit.

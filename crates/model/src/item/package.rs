@@ -150,11 +150,13 @@ fn declare(tree: &Tree, found: &mut Vec<SearchRoot>, package: Arc<Package>, data
             Some(_) => packaged.adds && !is_entry,
             None => !packaged.must_declare,
         };
-        let beside_manifest = path::join(path::folder(&package.manifest), &packaged.folder);
+        let beside_manifest = [&packaged.folder, path::name(&packaged.folder)]
+            .map(|it| path::join(path::folder(&package.manifest), it));
         if with_usual {
             places.push((&packaged.folder, usual));
             if profile.on.contains_key(&skillsift_hosts::Defect::BesideManifest) {
-                places.push((&beside_manifest, false));
+                let count = 1 + usize::from(packaged.folder.contains('/'));
+                places.extend(beside_manifest[..count].iter().map(|it| (&**it, false)));
             }
             let single = profile.kind.has(skillsift_hosts::Capability::Bundle) && listed.is_none();
             if single && !packaged.must_declare && !tree.has(&package.root, &packaged.folder) {

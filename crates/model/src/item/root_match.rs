@@ -156,8 +156,8 @@ impl Candidate<'_> {
         match &self.search_root.scope {
             Scope::Package(package)
                 if !self.search_root.declared
-                    && *parent != *package.root
-                    && parent == path::folder(&package.manifest) =>
+                    && *path::folder(&package.manifest) != *package.root
+                    && path::is_within(parent, path::folder(&package.manifest)) =>
             {
                 Some(Defect::BesideManifest)
             }

@@ -181,6 +181,10 @@ impl<'a> Scanner<'_, 'a> {
         let mut end = text.len() - text[plain.end..].trim_start_matches(is_path_char).len();
         let start = self.placeholder_start(start, hit).unwrap_or(start);
         end = self.end_with_spaces(start, end).unwrap_or(end);
+        // `a.md或b.md` is two paths.
+        if text[plain.end..end].starts_with(is_unspaced) && has_ending(&text[start..plain.end]) {
+            end = plain.end;
+        }
         self.pass(end);
         // A name that goes on with a bracket is a pattern or a call.
         if end - start > MAX_LENGTH
@@ -300,8 +304,11 @@ fn trim(mut word: &str) -> (&str, Marker) {
 }
 
 /// Chinese, Japanese and Korean put no space between a sentence and a path in it.
+fn is_unspaced(character: char) -> bool {
+    character >= '\u{2e80}'
+}
+
 fn without_unspaced_prose(word: &str) -> &str {
-    let is_unspaced = |c: char| c >= '\u{2e80}';
     let shorter = word.trim_end_matches(is_unspaced);
     let word = if has_ending(shorter) { shorter } else { word };
     let later = word.trim_start_matches(is_unspaced);

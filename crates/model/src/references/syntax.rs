@@ -87,6 +87,9 @@ impl PathSyntax {
     /// A line of a plain fence that starts with `scripts/a.py` may be part of a listing, and one
     /// that starts with `./a.py` or goes on with an option is a command.
     fn in_fence(text: &str, (fence, code): (Fence, Span), mention: &Mention<'_>) -> Self {
+        if is_in_quoted_here_document(text, code, mention.span.start) {
+            return Self::Sample;
+        }
         // A shell cannot start a module of source code, so such a line only names it.
         let is_module = matches!(path::extension(mention.name()), Some("ts" | "js"));
         let looks_run = fence != Fence::Plain && !is_module
@@ -140,6 +143,16 @@ impl PathSyntax {
     pub fn runs(self) -> bool {
         matches!(self, Self::Program | Self::Script)
     }
+}
+
+/// After `cat <<'END'` and before `END`, where the shell runs nothing.
+fn is_in_quoted_here_document(text: &str, code: Span, at: usize) -> bool {
+    let before =
+        &text[text.floor_char_boundary(at.saturating_sub(4 * REACH)).max(code.start).min(at)..at];
+    let opened = before.rsplit_once("cat <<'").and_then(|(_, rest)| rest.split_once('\''));
+    opened.is_some_and(|(end, rest)| {
+        rest.contains('\n') && !rest.lines().any(|line| line.trim() == end)
+    })
 }
 
 /// The line of `code` that holds `at`, with the lines that `\` joins to it from above.

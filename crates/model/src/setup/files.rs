@@ -82,49 +82,16 @@ fn read(tree: &Tree, file: &str, base: &str, host: HostId) -> Option<SetupFile> 
     Some(SetupFile { path: item.path, text, layer: layer(&target), target, setup })
 }
 
-/// The files with a hook, a server or a setting that starts one of `scripts`, which need not exist.
-pub fn starters(tree: &Tree, scripts: &[&str], boundary: &str) -> Vec<String> {
-    let mut scripts = scripts.to_vec();
-    scripts.retain(|script| Document::format_by_name(script).is_none());
-    let mut roots: Vec<Arc<SearchRoot>> = Vec::new();
-    for script in &scripts {
-        search_roots_above(tree, script, |root, _| {
-            let may_start = root.in_use && root.profile.kind.has(Capability::Commands);
-            if may_start
-                && path::is_within(&root.base, boundary)
-                && !roots.iter().any(|known| Arc::ptr_eq(known, root))
-            {
-                roots.push(root.clone());
-            }
-        });
-    }
-    let mut files: Vec<_> = roots.iter().flat_map(|root| members(tree, root)).collect();
-    files.extend(roots.iter().filter_map(|root| manifest(root)).cloned());
-    files.sort_unstable();
-    files.dedup();
-    let starts_one = |file: &String| {
-        let text = tree.read_text(file, boundary).ok()?;
-        scripts.iter().find(|script| text.contains(path::name(script)))?;
-        let item = place(tree, file, boundary)?;
-        let document = Document::parse(&**file, &text, item.format);
-        let setup = Setup::of(tree, &item, &document, &item.targets(HostChoice::Infer, &document));
-        let mut named = setup.scripts().flat_map(|it| [it.wanted.as_deref(), it.file()]).flatten();
-        named.any(|named| scripts.contains(&named)).then_some(())
-    };
-    files.retain(|file| starts_one(file).is_some());
-    files
-}
-
-fn place(tree: &Tree, path: &str, boundary: &str) -> Option<Item> {
+pub(crate) fn place(tree: &Tree, path: &str, boundary: &str) -> Option<Item> {
     Item::place(tree, &FoundFile { path, aliases: &[], boundary, named: true })
 }
 
-fn manifest(root: &SearchRoot) -> Option<&String> {
+pub(crate) fn manifest(root: &SearchRoot) -> Option<&String> {
     Some(&root.package()?.manifest)
 }
 
 /// The root itself if it is a file, or else the files and the skills directly in it.
-fn members(tree: &Tree, root: &SearchRoot) -> Vec<String> {
+pub(crate) fn members(tree: &Tree, root: &SearchRoot) -> Vec<String> {
     let Some((_, listing)) = tree.folder(&root.path) else { return vec![root.path.clone()] };
     let member = |entry: &crate::snapshot::Entry| {
         let file = path::join(&root.path, &entry.name);
@@ -146,4 +113,11 @@ pub fn is_ignored(tree: &Tree, file: &str, boundary: &str) -> bool {
         own.or_else(|| folders.find_map(|it| files.git.ignores(it, EntryKind::Folder)))
     });
     nearest.unwrap_or(false)
+}
+
+/// Whether the project at `base` starts a host with a file of servers that it names itself.
+pub fn passes_mcp_file(tree: &Tree, base: &str) -> bool {
+    ["package.json", "Makefile", "justfile", "README.md"].iter().any(|name| {
+        tree.read_text(&path::join(base, name), base).unwrap_or_default().contains("--mcp-config")
+    })
 }

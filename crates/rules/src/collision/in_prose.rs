@@ -5,6 +5,7 @@
 
 use memchr::memmem::find_iter;
 use skillsift_hosts::Role;
+use skillsift_model::similar::SimilarNames;
 use skillsift_model::{SearchRoot, path};
 use skillsift_syntax::Span;
 use skillsift_syntax::prose::{Keyword, has_keyword};
@@ -23,7 +24,9 @@ pub(super) fn collect(cx: &mut Context<'_>) {
         let commands = target.package().into_iter().flat_map(|it| commands(body, &it.name));
         let commands = commands.map(|name| ((Role::Skills, Written::WithPrefix), name));
         let agents = agents(body).map(|name| ((Role::Agents, Written::InPassing), name));
-        for (how, name) in commands.chain(agents).take(MAX_FINDINGS) {
+        let skills = skills(body).take(MAX_FINDINGS).filter(|name| is_near_a_file(cx, root, name));
+        let skills = Vec::from_iter(skills.map(|name| ((Role::Skills, Written::InPassing), name)));
+        for (how, name) in commands.chain(agents).chain(skills).take(MAX_FINDINGS) {
             let span = Span::of(text, name);
             if !has_file(cx, root, name) && is_meant(cx, span) {
                 add(cx, index, how, name, span);
@@ -45,13 +48,40 @@ fn commands<'t>(body: &'t str, plugin: &str) -> Vec<&'t str> {
 
 /// The name in "`reviewer` agent" or `@agent-reviewer`.
 fn agents(body: &str) -> impl Iterator<Item = &str> {
-    let nouns = ["` agent", "` subagent"].into_iter().flat_map(|it| find_iter(body.as_bytes(), it));
-    let before = nouns.filter_map(|at| {
-        let lead = body[..at].trim_end_matches(is_in_name);
-        lead.ends_with('`').then(|| leading_name(&body[lead.len()..at]))?
-    });
+    let before = ["` agent", "` subagent"].into_iter().flat_map(|noun| names_before(body, noun));
     let handles = find_iter(body.as_bytes(), "@agent-");
     before.chain(handles.filter_map(|at| leading_name(&body[at + "@agent-".len()..])))
+}
+
+/// The name in "`tide-tables` skill" or "`/tide-tables`". One word alone is too often the host's own.
+fn skills(body: &str) -> impl Iterator<Item = &str> {
+    let typed = find_iter(body.as_bytes(), "`/").filter_map(|at| leading_name(&body[at + 2..]));
+    names_before(body, "` skill")
+        .chain(typed.filter(|it| !it.contains(':')))
+        .filter(|it| it.contains(['-', '_']))
+}
+
+fn names_before<'t>(body: &'t str, noun: &'static str) -> impl Iterator<Item = &'t str> {
+    find_iter(body.as_bytes(), noun).filter_map(|at| {
+        let lead = body[..at].trim_end_matches(is_in_name);
+        lead.ends_with('`').then(|| leading_name(&body[lead.len()..at]))?
+    })
+}
+
+/// Whether a skill or a command beside the root is spelt nearly so.
+fn is_near_a_file(cx: &Context<'_>, root: &SearchRoot, name: &str) -> bool {
+    let own = name.rsplit(':').next().unwrap_or(name);
+    !has_file(cx, root, name)
+        && [("skills", own), ("commands", &format!("{own}.md"))].iter().any(|(folder, name)| {
+            cx.tree.folder(&path::join(path::folder(&root.path), folder)).is_some_and(
+                |(_, listing)| {
+                    let all = listing
+                        .cache
+                        .get(|| SimilarNames::new(listing.entries.iter().map(|it| &*it.name)));
+                    !all.find(name).is_empty()
+                },
+            )
+        })
 }
 
 fn is_in_name(character: char) -> bool {

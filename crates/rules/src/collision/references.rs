@@ -20,7 +20,8 @@ declare_rule! {
     /// by the agent's `name`, not by its file's.
     ///
     /// In a plugin's text, `/plugin:name` must be one of its skills or commands. A name in a sentence,
-    /// as in "the `reviewer` agent" or `@agent-reviewer`, is reported only as a near miss. And the
+    /// as in "the `reviewer` agent", "the `tide-tables` skill", `/tide-tables` or `@agent-reviewer`,
+    /// is reported only as a near miss. And the
     /// README beside a marketplace must install its plugins by that marketplace's `name`.
     ///
     /// ## Example

@@ -40,7 +40,8 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// Claude Code counts from 0, so `$1` is the second argument, and stays as it is when only one
-    /// is given. OpenCode counts from 1 and has no `$0`. After a hint such as `add|drop <name>`,
+    /// is given. OpenCode counts from 1 and has no `$0`. After a hint such as `add|drop <name>`, or
+    /// a line such as `/ports add <name>`,
     /// `$1` is rightly the name.
     ///
     /// ## Example
@@ -270,6 +271,8 @@ fn report_numbering(cx: &mut Context<'_>, all: &[&Numbered<'_>], expects: Expect
     let highest = all.iter().map(|found| found.number).max().unwrap_or_default();
     let has_first = cx.document.text().contains("$ARGUMENTS[0]")
         || cx.document.entry("arguments").is_some()
+        || fence_language(&cx.document.file, lowest.span.start).is_some()
+            && hint::shows_subcommand(cx.document, cx.item.own_name())
         || hint::after_subcommand(cx.document).is_some_and(|count| highest <= count);
     for target in &lowest.targets {
         let (message, first) = match (target.profile.body.first_argument(), lowest.number) {

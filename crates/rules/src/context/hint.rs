@@ -21,6 +21,15 @@ pub(super) fn most_words(document: &Document<'_>) -> Option<usize> {
     hint.split_whitespace().all(is_one_word).then(|| hint.split_whitespace().count())
 }
 
+/// Whether the body shows the command with a fixed word before its blanks: `/ports add <name>`.
+pub(super) fn shows_subcommand(document: &Document<'_>, name: &str) -> bool {
+    let body = &document.text()[document.body()];
+    body.match_indices(&format!("{name} ")).take(50).any(|(at, call)| {
+        let rest = body[at + call.len()..].trim_start_matches(|c: char| c.is_ascii_lowercase());
+        body[..at].ends_with(['/', ':']) && rest.starts_with(" <")
+    })
+}
+
 /// How many slots follow a first that chooses what to do, as in `add|drop <name>`.
 pub(super) fn after_subcommand(document: &Document<'_>) -> Option<usize> {
     let hint = read(document)?;

@@ -1,9 +1,9 @@
 //! Files that lie where their host does not look.
 
 use skillsift_hosts::{Defect, Format, Kind, Outcome, Severity};
-use skillsift_model::references::is_read_by_path;
+use skillsift_model::references::{Base, Mention, is_read_by_path, mentions};
 use skillsift_model::words::{code, count};
-use skillsift_model::{Scope, SearchRoot, Target, path, words};
+use skillsift_model::{Scope, SearchRoot, Target, path, setup, words};
 use skillsift_syntax::Span;
 
 use crate::{Context, declare_rule};
@@ -115,6 +115,11 @@ fn is_spare(cx: &Context<'_>, target: &Target, defect: Defect) -> bool {
         Defect::InRoot | Defect::FileName if item.kind == Kind::Skill => {
             is_read_by_path(cx.tree, item)
         }
+        Defect::BesideManifest if *root.path == *item.path => {
+            let usual =
+                target.profile.packaged.as_ref().map(|it| path::join(&root.base, &it.folder));
+            usual.is_some_and(|it| cx.tree.exists(&it))
+        }
         Defect::Undeclared => item.found_in().next().is_some(),
         _ => false,
     }
@@ -130,7 +135,14 @@ fn proper_name(cx: &Context<'_>, target: &Target) -> String {
         Kind::Skill => {
             format!("{}/SKILL.md", cx.document.value("name").unwrap_or(cx.item.own_name()))
         }
-        _ => format!("{stem}.{}", target.profile.ending()),
+        _ => {
+            // `a.prompts.md` and `a-prompt.md` already try to end in `.prompt.md`.
+            let ending = target.profile.ending();
+            let word = ending.split_once('.').map(|it| it.0.trim_end_matches('s'));
+            let tried = stem.rsplit_once(['.', '-', '_']);
+            let tried = tried.filter(|it| Some(it.1.trim_end_matches('s')) == word);
+            format!("{}.{ending}", tried.map_or(stem, |it| it.0))
+        }
     }
 }
 
@@ -148,6 +160,18 @@ fn proper_path(cx: &Context<'_>, target: &Target, defect: Defect) -> Option<Stri
         _ if item.root_matches.iter().any(|it| cx.tree.is_link(&it.path)) => return None,
         // Any of several pages may be the one that was meant for the skill's main file.
         Defect::FileName if proper == "SKILL.md" && pages() > 1 => return None,
+        _ if item.kind == Kind::Skill
+            && proper.contains('/')
+            && !can_move_down(cx, target, &proper) =>
+        {
+            return None;
+        }
+        // A script may hand it to the host where it lies.
+        _ if item.kind == Kind::Mcp
+            && target.root().is_some_and(|it| setup::passes_mcp_file(cx.tree, &it.base)) =>
+        {
+            return None;
+        }
         Defect::FileName | Defect::FileNameCase | Defect::InRoot if is_plain => {
             path::join(item.folder(), &proper)
         }
@@ -162,6 +186,17 @@ fn proper_path(cx: &Context<'_>, target: &Target, defect: Defect) -> Option<Stri
         _ => return None,
     };
     Some(proper.trim_end_matches('/').to_owned())
+}
+
+/// In a folder of its own, a loose skill would lose the files beside it, and hide a command of its name.
+fn can_move_down(cx: &Context<'_>, target: &Target, proper: &str) -> bool {
+    let (folder, file) = (cx.item.folder(), &cx.document.file);
+    let is_beside = |it: Mention<'_>| {
+        it.base == Base::Relative && cx.tree.exists(&path::resolve(folder, &it.path))
+    };
+    let command = format!("commands/{}.md", path::folder(proper));
+    !mentions(&file.markdown, cx.document.body()).any(is_beside)
+        && target.root().is_none_or(|root| !cx.tree.has(path::folder(&root.path), &command))
 }
 
 fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String) {
@@ -213,6 +248,15 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
             ),
             "move that file into a folder beside this one".into(),
         ),
+        Defect::BesideManifest
+            if below.is_empty()
+                && let Some(packaged) = &target.profile.packaged =>
+        {
+            (
+                format!("the {noun} lies at {}", code(&root)),
+                format!("move it to {} in the plugin's root", code(&packaged.folder)),
+            )
+        }
         Defect::BesideManifest => (
             format!("the {noun} lies in {}", code(&root)),
             format!("move {} up, beside {}", code(path::name(&root)), code(path::folder(&root))),

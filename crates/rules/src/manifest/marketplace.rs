@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use skillsift_hosts::{DeclaredPath, PathForm, Role};
+use skillsift_model::words::code;
 use skillsift_model::{Package, Target, manifest, path};
-use skillsift_syntax::Node;
+use skillsift_syntax::{Node, json};
 
-use super::declared_path;
+use super::declared_path::{self, BAD_DECLARED_PATH};
 use crate::{Context, declare_rule};
 
 declare_rule! {
@@ -66,8 +67,40 @@ struct Source<'a> {
 }
 
 pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
+    let takes_remote = target
+        .profile
+        .keys
+        .get("plugins")
+        .and_then(|it| it.keys.get("source"))
+        .is_some_and(|it| it.keys.contains_key("source"));
     for source in sources(cx, target) {
-        declared_path::check(cx, target, source.node, &source.base, &source.demands);
+        let written = source.node.string().unwrap_or_default();
+        match remote(written).filter(|_| takes_remote) {
+            Some(right) => {
+                let what =
+                    format!("{} names a repository, and a text `source` is a path", code(written));
+                cx.report_for(
+                    target,
+                    BAD_DECLARED_PATH,
+                    source.node.inner_span(),
+                    what,
+                    &source.demands.malformed,
+                )
+                .help(format!("write {}", code(&right)));
+            }
+            None => {
+                _ = declared_path::check(cx, target, source.node, &source.base, &source.demands)
+            }
+        }
+    }
+}
+
+/// The map that stands for `github:owner/name` or a Git address.
+fn remote(written: &str) -> Option<String> {
+    match written.strip_prefix("github:") {
+        Some(name) => Some(format!(r#"{{"source": "github", "repo": {}}}"#, json::quote(name))),
+        None => (written.contains("://") || written.starts_with("git@"))
+            .then(|| format!(r#"{{"source": "url", "url": {}}}"#, json::quote(written))),
     }
 }
 

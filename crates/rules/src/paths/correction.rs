@@ -172,6 +172,13 @@ fn is_evident(page: &Page<'_, '_>, dead: &DeadPath<'_>, near: &NearMiss) -> bool
         };
     let is_meant = match near.difference {
         Difference::Encoding | Difference::Case => true,
+        // A skeleton has the shape of the project that is made from it.
+        _ if ["skeleton", "boilerplate", "scaffold"]
+            .iter()
+            .any(|it| near.path.contains(it) && !wanted.contains(it)) =>
+        {
+            false
+        }
         // A script may be meant to be copied to the written place first.
         Difference::Folder if near.is_unreferenced => {
             !mention.may_be_script() || keeps_names(mention, near)

@@ -146,6 +146,12 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &
         return;
     };
     let lead = if page.is_main { folder_variable(cx, VariableMeaning::SkillFolder) } else { None };
+    // With no variable, a command would have to run in the skill's folder, away from its arguments.
+    let has_paths_after = |it: &Mention<'_>| {
+        let mut rest = page.file.markdown.sentence(it.span).after.split(['`', '\n']);
+        page.syntax(it).runs() && rest.next().is_some_and(|rest| rest.contains('/'))
+    };
+    let would_move = lead.is_none() && own.iter().any(|(it, _)| has_paths_after(it));
     // A shell looks for a program's bare name on its `PATH`.
     let is_program = own
         .iter()
@@ -172,6 +178,7 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &
     // A hook is not given the variable, and a bundled page's paths may start at its own folder.
     let is_fixable = |mention: &Mention<'_>| {
         page.is_main
+            && !would_move
             && mention.span.start >= page.file.markdown.start()
             && Usage::of(page, mention) != Usage::Shown
     };

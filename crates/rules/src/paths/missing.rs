@@ -40,6 +40,8 @@ declare_rule! {
     /// So is a page or a script that is missing below the skill's own place of install, such as
     /// `~/.claude/skills/tides/ports.md` in the skill `tides`.
     ///
+    /// So is a command's argument in `assets/`, `references/` or `templates/` below the skill's variable.
+    ///
     /// With no near miss, these are notes:
     ///
     /// - `scripts/` or the like in a listing or a step, which is often the user's, in a bundled page
@@ -65,7 +67,7 @@ declare_rule! {
     /// - a file that has a model beside it, such as `config.example.json`;
     /// - the short form of a path that the page also writes in full, outside a link;
     /// - a path in a changelog at the end of the page, outside a link;
-    /// - a path after a `cd` or a `git clone`, outside the first row;
+    /// - a path after a `cd` or a `git clone`; in the first row, only if its own listing has left the skill;
     /// - an image outside the first row;
     /// - a script whose content a listing gives under its path;
     /// - a link in a bundled template or skeleton, known by its name, its folder or its `{{blanks}}`;
@@ -164,7 +166,9 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     }
     let uses = same.iter().map(|mention| (mention, Usage::of(page, mention)));
     let is_anchored = |(mention, usage): &(&Mention<'_>, Usage)| {
-        *usage == Usage::Link || start == Start::Own || !page.has_left_folder(mention)
+        *usage == Usage::Link
+            || !page.has_left_folder(mention)
+            || start == Start::Own && !page.has_just_left_skill(mention)
     };
     let uses: Vec<_> = uses.collect();
     let near = near_misses.first();

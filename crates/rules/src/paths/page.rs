@@ -113,6 +113,22 @@ impl<'p, 'a> Page<'p, 'a> {
         first.is_some_and(|first| first < mention.span.start) && !self.is_run_by_host(mention)
     }
 
+    /// Whether the mention's own listing has just entered a folder that is plainly not the skill's.
+    pub fn has_just_left_skill(&self, mention: &Mention<'_>) -> bool {
+        let (text, at) = (self.file.text, mention.span.start);
+        let near = &text[text.floor_char_boundary(at.saturating_sub(400))..at];
+        let listing = near.rsplit('`').next().unwrap_or(near);
+        let mut commands = listing.rsplit(['\n', '&', ';']).map(str::trim);
+        let own = self.resolver.skill.map_or("skill", path::name);
+        mention.base == Base::Relative
+            && commands.find_map(|it| it.strip_prefix("cd ")).is_some_and(|to| {
+                !to.contains(['$', '<', '{', '['])
+                    && !to.starts_with("..")
+                    && !to.contains(own)
+                    && !to.to_lowercase().contains("skill")
+            })
+    }
+
     /// Whether the page sets the path's variable to another skill, or to a folder inside this one from
     /// which the path leads to a file, as in `SKILL_DIR=…/scripts`.
     pub fn moves_start_of(&self, mention: &Mention<'_>) -> bool {

@@ -65,6 +65,12 @@ impl Start {
                         || page.words_before(mention) <= LABEL_WORDS)
             }
             (Self::Own, Usage::Listed) => page.is_main,
+            // `cp ${CLAUDE_SKILL_DIR}/assets/ci.yml .`
+            (Self::Own, Usage::Argument) => {
+                is_about_itself
+                    && mention.base != Base::Relative
+                    && matches!(mention.first_name(), "assets" | "references" | "templates")
+            }
             (Self::Nearby, Usage::Run | Usage::Read | Usage::Listed)
             | (Self::AmongPeers, Usage::Run | Usage::Read)
             | (Self::Project, Usage::Run) => is_about_itself,

@@ -2,8 +2,8 @@
 
 use skillsift_model::path;
 use skillsift_model::references::{Home, Marker, Mention, PathSyntax};
-use skillsift_syntax::BlockKind;
 use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sign, Word, words};
+use skillsift_syntax::{BlockKind, Span};
 
 use super::Page;
 use super::start::{is_reference_folder, is_usual_folder};
@@ -93,7 +93,8 @@ impl Usage {
         let is_optional = may_be_sought
             && doubts_file(&before, before.len() - near[0].len() + clause.unwrap_or(0))
             || doubts_file(near[1], 0)
-            || rest.trim_start().starts_with("(or ");
+            || rest.trim_start().starts_with("(or ")
+            || is_doubted_next(page.file.text, sentence.after);
         match syntax {
             _ if is_optional || is_pending(sentence.after) => Self::Optional,
             _ if before.is_empty() && announces_plans(&lead_in()) => Self::Optional,
@@ -120,6 +121,12 @@ impl Usage {
                 && rest_of_code.is_none() =>
             {
                 Self::Read
+            }
+            // "| Write tests | `references/tests.md` |" says when to read it.
+            _ if is_reference_folder(mention.first_name())
+                && follows_task(sentence.before, &before) =>
+            {
+                Self::Listed
             }
             _ if is_made(rest, &after) => Self::Written,
             _ if is_copied_to(sentence.before, &before) => Self::Written,
@@ -219,6 +226,25 @@ fn doubts_file(words: &[Word], from: usize) -> bool {
         let subject = condition.map_or(&[][..], |condition| &words[condition + 1..at]);
         words[at].starts_clause || subject.iter().all(|word| word.is(Keyword::SameFile))
     })
+}
+
+/// "Read `a.md`. If it is missing, ask."
+fn is_doubted_next(text: &str, after: &str) -> bool {
+    let end = Span::of(text, after).end;
+    let next = text[end..text.floor_char_boundary(end + 60)]
+        .trim_start_matches(['.', ';', ' ', '\r', '\n', '-']);
+    let clause = next.split([',', ':', '\n']).next().filter(|it| it.starts_with("If "));
+    let words = words(clause.unwrap_or_default());
+    let is_of_file = |word: &Word| {
+        [Keyword::Condition, Keyword::SameFile, Keyword::Optional].iter().any(|it| word.is(*it))
+    };
+    words.iter().all(is_of_file) && words.iter().any(|word| word.is(Keyword::Optional))
+}
+
+/// A cell of a table, after one that has a verb and its object.
+fn follows_task(text: &str, before: &[Word]) -> bool {
+    text.trim_end_matches(['`', '*', ' ']).ends_with('|')
+        && matches!(before, [verb, .., object] if verb.is(Keyword::Write) && !object.is(Keyword::SameFile))
 }
 
 /// "Save it to `a.md`" or `> a.md`, as against "add your findings to `a.md`", which is there already.

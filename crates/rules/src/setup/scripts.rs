@@ -21,7 +21,8 @@ declare_rule! {
     /// A guard that cannot start is an open gate in Claude Code and Codex, and refuses every call
     /// in Gemini CLI and Copilot. The script may be gone or renamed. A plugin's command may name it
     /// by a relative path, though it runs in the user's project. A shared file may name it by a
-    /// path in its author's home directory.
+    /// path in its author's home directory. And a script with Windows line endings cannot be
+    /// started by its `#!` line.
     ///
     /// ## Example
     /// ```json title=".claude/settings.json"
@@ -98,6 +99,7 @@ pub(super) fn check(cx: &mut Context<'_>, of_hooks: &Readers, of_servers: &Reade
                     {
                         report_unrunnable(cx, readers, start, script, file);
                     }
+                    check_line_ending(cx, readers, start, script, file);
                     check_fragile(cx, readers, start, script);
                 }
                 (None, Some(file)) => check_beside(cx, readers, start, script, file),
@@ -143,6 +145,29 @@ fn report_unrunnable(
         .report(cx, SCRIPT_NOT_EXECUTABLE, script.span, what, |it| Some(failure(it, start)))
         .unless(Cause::Rule(SCRIPT_NOT_EXECUTABLE), script.span)
         .help(format!("run {}, and commit the change", code(&format!("chmod +x {shown}"))));
+}
+
+/// The system takes the carriage return for part of the interpreter's name.
+fn check_line_ending(
+    cx: &mut Context<'_>,
+    readers: &Readers,
+    start: &Start,
+    script: &Script,
+    file: &str,
+) {
+    // On Windows, Git may have added it in this checkout alone.
+    if script.used != ScriptUse::Executed || cfg!(windows) || cx.tree.lacks_execute_bit(file) {
+        return;
+    }
+    let text = script.text(cx.tree).unwrap_or_default();
+    if text.split_once('\n').is_some_and(|(line, _)| line.starts_with("#!") && line.ends_with('\r'))
+    {
+        let what =
+            format!("{} has Windows line endings, which break its `#!` line", code(&script.below));
+        readers
+            .report(cx, UNREACHABLE_SCRIPT, script.span, what, |it| Some(failure(it, start)))
+            .help("save it with LF, and set `eol=lf` for it in `.gitattributes`");
+    }
 }
 
 fn check_fragile(cx: &mut Context<'_>, readers: &Readers, start: &Start, script: &Script) {
@@ -249,6 +274,9 @@ fn check_missing(cx: &mut Context<'_>, readers: &Readers, start: &Start, script:
     let meant = base.and_then(|base| Some(path::relative(&meant_file(tree, wanted, base)?, base)));
     match meant.filter(|it| !it.contains(' ')) {
         _ if severity == Severity::Note => finding.help("it must be built before the host starts"),
+        Some(meant) if text[script.span].trim_start_matches("./") == meant => {
+            finding.help("the path starts at the entry's `cwd`; remove that, or shorten the path")
+        }
         Some(meant) => finding.respell(text, script.span, &script.below, &meant),
         None => finding.help("add the script, or remove the entry"),
     };

@@ -51,8 +51,14 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, server: &Entry<'_>)
         });
         for variable in found {
             // A shell, or a program such as `mcp-remote`, fills in what it is given itself.
-            let is_passed =
-                || ["env", "environment"].iter().any(|it| entry.at(&[it, variable.name]).is_some());
+            let is_forwarded =
+                entry.get_items("env_vars").iter().any(|it| it.string() == Some(variable.name));
+            let is_passed = || {
+                is_forwarded
+                    || ["env", "environment"]
+                        .iter()
+                        .any(|it| entry.at(&[it, variable.name]).is_some())
+            };
             let is_shells = matches!(variable.style, VariableStyle::Braces | VariableStyle::Bare);
             if is_argument && is_shells && (has_shell || is_passed()) {
                 continue;
@@ -77,6 +83,9 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, server: &Entry<'_>)
             match respelt(servers(first), &variable, site) {
                 Ok(right) if suits_none => finding.respell(text, variable.span, written, &right),
                 Ok(right) => finding.help(format!("{} needs {}", first.subject(), code(&right))),
+                Err(_) if is_forwarded && key == "env" => {
+                    finding.help("remove this entry, since `env_vars` passes the variable on")
+                }
                 Err(help) => finding.help(help),
             };
         }

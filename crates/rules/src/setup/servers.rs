@@ -66,14 +66,21 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers) {
     }
 }
 
-/// Servers under another host's key, beside the host's own table, which lacks them.
+/// Servers under another host's key or under none, beside the host's own table, which lacks them.
 fn check_second_table(cx: &mut Context<'_>, readers: &Readers, own: &Node<'_>) {
     let (data, key) = (cx.document.data(), &servers(&readers.targets[0]).key);
     let others = ["mcpServers", "mcp_servers", "servers"].into_iter().filter(|other| other != key);
-    for table in others.filter_map(|other| data.entry(other)) {
-        let is_lost = |server: &&Entry<'_>| is_server(server) && own.get(&server.key).is_none();
-        let Some(lost) = table.value.entries().iter().find(is_lost) else { continue };
-        let what = format!("{} stands under {}", code(&lost.key), code(&table.key));
+    let others = others.filter_map(|other| Some((format!("under `{other}`"), data.get(other)?)));
+    let beside = (cx.item.kind == Kind::Mcp).then(|| (format!("outside `{key}`"), data));
+    for (place, table) in others.chain(beside) {
+        let is_lost = |server: &&Entry<'_>| {
+            is_server(server)
+                && own.get(&server.key).is_none()
+                && server.key != **key
+                && !is_comment(server)
+        };
+        let Some(lost) = table.entries().iter().find(is_lost) else { continue };
+        let what = format!("{} stands {place}", code(&lost.key));
         let does = (Severity::Warning, "does not start it");
         readers
             .report_all(cx, UNSTARTABLE_SERVER, lost.key_span, what, does)

@@ -80,6 +80,8 @@ pub(super) fn respell(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict>
     let (own, name) = (list.target.host.tools.mcp?, entry.name());
     let what = || format!("{} is not how this host names an MCP tool", code(name));
     let (server, tool) = split_any(name)?;
+    // VS Code's `owner/server/tool` starts with where the server is published.
+    let server = if own == McpStyle::Slash { server } else { path::name(server) };
     let meant = mcp_entry(own, server, tool);
     Some(unresolved(list, what(), format!("write {}", code(&meant))).instead(entry, &meant))
 }

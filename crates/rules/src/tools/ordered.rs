@@ -1,9 +1,9 @@
 //! Tools that a body tells the model to use, and that it will not have.
 
 use memchr::memmem::find_iter;
-use skillsift_hosts::{Kind, Outcome, Role, Severity, Tool};
+use skillsift_hosts::{Kind, Outcome, Role, Severity, Split, Tool};
 use skillsift_model::Target;
-use skillsift_model::tools::{Granted, granted};
+use skillsift_model::tools::{Granted, entries, granted};
 use skillsift_syntax::prose::{Keyword, Purpose, words};
 use skillsift_syntax::{Span, line_before};
 
@@ -51,6 +51,10 @@ pub(crate) fn check(cx: &mut Context<'_>) {
         let list = target.profile.keys_for(Role::GrantTools).find_map(|it| cx.document.entry(it.0));
         let listed = list.map_or("", |entry| &cx.document.text()[entry.value.span]);
         let given = list.filter(|_| is_agent).map(|_| granted(target, cx.document));
+        let denial =
+            target.profile.keys_for(Role::DenyTools).find_map(|it| cx.document.entry(it.0));
+        let denied = denial
+            .map_or(Vec::new(), |it| entries(cx.document.text(), &it.value, Split::CommaOrSpace));
         for (name, tool) in &target.host.tools.names {
             let (does, help) = match tool {
                 // The list's own findings speak of what it names.
@@ -64,6 +68,10 @@ pub(crate) fn check(cx: &mut Context<'_>) {
                         "have the subagent hand this back to its caller",
                     )
                 }
+                _ if denied.iter().any(|it| it.text == name) => (
+                    "takes it away, as the frontmatter asks",
+                    "rewrite the step, or allow the tool",
+                ),
                 _ if tool.is_current() && lacks(given.as_ref(), name, tool) => {
                     ("gives the agent only the tools in its list", "add it to the list")
                 }
@@ -102,12 +110,23 @@ fn first_order(cx: &Context<'_>, name: &str) -> Option<Span> {
             && (is_coined || after.starts_with(" tool"))
     };
     let is_used = |span: &Span| {
-        let lead = line_before(text, span.start, 24).trim_end_matches(['`', '*', ' ']);
+        let lead = line_before(text, span.start, 40).trim_end_matches(['`', '*', ' ']);
         let lead = lead.strip_suffix(" the").unwrap_or(lead).to_ascii_lowercase();
-        match lead.rsplit([' ', '*', '(']).next() {
-            Some("use" | "call" | "invoke") => true,
-            Some("using" | "via") => {
-                is_coined && markdown.judge(*span).purpose == Purpose::Instruction
+        let mut back = lead.rsplit([' ', '*', '(']).filter(|word| !word.is_empty());
+        let before = || words(markdown.sentence(*span).before);
+        match (back.next(), back.next(), back.next()) {
+            // "The caller should use" and "the caller will use" are about somebody else.
+            (_, Some("should" | "must"), Some(subject)) if subject != "you" => false,
+            (Some("use" | "call" | "invoke"), previous, _) => {
+                previous.is_none()
+                    || before().iter().rfind(|it| it.is_verb()).is_some_and(|it| it.starts_clause)
+            }
+            (Some("using" | "via" | "with"), ..) => {
+                markdown.judge(*span).purpose == Purpose::Instruction
+                    && (is_coined
+                        || before()
+                            .iter()
+                            .any(|it| it.is(Keyword::Write) || it.is(Keyword::Change)))
             }
             _ => false,
         }
@@ -118,7 +137,8 @@ fn first_order(cx: &Context<'_>, name: &str) -> Option<Span> {
         let sentence = markdown.sentence(*span);
         let mut all = [sentence.before, sentence.after].into_iter().flat_map(words);
         markdown.judge(*span).is_only_shown()
-            || all.any(|word| word.is(Keyword::Optional) || word.is(Keyword::Forbid))
+            || all.any(|word| word.is(Keyword::Optional))
+            || sentence.purpose() == Some(Purpose::Prohibition)
             || sentence.before.contains("cannot")
             || sentence.after.contains(" available")
     };

@@ -165,6 +165,21 @@ fn judge_name(tools: &Tools, rule: &PermissionRule, servers: &[&str]) -> Option<
             closed.ok_or("write it as `Tool(specifier)`"),
         );
     }
+    let is_rule =
+        |it: &str| it.split_once('(').is_some_and(|it| tools.names.contains_key(it.0.trim()));
+    if text.split("),").skip(1).any(is_rule) {
+        return fault(
+            "is several rules in one string",
+            Warning,
+            Err("give each a string of its own"),
+        );
+    }
+    if let Some((server, tool)) = servers
+        .iter()
+        .find_map(|it| Some((it, name.strip_prefix("mcp_")?.strip_prefix(it)?.strip_prefix('_')?)))
+    {
+        return fault("has single underscores", Warning, Ok(format!("mcp__{server}__{tool}")));
+    }
     let server = name.strip_prefix("mcp__").map(|rest| rest.split("__").next().unwrap_or(rest));
     if name.contains('*')
         && !name.contains([' ', ':', '/', '.'])
