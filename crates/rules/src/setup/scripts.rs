@@ -20,7 +20,8 @@ declare_rule! {
     /// ## Why it matters
     /// A guard that cannot start is an open gate in Claude Code and Codex, and refuses every call
     /// in Gemini CLI and Copilot. The script may be gone or renamed. A plugin's command may name it
-    /// by a relative path, though it runs in the user's project. A shared file may name it by a
+    /// by a relative path, though it runs in the user's project, or by one that leaves the plugin.
+    /// A shared file may name it by a
     /// path in its author's home directory. And a script with Windows line endings cannot be
     /// started by its `#!` line.
     ///
@@ -99,6 +100,7 @@ pub(super) fn check(cx: &mut Context<'_>, of_hooks: &Readers, of_servers: &Reade
                     {
                         report_unrunnable(cx, readers, start, script, file);
                     }
+                    check_left_behind(cx, readers, start, script);
                     check_line_ending(cx, readers, start, script, file);
                     check_fragile(cx, readers, start, script);
                 }
@@ -145,6 +147,19 @@ fn report_unrunnable(
         .report(cx, SCRIPT_NOT_EXECUTABLE, script.span, what, |it| Some(failure(it, start)))
         .unless(Cause::Rule(SCRIPT_NOT_EXECUTABLE), script.span)
         .help(format!("run {}, and commit the change", code(&format!("chmod +x {shown}"))));
+}
+
+/// `${CLAUDE_PLUGIN_ROOT}/../a.sh`, which is there only in the author's checkout.
+fn check_left_behind(cx: &mut Context<'_>, readers: &Readers, start: &Start, script: &Script) {
+    if script.anchor == Anchor::Package && script.below.starts_with("../") && !script.is_optional {
+        let what = format!(
+            "{} is outside the plugin, so an install leaves it behind",
+            code(&script.below)
+        );
+        readers
+            .report(cx, UNREACHABLE_SCRIPT, script.span, what, |it| Some(failure(it, start)))
+            .help("move the script into the plugin");
+    }
 }
 
 /// The system takes the carriage return for part of the interpreter's name.
