@@ -178,13 +178,13 @@ impl<'a> Scanner<'_, 'a> {
             hit + text.as_bytes()[hit..].iter().take_while(is_plain).count(),
         );
         let start = self.floor + text[self.floor..plain.start].trim_end_matches(is_path_char).len();
-        let mut end = text.len() - text[plain.end..].trim_start_matches(is_path_char).len();
+        let mut end = match &text[plain.end..] {
+            // `a.md或b.md` is two paths.
+            rest if rest.starts_with(is_unspaced) && has_ending(&text[plain]) => plain.end,
+            rest => text.len() - rest.trim_start_matches(is_path_char).len(),
+        };
         let start = self.placeholder_start(start, hit).unwrap_or(start);
         end = self.end_with_spaces(start, end).unwrap_or(end);
-        // `a.md或b.md` is two paths.
-        if text[plain.end..end].starts_with(is_unspaced) && has_ending(&text[start..plain.end]) {
-            end = plain.end;
-        }
         self.pass(end);
         // A name that goes on with a bracket is a pattern or a call.
         if end - start > MAX_LENGTH

@@ -1,7 +1,11 @@
 //! Skills and agents that a file names, against those that are there.
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 use skillsift_hosts::{Capability, Defect, Identity, Kind, Outcome, Role, Severity};
+use skillsift_model::similar::SimilarNames;
 use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, path, suggest};
 
@@ -95,7 +99,28 @@ impl Holder<'_> {
 #[derive(Default)]
 struct Names<'a> {
     by_name: FxHashMap<(Kind, String), Vec<Holder<'a>>>,
-    by_home: FxHashMap<(Kind, &'a str), Vec<Holder<'a>>>,
+    by_home: FxHashMap<(Kind, &'a str), Neighbours<'a>>,
+}
+
+/// Among more names than this, only one slip is looked for, through an index.
+const MAX_COMPARED: usize = 500;
+
+#[derive(Default)]
+struct Neighbours<'a> {
+    all: Vec<Holder<'a>>,
+    index: OnceCell<SimilarNames>,
+}
+
+impl<'a> Neighbours<'a> {
+    /// Those of which `name` may be a near miss.
+    fn like(&self, name: &str) -> Cow<'_, [Holder<'a>]> {
+        if self.all.len() <= MAX_COMPARED {
+            return Cow::Borrowed(&self.all);
+        }
+        let names = || self.all.iter().map(|holder| &*holder.status.identity);
+        let index = self.index.get_or_init(|| SimilarNames::new(names()));
+        index.find(name).into_iter().map(|at| self.all[at]).collect()
+    }
 }
 
 impl<'a> Names<'a> {
@@ -106,7 +131,7 @@ impl<'a> Names<'a> {
             let kind = if summary.kind == Kind::Command { Kind::Skill } else { summary.kind };
             for status in &summary.statuses {
                 let holder = Holder { home: home_of(summary, status), summary, status };
-                names.by_home.entry((kind, holder.home)).or_default().push(holder);
+                names.by_home.entry((kind, holder.home)).or_default().all.push(holder);
                 let other = Some(&summary.name).filter(|name| **name != status.identity);
                 for name in other.into_iter().chain([&status.identity]) {
                     names.by_name.entry((kind, suggest::fold(name))).or_default().push(holder);
@@ -147,14 +172,15 @@ impl Lookup<'_> {
         if !holders.is_empty() {
             return None;
         }
-        let local = self.names.by_home.get(&(self.kind, self.home)).map_or(&[][..], Vec::as_slice);
+        let neighbours = self.names.by_home.get(&(self.kind, self.home));
         let is_own = |holder: &Holder<'_>| {
             holder.status.target.package().is_some_and(|it| it.name == prefix)
         };
         // With another plugin's name in front, it is that plugin's.
-        if !prefix.is_empty() && !local.iter().any(is_own) {
+        if !prefix.is_empty() && !neighbours.is_some_and(|it| it.all.iter().any(is_own)) {
             return None;
         }
+        let local = neighbours.map(|it| it.like(bare)).unwrap_or_default();
         let by_file = local.iter().find(|holder| {
             self.kind == Kind::Agent
                 && path::stem(&holder.summary.path).trim_end_matches(".agent") == bare
