@@ -139,6 +139,8 @@ pub struct Servers {
     pub key: String,
     /// Without that key, the whole file is the map of servers.
     pub may_be_bare: bool,
+    /// `command` may hold the arguments too.
+    pub splits_command: bool,
     /// How an environment variable is written, the usual way first.
     pub expands: Vec<VariableStyle>,
     /// What else is filled in for `${name}`.

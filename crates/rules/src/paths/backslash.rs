@@ -3,8 +3,8 @@
 use skillsift_hosts::Severity;
 use skillsift_model::references::{Base, PathSyntax};
 use skillsift_model::{Edit, path, words};
-use skillsift_syntax::BlockKind;
 use skillsift_syntax::shell::Fence;
+use skillsift_syntax::{BlockKind, line_before};
 
 use super::usage::Usage;
 use super::{Mentions, Page};
@@ -15,7 +15,8 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// On macOS and Linux a backslash is part of a name, and a shell drops it. Forward slashes
-    /// work on Windows too. A command that is plainly for Windows is passed over.
+    /// work on Windows too. A command that is plainly for Windows is passed over, and a path that a
+    /// sentence only names is a note.
     ///
     /// ## Example
     /// ```markdown title="skills/tides/SKILL.md"
@@ -47,7 +48,9 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>, same: &Mentions<'
     for mention in same {
         let block = page.file.markdown.get().block_at(mention.span.start).map(|block| block.kind);
         let in_windows_shell = matches!(block, Some(BlockKind::Code { language, .. }) if Fence::of(&page.file.text[language]) == Some(Fence::Windows));
-        if in_windows_shell || Usage::of(page, mention) == Usage::Shown {
+        let is_for_windows =
+            line_before(page.file.text, mention.span.start, 200).contains("Windows");
+        if in_windows_shell || is_for_windows || Usage::of(page, mention) == Usage::Shown {
             continue;
         }
         let message = format!(
@@ -60,7 +63,9 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>, same: &Mentions<'
             && matches!(page.syntax(mention), PathSyntax::Link | PathSyntax::Text);
         let edit =
             (!mention.written.contains('%')).then(|| Edit::replace(mention.span, fixed.clone()));
-        cx.report_in(page.file, BACKSLASH_PATH, Severity::Warning, mention.span, message)
+        let is_only_named = page.syntax(mention) == PathSyntax::Text && !page.points_at(mention);
+        let severity = if is_only_named { Severity::Note } else { Severity::Warning };
+        cx.report_in(page.file, BACKSLASH_PATH, severity, mention.span, message)
             .help(format!("write {}", words::code(&fixed)))
             .fix(Safety::safe_if(is_safe), "Use forward slashes", edit);
     }

@@ -180,7 +180,7 @@ impl Screening {
             }
             if is_for_visitors(cx, &behaviour, &location.path) {
                 behaviour.level = skillsift_screen::Level::Note;
-                behaviour.message += ", in the repository's README";
+                behaviour.message += ", in a README that the skill does not name";
             }
             behaviours::report(cx, behaviour, location);
         }
@@ -212,14 +212,13 @@ impl Screening {
     }
 }
 
-/// Where a repository is one skill, its README tells people how to install it. The agent is not sent
+/// A skill's README tells people how to install it. The agent is not sent
 /// there, and its own author needs no warning of it.
 fn is_for_visitors(cx: &Context<'_>, behaviour: &Behaviour, file: &str) -> bool {
     use skillsift_screen::{Kind, Level};
     matches!(behaviour.kind, Kind::DownloadAndRun | Kind::Persistence)
         && behaviour.level == Level::Warning
         && path::name(file).starts_with("README")
-        && *cx.item.folder() == *cx.item.boundary
         && path::folder(file) == cx.item.folder()
         && !cx.item.is_untrusted()
         && !cx.document.text().contains("README")

@@ -18,7 +18,8 @@ declare_rule! {
     /// ## Why it matters
     /// The session starts without the server's tools. Claude Code takes an entry with no `type` for
     /// a local program, even if it has a `url`. No shell reads `command`, so arguments in it become
-    /// part of the program's name. Some names are reserved, and some break a host's tool names.
+    /// part of the program's name, except in Cursor.
+    /// Some names are reserved, and some break a host's tool names.
     ///
     /// ## Example
     /// ```json title=".mcp.json"
@@ -155,7 +156,7 @@ fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Entry<'_>) {
             .unless(Cause::Error, entry.span);
     }
     if let Some(command) = entry.entry("command") {
-        check_command(cx, readers, entry, command);
+        check_command(cx, &readers.only(|it| !servers(it).splits_command), entry, command);
     }
     let timeout =
         entry.get("timeout").and_then(|node| Some((node, node.text()?.parse::<u64>().ok()?)));

@@ -196,6 +196,7 @@ pub(crate) const TRIGGERS: &[Trigger] = &[
         "from(|buffer(|decode("
     ),
     listed!(Check::Script(Capability::Decode), "unescape(", "eval("),
+    listed!(Check::Script(Capability::Decode), ";base64", "data:text/javascript"),
     listed!(Check::Script(Capability::Decode), "chr(,[::-1]", "join|exec|eval|system"),
     listed!(
         Check::Script(Capability::Evaluate),

@@ -232,7 +232,8 @@ impl Reader<'_> {
                 self.flow.run_file(&call.arguments.get(1)?.text);
             }
             "import" if call.owner.is_empty() && code.text.starts_with("data:") => {
-                let decoded = code.origin.decoded || code.text.contains(";base64,");
+                let decoded = code.origin.decoded
+                    || code.text.split_once(";base64,").is_some_and(|it| it.1 != text::ENCODED);
                 self.flow.run(&Origin { decoded, ..code.origin.clone() });
             }
             "import"

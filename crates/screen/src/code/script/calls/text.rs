@@ -7,6 +7,9 @@ use crate::code::script::passed;
 use crate::places;
 use crate::words::{Words, base_name};
 
+/// Stands for text that the script has itself just encoded.
+pub(super) const ENCODED: &str = "$base64";
+
 /// Calls that build a path or a string, whose text is worth keeping.
 pub(super) fn building(call: &Invocation<'_>) -> Option<Value> {
     let receiver = &call.receiver;
@@ -29,6 +32,9 @@ pub(super) fn building(call: &Invocation<'_>) -> Option<Value> {
         }
         "basename" => Value::literal(base_name(&call.first().text)),
         "sprintf" => call.first().clone(),
+        "toString" if call.first().text == "base64" => {
+            Value { text: ENCODED.into(), origin: call.given() }
+        }
         "str" | "String" | "encode" | "strip" | "trim" | "split" | "dedent" | "toString"
             if call.given().is_plain() =>
         {
