@@ -63,7 +63,13 @@ impl Rivals {
             item.root_matches.iter().map(|root_match| &*root_match.path).chain([&*item.path]),
         );
         text.make_ascii_lowercase();
-        names.iter().any(|words| words.iter().all(|word| text.contains(word)))
+        // A host may cut a name short, so only the start of each word is sure.
+        let starts_word = |at: usize| {
+            !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric())
+                || text[..at].ends_with("\\n")
+        };
+        let has = |word: &String| text.match_indices(word).any(|(at, _)| starts_word(at));
+        names.iter().any(|words| words.iter().all(has))
     }
 }
 
