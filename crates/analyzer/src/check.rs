@@ -167,12 +167,9 @@ fn lower_unowned(tree: &Tree, item: &Item, findings: &mut [Finding]) {
                 finding.rule.category,
                 Category::Load | Category::Paths | Category::Context
             );
-        if item.is_sample() {
-            finding.severity = Severity::Note;
-        } else if (finding.severity, finding.rule.category)
-            == (Severity::Warning, Category::Frontmatter)
-            && item.is_module(tree)
-        {
+        let is_of_form =
+            (finding.severity, finding.rule.category) == (Severity::Warning, Category::Frontmatter);
+        if item.is_sample() || is_of_form && item.is_module(tree) {
             finding.severity = Severity::Note;
         } else if finding.severity == Severity::Warning
             && !is_needed

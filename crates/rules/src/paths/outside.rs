@@ -194,7 +194,7 @@ pub(super) fn check(
             })
             && !is_about_its_program(page)
             && !(noun == "skill" && resolver.installs_surroundings())
-            && !(noun == "skill" && !is_explicit && !path::is_page(&found.path) && resolver.is_taken_whole())
+            && (noun != "skill" || is_explicit || path::is_page(&found.path) || !resolver.is_taken_whole())
             // A collection that keeps such a folder beside its skills is meant to be installed whole.
             && !(noun == "skill" && starts_inside && first.path.split('/').any(is_shared_folder));
         (
