@@ -68,7 +68,9 @@ impl Item {
         let (own, skill) = (body.to_lowercase(), skill.to_lowercase());
         let (own_words, skill_words) = (long_words(&own), long_words(&skill));
         let shared = own_words.intersection(&skill_words).count();
-        own.len() < MAX_HANDOVER && own.contains("skill") && own.contains(name)
+        let names_a_skill =
+            ["skill", "скилл", "技能", "スキル", "스킬"].iter().any(|it| own.contains(it));
+        own.len() < MAX_HANDOVER && names_a_skill && own.contains(name)
             || skill.trim_end().ends_with(own.trim())
             || 3 * shared > 2 * own_words.len() && shared >= FEW_WORDS
     }

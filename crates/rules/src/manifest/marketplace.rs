@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use skillsift_hosts::{DeclaredPath, PathForm, Role};
+use skillsift_hosts::{DeclaredPath, Key, PathForm, Role};
 use skillsift_model::words::code;
 use skillsift_model::{Package, Target, manifest, path};
 use skillsift_syntax::{Node, json};
@@ -67,32 +67,22 @@ struct Source<'a> {
 }
 
 pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
-    let takes_remote = target
-        .profile
-        .keys
-        .get("plugins")
-        .and_then(|it| it.keys.get("source"))
-        .is_some_and(|it| it.keys.contains_key("source"));
-    for source in sources(cx, target) {
-        let written = source.node.string().unwrap_or_default();
-        match remote(written).filter(|_| takes_remote) {
-            Some(right) => {
-                let what =
-                    format!("{} names a repository, and a text `source` is a path", code(written));
-                cx.report_for(
-                    target,
-                    BAD_DECLARED_PATH,
-                    source.node.inner_span(),
-                    what,
-                    &source.demands.malformed,
-                )
-                .help(format!("write {}", code(&right)));
-            }
-            None => {
-                _ = declared_path::check(cx, target, source.node, &source.base, &source.demands)
-            }
-        }
+    let takes_remote = source_key(target).is_some_and(|it| it.keys.contains_key("source"));
+    for Source { node, base, demands, .. } in sources(cx, target) {
+        let written = node.string().unwrap_or_default();
+        let Some(right) = remote(written).filter(|_| takes_remote) else {
+            declared_path::check(cx, target, node, &base, &demands);
+            continue;
+        };
+        let what = format!("{} names a repository, and a text `source` is a path", code(written));
+        cx.report_for(target, BAD_DECLARED_PATH, node.inner_span(), what, &demands.malformed)
+            .help(format!("write {}", code(&right)));
     }
+}
+
+fn source_key(target: &Target) -> Option<&'static Key> {
+    let key = target.profile.keys.get("plugins")?.keys.get("source")?;
+    (key.role == Some(Role::PluginSource)).then_some(key)
 }
 
 /// The map that stands for `github:owner/name` or a Git address.
@@ -106,10 +96,7 @@ fn remote(written: &str) -> Option<String> {
 
 /// Each entry's `source` that is a path: the text itself, or the `path` of a local one.
 fn sources<'a>(cx: &Context<'a>, target: &Target) -> Vec<Source<'a>> {
-    let key = target.profile.keys.get("plugins").and_then(|plugins| plugins.keys.get("source"));
-    let Some(key) = key.filter(|key| key.role == Some(Role::PluginSource)) else {
-        return Vec::new();
-    };
+    let Some(key) = source_key(target) else { return Vec::new() };
     let (data, top) = (cx.document.data(), manifest::root(&cx.item.path));
     let has_plugin_root = target.profile.keys.contains_key("metadata");
     let plugin_root = data.at(&["metadata", "pluginRoot"]).and_then(Node::string);

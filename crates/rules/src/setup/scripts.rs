@@ -21,9 +21,8 @@ declare_rule! {
     /// A guard that cannot start is an open gate in Claude Code and Codex, and refuses every call
     /// in Gemini CLI and Copilot. The script may be gone or renamed. A plugin's command may name it
     /// by a relative path, though it runs in the user's project, or by one that leaves the plugin.
-    /// A shared file may name it by a
-    /// path in its author's home directory. And a script with Windows line endings cannot be
-    /// started by its `#!` line.
+    /// A shared file may name it by a path in its author's home directory. And a script with Windows
+    /// line endings cannot be started by its `#!` line.
     ///
     /// ## Example
     /// ```json title=".claude/settings.json"

@@ -18,8 +18,8 @@ declare_rule! {
     /// ## Why it matters
     /// The session starts without the server's tools. Claude Code takes an entry with no `type` for
     /// a local program, even if it has a `url`. No shell reads `command`, so arguments in it become
-    /// part of the program's name, except in Cursor.
-    /// Some names are reserved, and some break a host's tool names.
+    /// part of the program's name, except in Cursor. Some names are reserved, and some break a host's
+    /// tool names.
     ///
     /// ## Example
     /// ```json title=".mcp.json"

@@ -17,10 +17,9 @@ declare_rule! {
     /// list. A subagent, or a skill with `context: fork`, cannot ask the user a question. And a host may
     /// have dropped the tool, as Claude Code did `TeamCreate`.
     ///
-    /// Wire offers over MCP only the
-    /// tools that the manifest declares and the built-in ones that are switched on. Twisp offers an
-    /// agent's own tools, and those of a skill once it has been loaded; an agent that gets the skill
-    /// from an MCP server has only that server's tools.
+    /// Wire offers over MCP only the tools that the manifest declares and the built-in ones that are
+    /// switched on. Twisp offers an agent's own tools, and those of a skill once it has been loaded;
+    /// an agent that gets the skill from an MCP server has only that server's tools.
     ///
     /// ## Example
     /// ```json title="manifest.json"
