@@ -196,17 +196,19 @@ pub(crate) const TRIGGERS: &[Trigger] = &[
         "from(|buffer(|decode("
     ),
     listed!(Check::Script(Capability::Decode), "unescape(", "eval("),
-    listed!(Check::Script(Capability::Decode), ";base64", "data:text/javascript"),
+    listed!(Check::Script(Capability::Decode), ";base64", "/javascript"),
     listed!(Check::Script(Capability::Decode), "chr(,[::-1]", "join|exec|eval|system"),
     listed!(
         Check::Script(Capability::Evaluate),
-        "exec(,eval(,= eval,=eval,= exec,eval decode,(eval),new function(,function(atob,function(buffer,\"exec\"),'exec'),\"eval\"),'eval'),runinthis,runinnew,vm.script,pickle.load,run_path,spec_from_file,sourcefileloader,data:text/javascript",
+        "exec(,eval(,= eval,=eval,= exec,eval decode,(eval),new function(,function(atob,function(buffer,\"exec\"),'exec'),\"eval\"),'eval'),runinthis,runinnew,vm.script,pickle.load,run_path,spec_from_file,sourcefileloader,\
+         data:text/javascript,data:application/javascript,_compile(buffer,_compile(atob,compilefunction(,runsource(,functiontype(,\
+         eval)(,'eval'],\"eval\"]",
         "",
     ),
     listed!(
         Check::Script(Capability::Process),
         "subprocess,os.system,os.popen,os.exec,startfile,child_process,execsync,execfile(,spawn(,system(,\
-         shell_exec,exec.command,deno.command",
+         execa(,shell_exec,exec.command,deno.command",
         "",
     ),
     listed!(

@@ -96,7 +96,14 @@ impl Reader<'_> {
             }
             Sort::Text { .. } => chain.value = self.template(tokens[start].span, depth),
             Sort::Open(bracket, inside) => {
-                chain.value = self.group(bracket, &tokens[at..at + inside], depth + 1);
+                let within = &tokens[at..at + inside];
+                match within {
+                    // `(0, eval)(text)`
+                    [zero, _, name] if &self.text[zero.span] == "0" && name.sort == Sort::Name => {
+                        self.member(&mut chain, name.span)
+                    }
+                    _ => chain.value = self.group(bracket, within, depth + 1),
+                }
                 at += inside + 1;
             }
             _ => self.member(&mut chain, tokens[start].span),
@@ -112,7 +119,14 @@ impl Reader<'_> {
                 (Some(Sort::Open(bracket @ (b'(' | b'['), inside)), _) if next == at => {
                     let within = &tokens[at + 1..=at + inside];
                     at += inside + 2;
-                    if bracket == b'[' {
+                    let is_called =
+                        matches!(tokens.get(at).map(|it| it.sort), Some(Sort::Open(b'(', _)));
+                    if let (b'[', [name @ Token { sort: Sort::Text { .. }, .. }], true) =
+                        (bracket, within, is_called)
+                    {
+                        // `globalThis["eval"](text)`
+                        self.member(&mut chain, name.span);
+                    } else if bracket == b'[' {
                         self.index(&mut chain, within, depth + 1);
                     } else {
                         let span = Span::new(tokens[start].span.start, tokens[at - 1].span.end);

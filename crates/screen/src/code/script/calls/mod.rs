@@ -220,7 +220,8 @@ impl Reader<'_> {
                     self.flow.nested(read);
                 }
             }
-            "runInThisContext" | "runInNewContext" | "runInContext" | "_compile" => {
+            "runInThisContext" | "runInNewContext" | "runInContext" | "_compile"
+            | "compileFunction" | "runsource" | "FunctionType" => {
                 self.flow.run(&code.origin);
             }
             "Script" if call.owner == "vm" => self.flow.run(&code.origin),
