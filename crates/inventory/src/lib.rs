@@ -170,7 +170,7 @@ impl Inventory {
         let survey = |id| {
             let settings = switches::Settings::read(tree, id, query);
             let defects = defects::Defects::find(tree, id, &setups);
-            let setup = setup::rows(tree, id, &instructions, (&settings, &defects), query);
+            let setup = setup::rows(tree, id, &instructions, &settings, &defects, query);
             let mut one =
                 HostInventory { setup, ..survey::survey(tree, id, &items, &settings, query) };
             let told =

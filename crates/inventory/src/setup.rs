@@ -34,7 +34,8 @@ pub(super) fn rows(
     tree: &Tree,
     host: HostId,
     items: &[Item],
-    (settings, defects): (&Settings<'_>, &Defects),
+    settings: &Settings<'_>,
+    defects: &Defects,
     query: Query<'_>,
 ) -> Vec<SetupRow> {
     let mut rows = Vec::new();

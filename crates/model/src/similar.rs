@@ -1,7 +1,10 @@
 //! Finding the names that are one slip from a given one, without comparing it with them all.
 
+use std::ops::Deref;
+
 use unicode_normalization::UnicodeNormalization;
 
+use crate::snapshot::Listing;
 use crate::{path, suggest};
 
 /// Longer names are found only by their whole spelling.
@@ -24,6 +27,11 @@ impl SimilarNames {
         let mut all: Vec<_> = keyed.collect();
         all.sort_unstable();
         Self(all)
+    }
+
+    /// Of a folder's entries, in their order. It is built once for each listing.
+    pub fn of(listing: &Listing) -> impl Deref<Target = Self> {
+        listing.cache.get(|| Self::new(listing.entries.iter().map(|entry| &*entry.name)))
     }
 
     /// The places, in the list that was given, of the names that may be meant by `name`.

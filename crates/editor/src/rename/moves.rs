@@ -122,10 +122,9 @@ impl Page<'_> {
             let span = Span::of(text, folder);
             let mut starts = [path::folder(self.path()), editor.folder].into_iter();
             let from = starts.find(|from| editor.tree.exists(&path::resolve(from, folder)))?;
-            let new =
-                path::relative(&moved(&path::resolve(from, folder), moves), &moved(from, moves));
-            let is_new =
-                !folder.is_empty() && new != path::relative(&path::resolve(from, folder), from);
+            let target = path::resolve(from, folder);
+            let new = path::relative(&moved(&target, moves), &moved(from, moves));
+            let is_new = !folder.is_empty() && new != path::relative(&target, from);
             (is_new && !known.iter().any(|it| it.span.overlaps(span)))
                 .then(|| (span, Edit::replace(span, new)))
         };

@@ -150,13 +150,16 @@ fn declare(tree: &Tree, found: &mut Vec<SearchRoot>, package: Arc<Package>, data
             Some(_) => packaged.adds && !is_entry,
             None => !packaged.must_declare,
         };
-        let beside_manifest = [&packaged.folder, path::name(&packaged.folder)]
-            .map(|it| path::join(path::folder(&package.manifest), it));
+        let beside = |place| path::join(path::folder(&package.manifest), place);
+        let beside_manifest = beside(&packaged.folder);
+        // `hooks/hooks.json` may lie there without its folder.
+        let bare_beside_manifest =
+            path::parent(&packaged.folder).map(|_| beside(path::name(&packaged.folder)));
         if with_usual {
             places.push((&packaged.folder, usual));
             if profile.on.contains_key(&skillsift_hosts::Defect::BesideManifest) {
-                let count = 1 + usize::from(packaged.folder.contains('/'));
-                places.extend(beside_manifest[..count].iter().map(|it| (&**it, false)));
+                places.push((&beside_manifest, false));
+                places.extend(bare_beside_manifest.as_deref().map(|it| (it, false)));
             }
             let single = profile.kind.has(skillsift_hosts::Capability::Bundle) && listed.is_none();
             if single && !packaged.must_declare && !tree.has(&package.root, &packaged.folder) {

@@ -71,17 +71,13 @@ fn names_before<'t>(body: &'t str, noun: &'static str) -> impl Iterator<Item = &
 /// Whether a skill or a command beside the root is spelt nearly so.
 fn is_near_a_file(cx: &Context<'_>, root: &SearchRoot, name: &str) -> bool {
     let own = name.rsplit(':').next().unwrap_or(name);
+    let has_near = |folder: &str, name: &str| {
+        let folder = path::join(path::folder(&root.path), folder);
+        let found = cx.tree.folder(&folder);
+        found.is_some_and(|(_, listing)| !SimilarNames::of(&listing).find(name).is_empty())
+    };
     !has_file(cx, root, name)
-        && [("skills", own), ("commands", &format!("{own}.md"))].iter().any(|(folder, name)| {
-            cx.tree.folder(&path::join(path::folder(&root.path), folder)).is_some_and(
-                |(_, listing)| {
-                    let all = listing
-                        .cache
-                        .get(|| SimilarNames::new(listing.entries.iter().map(|it| &*it.name)));
-                    !all.find(name).is_empty()
-                },
-            )
-        })
+        && (has_near("skills", own) || has_near("commands", &format!("{own}.md")))
 }
 
 fn is_in_name(character: char) -> bool {

@@ -15,10 +15,9 @@ pub(super) fn judge(
     entry: &Entry<'_>,
 ) -> Option<(Outcome, String)> {
     let profile = target.profile;
-    let own = || TOOL_ROLES.into_iter().flat_map(|role| profile.keys_for(role)).map(|it| it.0);
-    let own_limits =
-        profile.keys.iter().filter(|it| !it.1.limits_with.is_empty()).map(|it| &**it.0);
-    let own = Vec::from_iter(own_limits.chain(own()));
+    let limits = profile.keys.iter().filter(|it| !it.1.limits_with.is_empty()).map(|it| &**it.0);
+    let lists = TOOL_ROLES.into_iter().flat_map(|role| profile.keys_for(role)).map(|it| it.0);
+    let own = Vec::from_iter(limits.chain(lists));
     let is_lost = profile.kind == Kind::Agent
         && !profile.portable
         && !target.is_guest()

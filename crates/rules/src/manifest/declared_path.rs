@@ -196,7 +196,7 @@ fn misplacement(
 fn near_path(tree: &Tree, missing: &str, root: &str) -> Option<String> {
     let folder = tree.resolve(path::folder(missing), root).ok()?;
     let listing = tree.list(&folder.path);
-    let all = listing.cache.get(|| SimilarNames::new(listing.entries.iter().map(|it| &*it.name)));
+    let all = SimilarNames::of(&listing);
     let names =
         all.find(path::name(missing)).into_iter().map(|index| &*listing.entries[index].name);
     let names = names.filter(|name| *name != path::name(missing));

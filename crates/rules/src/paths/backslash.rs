@@ -48,9 +48,9 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>, same: &Mentions<'
     for mention in same {
         let block = page.file.markdown.get().block_at(mention.span.start).map(|block| block.kind);
         let in_windows_shell = matches!(block, Some(BlockKind::Code { language, .. }) if Fence::of(&page.file.text[language]) == Some(Fence::Windows));
-        let is_for_windows =
+        let names_windows =
             line_before(page.file.text, mention.span.start, 200).contains("Windows");
-        if in_windows_shell || is_for_windows || Usage::of(page, mention) == Usage::Shown {
+        if in_windows_shell || names_windows || Usage::of(page, mention) == Usage::Shown {
             continue;
         }
         let message = format!(

@@ -116,7 +116,7 @@ fn respelt(resolver: &Resolver<'_>, wanted: &str) -> Vec<(String, Difference)> {
     };
     let rest = path::below(wanted, folder).unwrap_or_default();
     let (name, rest) = rest.split_once('/').unwrap_or((rest, ""));
-    let names = listing.cache.get(|| SimilarNames::new(listing.entries.iter().map(|it| &*it.name)));
+    let names = SimilarNames::of(&listing);
     let alike = names.find(name).into_iter().filter_map(|index| {
         let real = &listing.entries[index].name;
         let (path, difference) =

@@ -13,8 +13,8 @@ declare_rule! {
     /// `$CLAUDE_FILE_PATHS`, so the command works on nothing. That goes for the command's script
     /// too, unless it also reads standard input. In that JSON a tool's arguments are under
     /// `tool_input`, so `jq .command` finds nothing. Nor is there a `tool_output` or a `user_prompt`:
-    /// Claude Code, Codex and Gemini CLI call them `tool_response` and `prompt`. A plugin's variables are empty outside a
-    /// plugin, and `${CLAUDE_SKILL_DIR}` is empty in any hook.
+    /// Claude Code, Codex and Gemini CLI call them `tool_response` and `prompt`. A plugin's variables
+    /// are empty outside a plugin, and `${CLAUDE_SKILL_DIR}` is empty in any hook.
     ///
     /// Each host has its own spelling for an environment variable in a server's entry, and passes
     /// any other on as text:

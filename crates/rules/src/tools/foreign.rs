@@ -95,16 +95,14 @@ pub(super) fn judge_switch(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Ver
 /// This host's names for a list in any host's.
 fn own_names(host: &'static Host, document: &Document<'_>, list: &Node<'_>) -> Vec<&'static str> {
     let list = entries(document.text(), list, Split::CommaOrSpace);
-    let mut names = Vec::new();
-    for entry in &list {
-        let own = current_name(&host.tools, entry.name()).map(|name| vec![name]);
-        for name in
-            own.or_else(|| Some(translate(host, entry.name(), &list)?.1)).unwrap_or_default()
-        {
-            names.extend((!names.contains(&name)).then_some(name));
-        }
-    }
-    names
+    let names = list.iter().flat_map(|entry| in_own_words(host, entry.name(), &list));
+    IndexSet::<_>::from_iter(names).into_iter().collect()
+}
+
+/// This host's tools for a name in `list`, which is its own or another host's.
+fn in_own_words(host: &'static Host, name: &str, list: &[ToolEntry<'_>]) -> Vec<&'static str> {
+    let own = current_name(&host.tools, name).map(|name| vec![name]);
+    own.or_else(|| Some(translate(host, name, list)?.1)).unwrap_or_default()
 }
 
 /// A list of any host's tools as a map that switches only those on: `{ "*": false, read: true }`.
@@ -129,11 +127,7 @@ pub(crate) fn from_switches(target: &Target, switches: &Node<'_>) -> Option<Stri
     let host = target.host;
     let switched = |state| {
         let names = switches.entries().iter().filter(|it| it.value.boolean() == Some(state));
-        let own = names.filter_map(|it| {
-            let known = current_name(&host.tools, &it.key).map(|name| vec![name]);
-            known.or_else(|| Some(translate(host, &it.key, &[])?.1))
-        });
-        IndexSet::<_>::from_iter(own.flatten())
+        IndexSet::<_>::from_iter(names.flat_map(|it| in_own_words(host, &it.key, &[])))
     };
     let (on, off) = (switched(true), switched(false));
     let key = |role| Some(target.profile.keys_for(role).next()?.0);
