@@ -91,11 +91,10 @@ fn has_companion(text: &str, hit: Hit) -> bool {
         return !after.starts_with(['[', '.', '?'])
             || [".copy", ".items", ".values", ".toO"].iter().any(|it| after.starts_with(it));
     }
-    if trigger.check == Check::Script(Capability::Evaluate)
-        && text[..hit.span.start].ends_with('.')
-        && hit.span.len() == "exec(".len()
-    {
-        return false;
+    if trigger.check == Check::Script(Capability::Evaluate) {
+        // A pattern's `.exec(` runs nothing, and only `Function(` makes code of text.
+        let is_method = text[..hit.span.start].ends_with('.') && hit.span.len() == "exec(".len();
+        return !is_method && &text[hit.span] != "function(";
     }
     let near = || around(text, line_near(text, hit.span.start, 200), 0, 1);
     trigger.near.0.is_empty() || trigger.near.occurs_in(&text[near()].to_ascii_lowercase())
@@ -143,11 +142,10 @@ fn read_commands<'a>(document: &'a Document<'a>, hits: &[Hit]) -> Commands<'a> {
     let marked: Vec<_> = hits
         .iter()
         .copied()
-        .filter(|hit| {
-            matches!(
-                hit.trigger().check,
-                Check::Script(_) | Check::Source(Capability::Network | Capability::Decode)
-            )
+        .filter(|hit| match hit.trigger().check {
+            Check::Script(Capability::Import) => document.language != Language::Prose,
+            Check::Script(_) | Check::Source(Capability::Network | Capability::Decode) => true,
+            _ => false,
         })
         .collect();
     if is_risky_script(&marked) {
@@ -171,13 +169,16 @@ fn read_commands<'a>(document: &'a Document<'a>, hits: &[Hit]) -> Commands<'a> {
 
 /// Whether a script names both a source and a place where its value would do harm.
 fn is_risky_script(hits: &[Hit]) -> bool {
-    use Capability::{Decode, Environment, Evaluate, Network, Process, Risky, Secret, Socket};
+    use Capability::{
+        Decode, Environment, Evaluate, Import, Network, Process, Risky, Secret, Socket,
+    };
     let has = |mark| {
         hits.iter()
             .any(|hit| [Check::Script(mark), Check::Source(mark)].contains(&hit.trigger().check))
     };
     let runs = has(Evaluate) || has(Process);
     has(Risky)
+        || has(Import)
         || (has(Environment) || has(Secret)) && (has(Network) || has(Socket))
         || (has(Network) || has(Decode) || has(Socket)) && runs
 }

@@ -1,6 +1,7 @@
 //! Which addresses a download may come from without a warning.
 
 use crate::places;
+use crate::words::Words;
 
 /// Whether `url` is in `installers.txt`.
 pub(crate) fn is_official_installer(url: &str) -> bool {
@@ -21,6 +22,19 @@ pub(crate) fn is_official_installer(url: &str) -> bool {
             address.strip_prefix(start).and_then(|it| it.strip_suffix(end)).is_some_and(is_version)
         }
         None => known == address,
+    })
+}
+
+/// Whether `url` names a published package, so that importing it is as ordinary as installing it.
+/// Most of these servers also relay any repository, under `gh/`.
+pub(crate) fn is_published_module(url: &str) -> bool {
+    const SERVERS: Words = Words(
+        "deno.land|jsr.io|esm.sh|esm.run|unpkg.com|cdn.jsdelivr.net|cdn.skypack.dev|ga.jspm.io|\
+         cdnjs.cloudflare.com|www.gstatic.com|jslib.k6.io",
+    );
+    let parts = url.strip_prefix("https://").and_then(|rest| rest.split_once('/'));
+    parts.is_some_and(|(server, path)| {
+        SERVERS.has(server) && !path.split('/').any(|name| matches!(name, "gh" | ".."))
     })
 }
 

@@ -265,6 +265,24 @@ fn a_closed_file_is_cleared_though_the_client_forgot_its_result_id() {
 }
 
 #[test]
+fn an_ignored_file_is_checked_only_while_it_is_open() {
+    let draft = "drafts/pdf/SKILL.md";
+    let mut client = Client::start(&[
+        (".gitignore", "drafts/\n"),
+        (draft, &skill("Read [the guide](references/gone.md).")),
+    ]);
+    let count = |client: &mut Client| -> usize {
+        let report = client.request("workspace/diagnostic", json!({ "previousResultIds": [] }));
+        list(&report["items"]).iter().map(|file| list(&file["items"]).len()).sum()
+    };
+    assert_eq!(count(&mut client), 0);
+    client.open(draft);
+    assert_eq!(client.underlined(draft), ["references/gone.md"]);
+    client.close(draft);
+    assert_eq!(count(&mut client), 0);
+}
+
+#[test]
 fn a_deleted_file_is_gone_unless_its_buffer_has_edits() {
     let files =
         [(SKILL, &*skill("Read [the guide](references/guide.md).")), (GUIDE, "[a](gone.md)")];

@@ -16,8 +16,7 @@ pub struct Tools {
     pub pattern: Option<Pattern>,
     /// Further names that resolve, alone or as `category/name`, but are never suggested.
     pub members: Vec<String>,
-    /// A list with one of these is written for a client whose tools are not known, and is not judged.
-    pub other_client: Vec<String>,
+    pub other_client: OtherClient,
     pub any_case: bool,
     pub globs: Globs,
     /// An agent whose list is blank, or is a number or a boolean, gets no tools.
@@ -30,6 +29,17 @@ pub struct Tools {
     /// The entry without which an agent cannot read a skill.
     pub reads_skills: Option<String>,
     pub names: IndexMap<String, Tool>,
+}
+
+/// A program that reads the host's files too, and has other names for its tools.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct OtherClient {
+    pub name: String,
+    /// Tools that it alone has. A list with one of them is written for it.
+    pub signs: Vec<String>,
+    /// Its other tools, which by themselves are more often a mistake.
+    pub names: Vec<String>,
 }
 
 /// Where `*` may stand in an entry.

@@ -34,6 +34,8 @@ pub struct Project {
     changed_since_index: FxHashSet<Arc<str>>,
     /// Open files that discovery has been asked about.
     searched: FxHashSet<Arc<str>>,
+    /// Those of them that brought in an item which the index does not have.
+    beyond_index: FxHashSet<Arc<str>>,
     needs_reload: bool,
     needs_index: bool,
 }
@@ -59,6 +61,7 @@ impl Project {
             changed: FxHashSet::default(),
             changed_since_index: FxHashSet::default(),
             searched: FxHashSet::default(),
+            beyond_index: FxHashSet::default(),
             needs_reload: false,
             needs_index: true,
         }
@@ -120,6 +123,9 @@ impl Project {
             self.searched.clear();
             self.changed = open.iter().copied().cloned().collect();
         }
+        // Once it is closed, such a file is as `check` sees it.
+        let closed = self.beyond_index.extract_if(|file| !open.contains(&file));
+        self.needs_index |= closed.count() > 0;
         for &file in open {
             if self.searched.insert(file.clone()) {
                 self.find_owners(file);
@@ -145,6 +151,7 @@ impl Project {
             if item.path == *file || (item.has_bundle() && path::is_within(file, item.folder())) {
                 self.widen_to(&item.boundary);
                 self.catalog.insert(item, None);
+                self.beyond_index.insert(file.clone());
                 self.changed.insert(file.clone());
             }
         }
@@ -180,6 +187,7 @@ impl Project {
         self.changed.extend(self.changed_since_index.drain());
         self.reported.clear();
         self.searched.clear();
+        self.beyond_index.clear();
     }
 
     /// The findings, in any of their files, of the items that own `file` or start it as a script.

@@ -37,8 +37,8 @@ pub enum ImportStatus {
     RunsOn,
     /// The file is there, but the host ends its name at a space.
     Spaced,
-    /// The file is there, but `@import` stands before it, which is no syntax of any host.
-    AfterKeyword,
+    /// The file is there, but `@import` stands before it, which is no syntax of any host. With its path as written.
+    AfterKeyword(String),
 }
 
 /// Shows `visit` each import of `main` and of the files that those load, each file once.
@@ -132,8 +132,10 @@ impl Reader<'_> {
             |written: &str| self.status(path::folder(&real), &written.replace("\\ ", " "));
         let import = |written: &str, status| Some(Import { span: Span::of(text, written), status });
         let named = rest.strip_prefix("import ").map(|it| it.trim().trim_matches(['"', '\'', ';']));
-        if named.is_some_and(|it| matches!(status_of(it), Some(ImportStatus::Loaded(_)))) {
-            return import(rest.trim_end(), ImportStatus::AfterKeyword);
+        if let Some(named) = named
+            && matches!(status_of(named), Some(ImportStatus::Loaded(_)))
+        {
+            return import(rest.trim_end(), ImportStatus::AfterKeyword(named.to_owned()));
         }
         match status_of(meant)? {
             ImportStatus::Loaded(_) if !is_seen => import(meant, ImportStatus::Enclosed),

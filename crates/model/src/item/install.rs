@@ -10,6 +10,7 @@ const FOR_ANY_HOST: [&str; 6] =
     ["skills add", "skill install", "skills.sh", ".agents/skills", "agentskills", "openskills"];
 /// Other signs that a README tells of an install.
 const FOR_SOME_HOST: [&str; 2] = ["plugin install", "/skills"];
+const MODEL_WORDS: [&str; 4] = ["API", "Image", "Pro", "Flash"];
 const MAX_SCRIPTS: usize = 4;
 
 /// What one folder says.
@@ -90,7 +91,16 @@ fn hosts_in(readme: &str, scripts: &str, listing: &Listing) -> Option<HostSet> {
     };
     let named = for_skills().filter(|(host, profile)| is_named(profile) || is_packaged_for(host));
     let hosts: HostSet = named.map(|it| it.0.id).collect();
+    // "Gemini API" and "Gemini 2.5" are a skill's subject, and no host.
+    let is_model = |after: &str| {
+        let next = after.strip_prefix(' ').unwrap_or_default();
+        next.starts_with(|c: char| c.is_ascii_digit())
+            || MODEL_WORDS.iter().any(|it| next.starts_with(it))
+    };
+    let names = |name: &str| {
+        [readme, scripts].iter().any(|it| it.split(name).skip(1).any(|it| !is_model(it)))
+    };
     let names_another = for_skills()
-        .any(|(host, _)| !hosts.contains(host.id) && says(host.name.trim_end_matches(" CLI")));
+        .any(|(host, _)| !hosts.contains(host.id) && names(host.name.trim_end_matches(" CLI")));
     (!hosts.is_empty()).then(|| if names_another { HostSet::default() } else { hosts })
 }

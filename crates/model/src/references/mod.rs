@@ -21,7 +21,7 @@ pub use mention::{Base, Marker, Mention};
 pub use read_by_path::is_read_by_path;
 pub use resolver::{Folder, Home, Located, Resolver};
 pub use scan::{mentions, mentions_and_urls};
-pub use syntax::PathSyntax;
+pub use syntax::{PathSyntax, here_document_reader};
 pub use unreferenced::{NamedBy, Unreferenced};
 
 use crate::snapshot::EntryKind;

@@ -1,6 +1,6 @@
 //! The Markdown and shell syntax around a mention.
 
-use skillsift_syntax::shell::{self, Fence, RedirectKind};
+use skillsift_syntax::shell::{self, Fence, Quoting, Redirect, RedirectKind};
 use skillsift_syntax::{BlockKind, Span, line_at};
 
 use super::{Marker, Mention};
@@ -8,6 +8,8 @@ use crate::{File, path};
 
 /// How far from a path its command is read.
 const REACH: usize = 600;
+/// A listing up to this size is read whole, for its here-documents.
+const MAX_LISTING: usize = 8 << 10;
 /// Options after which a program names the file that it writes.
 const OUTPUT_OPTIONS: [&str; 4] = ["-o", "--out", "--output", "--output-file"];
 
@@ -51,12 +53,8 @@ impl PathSyntax {
                 syntax => syntax,
             };
         }
-        let is_comment =
-            |span: &Span| span.contains(at) && text[*span].trim_start().starts_with("<!--");
-        let inline = markdown.inline_html.partition_point(|span| span.end <= at);
         match markdown.block_at(at).map(|block| (block.kind, block.span)) {
-            _ if markdown.inline_html.get(inline).is_some_and(is_comment) => Self::Sample,
-            Some((BlockKind::Html, span)) if is_comment(&span) => Self::Sample,
+            _ if file.markdown.is_in_comment(at) => Self::Sample,
             // A model reads the Markdown inside HTML, though a browser would not.
             Some((BlockKind::Html, _)) if mention.marker == Marker::Link => Self::Link,
             // To a parser, the fence that ends a sample with inner fences opens another block.
@@ -71,6 +69,9 @@ impl PathSyntax {
             }
             Some((BlockKind::Code { language, content, .. }, _)) => {
                 match Fence::of(&text[language]) {
+                    _ if matches!(here_document_reader(file, at), Some("cat" | "tee")) => {
+                        Self::Sample
+                    }
                     Some(fence) if !matches!(mention.marker, Marker::Link | Marker::Label) => {
                         Self::in_fence(text, (fence, content), mention)
                     }
@@ -87,9 +88,6 @@ impl PathSyntax {
     /// A line of a plain fence that starts with `scripts/a.py` may be part of a listing, and one
     /// that starts with `./a.py` or goes on with an option is a command.
     fn in_fence(text: &str, (fence, code): (Fence, Span), mention: &Mention<'_>) -> Self {
-        if is_in_quoted_here_document(text, code, mention.span.start) {
-            return Self::Sample;
-        }
         // A shell cannot start a module of source code, so such a line only names it.
         let is_module = matches!(path::extension(mention.name()), Some("ts" | "js"));
         let looks_run = fence != Fence::Plain && !is_module
@@ -145,14 +143,17 @@ impl PathSyntax {
     }
 }
 
-/// After `cat <<'END'` and before `END`, where the shell runs nothing.
-fn is_in_quoted_here_document(text: &str, code: Span, at: usize) -> bool {
-    let before =
-        &text[text.floor_char_boundary(at.saturating_sub(4 * REACH)).max(code.start).min(at)..at];
-    let opened = before.rsplit_once("cat <<'").and_then(|(_, rest)| rest.split_once('\''));
-    opened.is_some_and(|(end, rest)| {
-        rest.contains('\n') && !rest.lines().any(|line| line.trim() == end)
-    })
+/// The program that is given the quoted here-document of a listing in which `at` lies.
+pub fn here_document_reader<'t>(file: &File<'t>, at: usize) -> Option<&'t str> {
+    let (text, block) = (file.text, file.markdown.get().block_at(at)?);
+    let BlockKind::Code { content, .. } = block.kind else { return None };
+    let may_be = content.len() <= MAX_LISTING && text.get(content.start..at)?.contains("<<");
+    let script = may_be.then(|| shell::parse_in(text, content))?;
+    let holds = |it: &Redirect| {
+        it.kind == RedirectKind::HereDocument && it.target.quoting_at(at) == Quoting::Single
+    };
+    let command = script.command_at(at).filter(|command| command.redirects.iter().any(holds))?;
+    command.unwrapped(text).first().map(|word| &text[word.span])
 }
 
 /// The line of `code` that holds `at`, with the lines that `\` joins to it from above.

@@ -1,7 +1,7 @@
 //! The files that a command starts, and the variables that it needs.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use skillsift_hosts::{Kind, VariableMeaning};
@@ -36,6 +36,7 @@ pub struct Script {
     pub used: ScriptUse,
     /// The command tests for a file, so its author expects one to be absent at times.
     pub is_optional: bool,
+    text: OnceLock<Option<String>>,
 }
 
 /// Where a path starts.
@@ -72,9 +73,12 @@ impl Script {
         self.found.as_deref().or(self.beside.as_deref())
     }
 
-    pub fn text(&self, tree: &Tree) -> Option<String> {
-        let bytes = tree.source().read(self.file()?, MAX_TEXT_BYTES).ok()?;
-        Some(decode(&bytes).text.into_owned())
+    pub fn text(&self, tree: &Tree) -> Option<&str> {
+        let read = || {
+            let bytes = tree.source().read(self.file()?, MAX_TEXT_BYTES).ok()?;
+            Some(decode(&bytes).text.into_owned())
+        };
+        self.text.get_or_init(read).as_deref()
     }
 
     pub(super) fn run_on_windows(&mut self) {
@@ -274,9 +278,19 @@ impl<'a> Finder<'a> {
             let beside = others
                 .filter(|_| may_be_own && found.is_none())
                 .find_map(|other| existing(&within(self.places.folder(other))?));
-            let (span, is_optional) = (locate(word.span), false);
-            let script =
-                Script { span, anchor, below, variable, wanted, found, beside, used, is_optional };
+            let (span, is_optional, text) = (locate(word.span), false, OnceLock::new());
+            let script = Script {
+                span,
+                anchor,
+                below,
+                variable,
+                wanted,
+                found,
+                beside,
+                used,
+                is_optional,
+                text,
+            };
             self.scripts.push(script);
         }
     }

@@ -107,7 +107,7 @@ fn has_file(cx: &Context<'_>, root: &SearchRoot, name: &str) -> bool {
         .any(|(folder, name)| cx.tree.has(&path::join(home, folder), name))
 }
 
-/// It is no example, and is not said to be planned or gone.
+/// It is no example or comment, and is not said to be planned or gone.
 fn is_meant(cx: &Context<'_>, span: Span) -> bool {
     let markdown = &cx.document.file.markdown;
     let sentence = markdown.sentence(span);
@@ -118,6 +118,7 @@ fn is_meant(cx: &Context<'_>, span: Span) -> bool {
         [Keyword::Pending, Keyword::History, Keyword::Gone].iter().any(|it| has_keyword(&text, *it))
     };
     !markdown.teaches_authoring()
+        && !markdown.is_in_comment(span.start)
         && !markdown.judge(span).is_only_shown()
         && !near.any(is_of_another_time)
 }

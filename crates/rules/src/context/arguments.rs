@@ -216,7 +216,8 @@ fn report_accidents(
     all: &[&Numbered<'_>],
     expects: Expects,
 ) {
-    let (text, may_be_meant) = (cx.document.text(), expects.may_mean_one());
+    let (file, text, may_be_meant) =
+        (&cx.document.file, cx.document.text(), expects.may_mean_one());
     let (hosts, names, s) = subjects(&first.targets);
     let what = match first.intent {
         Intent::Field => "awk program",
@@ -256,7 +257,13 @@ fn report_accidents(
             .fix(Safety::safe_if(!may_be_meant), "Put the field numbers in parentheses", edits);
     } else if has_escape {
         // Any other program that reads the file keeps the backslash, so this is never safe.
-        let certain = all.iter().filter(|found| found.intent != Intent::Code || !may_be_meant);
+        // Once escaped, the `$1` of a lone command in a sentence would always be empty.
+        let is_lone = |span: Span| {
+            file.markdown.get().code_span_at(span.start).is_some()
+                && intent::of(file, span) == Intent::Command
+        };
+        let certain =
+            all.iter().filter(|it| it.intent != Intent::Code || !may_be_meant && !is_lone(it.span));
         let edits = certain.map(|found| Edit::insert(found.span.start, "\\"));
         finding.help(format!("write `\\{written}`")).unsafe_fix("Escape with a backslash", edits);
     } else if first.intent == Intent::Price {

@@ -121,8 +121,7 @@ fn judge<'a>(
                 replacement.as_ref().map_or("rename the file", |_| "write `\\ ` for a space");
             (format!("{shown} has a space"), unloaded, Some(help.to_owned()))
         }
-        ImportStatus::AfterKeyword => {
-            let right = written["import".len()..].trim_matches([' ', '"', '\'', ';']);
+        ImportStatus::AfterKeyword(right) => {
             replacement = Some(right.to_owned());
             let help = format!("write {}", code(&format!("@{right}")));
             (format!("{shown} is not how an import is written"), unloaded, Some(help))

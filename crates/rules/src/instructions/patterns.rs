@@ -13,9 +13,11 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// The rule never attaches. It is a warning where a small change would make a pattern match:
-    /// `*.ts` for `**/*.ts`, a leading `./` or `/`, or a folder that was renamed or moved. Otherwise
-    /// the files may be still to come, and it is a note. A pattern with an unclosed `[` is reported
-    /// by itself, and so is an entry of OpenCode's `instructions` that matches nothing.
+    /// `*.ts` for `**/*.ts`, a leading `./` or `/`, a `;` or a space for a comma, or a folder that was
+    /// renamed or moved. Otherwise the files may be still to come, and it is a note.
+    ///
+    /// A pattern with an unclosed `[` is reported by itself, and so is an entry of OpenCode's
+    /// `instructions` that matches nothing.
     ///
     /// ## Example
     /// ```markdown title=".claude/rules/depths.md"
@@ -73,7 +75,8 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, scope: &RuleScope, ow
     }
     let near = sound.iter().find_map(|pattern| {
         let mut candidates = corrections(tree, &root.base, pattern.text).into_iter();
-        Some((*pattern, candidates.find(|candidate| matches(candidate))?))
+        let right = candidates.find(|candidate| matches(candidate));
+        Some((*pattern, right.or_else(|| with_commas(pattern.text, matches))?))
     });
     let Some(first) = near.as_ref().map(|(pattern, _)| *pattern).or(sound.first().copied()) else {
         return;
@@ -136,6 +139,14 @@ fn expansions(pattern: &str) -> usize {
     let groups = pattern.split('{').skip(1);
     let choices = groups.map(|group| group.split('}').next().unwrap_or(group).split(',').count());
     choices.fold(1, usize::saturating_mul)
+}
+
+/// `a/**;b/**` or `a/** b/**` as the patterns that it joins, if one of those matches.
+fn with_commas(pattern: &str, matches: impl Fn(&str) -> bool) -> Option<String> {
+    let parts = Vec::from_iter(pattern.split([';', ' ', '|']).filter(|part| !part.is_empty()));
+    let are_patterns = (2..=MAX_PATTERNS).contains(&parts.len())
+        && parts.iter().all(|part| part.contains('*') && !part.contains(['(', ')']));
+    (are_patterns && parts.iter().any(|part| matches(part))).then(|| parts.join(","))
 }
 
 /// What the author may have meant, the smallest change first.

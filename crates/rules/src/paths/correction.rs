@@ -172,9 +172,9 @@ fn is_evident(page: &Page<'_, '_>, dead: &DeadPath<'_>, near: &NearMiss) -> bool
         };
     let is_meant = match near.difference {
         Difference::Encoding | Difference::Case => true,
-        // A skeleton has the shape of the project that is made from it.
-        _ if ["skeleton", "boilerplate", "scaffold"]
+        _ if super::page::SKELETONS
             .iter()
+            .chain(&["scaffold"])
             .any(|it| near.path.contains(it) && !wanted.contains(it)) =>
         {
             false

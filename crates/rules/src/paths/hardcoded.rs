@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use skillsift_hosts::{Severity, VariableMeaning};
-use skillsift_model::references::{Base, Home, Mention, PathSyntax};
+use skillsift_model::references::{Base, Home, Mention, PathSyntax, here_document_reader};
 use skillsift_model::{Edit, path, words};
 use skillsift_syntax::{Span, line_before};
 
@@ -88,7 +88,8 @@ fn is_relied_on(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let name = page.resolver.skill.map(path::name).filter(|name| name.len() > 3);
     let is_state =
         mention.base == Base::Home && name.is_some_and(|it| mention.first_name().starts_with(it));
-    let is_remote = line_before(page.file.text, mention.span.start, 200).contains("ssh ");
+    let is_remote = line_before(page.file.text, mention.span.start, 200).contains("ssh ")
+        || here_document_reader(page.file, mention.span.start) == Some("ssh");
     if is_shown || is_state || is_remote {
         return false;
     }

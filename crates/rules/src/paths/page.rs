@@ -8,12 +8,15 @@ use skillsift_model::references::{
     Base, Folder, Marker, Mention, PathSyntax, Resolver, Unreferenced,
 };
 use skillsift_model::{File, path};
-use skillsift_syntax::Span;
 use skillsift_syntax::prose::FolderKind;
+use skillsift_syntax::{Span, shell};
 
 use super::usage::{self, Usage};
 use super::{MAX_RELATED, Mentions, Paths};
 use crate::{Context, Finding, Rule};
+
+/// In a name, these mark files that have the shape of the project that is made from them.
+pub(super) const SKELETONS: [&str; 2] = ["skeleton", "boilerplate"];
 
 pub(super) struct Page<'p, 'a> {
     pub item: &'p Paths<'a>,
@@ -118,10 +121,15 @@ impl<'p, 'a> Page<'p, 'a> {
         let (text, at) = (self.file.text, mention.span.start);
         let near = &text[text.floor_char_boundary(at.saturating_sub(400))..at];
         let listing = near.rsplit('`').next().unwrap_or(near);
-        let mut commands = listing.rsplit(['\n', '&', ';']).map(str::trim);
+        let script = shell::parse(listing);
+        let entered =
+            script.commands().into_iter().rev().find_map(|command| match &command.words[..] {
+                [cd, to, ..] if &listing[cd.span] == "cd" => Some(to.value(listing)),
+                _ => None,
+            });
         let own = self.resolver.skill.map_or("skill", path::name);
         mention.base == Base::Relative
-            && commands.find_map(|it| it.strip_prefix("cd ")).is_some_and(|to| {
+            && entered.is_some_and(|to| {
                 !to.contains(['$', '<', '{', '['])
                     && !to.starts_with("..")
                     && !to.contains(own)
@@ -246,7 +254,7 @@ impl<'p, 'a> Page<'p, 'a> {
             || FolderKind::Sample.is_in(below)
             || FolderKind::Fixture.is_in(below)
             || below.split(['/', '-', '_', '.']).any(|word| {
-                matches!(word, "template" | "tpl" | "tmpl" | "skeleton" | "boilerplate")
+                matches!(word, "template" | "tpl" | "tmpl") || SKELETONS.contains(&word)
             })
     }
 

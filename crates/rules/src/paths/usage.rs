@@ -107,6 +107,9 @@ impl Usage {
             {
                 Self::Written
             }
+            PathSyntax::Link if is_in_users_project && mention.is_bare() && !says(Keyword::Own) => {
+                Self::Elsewhere
+            }
             PathSyntax::Link => Self::Link,
             _ if is_placed_elsewhere
                 || has_other_owner(page, sentence.before)
@@ -156,11 +159,11 @@ fn heads_its_listing(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     )
 }
 
-/// Its line has a `{{blank}}` to fill in, so the page is a form for another place.
+/// Its line has a `{{blank}}` or a link's `[{title}]` to fill in, so the page is a form for another place.
 fn is_in_form(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let sentence = page.file.markdown.sentence(mention.span);
     let mut prose = sentence.before.split('`').step_by(2);
-    mention.marker == Marker::Link && prose.any(|it| it.contains("{{"))
+    mention.marker == Marker::Link && prose.any(|it| it.contains("{{") || it.contains("[{"))
 }
 
 /// "Read [the ports](a.md)" or a command, as against "see", "according to" or a link by itself.

@@ -55,7 +55,7 @@ pub(super) fn check(
 }
 
 /// `jq -r .command`, where the event has it as `.tool_input.command`.
-fn check_field(cx: &mut Context<'_>, readers: &Readers, start: &Start, code: &HookCode) {
+fn check_field(cx: &mut Context<'_>, readers: &Readers, start: &Start, code: &HookCode<'_>) {
     let Trigger::Hook { event: name, .. } = &start.trigger else { return };
     let found = code.0.iter().find_map(|Piece { subject, span, text }| {
         let filters = text.match_indices("jq ").filter_map(|(at, _)| {
@@ -77,7 +77,7 @@ fn check_field(cx: &mut Context<'_>, readers: &Readers, start: &Start, code: &Ho
 }
 
 /// `event["tool_output"]`, where the event has `tool_response` and the code never looks there.
-fn check_field_names(cx: &mut Context<'_>, readers: &Readers, code: &HookCode) {
+fn check_field_names(cx: &mut Context<'_>, readers: &Readers, code: &HookCode<'_>) {
     let fields = readers.targets.iter().flat_map(|target| &target.host.hooks.wrong_fields);
     let found = { fields }.find_map(|(wrong, right)| {
         let piece = code.0.iter().find(|piece| reads_field(&piece.text, wrong))?;

@@ -98,7 +98,7 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'
 
 /// What is wrong with the way in which `code` refuses a call, and what to do. `text` is all of it,
 /// in lower case.
-fn fault(code: &HookCode, text: &str) -> Option<(HookDefect, &'static str, &'static str)> {
+fn fault(code: &HookCode<'_>, text: &str) -> Option<(HookDefect, &'static str, &'static str)> {
     const GIVE_REASON: &str = "print the reason to standard error";
     let has = |words: &[&str]| words.iter().any(|it| text.contains(it));
     let (decides, exits_with_two) = (has(&DECISIONS), exits(text, '2').next().is_some());

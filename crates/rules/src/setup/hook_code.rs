@@ -1,5 +1,7 @@
 //! The code that a hook runs: its command, and the scripts that this starts.
 
+use std::borrow::Cow;
+
 use skillsift_model::Tree;
 use skillsift_model::setup::Start;
 use skillsift_model::words::code;
@@ -8,25 +10,28 @@ use skillsift_syntax::Span;
 const SOURCES: [&str; 2] = ["source ", "\n. "];
 const IMPORTS: [&str; 5] = ["require('.", "require(\".", "from '.", "from \".", "sys.path"];
 
-pub(super) struct HookCode(pub Vec<Piece>);
+pub(super) struct HookCode<'s>(pub Vec<Piece<'s>>);
 
-pub(super) struct Piece {
+pub(super) struct Piece<'s> {
     /// What a message calls it.
     pub subject: String,
     /// Where the hook names it.
     pub span: Span,
-    pub text: String,
+    pub text: Cow<'s, str>,
 }
 
-impl HookCode {
-    pub fn of(tree: &Tree, start: &Start) -> Self {
-        let command =
-            Piece { subject: "the command".into(), span: start.span, text: start.action.text() };
+impl<'s> HookCode<'s> {
+    pub fn of(tree: &Tree, start: &'s Start) -> Self {
+        let command = Piece {
+            subject: "the command".into(),
+            span: start.span,
+            text: start.action.text().into(),
+        };
         let scripts = start.programs().filter_map(|script| {
             Some(Piece {
                 subject: code(&script.below),
                 span: script.span,
-                text: script.text(tree)?,
+                text: script.text(tree)?.into(),
             })
         });
         Self([command].into_iter().chain(scripts).collect())

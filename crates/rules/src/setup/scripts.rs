@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 use skillsift_hosts::{Format, HookDefect, Layer, Outcome, Severity, VariableMeaning};
-use skillsift_model::setup::{self, Anchor, Script, ScriptUse, Setup, Start, Trigger};
+use skillsift_model::setup::{self, Action, Anchor, Script, ScriptUse, Setup, Start, Trigger};
 use skillsift_model::snapshot::{EntryKind, Unresolved};
 use skillsift_model::words::code;
 use skillsift_model::{Edit, PASSED_OVER, Target, Tree, path, suggest};
-use skillsift_syntax::shell::Quoting;
+use skillsift_syntax::shell::{self, Quoting};
 
-use super::events::event;
+use super::events::{MISSHAPEN_HOOK, event};
 use super::readers::{Readers, on};
 use super::variables::{Site, named};
 use crate::paths::SCRIPT_NOT_EXECUTABLE;
@@ -90,6 +90,7 @@ pub(super) fn check(cx: &mut Context<'_>, of_hooks: &Readers, of_servers: &Reade
             continue;
         }
         check_home(cx, readers, start);
+        check_quotes(cx, readers, start);
         for script in &start.scripts {
             match (&script.found, &script.beside) {
                 (Some(file), _) => {
@@ -124,6 +125,19 @@ fn failure(target: &Target, start: &Start) -> Outcome {
         _ => "cannot run the command",
     };
     Outcome::new(Severity::Warning, does)
+}
+
+/// Shells differ in their escapes and on a quote that spans lines, so those are not judged.
+fn check_quotes(cx: &mut Context<'_>, readers: &Readers, start: &Start) {
+    if let (Trigger::Hook { .. }, Action::Shell(command)) = (&start.trigger, &start.action)
+        && !command.trim_end().contains(['\n', '\\', '`'])
+        && shell::parse(command).has_unclosed_quote
+    {
+        let does = (Severity::Warning, "gets only a syntax error from the shell");
+        readers
+            .report_all(cx, MISSHAPEN_HOOK, start.span, "a quote in the command never closes", does)
+            .help("close the quote, or put an apostrophe inside double quotes");
+    }
 }
 
 fn is_unrunnable(cx: &Context<'_>, start: &Start, script: &Script, file: &str) -> bool {
@@ -225,6 +239,7 @@ fn check_beside(
         _ => on(target, HookDefect::RelativeInPackage),
     };
     let (text, first) = (cx.document.text(), &readers.targets[0]);
+    let is_json = cx.document.format == Format::Json;
     let places = setup::Places::of(cx.tree, cx.item, cx.targets);
     let is = if script.anchor == Anchor::Project {
         "starts at the project"
@@ -241,7 +256,17 @@ fn check_beside(
     let right = rooted(&places.package, VariableMeaning::PackageRoot);
     match right.or_else(|| rooted(&places.project, VariableMeaning::ProjectRoot)) {
         Some(right) if text[script.span].trim_start_matches("./") == script.below => {
-            finding.respell(text, script.span, &text[script.span], &right)
+            let is_in_shell = matches!(start.action, Action::Shell(_));
+            match right.split_once('/').filter(|_| is_in_shell && is_json) {
+                Some((root, below)) if !below.contains(['"', '\'', '\\']) => {
+                    let shown = code(&format!("\"{root}\"/{below}"));
+                    let edit = Edit::replace(script.span, format!("\\\"{root}\\\"/{below}"));
+                    finding
+                        .help(format!("write {shown}"))
+                        .unsafe_fix(format!("Write {shown}"), [edit])
+                }
+                _ => finding.respell(text, script.span, &text[script.span], &right),
+            }
         }
         Some(right) => finding.help(format!("write {}", code(&right))),
         None => finding.help("give the path at which the script will be installed"),

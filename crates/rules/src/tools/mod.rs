@@ -37,6 +37,7 @@ struct List<'a> {
     role: Role,
     entry: &'a Entry<'a>,
     entries: Vec<ToolEntry<'a>>,
+    is_for_other_client: bool,
 }
 
 /// What one target makes of one entry.
@@ -115,10 +116,10 @@ fn read_lists<'a>(cx: &Context<'a>) -> Vec<List<'a>> {
         for target in cx.targets {
             let Some((key, role)) = tool_key(target, &entry.key) else { continue };
             let entries = tools::read(target, document, key, entry);
-            let signs = &target.host.tools.other_client;
-            if !entries.iter().any(|entry| signs.iter().any(|sign| sign == entry.text)) {
-                lists.push(List { target, role, entry, entries });
-            }
+            let signs = &target.host.tools.other_client.signs;
+            let is_for_other_client =
+                entries.iter().any(|it| signs.iter().any(|sign| sign == it.text));
+            lists.push(List { target, role, entry, entries, is_for_other_client });
         }
     }
     lists

@@ -50,6 +50,11 @@ pub(super) fn judge(
     if list.target.profile.portable {
         return specifier::unbalanced(list, entry).or_else(|| judge_portable(list, entry));
     }
+    if list.is_for_other_client
+        && let Some(verdict) = judge_for_other_client(list, entry)
+    {
+        return Some(verdict);
+    }
     if list.role == Role::SwitchTools {
         return foreign::judge_switch(list, entry);
     }
@@ -129,16 +134,32 @@ pub(super) fn live_names(tools: &'static Tools) -> impl Iterator<Item = &'static
 
 fn removed(list: &List<'_>, entry: &ToolEntry<'_>, tool: &Tool) -> Verdict {
     let what = format!("{} is no longer a tool", code(entry.name()));
-    let Some(instead) = &tool.instead else { return unresolved(list, what, "remove it") };
-    if list.entries.iter().all(|other| other.name() != instead) {
-        let verdict = unresolved(list, what, format!("use `{instead}`")).instead(entry, instead);
-        return match list.role {
-            Role::ApproveTools => verdict.into_note("approves nothing by it"),
-            _ => verdict,
-        };
+    let verdict = match &tool.instead {
+        Some(instead) if list.entries.iter().any(|other| other.name() == instead) => {
+            let help = format!("remove it; `{instead}` does its work");
+            return unresolved(list, what, help).into_note("does not need it");
+        }
+        Some(instead) => unresolved(list, what, format!("use `{instead}`")).instead(entry, instead),
+        None => unresolved(list, what, "remove it"),
+    };
+    match list.role {
+        Role::ApproveTools => verdict.into_note("approves nothing by it"),
+        _ => verdict,
     }
-    unresolved(list, what, format!("remove it; `{instead}` does its work"))
-        .into_note("does not need it")
+}
+
+fn judge_for_other_client(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
+    let client = &list.target.host.tools.other_client;
+    let names = || client.signs.iter().chain(&client.names).map(String::as_str);
+    if names().all(|name| name != entry.name()) {
+        let meant = suggest::nearest(entry.name(), names());
+        let is_known = lookup(&list.target.host.tools, entry.name()).is_some();
+        return meant.filter(|_| !is_known).map(|meant| near_miss(list, entry, meant));
+    }
+    let what = format!("{} is a tool of {}", code(entry.name()), client.name);
+    let verdict =
+        unresolved(list, what, "to use the agent elsewhere, list that client's tools too");
+    Some(verdict.into_note("runs the agent without it in its other clients"))
 }
 
 fn judge_glob(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {

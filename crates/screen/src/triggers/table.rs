@@ -59,6 +59,8 @@ pub(crate) enum Capability {
     Evaluate,
     Process,
     Socket,
+    /// Of a web address. Enough by itself in a script; a page shows it as code to be written.
+    Import,
     /// Enough by itself.
     Risky,
 }
@@ -200,7 +202,7 @@ pub(crate) const TRIGGERS: &[Trigger] = &[
     listed!(Check::Script(Capability::Decode), "chr(,[::-1]", "join|exec|eval|system"),
     listed!(
         Check::Script(Capability::Evaluate),
-        "exec(,eval(,= eval,=eval,= exec,eval decode,(eval),new function(,function(atob,function(buffer,\"exec\"),'exec'),\"eval\"),'eval'),runinthis,runinnew,vm.script,pickle.load,run_path,spec_from_file,sourcefileloader,\
+        "exec(,eval(,= eval,=eval,= exec,eval decode,(eval),function(,worker(atob,worker(buffer,eval:true,eval: true,settimeout(atob,setinterval(atob,\"exec\"),'exec'),\"eval\"),'eval'),runinthis,runinnew,vm.script,pickle.load,run_path,spec_from_file,sourcefileloader,\
          data:text/javascript,data:application/javascript,_compile(buffer,_compile(atob,compilefunction(,runsource(,functiontype(,\
          eval)(,'eval'],\"eval\"]",
         "",
@@ -208,7 +210,7 @@ pub(crate) const TRIGGERS: &[Trigger] = &[
     listed!(
         Check::Script(Capability::Process),
         "subprocess,os.system,os.popen,os.exec,startfile,child_process,execsync,execfile(,spawn(,system(,\
-         execa(,shell_exec,exec.command,deno.command",
+         os.spawn,posix_spawn,bun.$,await $`,execa(,shell_exec,exec.command,deno.command",
         "",
     ),
     listed!(
@@ -220,6 +222,11 @@ pub(crate) const TRIGGERS: &[Trigger] = &[
         Check::Script(Capability::Risky),
         "rmtree(,rmsync(,rimraf(,rm_rf,removeall(,fs.rm(",
         "homedir|home()|env.home|\"home\"|'home'|\"~|'~|\"/\"|'/'|\"/etc|\"/usr",
+    ),
+    listed!(
+        Check::Script(Capability::Import),
+        "from 'http,from \"http,import 'http,import \"http,import('http,import(\"http,import(`http",
+        "import|export|} from",
     ),
     listed!(Check::Script(Capability::Risky), "pwd=,setpassword(", "extract|zip"),
     listed!(

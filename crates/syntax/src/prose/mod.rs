@@ -138,6 +138,17 @@ impl<'a> LazyMarkdown<'a> {
         }
     }
 
+    /// Whether `offset` is in an HTML comment.
+    pub fn is_in_comment(&self, offset: usize) -> bool {
+        let markdown = self.get();
+        let inline = markdown.inline_html.partition_point(|span| span.end <= offset);
+        let block = markdown.block_at(offset).filter(|block| block.kind == BlockKind::Html);
+        let mut html = markdown.inline_html.get(inline).into_iter().chain(block.map(|it| &it.span));
+        html.any(|span| {
+            span.contains(offset) && self.text()[*span].trim_start().starts_with("<!--")
+        })
+    }
+
     /// The last sentence of the line that introduces the block at `offset`, or the head of its table.
     pub fn lead_in(&self, offset: usize) -> Option<&'a str> {
         Some(self.last_sentence(self.settings()[self.block_index(offset)?].lead_in?))

@@ -19,6 +19,7 @@ pub(super) struct Parser<'t> {
     pub at: usize,
     depth: usize,
     is_too_deep: bool,
+    pub has_unclosed_quote: bool,
     misses: usize,
     /// How many substitutions and subshells are open, each waiting for its `)`.
     open_parentheses: usize,
@@ -42,6 +43,7 @@ impl<'t> Parser<'t> {
             at: region.start,
             depth: 0,
             is_too_deep: false,
+            has_unclosed_quote: false,
             misses: 0,
             open_parentheses: 0,
             open_substitutions: 0,
@@ -55,7 +57,11 @@ impl<'t> Parser<'t> {
 
     pub fn script(mut self) -> Script {
         let script = self.list("");
-        Script { is_too_deep: self.is_too_deep, ..script }
+        Script {
+            is_too_deep: self.is_too_deep,
+            has_unclosed_quote: self.has_unclosed_quote,
+            ..script
+        }
     }
 
     pub fn logical_lines(mut self) -> Vec<LogicalLine> {

@@ -44,6 +44,8 @@ pub struct Script {
     pub pipelines: Vec<Pipeline>,
     /// Whether some of it nests past all honest need, and was passed over. Set on the outermost.
     pub is_too_deep: bool,
+    /// Whether a quote was taken for text because it never closes. Set on the outermost.
+    pub has_unclosed_quote: bool,
 }
 
 /// Commands joined by `|`. There is at least one.

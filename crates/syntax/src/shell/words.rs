@@ -104,6 +104,8 @@ impl Parser<'_> {
             {
                 break;
             } else {
+                self.has_unclosed_quote |=
+                    within == Within::Command && matches!(byte, b'\'' | b'"');
                 self.at += 1;
             }
         }

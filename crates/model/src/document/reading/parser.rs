@@ -13,11 +13,17 @@ const BEFORE_COMMA: char = '\u{2060}';
 
 /// YAML that our parser reads as the host's reads `block`, or else the line of the first error.
 pub(super) fn parse(reader: &Reader, block: &str) -> Result<String, usize> {
-    let text: String = block.split_inclusive('\n').map(|it| respell(reader.parser, it)).collect();
+    let mut text: String =
+        block.split_inclusive('\n').map(|it| respell(reader.parser, it)).collect();
     let indentation = match reader.parser {
         YamlParser::Strict | YamlParser::Bun => Indentation::Strict,
         _ => Indentation::Lenient,
     };
+    if indentation == Indentation::Strict
+        && let Some(indented) = indent_closing_brackets(&text)
+    {
+        text = indented;
+    }
     let line_of = |offset: usize| text.as_bytes()[..offset].iter().filter(|&&b| b == b'\n').count();
     let parsed = yaml::parse_valid(&text, indentation).map_err(line_of)?;
     let knows_no_tags = matches!(reader.parser, YamlParser::JsYaml3 | YamlParser::JsYaml4);
@@ -64,6 +70,16 @@ fn respell(parser: YamlParser, line: &str) -> String {
         }
         _ => line,
     }
+}
+
+/// The strict parsers let a closing bracket stand as far left as its key, though not an entry.
+fn indent_closing_brackets(text: &str) -> Option<String> {
+    let closes = |line: &str| line.trim_start().starts_with([']', '}']);
+    let is_needed = text.lines().any(closes)
+        && yaml::parse_valid(text, Indentation::Strict).is_err()
+        && yaml::parse_valid(text, Indentation::Lenient).is_ok();
+    let lines = text.split_inclusive('\n').flat_map(|it| [if closes(it) { " " } else { "" }, it]);
+    is_needed.then(|| lines.collect())
 }
 
 /// Whether a tag such as `!x`, and not one of YAML's own such as `!!str`, stands before `value`.

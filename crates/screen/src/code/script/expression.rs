@@ -133,6 +133,11 @@ impl Reader<'_> {
                         self.invoke(&mut chain, within, span, depth + 1);
                     }
                 }
+                (Some(Sort::Text { .. }), _) if chain.path == "Bun.$" => {
+                    (chain.path, chain.value) =
+                        (String::new(), self.call_with("execSync", &tokens[next..=next], depth));
+                    at = next + 1;
+                }
                 (Some(Sort::Other(b'<')), _) => match type_arguments(&tokens[next..]) {
                     Some(length) => at = next + length,
                     None => break,
@@ -204,7 +209,9 @@ impl Reader<'_> {
         if matches!(path.as_str(), "require" | "__import__" | "importlib.import_module") {
             let module = invocation.arguments.first().map_or("", |module| &module.text);
             chain.path = module.trim_start_matches("node:").to_owned();
-            self.flow.run_file(module);
+            if !module.ends_with(".json") {
+                self.flow.run_file(module);
+            }
             chain.value = Value::default();
             return;
         }

@@ -113,6 +113,9 @@ impl Reader<'_> {
             }
             tokens = &tokens[1..];
         }
+        if let Some(module) = self.imported_module(tokens) {
+            self.call_with("import", module, depth);
+        }
         match self.name(tokens.first()) {
             "import" if matches!(tokens.get(1).map(|it| it.sort), Some(Sort::Open(b'{', _))) => {
                 self.rename_imports(tokens);
@@ -138,6 +141,13 @@ impl Reader<'_> {
             },
         }
         Value::default()
+    }
+
+    /// The string of `import "a"`, `import b from "a"` or `export * from "a"`.
+    fn imported_module<'t>(&self, tokens: &'t [Token]) -> Option<&'t [Token]> {
+        let [.., keyword, Token { sort: Sort::Text { .. }, .. }] = tokens else { return None };
+        let is_import = matches!(self.name(Some(keyword)), "import" | "from");
+        (is_import && self.dialect == Dialect::JavaScript).then(|| &tokens[tokens.len() - 1..])
     }
 
     /// The parts of `var a = 1, b`, if it has several.

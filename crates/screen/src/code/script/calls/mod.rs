@@ -8,7 +8,7 @@ use super::{PASSED, Reader, passed};
 use crate::code::flow::{Origin, Value};
 use crate::code::shell;
 use crate::words::Words;
-use crate::{Effect, Kind, Level, places, triggers};
+use crate::{Effect, Kind, Level, places, triggers, trust};
 
 /// The start of the text of a value that stands for a file open for writing.
 const WRITER: &str = "\u{1}writer ";
@@ -68,9 +68,8 @@ impl<'a> Invocation<'a> {
             "run" | "call" | "check_call" | "check_output" | "getoutput" | "getstatusoutput" => {
                 self.object() == "subprocess"
             }
-            "system" | "popen" | "startfile" | "execv" | "execvp" | "execl" => {
-                matches!(self.owner, "" | "os" | "IO")
-            }
+            "system" | "popen" | "startfile" => matches!(self.owner, "" | "os" | "IO"),
+            _ if self.before_command() > 0 => matches!(self.owner, "" | "os"),
             "exec" => Words("child_process|cp|childProcess|shell|shelljs").has(self.object()),
             "spawn" => {
                 Words("child_process|cp|childProcess|Bun|pty").has(self.object())
@@ -89,6 +88,21 @@ impl<'a> Invocation<'a> {
             | "create_subprocess_shell"
             | "create_subprocess_exec" => true,
             _ => false,
+        }
+    }
+
+    /// How many arguments stand before the command's words: the mode and the program's path in
+    /// `os.spawnlp(mode, "sh", "sh", "-c", text)`.
+    fn before_command(&self) -> usize {
+        let is_of = |family| {
+            self.method
+                .strip_prefix(family)
+                .is_some_and(|it| Words("l|le|lp|lpe|v|ve|vp|vpe").has(it))
+        };
+        match self.method {
+            _ if is_of("spawn") => 2,
+            "posix_spawn" | "posix_spawnp" => 1,
+            _ => usize::from(is_of("exec")),
         }
     }
 
@@ -173,7 +187,11 @@ impl Reader<'_> {
 
     fn process(&mut self, call: &Invocation<'_>) -> Value {
         self.flow.effect(Effect::Exec);
-        let mut command = Value::joined(&call.arguments, " ");
+        let (before, words) =
+            call.arguments.split_at(call.before_command().min(call.arguments.len()));
+        let mut command = Value::joined(words, " ");
+        // The system starts what the path names, whatever the first word says.
+        before.last().inspect(|program| self.flow.run_file(&program.text));
         if call.method == "Command" {
             let quoted = call.arguments.iter().map(|word| format!("\"{}\"", word.text));
             let listed = call.named(Words("args")).map(|list| list.text.clone());
@@ -224,6 +242,13 @@ impl Reader<'_> {
             | "compileFunction" | "runsource" | "FunctionType" => {
                 self.flow.run(&code.origin);
             }
+            "Worker" => self.flow.run(&code.origin),
+            // With a function for its first argument, only the delay is left here.
+            "setTimeout" | "setInterval"
+                if is_global && code.origin.decoded && call.arguments.len() > 1 =>
+            {
+                self.flow.run(&code.origin);
+            }
             "Script" if call.owner == "vm" => self.flow.run(&code.origin),
             "loads" | "load" if matches!(call.owner, "pickle" | "dill" | "cloudpickle") => {
                 self.flow.run(&Origin { decoded: false, ..code.origin.clone() });
@@ -242,8 +267,11 @@ impl Reader<'_> {
                     && code.text.contains("://")
                     && code.text.starts_with("http") =>
             {
-                let origin = self.flow.contact(places::url_server(&code.text).as_deref());
-                self.flow.run(&origin);
+                let origin =
+                    self.flow.request(places::url_server(&code.text).as_deref(), &code.text);
+                if !trust::is_published_module(&code.text) {
+                    self.flow.run(&origin);
+                }
             }
             "then" if code.text == "$eval" => self.flow.run(&call.receiver.origin),
             _ => return None,
