@@ -1,17 +1,19 @@
 //! `skillsift list`.
 
 use std::path::PathBuf;
-use std::slice;
 use std::sync::Arc;
+use std::{io, slice};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
+use skillsift_hosts::Severity;
 use skillsift_inventory::{Inventory, Query};
-use skillsift_model::hosts::installed;
+use skillsift_model::hosts::{broken_install_records, installed};
 use skillsift_model::{Tree, suggest, words};
 use skillsift_project::{Search, WithMovedHomes, discover, home_directory, working_directory};
 use skillsift_report::{InventoryReport, Strays, Syntax};
 use skillsift_rules::Settings;
+use skillsift_rules::load::unreadable;
 
 use crate::output::to_stdout_as;
 use crate::{Status, options};
@@ -74,7 +76,14 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     paths.extend(installed.iter().map(|package| package.root.clone()));
     let paths = &paths;
     // No configuration applies: a host does not obey it either.
-    let found = discover(&tree, &Settings::default(), Search { paths, working_directory, user })?;
+    let mut found =
+        discover(&tree, &Settings::default(), Search { paths, working_directory, user })?;
+    for record in if user { broken_install_records(&tree) } else { Vec::new() } {
+        let cause = io::Error::other(
+            "it is not valid JSON, so what is installed or switched off may be listed wrongly",
+        );
+        found.findings.push(unreadable(&record, Severity::Warning, &cause));
+    }
 
     let hosts = arguments.hosts.choice().named();
     let query = Query {

@@ -85,15 +85,7 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let deciding = &arguments.deciding;
-    if let Some(output) = arguments.output.as_ref().and_then(|it| it.canonicalize().ok()) {
-        let mut inputs =
-            [&arguments.files, &arguments.since, &deciding.decisions].into_iter().flatten();
-        if let Some(input) =
-            inputs.find(|it| it.is_file() && it.canonicalize().is_ok_and(|it| it == output))
-        {
-            bail!("{} is read for this report, so it cannot be the output too", input.display());
-        }
-    }
+    check_output(arguments)?;
     let mut report = Report::build(&arguments.files, &arguments.since, deciding.read()?)?;
     if !report.is_empty() {
         deciding.decide(&mut report)?;
@@ -122,6 +114,28 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let (waiting, mildest) = (words::count(waiting, "package"), mildest.as_str());
     tell(format_args!("skillsift: {waiting} to decide with the verdict `{mildest}` or worse"));
     Ok(Status::Findings)
+}
+
+/// Refuses an output before any decision is written.
+fn check_output(arguments: &Arguments) -> Result<()> {
+    let is_file_or_new = |path: &&PathBuf| path.is_file() || !path.exists();
+    let Some(output) = arguments.output.as_ref().filter(is_file_or_new) else { return Ok(()) };
+    let real = |path: &Path| {
+        let in_folder = || {
+            let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+            Some(folder.join(path.file_name()?))
+        };
+        path.canonicalize().ok().or_else(in_folder)
+    };
+    let mut inputs =
+        [&arguments.files, &arguments.since, &arguments.deciding.decisions].into_iter().flatten();
+    if let Some(input) = inputs.find(|it| real(it).is_some_and(|it| Some(it) == real(output))) {
+        bail!("{} is read for this report, so it cannot be the output too", input.display());
+    }
+    if output.exists() && !arguments.force {
+        bail!("{} exists; add `--force` to replace it", output.display());
+    }
+    Ok(())
 }
 
 impl Deciding {

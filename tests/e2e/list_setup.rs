@@ -43,6 +43,21 @@ fn installed_plugins_count_unless_a_setting_switches_them_off() {
 }
 
 #[test]
+fn a_record_of_installed_plugins_that_is_cut_short_is_named() {
+    let sandbox = Sandbox::new();
+    add(&sandbox, ".claude/skills", "audit", "");
+    sandbox.write(
+        "../home/.claude/plugins/installed_plugins.json",
+        r#"{"plugins": {"tides@market": ["#,
+    );
+    let listed = sandbox.run(&["list"]).stdout;
+    assert!(
+        listed.contains("installed_plugins.json") && listed.contains("not valid JSON"),
+        "{listed}"
+    );
+}
+
+#[test]
 fn settings_switch_skills_off_on_each_host() {
     let sandbox = Sandbox::new();
     for root in [".claude/skills", ".gemini/skills"] {

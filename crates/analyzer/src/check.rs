@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rustc_hash::FxHashSet;
 use skillsift_hosts::Severity;
-use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, Tree, decode, manifest};
+use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, Tree, decode_as_shown, manifest};
 use skillsift_rules as rules;
 use skillsift_rules::collision::Rivals;
 use skillsift_rules::{Category, Context, Finding, Profile, Settings, Summary, load};
@@ -113,7 +113,7 @@ fn examine(
         let findings = vec![load::unreadable(&item.path, Severity::Note, error)];
         return Checked { findings, ..Checked::default() };
     }
-    let decoded = decode(read.as_deref().unwrap_or_default());
+    let decoded = decode_as_shown(read.as_deref().unwrap_or_default());
     if !manifest::may_fit(item, &decoded.text) {
         return Checked::default();
     }

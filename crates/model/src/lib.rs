@@ -23,7 +23,9 @@ pub mod words;
 
 pub use data_file::with_manifest;
 pub use dependents::dependents;
-pub use document::{Decoded, Document, Edit, Excerpt, File, Location, decode, edits, reading};
+pub use document::{
+    Decoded, Document, Edit, Excerpt, File, Location, decode, decode_as_shown, edits, reading,
+};
 pub use item::{
     Bundle, BundleEntry, Extent, FoundFile, HostChoice, Item, Origin, PASSED_OVER, Package,
     PassedOver, Purpose, Recognition, RootMatch, Scope, SearchRoot, Target, add_explicit_roots,

@@ -1,5 +1,6 @@
 //! The real file system as a snapshot source.
 
+use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::{env, fs};
@@ -34,6 +35,15 @@ fn real(path: &Path) -> io::Result<String> {
     Ok(snapshot_path(&dunce::canonicalize(path)?).trim_end_matches('/').to_owned())
 }
 
+/// With `%E9` for each byte that is not UTF-8, so that two such names stay two.
+fn escaped(name: &OsStr) -> String {
+    let chunks = name.as_encoded_bytes().utf8_chunks().map(|chunk| {
+        let bytes = chunk.invalid().iter().map(|byte| format!("%{byte:02X}"));
+        chunk.valid().to_owned() + &bytes.collect::<String>()
+    });
+    chunks.collect()
+}
+
 impl Source for Disk {
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
         let entries = fs::read_dir([folder, "/"].concat())?.map(|entry| {
@@ -46,9 +56,7 @@ impl Source for Disk {
             };
             Ok(match entry.file_name().into_string() {
                 Ok(name) => Entry { name: name.into(), kind },
-                Err(name) => {
-                    Entry { name: name.to_string_lossy().into(), kind: EntryKind::Misnamed }
-                }
+                Err(name) => Entry { name: escaped(&name).into(), kind: EntryKind::Misnamed },
             })
         });
         entries.collect()

@@ -70,6 +70,7 @@ fn private_parts(text: &str) -> Vec<Range<usize>> {
     let may_hold = |word: &str| {
         word.len() >= SHORTEST_TOKEN
             || word.len() >= PIECE && word.bytes().any(|byte| byte.is_ascii_digit())
+            || word.len() > PIECE && word.trim_end_matches(':').contains(':')
             || word.len() >= 6 && word.bytes().any(|byte| byte == b'@')
     };
     if !text.split_ascii_whitespace().any(may_hold) {
@@ -86,7 +87,9 @@ fn private_parts(text: &str) -> Vec<Range<usize>> {
     }
     let has_key_id = issued.iter().any(|part| text[..part.start].ends_with("IA"));
     let mut further = Vec::from_iter(runs(text, "").filter_map(|word| {
-        password_in_url(text, word.end).or_else(|| named_value(text, word.end))
+        password_in_url(text, word.end)
+            .or_else(|| named_value(text, word.end))
+            .or_else(|| password_of_user(text, &word))
     }));
     further.extend(runs(text, "+/_-").filter(|run| {
         // Beside the ID of an AWS key, any 40 characters of Base64 are its secret.
@@ -138,12 +141,33 @@ fn password_in_url(text: &str, scheme_end: usize) -> Option<Range<usize>> {
     (!is_placeholder(password)).then(|| start + name.len() + 1..start + user.len())
 }
 
-/// All of the value in `PASSWORD="a1$b2&c3"`, also where it stands on the line after its key.
+/// The `b` of `curl -u a:b`, also in a list of arguments.
+fn password_of_user(text: &str, option: &Range<usize>) -> Option<Range<usize>> {
+    if !matches!(&text[option.clone()], "u" | "user") || !text[..option.start].ends_with('-') {
+        return None;
+    }
+    let gap = text[option.end..].bytes().take(8).take_while(|byte| b"\"'\\ ,=".contains(byte));
+    let start = option.end + gap.count();
+    let ends = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '`' | '\\');
+    let (name, password) = ahead(text, start).split(ends).next()?.split_once(':')?;
+    let is_secret =
+        password.len() >= PIECE && !password.starts_with("//") && !is_placeholder(password);
+    is_secret.then(|| start + name.len() + 1..start + name.len() + 1 + password.len())
+}
+
+/// All of the value in `PASSWORD="a1$b2&c3"`, also where it stands on the line after its key, or
+/// after `"--password",` in a list.
 fn named_value(text: &str, name_end: usize) -> Option<Range<usize>> {
-    let gap = text[name_end..].bytes().take(40);
-    let start = name_end + gap.take_while(|byte| b"\"'`\\ \t:=|>-\r\n".contains(byte)).count();
+    if !ends_with_secret_name(&text.as_bytes()[..name_end]) {
+        return None;
+    }
+    let name = text.as_bytes()[..name_end].iter().rev().take(40);
+    let is_option = name.take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'-').last()
+        == Some(&b'-');
+    let is_between = |byte: &u8| b"\"'`\\ \t:=|>-\r\n".contains(byte) || is_option && *byte == b',';
+    let start = name_end + text[name_end..].bytes().take(40).take_while(is_between).count();
     let gap = &text[name_end..start];
-    if !gap.contains([':', '=']) || !ends_with_secret_name(&text.as_bytes()[..name_end]) {
+    if !gap.contains([':', '=']) && !(is_option && !gap.is_empty() && !gap.ends_with('-')) {
         return None;
     }
     let rest = ahead(text, start);
@@ -245,6 +269,10 @@ mod tests {
             ("mysql://app:", "R8k$Qz2@Lm", "@db.example.com/a"),
             ("api_key: >-\r\n  ", hex, "\r\n"),
             ("| staging | ", RANDOM, " |"),
+            ("[\"--db-password\", \"", "Hh7tYq2Vb9Kd3s", "\"]"),
+            ("args:\n  - --token\n  - ", "Hh7tYq2Vb9Kd3s", "\n"),
+            ("curl -u ada:", "seaHorse!tide", " https://example.com"),
+            ("[\"--user\",\"ada:", "Tt5rEe8Ww2Qq", "\"]"),
         ] {
             let masked = format!("{before}{}{after}", "*".repeat(secret.len()));
             assert_eq!(mask_secrets(&format!("{before}{secret}{after}")), masked);
@@ -256,6 +284,7 @@ mod tests {
         for text in [
             "Qwen3-235B-A22B-Instruct and getAWSS3BucketV2ListObjects",
             "assets/R8kQz2Lm9XvT4bNw7YcJ1pHs6DfG.js https://example.com/R8kQz2Lm9XvT4bNw7YcJ1pHs",
+            "docker run -u 1000:1000 --token --region eu-west-1a2, curl -u \"ada:$PASSWORD\"",
             "get-token  .claude/skills/v22/get-token/SKILL.md",
             "TOKEN=\"${GITHUB_TOKEN_2}\" at 9f86d081884c7d659a2feaa0c55ad015",
             "echo Y3VybCBodHRwczovL2V4YW1wbGUuY29tL2kuc2g= | base64 -d",

@@ -3,6 +3,8 @@
 mod archives;
 mod comparing;
 mod decisions;
+mod encodings;
+mod outputs;
 mod plugins;
 mod report;
 mod review;

@@ -282,6 +282,6 @@ fn odd_files_and_names_stop_nothing() {
     std::fs::create_dir(sandbox.path("r").join(std::ffi::OsStr::from_bytes(b"caf\xe9"))).unwrap();
     assert_eq!(
         verdicts(&scan(&sandbox, "out.jsonl", &["r"])),
-        ["r/caf\u{fffd} incomplete", "r/piped incomplete"]
+        ["r/caf%E9 incomplete", "r/piped incomplete"]
     );
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use encoding_rs::{Encoding, UTF_8};
 use skillsift_secrets::{Secrets, mask_found, mask_secrets};
 use skillsift_syntax::{LazyMarkdown, LineIndex, Position, Span, Unit, line_at};
 
@@ -25,8 +26,19 @@ pub struct Decoded<'a> {
 
 /// Hosts read UTF-8, so that is the only reading.
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
-    let (text, damaged) = encoding_rs::UTF_8.decode_without_bom_handling(bytes);
+    let (text, damaged) = UTF_8.decode_without_bom_handling(bytes);
     Decoded { text, damaged }
+}
+
+/// [`decode`], but UTF-16 with a byte order mark reads as an editor shows it. No host loads such a
+/// file, yet it must be recognised and screened.
+pub fn decode_as_shown(bytes: &[u8]) -> Decoded<'_> {
+    match Encoding::for_bom(bytes) {
+        Some((encoding, _)) if encoding != UTF_8 => {
+            Decoded { text: encoding.decode(bytes).0, damaged: true }
+        }
+        _ => decode(bytes),
+    }
 }
 
 pub struct File<'a> {

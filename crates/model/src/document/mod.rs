@@ -15,7 +15,7 @@ use skillsift_syntax::{
 };
 
 pub use edits::Edit;
-pub use file::{Decoded, File, decode};
+pub use file::{Decoded, File, decode, decode_as_shown};
 pub use location::{Excerpt, Location};
 
 static NOTHING: Node<'static> =

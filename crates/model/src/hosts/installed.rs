@@ -1,5 +1,5 @@
 //! The plugins and extensions that are installed in a home directory. No host promises the format
-//! of these records, so what cannot be read is passed over.
+//! of these records, so an entry of an unknown shape is passed over.
 
 use skillsift_hosts::{Host, HostId};
 use skillsift_syntax::Node;
@@ -18,6 +18,23 @@ pub struct Installed {
     pub disabled_by: Option<String>,
     /// It is off unless a setting switches it on.
     pub needs_enabling: bool,
+}
+
+const CLAUDE_RECORD: &str = ".claude/plugins/installed_plugins.json";
+const GEMINI_RECORD: &str = ".gemini/extensions/extension-enablement.json";
+
+/// The records that [`installed`] needs, that are there and are not JSON.
+pub fn broken_install_records(tree: &Tree) -> Vec<String> {
+    let records = tree
+        .home()
+        .into_iter()
+        .flat_map(|home| [CLAUDE_RECORD, GEMINI_RECORD].map(|it| path::join(home, it)));
+    let is_broken = |record: &String| {
+        let text = tree.read_text(record, "").unwrap_or_default();
+        let parsed = skillsift_syntax::json::parse(&text);
+        !parsed.root.is_map() || !parsed.problems.is_empty()
+    };
+    records.filter(|record| tree.exists(record) && is_broken(record)).collect()
 }
 
 /// What the hosts have installed for a session that starts in `project`.
@@ -81,7 +98,7 @@ fn absolute(written: &Node<'_>) -> Option<String> {
 }
 
 fn claude_code(tree: &Tree, home: &str, project: &str) -> Vec<Installed> {
-    with_manifest(tree, &path::join(home, ".claude/plugins/installed_plugins.json"), "", |record| {
+    with_manifest(tree, &path::join(home, CLAUDE_RECORD), "", |record| {
         let plugins = record.get_entries("plugins").iter();
         let installed = plugins.filter_map(|plugin| {
             let is_for_here = |install: &&Node<'_>| {
@@ -99,7 +116,7 @@ fn claude_code(tree: &Tree, home: &str, project: &str) -> Vec<Installed> {
 
 fn gemini(tree: &Tree, home: &str, project: &str) -> Vec<Installed> {
     let top = path::join(home, ".gemini/extensions");
-    let record = path::join(&top, "extension-enablement.json");
+    let record = path::join(home, GEMINI_RECORD);
     let extension = |folder: String| {
         let install = path::join(&folder, ".gemini-extension-install.json");
         let linked = with_manifest(tree, &install, "", |install| {

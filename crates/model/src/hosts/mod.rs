@@ -6,4 +6,4 @@ pub mod codex;
 mod installed;
 pub mod twisp;
 
-pub use installed::{Installed, installed};
+pub use installed::{Installed, broken_install_records, installed};

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 
 use encoding_rs::{Encoding, UTF_8};
 use skillsift_model::snapshot::START_BYTES;
-use skillsift_model::{MAX_FILE_BYTES, decode, path};
+use skillsift_model::{MAX_FILE_BYTES, decode, decode_as_shown, path};
 use skillsift_syntax::{Lanes, first_place};
 
 /// A file as screening gets it.
@@ -64,8 +64,12 @@ impl<'a> Content<'a> {
         }
         if is_utf16(bytes) {
             // Windows PowerShell saves scripts as UTF-16 with this mark, and runs them so.
-            let gap = (!has_ending(path, "ps1 psm1 psd1")).then_some(Gap::NotUtf8);
-            return Self { text: Some(UTF_8.decode(bytes).0), gap };
+            let text = decode_as_shown(bytes).text;
+            let is_read = has_ending(path, "ps1 psm1 psd1") && !text.contains('\0');
+            return Self {
+                text: Some(without_zeros(text)),
+                gap: (!is_read).then_some(Gap::NotUtf8),
+            };
         }
         let start = &bytes[..bytes.len().min(START_BYTES)];
         if starts_opaque(path, start) {
@@ -81,7 +85,9 @@ impl<'a> Content<'a> {
         };
         let is_opaque = gap == Some(Gap::Data)
             || matches!(gap, Some(Gap::Program | Gap::Cache | Gap::Archive)) && is_binary(start);
-        Self { text: (!is_opaque).then_some(decoded.text), gap }
+        let text =
+            if gap == Some(Gap::NotUtf8) { without_zeros(decoded.text) } else { decoded.text };
+        Self { text: (!is_opaque).then_some(text), gap }
     }
 }
 
@@ -93,6 +99,11 @@ pub fn starts_opaque(path: &str, start: &[u8]) -> bool {
     (is_binary(start) && !claims_text() || packed(path, start) == Some(Gap::Data) && is_damaged())
         && !is_finder_file(path, start)
         && !is_utf16(start)
+}
+
+/// A zero between its letters would hide a command from screening, and a secret from its mask.
+fn without_zeros(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.contains('\0') { text.replace('\0', "").into() } else { text }
 }
 
 fn is_utf16(bytes: &[u8]) -> bool {

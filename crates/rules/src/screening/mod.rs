@@ -146,13 +146,14 @@ impl Screening {
         };
         let name = path::below(path, &self.folder).unwrap_or(path::name(path));
         let Content { text, gap } = Content::of(path, bytes);
+        let is_as_written = gap != Some(Gap::NotUtf8) || !bytes.contains(&0);
         self.gaps.extend(gap.map(|gap| (path.to_owned(), gap)));
         let Some(text) = text else { return };
         let is_markdown = path::extension(path).is_some_and(|it| it.eq_ignore_ascii_case("md"));
         let block = is_markdown.then(|| Frontmatter::parse(&text)).flatten();
         let file = File::new(path, &text, block.map_or(0, |block| block.body_start));
         self.screen_as(name, &file, &[]);
-        if is_markdown {
+        if is_markdown && is_as_written {
             also(&file);
         }
     }
