@@ -154,11 +154,18 @@ fn spread(profile: &mut Table) {
     }
 }
 
-/// Resolves each `same-as` among a profile's keys.
+/// Resolves each `same-as` and `keys-of` among a profile's keys.
 fn copy_keys(profile: &mut Table, files: &Table) {
     let Some(Value::Table(keys)) = profile.get_mut("keys") else { return };
     for (name, key) in keys.clone() {
         let Value::Table(mut own) = key else { continue };
+        if let Some(Value::String(other)) = own.remove("keys-of") {
+            let below = keys.clone().into_iter().filter_map(|(path, key)| {
+                Some((format!("{name}/{}", path.strip_prefix(&other)?.strip_prefix('/')?), key))
+            });
+            keys.extend(below);
+            keys[&name] = own.clone().into();
+        }
         let Some(Value::String(other)) = own.remove("same-as") else { continue };
         let source = files[&other]["keys"].as_table().expect("`keys` is a table").clone();
         keys.extend(source.into_iter().filter(|(path, _)| path.split('/').next() == Some(&name)));

@@ -24,6 +24,8 @@ enum Cause<'f> {
     Message(String),
     /// The same is said of things in one folder, or of things that one step puts right.
     Shape(String),
+    /// Their fixes have this title, or each moves a file.
+    Fix(Option<&'f str>),
 }
 
 /// Findings of one rule and severity. The first stands for the others.
@@ -46,7 +48,7 @@ impl<'f> Group<'f> {
             Cause::Correction("", new) => Some(format!("that lack {}", code(new))),
             Cause::Correction(old, new) => Some(format!("with {} for {}", code(old), code(new))),
             Cause::Words(..) => None,
-            Cause::Message(_) | Cause::Shape(_) => Some("much like it".to_owned()),
+            Cause::Message(_) | Cause::Shape(_) | Cause::Fix(_) => Some("much like it".to_owned()),
         }
     }
 
@@ -75,8 +77,8 @@ pub(crate) fn groups(findings: &[Finding]) -> Vec<Group<'_>> {
     let mut left = without_mirrors(findings);
     let mut groups = Vec::new();
     let own_keys = |finding| own_key(finding).map(|_| Cause::OwnKeys);
-    let ways: [&dyn Fn(_) -> _; 5] =
-        [&own_keys, &correction, &same_words, &same_message, &same_shape];
+    let ways: [&dyn Fn(_) -> _; 6] =
+        [&own_keys, &correction, &same_words, &same_message, &same_shape, &same_fix];
     for cause_of in ways {
         let mut alike = HashMap::<_, Vec<&Finding>>::new();
         let mut others = Vec::new();
@@ -133,6 +135,11 @@ fn same_shape(finding: &Finding) -> Option<Cause<'_>> {
         }
     });
     (category != Category::Screening).then(|| Cause::Shape(Vec::from_iter(shape).join("`")))
+}
+
+fn same_fix(finding: &Finding) -> Option<Cause<'_>> {
+    let fix = finding.fix.as_ref()?;
+    Some(Cause::Fix(fix.rename_to.is_none().then_some(&fix.title)))
 }
 
 /// What a fix changes in a path, in whole names: `reference/a.md` to `references/a.md` gives

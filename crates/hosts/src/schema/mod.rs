@@ -50,6 +50,9 @@ pub struct Host {
     /// Paths in a project that show that the host is in use there.
     #[serde(default)]
     pub markers: Vec<String>,
+    /// Folders that it fills with what the user installs, each with a `/` at its end.
+    #[serde(default)]
+    pub managed_folders: Vec<String>,
     #[serde(default)]
     pub movable_home: Option<MovableHome>,
     /// Where in the home directory the host keeps the hashes of approved skills, if it holds back

@@ -1,6 +1,6 @@
 //! Choosing the hosts that an item is judged for.
 
-use skillsift_hosts::{Capability, HostId, HostSet, Key, Kind, Profile};
+use skillsift_hosts::{Capability, Defect, HostId, HostSet, Key, Kind, Profile};
 use skillsift_syntax::Node;
 use skillsift_syntax::prose::FolderKind;
 
@@ -76,7 +76,7 @@ impl Item {
         } else {
             self.looks_like_agent(document)
         };
-        if self.is_tentative() && !convincing {
+        if self.is_tentative() && !convincing || self.is_stray_page(document) {
             return Vec::new();
         }
         match choice {
@@ -97,6 +97,18 @@ impl Item {
             && path::name(&self.path) == "skill.md"
             && FolderKind::Manual.is_in(inside)
             && !inside.split('/').any(|name| name == "skills")
+    }
+
+    /// `.claude/SKILL.md` or `.claude/plans/skill.md` with no frontmatter is a page about skills.
+    fn is_stray_page(&self, document: &Document<'_>) -> bool {
+        let is_stray = |it: &RootMatch| {
+            it.obstacle == Some(Defect::Misplaced)
+                && (it.below.is_empty() || &*it.below == "skill.md")
+        };
+        self.kind == Kind::Skill
+            && document.frontmatter.is_none()
+            && !self.is_untrusted()
+            && self.root_matches.iter().any(is_stray)
     }
 
     /// Documentation pages have `title` and `description`; agents have a name, tools or a mode.

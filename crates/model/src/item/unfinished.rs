@@ -13,12 +13,14 @@ impl Item {
         let is_sample = !self.is_untrusted()
             && (self.is_scaffold(tree)
                 || self.is_in_template()
+                || self.is_kept_by_a_host(tree)
                 || self.is_stray_marketplace(tree)
                 || self.is_undeclared_page(document)
                 || match document.frontmatter {
                     Some(_) => {
                         !self.is_in_a_root()
                             && (has_open_name(document)
+                                || has_template_tags(document)
                                 || path::name(self.folder()).trim_start_matches('_') == "template"
                                 || self.is_copy_to_compare()
                                 || self.is_translation() && self.is_overlay(tree)
@@ -74,6 +76,19 @@ impl Item {
     fn is_in_template(&self) -> bool {
         let inside = path::below(&self.path, &self.boundary).unwrap_or_default();
         inside.contains("{{") || inside.starts_with("_template/")
+    }
+
+    /// It lies in a committed copy of a folder that a host fills for itself, as dotfiles often have.
+    /// In the home directory, that folder is what is installed.
+    fn is_kept_by_a_host(&self, tree: &Tree) -> bool {
+        let inside = self.path.get(self.boundary.len()..).unwrap_or_default();
+        let mut folders = skillsift_hosts::all().iter().flat_map(|host| &host.managed_folders);
+        folders.any(|folder| {
+            let above = inside.find(&**folder).map(|at| &self.path[..self.boundary.len() + at]);
+            above.is_some_and(|above| {
+                above.strip_suffix('/').is_some_and(|it| Some(it) != tree.home())
+            })
+        })
     }
 
     /// Users add a repository by the marketplace at its top, so one further down is a leftover.
@@ -156,9 +171,23 @@ impl Item {
 fn has_open_name(document: &Document<'_>) -> bool {
     document.entry("name").is_some_and(|name| {
         let line = &document.text()[skillsift_syntax::line_at(document.text(), name.key_span.end)];
+        let value = name.value.text().unwrap_or(line).trim_end();
         line.contains(['{', '<', '['])
+            || ["@", "__", "%"]
+                .iter()
+                .any(|it| value.ends_with(it) && value.matches(it).count() == 2)
             || ["skill-name", "agent-name", "your-", "my-skill", "SKILL_NAME"]
                 .iter()
                 .any(|it| line.contains(it))
+    })
+}
+
+/// `{% if claude %}` on a line of the frontmatter, or `description: {{summary}}`.
+fn has_template_tags(document: &Document<'_>) -> bool {
+    let yaml = document.frontmatter.as_ref().map_or("", |block| &document.text()[block.yaml]);
+    yaml.lines().any(|line| {
+        let value = line.strip_prefix("description:").map(|it| it.trim().trim_matches('"'));
+        ["{%", "{{", "<%"].iter().any(|tag| line.starts_with(tag))
+            || value.is_some_and(|it| it.starts_with("{{") && it.ends_with("}}"))
     })
 }

@@ -166,8 +166,11 @@ pub(super) fn check(cx: &mut Context<'_>) {
         }
     }
     report_numbering(cx, &of(&[Intent::Argument]), expects);
-    if cx.hosts_are_named() && is_hinted {
-        let first = all.iter().find(|it| it.intent == Intent::Argument).map(|it| it.span);
+    if cx.hosts_are_named() {
+        let is_meant = |it: &&Numbered<'_>| {
+            it.intent == Intent::Argument && (is_hinted || is_in_words(it.span.start))
+        };
+        let first = all.iter().find(is_meant).map(|it| it.span);
         report_unfilled(cx, first.into_iter().chain(named).min());
     }
 }

@@ -1,6 +1,6 @@
 //! Near misses of the variables and placeholders that a host fills in.
 
-use skillsift_hosts::{ArgumentSyntax, Severity, VariableMeaning};
+use skillsift_hosts::{ArgumentSyntax, Kind, Severity, VariableMeaning};
 use skillsift_model::prompt::{self, SlotKind, fills};
 use skillsift_model::{Edit, suggest, words};
 use skillsift_syntax::Span;
@@ -36,11 +36,19 @@ pub(super) fn check(cx: &mut Context<'_>) {
             Some(ArgumentSyntax::Indexed) => {
                 check_names(cx, target.subject());
                 let slots = prompt::argument_slots(target, cx.document).into_iter();
+                let mut takes_all = false;
                 for slot in slots.filter(|slot| matches!(slot.kind, SlotKind::AllArguments)) {
                     check_dotted(cx, target.subject(), slot.span);
+                    takes_all = true;
+                }
+                // A skill's page about templates has such blanks too.
+                if !takes_all && cx.item.kind == Kind::Command {
+                    check_braces(cx, target.subject(), ARGUMENTS);
                 }
             }
-            Some(ArgumentSyntax::Whole) => check_braces(cx, target.subject()),
+            Some(ArgumentSyntax::Whole) => {
+                check_braces(cx, target.subject(), ArgumentSyntax::Whole.all())
+            }
             _ => {}
         }
     }
@@ -83,13 +91,16 @@ fn check_dotted(cx: &mut Context<'_>, subject: &str, all: Span) {
 }
 
 /// `{{ args }}`, `{{ARGS}}` and `{{arguments}}`.
-fn check_braces(cx: &mut Context<'_>, subject: &str) {
-    let (text, meant) = (cx.document.text(), ArgumentSyntax::Whole.all());
+fn check_braces(cx: &mut Context<'_>, subject: &str, meant: &str) {
+    let text = cx.document.text();
     for (at, _) in text.match_indices("{{") {
         let near = &text[at + 2..text.floor_char_boundary(at + 20)];
         let Some((name, _)) = near.split_once("}}") else { continue };
         let span = Span::at(at, name.len() + 4);
-        if &text[span] != meant && ["args", "arg", "arguments"].contains(&&*suggest::fold(name)) {
+        if &text[span] != meant
+            && ["args", "arg", "arguments"].contains(&&*suggest::fold(name))
+            && (meant != ARGUMENTS || !is_shown(&cx.document.file, span))
+        {
             let written = words::code(&text[span]);
             let message = format!(
                 "{subject} fills in only the exact text `{meant}`, so {written} stays as it is"

@@ -140,7 +140,9 @@ fn is_in_command(file: &File<'_>, span: Span) -> bool {
 /// The text gives the variable a value or a default, or says what to do without it.
 pub(super) fn is_provided_for(text: &str, name: &str) -> bool {
     text.match_indices(name).any(|(at, _)| {
-        text[at + name.len()..].starts_with(['=', ':']) || !text[..at].ends_with(['$', '{'])
+        // `environ["NAME"]` only reads it.
+        let is_read = ["$", "{", "[\"", "['", "env."].iter().any(|it| text[..at].ends_with(it));
+        text[at + name.len()..].starts_with(['=', ':']) || !is_read
     })
 }
 
@@ -202,6 +204,7 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
     let is_run = || !is_undocumented && same.iter().any(|&span| is_in_command(file, span));
     let breaks = is_certain
         && (spelling.starts_with('$') && is_folder
+            || spelling != ARGUMENTS && is_named && !is_own
             || spelling == ARGUMENTS && (is_input && (is_named || is_run()) || own.is_some()));
     let severity = if breaks { severity_where_idle(cx, idle.len()) } else { Severity::Note };
     let folders = idle[0].profile.body.variables.iter();

@@ -203,6 +203,17 @@ pub(super) fn check_present<'a>(
                     .help(format!("use `{instead}`"))
                     .unsafe_fix(format!("Rename it to `{instead}`"), edit)
             }
+            None if let Some(instead) = &first.key.instead
+                && let Some(other) = map.get(instead)
+                && let Some(lost) =
+                    entry.value.entries().iter().find(|it| other.get(&it.key).is_none()) =>
+            {
+                finding.severity = finding.severity.max(Severity::Warning);
+                finding.help(format!(
+                    "move {} to `{instead}`, which is read in its place",
+                    code(&lost.key)
+                ))
+            }
             None => finding.help("remove it").fix(
                 Safety::Unsafe,
                 "Remove the key",

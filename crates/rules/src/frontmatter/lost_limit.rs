@@ -1,19 +1,21 @@
 //! Another host's key that limits an agent, on a host that ignores it.
 
-use skillsift_hosts::{Kind, Outcome, Role, Severity};
+use skillsift_hosts::{Format, Kind, Outcome, Role, Severity};
 use skillsift_model::words::code;
-use skillsift_model::{Document, Target};
+use skillsift_model::{Document, Edit, Target};
 use skillsift_syntax::Entry;
+
+use crate::{Finding, tools};
 
 const TOOL_ROLES: [Role; 3] = [Role::DenyTools, Role::GrantTools, Role::SwitchTools];
 
-/// What the host does and what to write, if `entry` would take tools away on some other host and
-/// nothing in the file does so on this one.
-pub(super) fn judge(
+/// The host's own key for a limit, if `entry` would take tools away on some other host and nothing in
+/// the file does so on this one.
+pub(super) fn own_key(
     target: &Target,
     document: &Document<'_>,
     entry: &Entry<'_>,
-) -> Option<(Outcome, String)> {
+) -> Option<&'static str> {
     let profile = target.profile;
     let limits = profile.keys.iter().filter(|it| !it.1.limits_with.is_empty()).map(|it| &**it.0);
     let lists = TOOL_ROLES.into_iter().flat_map(|role| profile.keys_for(role)).map(|it| it.0);
@@ -23,9 +25,34 @@ pub(super) fn judge(
         && !target.is_guest()
         && limits_elsewhere(entry)
         && own.iter().all(|key| document.entry(key).is_none());
-    let key = own.first().filter(|_| is_lost)?;
-    let outcome = Outcome::new(Severity::Warning, "ignores it, so the agent has every tool");
-    Some((outcome, format!("limit the agent with {} instead", code(key))))
+    own.first().copied().filter(|_| is_lost)
+}
+
+pub(super) fn outcome() -> Outcome {
+    Outcome::new(Severity::Warning, "ignores it, so the agent has every tool")
+}
+
+/// Says what to write for `entry`, and offers that where it is a deny list.
+pub(super) fn advise(
+    finding: &mut Finding,
+    target: &Target,
+    document: &Document<'_>,
+    entry: &Entry<'_>,
+    own_key: &str,
+) {
+    let mut agents = skillsift_hosts::profiles().filter_map(|(_, it)| it.keys.get(&*entry.key));
+    let is_deny_list = agents.any(|key| key.role == Some(Role::DenyTools));
+    match tools::from_deny_list(target, document)
+        .filter(|_| is_deny_list && document.format == Format::Markdown)
+    {
+        Some(right) => {
+            let edit = Edit::replace(entry.span().trimmed(document.text()), &right);
+            finding
+                .help(format!("write {}", code(&right)))
+                .unsafe_fix("Limit the tools in this host's way", [edit])
+        }
+        None => finding.help(format!("limit the agent with {} instead", code(own_key))),
+    };
 }
 
 fn limits_elsewhere(entry: &Entry<'_>) -> bool {

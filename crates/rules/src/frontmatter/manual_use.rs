@@ -11,7 +11,8 @@ pub(super) const KEY: &str = "disable-model-invocation";
 
 /// Whether the entry is this module's to judge for the target, and not merely an unknown key.
 pub(super) fn is_reported(target: &Target, entry: &Entry<'_>) -> bool {
-    entry.value.boolean() == Some(true) && lacks_key(target)
+    let is_on = |word: &str| ["true", "yes", "on"].iter().any(|it| it.eq_ignore_ascii_case(word));
+    entry.value.text().is_some_and(is_on) && lacks_key(target)
 }
 
 fn lacks_key(target: &Target) -> bool {

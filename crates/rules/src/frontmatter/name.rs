@@ -74,7 +74,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
     let Some(&(first, _)) = minding.first() else { return };
     let span = node.inner_span();
     let folder = expected(first);
-    let what = format!("the name {} differs from the folder {}", code(name), code(&folder));
+    let is_nested = first.profile.identity == Identity::NameOrSlug
+        && first.root_match.as_ref().is_some_and(|it| it.below.matches('/').count() > 1);
+    let place = if is_nested { "what its folders make," } else { "the folder" };
+    let what = format!("the name {} differs from {place} {}", code(name), code(&folder));
     // A name that another host would have changed back is no fix.
     let suits = |target: &Target| {
         (target.on(Defect::NameMismatch).is_none() || expected(target) == folder)

@@ -66,6 +66,11 @@ pub(super) fn for_type(
         _ if !key.values.is_empty() && node.text().is_some_and(|it| !fault::is_valid(it, key)) => {
             return for_value(cx, entry, key, node);
         }
+        Value::List(items)
+            if key.path.is_some() && types.has(Types::STRING) && items.len() == 1 =>
+        {
+            ("Write the path alone".to_owned(), document.text()[items[0].span].to_owned(), false)
+        }
         _ if types.has(Types::STRING)
             && !written.contains('\n')
             && (node.text().is_some() || (is_yaml && node.style == Style::Flow)) =>

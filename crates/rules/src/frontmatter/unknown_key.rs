@@ -85,9 +85,8 @@ pub(super) fn check<'a>(
             && !is_own
             && !outcome.skips
             && view.parent.is_none();
-        let lost =
-            may_be_lost.then(|| lost_limit::judge(view.target, cx.document, entry)).flatten();
-        let outcome = lost.map_or(outcome, |(lost, _)| Cow::Owned(lost));
+        let is_lost = may_be_lost && lost_limit::own_key(view.target, cx.document, entry).is_some();
+        let outcome = if is_lost { Cow::Owned(lost_limit::outcome()) } else { outcome };
         let is_idle = is_own
             || (name == manual_use::KEY && manual_use::is_reported(view.target, entry))
             || (view.parent.is_none() && is_in_specification(view, name))
@@ -113,11 +112,16 @@ pub(super) fn check<'a>(
         },
     );
     let Some(meant) = meant else {
+        if view.parent.is_none()
+            && let Some(own) = lost_limit::own_key(view.target, document, entry)
+        {
+            lost_limit::advise(finding, view.target, document, entry, own);
+            return None;
+        }
         let is_in_the_way = views.len() == judged.len() && judged.iter().any(|(.., it)| it.skips);
         let edit =
             is_in_the_way.then(|| crate::tools::drop_foreign_key(view.target, document, entry));
-        let lost = view.parent.is_none().then(|| lost_limit::judge(view.target, document, entry));
-        let help = lost.flatten().map_or_else(|| advice(view, name), |(_, help)| help);
+        let help = advice(view, name, judged.iter().map(|(.., it)| it.severity).max());
         finding.help(help).fix(Safety::Unsafe, "Remove the key", edit.flatten());
         return None;
     };
@@ -349,7 +353,7 @@ fn counterpart(view: &View<'_>, written: &str) -> Option<&'static str> {
 }
 
 /// Help for a key that stands for none of the host's.
-fn advice(view: &View<'_>, written: &str) -> String {
+fn advice(view: &View<'_>, written: &str, severity: Option<Severity>) -> String {
     let readers = alike(view).filter(|(host, profile)| {
         view.parent.is_none()
             && !profile.portable
@@ -365,5 +369,11 @@ fn advice(view: &View<'_>, written: &str) -> String {
         true => "put data of your own under `metadata`",
         false => "remove it",
     };
-    format!("{first}, or list it under `keys` in `skillsift.toml` if another program reads it")
+    match severity {
+        // The setting does not make the host take the file.
+        Some(Severity::Error) => first.to_owned(),
+        _ => format!(
+            "{first}, or list it under `keys` in `skillsift.toml` if another program reads it"
+        ),
+    }
 }

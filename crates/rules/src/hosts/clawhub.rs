@@ -167,7 +167,11 @@ fn check_body(cx: &mut Context<'_>, target: &Target) {
 
 fn check_variables(cx: &mut Context<'_>, target: &Target) {
     let (document, bundle) = (cx.document, cx.bundle);
-    let metadata = document.entry("metadata").map_or("", |entry| &document.text()[entry.span()]);
+    let (data, namespaces) = (document.data(), ["clawdbot", "clawdis", "openclaw"]);
+    let own =
+        namespaces.iter().find_map(|name| data.at(&["metadata", name])).or(data.get("clawdis"));
+    // `metadata` may be JSON5 in a string.
+    let metadata = own.or(data.get("metadata")).map_or("", |node| &document.text()[node.span]);
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let mut known: FxHashSet<String> =
         metadata.split(|c| !is_in_name(c)).map(str::to_owned).collect();

@@ -14,7 +14,8 @@ declare_rule! {
     /// ## Why it matters
     /// No host says that it passed over a file. The usual causes are `skill.md` in lower case, a
     /// category folder below a root that is read one level deep, a skill with no folder of its own,
-    /// a link that the host does not follow, and a folder that the manifest leaves out.
+    /// a misspelt folder such as `.claude/skils`, a link that the host does not follow, and a folder
+    /// that the manifest leaves out.
     ///
     /// It is a note for an empty file, for a skill or a rule that the project's `AGENTS.md` or `CLAUDE.md` names by its
     /// path, and for a copy of a skill that the host does find. So it is for YAML in a plugin's
@@ -97,6 +98,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         }
     }
     check_roots(cx);
+    super::misspelt_root::check(cx);
 }
 
 /// A stray copy of a skill that the host does find, a plugin's own data beside its agents, a page
@@ -218,8 +220,11 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
             let or = listed.map(|key| {
                 format!(", or list its folder under `{}` in the manifest", key.replace('/', "."))
             });
-            let help =
-                format!("move it to {}{}", code(&path::join(&root, own)), or.unwrap_or_default());
+            let is_taken = target.root().is_some_and(|it| cx.tree.has(&it.path, own));
+            let help = match is_taken {
+                true => format!("move it to {}, under a name that is free", code(&root)),
+                false => format!("move it to {}", code(&path::join(&root, own))),
+            } + &or.unwrap_or_default();
             (format!("the {noun} lies {depth} below {}", code(&root)), help)
         }
         Defect::InRoot => (
@@ -268,11 +273,14 @@ fn explain(cx: &Context<'_>, target: &Target, defect: Defect) -> (String, String
                 path::join(right.map_or("", String::as_str), path::name(&root))
             };
             let right = &misplaced.get(&root).cloned().unwrap_or_else(of_any_folder);
-            let place = code(&path::join(&root, below));
-            (
-                format!("the {noun} lies at {place}"),
-                format!("move it to {}", code(&path::join(right, below))),
-            )
+            let is_free = target.root().is_some_and(|it| !cx.tree.has(&it.base, right));
+            let help = match kind {
+                Kind::Skill if is_free && below.contains('/') => {
+                    format!("rename {} to {}", code(&root), code(right))
+                }
+                _ => format!("move it to {}", code(&path::join(right, below))),
+            };
+            (format!("the {noun} lies at {}", code(&path::join(&root, below))), help)
         }
         Defect::Undeclared => {
             let manifest = target.package().map_or("", |package| path::name(&package.manifest));

@@ -5,6 +5,7 @@ mod consequence;
 mod encoding;
 mod fence;
 mod layout;
+mod misspelt_root;
 mod size;
 mod syntax;
 mod unreadable;

@@ -121,6 +121,13 @@ fn check_conditions(
             Some(own) if own.value.text().is_some_and(is_bad) => {
                 (frontmatter::INVALID_VALUE, own.value.inner_span())
             }
+            Some(own)
+                if condition.unlike.is_none()
+                    && let Some(item) =
+                        own.value.items().iter().find(|it| it.text().is_some_and(is_bad)) =>
+            {
+                (frontmatter::INVALID_VALUE, item.inner_span())
+            }
             Some(own) if !condition.missing && !judges_value => {
                 (frontmatter::IGNORED_KEY, own.key_span)
             }

@@ -196,10 +196,14 @@ fn report_own(cx: &mut Context<'_>, page: &Page<'_, '_>, own: &[(&Mention<'_>, &
 
 /// Whether a relative path goes through a host's root to this skill, as in `.claude/skills/tides/`.
 pub(super) fn is_install_path(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
-    page.resolver.home == Home::Distributed
-        && mention.first_name().starts_with('.')
-        && mention.first_name() != ".."
+    let (resolver, first) = (page.resolver, mention.first_name());
+    // In a project, an ignored root is made on each machine.
+    let is_made_later = || resolver.is_left_out(&path::resolve(resolver.project, &mention.path));
+    first.starts_with('.')
+        && first != ".."
         && bundled_part(page, mention).is_some()
+        && (resolver.home == Home::Distributed
+            || resolver.home == Home::Project && mention.base == Base::Relative && !is_made_later())
 }
 
 /// The variable that every target fills in with this folder.

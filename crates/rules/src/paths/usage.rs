@@ -51,7 +51,7 @@ impl Usage {
             level > 1 && matches!(words(title)[..], [only] if only.is(Keyword::History))
         };
         let is_shown = markdown.is_in_sample(mention.span.start)
-            || !page.is_main && is_in_form(page, mention)
+            || is_in_form(page, mention)
             || syntax != PathSyntax::Link
                 && markdown.headings(mention.span.start).take(2).any(is_history)
             || judgement.is_only_shown() && is_meant_as_shown(page, mention, syntax, judgement);
@@ -163,7 +163,8 @@ fn heads_its_listing(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
 fn is_in_form(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let sentence = page.file.markdown.sentence(mention.span);
     let mut prose = sentence.before.split('`').step_by(2);
-    mention.marker == Marker::Link && prose.any(|it| it.contains("{{") || it.contains("[{"))
+    mention.marker == Marker::Link
+        && prose.any(|it| !page.is_main && it.contains("{{") || it.contains("[{"))
 }
 
 /// "Read [the ports](a.md)" or a command, as against "see", "according to" or a link by itself.
@@ -224,7 +225,11 @@ fn is_in_comparison(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
 /// Whether a word from `from` on says that the file may be absent: "if it exists", but not "when a
 /// value is missing", which has a subject of its own.
 fn doubts_file(words: &[Word], from: usize) -> bool {
-    (from..words.len()).filter(|&at| words[at].is(Keyword::Optional)).any(|at| {
+    let ends_clause = |at: usize| words.get(at + 1).is_none_or(|next| next.starts_clause);
+    let doubts = |&at: &usize| {
+        words[at].is(Keyword::Optional) && (!words[at].is(Keyword::Final) || ends_clause(at))
+    };
+    (from..words.len()).filter(doubts).any(|at| {
         let condition = words[..at].iter().rposition(|word| word.is(Keyword::Condition));
         let subject = condition.map_or(&[][..], |condition| &words[condition + 1..at]);
         words[at].starts_clause || subject.iter().all(|word| word.is(Keyword::SameFile))

@@ -113,7 +113,9 @@ fn reads_field(text: &str, field: &str) -> bool {
 
 /// The likes of `CLAUDE_TOOL_INPUT` outside comments, in any language, each with its field.
 fn event_variables(text: &str) -> impl Iterator<Item = (&str, &'static str)> {
-    text.match_indices("CLAUDE_").filter_map(|(at, _)| {
+    let is_in_shell = |(at, _): &(usize, &str)| text[..*at].trim_end_matches('{').ends_with('$');
+    let bare = text.match_indices("TOOL_INPUT").filter(is_in_shell);
+    text.match_indices("CLAUDE_").chain(bare).filter_map(|(at, _)| {
         let before = line_before(text, at, 400).trim_start();
         let is_read = ["$", "${", "env.", "\"", "'"].iter().any(|it| before.ends_with(it))
             && !["#", "//", "*"].iter().any(|it| before.starts_with(it));

@@ -5,12 +5,13 @@ use skillsift_model::setup::configured::Server;
 use skillsift_model::similar::is_same_word;
 use skillsift_model::tools::{in_tool_name, lookup, mcp_entry};
 use skillsift_model::words::code;
-use skillsift_model::{Target, path, suggest};
+use skillsift_model::{Edit, Target, path, suggest};
+use skillsift_syntax::Span;
 
 use super::lists::INEFFECTIVE_TOOL;
 use super::resolve::{live_names, near_miss, unresolved};
 use super::{List, ToolEntry, Verdict};
-use crate::{Context, Rule, declare_rule};
+use crate::{Context, MAX_FINDINGS, Rule, declare_rule};
 
 declare_rule! {
     /// Finds an MCP server's name that is a near miss of one that the project configures.
@@ -18,7 +19,7 @@ declare_rule! {
     /// ## Why it matters
     /// The entry matches no tool. A server with no close name is not reported, since users configure
     /// servers of their own. In a Claude Code plugin, the tools of a bundled server are named
-    /// `mcp__plugin_<plugin>_<server>__<tool>`.
+    /// `mcp__plugin_<plugin>_<server>__<tool>`, in a list and in the body alike.
     ///
     /// ## Example
     /// ```json title=".mcp.json"
@@ -158,6 +159,47 @@ pub(super) fn judge(
         style == McpStyle::Slash && lookup(tools, name).is_some_and(|set| set.is_current())
     });
     suggest::nearest(server, sets).map(|set| near_miss(list, entry, &with_server(set)))
+}
+
+/// A plugin's body that calls a tool of the plugin's own server by its short name.
+pub(super) fn check_body(cx: &mut Context<'_>) {
+    let (text, body) = (cx.document.text(), cx.document.body());
+    let is_prefixing = |it: &&Target| {
+        it.host.tools.mcp == Some(McpStyle::DoubleUnderscore) && it.package().is_some()
+    };
+    let Some(target) = cx.targets.iter().find(is_prefixing) else { return };
+    // A list in the frontmatter has a finding of its own.
+    if !text[body].contains("mcp__")
+        || text.contains("mcp__plugin_")
+        || text[..body.start].contains("mcp__")
+    {
+        return;
+    }
+    let plugin = target.package().map(|it| in_tool_name(&it.name)).unwrap_or_default();
+    for server in Servers::default().of(cx, target).iter().filter(|it| it.file.is_some()) {
+        let (short, full) =
+            (format!("mcp__{}__", server.name), format!("mcp__plugin_{plugin}_{}__", server.name));
+        let places =
+            text[body].match_indices(&short).map(|(at, _)| Span::at(body.start + at, short.len()));
+        let Some(first) = places
+            .clone()
+            .take(MAX_FINDINGS)
+            .find(|it| !cx.document.file.markdown.judge(*it).is_only_shown())
+        else {
+            continue;
+        };
+        let what = format!("the plugin's own server {} has a longer name here", code(&server.name));
+        let outcome = Outcome::new(
+            Severity::Warning,
+            "has no tool of this name once the plugin is installed",
+        );
+        cx.report_for(target, UNKNOWN_MCP_SERVER, first, what, &outcome)
+            .help(format!("write {}", code(&full)))
+            .unsafe_fix(
+                "Write the tools' full names",
+                places.map(|span| Edit::replace(span, &full)),
+            );
+    }
 }
 
 fn verdict(rule: &'static Rule, what: String, does: &str, help: String) -> Verdict {

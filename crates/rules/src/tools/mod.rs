@@ -8,9 +8,9 @@ mod report;
 mod resolve;
 mod specifier;
 
-pub(crate) use foreign::{as_switches, drop_foreign_key, from_switches};
+pub(crate) use foreign::{as_switches, drop_foreign_key, from_deny_list, from_switches};
 pub(crate) use lists::CANNOT_LOAD_SKILLS;
-pub(crate) use ordered::{UNCALLABLE_TOOL, check as check_body};
+pub(crate) use ordered::UNCALLABLE_TOOL;
 use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
 use skillsift_model::Target;
 use skillsift_model::tools::{self, MAX_ENTRIES};
@@ -107,6 +107,11 @@ pub(super) fn check(cx: &mut Context<'_>) {
         }
     }
     report::all(cx, &lists, verdicts);
+}
+
+pub(super) fn check_body(cx: &mut Context<'_>) {
+    ordered::check(cx);
+    mcp::check_body(cx);
 }
 
 fn read_lists<'a>(cx: &Context<'a>) -> Vec<List<'a>> {

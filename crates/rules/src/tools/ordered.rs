@@ -42,7 +42,7 @@ declare_rule! {
 /// How many places of one name are read in their sentences.
 const MAX_PLACES: usize = 20;
 
-pub(crate) fn check(cx: &mut Context<'_>) {
+pub(super) fn check(cx: &mut Context<'_>) {
     for target in cx.targets.iter().filter(|it| !it.profile.portable && !it.is_guest()) {
         let is_agent = target.profile.kind == Kind::Agent;
         let is_forked = target.profile.keys.contains_key("context")

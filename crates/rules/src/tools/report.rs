@@ -101,7 +101,9 @@ fn report(cx: &mut Context<'_>, group: &[Faulty<'_>]) {
     // Two removals may claim one separator. The later one waits for the next pass.
     edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
     let title = match &edits[..] {
-        [edit] if !edit.text.is_empty() => format!("Write {}", code(&edit.text)),
+        [edit] if !edit.text.is_empty() && !edit.text.contains(['"', '\'', '\n']) => {
+            format!("Write {}", code(&edit.text))
+        }
         _ => "Correct the tool list".to_owned(),
     };
     finding.fix(

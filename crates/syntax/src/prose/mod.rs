@@ -263,6 +263,10 @@ impl<'a> LazyMarkdown<'a> {
             return short_label(first_cell)
                 .or(has_keyword(before, Keyword::Threat).then_some(Purpose::Prohibition));
         }
+        let is_fence = matches!(self.get().blocks[index].kind, BlockKind::Code { .. });
+        if is_fence && matches!(words(before)[..], [only] if only.is(Keyword::FaultLabel)) {
+            return Some(Purpose::Prohibition);
+        }
         // "Do not guess." before a fence speaks of something else; "Do not run:" does not.
         let introduces = before.trim_end_matches(['*', '_']).ends_with([':', '：']);
         let purpose = Sentence { before, after: "" }.purpose();

@@ -39,6 +39,8 @@ pub enum Keyword {
     /// Classes what stands below a heading or a label that starts or ends with it.
     ExampleLabel,
     ForbidLabel,
+    /// Does as `ForbidLabel`, but only as the whole line before a fence.
+    FaultLabel,
     /// The text is about attacks.
     Threat,
     /// What follows is someone else's words, or what a tool looks for: "says", "detects".
@@ -47,9 +49,11 @@ pub enum Keyword {
     Approval,
     /// A file may be absent: "if it exists".
     Optional,
+    /// Says so only at the end of its clause: "if any", but not "if any step fails".
+    Final,
     /// May stand between "if" and "exists" where that speaks of the file: "it", "the folder".
     SameFile,
-    /// Turns a prohibition into an order: "never release *without reading*".
+    /// Turns a prohibition into an order: "never release *without reading*", "avoid it *by reading*".
     Insists,
     /// In brackets at the end of an item, or above its list, says that its file is still to be written.
     Pending,
@@ -93,10 +97,12 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[forbid-after]", Keyword::ForbidAfter),
     ("[example-label]", Keyword::ExampleLabel),
     ("[forbid-label]", Keyword::ForbidLabel),
+    ("[fault-label]", Keyword::FaultLabel),
     ("[threat]", Keyword::Threat),
     ("[reports]", Keyword::Reports),
     ("[approval]", Keyword::Approval),
     ("[optional]", Keyword::Optional),
+    ("[final]", Keyword::Final),
     ("[same-file]", Keyword::SameFile),
     ("[insists]", Keyword::Insists),
     ("[pending]", Keyword::Pending),
