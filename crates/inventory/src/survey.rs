@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_analyzer::{Checked, check_header, check_header_of};
 use skillsift_hosts::{Counted, HostId, Kind, Loses, Severity};
+use skillsift_model::setup::guards::file_that_fails;
 use skillsift_model::{
     Document, FoundFile, HostChoice, Item, MAX_FILE_BYTES, Package, RootMatch, Scope, Tree, decode,
     path,
@@ -95,8 +96,13 @@ pub(super) fn survey(
     HostInventory { host, rows, budgets, setup: Vec::new(), problems }
 }
 
-/// Why the host loads nothing of a package, if its manifest is at fault.
+/// Why the host loads nothing of a package, if its manifest or its hooks are at fault.
 fn failure(tree: &Tree, settings: &Settings, member: &Item, package: &Package) -> Option<String> {
+    if let Some(file) = file_that_fails(tree, package) {
+        return Some(format!(
+            "in `{file}`, a hook that guards tools is malformed, so none of the plugin loads"
+        ));
+    }
     let (path, boundary) = (&*package.manifest, &*member.boundary);
     let manifest = Item::place(tree, &FoundFile { path, aliases: &[], boundary, named: false })?;
     let own = row(tree, &check_header(tree, settings, &manifest), &package.root)?;

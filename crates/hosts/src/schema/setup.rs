@@ -39,6 +39,8 @@ pub struct Event {
     pub refuses: Vec<String>,
     /// A hook here can stop a tool from running.
     pub guards: bool,
+    /// Where a hook here is malformed, the host drops all that holds it.
+    pub fails_closed: bool,
     /// The host refuses a handler whose address starts with `http://`.
     pub https_only: bool,
 }

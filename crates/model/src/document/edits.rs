@@ -1,7 +1,5 @@
 //! Edits to frontmatter and manifests that keep the rest of the file as it is.
 
-use std::sync::LazyLock;
-
 use skillsift_hosts::Format;
 use skillsift_syntax::{Entry, Node, Span, Style, json, line_at, yaml};
 
@@ -90,9 +88,10 @@ pub fn remove_entry(document: &Document<'_>, entry: &Entry<'_>) -> Option<Edit> 
 /// Whether the file has a key that approves tools or runs commands. A fix that makes a host read
 /// such frontmatter for the first time grants them, and so is not safe.
 pub fn grants_anything(document: &Document<'_>) -> bool {
-    static GRANTING: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        let keys = skillsift_hosts::profiles().flat_map(|(_, profile)| &profile.keys);
-        keys.filter(|(_, key)| key.grants).map(|(name, _)| name.as_str()).collect()
-    });
-    document.data().entries().iter().any(|entry| GRANTING.contains(&&*entry.key))
+    let alike = || skillsift_hosts::profiles().filter(|(_, it)| it.format == document.format);
+    let grants =
+        |name: &str| alike().any(|(_, it)| it.keys.get(name).is_some_and(|key| key.grants));
+    // Most files have only these two, and need no host's keys unpacked.
+    let mut keys = document.data().entries().iter().map(|entry| &*entry.key);
+    keys.any(|key| !matches!(key, "name" | "description") && grants(key))
 }

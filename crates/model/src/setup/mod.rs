@@ -6,6 +6,7 @@
 
 pub mod configured;
 mod files;
+pub mod guards;
 pub mod hooks;
 mod scripts;
 pub mod servers;

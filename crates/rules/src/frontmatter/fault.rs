@@ -45,7 +45,11 @@ pub(super) fn find<'n>(node: &'n Node<'n>, wanted: &Wanted<'_>) -> Vec<(&'n Node
         return vec![(node, Fault::Empty)];
     }
     // Only a host that checks types minds a key that is left without a value.
-    if node.value == Value::Null && node.span.is_empty() && profile.scalars == Scalars::Text {
+    if node.value == Value::Null
+        && node.span.is_empty()
+        && profile.scalars == Scalars::Text
+        && !key.typed
+    {
         return Vec::new();
     }
     let is_true_boolean = key.typed && key.types.has(Types::BOOL) && node.boolean().is_some();
@@ -61,7 +65,7 @@ pub(super) fn find<'n>(node: &'n Node<'n>, wanted: &Wanted<'_>) -> Vec<(&'n Node
     });
     let mut faults = Vec::new();
     for item in node.items() {
-        if !has_type(item, item_types, profile) {
+        if !has_type(item, item_types, profile) || key.typed && is_other_scalar(item, item_types) {
             faults.push((item, Fault::WrongType(item_types)));
         } else if item.text().is_some_and(|text| !is_valid(text, key)) {
             faults.push((item, Fault::Invalid));

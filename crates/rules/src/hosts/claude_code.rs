@@ -12,10 +12,10 @@ use skillsift_model::{Package, Target, suggest};
 use skillsift_syntax::{Node, Span};
 
 use super::interface::HostRules;
-use crate::Context;
 use crate::context::{UNFILLED_VARIABLE, is_shown};
 use crate::frontmatter::{INVALID_VALUE, MISSING_KEY};
 use crate::manifest::{CONFLICTING_MANIFESTS, ListedPlugin, declared_path};
+use crate::{Context, Finding};
 
 pub(super) struct ClaudeCode;
 
@@ -35,13 +35,21 @@ impl HostRules for ClaudeCode {
 
     fn check<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
         match target.profile.name.as_str() {
-            "plugin" => check_options(cx, target),
+            "plugin" => {
+                check_options(cx, target);
+                hooks::check_stray_lists(cx, target, "fails to load the whole plugin");
+            }
+            "agent" if target.package().is_none() => hooks::check_agent(cx, target),
             "marketplace" => {
                 marketplace_name::check(cx, target);
                 ListedPlugin::all(cx, target).iter().for_each(|it| check_listed(cx, target, it))
             }
             _ => {}
         }
+    }
+
+    fn refine(&self, cx: &Context<'_>, findings: &mut Vec<Finding>) {
+        hooks::tell_what_else_is_lost(cx, findings);
     }
 
     fn check_content<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {
