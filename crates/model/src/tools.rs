@@ -1,6 +1,6 @@
 //! Lists of tools: their entries in any spelling, and what an agent gets by them.
 
-use skillsift_hosts::{Defect, Globs, Key, McpStyle, Role, Split, Tool, Tools};
+use skillsift_hosts::{Defect, Globs, Key, McpStyle, Role, Split, Tool, Tools, Types};
 use skillsift_syntax::{Entry, Node, Span, Style, line_at};
 
 use crate::{Document, Target};
@@ -87,10 +87,29 @@ pub fn granted(target: &Target, document: &Document<'_>) -> Granted {
                 .is_none_or(|it| it.value.boolean() != Some(false))
         });
     }
+    for (key_name, key) in target.profile.keys.iter().filter(|(_, key)| key.types.has(Types::MAP)) {
+        if let Some(rules) = document.data().get(key_name).filter(|_| !key.limits_with.is_empty()) {
+            names.retain(|name| !is_refused(rules, name, &key.limits_with));
+        }
+    }
     let stands = |name: &&&str| {
         tools.names[**name].yields_to.as_deref().is_none_or(|it| !names.contains(&it))
     };
     Granted::Tools(names.iter().filter(stands).copied().collect())
+}
+
+/// A tool is not offered if the last rule for it refuses all of it: `edit: deny`, `bash: { "*": deny }`.
+fn is_refused(rules: &Node<'_>, tool: &str, refusals: &[String]) -> bool {
+    let last = rules
+        .entries()
+        .iter()
+        .rfind(|it| it.key == "*" || it.key == tool)
+        .map_or(rules, |it| &it.value);
+    let action = match last.entries().last() {
+        Some(pattern) => pattern.value.text().filter(|_| pattern.key == "*"),
+        None => last.text(),
+    };
+    action.is_some_and(|action| refusals.iter().any(|it| it == action))
 }
 
 /// The tool that a host takes `name` for.

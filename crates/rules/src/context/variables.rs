@@ -202,10 +202,16 @@ fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
     let own = counterpart(cx, known);
     // A model can work out what a placeholder in prose stands for; a shell cannot.
     let is_run = || !is_undocumented && same.iter().any(|&span| is_in_command(file, span));
+    // The arguments arrive anyway: by the host's own word, or at the end, near enough to a slot in a fence.
+    let is_spare = |own: &str| {
+        file.text[cx.document.body()].contains(own)
+            || !is_input && same.iter().all(|span| fence_language(file, span.start).is_some())
+    };
     let breaks = is_certain
         && (spelling.starts_with('$') && is_folder
             || spelling != ARGUMENTS && is_named && !is_own
-            || spelling == ARGUMENTS && (is_input && (is_named || is_run()) || own.is_some()));
+            || spelling == ARGUMENTS
+                && (is_input && (is_named || is_run()) || own.is_some_and(|own| !is_spare(own))));
     let severity = if breaks { severity_where_idle(cx, idle.len()) } else { Severity::Note };
     let folders = idle[0].profile.body.variables.iter();
     let folders = folders.filter(|(_, it)| it.means.is_some() && !it.package_only);
