@@ -14,6 +14,7 @@ from .hosts import HOSTS, Host
 from .install import PINNED, Install
 from .records import RECORDS, Record
 from .runner import Runner
+from .sample import sample
 from .sandbox import HostError, isolate
 
 TARGET = Path(__file__).parent.parent / "target"
@@ -41,7 +42,10 @@ def parser() -> argparse.ArgumentParser:
     fresh = command("generate", "Install, and record cases made at random in a folder of their own.", "hosts")
     fresh.add_argument("--seed", type=int, required=True)
     fresh.add_argument("--count", type=int, default=1000, help="cases for each host")
-    fresh.add_argument("--into", type=Path, default=TARGET / "generated", help="the folder for the records")
+    real = command("sample", "Install, and record the frontmatter of real files in a folder of its own.", "hosts")
+    real.add_argument("corpus", type=Path, help="a folder of repositories")
+    for one in (fresh, real):
+        one.add_argument("--into", type=Path, default=TARGET / "generated", help="the folder for the records")
     return top
 
 
@@ -82,9 +86,13 @@ def stale(host: Host, path: Path, cases: Sequence[Case]) -> list[str]:
 def run(arguments: argparse.Namespace, runner: Runner) -> list[str]:
     """Does the command for one host, and returns its complaints."""
     host, complaints = runner.host, []
-    if arguments.command == "generate":
-        made = (expand(table, host.places) for table in generate(arguments.seed, arguments.count, host.places))
-        record(runner, arguments.into / f"seed-{arguments.seed}" / f"{host.id}.jsonl", list(filter(None, made)), {})
+    if arguments.command in ("generate", "sample"):
+        if arguments.command == "sample":
+            book, tables = "real", sample(arguments.corpus)
+        else:
+            book, tables = f"seed-{arguments.seed}", generate(arguments.seed, arguments.count, host.places)
+        made = (expand(table, host.places) for table in tables)
+        record(runner, arguments.into / book / f"{host.id}.jsonl", list(filter(None, made)), {})
         return []
     for path, cases in books(arguments.books, host).items():
         if arguments.command == "record":
