@@ -84,8 +84,10 @@ def skills_in(folder: Path) -> list[Path]:
 
 class Bench:
     def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
-        self.ours: Path = args.skillsift.resolve()
-        self.agnix: Command = [args.agnix, "--max-files", "0", "--format", "json", "."]
+        # How a program got into the page cache moves its start-up by a fifth, so both are copied alike.
+        self.ours = Path(shutil.copy(args.skillsift, scratch))
+        agnix = shutil.copy(shutil.which(args.agnix) or args.agnix, scratch)
+        self.agnix: Command = [agnix, "--max-files", "0", "--format", "json", "."]
         self.corpus: Path = args.corpus.resolve()
         self.scratch = scratch
         self.count: int = args.count
