@@ -167,7 +167,8 @@ fn named_value(text: &str, name_end: usize) -> Option<Range<usize>> {
     let is_between = |byte: &u8| b"\"'`\\ \t:=|>-\r\n".contains(byte) || is_option && *byte == b',';
     let start = name_end + text[name_end..].bytes().take(40).take_while(is_between).count();
     let gap = &text[name_end..start];
-    if !gap.contains([':', '=']) && !(is_option && !gap.is_empty() && !gap.ends_with('-')) {
+    let follows_option = is_option && !gap.is_empty() && !gap.ends_with('-');
+    if !gap.contains([':', '=']) && !follows_option {
         return None;
     }
     let rest = ahead(text, start);

@@ -1,5 +1,6 @@
 //! Claude Code: a plugin's options, and a marketplace's entries against their plugins.
 
+mod guards;
 mod hooks;
 mod marketplace_name;
 mod permissions;
@@ -37,9 +38,9 @@ impl HostRules for ClaudeCode {
         match target.profile.name.as_str() {
             "plugin" => {
                 check_options(cx, target);
-                hooks::check_stray_lists(cx, target, "fails to load the whole plugin");
+                guards::check_stray_lists(cx, target, "fails to load the whole plugin");
             }
-            "agent" if target.package().is_none() => hooks::check_agent(cx, target),
+            "agent" if target.package().is_none() => guards::check_agent(cx, target),
             "marketplace" => {
                 marketplace_name::check(cx, target);
                 ListedPlugin::all(cx, target).iter().for_each(|it| check_listed(cx, target, it))
@@ -49,7 +50,7 @@ impl HostRules for ClaudeCode {
     }
 
     fn refine(&self, cx: &Context<'_>, findings: &mut Vec<Finding>) {
-        hooks::tell_what_else_is_lost(cx, findings);
+        guards::tell_what_else_is_lost(cx, findings);
     }
 
     fn check_content<'a>(&self, cx: &mut Context<'a>, target: &'a Target) {

@@ -6,8 +6,9 @@ use skillsift_model::{Target, path, words};
 use skillsift_syntax::Span;
 use skillsift_syntax::prose::{Keyword, Purpose, words as words_of};
 
+use super::placeholder::is_placeholder;
 use super::start::is_usual_folder;
-use super::usage::{Usage, is_placeholder};
+use super::usage::Usage;
 use super::{Mentions, Page};
 use crate::{Context, declare_rule};
 

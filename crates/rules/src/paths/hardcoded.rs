@@ -6,7 +6,8 @@ use skillsift_model::references::{Base, Home, Mention, PathSyntax, here_document
 use skillsift_model::{Edit, path, words};
 use skillsift_syntax::{Span, line_before};
 
-use super::usage::{Usage, is_placeholder};
+use super::placeholder::is_placeholder;
+use super::usage::Usage;
 use super::{MAX_RELATED, Page};
 use crate::{Context, Safety, declare_rule};
 

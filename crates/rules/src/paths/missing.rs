@@ -6,9 +6,10 @@ use skillsift_model::{Document, path, words};
 use skillsift_syntax::prose::FolderKind;
 
 use super::doubt::Doubt;
+use super::placeholder::is_placeholder;
 use super::start::{self, Start, is_reference_folder, is_usual_folder};
 use super::suggestion::{self, Difference, NearMiss};
-use super::usage::{Usage, is_created, is_placeholder};
+use super::usage::{Usage, is_created};
 use super::{Mentions, Page, hardcoded, owner};
 use crate::{Context, declare_rule};
 

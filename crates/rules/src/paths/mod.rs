@@ -13,6 +13,7 @@ mod missing;
 mod outside;
 mod owner;
 mod page;
+mod placeholder;
 mod resources;
 mod scripts;
 mod start;

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use skillsift_model::path;
 use skillsift_model::references::{Base, Home, Mention};
 use skillsift_syntax::BlockKind;
+use skillsift_syntax::prose::words;
 
 use super::Page;
 use super::start::{is_reference_folder, is_usual_folder};
@@ -100,4 +101,75 @@ pub(super) fn named_anywhere(page: &Page<'_, '_>, mention: &Mention<'_>) -> Opti
 
 fn is_break(c: char) -> bool {
     !(c.is_ascii_alphanumeric() || c == '-' || c == '_')
+}
+
+/// "The linter's `a.md`", "the `lint` skill `a.md`" and "`lint/` (`a.md`, `b.md`)", but not "this
+/// skill's `a.md`".
+pub(super) fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
+    let lead = before.rsplit_once('(').filter(|(_, inside)| !inside.contains(')'));
+    let mut names = lead.map_or("", |(lead, _)| lead).split('`').skip(1).step_by(2);
+    // "The `lint` skill (…" and "`/lint` (…".
+    let last = lead.and_then(|(lead, _)| {
+        let (code, after) = lead.rsplit_once('`')?;
+        let name = code.rsplit('`').next()?;
+        (after.trim() == "skill" || after.trim().is_empty() && name.starts_with('/'))
+            .then_some(name)
+    });
+    if let Some(name) = names.find(|name| name.ends_with("-skill") || name.ends_with('/')).or(last)
+    {
+        let name = path::name(name.trim_end_matches('/'));
+        return Some(name) != page.resolver.skill.map(path::name) && !is_usual_folder(name);
+    }
+    // A name in code just before it, or the `package:` of a URI.
+    let before_arrow = before.strip_suffix('`').and_then(|it| it.trim_end().strip_suffix('→'));
+    let in_code = before
+        .strip_suffix("` `")
+        .or_else(|| {
+            let name = before_arrow?.trim_end().trim_end_matches(" skill").strip_suffix('`');
+            name.filter(|it| it.rsplit('`').next().is_some_and(|it| it.contains('-')))
+        })
+        .or(before.strip_suffix("`（`"))
+        .or(before.strip_suffix(':').filter(|it| it.matches('`').count() % 2 == 1));
+    // "`lint:python`, including `a.md`" names a skill of some plugin.
+    let in_code = in_code.or_else(|| {
+        let (code, between) = before.strip_suffix('`')?.rsplit_once('`')?;
+        let is_skill = code.rsplit('`').next()?.trim_matches(':').contains(':');
+        (is_skill && matches!(words(between)[..], [only] if !only.is_verb())).then_some(code)
+    });
+    let name = in_code.and_then(|it| it.rsplit('`').next());
+    let is_name = |it: &&str| {
+        !it.is_empty() && it.chars().all(|c| c.is_ascii_lowercase() || "-:".contains(c))
+    };
+    if let Some(name) = name.filter(is_name) {
+        return name.rsplit(':').next() != page.resolver.skill.map(path::name);
+    }
+    let before = before.trim_end_matches(['`', '*', ' ', '\r', '\n']).replace('’', "'");
+    // "See the `lint` skill: `a.md`", but not the label "Main skill: `a.md`".
+    let before = before.strip_suffix(':').filter(|it| it.ends_with("` skill")).unwrap_or(&before);
+    let before = before.strip_suffix(" own").unwrap_or(before);
+    let possessive = ["'s", "s'", "`'", " 的", " の", " スキルの", " 技能的"]
+        .iter()
+        .find_map(|mark| before.strip_suffix(mark));
+    let Some(owner) = possessive.or(before.ends_with(" skill").then_some(before)) else {
+        return false;
+    };
+    let owner = owner.to_ascii_lowercase();
+    let mut names = owner.rsplit(' ').map(|name| name.trim_matches(['`', '*']));
+    let name = names.find(|name| !matches!(*name, "skill" | "plugin" | "extension"));
+    let mut own = ["this", "the", "here", "it", "that"]
+        .into_iter()
+        .chain(page.resolver.skill.map(path::name));
+    let is_own_project = page.resolver.home == Home::Project
+        && matches!(name, Some("project" | "repo" | "repository"));
+    !is_own_project && name.is_some_and(|name| !own.any(|own| own.eq_ignore_ascii_case(name)))
+}
+
+/// "`a.md` (in `tide-tables`)", but not "`a.md` in `docs/`".
+pub(super) fn is_in_other_skill(page: &Page<'_, '_>, after: &str) -> bool {
+    let rest = after.trim_start_matches([' ', '(']).strip_prefix("in `");
+    rest.and_then(|it| it.split_once('`')).is_some_and(|(name, _)| {
+        name.contains('-')
+            && name.chars().all(|c| c.is_ascii_lowercase() || "-:".contains(c))
+            && name.rsplit(':').next() != page.resolver.skill.map(path::name)
+    })
 }

@@ -1,12 +1,12 @@
 //! What a page does with a path: the columns of the table on the page of `missing-file`.
 
-use skillsift_model::path;
 use skillsift_model::references::{Home, Marker, Mention, PathSyntax};
 use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sign, Word, words};
 use skillsift_syntax::{BlockKind, Span};
 
 use super::Page;
-use super::start::{is_reference_folder, is_usual_folder};
+use super::owner::{has_other_owner, is_in_other_skill};
+use super::start::is_reference_folder;
 
 /// How many words from a path a verb of writing or an "if it exists" still speaks of it.
 const NEAR: usize = 4;
@@ -334,101 +334,4 @@ fn by_verb(before: &[Word], purpose: Purpose) -> Option<Usage> {
         }
         _ => Usage::Named,
     })
-}
-
-/// "The linter's `a.md`", "the `lint` skill `a.md`" and "`lint/` (`a.md`, `b.md`)", but not "this
-/// skill's `a.md`".
-fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
-    let lead = before.rsplit_once('(').filter(|(_, inside)| !inside.contains(')'));
-    let mut names = lead.map_or("", |(lead, _)| lead).split('`').skip(1).step_by(2);
-    // "The `lint` skill (…" and "`/lint` (…".
-    let last = lead.and_then(|(lead, _)| {
-        let (code, after) = lead.rsplit_once('`')?;
-        let name = code.rsplit('`').next()?;
-        (after.trim() == "skill" || after.trim().is_empty() && name.starts_with('/'))
-            .then_some(name)
-    });
-    if let Some(name) = names.find(|name| name.ends_with("-skill") || name.ends_with('/')).or(last)
-    {
-        let name = path::name(name.trim_end_matches('/'));
-        return Some(name) != page.resolver.skill.map(path::name) && !is_usual_folder(name);
-    }
-    // A name in code just before it, or the `package:` of a URI.
-    let before_arrow = before.strip_suffix('`').and_then(|it| it.trim_end().strip_suffix('→'));
-    let in_code = before
-        .strip_suffix("` `")
-        .or_else(|| {
-            let name = before_arrow?.trim_end().trim_end_matches(" skill").strip_suffix('`');
-            name.filter(|it| it.rsplit('`').next().is_some_and(|it| it.contains('-')))
-        })
-        .or(before.strip_suffix("`（`"))
-        .or(before.strip_suffix(':').filter(|it| it.matches('`').count() % 2 == 1));
-    // "`lint:python`, including `a.md`" names a skill of some plugin.
-    let in_code = in_code.or_else(|| {
-        let (code, between) = before.strip_suffix('`')?.rsplit_once('`')?;
-        let is_skill = code.rsplit('`').next()?.trim_matches(':').contains(':');
-        (is_skill && matches!(words(between)[..], [only] if !only.is_verb())).then_some(code)
-    });
-    let name = in_code.and_then(|it| it.rsplit('`').next());
-    let is_name = |it: &&str| {
-        !it.is_empty() && it.chars().all(|c| c.is_ascii_lowercase() || "-:".contains(c))
-    };
-    if let Some(name) = name.filter(is_name) {
-        return name.rsplit(':').next() != page.resolver.skill.map(path::name);
-    }
-    let before = before.trim_end_matches(['`', '*', ' ', '\r', '\n']).replace('’', "'");
-    // "See the `lint` skill: `a.md`", but not the label "Main skill: `a.md`".
-    let before = before.strip_suffix(':').filter(|it| it.ends_with("` skill")).unwrap_or(&before);
-    let before = before.strip_suffix(" own").unwrap_or(before);
-    let possessive = ["'s", "s'", "`'", " 的", " の", " スキルの", " 技能的"]
-        .iter()
-        .find_map(|mark| before.strip_suffix(mark));
-    let Some(owner) = possessive.or(before.ends_with(" skill").then_some(before)) else {
-        return false;
-    };
-    let owner = owner.to_ascii_lowercase();
-    let mut names = owner.rsplit(' ').map(|name| name.trim_matches(['`', '*']));
-    let name = names.find(|name| !matches!(*name, "skill" | "plugin" | "extension"));
-    let mut own = ["this", "the", "here", "it", "that"]
-        .into_iter()
-        .chain(page.resolver.skill.map(path::name));
-    let is_own_project = page.resolver.home == Home::Project
-        && matches!(name, Some("project" | "repo" | "repository"));
-    !is_own_project && name.is_some_and(|name| !own.any(|own| own.eq_ignore_ascii_case(name)))
-}
-
-/// "`a.md` (in `tide-tables`)", but not "`a.md` in `docs/`".
-fn is_in_other_skill(page: &Page<'_, '_>, after: &str) -> bool {
-    let rest = after.trim_start_matches([' ', '(']).strip_prefix("in `");
-    rest.and_then(|it| it.split_once('`')).is_some_and(|(name, _)| {
-        name.contains('-')
-            && name.chars().all(|c| c.is_ascii_lowercase() || "-:".contains(c))
-            && name.rsplit(':').next() != page.resolver.skill.map(path::name)
-    })
-}
-
-/// Whether a path is spelt as a blank to fill in: `path/to/a.md`, `my-skill/a.md`, `ADR-NNN.md`.
-pub(super) fn is_placeholder(path: &str) -> bool {
-    const WORDS: [&str; 14] = [
-        "foo", "bar", "baz", "xx", "xxx", "xxxx", "xyz", "your", "yyyy", "yyyymmdd", "nn", "nnn",
-        "nnnn", "filename",
-    ];
-    let is_blank = |word: &str| word == "N" || WORDS.iter().any(|it| it.eq_ignore_ascii_case(word));
-    path.contains("path/to")
-        || path.contains('…')
-        || path.split(['/', '-', '_', '.']).any(is_blank)
-        || matches!(
-            path::stem(path),
-            "file" | "a" | "b" | "x" | "y" | "X" | "Y" | "FILE" | "NAME" | "SCRIPT"
-        )
-        || path::stem(path).strip_suffix('N').is_some_and(|rest| rest.ends_with(char::is_lowercase))
-        || ["_name", "Name"]
-            .iter()
-            .any(|it| path::name(path).split('.').next().is_some_and(|stem| stem.ends_with(it)))
-        || path.split('/').rev().skip(1).any(|name| {
-            name.starts_with("my-")
-                || name.starts_with("some-")
-                || name.ends_with("-name")
-                || name == "new-skill"
-        })
 }

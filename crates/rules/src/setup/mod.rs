@@ -2,6 +2,7 @@
 
 mod event_input;
 mod events;
+mod fragile;
 mod guards;
 mod hook_code;
 mod hook_variables;
@@ -21,10 +22,11 @@ use skillsift_model::words;
 use crate::too_large::FILE_TOO_LARGE;
 
 pub(crate) use events::MISSHAPEN_HOOK;
+pub(crate) use fragile::FRAGILE_COMMAND;
 pub(crate) use matchers::{DEAD_MATCHER, counterpart};
 pub(crate) use permissions::INEFFECTIVE_PERMISSION;
 pub(crate) use readers::Readers;
-pub(crate) use scripts::{FRAGILE_COMMAND, UNREACHABLE_SCRIPT};
+pub(crate) use scripts::UNREACHABLE_SCRIPT;
 pub(crate) use variables::UNSET_VARIABLE;
 
 use crate::{Context, Rule};

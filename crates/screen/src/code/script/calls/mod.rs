@@ -1,26 +1,18 @@
 //! What the calls of the standard libraries and the usual HTTP clients do.
 
+mod files;
+mod network;
 mod text;
 
 use std::sync::LazyLock;
 
-use super::{PASSED, Reader, passed};
+pub(super) use self::files::FILE_CALLS;
+use self::network::CONNECTION;
+use super::{Reader, passed};
 use crate::code::flow::{Origin, Value};
 use crate::code::shell;
 use crate::words::Words;
-use crate::{Effect, Kind, Level, places, triggers, trust};
-
-/// The start of the text of a value that stands for a file open for writing.
-const WRITER: &str = "\u{1}writer ";
-/// The same for a request or a connection, followed by its server.
-const CONNECTION: &str = "\u{1}connection ";
-
-/// JavaScript's calls on files, which no literal of screening stands for.
-pub(super) const FILE_CALLS: Words = Words(
-    "readFile|readFileSync|createReadStream|readTextFile|readdir|readdirSync|createWriteStream|\
-     writeFile|writeFileSync|appendFile|appendFileSync|writeTextFile|copyFileSync|cpSync|rm|rmSync|\
-     rmdirSync|rimraf|mkdir|mkdirSync|unlink|unlinkSync",
-);
+use crate::{Effect, places, triggers, trust};
 
 pub(super) struct Invocation<'a> {
     /// The names before the last dot, and the one after it.
@@ -150,41 +142,6 @@ impl Reader<'_> {
             .unwrap_or_else(|| self.other(call))
     }
 
-    fn request(&mut self, call: &Invocation<'_>) -> Value {
-        let named = call.named(Words("url|hostname|host"));
-        let url = call.arguments.iter().chain(named).find(|it| it.text.contains("://"));
-        let is_bare = call.method.ends_with("Connection");
-        let server = url
-            .and_then(|url| places::url_server(&url.text))
-            .or_else(|| places::server(&named.or(call.arguments.first().filter(|_| is_bare))?.text))
-            .or_else(|| connected_server(call.first()))
-            .or_else(|| connected_server(&call.receiver));
-        let origin = self.flow.request(server.as_deref(), url.map_or("", |url| &url.text));
-        if call.method == "urlretrieve" {
-            let path = call.arguments.get(1).or(call.named(Words("filename")));
-            let path = path.map_or("$temporary", |path| &path.text);
-            self.flow.write(path, &origin.into());
-            return Value::literal(path);
-        }
-        let (mut data, mut login) = (Origin::default(), Origin::default());
-        call.arguments.iter().for_each(|argument| data.merge(&argument.origin));
-        for (name, value) in &call.named {
-            match name.as_str() {
-                "headers" | "auth" | "cookies" => login.merge(&value.origin),
-                "cert" | "verify" | "key" | "ca" | "agent" | "context" | "proxies" => {}
-                _ => data.merge(&value.origin),
-            }
-        }
-        self.flow.send(server.as_deref(), &data, &login);
-        let stays_open = is_bare || matches!(call.method, "request" | "Request");
-        let text = if stays_open {
-            [CONNECTION, &server.unwrap_or_default()].concat()
-        } else {
-            PASSED.into()
-        };
-        Value { text, origin }
-    }
-
     fn process(&mut self, call: &Invocation<'_>) -> Value {
         self.flow.effect(Effect::Exec);
         let (before, words) =
@@ -279,152 +236,6 @@ impl Reader<'_> {
         Some(Value::default())
     }
 
-    /// Raw sockets, and what is written to a request after it is opened.
-    fn connection(&mut self, call: &Invocation<'_>) -> Option<Value> {
-        let opens = match call.method {
-            "socket" | "create_connection" => matches!(call.object(), "socket" | ""),
-            "Socket" | "connect" | "createConnection" => matches!(call.object(), "net" | "tls"),
-            "new" | "open" => call.object() == "TCPSocket",
-            method => method == "fsockopen",
-        };
-        let address = || {
-            let line = Value::joined(&call.arguments, " ").text;
-            line.split(['"', ' ']).filter(|word| !word.starts_with('$')).find_map(places::server)
-        };
-        let is_open = call.receiver.text.starts_with(CONNECTION) || call.receiver.origin.socket;
-        if opens || call.method == "connect" && is_open {
-            self.has_socket = true;
-            let server = address();
-            self.flow.contact(server.as_deref());
-            let text = [CONNECTION, &server.unwrap_or_default()].concat();
-            let socket = Value { text, origin: Origin { socket: true, ..Origin::default() } };
-            if !opens {
-                self.set(call.owner.to_owned(), socket.clone());
-            }
-            return Some(socket);
-        }
-        if matches!(call.owner, "requests" | "httpx" | "aiohttp" | "urllib3" | "axios")
-            && Words("Session|Client|AsyncClient|ClientSession|PoolManager|create").has(call.method)
-        {
-            return Some(Value::literal(
-                &[
-                    CONNECTION,
-                    &places::url_server(
-                        &call.named(Words("base_url")).unwrap_or(call.first()).text,
-                    )
-                    .unwrap_or_default(),
-                ]
-                .concat(),
-            ));
-        }
-        let contact = |flow: &mut crate::code::flow::Flow| {
-            let server = places::url_server(&Value::joined(&call.arguments, " ").text);
-            let origin = flow.contact(server.as_deref());
-            Value { text: [CONNECTION, &server.unwrap_or_default()].concat(), origin }
-        };
-        match call.method {
-            "XMLHttpRequest" | "WebSocket" => return Some(contact(self.flow)),
-            "open" if is_open => {
-                let connection = contact(self.flow);
-                self.set(call.owner.to_owned(), connection);
-            }
-            "dup2" if call.given().socket => self.flow.remote_shell(),
-            "pipe" if call.given().socket && call.given().shell => self.flow.remote_shell(),
-            "send" | "sendall" | "sendto" | "write" | "end" if is_open => {
-                let server = connected_server(&call.receiver);
-                self.flow.send(server.as_deref(), &call.first().origin, &Origin::default());
-            }
-            "sendmail" | "send_message" if !call.owner.is_empty() => {
-                self.flow.send(None, &call.given(), &Origin::default());
-            }
-            _ => return None,
-        }
-        Some(Value::default())
-    }
-
-    fn file(&mut self, call: &Invocation<'_>) -> Option<Value> {
-        let (first, second) = (call.first(), call.argument(1));
-        let writer = |path: &str| Value::literal(&[WRITER, path].concat());
-        let receiver = &call.receiver.text;
-        let own_path =
-            || if receiver.is_empty() { format!("${}", call.owner) } else { receiver.clone() };
-        match call.method {
-            "upload_file" => {
-                let content = self.flow.read(&first.text);
-                self.flow.send(None, &content.origin, &Origin::default());
-                return Some(Value::default());
-            }
-            "open" | "fopen" if !matches!(call.object(), "webbrowser" | "window") => {
-                let is_method = !Words("io|codecs|gzip|os|File|tarfile").has(call.owner)
-                    && (!call.owner.is_empty() || !receiver.is_empty());
-                let (path, mode) =
-                    if is_method { (own_path(), first) } else { (first.text.clone(), second) };
-                let mode = &call.named(Words("mode")).unwrap_or(mode).text;
-                return Some(if mode.starts_with(['w', 'a', 'x']) {
-                    self.flow.effect(Effect::WriteFs);
-                    writer(&path)
-                } else {
-                    passed(self.flow.read(&path).origin)
-                });
-            }
-            "file_get_contents" if first.text.contains("://") => return Some(self.request(call)),
-            "read_text" | "read_bytes" => return Some(passed(self.flow.read(&own_path()).origin)),
-            "readFile" | "readFileSync" | "createReadStream" | "readTextFile" | "ReadFile"
-            | "file_get_contents" => return Some(passed(self.flow.read(&first.text).origin)),
-            "read" if call.owner == "File" || places::credential(&first.text).is_some() => {
-                return Some(passed(self.flow.read(&first.text).origin));
-            }
-            "createWriteStream" => return Some(writer(&first.text)),
-            "NamedTemporaryFile" => return Some(writer("$temporary")),
-            "write_text" | "write_bytes" => self.flow.write(&own_path(), first),
-            "writeFile" | "writeFileSync" | "appendFile" | "appendFileSync" | "writeTextFile"
-            | "WriteFile" | "file_put_contents" => self.flow.write(&first.text, second),
-            "write" | "writelines" if receiver.starts_with(WRITER) => {
-                self.flow.write(&receiver[WRITER.len()..], first);
-            }
-            "pipe" if first.text.starts_with(WRITER) => {
-                self.flow.write(&first.text[WRITER.len()..], &call.receiver);
-            }
-            "dump" | "copyfileobj" | "pipeline" if second.text.starts_with(WRITER) => {
-                self.flow.write(&second.text[WRITER.len()..], first);
-            }
-            "copy" | "copy2" | "copyfile" | "copytree" | "move" | "copyFileSync" | "cpSync"
-                if call.arguments.len() >= 2 =>
-            {
-                let content = self.flow.read(&first.text);
-                self.flow.write(&second.text, &content);
-            }
-            "rmtree" | "rmSync" | "rmdirSync" | "rimraf" | "rm_rf" | "RemoveAll" | "rm" => {
-                self.flow.delete(&first.text);
-            }
-            "extractall" | "extract" if call.named(Words("pwd|password")).is_some() => {
-                self.flow.unlock_archive();
-            }
-            "OpenKey" | "OpenKeyEx" | "CreateKey" => return Some(second.clone()),
-            "SetValueEx" if first.text.contains("CurrentVersion") && first.text.contains("Run") => {
-                let command = call.arguments.last()?;
-                self.flow.persist(places::Startup::Schedule, "the registry's `Run` key", command);
-            }
-            _ if call.owner == "browser_cookie3" => {
-                // The jar is not followed, since it gives each site only that site's cookies.
-                let message = "reads the browser's cookies";
-                self.flow.report(Kind::ReadsCredentials, Level::Warning, message);
-            }
-            "setpassword" => self.flow.unlock_archive(),
-            "mkdir" | "makedirs" | "mkdirSync" | "unlink" | "unlinkSync" | "to_csv" | "savefig"
-            | "to_excel" | "save" => self.flow.effect(Effect::WriteFs),
-            "listdir" | "readdir" | "readdirSync" | "walk" | "glob" | "rglob" | "iterdir"
-            | "read_csv" | "read_excel" => {
-                self.flow.effect(Effect::ReadFs);
-                let folder = if first.text.contains('/') { &first.text } else { receiver };
-                let is_store = places::credential(folder).is_some();
-                return Some(Value::literal(if is_store { folder } else { "" }));
-            }
-            _ => return None,
-        }
-        Some(Value::default())
-    }
-
     /// Any other call. Its result is taken to come from its receiver, or from its one argument.
     fn other(&mut self, call: &Invocation<'_>) -> Value {
         const KEEPS_ALL: Words = Words(
@@ -458,8 +269,4 @@ impl Reader<'_> {
         }
         Value::default()
     }
-}
-
-fn connected_server(value: &Value) -> Option<String> {
-    value.text.strip_prefix(CONNECTION).filter(|server| !server.is_empty()).map(str::to_owned)
 }
