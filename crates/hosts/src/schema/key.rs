@@ -10,7 +10,8 @@ use super::{Condition, DeclaredPath, LengthUnit, Outcome, Packed};
 
 /// In a data file a nested key is written `"parent/child"`, where the parent is a map or a list of
 /// maps. A child named `*` stands for any key. `same-as = "other"` starts from a copy of that
-/// profile's key of the same name, nested keys included. `malformed = OUTCOME` is what happens to
+/// profile's key of the same name, nested keys included, and `keys-of = "path"` takes the nested
+/// keys of an earlier key of this profile. `malformed = OUTCOME` is what happens to
 /// any fault in the key or below it, such as a `missing = true`, and marks them all as `grants`.
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]

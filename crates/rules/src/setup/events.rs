@@ -38,7 +38,12 @@ declare_rule! {
     /// ## Why it matters
     /// Claude Code, Codex and Gemini CLI want each handler in the `hooks` list of a group, and
     /// Cursor wants it directly under its event. All want the events under a top-level `hooks`.
-    /// Some types of handler do not run on some hosts or events.
+    /// Some types of handler do not run on some hosts or events, and no shell runs a command with a
+    /// quote that never closes.
+    ///
+    /// Under `PreToolUse` and `PermissionRequest`, a malformed hook costs more in Claude Code: all the
+    /// hooks of a settings file, or the whole agent or plugin. So does any list called `hooks` below
+    /// a key of your own in an agent or a manifest.
     ///
     /// ## Example
     /// ```json title=".claude/settings.json"
