@@ -207,7 +207,7 @@ pub(super) fn check(
 }
 
 /// The main file runs one of the plugin's scripts by its path from the plugin's root, and says
-/// nothing of where that is.
+/// nothing of where that is. A hidden folder is one that a plugin sets up in the user's project.
 fn is_run_from_root(page: &Page<'_, '_>, same: &Mentions<'_>, found: &Located<'_>) -> bool {
     let says_where = || {
         let text = page.file.text.to_ascii_lowercase();
@@ -219,6 +219,7 @@ fn is_run_from_root(page: &Page<'_, '_>, same: &Mentions<'_>, found: &Located<'_
         && page.resolver.package.is_some_and(|package| *package.root == *found.from)
         && same[0].base == Base::Relative
         && same[0].may_be_script()
+        && !same[0].first_name().starts_with('.')
         && same.iter().any(|it| page.syntax(it).runs() && Usage::of(page, it) == Usage::Run)
         && !says_where()
 }

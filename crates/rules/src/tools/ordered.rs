@@ -99,7 +99,9 @@ fn first_order(cx: &Context<'_>, name: &str) -> Option<Span> {
     let (text, body, markdown) =
         (cx.document.text(), cx.document.body(), &cx.document.file.markdown);
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
-    let is_coined = name[1..].contains(|c: char| c.is_uppercase() || c == '_');
+    // An acronym such as LSP is an ordinary word too.
+    let is_coined = name[1..].contains(|c: char| c.is_uppercase() || c == '_')
+        && name.contains(char::is_lowercase);
     let places =
         find_iter(text[body].as_bytes(), name).map(|at| Span::at(body.start + at, name.len()));
     let is_name = |span: &Span| {
