@@ -4,8 +4,9 @@ import argparse
 import json
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from . import records
 from .cases import BOOKS, Case, expand, read_book
@@ -87,6 +88,7 @@ def run(arguments: argparse.Namespace, runner: Runner) -> list[str]:
     """Does the command for one host, and returns its complaints."""
     host, complaints = runner.host, []
     if arguments.command in ("generate", "sample"):
+        tables: Iterable[dict[str, Any]]
         if arguments.command == "sample":
             book, tables = "real", sample(arguments.corpus)
         else:
