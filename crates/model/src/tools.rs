@@ -202,10 +202,13 @@ fn parts(text: &str, split: Split) -> impl Iterator<Item = &str> {
         let (comma, blank) = (character == ',', character.is_whitespace());
         depth == 0
             && match split {
-                Split::Comma => comma,
+                Split::Comma | Split::CommaWithQuotes => comma,
                 Split::Space => blank,
                 Split::CommaOrSpace => comma || character == ' ',
             }
     };
-    text.split(separates).map(str::trim).filter(|part| !part.is_empty())
+    let quotes: &[char] = if split == Split::CommaWithQuotes { &['\'', '"'] } else { &[] };
+    text.split(separates)
+        .map(move |part| part.trim().trim_matches(quotes))
+        .filter(|part| !part.is_empty())
 }

@@ -38,7 +38,9 @@ impl Page<'_> {
         let before = text[start..word.start].trim_end_matches(['"', '\'', ' ']);
         let is_list = |it: &Definition| it.key.types.has(Types::LIST) || it.lists_tools();
         let opens_item = |it: &Definition| {
-            is_list(it) && (before.ends_with([',', '[']) || it.key.split != Split::Comma)
+            is_list(it)
+                && (before.ends_with([',', '['])
+                    || matches!(it.key.split, Split::Space | Split::CommaOrSpace))
         };
         if !before.is_empty() && !before.ends_with('|') && !defined.iter().any(opens_item) {
             return Vec::new();

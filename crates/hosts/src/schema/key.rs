@@ -138,6 +138,8 @@ pub enum Role {
 pub enum Split {
     #[default]
     Comma,
+    /// A comma, and each part may stand in quotes of its own, as VS Code reads a string of tools.
+    CommaWithQuotes,
     Space,
     /// A comma or a space, but no other white space.
     CommaOrSpace,
