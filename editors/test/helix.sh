@@ -22,7 +22,7 @@ cp -R "$(dirname "$0")/../helix" "$scratch"
 XDG_CONFIG_HOME=$scratch terminal new-session -d -x 160 -y 30 hx .claude/agents/reviewer.md:4:15
 eventually 'no tool .Grpe'
 terminal send-keys Space a
-eventually 'Grep'
+eventually 'Write .Grep'
 terminal send-keys Enter
 eventually 'tools: Read, Grep'
 terminal send-keys 6 G g l g d
