@@ -62,6 +62,13 @@ pub(super) fn for_type(
             ("Remove the quotes".to_owned(), text.to_string(), true)
         }
         Value::Null => return Remedy::help("give it a value, or remove the key"),
+        // In quotes, a boolean or a number is still no tool.
+        _ if key.role == Some(Role::GrantTools)
+            && node.text().is_some()
+            && types.has(Types::STRING) =>
+        {
+            return Remedy::help("name the tools, or remove the key");
+        }
         // Quotes would leave a value that the host does not know either.
         _ if !key.values.is_empty() && node.text().is_some_and(|it| !fault::is_valid(it, key)) => {
             return for_value(cx, entry, key, node);
