@@ -1,10 +1,11 @@
-//! Standard output and standard error. Nothing else in the program writes to them.
+//! Where results go. Nothing else in the program writes to standard output or standard error.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice, StripStream};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use skillsift_report::{Guarded, Syntax, sanitize};
 
 /// Runs `write` on a guarded standard output that drops colour where it is not wanted. A closed
@@ -42,6 +43,25 @@ pub fn to_stderr(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
 /// One line on standard error.
 pub fn tell(line: impl Display) {
     to_stderr(|out| writeln!(out, "{}", sanitize(&line.to_string())));
+}
+
+/// Fails if `output` is one of the `inputs` of a job, or lies in one. Neither need exist yet.
+pub fn refuse_to_replace(
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    output: &Path,
+    job: &str,
+) -> Result<()> {
+    let real = |path: &Path| {
+        path.canonicalize().ok().or_else(|| {
+            let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+            Some(folder.join(path.file_name()?))
+        })
+    };
+    let Some(written) = real(output) else { return Ok(()) };
+    if inputs.into_iter().filter_map(|it| real(it.as_ref())).any(|it| written.starts_with(it)) {
+        bail!("{} is read for this {job}, so it cannot be the output too", output.display());
+    }
+    Ok(())
 }
 
 fn finish(mut out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

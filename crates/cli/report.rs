@@ -12,7 +12,7 @@ use skillsift_registry::scan::{Existing, open_output};
 use skillsift_report::{Guarded, Syntax};
 
 use crate::Status;
-use crate::output::{tell, to_stdout_as};
+use crate::output::{refuse_to_replace, tell, to_stdout_as};
 
 #[derive(clap::Args)]
 #[command(
@@ -120,18 +120,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 fn check_output(arguments: &Arguments) -> Result<()> {
     let is_file_or_new = |path: &&PathBuf| path.is_file() || !path.exists();
     let Some(output) = arguments.output.as_ref().filter(is_file_or_new) else { return Ok(()) };
-    let real = |path: &Path| {
-        let in_folder = || {
-            let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
-            Some(folder.join(path.file_name()?))
-        };
-        path.canonicalize().ok().or_else(in_folder)
-    };
-    let mut inputs =
-        [&arguments.files, &arguments.since, &arguments.deciding.decisions].into_iter().flatten();
-    if let Some(input) = inputs.find(|it| real(it).is_some_and(|it| Some(it) == real(output))) {
-        bail!("{} is read for this report, so it cannot be the output too", input.display());
-    }
+    let inputs = [&arguments.files, &arguments.since, &arguments.deciding.decisions];
+    refuse_to_replace(inputs.into_iter().flatten(), output, "report")?;
     if output.exists() && !arguments.force {
         bail!("{} exists; add `--force` to replace it", output.display());
     }

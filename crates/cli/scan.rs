@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
-use skillsift_model::path;
 use skillsift_registry::PackageReader;
-use skillsift_registry::scan::{Existing, Plan, Scan};
+use skillsift_registry::scan::{Existing, Plan, Scan, holds_other_data};
 use skillsift_rules::Settings;
 
+use crate::output::{refuse_to_replace, to_stderr};
 use crate::{Status, options};
-
-const RECORD_START: &[u8] = br#"{"version":1,"kind":"#;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -80,8 +78,11 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
             place.map_or(Path::new("."), |p| p).display()
         );
     }
-    if arguments.force {
-        check_output(arguments, reader, &plan)?;
+    // Earlier records are replaced wherever they lie, but nothing else that the scan reads.
+    if arguments.force && holds_other_data(&arguments.output) {
+        let others = arguments.files_from.iter().chain(&arguments.operator.config);
+        let inputs = plan.packages.iter().map(Path::new).chain(others.map(PathBuf::as_path));
+        refuse_to_replace(inputs, &arguments.output, "scan")?;
     }
     let existing = match (arguments.resume, arguments.force) {
         (true, _) => Existing::Resume,
@@ -93,30 +94,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let scan = Scan { reader, plan, sources, output: &arguments.output, existing, publisher_root };
     let outcome = scan.run()?;
     // The records are written, so a closed standard error is no failure of the scan.
-    crate::output::to_stderr(|out| scan.write_summary(&outcome, out));
+    to_stderr(|out| scan.write_summary(&outcome, out));
     Ok(arguments.fail_on.status(outcome.worst))
-}
-
-/// `--force` replaces earlier records wherever they lie, but nothing else that the scan reads.
-fn check_output(arguments: &Arguments, reader: &PackageReader, plan: &Plan) -> Result<()> {
-    let real = |path: &PathBuf| reader.locate(&reader.absolute(path)).map(|found| found.path);
-    let Some(output) = real(&arguments.output).filter(|_| arguments.output.is_file()) else {
-        return Ok(());
-    };
-    let mut others = arguments.files_from.iter().chain(&arguments.operator.config).filter_map(real);
-    let is_read = plan.packages.iter().any(|package| path::is_within(&output, package))
-        || others.any(|other| other == output);
-    let mut start = Vec::new();
-    if is_read && let Ok(file) = fs::File::open(&arguments.output) {
-        file.take(RECORD_START.len() as u64).read_to_end(&mut start)?;
-    }
-    if !RECORD_START.starts_with(&start) {
-        bail!(
-            "{} is read for this scan, so it cannot be the output too",
-            arguments.output.display()
-        );
-    }
-    Ok(())
 }
 
 fn read_list(reader: &PackageReader, list: &Path) -> io::Result<Vec<String>> {

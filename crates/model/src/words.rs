@@ -101,6 +101,15 @@ pub fn estimate_tokens(text: &str) -> usize {
     ascii.div_ceil(4) + text.chars().count() - ascii
 }
 
+/// What a word such as `yes` or `Off` says.
+pub fn truth(word: &str) -> Option<bool> {
+    match &*word.to_ascii_lowercase() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

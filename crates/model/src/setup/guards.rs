@@ -1,7 +1,8 @@
 //! Hooks that a host cannot read, and that may have been meant to guard a tool. Rather than run
 //! unguarded, it drops what holds them: a file's hooks, an agent or a plugin.
 
-use skillsift_hosts::Host;
+use indexmap::IndexMap;
+use skillsift_hosts::{Host, Key};
 use skillsift_syntax::{Entry, Node, Value};
 
 use super::hooks;
@@ -13,31 +14,32 @@ const HOOKS_FILE: &str = "hooks/hooks.json";
 pub fn broken_guard<'a>(host: &Host, data: &'a Node<'a>) -> Option<&'a Entry<'a>> {
     let is_guard =
         |entry: &&Entry<'_>| host.hooks.events.get(&*entry.key).is_some_and(|it| it.fails_closed);
-    let is_broken =
-        |event: &&Entry<'_>| !event.value.is_list() || !event.value.items().iter().all(is_group);
+    let is_broken = |event: &&Entry<'_>| {
+        !event.value.is_list() || !event.value.items().iter().all(|group| is_group(host, group))
+    };
     hooks::events(data)
         .filter(is_guard)
         .find(is_broken)
         .or_else(|| data.entries().iter().find(is_guard))
 }
 
-fn is_group(group: &Node<'_>) -> bool {
+fn is_group(host: &Host, group: &Node<'_>) -> bool {
+    let keys = &*host.files["hooks"].keys["hooks"].keys["*"].keys["hooks"].keys;
+    let is_list =
+        |list: &Node<'_>| list.is_list() && list.items().iter().all(|it| is_handler(keys, it));
     group.get("matcher").is_none_or(|matcher| matcher.string().is_some())
-        && group
-            .get("hooks")
-            .is_some_and(|list| list.is_list() && list.items().iter().all(is_handler))
+        && group.get("hooks").is_some_and(is_list)
 }
 
-fn is_handler(handler: &Node<'_>) -> bool {
-    let needed = match handler.get_string("type") {
-        Some("command") => "command",
-        Some("http") => "url",
-        Some("mcp_tool") => "tool",
-        Some("prompt" | "agent") => "prompt",
-        _ => return false,
+fn is_handler(keys: &IndexMap<String, Key>, handler: &Node<'_>) -> bool {
+    let Some(kind) = handler.get_string("type") else { return false };
+    let is_needed = |key: &Key| {
+        key.conditions.iter().any(|it| it.missing && it.when.values().any(|it| it.matches(kind)))
     };
     let is_number = |node: &Node<'_>| matches!(node.value, Value::Integer(_) | Value::Float(_));
-    handler.get_string(needed).is_some() && handler.get("timeout").is_none_or(is_number)
+    keys["type"].values.iter().any(|known| known == kind)
+        && keys.iter().all(|(name, key)| !is_needed(key) || handler.get_string(name).is_some())
+        && handler.get("timeout").is_none_or(is_number)
 }
 
 /// The file of a plugin whose hooks keep all of it from loading, by its path from the plugin's root.

@@ -18,7 +18,7 @@ use skillsift_hosts::Severity;
 use skillsift_model::{path, words};
 use skillsift_report::sanitize;
 
-pub use self::output::{Existing, open as open_output};
+pub use self::output::{Existing, holds_other_data, open as open_output};
 pub use self::plan::Plan;
 use self::resume::{Earlier, Rewriter};
 use crate::PackageReader;

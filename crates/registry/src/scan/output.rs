@@ -1,10 +1,12 @@
 //! The file that a scan writes, which is never overwritten unasked.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+
+use crate::record::Record;
 
 /// What to do when the output file exists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,4 +42,12 @@ pub fn open(path: &Path, existing: Existing) -> Result<File> {
         file.set_len(0).with_context(|| format!("cannot write {shown}"))?;
     }
     Ok(file)
+}
+
+/// Whether this is a file whose content no scan wrote.
+pub fn holds_other_data(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = |file: File| file.take(Record::OPENING.len() as u64).read_to_end(&mut start);
+    path.is_file()
+        && (File::open(path).and_then(read).is_err() || !Record::OPENING.starts_with(&start))
 }

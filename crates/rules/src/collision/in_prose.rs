@@ -107,7 +107,7 @@ fn has_file(cx: &Context<'_>, root: &SearchRoot, name: &str) -> bool {
         .any(|(folder, name)| cx.tree.has(&path::join(home, folder), name))
 }
 
-/// It is no example or comment, and is not said to be planned or gone.
+/// It is no example or comment, and is not said to be planned, gone or perhaps absent.
 fn is_meant(cx: &Context<'_>, span: Span) -> bool {
     let markdown = &cx.document.file.markdown;
     let sentence = markdown.sentence(span);
@@ -117,7 +117,9 @@ fn is_meant(cx: &Context<'_>, span: Span) -> bool {
         let text = text.replace(['(', ')'], " ");
         [Keyword::Pending, Keyword::History, Keyword::Gone].iter().any(|it| has_keyword(&text, *it))
     };
+    let aside = sentence.after.split_once('(').and_then(|it| it.1.split_once(')'));
     !markdown.teaches_authoring()
+        && !aside.is_some_and(|(inside, _)| has_keyword(inside, Keyword::Optional))
         && !markdown.is_in_comment(span.start)
         && !markdown.judge(span).is_only_shown()
         && !near.any(is_of_another_time)

@@ -43,11 +43,17 @@ pub(super) fn check(cx: &mut Context<'_>) {
                 }
                 // A skill's page about templates has such blanks too.
                 if !takes_all && cx.item.kind == Kind::Command {
-                    check_braces(cx, target.subject(), ARGUMENTS);
+                    let file = &cx.document.file;
+                    for span in braced_arguments(file.text).filter(|it| !is_shown(file, *it)) {
+                        report_braces(cx, span, target.subject(), ARGUMENTS);
+                    }
                 }
             }
             Some(ArgumentSyntax::Whole) => {
-                check_braces(cx, target.subject(), ArgumentSyntax::Whole.all())
+                let (text, meant) = (cx.document.text(), ArgumentSyntax::Whole.all());
+                for span in braced_arguments(text).filter(|it| &text[*it] != meant) {
+                    report_braces(cx, span, target.subject(), meant);
+                }
             }
             _ => {}
         }
@@ -91,23 +97,19 @@ fn check_dotted(cx: &mut Context<'_>, subject: &str, all: Span) {
 }
 
 /// `{{ args }}`, `{{ARGS}}` and `{{arguments}}`.
-fn check_braces(cx: &mut Context<'_>, subject: &str, meant: &str) {
-    let text = cx.document.text();
-    for (at, _) in text.match_indices("{{") {
-        let near = &text[at + 2..text.floor_char_boundary(at + 20)];
-        let Some((name, _)) = near.split_once("}}") else { continue };
-        let span = Span::at(at, name.len() + 4);
-        if &text[span] != meant
-            && ["args", "arg", "arguments"].contains(&&*suggest::fold(name))
-            && (meant != ARGUMENTS || !is_shown(&cx.document.file, span))
-        {
-            let written = words::code(&text[span]);
-            let message = format!(
-                "{subject} fills in only the exact text `{meant}`, so {written} stays as it is"
-            );
-            offer(cx, span, message, meant);
-        }
-    }
+fn braced_arguments(text: &str) -> impl Iterator<Item = Span> {
+    text.match_indices("{{").filter_map(|(at, _)| {
+        let (name, _) = text[at + 2..text.floor_char_boundary(at + 20)].split_once("}}")?;
+        let is_near = ["args", "arg", "arguments"].contains(&&*suggest::fold(name));
+        is_near.then_some(Span::at(at, name.len() + 4))
+    })
+}
+
+fn report_braces(cx: &mut Context<'_>, span: Span, subject: &str, meant: &str) {
+    let written = words::code(&cx.document.text()[span]);
+    let message =
+        format!("{subject} fills in only the exact text `{meant}`, so {written} stays as it is");
+    offer(cx, span, message, meant);
 }
 
 /// `same` holds each place of one variable that no host has.

@@ -1,7 +1,7 @@
 //! `disable-model-invocation` on a host that has no such key.
 
 use skillsift_hosts::{Defect, Kind, Outcome, Severity};
-use skillsift_model::{HostChoice, Target};
+use skillsift_model::{HostChoice, Target, words};
 use skillsift_syntax::Entry;
 
 use super::IGNORED_KEY;
@@ -11,8 +11,7 @@ pub(super) const KEY: &str = "disable-model-invocation";
 
 /// Whether the entry is this module's to judge for the target, and not merely an unknown key.
 pub(super) fn is_reported(target: &Target, entry: &Entry<'_>) -> bool {
-    let is_on = |word: &str| ["true", "yes", "on"].iter().any(|it| it.eq_ignore_ascii_case(word));
-    entry.value.text().is_some_and(is_on) && lacks_key(target)
+    entry.value.text().and_then(words::truth) == Some(true) && lacks_key(target)
 }
 
 fn lacks_key(target: &Target) -> bool {

@@ -1,7 +1,7 @@
 //! The help and the fix for a value that is at fault.
 
 use skillsift_hosts::{Format, Key, Role, Split, Types};
-use skillsift_model::words::{code, list, slug};
+use skillsift_model::words::{code, list, slug, truth};
 use skillsift_model::{Edit, edits, path, suggest};
 use skillsift_syntax::{Entry, Node, Span, Style, Value, json, yaml};
 
@@ -37,9 +37,7 @@ pub(super) fn for_type(
     let document = cx.document;
     let written = &document.text()[node.span];
     let word = node.text().map(str::to_ascii_lowercase).unwrap_or_default();
-    let truth = [("true", ["true", "yes", "on", "1"]), ("false", ["false", "no", "off", "0"])];
-    let exact =
-        truth.iter().find(|(_, spellings)| spellings.contains(&&*word)).map(|(truth, _)| *truth);
+    let exact = truth(&word).map(|it| if it { "true" } else { "false" });
     let is_yaml = matches!(document.format, Format::Markdown | Format::Yaml);
     let (title, replacement, certain) = match &node.value {
         _ if types.has(Types::BOOL)

@@ -13,8 +13,8 @@ pub(super) fn check(cx: &mut Context<'_>) {
     let shelf = path::folder(item.folder());
     let base = path::folder(path::folder(shelf));
     let is_loose = item.has_bundle() && item.root_matches.is_empty() && !item.is_untrusted();
-    let Some(written) = path::below(shelf, base).filter(|it| is_loose && it.starts_with('.'))
-    else {
+    let may_be_root = |it: &&str| it.starts_with('.') && path::is_within(base, &item.boundary);
+    let Some(written) = path::below(shelf, base).filter(|it| is_loose && may_be_root(it)) else {
         return;
     };
     let skills = skillsift_hosts::profiles().filter(|(_, profile)| profile.kind == Kind::Skill);
@@ -22,9 +22,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         skills.flat_map(|(host, profile)| profile.roots.iter().map(move |root| (host, root)));
     let found =
         roots.filter(|(_, root)| is_slip(written, &root.path)).min_by_key(|(_, root)| root.shared);
-    let Some((host, root)) = found.filter(|_| path::is_within(base, &item.boundary)) else {
-        return;
-    };
+    let Some((host, root)) = found else { return };
     let message = format!("the skill lies in {}: {} never looks there", code(written), host.name);
     let help = match cx.tree.has(base, &root.path) {
         true => format!("move it to {}", code(&root.path)),
@@ -41,12 +39,14 @@ fn is_slip(written: &str, root: &str) -> bool {
     else {
         return false;
     };
-    let (top, right_top, name) =
-        (suggest::fold(top), suggest::fold(right_top), name.trim_start_matches('.'));
-    let is_swapped =
-        strsim::osa_distance(&top, &right_top) == 1 && strsim::levenshtein(&top, &right_top) == 2;
+    let letters = |word: &str| {
+        let mut letters = suggest::fold(word).into_bytes();
+        letters.sort_unstable();
+        letters
+    };
     written != root
         && root.starts_with('.')
-        && (top == right_top || is_swapped)
-        && strsim::osa_distance(&name.to_lowercase(), right_name) <= 1
+        && letters(top) == letters(right_top)
+        && suggest::nearest(top, [right_top]).is_some()
+        && suggest::nearest(name.trim_start_matches('.'), [right_name]).is_some()
 }

@@ -60,7 +60,6 @@ declare_rule! {
     ///
     /// ## Known limits
     /// It cannot see that a repository is only ever used in place.
-    /// On unseen repositories, about two in three of its warnings were worth acting on.
     PATH_OUTSIDE_PACKAGE, "path-outside-package", Paths
 }
 

@@ -137,11 +137,8 @@ pub(super) fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
         (is_skill && matches!(words(between)[..], [only] if !only.is_verb())).then_some(code)
     });
     let name = in_code.and_then(|it| it.rsplit('`').next());
-    let is_name = |it: &&str| {
-        !it.is_empty() && it.chars().all(|c| c.is_ascii_lowercase() || "-:".contains(c))
-    };
-    if let Some(name) = name.filter(is_name) {
-        return name.rsplit(':').next() != page.resolver.skill.map(path::name);
+    if let Some(is_other) = name.and_then(|name| names_other_skill(page, name)) {
+        return is_other;
     }
     let before = before.trim_end_matches(['`', '*', ' ', '\r', '\n']).replace('’', "'");
     // "See the `lint` skill: `a.md`", but not the label "Main skill: `a.md`".
@@ -167,9 +164,13 @@ pub(super) fn has_other_owner(page: &Page<'_, '_>, before: &str) -> bool {
 /// "`a.md` (in `tide-tables`)", but not "`a.md` in `docs/`".
 pub(super) fn is_in_other_skill(page: &Page<'_, '_>, after: &str) -> bool {
     let rest = after.trim_start_matches([' ', '(']).strip_prefix("in `");
-    rest.and_then(|it| it.split_once('`')).is_some_and(|(name, _)| {
-        name.contains('-')
-            && name.chars().all(|c| c.is_ascii_lowercase() || "-:".contains(c))
-            && name.rsplit(':').next() != page.resolver.skill.map(path::name)
-    })
+    let name = rest.and_then(|it| it.split_once('`')).map(|it| it.0).filter(|it| it.contains('-'));
+    name.and_then(|name| names_other_skill(page, name)) == Some(true)
+}
+
+/// `None` if `name` cannot be a skill's.
+fn names_other_skill(page: &Page<'_, '_>, name: &str) -> Option<bool> {
+    let is_name =
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || "-:".contains(c));
+    is_name.then(|| name.rsplit(':').next() != page.resolver.skill.map(path::name))
 }

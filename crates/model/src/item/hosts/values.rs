@@ -24,11 +24,11 @@ impl Target {
 
     /// Whether the host takes a top-level switch to be on.
     pub fn is_on(&self, document: &Document<'_>, key: &str) -> bool {
-        let is_on =
-            |word: &str| ["true", "yes", "on", "1"].iter().any(|on| on.eq_ignore_ascii_case(word));
         match self.fields(document) {
             Some(fields) => fields.is_on(key),
-            None => self.value(document, key).is_some_and(|word| is_on(&word)),
+            None => {
+                self.value(document, key).and_then(|word| crate::words::truth(&word)) == Some(true)
+            }
         }
     }
 

@@ -65,7 +65,7 @@ impl Evaluator<'_> {
                 && !is_arrow(self.text, command, it)
         };
         let mut outputs = command.redirects.iter().filter(is_output).peekable();
-        if outputs.peek().is_some() {
+        if outputs.peek().is_some() && !is_ranking(self.text, command, &output) {
             let written = std::mem::take(&mut output);
             outputs.for_each(|redirect| self.write(&redirect.target, &written));
         }
@@ -192,4 +192,17 @@ fn is_arrow(text: &str, command: &Command, redirect: &Redirect) -> bool {
     &text[dash.span] == "-"
         && dash.span.end == redirect.span.start
         && (first.starts_with("/etc/") || places::startup(first).is_some())
+}
+
+/// `user settings > project rules > CLAUDE.md` ranks things. A shell would fill only the last file,
+/// so no program is run that way, and none that is known stands first.
+fn is_ranking(text: &str, command: &Command, output: &Value) -> bool {
+    let is_between_words = |it: &Redirect| {
+        text[it.span].starts_with("> ") && !text[it.target.span].starts_with("/dev/")
+    };
+    command.redirects.len() > 1
+        && command.redirects.iter().all(is_between_words)
+        && command.words.first().is_some_and(|it| !text[it.span].contains(['/', '$']))
+        && output.text.is_empty()
+        && output.origin == Origin::default()
 }
