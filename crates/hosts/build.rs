@@ -8,7 +8,7 @@ mod schema;
 use std::path::Path;
 use std::{env, fs};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use schema::{Capability, Host, HostId, Key, Kind, Role};
 use toml::{Table, Value};
 
@@ -50,6 +50,10 @@ fn main() {
                     tests.chain(condition.when.values()).for_each(|test| _ = test.compile());
                 }
             }
+            let names = profile.keys.keys().flat_map(|path| path.split('/'));
+            profile.key_names = names.collect::<IndexSet<_>>().into_iter().collect();
+            let markers = profile.keys.iter().filter(|(_, key)| key.marker);
+            profile.marker_names = markers.filter_map(|(path, _)| path.split('/').next()).collect();
             *profile.keys = nest(std::mem::take(&mut profile.keys));
         }
     }

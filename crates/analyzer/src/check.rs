@@ -54,7 +54,9 @@ pub fn summarize_rival(
     item: &Item,
     rivals: &Rivals,
 ) -> Option<Summary> {
-    let read = rivals.may_include_kind(item.kind).then(|| read(tree, item))?;
+    let is_enough = |start: &[u8]| rivals.rules_out(item, start);
+    let read = || tree.read_unless(&item.path, &item.boundary, MAX_FILE_BYTES, &is_enough);
+    let read = rivals.may_include_kind(item.kind).then(read)?;
     let matters = read.as_ref().map_or(true, |bytes| rivals.may_include(item, bytes));
     matters.then(|| guarded(item, || examine(tree, settings, item, read, Depth::Header)))?.summary
 }

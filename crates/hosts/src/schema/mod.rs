@@ -25,7 +25,7 @@ pub use instructions::{Imports, Instructions, RuleScope};
 pub use key::{Key, Pattern, Role, Split, Types};
 pub use kind::{Capability, Kind};
 pub use outcome::{Defect, Outcome, Severity};
-pub use packed::Packed;
+pub use packed::{Names, Packed};
 pub use profile::{BODY, Format, Identity, ManualUse, Naming, Packaged, Profile, Root, Scalars};
 pub use reader::{ClosingFence, Duplicates, Fallback, OpeningFence, Reader, Repair, YamlParser};
 pub use setup::*;

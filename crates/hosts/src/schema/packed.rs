@@ -66,3 +66,25 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Packed<T> {
         Ok(Self { place: start..start + bytes.len(), unpacked: OnceLock::new() })
     }
 }
+
+/// A set of names that costs next to nothing to unpack, and tells whether a [`Packed`] map is needed.
+#[derive(Debug, Default, Deserialize, Serialize)]
+pub struct Names(String);
+
+impl Names {
+    pub fn has(&self, name: &str) -> bool {
+        let is_whole =
+            |at: usize| self.0[..at].ends_with('\n') && self.0[at + name.len()..].starts_with('\n');
+        self.0.contains(name) && self.0.match_indices(name).any(|(at, _)| is_whole(at))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.lines().skip(1)
+    }
+}
+
+impl<'n> FromIterator<&'n str> for Names {
+    fn from_iter<I: IntoIterator<Item = &'n str>>(names: I) -> Self {
+        Self(names.into_iter().fold("\n".to_owned(), |all, name| all + name + "\n"))
+    }
+}

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Body, Cap, Counted, Defect, Key, Kind, Listing, Outcome, Packed, Pattern, Reader, Role,
+    Body, Cap, Counted, Defect, Key, Kind, Listing, Names, Outcome, Packed, Pattern, Reader, Role,
 };
 
 /// The target of an alias whose text belongs in the Markdown body.
@@ -94,6 +94,10 @@ pub struct Profile {
     pub booleans: Vec<String>,
     pub booleans_any_case: bool,
     pub keys: Packed<IndexMap<String, Key>>,
+    /// The names in `keys`, at any depth, filled in by the build.
+    pub key_names: Names,
+    /// Those at the top that are markers or hold one.
+    pub marker_names: Names,
     /// Further top-level keys that the host accepts, whose values are not judged.
     pub other_keys: Packed<Vec<String>>,
     /// Wrong keys, each with the right one or [`BODY`]. Case and separators do not matter.
@@ -114,6 +118,11 @@ pub struct Profile {
 impl Profile {
     pub fn ending(&self) -> &str {
         self.ending.as_deref().unwrap_or(self.format.extension())
+    }
+
+    /// A top-level key, for those who ask many hosts: it unpacks only the keys of one that has it.
+    pub fn key(&self, name: &str) -> Option<&Key> {
+        self.key_names.has(name).then(|| self.keys.get(name))?
     }
 
     /// The top-level keys that have this role.

@@ -89,9 +89,6 @@ pub fn remove_entry(document: &Document<'_>, entry: &Entry<'_>) -> Option<Edit> 
 /// such frontmatter for the first time grants them, and so is not safe.
 pub fn grants_anything(document: &Document<'_>) -> bool {
     let alike = || skillsift_hosts::profiles().filter(|(_, it)| it.format == document.format);
-    let grants =
-        |name: &str| alike().any(|(_, it)| it.keys.get(name).is_some_and(|key| key.grants));
-    // Most files have only these two, and need no host's keys unpacked.
-    let mut keys = document.data().entries().iter().map(|entry| &*entry.key);
-    keys.any(|key| !matches!(key, "name" | "description") && grants(key))
+    let grants = |name: &str| alike().any(|(_, it)| it.key(name).is_some_and(|key| key.grants));
+    document.data().entries().iter().any(|entry| grants(&entry.key))
 }

@@ -126,7 +126,9 @@ impl Item {
             HostId::ALL.iter().copied().filter(|&id| in_use(id) || named_for(id)).collect();
         if hosts.is_empty() {
             let marked = skillsift_hosts::profiles().filter(|(_, profile)| {
-                profile.kind == self.kind && has_marker(document.data(), profile.keys.iter())
+                profile.kind == self.kind
+                    && profile.marker_names.iter().any(|name| document.data().get(name).is_some())
+                    && has_marker(document.data(), profile.keys.iter())
             });
             hosts.extend(marked.map(|(host, _)| host.id));
         }

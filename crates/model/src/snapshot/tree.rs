@@ -219,8 +219,23 @@ impl Tree {
 
     /// The bytes of the regular file that `path` leads to within `boundary`.
     pub fn read(&self, path: &str, boundary: &str, limit: usize) -> io::Result<Vec<u8>> {
+        self.source.read(&self.file_at(path, boundary)?, limit)
+    }
+
+    /// [`Tree::read`], which may stop early as [`Source::read_unless`] does.
+    pub fn read_unless(
+        &self,
+        path: &str,
+        boundary: &str,
+        limit: usize,
+        is_enough: &dyn Fn(&[u8]) -> bool,
+    ) -> io::Result<Vec<u8>> {
+        self.source.read_unless(&self.file_at(path, boundary)?, limit, is_enough)
+    }
+
+    fn file_at(&self, path: &str, boundary: &str) -> io::Result<String> {
         match self.resolve(path, boundary) {
-            Ok(Resolved { path, kind: EntryKind::File }) => self.source.read(&path, limit),
+            Ok(Resolved { path, kind: EntryKind::File }) => Ok(path),
             Ok(Resolved { kind: EntryKind::Folder, .. }) => Err(ErrorKind::IsADirectory.into()),
             Ok(Resolved { kind: EntryKind::Misnamed, .. }) => {
                 Err(io::Error::other("its name is not UTF-8"))

@@ -84,6 +84,12 @@ pub struct Reference {
     pub targets: Vec<usize>,
 }
 
+impl Reference {
+    pub fn kind(&self) -> Kind {
+        if self.role == Role::Skills { Kind::Skill } else { Kind::Agent }
+    }
+}
+
 impl Summary {
     /// The hosts that weigh it against all their items, whatever the names: to follow rosters and
     /// actions, or to count them against a cap that `total` items would pass.

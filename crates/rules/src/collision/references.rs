@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
-use skillsift_hosts::{Capability, Defect, Identity, Kind, Outcome, Role, Severity};
+use skillsift_hosts::{Capability, Defect, Identity, Kind, Outcome, Severity};
 use skillsift_model::similar::SimilarNames;
 use skillsift_model::words::code;
 use skillsift_model::{Edit, Target, path, suggest};
@@ -62,7 +62,7 @@ pub(super) fn check(summaries: &[&Summary]) -> Vec<Finding> {
             let lookup = Lookup {
                 names: &names,
                 reference,
-                kind: if reference.role == Role::Skills { Kind::Skill } else { Kind::Agent },
+                kind: reference.kind(),
                 home: home_of(summary, &summary.statuses[reference.targets[0]]),
                 targets: statuses.map(|status| &status.target).collect(),
             };

@@ -14,47 +14,71 @@ const MAX_NAMES: usize = 16;
 #[derive(Default)]
 pub struct Rivals {
     /// The words of each name that those files go by, in lower case.
-    names: Option<Vec<Vec<String>>>,
-    has_agent: bool,
-    has_other: bool,
+    names: Vec<Vec<String>>,
+    agents: Wanted,
+    others: Wanted,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Wanted {
+    None,
+    Namesakes,
+    #[default]
+    All,
 }
 
 impl Rivals {
     /// `total` counts the files and their neighbours.
     pub fn of<'a>(summaries: impl Iterator<Item = &'a Summary>, total: usize) -> Self {
-        let (mut names, mut has_agent, mut has_other) = (Vec::new(), false, false);
+        let mut rivals = Self { names: Vec::new(), agents: Wanted::None, others: Wanted::None };
         for summary in summaries {
-            has_agent |= summary.kind == Kind::Agent;
-            has_other |= summary.kind != Kind::Agent;
+            rivals.want(summary.kind, Wanted::Namesakes);
+            for reference in &summary.references {
+                rivals.want(reference.kind(), Wanted::All);
+            }
             let identities = summary.statuses.iter().map(|status| &status.identity);
-            names.extend(identities.chain([&summary.name]).map(|name| words(name)));
-            names.sort_unstable();
-            names.dedup();
-            let needs_all = !summary.references.is_empty() || summary.pools(total).next().is_some();
-            if needs_all || names.len() > MAX_NAMES {
+            rivals.names.extend(identities.chain([&summary.name]).map(|name| words(name)));
+            rivals.names.sort_unstable();
+            rivals.names.dedup();
+            if summary.pools(total).next().is_some() || rivals.names.len() > MAX_NAMES {
                 return Self::default();
             }
         }
-        Self { names: Some(names), has_agent, has_other }
+        rivals
     }
 
-    /// Whether the item is worth reading. An agent's name clashes only with another agent's.
-    pub fn may_include_kind(&self, kind: Kind) -> bool {
+    /// An agent's name clashes only with another agent's.
+    fn want(&mut self, kind: Kind, wanted: Wanted) {
+        let known = if kind == Kind::Agent { &mut self.agents } else { &mut self.others };
+        *known = wanted.max(*known);
+    }
+
+    fn wanted(&self, kind: Kind) -> Wanted {
         match kind {
-            _ if self.names.is_none() => true,
-            Kind::Manifest => true,
-            Kind::Agent => self.has_agent,
-            _ => self.has_other && kind.has(Capability::Name),
+            Kind::Manifest => Wanted::All,
+            Kind::Agent => self.agents,
+            _ if kind.has(Capability::Name) || self.others == Wanted::All => self.others,
+            _ => Wanted::None,
         }
+    }
+
+    /// Whether the item is worth reading.
+    pub fn may_include_kind(&self, kind: Kind) -> bool {
+        self.wanted(kind) != Wanted::None
+    }
+
+    /// Whether the first bytes of the item show already that it is none of them.
+    pub fn rules_out(&self, item: &Item, start: &[u8]) -> bool {
+        frontmatter_end(start).is_some() && !self.may_include(item, start)
     }
 
     /// An item's names are made of words from its paths and its frontmatter.
     pub fn may_include(&self, item: &Item, bytes: &[u8]) -> bool {
-        let is_plain = item.format == Format::Markdown && item.kind != Kind::Manifest;
-        let Some(names) = self.names.as_ref().filter(|_| is_plain) else { return true };
-        let end = memmem::find(bytes, b"\n---")
-            .filter(|_| bytes.starts_with(b"---\n") || bytes.starts_with(b"---\r"));
-        let mut text = decode(&bytes[..end.unwrap_or(bytes.len())]).text.into_owned();
+        if self.wanted(item.kind) == Wanted::All || item.format != Format::Markdown {
+            return true;
+        }
+        let end = frontmatter_end(bytes).unwrap_or(bytes.len());
+        let mut text = decode(&bytes[..end]).text.into_owned();
         // An escape can stand for any letter, but a description often has these.
         if text.split('\\').skip(1).any(|escape| !escape.starts_with(['"', 'n'])) {
             return true;
@@ -69,8 +93,13 @@ impl Rivals {
                 || text[..at].ends_with("\\n")
         };
         let has = |word: &String| text.match_indices(word).any(|(at, _)| starts_word(at));
-        names.iter().any(|words| words.iter().all(has))
+        self.names.iter().any(|words| words.iter().all(has))
     }
+}
+
+fn frontmatter_end(bytes: &[u8]) -> Option<usize> {
+    let opens = bytes.starts_with(b"---\n") || bytes.starts_with(b"---\r");
+    opens.then(|| memmem::find(bytes, b"\n---"))?
 }
 
 /// Hosts join these in different ways, and may put `subagent` before them.

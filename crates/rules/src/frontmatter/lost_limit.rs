@@ -40,7 +40,7 @@ pub(super) fn advise(
     entry: &Entry<'_>,
     own_key: &str,
 ) {
-    let mut agents = skillsift_hosts::profiles().filter_map(|(_, it)| it.keys.get(&*entry.key));
+    let mut agents = skillsift_hosts::profiles().filter_map(|(_, it)| it.key(&entry.key));
     let is_deny_list = agents.any(|key| key.role == Some(Role::DenyTools));
     match tools::from_deny_list(target, document)
         .filter(|_| is_deny_list && document.format == Format::Markdown)
@@ -59,7 +59,7 @@ fn limits_elsewhere(entry: &Entry<'_>) -> bool {
     let mut agents = skillsift_hosts::profiles().filter(|(_, it)| it.kind == Kind::Agent);
     agents.any(|(_, profile)| {
         let name = profile.aliases.get(&*entry.key).map_or(&*entry.key, |right| right);
-        let Some(key) = profile.keys.get(name) else { return false };
+        let Some(key) = profile.key(name) else { return false };
         let is_list = key.role.is_some_and(|role| TOOL_ROLES.contains(&role));
         let mut limits = false;
         entry.value.walk(&mut |node| {

@@ -144,7 +144,7 @@ impl<'a> View<'a> {
                 && profile.format == target.profile.format
         });
         let mut having = hosts.filter_map(|(_, profile)| {
-            Some(Wanted { target, key: profile.keys.get(&*entry.key)?, profile, added: 0 })
+            Some(Wanted { target, key: profile.key(&entry.key)?, profile, added: 0 })
         });
         let first = having.next()?;
         let accepts = |wanted: &Wanted<'_>| fault::find(&entry.value, wanted).is_empty();

@@ -26,8 +26,9 @@ pub(crate) fn is_read_in_place(cx: &Context<'_>) -> bool {
 /// as `Phrases`, may be a line of prose.
 pub(crate) fn is_some_hosts_key(name: &str) -> bool {
     let has = |profile: &Profile| {
-        profile.keys.contains_key(name)
-            || profile.keys.values().any(|it| it.keys.contains_key(name))
+        profile.key_names.has(name)
+            && (profile.keys.contains_key(name)
+                || profile.keys.values().any(|it| it.keys.contains_key(name)))
     };
     skillsift_hosts::profiles().any(|(_, profile)| has(profile))
 }

@@ -93,7 +93,13 @@ impl<'a> Content<'a> {
 
 /// Whether the first bytes show that there is nothing to screen, as they do in most binary files.
 pub fn starts_opaque(path: &str, start: &[u8]) -> bool {
-    let claims_text = || has_ending(path, TEXT_ENDINGS) || is_script(path, &decode(start).text);
+    // Only a `#!` line can say so, and decoding a picture is slow.
+    let head = if memchr::memmem::find(&start[..start.len().min(8)], b"#!").is_some() {
+        start
+    } else {
+        &[]
+    };
+    let claims_text = || has_ending(path, TEXT_ENDINGS) || is_script(path, &decode(head).text);
     // A picture or a PDF may open with pages of text about itself.
     let is_damaged = || str::from_utf8(start).is_err_and(|it| it.error_len().is_some());
     (is_binary(start) && !claims_text() || packed(path, start) == Some(Gap::Data) && is_damaged())
