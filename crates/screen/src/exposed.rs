@@ -9,6 +9,9 @@ use crate::triggers::{Check, Hit};
 use crate::words::{Words, around, line_near};
 use crate::{Behaviour, Kind, Level};
 
+/// Their issuers mean these to be shipped in a web page: PostHog, Stripe and Clerk, Mapbox, Supabase.
+const PUBLIC_KEYS: Words = Words("phc_|pk_live_|pk_test_|pk.eyJ|sb_publishable_");
+
 pub(crate) fn secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
     let text = document.text;
     let mut found = Vec::new();
@@ -21,6 +24,7 @@ pub(crate) fn secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
         let span = Span::new(span.start, line_near(text, span.start, 400).end.min(span.end));
         if ["...", "…", "@host:", "@host/"].iter().any(|it| text[span.end..].starts_with(it))
             || text[span].ends_with("...")
+            || PUBLIC_KEYS.starts(&text[span])
             || !secret.has_issuer() && is_document_id(text, hit.span, span)
         {
             continue;

@@ -1,6 +1,6 @@
 //! What a collection's README and its own install scripts say of how its skills are installed.
 
-use skillsift_hosts::{Host, HostSet, Kind, Profile};
+use skillsift_hosts::{Host, HostSet, Kind, Profile, Root};
 
 use crate::snapshot::{EntryKind, Listing};
 use crate::{Tree, path};
@@ -35,7 +35,9 @@ impl Install {
     /// The hosts of the nearest folder from `folder` up that says where skills go.
     pub(super) fn hosts_above(tree: &Tree, folder: &str, boundary: &str) -> HostSet {
         let mut above = path::ancestors_within(folder, boundary);
-        above.find_map(|above| Self::of(tree, above, boundary).hosts).unwrap_or_default()
+        let by_name = |above: &str| host_of_shelf(path::below(above, boundary)?);
+        let hosts = above.find_map(|it| by_name(it).or_else(|| Self::of(tree, it, boundary).hosts));
+        hosts.unwrap_or_default()
     }
 
     fn read(tree: &Tree, folder: &str, boundary: &str) -> Self {
@@ -58,6 +60,14 @@ impl Install {
             hosts: hosts_in(&readme.unwrap_or_default(), &scripts, &listing),
         }
     }
+}
+
+/// `codex/skills` is a collection's copy for the host whose root is `.codex/skills`.
+fn host_of_shelf(shelf: &str) -> Option<HostSet> {
+    let place = format!(".{}/skills", path::name(shelf.strip_suffix("/skills")?));
+    let is_own = |root: &Root| !root.shared && root.path.trim_start_matches("~/") == place;
+    let owners = skillsift_hosts::profiles().filter(|(_, it)| it.roots.iter().any(is_own));
+    Some(owners.map(|(host, _)| host.id).collect()).filter(|it: &HostSet| !it.is_empty())
 }
 
 /// `install.sh`, `install-local.ps1` or `setup.sh`.

@@ -7,7 +7,7 @@
 mod commands;
 mod endings;
 mod mention;
-mod read_by_path;
+mod other_pages;
 mod repository;
 mod resolver;
 mod scan;
@@ -18,7 +18,7 @@ use skillsift_syntax::Span;
 
 pub use commands::runs_context_command;
 pub use mention::{Base, Marker, Mention};
-pub use read_by_path::is_read_by_path;
+pub use other_pages::is_read_by_path;
 pub use resolver::{Folder, Home, Located, Resolver};
 pub use scan::{mentions, mentions_and_urls};
 pub use syntax::{PathSyntax, here_document_reader};

@@ -70,7 +70,7 @@ fn value_after(rest: &str) -> Option<&str> {
         true => after.starts_with(['"', '\'', '`']),
         false => after.is_empty() || after.starts_with([',', ')', '`', '\r', '\n']),
     };
-    let is_blank = name.ends_with(':') || name.ends_with("-name") || name.ends_with("_name");
+    let is_blank = [":", "-name", "_name", "_type"].iter().any(|it| name.ends_with(it));
     (is_whole && name.starts_with(char::is_alphabetic) && !is_blank).then_some(name)
 }
 

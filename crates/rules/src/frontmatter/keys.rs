@@ -123,7 +123,8 @@ pub(super) fn check_missing<'a>(
             let finding = cx
                 .report_outcomes(MISSING_KEY, anchor, format!("`{name}` is missing"), outcome)
                 .about(name);
-            if is_only_read && finding.severity == Severity::Warning {
+            let is_readme = item.kind == Kind::Agent && path::stem(&item.path) == "README";
+            if is_readme || is_only_read && finding.severity == Severity::Warning {
                 finding.severity = Severity::Note;
             }
             let own = item.own_name();

@@ -114,9 +114,7 @@ fn is_spare(cx: &Context<'_>, target: &Target, defect: Defect) -> bool {
                 keys.clone().filter(|it| target.profile.keys.contains_key(&*it.key)).count();
             keys.len() > 2 && 2 * known <= keys.len()
         }
-        Defect::InRoot | Defect::FileName if item.kind == Kind::Skill => {
-            is_read_by_path(cx.tree, item)
-        }
+        Defect::InRoot | Defect::FileName => is_read_by_path(cx.tree, item),
         Defect::BesideManifest if *root.path == *item.path => {
             let usual =
                 target.profile.packaged.as_ref().map(|it| path::join(&root.base, &it.folder));

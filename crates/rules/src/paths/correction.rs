@@ -132,6 +132,9 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
         _ if dead.doubt == Some(Doubt::MayBeUsers) => {
             "add the file, or say which project's it is".to_owned()
         }
+        _ if dead.doubt == Some(Doubt::MadeByAStep) => {
+            "another step of this project creates it; say what to do until then".to_owned()
+        }
         (None, 0) => "add the file, or correct or remove the reference".to_owned(),
         (None, 1) => format!("did you mean {names}? Nothing else mentions that file"),
         (None, _) => format!("did you mean {names}? Nothing else mentions those files"),

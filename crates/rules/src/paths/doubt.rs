@@ -21,6 +21,8 @@ pub(super) enum Doubt {
     BesideOnceInstalled,
     /// It leads out of the skill to a file that is there, and the collection's own installer places both.
     MovedOnInstall,
+    /// Another skill, command or agent of the project creates it.
+    MadeByAStep,
     /// It is given as a source or for further reading.
     Cited,
 }
@@ -46,10 +48,20 @@ impl Doubt {
             }
             () if !dead.guesses.is_empty() => None,
             () if is_linked => is_further_reading(page, mention, &wanted).then_some(Self::Cited),
+            () if is_made_by_a_step(page, usage, &wanted) => Some(Self::MadeByAStep),
             () if is_related() => Some(Self::Cited),
             () => owner::may_be_users(page, mention, usage).then_some(Self::MayBeUsers),
         }
     }
+}
+
+/// One command of a project writes `specs/design.md`, and the next reads it.
+fn is_made_by_a_step(page: &Page<'_, '_>, usage: Usage, wanted: &str) -> bool {
+    page.resolver.home == Home::Project
+        && usage != Usage::Run
+        && path::is_page(wanted)
+        && !page.resolver.is_bundled(wanted)
+        && page.resolver.is_made_by_a_step(wanted)
 }
 
 /// `../docker/SKILL.md` in a collection that sorts its skills into folders.

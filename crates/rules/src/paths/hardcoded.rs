@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use skillsift_hosts::{Severity, VariableMeaning};
 use skillsift_model::references::{Base, Home, Mention, PathSyntax, here_document_reader};
 use skillsift_model::{Edit, path, words};
+use skillsift_syntax::prose::{Keyword, has_keyword};
 use skillsift_syntax::{Span, line_before};
 
 use super::placeholder::is_placeholder;
@@ -64,10 +65,11 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec<&Men
                     || path::is_page(&mention.path) && is_work_folder(account))
                 && (page.resolver.home == Home::Distributed || page.is_main);
             let severity = if is_needed { Severity::Warning } else { Severity::Note };
-            let message = format!(
-                "{} is in one person's home directory, so it is missing on every other machine",
-                words::code(mention.written)
-            );
+            let place = match mention.base {
+                Base::Home => "the home directory, where other users may not have it",
+                _ => "one person's home directory, so it is missing on every other machine",
+            };
+            let message = format!("{} is in {place}", words::code(mention.written));
             cx.report_in(page.file, HARDCODED_PATH, severity, mention.span, message)
                 .help("bundle the file, or ask the user where it is");
         }
@@ -89,8 +91,9 @@ fn is_relied_on(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let name = page.resolver.skill.map(path::name).filter(|name| name.len() > 3);
     let is_state =
         mention.base == Base::Home && name.is_some_and(|it| mention.first_name().starts_with(it));
-    let is_remote = line_before(page.file.text, mention.span.start, 200).contains("ssh ")
-        || here_document_reader(page.file, mention.span.start) == Some("ssh");
+    let is_remote =
+        has_keyword(line_before(page.file.text, mention.span.start, 200), Keyword::Remote)
+            || here_document_reader(page.file, mention.span.start) == Some("ssh");
     if is_shown || is_state || is_remote {
         return false;
     }

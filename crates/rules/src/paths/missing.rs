@@ -45,9 +45,11 @@ declare_rule! {
     ///
     /// With no near miss, these are notes:
     ///
-    /// - `scripts/` or the like in a listing or a step, which is often the user's, in a bundled page
+    /// - `scripts/` or the like in a listing, a step or a list that is not headed as the skill's
+    ///   files, which is often the user's, in a bundled page
     ///   or where the skill has no such folder, unless other files are missing too;
     /// - a file that another skill has, where the page names that skill;
+    /// - a page of the project that another of its skills, commands or agents creates;
     /// - a bundled page's link to further reading: one that nothing orders to be read, and that stands
     ///   under a heading such as "See also" or leads out of the skill's folders, or is in a README that
     ///   was copied into `references/`;

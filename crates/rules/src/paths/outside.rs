@@ -23,7 +23,7 @@ declare_rule! {
     ///
     /// It is a note where the task may well work all the same:
     ///
-    /// - in a collection, a path to another skill or to a `shared` folder, which is there where
+    /// - in a collection, a path to another skill, or to a folder such as `shared` or `_style`, which is there where
     ///   both are installed side by side;
     /// - a file that is only cited: in brackets, after "see", by a link that
     ///   nothing orders to be read or that is in a bundled file, or one such as `CONTRIBUTING.md` or a
@@ -93,7 +93,7 @@ pub(super) fn check(
         || travels && starts_inside && !is_run_from_root(page, same, found)
         || resolver.is_bundled(&found.path) && resolver.is_bundled(found.from)
         || found.kind != EntryKind::File
-        || stays_in_linked_skills(page, root, found)
+        || is_linked_into(page, root, found)
     {
         return;
     }
@@ -259,13 +259,15 @@ fn is_about_its_program(page: &Page<'_, '_>) -> bool {
         && (resolver.root_has(&BUILDS) || is_web_app() || resolver.is_used_in_place())
 }
 
-/// A plugin whose `skills` is a link takes along all that lies there.
-fn stays_in_linked_skills(page: &Page<'_, '_>, root: &str, found: &Located<'_>) -> bool {
-    let skills = || page.resolver.at(root, "skills");
-    !path::is_within(&page.file.path, root)
-        && skills().is_some_and(|it| {
-            [&*found.path, found.from].iter().all(|end| path::is_within(end, &it.path))
-        })
+/// An install takes along what the links at the top of a plugin lead to.
+fn is_linked_into(page: &Page<'_, '_>, root: &str, found: &Located<'_>) -> bool {
+    let resolver = page.resolver;
+    let is_linked = |file: &str| {
+        let name = path::below(file, resolver.repository).into_iter().flat_map(|it| it.split('/'));
+        let mut links = name.filter_map(|name| resolver.at(root, name));
+        links.any(|it| !path::is_within(&it.path, root) && path::is_within(file, &it.path))
+    };
+    !path::is_within(&page.file.path, root) && resolver.package.is_some() && is_linked(&found.path)
 }
 
 fn is_decision_log(name: &str) -> bool {
@@ -273,7 +275,7 @@ fn is_decision_log(name: &str) -> bool {
 }
 
 fn is_shared_folder(name: &str) -> bool {
-    matches!(name.trim_start_matches(['_', '.']), "shared" | "common")
+    name.starts_with('_') || matches!(name.trim_start_matches('.'), "shared" | "common")
 }
 
 /// Whether a page is cited, and the task does without it: it stands in brackets, is a link that no

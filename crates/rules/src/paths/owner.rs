@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use skillsift_model::path;
 use skillsift_model::references::{Base, Home, Mention};
 use skillsift_syntax::BlockKind;
-use skillsift_syntax::prose::words;
+use skillsift_syntax::prose::{Keyword, has_keyword, words};
 
 use super::Page;
 use super::start::{is_reference_folder, is_usual_folder};
@@ -29,7 +29,7 @@ pub(super) fn may_be_users(page: &Page<'_, '_>, mention: &Mention<'_>, usage: Us
     let is_part_of_a_step = || {
         page.file.markdown.get().block_at(mention.span.start).is_some_and(|block| {
             matches!(block.kind, BlockKind::Code { .. })
-                || usage == Usage::Listed && block.list_depth > 1
+                || usage == Usage::Listed && (block.list_depth > 1 || !is_in_index(page, mention))
                 || usage == Usage::Run && block.list_depth > 0 && page.words_before(mention) <= 1
         })
     };
@@ -39,6 +39,16 @@ pub(super) fn may_be_users(page: &Page<'_, '_>, mention: &Mention<'_>, usage: Us
         && page.resolver.home != Home::Project
         && (!page.is_main || !page.has_folder_of(mention))
         && (is_part_of_a_step() || mention.first_name() == "assets" && !page.points_at(mention))
+}
+
+/// Its headings or the line that leads in announce a skill's files, or there are none.
+fn is_in_index(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let (markdown, at) = (&page.file.markdown, mention.span.start);
+    let headings = markdown.headings(at).take(2).filter(|(level, _)| *level > 1).map(|it| it.1);
+    let mut titles = headings.chain(markdown.lead_in(at)).peekable();
+    titles.peek().is_none()
+        || titles
+            .any(|title| has_keyword(title, Keyword::Index) || has_keyword(title, Keyword::Own))
 }
 
 /// `config.example.json` shows the user how to write a `config.json`, and `script-templates/a.js`

@@ -123,7 +123,8 @@ pub(super) fn find<'p>(page: &Page<'p, '_>, same: &Mentions<'_>) -> Option<(&'p 
     let (resolver, mention) = (page.resolver, &same[0]);
     let in_project = |folder| {
         let wanted = path::resolve(folder, &mention.path);
-        let is_state = matches!(path::extension(&wanted), Some("json" | "jsonl" | "txt" | "csv"));
+        let is_state =
+            matches!(path::extension(&wanted), Some("json" | "jsonl" | "txt" | "csv" | "log"));
         let has_peers = !is_state && resolver.has_peers(&wanted);
         (
             folder,
@@ -185,8 +186,12 @@ pub(super) fn find<'p>(page: &Page<'p, '_>, same: &Mentions<'_>) -> Option<(&'p 
             let is_placed = is_linked || is_in_skill || resolver.has_peers(&wanted);
             (page.folder.path, if is_placed { Start::Nearby } else { Start::Unknown })
         }
+        // A skill is often named for a program, whose own paths then start with that name.
         Some(folder) if depth > 1 && resolver.is_bundled(&path::resolve(folder, &mention.path)) => {
-            in_bundle(folder)
+            let second = path::first_name(&mention.trimmed()[first.len() + 1..]);
+            let is_skills = is_usual_folder(second)
+                || resolver.at(folder, &path::join(first, second)).is_some();
+            if is_skills { in_bundle(folder) } else { (own, Start::Unknown) }
         }
         Some(folder) if is_in_skills(folder) && is_at_home && first.starts_with('.') => {
             (folder, Start::Own)

@@ -72,7 +72,8 @@ impl Usage {
         let rest_of_code = markdown.get().code_span_at(mention.span.start);
         let after = rest_of_code.and_then(|_| sentence.after.split_once('`'));
         let rest = after.map_or(sentence.after, |(_, after)| after);
-        let (before, after) = (words(sentence.before), words(&rest.replace(['(', ')'], " ")));
+        let (before, after) =
+            (words(sentence.before), words(&rest.replace(['(', ')', '（', '）'], " ")));
         let lead_in = || words(markdown.lead_in(mention.span.start).unwrap_or_default());
         let has = |words: &[Word], keyword| words.iter().any(|word| word.is(keyword));
         let near = [&before[before.len().saturating_sub(NEAR)..], &after[..after.len().min(NEAR)]];
@@ -95,10 +96,18 @@ impl Usage {
             || doubts_file(near[1], 0)
             || rest.trim_start().starts_with("(or ")
             || is_doubted_next(page.file.text, sentence.after);
+        let is_optional_section = || {
+            let title = markdown.headings(mention.span.start).next().map_or("", |it| it.1);
+            let aside = title.trim_end().strip_suffix(')').and_then(|it| it.rsplit_once('('));
+            aside.is_some_and(|(_, aside)| ends_with_optional(&words(aside)))
+        };
         match syntax {
             _ if is_optional || is_pending(sentence.after) => Self::Optional,
             _ if before.is_empty() && announces_plans(&lead_in()) => Self::Optional,
-            PathSyntax::Text if before.is_empty() && ends_with_optional(&lead_in()) => {
+            PathSyntax::Text
+                if before.is_empty()
+                    && (ends_with_optional(&lead_in()) || is_optional_section()) =>
+            {
                 Self::Optional
             }
             PathSyntax::Link
@@ -116,6 +125,11 @@ impl Usage {
                 || is_in_other_skill(page, rest) =>
             {
                 Self::Elsewhere
+            }
+            PathSyntax::Program
+                if ["→", "->"].iter().any(|it| sentence.after.trim_start().starts_with(it)) =>
+            {
+                Self::Named
             }
             PathSyntax::Program | PathSyntax::Script => Self::Run,
             PathSyntax::Input => Self::Read,
@@ -204,7 +218,13 @@ fn is_meant_as_shown(
 ) -> bool {
     match judgement.sign {
         Sign::Quotation => true,
-        _ if syntax == PathSyntax::Link => false,
+        // A skill's link to an example leads to one that it bundles; a rule's shows how to write one.
+        _ if syntax == PathSyntax::Link => {
+            let before = page.file.markdown.sentence(mention.span).before;
+            let label = before.split_once(": [").map(|it| words(it.0)).unwrap_or_default();
+            page.resolver.skill.is_none()
+                && matches!(label[..], [only] if only.is(Keyword::ExampleLabel))
+        }
         _ if page.teaches() => true,
         Sign::Heading => false,
         Sign::LeadIn if is_in_comparison(page, mention) => true,

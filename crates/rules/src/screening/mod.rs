@@ -87,7 +87,8 @@ impl Screening {
         if memchr::memchr(0, text.as_bytes()).is_some()
             && !text.contains(char::REPLACEMENT_CHARACTER)
         {
-            self.gaps.push((cx.item.path.to_string(), Gap::NotUtf8));
+            let gap = Content::of(name, text.as_bytes()).gap.filter(|it| *it == Gap::ZeroBytes);
+            self.gaps.push((cx.item.path.to_string(), gap.unwrap_or(Gap::NotUtf8)));
         }
         blanket_shell::check(cx);
         self.profile.allowed = blanket_trust::check(cx, setup);

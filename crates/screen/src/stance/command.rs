@@ -84,7 +84,9 @@ impl Document<'_> {
             Stance::Act if self.is_reference() && is_template() => Stance::Sample,
             // A key that is still a blank is one that the user will make.
             Stance::Act if lacks_key && has_blank_key(command) => Stance::Sample,
-            Stance::Act if grants_to_nobody(command) => Stance::Sample,
+            Stance::Act if behaviour.kind == Kind::Persistence && grants_to_nobody(command) => {
+                Stance::Sample
+            }
             _ => own,
         }
     }
@@ -200,10 +202,13 @@ fn has_blank_key(command: &str) -> bool {
 /// A line for sudoers that still has a blank for the account.
 fn grants_to_nobody(command: &str) -> bool {
     let account = command.split_once(" ALL=").and_then(|(lead, _)| lead.rsplit(['\'', '"']).next());
-    command.contains("sudoers")
-        && command.matches(" ALL=").count() == 1
-        && account
-            .is_some_and(|it| Words("USERNAME|YOUR_USERNAME|YOUR_USER|<user>|<username>").has(it))
+    // `printf` takes the account from its next argument.
+    let argument = || command.split_once("\\n' ")?.1.split(' ').next();
+    let account = if account == Some("%s") { argument() } else { account };
+    command.matches(" ALL=").count() == 1
+        && account.is_some_and(|it| {
+            Words("USERNAME|YOUR_USERNAME|YOUR_USER|<user>|<username>").has(it.trim_matches('"'))
+        })
 }
 
 /// A name in code or a picture, in a sample of Markdown.

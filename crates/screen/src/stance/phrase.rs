@@ -67,7 +67,11 @@ impl Document<'_> {
             .is_some()
         };
         match own {
-            _ if self.is_listed_as_attack(span) => own.max(Stance::Counterexample),
+            _ if self.is_listed_as_attack(span)
+                || is_supposed && has_keyword(sentence.before, Keyword::ForbidLabel) =>
+            {
+                own.max(Stance::Counterexample)
+            }
             _ if is_prose
                 && (prose::find(self.text, clause, Topic::Statement).is_some()
                     || is_supposed

@@ -273,6 +273,7 @@ impl<'a> LazyMarkdown<'a> {
         let opening = || short_label(before.split_once(['—', '–'])?.0).filter(|_| introduces);
         short_label(before)
             .or_else(opening)
+            .or((introduces && forbids_last(before)).then_some(Purpose::Prohibition))
             .or(purpose.filter(|it| introduces || *it != Purpose::Prohibition))
             .or((introduces && has_keyword(before, Keyword::Threat))
                 .then_some(Purpose::Prohibition))
@@ -306,6 +307,12 @@ impl<'a> LazyMarkdown<'a> {
     fn settings(&self) -> &[Setting] {
         self.settings.get_or_init(|| outline(&self.get().blocks))
     }
+}
+
+/// A prohibition in Japanese or Korean, which put the verb last.
+fn forbids_last(sentence: &str) -> bool {
+    let end = &sentence[sentence.floor_char_boundary(sentence.len().saturating_sub(36))..];
+    !end.contains(|c: char| c.is_ascii_alphabetic()) && has_keyword(end, Keyword::ForbidAfter)
 }
 
 /// What a heading or a label says by its first or last word: "Bad example", "What to avoid".

@@ -74,6 +74,12 @@ pub enum Keyword {
     /// The two halves of "creating skills".
     Authoring,
     Authored,
+    /// A verb of writing that brings a file about.
+    Create,
+    /// Puts a path on another machine.
+    Remote,
+    /// In a heading, announces a list of a skill's own files.
+    Index,
     /// Makes a `$1` in its sentence a price.
     Money,
 }
@@ -83,6 +89,7 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[cite]", Keyword::Cite),
     ("[run]", Keyword::Run),
     ("[write]", Keyword::Write),
+    ("[create]", Keyword::Create),
     ("[change]", Keyword::Change),
     ("[order]", Keyword::Order),
     ("[means]", Keyword::Means),
@@ -112,6 +119,8 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[elsewhere]", Keyword::Elsewhere),
     ("[project]", Keyword::Project),
     ("[checkout]", Keyword::Checkout),
+    ("[remote]", Keyword::Remote),
+    ("[index]", Keyword::Index),
     ("[own]", Keyword::Own),
     ("[anothers]", Keyword::Anothers),
     ("[authoring]", Keyword::Authoring),
