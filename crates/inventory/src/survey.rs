@@ -59,6 +59,9 @@ pub(super) fn survey(
         let package = summary.statuses[0].target.package();
         if let Some(Some(reason)) = package.and_then(|it| failures.get(&it.manifest)) {
             (row.state, row.reason) = (State::Skipped, Some(reason.clone()));
+        } else if row.state.is_loaded() && package.is_some_and(|it| switches.leaves_off(it)) {
+            let reason = "its plugin has `defaultEnabled: false`, and no setting switches it on";
+            (row.state, row.reason) = (State::Off, Some(reason.to_owned()));
         }
         if let Some(bytes) = bytes.ok().filter(|_| is_seen(item) && row.state != State::Skipped) {
             let text = decode(&bytes).text;

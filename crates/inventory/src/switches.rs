@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use skillsift_hosts::{HostId, Kind, State as Switch, Switched};
 use skillsift_model::hosts::Installed;
 use skillsift_model::setup::{self, SetupFile};
-use skillsift_model::{Tree, path};
+use skillsift_model::{Package, Tree, path};
 
 use super::{Packages, Query, Row, RowScope, State};
 
@@ -87,6 +87,15 @@ impl<'a> Settings<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether a package starts off, and no file switches it on under any marketplace's name.
+    pub(super) fn leaves_off(&self, package: &Package) -> bool {
+        let is_named = |switch: &setup::Switch| {
+            let name = switch.name.as_deref().and_then(|it| it.split('@').next());
+            (switch.of, switch.state, name) == (Switched::Plugin, Switch::On, Some(&*package.name))
+        };
+        package.starts_off && !self.files.iter().flat_map(|it| &it.setup.switches).any(is_named)
     }
 
     pub(super) fn apply(&self, rows: &mut [Row]) {

@@ -215,6 +215,8 @@ pub fn implied_plugin(tree: &Tree, folder: &str, listing: &Listing) -> Option<Ar
         .any(|it| *it.root == *folder);
     (!name.starts_with('.') && !is_declared).then(|| {
         Arc::new(Package {
+            needs: Vec::new(),
+            starts_off: false,
             host,
             root: folder.into(),
             name,

@@ -21,6 +21,7 @@ pub fn check_header(cx: &mut Context<'_>, bytes: &[u8], decoded: &Decoded<'_>) {
     {
         frontmatter::check(cx);
         manifest::check(cx);
+        crate::setup::check_refused_events(cx);
         hosts::check(cx);
         tools::check(cx);
         collision::check_name(cx);

@@ -5,6 +5,7 @@
 
 mod delegation;
 mod feedback;
+mod hook_output;
 mod instructions;
 mod listing;
 mod loading;

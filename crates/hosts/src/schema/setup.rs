@@ -39,6 +39,8 @@ pub struct Event {
     pub refuses: Vec<String>,
     /// A hook here can stop a tool from running.
     pub guards: bool,
+    /// The model hears only JSON, or standard error with exit code 2.
+    pub hides_output: bool,
     /// Where a hook here is malformed, the host drops all that holds it.
     pub fails_closed: bool,
     /// The host refuses a handler whose address starts with `http://`.
@@ -106,6 +108,8 @@ pub enum HookDefect {
     GuardPrintsToOutput,
     /// A guard that prints a decision in a shape that Claude Code's reference does not have.
     GuardDecisionMisshapen,
+    /// A message for the model, printed where or how the host does not read it.
+    MessageIsLost,
     /// A variable that the host is wrongly thought to set.
     UnsetVariable,
     /// A script of a plugin or a skill, by a path from that folder.

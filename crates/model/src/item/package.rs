@@ -26,6 +26,10 @@ pub struct Package {
     pub keys: Vec<String>,
     /// The names under `userConfig`, each with whether its value is a secret.
     pub options: Vec<(String, bool)>,
+    /// The plugins of its own marketplace that it depends on.
+    pub needs: Vec<String>,
+    /// It is off until a setting switches it on.
+    pub starts_off: bool,
 }
 
 impl Package {
@@ -104,7 +108,11 @@ fn package(host: &'static Host, root: &str, manifest: &str, data: &Node<'_>) -> 
     let is_secret = |option: &Node<'_>| option.get_boolean("sensitive") == Some(true);
     let options = data.get_entries("userConfig").iter();
     let options = options.map(|it| (it.key.to_string(), is_secret(&it.value))).collect();
+    let needs = data.get_items("dependencies").iter().filter(|it| it.get("marketplace").is_none());
+    let needs = needs.filter_map(|it| it.string().or_else(|| it.get_string("name")));
     Arc::new(Package {
+        needs: needs.filter(|name| !name.contains('@')).map(str::to_owned).collect(),
+        starts_off: data.get_boolean("defaultEnabled") == Some(false),
         options,
         host,
         root: root.into(),

@@ -26,7 +26,7 @@ declare_rule! {
     /// In a plugin's text, `/plugin:name` must be one of its skills or commands. A name in a sentence,
     /// as in "the `reviewer` agent", "the `tide-tables` skill", `/tide-tables` or `@agent-reviewer`,
     /// is reported only as a near miss. And the README beside a marketplace must install its plugins by
-    /// that marketplace's `name`.
+    /// that marketplace's `name`, and it must list each plugin that one of them depends on.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/style-guide/SKILL.md"

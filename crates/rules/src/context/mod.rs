@@ -50,6 +50,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
 /// For bundled Markdown that the skill leads to.
 pub(super) fn check_linked(cx: &mut Context<'_>, file: &File<'_>) {
     commands::check_linked(cx, file);
+    variables::check_linked(cx, file);
 }
 
 /// The language of the fence that holds `offset`.

@@ -7,7 +7,7 @@ use skillsift_syntax::Span;
 
 use super::is_shown;
 use super::variables::{ARGUMENTS, KNOWN, Known, is_provided_for, is_relied_on, name_of};
-use crate::{Context, declare_rule};
+use crate::{Context, MAX_FINDINGS, declare_rule};
 
 declare_rule! {
     /// Finds a near miss of a variable that the host fills in.
@@ -35,6 +35,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
         match target.profile.body.arguments {
             Some(ArgumentSyntax::Indexed) => {
                 check_names(cx, target.subject());
+                check_defaults(cx, target.subject());
                 let slots = prompt::argument_slots(target, cx.document).into_iter();
                 let mut takes_all = false;
                 for slot in slots.filter(|slot| matches!(slot.kind, SlotKind::AllArguments)) {
@@ -81,6 +82,22 @@ fn check_names(cx: &mut Context<'_>, subject: &str) {
             format!("{subject} takes a comma for part of a name, so {unfilled} stays as it is");
         let meant: Vec<_> = written.split([',', ' ']).filter(|name| !name.is_empty()).collect();
         offer(cx, names.inner_span(), message, &meant.join(" "));
+    }
+}
+
+/// `${ARGUMENTS:-main}`, which a shell then reads as a variable that nobody has set.
+fn check_defaults(cx: &mut Context<'_>, subject: &str) {
+    const START: &str = "${ARGUMENTS:";
+    let (file, body) = (&cx.document.file, cx.document.body());
+    let places =
+        file.text[body].match_indices(START).map(|it| Span::at(body.start + it.0, START.len()));
+    let is_live = |span: &Span| !is_shown(file, *span) && !file.text.contains("ARGUMENTS=");
+    if let Some(span) = places.take(MAX_FINDINGS).find(is_live) {
+        let message = format!(
+            "{subject} fills in only the exact text `{ARGUMENTS}`, so a shell finds this variable empty"
+        );
+        cx.report(MISSPELT_VARIABLE, Severity::Warning, span, message)
+            .help(format!("write `{ARGUMENTS}`, and say in words what to use without it"));
     }
 }
 

@@ -25,6 +25,9 @@ declare_rule! {
     /// `$ARGUMENTS` outside a command, since the model has the user's request anyway, unless the
     /// host has its own word for it, or you named the host and a sentence depends on it.
     ///
+    /// A bundled page has no variable filled in. A listing there that needs one is reported, unless the main file
+    /// uses that variable too.
+    ///
     /// In a Claude Code plugin with options, `${user_config.NAME}` must name one that is not sensitive.
     ///
     /// ## Example
@@ -101,6 +104,38 @@ pub(super) fn check(cx: &mut Context<'_>) {
             Some(known) => check_filled(cx, known, same),
             None => spelling::check_unknown(cx, written, same),
         }
+    }
+}
+
+/// A model opens a bundled page with a tool, so it gets that as written, and its shell lacks the variable.
+pub(super) fn check_linked(cx: &mut Context<'_>, file: &File<'_>) {
+    let main = &cx.document.file;
+    let places = memmem::find_iter(file.text.as_bytes(), "${").take(MAX_NAMES);
+    let found = places.filter_map(|at| variable_at(file.text, at)).find_map(|span| {
+        let known = KNOWN.iter().find(|known| known.spelling == &file.text[span])?;
+        let target = cx.targets.iter().find(|target| fills(target, known.spelling))?;
+        let is_run = matches!(
+            known.variable.means,
+            Some(VariableMeaning::SkillFolder | VariableMeaning::PackageRoot)
+        ) && is_relied_on(file, span, known.variable)
+            && fence_language(file, span.start).is_some();
+        is_run.then_some((span, known, target))
+    });
+    let Some((span, known, target)) = found else { return };
+    let name = name_of(known.spelling);
+    // Where the main file has the variable too, the model has seen the real path.
+    if !main.markdown.teaches_authoring()
+        && !main.text[cx.document.body()].contains(name)
+        && !is_provided_for(file.text, name)
+    {
+        let message = format!(
+            "{} fills in `{}` only in the main file, and in this command a shell finds it empty",
+            target.subject(),
+            known.spelling
+        );
+        cx.report_in(file, UNFILLED_VARIABLE, Severity::Warning, span, message)
+            .host(target.id())
+            .help("give the path in the main file, and refer to that here");
     }
 }
 

@@ -243,6 +243,9 @@ fn report<'a, 'c>(
             };
             (INVALID_VALUE, node.inner_span(), what)
         }
+        Fault::TooSmall(1) if node.is_list() => {
+            (INVALID_VALUE, node.span, format!("{key} is empty"))
+        }
         Fault::TooSmall(least) => {
             (OVER_LIMIT, node.span, format!("{key} is below its minimum of {}", number(least)))
         }
@@ -266,6 +269,7 @@ fn report<'a, 'c>(
             None => remedy::for_type(cx, entry, wanted.key, node, types),
         },
         Fault::Invalid => remedy::for_value(cx, entry, wanted.key, node),
+        Fault::TooSmall(1) if node.is_list() => Remedy::help("add an entry, or remove the key"),
         Fault::TooSmall(_) => Remedy::help("raise it"),
         Fault::TooLarge { limit, unit, .. } | Fault::Cut { limit, unit, .. } => {
             Remedy::help(format!("bring it down to {}{unit}", number(limit)))
@@ -308,7 +312,7 @@ fn check_tags<'a>(cx: &mut Context<'a>, entry: &Entry<'_>, wanted: &[Wanted<'a>]
                 .filter(|wanted| !wanted.is_borrowed() && has(wanted))
         }
     };
-    if entry.value.is_list() && wanted.iter().any(|wanted| wanted.key.as_list.is_some()) {
+    if !entry.value.items().is_empty() && wanted.iter().any(|wanted| wanted.key.as_list.is_some()) {
         let outcome = |target| having(|_| true)(target)?.key.as_list.as_ref();
         cx.report_outcomes(
             WRONG_TYPE,

@@ -13,10 +13,11 @@ use skillsift_model::{Package, Target, suggest};
 use skillsift_syntax::{Node, Span};
 
 use super::interface::HostRules;
+use crate::collision::UNRESOLVED_REFERENCE;
 use crate::context::{UNFILLED_VARIABLE, is_shown};
 use crate::frontmatter::{INVALID_VALUE, MISSING_KEY};
 use crate::manifest::{CONFLICTING_MANIFESTS, ListedPlugin, declared_path};
-use crate::{Context, Finding};
+use crate::{Context, Finding, MAX_FINDINGS};
 
 pub(super) struct ClaudeCode;
 
@@ -140,6 +141,7 @@ fn check_listed(cx: &mut Context<'_>, target: &Target, plugin: &ListedPlugin<'_>
     }
     let Some(package) = &plugin.package else { return };
     check_version(cx, target, plugin.entry, package);
+    check_needs(cx, target, plugin.entry, package);
     if let Some(strict) =
         plugin.entry.entry("strict").filter(|it| it.value.boolean() == Some(false))
         && declares
@@ -150,6 +152,26 @@ fn check_listed(cx: &mut Context<'_>, target: &Target, plugin: &ListedPlugin<'_>
         cx.report_for(target, CONFLICTING_MANIFESTS, strict.span(), what, &outcome)
             .help("remove `strict`, or declare the components in the entry alone");
     }
+}
+
+/// A dependency that names no marketplace is looked for in the plugin's own.
+fn check_needs(cx: &mut Context<'_>, target: &Target, entry: &Node<'_>, package: &Package) {
+    let entries = cx.document.data().get_items("plugins");
+    let listed = || entries.iter().filter_map(|it| it.get_string("name"));
+    let needs = package.needs.iter().take(MAX_FINDINGS);
+    let Some((need, name)) =
+        { needs }.find(|need| listed().all(|it| it != *need)).zip(entry.get("name"))
+    else {
+        return;
+    };
+    let what =
+        format!("the plugin depends on {}, which this marketplace does not list", code(need));
+    let outcome = Outcome::new(Severity::Warning, "loads none of it without that plugin");
+    let help = match suggest::nearest(need, listed()) {
+        Some(near) => format!("in `plugin.json`, did you mean {}?", code(near)),
+        None => "list that plugin, or give the dependency its `marketplace`".to_owned(),
+    };
+    cx.report_for(target, UNRESOLVED_REFERENCE, name.inner_span(), what, &outcome).help(help);
 }
 
 fn check_version(cx: &mut Context<'_>, target: &Target, entry: &Node<'_>, package: &Package) {

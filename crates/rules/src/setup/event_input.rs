@@ -1,6 +1,6 @@
 //! Hooks whose code looks for the event where the host does not put it.
 
-use skillsift_hosts::{HookDefect, Subject};
+use skillsift_hosts::{HookDefect, Severity, Subject};
 use skillsift_model::Target;
 use skillsift_model::setup::{Start, Trigger};
 use skillsift_model::words::code;
@@ -36,11 +36,12 @@ pub(super) fn check(
     cx: &mut Context<'_>,
     readers: &Readers,
     start: &Start,
+    all: &HookCode<'_>,
     is_defined: impl Fn(&str) -> bool,
 ) {
-    let all = HookCode::of(cx.tree, start);
-    check_field(cx, readers, start, &all);
-    check_field_names(cx, readers, &all);
+    check_field(cx, readers, start, all);
+    check_field_names(cx, readers, all);
+    check_arguments(cx, readers, start, all);
     let found = all.0.iter().find_map(|Piece { subject, span, text }| {
         let is_set = |name: &str| all.has_any(&[&format!("{name}=")]);
         let (name, field) = event_variables(text).find(|it| !is_defined(it.0) && !is_set(it.0))?;
@@ -51,6 +52,43 @@ pub(super) fn check(
         readers
             .report(cx, UNSET_VARIABLE, span, what, |it| on(it, HookDefect::UnsetVariable))
             .help(read_from_input(field));
+    }
+}
+
+/// `FILE="$1"` at the top of a script that is given no argument, or `dirname "$0"` outside any.
+fn check_arguments(cx: &mut Context<'_>, readers: &Readers, start: &Start, code: &HookCode<'_>) {
+    let command = start.action.text();
+    let outcome = |target| on(target, HookDefect::UnsetVariable);
+    if ["dirname \"$0\"", "dirname $0"].iter().any(|it| command.contains(it))
+        && !command.contains(" -c ")
+    {
+        let what = "`$0` is the shell here, and no file of the project";
+        readers
+            .report_all(
+                cx,
+                UNSET_VARIABLE,
+                start.span,
+                what,
+                (Severity::Warning, "looks in the shell's folder"),
+            )
+            .help("start the path at the variable for the project's or the plugin's root");
+    }
+    let [_, script] = &code.0[..] else { return };
+    let takes_first = |line: &str| {
+        let value = line.split_once('=').filter(|(name, _)| !name.contains([' ', '\t', '#']));
+        value.is_some_and(|(_, it)| matches!(it.trim_end().trim_matches('"'), "$1" | "${1:-}"))
+    };
+    let is_last =
+        command.trim_end_matches(['"', '\'', ' ']).ends_with(script.subject.trim_matches('`'));
+    if is_last
+        && script.text.lines().any(takes_first)
+        && !code.has_any(&READS_INPUT)
+        && !code.sources_more()
+    {
+        let what = format!("{} reads `$1`, and is given no argument", script.subject);
+        readers
+            .report(cx, UNSET_VARIABLE, script.span, what, outcome)
+            .help(read_from_input("tool_input"));
     }
 }
 

@@ -93,7 +93,7 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
     let beside = first.profile.keys.get("hooks").map(|key| &key.keys);
     let is_event = |entry: &&Entry<'_>| beside.is_none_or(|keys| !keys.contains_key(&*entry.key));
     for event in hooks::events(data).filter(|entry| is_event(entry) && !is_comment(entry)) {
-        check_name(cx, readers, event);
+        check_name(cx, &readers.only(|it| refusal(it).is_none()), event);
         if readers.targets.iter().all(|target| self::event(target, &event.key).is_none()) {
             continue;
         }
@@ -116,6 +116,20 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
             guards::check(cx, readers, &handler, setup);
         }
     }
+}
+
+/// Judges the names of events for the hosts that refuse a whole file for one that they lack.
+pub(crate) fn check_refused_events(cx: &mut Context<'_>) {
+    if cx.document.entry("hooks").is_some() {
+        let readers = Readers::of_hooks(cx).only(|it| refusal(it).is_some());
+        hooks::events(cx.document.data())
+            .take(MAX_FINDINGS)
+            .for_each(|it| check_name(cx, &readers, it));
+    }
+}
+
+fn refusal(target: &Target) -> Option<&'static Outcome> {
+    target.profile.keys.get("hooks")?.unknown_key.as_ref()
 }
 
 pub(super) fn event(target: &Target, name: &str) -> Option<&'static Event> {
@@ -177,7 +191,10 @@ fn check_name(cx: &mut Context<'_>, readers: &Readers, entry: &Entry<'_>) {
     };
     let document = cx.document;
     let suits_none = readers.targets.iter().all(|target| event(target, name).is_none());
-    let finding = readers.report(cx, UNKNOWN_EVENT, entry.key_span, what, outcome);
+    let finding = match refusal(lacking) {
+        Some(refusal) => cx.report_for(lacking, UNKNOWN_EVENT, entry.key_span, what, refusal),
+        None => readers.report(cx, UNKNOWN_EVENT, entry.key_span, what, outcome),
+    };
     let Some(meant) = meant else {
         finding.help(format!(
             "move the hooks to an event that {} has, or remove them",

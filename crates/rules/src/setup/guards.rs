@@ -5,7 +5,7 @@ use skillsift_model::setup::Setup;
 use skillsift_model::setup::hooks::{COMMAND_KEYS, Handler};
 
 use super::events::event;
-use super::hook_code::HookCode;
+use super::hook_code::{HookCode, HookText};
 use super::readers::{Readers, on};
 use crate::{Context, declare_rule};
 
@@ -39,25 +39,8 @@ declare_rule! {
     GUARD_CANNOT_BLOCK, "guard-cannot-block", Context
 }
 
-const REFUSALS: [&str; 9] = [
-    "blocked",
-    "blocking",
-    "block:",
-    "denied",
-    "forbidden",
-    "not allowed",
-    "refus",
-    "rejected",
-    "prohibited",
-];
-/// These say that an error stops nothing, or are errors of the hook itself.
-const NOT_REFUSALS: [&str; 5] =
-    ["non-blocking", "not block", "without block", "permission denied", "connection refused"];
 const DECISIONS: [&str; 6] =
     ["permissiondecision", "\"decision", "'decision'", "decision:", "deny\"", "'deny'"];
-const TO_ERROR: [&str; 6] = [">&2", "stderr", "console.error", "console.warn", "logg", "::error"];
-/// How much text before an exit may give its reason.
-const LINES_BEFORE: usize = 5;
 
 pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'_>, setup: &Setup) {
     let guards = |target| event(target, &handler.event.key).is_some_and(|event| event.guards);
@@ -72,11 +55,9 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'
         return;
     }
     let code = HookCode::of(cx.tree, &setup.starts[index]);
-    let text =
-        Vec::from_iter(code.0.iter().rev().map(|it| &*it.text)).join("\n").to_ascii_lowercase();
+    let text = code.text();
     if let Some(entry) = node.entry("async").filter(|it| it.value.boolean() == Some(true)) {
-        let denies =
-            exits(&text, '2').any(|at| refuses_before(&text, at)) || text.contains("deny\"");
+        let denies = text.refuses_with('2') || text.has(&["deny\""]);
         let outcome = |target| {
             (denies && guards(target))
                 .then(|| Outcome::new(Severity::Warning, "runs the tool without waiting for it"))
@@ -96,15 +77,14 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, handler: &Handler<'
     }
 }
 
-/// What is wrong with the way in which `code` refuses a call, and what to do. `text` is all of it,
-/// in lower case.
-fn fault(code: &HookCode<'_>, text: &str) -> Option<(HookDefect, &'static str, &'static str)> {
+/// What is wrong with the way in which `code` refuses a call, and what to do.
+fn fault(code: &HookCode<'_>, text: &HookText) -> Option<(HookDefect, &'static str, &'static str)> {
     const GIVE_REASON: &str = "print the reason to standard error";
-    let has = |words: &[&str]| words.iter().any(|it| text.contains(it));
-    let (decides, exits_with_two) = (has(&DECISIONS), exits(text, '2').next().is_some());
+    let has = |words: &[&str]| text.has(words);
+    let (decides, exits_with_two) = (has(&DECISIONS), text.exits('2').next().is_some());
     if exits_with_two {
-        let is_quiet = !decides && !has(&TO_ERROR) && !code.includes_more();
-        let (defect, what) = match has(&["echo", "print", "log", "cat <<"]) {
+        let is_quiet = !decides && !text.prints_errors() && !code.includes_more();
+        let (defect, what) = match text.prints() {
             true => {
                 (HookDefect::GuardPrintsToOutput, "this hook gives its reason on standard output")
             }
@@ -115,20 +95,16 @@ fn fault(code: &HookCode<'_>, text: &str) -> Option<(HookDefect, &'static str, &
     if !decides {
         let what = "this hook refuses a call by exiting with code 1";
         let help = "exit with code 2, and print the reason to standard error";
-        return exits(text, '1').any(|at| refuses_before(text, at)).then_some((
-            HookDefect::GuardExitsWithOne,
-            what,
-            help,
-        ));
+        return text.refuses_with('1').then_some((HookDefect::GuardExitsWithOne, what, help));
     }
     let is_decision = |line: &&str| DECISIONS.iter().any(|it| line.contains(it));
-    if text.lines().filter(is_decision).all(|line| line.trim_end().ends_with(">&2")) {
+    if text.0.lines().filter(is_decision).all(|line| line.trim_end().ends_with(">&2")) {
         let what = "this hook prints its decision to standard error";
         return Some((HookDefect::GuardDecisionMisshapen, what, "print it to standard output"));
     }
     // The first key is the current form, and the second the earlier one.
     let [new, old] =
-        ["permissiondecision", "decision"].map(|key| move |value| sets(text, key, value));
+        ["permissiondecision", "decision"].map(|key| move |value| sets(&text.0, key, value));
     let is_nested = has(&["hookspecificoutput"]) && has(&["hookeventname"]);
     let may_work = old("block") || is_nested && !new("block") || code.includes_more();
     let what = "this hook prints its refusal in a shape that is not read";
@@ -147,24 +123,5 @@ fn sets(text: &str, key: &str, value: &str) -> bool {
         let rest = text[at + key.len()..].trim_start_matches(AROUND).strip_prefix(':');
         !text[..at].ends_with(char::is_alphabetic)
             && rest.is_some_and(|it| it.trim_start_matches(AROUND).starts_with(value))
-    })
-}
-
-/// Whether the lines before an exit at `at` speak of a refusal.
-fn refuses_before(text: &str, at: usize) -> bool {
-    let before = &text[text.ceil_char_boundary(at.saturating_sub(600))..at];
-    let near = &before[before.rmatch_indices('\n').nth(LINES_BEFORE).map_or(0, |it| it.0)..];
-    REFUSALS.iter().any(|it| near.contains(it)) && !NOT_REFUSALS.iter().any(|it| near.contains(it))
-}
-
-/// Where `exit 1`, `sys.exit(1)`, `process.exitCode = 1` or `return 1` stands, for `digit` 1.
-fn exits(text: &str, digit: char) -> impl Iterator<Item = usize> {
-    let words = text
-        .match_indices("exit")
-        .chain(text.match_indices("return").filter(move |_| digit == '2'));
-    words.filter_map(move |(at, word)| {
-        let rest = text[at + word.len()..].trim_start_matches("code").trim_start_matches("_code");
-        let rest = rest.trim_start_matches([' ', '(', '=']).strip_prefix(digit)?;
-        (!rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '>')).then_some(at)
     })
 }

@@ -9,6 +9,23 @@ use skillsift_syntax::Span;
 
 const SOURCES: [&str; 2] = ["source ", "\n. "];
 const IMPORTS: [&str; 5] = ["require('.", "require(\".", "from '.", "from \".", "sys.path"];
+const REFUSALS: [&str; 9] = [
+    "blocked",
+    "blocking",
+    "block:",
+    "denied",
+    "forbidden",
+    "not allowed",
+    "refus",
+    "rejected",
+    "prohibited",
+];
+/// These say that an error stops nothing, or are errors of the hook itself.
+const NOT_REFUSALS: [&str; 5] =
+    ["non-blocking", "not block", "without block", "permission denied", "connection refused"];
+const TO_ERROR: [&str; 6] = [">&2", "stderr", "console.error", "console.warn", "logg", "::error"];
+/// How much text before an exit may give its reason.
+const LINES_BEFORE: usize = 5;
 
 pub(super) struct HookCode<'s>(pub Vec<Piece<'s>>);
 
@@ -37,6 +54,11 @@ impl<'s> HookCode<'s> {
         Self([command].into_iter().chain(scripts).collect())
     }
 
+    pub fn text(&self) -> HookText {
+        let pieces = Vec::from_iter(self.0.iter().rev().map(|it| &*it.text));
+        HookText(pieces.join("\n").to_ascii_lowercase())
+    }
+
     pub fn has_any(&self, signs: &[&str]) -> bool {
         self.0.iter().any(|piece| signs.iter().any(|sign| piece.text.contains(sign)))
     }
@@ -49,5 +71,50 @@ impl<'s> HookCode<'s> {
     /// Whether a shell does so, which lets that file set its variables too.
     pub fn sources_more(&self) -> bool {
         self.has_any(&SOURCES)
+    }
+}
+
+/// All of a hook's code, in lower case.
+pub(super) struct HookText(pub String);
+
+impl HookText {
+    pub fn has(&self, words: &[&str]) -> bool {
+        words.iter().any(|it| self.0.contains(it))
+    }
+
+    pub fn code_lines(&self) -> impl Iterator<Item = &str> {
+        let is_comment = |line: &str| ["#", "//", "*"].iter().any(|it| line.starts_with(it));
+        self.0.lines().map(str::trim_start).filter(move |line| !is_comment(line))
+    }
+
+    pub fn prints(&self) -> bool {
+        self.has(&["echo", "print", "log", "cat <<"])
+    }
+
+    pub fn prints_errors(&self) -> bool {
+        self.has(&TO_ERROR)
+    }
+
+    /// Where `exit 1`, `sys.exit(1)`, `process.exitCode = 1` or `return 1` stands, for `digit` 1.
+    pub fn exits(&self, digit: char) -> impl Iterator<Item = usize> {
+        let text = &self.0;
+        let returns = text.match_indices("return").filter(move |_| digit == '2');
+        text.match_indices("exit").chain(returns).filter_map(move |(at, word)| {
+            let rest =
+                text[at + word.len()..].trim_start_matches("code").trim_start_matches("_code");
+            let rest = rest.trim_start_matches([' ', '(', '=']).strip_prefix(digit)?;
+            (!rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '>')).then_some(at)
+        })
+    }
+
+    /// Whether the lines before an exit with this code speak of a refusal.
+    pub fn refuses_with(&self, digit: char) -> bool {
+        self.exits(digit).any(|at| {
+            let before = &self.0[self.0.ceil_char_boundary(at.saturating_sub(600))..at];
+            let near =
+                &before[before.rmatch_indices('\n').nth(LINES_BEFORE).map_or(0, |it| it.0)..];
+            REFUSALS.iter().any(|it| near.contains(it))
+                && !NOT_REFUSALS.iter().any(|it| near.contains(it))
+        })
     }
 }

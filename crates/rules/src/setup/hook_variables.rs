@@ -6,7 +6,9 @@ use skillsift_model::words::code;
 use skillsift_model::{Target, path};
 
 use super::event_input::{self, event_field, read_from_input};
+use super::hook_code::HookCode;
 use super::readers::{Readers, on};
+use super::unheard;
 use super::variables::{Site, UNSET_VARIABLE, named};
 use crate::Context;
 
@@ -86,8 +88,10 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
                 }
             };
         }
+        let code = HookCode::of(cx.tree, start);
         if reported.iter().all(|name| event_field(name).is_none()) {
-            event_input::check(cx, readers, start, is_defined);
+            event_input::check(cx, readers, start, &code, is_defined);
         }
+        unheard::check(cx, readers, start, &code);
     }
 }

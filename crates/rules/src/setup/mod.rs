@@ -13,6 +13,7 @@ mod scripts;
 mod server_variables;
 mod servers;
 mod settings;
+mod unheard;
 mod variables;
 
 use skillsift_hosts::{Capability, Kind, Severity};
@@ -21,7 +22,7 @@ use skillsift_model::words;
 
 use crate::too_large::FILE_TOO_LARGE;
 
-pub(crate) use events::MISSHAPEN_HOOK;
+pub(crate) use events::{MISSHAPEN_HOOK, check_refused_events};
 pub(crate) use fragile::FRAGILE_COMMAND;
 pub(crate) use matchers::{DEAD_MATCHER, counterpart};
 pub(crate) use permissions::INEFFECTIVE_PERMISSION;
@@ -37,6 +38,7 @@ pub(super) const RULES: &[&Rule] = &[
     events::WRONG_TIME_UNIT,
     DEAD_MATCHER,
     guards::GUARD_CANNOT_BLOCK,
+    unheard::UNHEARD_HOOK,
     UNREACHABLE_SCRIPT,
     FRAGILE_COMMAND,
     UNSET_VARIABLE,

@@ -15,6 +15,7 @@ pub(crate) use rewrite::{as_switches, drop_foreign_key, from_deny_list, from_swi
 use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
 use skillsift_model::Target;
 use skillsift_model::tools::{self, MAX_ENTRIES};
+pub(crate) use specifier::dead_prefix;
 
 use crate::too_large::FILE_TOO_LARGE;
 pub(crate) use skillsift_model::tools::{ToolEntry, entries};

@@ -158,6 +158,32 @@ pub(super) fn judge(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
         Role::ApproveTools if tool.does("shell") && specifier.contains(":* ") => {
             fault("has `:*` before its end, where the colon is literal", "use ` *` there", None)
         }
+        Role::ApproveTools
+            if tool.does("shell")
+                && let Some((what, meant)) = dead_prefix(specifier) =>
+        {
+            let replacement = format!("{name}({meant})");
+            fault(what, &format!("write {}", code(&replacement)), Some(replacement))
+        }
         _ => None,
+    }
+}
+
+/// What stands before a closing `:*` is plain text, and must end a word. Gives the fault and what was meant.
+pub(crate) fn dead_prefix(specifier: &str) -> Option<(&'static str, String)> {
+    let prefix = specifier.strip_suffix(":*")?;
+    match () {
+        () if prefix.contains('*')
+            && !prefix.contains(":*")
+            && !prefix.contains(", ")
+            && prefix != "*" =>
+        {
+            let gap = if prefix.ends_with('*') { "" } else { "*" };
+            Some(("ends in `:*`, which makes its other `*` literal", [prefix, gap].concat()))
+        }
+        () if prefix.ends_with('=') => {
+            Some(("has `:*` after `=`, so it wants a space there", format!("{prefix}*")))
+        }
+        () => None,
     }
 }

@@ -287,6 +287,11 @@ fn judge_specifier(
             let remedy = Err("write the command with `*` for what varies");
             fault("is a regular expression, and is matched as plain text", Warning, remedy)
         }
+        _ if does("shell")
+            && let Some((what, meant)) = crate::tools::dead_prefix(specifier) =>
+        {
+            fault(what, Warning, with(&meant))
+        }
         _ if does("shell") && !specifier.contains(['\'', '"']) => {
             // Later in a command, a colon may be meant: `npm run test:*-unit`.
             let glued = specifier.split_once(":*").filter(|(program, rest)| {
