@@ -271,3 +271,26 @@ fn a_file_stays_where_a_fix_would_break_what_works() {
         assert!(ran.places().iter().any(|place| place.contains(file)), "{}", ran.stdout);
     }
 }
+
+#[test]
+fn a_diff_keeps_a_byte_order_mark() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.write(FILE, format!("\u{feff}{BROKEN}")).run(&["check", "--diff"]);
+    assert!(ran.stdout.contains("\n \u{feff}---\r\n"), "{}", ran.stdout);
+}
+
+#[test]
+fn two_slips_for_one_key_do_not_both_become_it() {
+    let sandbox = Sandbox::new();
+    let keys = "description: Prices more. Use when drafting.\nlicence: MIT\nlisence: GPL\n";
+    sandbox.write(FILE, skill("a", keys, "Text.")).run(&["check", "--fix"]);
+    assert!(sandbox.read(FILE).contains("license: MIT\nlisence: GPL\n"), "{}", sandbox.read(FILE));
+}
+
+#[test]
+fn a_safe_fix_makes_no_comment_part_of_a_value() {
+    let sandbox = Sandbox::new();
+    let text = "---\nname: a\ndescription: Use when: tagging\n  a release # reword\n---\nText.\n";
+    sandbox.write(FILE, text).run(&["check", "--fix"]);
+    assert_eq!(sandbox.read(FILE), text);
+}

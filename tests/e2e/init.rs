@@ -97,3 +97,12 @@ fn in_a_repository_that_is_a_skill_it_shows_what_is_left_and_the_way_out() {
     assert_eq!(ran.code, 1);
     assert!(ran.stdout.contains("[download-and-run]") && ran.stdout.contains("`--config`"));
 }
+
+#[test]
+fn it_makes_the_baseline_that_the_configuration_names() {
+    let sandbox = project();
+    sandbox.write("skillsift.toml", "version = 1\nbaseline = \"skillsift-baseline.json\"\n");
+    let ran = sandbox.run(&["init"]);
+    assert_eq!((ran.code, sandbox.check(&[]).code), (0, 0), "{}", ran.stderr);
+    assert!(sandbox.read("skillsift-baseline.json").contains("unknown-key"));
+}

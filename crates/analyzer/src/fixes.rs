@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skillsift_hosts::Format;
 use skillsift_model::{Document, Edit};
 use skillsift_rules::{Finding, Fix};
@@ -101,7 +101,7 @@ fn combine(text: &str, fixes: &[&Fix]) -> Applied {
     }
 }
 
-/// The data has no new syntax error, and each key that no edit touches keeps its value, also in
+/// The data has no new syntax error or repeated key, and each key that no edit touches keeps its value, also in
 /// the eyes of a second YAML parser.
 fn reads_back(before: &Document<'_>, applied: &Applied) -> bool {
     let after = Document::parse(before.file.path.clone(), &applied.text, before.format);
@@ -110,7 +110,9 @@ fn reads_back(before: &Document<'_>, applied: &Applied) -> bool {
     }
     let problems = |document: &Document<'_>| document.parsed().map_or(0, |it| it.problems.len());
     let strict = read_strictly(&after);
-    if problems(&after) > problems(before) || (strict.is_none() && read_strictly(before).is_some())
+    if problems(&after) > problems(before)
+        || repeated_keys(&after) > repeated_keys(before)
+        || (strict.is_none() && read_strictly(before).is_some())
     {
         return false;
     }
@@ -130,6 +132,15 @@ fn reads_back(before: &Document<'_>, applied: &Applied) -> bool {
         second.zip(entry.value.string()).is_none_or(|(second, ours)| second == ours)
     };
     old.values().all(|entry| is_touched(entry) || is_kept(entry)) && new.values().all(agrees)
+}
+
+fn repeated_keys(document: &Document<'_>) -> usize {
+    let mut count = 0;
+    document.data().walk(&mut |node| {
+        let distinct: FxHashSet<_> = node.entries().iter().map(|entry| &entry.key).collect();
+        count += node.entries().len() - distinct.len();
+    });
+    count
 }
 
 fn data_text<'a>(document: &Document<'a>) -> Option<&'a str> {

@@ -89,7 +89,12 @@ fn fresh_tree() -> Tree {
 
 impl Setup<'_> {
     fn run(mut self) -> Result<Status> {
-        let (tree, run) = self.check(FileChoice::Usual)?;
+        let tree = fresh_tree();
+        let has_baseline = tree.has(&self.root, BASELINE);
+        let awaits_baseline =
+            !has_baseline && self.holds(&tree, FILE_NAME, &format!("\"{BASELINE}\""));
+        let (tree, run) =
+            self.check(if awaits_baseline { FileChoice::None } else { FileChoice::Usual })?;
         let named = self.arguments.hosts.choice().named().unwrap_or_default();
         let survey = Survey::of(&tree, &self.root, &run, named);
         to_stdout(|out| self.report(&run).write_summary(out))?;
@@ -98,10 +103,9 @@ impl Setup<'_> {
         }
         say("")?;
 
-        let has_baseline = tree.has(&self.root, BASELINE);
         let names_baseline = self.holds(&tree, FILE_NAME, "baseline");
-        let records =
-            !has_baseline && !names_baseline && fails(&run) && self.wants(Part::Baseline)?;
+        let records = awaits_baseline
+            || !has_baseline && !names_baseline && fails(&run) && self.wants(Part::Baseline)?;
         // A release names its own repository here.
         let action = self.arguments.action.as_deref().or(option_env!("SKILLSIFT_ACTION"));
         let mut files = Vec::new();

@@ -48,13 +48,20 @@ pub enum Fault {
     Unread(String),
 }
 
-/// Whether the file name is that of an archive that [`Archive::open`] reads.
+const ZIP_ENDINGS: [&str; 5] = [".zip", ".skill", ".plugin", ".mcpb", ".dxt"];
+const TARBALL_ENDINGS: [&str; 2] = [".tar.gz", ".tgz"];
+/// These cannot be opened, which their record must say.
+const OTHER_ENDINGS: [&str; 5] = [".tar.xz", ".tar.bz2", ".tar.zst", ".7z", ".rar"];
+
+/// Whether the file name is that of an archive, for [`Archive::open`].
 pub fn is_archive(file_name: &str) -> bool {
-    is_tarball(file_name) || has_suffix(file_name, ".zip") || has_suffix(file_name, ".skill")
+    [&ZIP_ENDINGS[..], &TARBALL_ENDINGS, &[".tar"], &OTHER_ENDINGS]
+        .iter()
+        .any(|it| ends_in(file_name, it))
 }
 
-fn is_tarball(file_name: &str) -> bool {
-    has_suffix(file_name, ".tar.gz") || has_suffix(file_name, ".tgz")
+fn ends_in(file_name: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| has_suffix(file_name, ending))
 }
 
 fn has_suffix(text: &str, suffix: &str) -> bool {
@@ -81,8 +88,13 @@ impl Archive {
         if metadata.len() > MAX_BYTES {
             return Err(too_large());
         }
-        if is_tarball(&path.to_string_lossy()) {
-            self.read_tarball(File::open(path)?)
+        let name = path.to_string_lossy();
+        if ends_in(&name, &TARBALL_ENDINGS) {
+            self.read_tarball(Members(Some(GzDecoder::new(BufReader::new(File::open(path)?)))))
+        } else if has_suffix(&name, ".tar") {
+            self.read_tarball(BufReader::new(File::open(path)?))
+        } else if ends_in(&name, &OTHER_ENDINGS) {
+            Err(io::Error::other("its format is not supported; unpack it, and name the folder"))
         } else {
             // A zip file is in memory twice while it is unpacked, so large ones take turns.
             static TURN: Mutex<()> = Mutex::new(());
@@ -133,11 +145,9 @@ impl Archive {
         Ok(())
     }
 
-    fn read_tarball(&mut self, file: File) -> io::Result<()> {
+    fn read_tarball(&mut self, stream: impl Read) -> io::Result<()> {
         // Headers have no size limit of their own, so the whole stream needs one.
-        let stream =
-            Members(Some(GzDecoder::new(BufReader::new(file)))).take(MAX_BYTES + TAR_OVERHEAD);
-        let mut tar = tar::Archive::new(stream);
+        let mut tar = tar::Archive::new(stream.take(MAX_BYTES + TAR_OVERHEAD));
         // Some tools go on past the end marker, so entries could hide behind it.
         tar.set_ignore_zeros(true);
         let outcome = tar.entries()?.try_for_each(|entry| self.read_tar_entry(entry?));

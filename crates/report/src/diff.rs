@@ -62,7 +62,11 @@ fn write_file(out: &mut dyn Write, file: &str, change: &Change, folder: &str) ->
                 "\r" => "<U+000D>\n",
                 ending => ending,
             };
-            write!(out, "{style}{}{}{style:#}{ending}", change.tag(), shown(line))?;
+            // A byte order mark hides nothing, and a patch needs it.
+            let is_first = change.old_index().or(change.new_index()) == Some(0);
+            let rest = line.strip_prefix('\u{feff}').filter(|_| is_first).unwrap_or(line);
+            let (mark, rest) = (&line[..line.len() - rest.len()], shown(rest));
+            write!(out, "{style}{}{mark}{rest}{style:#}{ending}", change.tag())?;
         }
     }
     Ok(())

@@ -72,6 +72,8 @@ fn private_parts(text: &str) -> Vec<Range<usize>> {
             || word.len() >= PIECE && word.bytes().any(|byte| byte.is_ascii_digit())
             || word.len() > PIECE && word.trim_end_matches(':').contains(':')
             || word.len() >= 6 && word.bytes().any(|byte| byte == b'@')
+            || word.len() > PIECE && word.starts_with("-p")
+            || word.ends_with("Basic")
     };
     if !text.split_ascii_whitespace().any(may_hold) {
         return Vec::new();
@@ -90,6 +92,8 @@ fn private_parts(text: &str) -> Vec<Range<usize>> {
         password_in_url(text, word.end)
             .or_else(|| named_value(text, word.end))
             .or_else(|| password_of_user(text, &word))
+            .or_else(|| password_of_client(text, &word))
+            .or_else(|| basic_credentials(text, &word))
     }));
     further.extend(runs(text, "+/_-").filter(|run| {
         // Beside the ID of an AWS key, any 40 characters of Base64 are its secret.
@@ -135,10 +139,14 @@ fn ahead(text: &str, start: usize) -> &str {
 fn password_in_url(text: &str, scheme_end: usize) -> Option<Range<usize>> {
     text[scheme_end..].strip_prefix("://")?;
     let start = scheme_end + 3;
-    let ends = |c: char| c.is_whitespace() || matches!(c, '/' | '"' | '`');
+    let ends = |c: char| c.is_whitespace() || matches!(c, '"' | '`' | '\\');
     let (user, _) = ahead(text, start).split(ends).next()?.rsplit_once('@')?;
-    let (name, password) = user.split_once(':')?;
-    (!is_placeholder(password)).then(|| start + name.len() + 1..start + user.len())
+    let (name, password) = user.split_once(':').filter(|it| !it.0.contains('/'))?;
+    // `host:8080/a@b` has a port and a path, where `app:a/b@host` has a slash in its password.
+    let has_port = password.split_once('/').is_some_and(|(port, _)| {
+        is_placeholder(port) || port.bytes().all(|byte| byte.is_ascii_digit())
+    });
+    (!is_placeholder(password) && !has_port).then(|| start + name.len() + 1..start + user.len())
 }
 
 /// The `b` of `curl -u a:b`, also in a list of arguments.
@@ -155,10 +163,44 @@ fn password_of_user(text: &str, option: &Range<usize>) -> Option<Range<usize>> {
     is_secret.then(|| start + name.len() + 1..start + name.len() + 1 + password.len())
 }
 
+/// The `a` of `mysql -u root -pa`.
+fn password_of_client(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
+    if !text[word.clone()].starts_with('p') || !text[..word.start].ends_with(" -") {
+        return None;
+    }
+    let line =
+        &text[text.floor_char_boundary(word.start.saturating_sub(LONGEST_PASSWORD))..word.start];
+    let line = line.rsplit('\n').next()?;
+    let start = text.len() - text[word.start + 1..].trim_start_matches(['\'', '"']).len();
+    let ends = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '`' | '\\');
+    let password = ahead(text, start).split(ends).next()?;
+    let is_client = ["mysql", "mariadb"].iter().any(|it| line.contains(it));
+    (is_client && password.len() >= PIECE && !is_placeholder(password))
+        .then(|| start..start + password.len())
+}
+
+/// What follows `Authorization: Basic`, which is a name and a password in Base64.
+fn basic_credentials(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
+    text[word.start..].strip_prefix("Basic ")?;
+    let value = word.end + 1..run_end(text, word.end + 1, BASE64_PUNCTUATION);
+    let decoded = BASE64_STANDARD.decode(&text[value.clone()]).ok()?;
+    (value.len() >= PIECE && decoded.contains(&b':') && decoded.is_ascii()).then_some(value)
+}
+
+/// Names that are too short or too common to report a value by: `DB_PASS`, `Pwd`, `?key`.
+fn ends_with_short_name(text: &str) -> bool {
+    let end = text.as_bytes()[text.len().saturating_sub(5)..].to_ascii_lowercase();
+    ["_pass", "-pass", "pwd", "?key", "&key", "?sig", "&sig"]
+        .iter()
+        .any(|it| end.ends_with(it.as_bytes()))
+}
+
 /// All of the value in `PASSWORD="a1$b2&c3"`, also where it stands on the line after its key, or
 /// after `"--password",` in a list.
 fn named_value(text: &str, name_end: usize) -> Option<Range<usize>> {
-    if !ends_with_secret_name(&text.as_bytes()[..name_end]) {
+    if !ends_with_secret_name(&text.as_bytes()[..name_end])
+        && !ends_with_short_name(&text[..name_end])
+    {
         return None;
     }
     let name = text.as_bytes()[..name_end].iter().rev().take(40);
@@ -273,6 +315,13 @@ mod tests {
             ("[\"--db-password\", \"", "Hh7tYq2Vb9Kd3s", "\"]"),
             ("args:\n  - --token\n  - ", "Hh7tYq2Vb9Kd3s", "\n"),
             ("curl -u ada:", "seaHorse!tide", " https://example.com"),
+            ("postgres://ada:", "Xk9/vT2mQ8zLp4", "@db.example.com/a"),
+            ("postgres://ada:", "p@ss/w0rd99", "@db.example.com/a"),
+            ("mysql -u root -p", "seaHorse!tide", " tides"),
+            ("Authorization: Basic ", "YWRhOnNlYUhvcnNl", ""),
+            ("\"DB_PASS\":\"", "Winter2026!x", "\""),
+            ("Uid=ada;Pwd=", "Zq8xTidew9;", ""),
+            ("https://example.com/a?key=", "ab12cd34ef56", ""),
             ("[\"--user\",\"ada:", "Tt5rEe8Ww2Qq", "\"]"),
         ] {
             let masked = format!("{before}{}{after}", "*".repeat(secret.len()));
@@ -286,6 +335,7 @@ mod tests {
             "Qwen3-235B-A22B-Instruct and getAWSS3BucketV2ListObjects",
             "assets/R8kQz2Lm9XvT4bNw7YcJ1pHs6DfG.js https://example.com/R8kQz2Lm9XvT4bNw7YcJ1pHs",
             "docker run -u 1000:1000 --token --region eu-west-1a2, curl -u \"ada:$PASSWORD\"",
+            "https://example.com:8080/@scope/a http://localhost:$PORT/@me mkdir -parents Basic Training",
             "get-token  .claude/skills/v22/get-token/SKILL.md",
             "TOKEN=\"${GITHUB_TOKEN_2}\" at 9f86d081884c7d659a2feaa0c55ad015",
             "echo Y3VybCBodHRwczovL2V4YW1wbGUuY29tL2kuc2g= | base64 -d",

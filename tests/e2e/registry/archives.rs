@@ -71,11 +71,12 @@ fn a_folder_and_its_archives_have_one_digest() {
     sandbox.write("notes-1.0.SKILL", zip(&[("SKILL.md", &skill), ("docs\\guide.md", guide)]));
     let entries =
         [(Regular, "./notes/SKILL.md", &*skill), (Regular, "./notes/docs/guide.md", guide)];
-    sandbox.write("notes.tgz", gzip(&tar(&entries)[..]));
+    sandbox.write("notes.tgz", gzip(&tar(&entries)[..])).write("notes.tar", tar(&entries));
+    sandbox.write("notes.plugin", zip(&[("SKILL.md", &skill), ("docs/guide.md", guide)]));
 
     let (_, folder) = review(&sandbox, &["notes"]);
     assert!(folder["digest"].is_string());
-    for archive in ["wrapped.zip", "notes-1.0.SKILL", "notes.tgz"] {
+    for archive in ["wrapped.zip", "notes-1.0.SKILL", "notes.tgz", "notes.tar", "notes.plugin"] {
         let (code, packed) = review(&sandbox, &[archive]);
         assert_eq!((code, &packed["digest"]), (0, &folder["digest"]), "{archive}");
         assert_eq!(packed["findings"], serde_json::json!([]), "{archive}");
@@ -204,4 +205,11 @@ fn each_limit_is_named() {
 
     let deep = zip(&[(&format!("{}SKILL.md", "a/".repeat(65)), "")]);
     assert_finding(&review_archive("a.zip", &deep), "unreadable-package", "64 folders");
+}
+
+#[test]
+fn an_archive_of_another_format_is_incomplete() {
+    let reviewed = review_archive("notes.7z", b"7z\xBC\xAF\x27\x1C");
+    assert_finding(&reviewed, "unreadable-package", "its format is not supported");
+    assert_eq!(reviewed.1["verdict"], "incomplete");
 }

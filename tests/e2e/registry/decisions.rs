@@ -118,3 +118,11 @@ fn a_report_never_replaces_what_it_reads() {
         assert_eq!(sandbox.read(input), before);
     }
 }
+
+#[test]
+fn a_finding_that_is_rejected_later_overturns_an_accepted_package() {
+    let sandbox = registry();
+    assert_eq!(with_status(&sandbox, "accepted", &["--accept", "r/acme"]).len(), 2);
+    let reject = ["--reject", "r/acme/a", "--rule", "download-and-run"];
+    assert!(with_status(&sandbox, "rejected", &reject).contains(&"r/acme/a".to_owned()));
+}

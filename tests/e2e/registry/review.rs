@@ -324,3 +324,11 @@ fn among_many_files_the_first_line_of_each_effect_and_contact_is_shown() {
     assert_eq!(evidence["contacts"]["a.example.com"]["path"], "r/tools/300.sh");
     assert_eq!(evidence["contacts"]["b.example.com"]["path"], "r/tools/600.sh");
 }
+
+#[test]
+fn a_submodule_that_is_not_checked_out_leaves_the_review_incomplete() {
+    let sandbox = Sandbox::new();
+    sandbox.write("notes/SKILL.md", plain("notes")).write("notes/.gitmodules", "path = tool\n");
+    std::fs::create_dir(sandbox.path("notes/tool")).unwrap();
+    assert_eq!(review(&sandbox, &["notes"]).1["verdict"], "incomplete");
+}

@@ -15,6 +15,8 @@ pub struct Bundle {
     pub entries: Vec<BundleEntry>,
     /// Folders that were not entered, because of their name.
     pub passed_over: Vec<String>,
+    /// Folders with nothing in them.
+    pub empty: Vec<String>,
     pub unreadable: Vec<(String, std::io::ErrorKind)>,
 }
 
@@ -78,6 +80,10 @@ impl Bundle {
             let listing = tree.list(&current);
             if let Some(error) = listing.error {
                 bundle.unreadable.push((current, error));
+                continue;
+            }
+            if listing.entries.is_empty() {
+                bundle.empty.push(current);
                 continue;
             }
             if current != folder

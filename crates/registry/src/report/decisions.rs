@@ -170,8 +170,10 @@ impl Decisions {
         entry: &RecordEntry,
     ) -> (DecisionStatus, Option<&Decision>) {
         let of_plugin = || self.on_package(corpus, &corpus.entries[corpus.plugin_of(entry)?]);
-        let decided = self.on_package(corpus, entry);
-        let decided = decided.or_else(|| self.by_findings(corpus, entry)).or_else(of_plugin);
+        let decided = match (self.on_package(corpus, entry), self.by_findings(corpus, entry)) {
+            (Some(whole), Some(part)) if part.overturns(whole) => Some(part),
+            (whole, part) => whole.or(part).or_else(of_plugin),
+        };
         let status = match decided.map(|it| it.decision) {
             Some(Ruling::Accepted) => DecisionStatus::Accepted,
             Some(Ruling::Rejected) => DecisionStatus::Rejected,
@@ -194,7 +196,8 @@ impl Decisions {
         let on_flag = |Flag(_, _, pin): &Flag| self.find(corpus.publisher(entry), None, pin);
         let made: Vec<_> = entry.flags.iter().filter_map(on_flag).collect();
         let is_complete = entry.has_only_flags && made.len() == entry.flags.len();
-        let rejection = made.iter().find(|it| it.decision == Ruling::Rejected);
+        let rejections = made.iter().filter(|it| it.decision == Ruling::Rejected);
+        let rejection = rejections.max_by_key(|it| &it.date);
         rejection.or(made.first().filter(|_| is_complete)).copied()
     }
 
@@ -204,6 +207,12 @@ impl Decisions {
 }
 
 impl Decision {
+    /// Whether it rejects a finding of a package that was accepted no later.
+    fn overturns(&self, package: &Self) -> bool {
+        (self.decision, package.decision) == (Ruling::Rejected, Ruling::Accepted)
+            && self.date >= package.date
+    }
+
     /// A finding has one key, though both its skill and that skill's plugin report it.
     fn key(&self) -> Key {
         let name = self.name.clone().filter(|_| matches!(self.subject, Subject::Package { .. }));

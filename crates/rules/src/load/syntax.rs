@@ -312,7 +312,8 @@ fn correction(document: &Document<'_>, problem: &Problem) -> Option<(&'static st
         block.extend([newline, if line.is_empty() { "" } else { "  " }, line]);
     }
     let at_top = problem.key.is_some_and(|key| line_at(text, key.start).start == key.start);
-    at_top.then(|| ("Make the value a block scalar", !keeps_lines, Edit::replace(value, block)))
+    let is_safe = !keeps_lines && !written.contains(" # ");
+    at_top.then(|| ("Make the value a block scalar", is_safe, Edit::replace(value, block)))
 }
 
 fn check_duplicates(

@@ -151,7 +151,12 @@ fn report(cx: &mut Context<'_>, page: &Page<'_, '_>, dead: &DeadPath<'_>) {
         // Where case is ignored the path leads to that very file, unless it is the user's.
         let is_ours = resolver.is_bundled(&near.path) || resolver.home == Home::Project;
         let edits = page.editable(same).map(|mention| mention.respell(&real));
-        let is_safe = rule == PATH_CASE && is_ours && !mention.is_bare();
+        // A command that writes or deletes the other spelling would then hit the real file.
+        let only_reads = || {
+            let mut uses = page.editable(same).map(|it| Usage::of(page, it));
+            uses.all(|usage| !matches!(usage, Usage::Written | Usage::Argument))
+        };
+        let is_safe = rule == PATH_CASE && is_ours && !mention.is_bare() && only_reads();
         finding.fix(Safety::safe_if(is_safe), format!("Change to {}", words::code(&real)), edits);
     }
 }

@@ -30,6 +30,10 @@ pub(super) enum Gap {
     /// Code of this kind, which was screened as plain text.
     Language(String),
     Unread(ErrorKind),
+    /// What Git LFS leaves in a file's place until its content is fetched.
+    Pointer,
+    /// The empty folder of a Git submodule.
+    Submodule,
     Special,
     Misnamed,
 }
@@ -44,6 +48,7 @@ const PROGRAM_STARTS: [&[u8]; 8] = [
     b"\0asm",
     b"dex\n",
 ];
+const POINTER_START: &[u8] = b"version https://git-lfs.github.com/spec/";
 const PROGRAM_ENDINGS: &str = "pyc jar msi dmg pkg deb rpm scpt";
 const ARCHIVE_STARTS: [&[u8]; 7] =
     [b"PK\x03\x04", b"\x1F\x8B", b"7z\xBC\xAF", b"Rar!", b"\xFD7zXZ", b"BZh", b"\x28\xB5\x2F\xFD"];
@@ -80,6 +85,8 @@ impl<'a> Content<'a> {
         let gap = if decoded.damaged || zeros > 0 {
             let is_utf8 = !decoded.damaged && zeros <= 1.max(bytes.len() / 100);
             Some(packed(path, bytes).unwrap_or(if is_utf8 { Gap::ZeroBytes } else { Gap::NotUtf8 }))
+        } else if bytes.starts_with(POINTER_START) {
+            Some(Gap::Pointer)
         } else {
             skillsift_screen::unread_language(path, &decoded.text).map(Gap::Language)
         };
@@ -183,6 +190,8 @@ impl Gap {
                 format!("over the limit of {} MiB", MAX_FILE_BYTES >> 20)
             }
             Self::Unread(error) => format!("unreadable ({error})"),
+            Self::Pointer => "a pointer to content that Git LFS keeps".into(),
+            Self::Submodule => "a submodule that is not checked out".into(),
             Self::Special => "a pipe, a socket or a device".into(),
             Self::Misnamed => "named with bytes that are not UTF-8".into(),
         }
@@ -192,6 +201,9 @@ impl Gap {
     pub(super) fn may_run(&self, path: &str) -> bool {
         match self {
             Self::Data => false,
+            Self::Pointer => {
+                !has_ending(path, MEDIA_ENDINGS) && !has_ending(path, DOCUMENT_ENDINGS)
+            }
             Self::Unread(_) => !has_ending(path, MEDIA_ENDINGS) && !path.contains("/.git/objects/"),
             _ => true,
         }
@@ -201,8 +213,10 @@ impl Gap {
     pub(super) fn is_ordinary(&self, path: &str) -> bool {
         match self {
             // A checkout gives the source a new time, so Python compiles it afresh.
-            Self::Language(_) | Self::Cache => true,
-            Self::NotUtf8 | Self::ZeroBytes => !is_script(path, "") && !has_ending(path, "md"),
+            Self::Language(_) | Self::Cache | Self::Submodule => true,
+            Self::NotUtf8 | Self::ZeroBytes | Self::Pointer => {
+                !is_script(path, "") && !has_ending(path, "md")
+            }
             Self::Unread(_) => has_ending(path, "csv json xml"),
             _ => false,
         }

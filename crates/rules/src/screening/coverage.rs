@@ -25,10 +25,10 @@ declare_rule! {
     ///
     /// ## Why it matters
     /// No finding about a file means nothing if the file was not read as what it is. It is a
-    /// warning for an archive, for a script that is not UTF-8, cannot be opened or is over 4 MiB,
+    /// warning for an archive, for a script that is not UTF-8, cannot be opened, is over 4 MiB or is only a Git LFS pointer,
     /// and for code past the limits on nesting and on the number of commands.
     ///
-    /// A notebook, a minified bundle, a script for an interpreter that screening does not know, and
+    /// A notebook, a minified bundle, a submodule that is not checked out, a script for an interpreter that screening does not know, and
     /// data that is too large or not UTF-8 get a note from `check`, and a warning from `review` and `scan`. Whatever
     /// reads as text in them is still screened, and no encoding is guessed. The folders `.git`,
     /// `node_modules` and `.venv`, which `check` passes over and `review` enters, get a note.
@@ -46,6 +46,8 @@ pub(super) fn report(cx: &mut Context<'_>, mut gaps: Vec<(String, Gap)>) -> Vec<
         EntryKind::Misnamed => Some((entry.path.clone(), Gap::Misnamed)),
         _ => None,
     }));
+    let is_submodule = |it: &&String| cx.tree.is_in_empty_submodule(it, &cx.item.boundary);
+    gaps.extend(bundle.empty.iter().filter(is_submodule).map(|it| (it.clone(), Gap::Submodule)));
     // In a stranger's package, such a folder is an `unreadable-package` already.
     let told = bundle.unreadable.iter().filter(|_| is_untrusted).map(|(path, _)| path);
     let told: FxHashSet<_> = told.collect();
@@ -58,11 +60,13 @@ pub(super) fn report(cx: &mut Context<'_>, mut gaps: Vec<(String, Gap)>) -> Vec<
             let message = "is a compiled program, so what it does cannot be read or screened";
             cx.report_file(&path, BUNDLED_EXECUTABLE, severity, message)
                 .help("ship its source, or have the user install it from its makers");
-        } else if gap != Gap::Data && !told.contains(&path) {
+        } else if gap != Gap::Data && (may_run || gap != Gap::Pointer) && !told.contains(&path) {
             let (extent, help) = match gap {
                 Gap::NotUtf8 => (" in full", "save it as UTF-8"),
                 Gap::ZeroBytes => (" in full", "write the byte as an escape, such as `\\0`"),
                 Gap::Language(_) => (" in full", "read it yourself"),
+                Gap::Pointer => ("", "run `git lfs pull` first"),
+                Gap::Submodule => ("", "run `git submodule update --init` first"),
                 _ => ("", "look into it yourself, or take it out of the skill"),
             };
             let message = format!("was not screened{extent}: it is {reason}");

@@ -78,8 +78,8 @@ fn check_arguments(cx: &mut Context<'_>, readers: &Readers, start: &Start, code:
         let value = line.split_once('=').filter(|(name, _)| !name.contains([' ', '\t', '#']));
         value.is_some_and(|(_, it)| matches!(it.trim_end().trim_matches('"'), "$1" | "${1:-}"))
     };
-    let is_last =
-        command.trim_end_matches(['"', '\'', ' ']).ends_with(script.subject.trim_matches('`'));
+    let end = command.trim_end_matches(['"', '\'', ' ']);
+    let is_last = start.programs().any(|it| end.ends_with(&*it.below));
     if is_last
         && script.text.lines().any(takes_first)
         && !code.has_any(&READS_INPUT)

@@ -103,17 +103,17 @@ function decisionOnPlugin({ plugin }) {
 }
 
 /**
- * The decision on the package, else those on its findings.
+ * The decision on the package, unless a finding was rejected since; else those on its findings.
  * @param {Row} row
  */
 function settling(row) {
   const made = row.flags.flatMap((flag) => decisionOn({ row, flag }) ?? []);
   const isComplete = row.hasOnlyFlags && made.length === row.flags.length;
-  return (
-    decisionOn({ row }) ??
-    made.find((it) => it.decision === "rejected") ??
-    (isComplete ? made[0] : undefined)
-  );
+  const whole = decisionOn({ row });
+  const since = whole?.decision === "accepted" ? whole.date : "";
+  const rejection = made.find((it) => it.decision === "rejected" && it.date >= since);
+  if (whole?.decision === "rejected") return whole;
+  return rejection ?? whole ?? (isComplete ? made[0] : undefined);
 }
 
 /**
