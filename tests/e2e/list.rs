@@ -202,3 +202,12 @@ fn errors_in_the_set_up_show_as_they_do_in_check() {
     let problem = host("opencode").unwrap()["problems"][0].as_str().unwrap();
     assert!(problem.contains("opencode.json") && problem.contains("does not start"), "{problem}");
 }
+
+#[test]
+fn a_misplaced_skill_is_explained_under_the_name_that_was_meant() {
+    for file in [".claude/skills/deploy.md", ".claude/skills/deploy/deep/SKILL.md"] {
+        let sandbox = Sandbox::new();
+        let ran = sandbox.write(file, skill("deploy", "", "Text.")).run(&["list", "deploy"]);
+        assert!(ran.code == 0 && ran.stdout.contains("skipped"), "{}{}", ran.stdout, ran.stderr);
+    }
+}

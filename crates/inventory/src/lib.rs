@@ -203,19 +203,24 @@ impl Inventory {
     pub fn keep_named(&mut self, name: &str) -> Vec<String> {
         let name = name.trim_start_matches(['/', '$', '@']);
         let mut others = Vec::new();
-        let mut is_named = |own: &str, file: &str, kind| {
+        let mut is_named = |own: &str, file: &str, kind, is_skipped: bool| {
             let place = place_name(kind, file);
             let bare = |name: &str| name.rsplit(':').next().unwrap_or_default().to_lowercase();
             others.push(own.to_owned());
-            bare(own) == bare(name) || bare(place) == bare(name)
+            // A misplaced skill is asked for by its file's name, or by the folder in the root.
+            let in_root = file.rsplit_once("/skills/").map(|it| path::stem(path::first_name(it.1)));
+            let misplaced = in_root.filter(|_| is_skipped);
+            [own, place].into_iter().chain(misplaced).any(|it| bare(it) == bare(name))
         };
         for one in &mut self.hosts {
-            one.rows.retain(|row| is_named(&row.name, &row.file, row.kind));
+            one.rows.retain(|row| {
+                is_named(&row.name, &row.file, row.kind, row.state == State::Skipped)
+            });
             one.budgets.retain(|budget| one.rows.iter().any(|row| budget.counts(row)));
             one.setup.clear();
         }
         self.hosts.retain(|one| !one.rows.is_empty());
-        self.strays.retain(|stray| is_named(&stray.name, &stray.path, stray.kind));
+        self.strays.retain(|stray| is_named(&stray.name, &stray.path, stray.kind, false));
         others
     }
 }

@@ -229,6 +229,27 @@ fn a_bundled_file_is_renamed_from_a_link() {
 }
 
 #[test]
+fn a_file_is_renamed_by_its_last_name_and_stays_in_the_project() {
+    let mut client = project();
+    client.open(SKILL);
+    let prepared = client.request("textDocument/prepareRename", client.at(SKILL, "gui|de.md)"));
+    assert_eq!(client.slice(SKILL, &prepared["range"]), "guide.md");
+    let answer = rename(&mut client, SKILL, "gui|de.md)", "../../../../../out.md");
+    assert!(
+        answer["error"]["message"].as_str().unwrap().contains("out of the project"),
+        "{answer}"
+    );
+}
+
+#[test]
+fn a_skill_cannot_take_a_commands_name() {
+    let mut client =
+        Client::start(&[(SKILL, &skill("Text.")), (".claude/commands/ship.md", "Ship.")]);
+    let answer = rename(&mut client, SKILL, "name: p|df", "ship");
+    assert!(answer["error"]["message"].as_str().unwrap().contains("already"), "{answer}");
+}
+
+#[test]
 fn a_name_with_a_hyphen_is_found_without_a_sign() {
     let own = ".claude/skills/draft-notes/SKILL.md";
     let caller = file("caller", "", "Use `draft-notes`.\nAfter draft-notes, not draft-notes-two.");

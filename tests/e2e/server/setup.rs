@@ -164,3 +164,32 @@ fn an_instruction_file_is_checked_completed_and_renamed_in() {
     move_file(&mut client, style, "docs/voice.md");
     assert_eq!(client.text(memory), text.replace("pdf", "papers").replace("style", "voice"));
 }
+
+#[test]
+fn a_pattern_that_covers_another_skill_too_is_left_and_named() {
+    let text = r#"{ "permissions": { "deny": ["Skill(pdf*)"] } }"#;
+    let (own, other) = (super::skill("Text."), super::file("pdf-forms", "", "Text."));
+    let files =
+        [(SETTINGS, text), (super::SKILL, &own), (".claude/skills/pdf-forms/SKILL.md", &other)];
+    let mut client = Client::start(&files);
+    let edit = rename(&mut client, super::SKILL, "name: p|df", "print")["result"].take();
+    client.apply(&edit);
+    assert_eq!(client.text(SETTINGS), text);
+    assert!(client.last("window/showMessage").to_string().contains("settings.json:1"));
+}
+
+#[test]
+fn a_script_that_cannot_be_followed_is_left_and_named() {
+    for command in ["cd tools && sh a.sh", r#"sh -c \"sh tools/a.sh\""#] {
+        let text = format!(
+            r#"{{ "hooks": {{ "Stop": [{{ "hooks": [{{ "type": "command", "command": "{command}" }}] }}] }} }}"#
+        );
+        let mut client = Client::start(&[(SETTINGS, &text), ("tools/a.sh", "date\n")]);
+        move_file(&mut client, "tools/a.sh", "tools/my b.sh");
+        assert_eq!(client.text(SETTINGS), text);
+        assert!(
+            client.last("window/showMessage").to_string().contains("settings.json:1"),
+            "{command}"
+        );
+    }
+}

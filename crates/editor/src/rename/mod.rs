@@ -9,6 +9,7 @@ use skillsift_model::words::{code, slug};
 use skillsift_model::{Edit, Item, path, place_name};
 use skillsift_syntax::{Span, Style, yaml};
 
+use super::names::{AGENT, INVOCABLE, NameUse};
 use super::navigation::Subject;
 use super::{Certainty, Change, Changes, Editor, Page};
 
@@ -19,7 +20,15 @@ impl Page<'_> {
             self.subject(offset).filter(|(span, _)| super::page::touches(*span, offset))?;
         Some(match subject {
             Subject::Items(_) | Subject::Server(_) => (span, self.text()[span].to_owned()),
-            Subject::File(file, _) => (span, path::name(&file).to_owned()),
+            Subject::File(file, _) => {
+                let name = path::name(&file);
+                let own =
+                    self.text()[span].rfind(name).map(|at| Span::at(span.start + at, name.len()));
+                (
+                    own.filter(|it| super::page::touches(*it, offset)).unwrap_or(span),
+                    name.to_owned(),
+                )
+            }
         })
     }
 
@@ -36,9 +45,12 @@ impl Page<'_> {
                 }
             },
             Subject::Server(old) => self.rename_server(old, name),
-            Subject::File(file, _) => {
-                self.editor.move_file(&file, path::resolve(path::folder(&file), name))
-            }
+            Subject::File(file, _) => match path::resolve(path::folder(&file), name) {
+                new if path::is_within(&new, &self.item().boundary) => {
+                    self.editor.move_file(&file, new)
+                }
+                _ => Err("that would move the file out of the project".into()),
+            },
         })
     }
 
@@ -85,7 +97,9 @@ impl Page<'_> {
             for found in uses.iter().filter(|it| it.member.item.path == self.item().path) {
                 let written = &page.text()[found.span];
                 let text = if written == old { new } else { new_place };
-                if written != text {
+                if page.is_in_wider_pattern(found) {
+                    changes.left.push(page.place(found.span));
+                } else if written != text {
                     let change = Change::new(Edit::replace(found.span, text), found.certainty);
                     changes.add(&page.document.file.path, change);
                 }
@@ -101,11 +115,22 @@ impl Page<'_> {
         changes.left.extend(self.editor.mentions_outside_pages(self.reach(), old));
     }
 
+    /// `Skill(deploy*)` beside `deploy-prod`, which a new name there would no longer match.
+    fn is_in_wider_pattern(&self, found: &NameUse<'_>) -> bool {
+        let (written, after) = (&self.text()[found.span], &self.text()[found.span.end..]);
+        let is_longer = |name: &str| name != written && name.starts_with(written);
+        found.certainty == Certainty::Certain
+            && ["*", ".*", ".+", "(", "["].iter().any(|it| after.starts_with(it))
+            && self.nameable(&[found.member.item.kind]).iter().any(|it| it.names().any(is_longer))
+    }
+
     fn accept_name(&self, new: &str) -> Result<(), String> {
         let bare = if self.name().contains(' ') { new.replace(' ', "-") } else { new.to_owned() };
         check_spelling(&bare)?;
         self.targets.iter().try_for_each(|it| check_name(it.subject(), it.profile, new))?;
-        let others = self.resolve(new, &[self.item().kind]).into_iter();
+        let others = self
+            .resolve(new, if self.item().kind == Kind::Agent { AGENT } else { INVOCABLE })
+            .into_iter();
         let mut taken = others
             .filter(|it| it.item.path != self.item().path && it.scope() == self.member.scope());
         taken.next().map_or(Ok(()), |other| {
@@ -150,7 +175,7 @@ pub(super) fn check_spelling(name: &str) -> Result<(), String> {
     let is_plain = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
         && yaml::core_type(name).is_none();
-    let advice = "use a name of letters, digits and hyphens that is no number and no boolean";
+    let advice = "use a name of letters, digits and hyphens, with no hyphen first, that is no number and no boolean";
     is_plain.then_some(()).ok_or_else(|| advice.into())
 }
 

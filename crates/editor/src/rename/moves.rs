@@ -62,8 +62,9 @@ impl Editor<'_> {
         for reach in self.reaches(moves) {
             self.search(reach, is_involved, |page| {
                 let (references, setup) = (page.file_references(), page.setup());
-                let in_text =
-                    references.iter().filter_map(|it| Some((it.span, page.follow(it, moves)?)));
+                let in_text = references
+                    .iter()
+                    .filter_map(|it| Some((it.span, Some(page.follow(it, moves)?))));
                 let scripts = setup
                     .scripts()
                     .filter(|it| !references.iter().any(|known| known.span.overlaps(it.span)));
@@ -76,7 +77,7 @@ impl Editor<'_> {
                 for (span, edit) in
                     in_text.chain(scripts.filter_map(|it| page.follow_script(it, moves)))
                 {
-                    match page.quoted(span, edit) {
+                    match edit.and_then(|edit| page.quoted(span, edit)) {
                         Some(edit) => changes.add(&page.document.file.path, edit),
                         None => changes.left.push(page.place(span)),
                     }
@@ -131,14 +132,17 @@ impl Page<'_> {
         words.filter_map(follow).collect()
     }
 
-    /// For a script behind a variable that only commands have. Gives the path after the variable, and its edit.
-    fn follow_script(&self, script: &Script, moves: &Moves) -> Option<(Span, Edit)> {
+    /// For a script behind a variable that only commands have. Gives the path after the variable, and its
+    /// edit. There is none if a `cd` holds part of the path.
+    fn follow_script(&self, script: &Script, moves: &Moves) -> Option<(Span, Option<Edit>)> {
         let (old, below) = (script.found.as_ref()?, script.below.trim_start_matches("./"));
         let base = script.wanted.as_ref()?.strip_suffix(below)?.trim_end_matches('/');
         let new = Some(moved(old, moves)).filter(|new| new != old)?;
-        let span =
-            Span::at(script.span.start + self.text()[script.span].rfind(below)?, below.len());
-        Some((span, Edit::replace(span, path::relative(&new, &moved(base, moves)))))
+        let Some(at) = self.text()[script.span].rfind(below) else {
+            return Some((script.span, None));
+        };
+        let span = Span::at(script.span.start + at, below.len());
+        Some((span, Some(Edit::replace(span, path::relative(&new, &moved(base, moves))))))
     }
 
     /// Keeps the path at `whole` one word: `cat docs/a.md` becomes `cat "my docs/a.md"`. `None` where no quotes can.
@@ -165,10 +169,12 @@ impl Page<'_> {
         if let Some(command) = command {
             let unescaped = |span: Span| text[span].replace(quote, "\"");
             let at = unescaped(Span::new(command.start, edit.span.start)).len();
-            let script = shell::parse(&unescaped(command));
+            let line = unescaped(command);
+            let script = shell::parse(&line);
             let word = script.command_at(at).and_then(|command| command.word_at(at));
-            if word.is_some_and(|word| word.quoting_at(at) != Quoting::Bare) {
-                return Some(edit);
+            if let Some(word) = word.filter(|word| word.quoting_at(at) != Quoting::Bare) {
+                // What follows `sh -c` is split into words again.
+                return (!line[..word.span.start].trim_end().ends_with(" -c")).then_some(edit);
             }
         }
         // The variable goes inside the quotes, unless it has its own: `"$ROOT"/a.sh`.

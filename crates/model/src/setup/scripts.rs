@@ -247,7 +247,13 @@ impl<'a> Finder<'a> {
                 _ if interpreted == Some(word.span) && value.contains(['.', '/']) => {
                     ScriptUse::Interpreted
                 }
-                0 if value.contains('/') && !value.contains(' ') => ScriptUse::Executed,
+                0 if value
+                    .rsplit(')')
+                    .next()
+                    .is_some_and(|it| it.contains('/') && !it.contains(' ')) =>
+                {
+                    ScriptUse::Executed
+                }
                 _ if value.starts_with('$') => ScriptUse::Argument,
                 _ => continue,
             };

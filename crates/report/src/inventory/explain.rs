@@ -44,7 +44,7 @@ impl InventoryReport<'_> {
             Some(remark) if row.state == State::Shadowed => line("hidden", &remark)?,
             Some(remark) => line("why", &remark)?,
             None if row.state == State::Manual => {
-                line("why", "`disable-model-invocation` is on, so only you can call it")?;
+                line("why", "`disable-model-invocation` is on, so the model cannot call it")?;
             }
             None => {}
         }

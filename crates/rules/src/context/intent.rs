@@ -137,7 +137,9 @@ fn in_shell(text: &str, region: Span, span: Span) -> Intent {
         if let Some(meant) = in_program(text, command, word, span) {
             return meant;
         }
-    } else if !word.parts.iter().any(|part| part.kind != PartKind::Text) {
+    } else if !word.parts.iter().any(|part| part.kind != PartKind::Text)
+        || in_program(text, command, word, span).is_some() && text[word.span].contains("{print")
+    {
         return Intent::Code;
     }
     if has_own_parameters(text, &script, span) { Intent::Parameter } else { Intent::Command }

@@ -127,6 +127,10 @@ pub(super) fn check_missing<'a>(
             if is_readme || is_only_read && finding.severity == Severity::Warning {
                 finding.severity = Severity::Note;
             }
+            if is_readme {
+                finding.help("that is right for a README; an agent needs a name of its own");
+                continue;
+            }
             let own = item.own_name();
             match document
                 .frontmatter

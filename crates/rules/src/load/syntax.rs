@@ -183,6 +183,11 @@ fn report_problem(cx: &mut Context<'_>, consequences: &Consequences<'_>, problem
         );
         return;
     }
+    if let Some(key) = swallowed_key(document.text(), problem) {
+        finding
+            .help(format!("remove the indent before {}, and quote the value above it", code(key)));
+        return;
+    }
     finding.help(help);
     if let Some((title, certain, edit)) = correction(document, problem) {
         let certain = certain && safety::is_some_hosts_key(key);
@@ -192,6 +197,17 @@ fn report_problem(cx: &mut Context<'_>, consequences: &Consequences<'_>, problem
             [edit],
         );
     }
+}
+
+/// ` tools: Read` on a later line of a value, where a block would turn it into text.
+fn swallowed_key<'t>(text: &'t str, problem: &Problem) -> Option<&'t str> {
+    let later = text[problem.value?].lines().skip(1).map(str::trim_start);
+    let is_sentence =
+        |line: &&str| line.trim_end().ends_with('.') || line.split(' ').nth(8).is_some();
+    later
+        .filter(|it| !is_sentence(it))
+        .filter_map(yaml::key_of)
+        .find(|key| safety::is_some_hosts_key(key))
 }
 
 /// `Phrases: "quote", "price".` below a description is more of that text, and no key.
@@ -205,7 +221,10 @@ fn is_fallen_line(document: &Document<'_>, problem: &Problem) -> bool {
 }
 
 fn explain(document: &Document<'_>, problem: &Problem, key: &str) -> (String, String) {
-    let quote = &format!("put the value of {key} in quotes");
+    let quote = &match problem.value.is_some_and(|value| document.text()[value].contains('\n')) {
+        true => format!("start the value of {key} with `>-`, and indent its lines"),
+        false => format!("put the value of {key} in quotes"),
+    };
     let written = &document.text()[problem.span];
     let (what, help): (&str, &str) = match &problem.kind {
         ProblemKind::UnquotedColon if problem.value.is_none() => (
@@ -294,15 +313,7 @@ fn correction(document: &Document<'_>, problem: &Problem) -> Option<(&'static st
     let value = problem.value?;
     let written = &text[value];
     if !written.contains('\n') {
-        // A comment, a list that lacks a comma, a block on one line or a template's placeholder
-        // may be meant as such.
-        let is_text = !written.starts_with(['[', '{', '|', '>', '&', '!', '-'])
-            || problem.key.is_some_and(|key| text[key].ends_with("hint"));
-        return Some((
-            "Quote the value",
-            is_text && !written.contains(" # ") && !written.contains("{{"),
-            Edit::replace(value, yaml::quote(written)),
-        ));
+        return Some(in_quotes(text, problem, value));
     }
     let newline = document.file.newline();
     let keeps_lines = problem.kind == ProblemKind::UnindentedLine;
@@ -314,6 +325,31 @@ fn correction(document: &Document<'_>, problem: &Problem) -> Option<(&'static st
     let at_top = problem.key.is_some_and(|key| line_at(text, key.start).start == key.start);
     let is_safe = !keeps_lines && !written.contains(" # ");
     at_top.then(|| ("Make the value a block scalar", is_safe, Edit::replace(value, block)))
+}
+
+/// For a value on one line. A comment, a list that lacks a comma or a template's placeholder may be
+/// meant as such.
+fn in_quotes(text: &str, problem: &Problem, value: Span) -> (&'static str, bool, Edit) {
+    let written = &text[value];
+    let is_hint = problem.key.is_some_and(|key| text[key].ends_with("hint"));
+    let items = written.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+    if let Some(items) =
+        items.filter(|it| !is_hint && it.contains('*') && !it.contains(['[', '{', '"', '\'']))
+    {
+        let items = Vec::from_iter(items.split(',').map(|item| yaml::quote(item.trim())));
+        return ("Quote each item", false, Edit::replace(value, format!("[{}]", items.join(", "))));
+    }
+    let is_text = (is_hint || !written.starts_with(['[', '{', '|', '>', '&', '!', '-']))
+        && !written.contains(" # ")
+        && !written.contains("{{");
+    let own =
+        if is_hint { written.split(" # ").next().unwrap_or(written).trim_end() } else { written };
+    let meant = own.strip_prefix("> ").or(own.strip_prefix("| ")).unwrap_or(own);
+    (
+        "Quote the value",
+        is_text && meant == own,
+        Edit::replace(Span::of(text, own), yaml::quote(meant)),
+    )
 }
 
 fn check_duplicates(

@@ -98,8 +98,11 @@ fn check_field(cx: &mut Context<'_>, readers: &Readers, start: &Start, code: &Ho
     let found = code.0.iter().find_map(|Piece { subject, span, text }| {
         let filters = text.match_indices("jq ").filter_map(|(at, _)| {
             let is_comment = line_before(text, at, 400).trim_start().starts_with('#');
-            let filter = text[at + 3..].split([' ', '\n']).find(|word| !word.starts_with('-'))?;
-            (!is_comment).then(|| filter.trim_matches(['\'', '"', ')']))
+            let mut words =
+                text[at + 3..].lines().next()?.split(' ').filter(|word| !word.starts_with('-'));
+            let filter = words.next()?;
+            let reads_a_file = words.next().is_some_and(|it| it.contains(".json"));
+            (!is_comment && !reads_a_file).then(|| filter.trim_matches(['\'', '"', ')']))
         });
         Some((subject, *span, { filters }.find(|it| [".command", ".file_path"].contains(it))?))
     });

@@ -97,8 +97,13 @@ fn fault(code: &HookCode<'_>, text: &HookText) -> Option<(HookDefect, &'static s
         let help = "exit with code 2, and print the reason to standard error";
         return text.refuses_with('1').then_some((HookDefect::GuardExitsWithOne, what, help));
     }
+    let is_to_error = |line: &str| {
+        line.trim_end().ends_with(">&2")
+            || line.contains("console.error(")
+            || line.contains("file=sys.stderr")
+    };
     let is_decision = |line: &&str| DECISIONS.iter().any(|it| line.contains(it));
-    if text.0.lines().filter(is_decision).all(|line| line.trim_end().ends_with(">&2")) {
+    if text.0.lines().filter(is_decision).all(is_to_error) {
         let what = "this hook prints its decision to standard error";
         return Some((HookDefect::GuardDecisionMisshapen, what, "print it to standard output"));
     }

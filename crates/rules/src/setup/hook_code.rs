@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use skillsift_model::Tree;
 use skillsift_model::setup::Start;
 use skillsift_model::words::code;
-use skillsift_syntax::Span;
+use skillsift_syntax::{Span, line_at};
 
 const SOURCES: [&str; 2] = ["source ", "\n. "];
 const IMPORTS: [&str; 5] = ["require('.", "require(\".", "from '.", "from \".", "sys.path"];
@@ -55,8 +55,8 @@ impl<'s> HookCode<'s> {
     }
 
     pub fn text(&self) -> HookText {
-        let pieces = Vec::from_iter(self.0.iter().rev().map(|it| &*it.text));
-        HookText(pieces.join("\n").to_ascii_lowercase())
+        let lines = self.0.iter().rev().flat_map(|it| it.text.lines()).map(without_comment);
+        HookText(Vec::from_iter(lines).join("\n").to_ascii_lowercase())
     }
 
     pub fn has_any(&self, signs: &[&str]) -> bool {
@@ -74,17 +74,24 @@ impl<'s> HookCode<'s> {
     }
 }
 
-/// All of a hook's code, in lower case.
+/// Only a comment that holds no quote is told from text, so `echo "a # b"` keeps its end.
+fn without_comment(line: &str) -> &str {
+    let start = line.trim_start();
+    if ["#", "//", "* ", "/*"].iter().any(|it| start.starts_with(it))
+        || start.starts_with("\"\"\"") && start.len() > 6
+    {
+        return "";
+    }
+    let comment = [" # ", " // "].iter().filter_map(|it| line.split_once(it)).next();
+    comment.filter(|it| !it.1.contains(['"', '\''])).map_or(line, |it| it.0)
+}
+
+/// All of a hook's code, in lower case and without its comments.
 pub(super) struct HookText(pub String);
 
 impl HookText {
     pub fn has(&self, words: &[&str]) -> bool {
         words.iter().any(|it| self.0.contains(it))
-    }
-
-    pub fn code_lines(&self) -> impl Iterator<Item = &str> {
-        let is_comment = |line: &str| ["#", "//", "*"].iter().any(|it| line.starts_with(it));
-        self.0.lines().map(str::trim_start).filter(move |line| !is_comment(line))
     }
 
     pub fn prints(&self) -> bool {
@@ -98,7 +105,8 @@ impl HookText {
     /// Where `exit 1`, `sys.exit(1)`, `process.exitCode = 1` or `return 1` stands, for `digit` 1.
     pub fn exits(&self, digit: char) -> impl Iterator<Item = usize> {
         let text = &self.0;
-        let returns = text.match_indices("return").filter(move |_| digit == '2');
+        let returns_code = digit == '2' || text.contains("exit(main(");
+        let returns = text.match_indices("return").filter(move |_| returns_code);
         text.match_indices("exit").chain(returns).filter_map(move |(at, word)| {
             let rest =
                 text[at + word.len()..].trim_start_matches("code").trim_start_matches("_code");
@@ -107,9 +115,26 @@ impl HookText {
         })
     }
 
+    /// Whether an exit takes its code from a variable or an expression, which may well be 2.
+    pub fn computes_exit(&self) -> bool {
+        let is_computed = |(at, word): (usize, &str)| {
+            let code = self.0[at + word.len()..].trim_start_matches([' ', '"']);
+            code.starts_with(|c: char| c == '$' || c == '_' || c.is_ascii_lowercase())
+                && !code.starts_with("main(")
+                && !(word == "exit " && !code.starts_with('$'))
+                && !self.0[at..].starts_with("exit(\"")
+        };
+        ["exit ", "exit(", "exitcode ="].iter().any(|it| self.0.match_indices(it).any(is_computed))
+    }
+
     /// Whether the lines before an exit with this code speak of a refusal.
     pub fn refuses_with(&self, digit: char) -> bool {
-        self.exits(digit).any(|at| {
+        // Python's `sys.exit("why")` exits with code 1.
+        let with_reason = self.0.match_indices("sys.exit(").filter(|(at, it)| {
+            digit == '1' && self.0[at + it.len()..].trim_start_matches('f').starts_with(['"', '\''])
+        });
+        let with_reason = with_reason.map(|(at, _)| line_at(&self.0, at).end);
+        self.exits(digit).chain(with_reason).any(|at| {
             let before = &self.0[self.0.ceil_char_boundary(at.saturating_sub(600))..at];
             let near =
                 &before[before.rmatch_indices('\n').nth(LINES_BEFORE).map_or(0, |it| it.0)..];

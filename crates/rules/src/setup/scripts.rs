@@ -144,19 +144,34 @@ fn check_line_ending(
     script: &Script,
     file: &str,
 ) {
+    let is_executed = script.used == ScriptUse::Executed;
     // On Windows, Git may have added it in this checkout alone.
-    if script.used != ScriptUse::Executed || cfg!(windows) || cx.tree.lacks_execute_bit(file) {
+    if script.used == ScriptUse::Argument
+        || cfg!(windows)
+        || is_executed && cx.tree.lacks_execute_bit(file)
+    {
         return;
     }
+    const SAVE_WITH_LF: &str = "save it with LF, and set `eol=lf` for it in `.gitattributes`";
     let text = script.text(cx.tree).unwrap_or_default();
-    if text.split_once('\n').is_some_and(|(line, _)| line.starts_with("#!") && line.ends_with('\r'))
-    {
-        let what =
-            format!("{} has Windows line endings, which break its `#!` line", code(&script.below));
-        readers
-            .report(cx, UNREACHABLE_SCRIPT, script.span, what, |it| Some(failure(it, start)))
-            .help("save it with LF, and set `eol=lf` for it in `.gitattributes`");
-    }
+    let first = text.split('\n').next().unwrap_or_default();
+    let is_shell = matches!(path::extension(file), Some("sh" | "bash"));
+    let (fault, help) = match () {
+        () if is_executed && first.starts_with("#!") && first.ends_with('\r') => {
+            ("Windows line endings, which break its `#!` line", SAVE_WITH_LF)
+        }
+        () if is_executed && !is_shell && first.starts_with("\u{feff}#!") => {
+            ("a byte order mark, which hides its `#!` line", "save it without the mark")
+        }
+        () if is_shell && ["then\r\n", " do\r\n", "{\r\n"].iter().any(|it| text.contains(it)) => {
+            ("Windows line endings, which a shell takes for part of each line", SAVE_WITH_LF)
+        }
+        () => return,
+    };
+    let what = format!("{} has {fault}", code(&script.below));
+    readers
+        .report(cx, UNREACHABLE_SCRIPT, script.span, what, |it| Some(failure(it, start)))
+        .help(help);
 }
 
 fn check_beside(

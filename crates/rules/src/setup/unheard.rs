@@ -92,16 +92,21 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, start: &Start, code
 }
 
 fn has_stray_context(text: &HookText) -> bool {
-    text.code_lines().any(|line| line.contains("additionalcontext"))
+    text.has(&["additionalcontext"])
         && !(text.has(&["hookspecificoutput"]) && text.has(&["hookeventname"]))
 }
 
 fn gives_advice(text: &HookText) -> bool {
-    text.code_lines().any(|line| {
-        let printed = PRINTS.iter().find_map(|it| Some(line.split_once(it)?.1));
-        printed.is_some_and(|printed| {
-            ADVICE.iter().any(|it| printed.contains(it))
-                && !OWN_TROUBLE.iter().any(|it| printed.contains(it))
+    let keeps_a_log = text.has(&["exec >", "} >", ") >>"]);
+    !keeps_a_log
+        && !text.computes_exit()
+        && text.0.lines().any(|line| {
+            let printed = PRINTS.iter().find_map(|it| Some(line.split_once(it)?.1));
+            printed.filter(|it| !it.contains("file=") || it.contains("file=sys.")).is_some_and(
+                |printed| {
+                    ADVICE.iter().any(|it| printed.contains(it))
+                        && !OWN_TROUBLE.iter().any(|it| printed.contains(it))
+                },
+            )
         })
-    })
 }

@@ -205,6 +205,14 @@ fn judge_glob(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
 fn judge_unknown(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Verdict> {
     let (name, host) = (entry.name(), list.target.host);
     let tools = &host.tools;
+    let unquoted = ['"', '\''].iter().find_map(|&it| entry.text.strip_prefix(it)?.strip_suffix(it));
+    if let Some(inside) =
+        unquoted.filter(|it| it.ends_with(')') && lookup(tools, &name[1..]).is_some())
+    {
+        let what = format!("the quotes of {} are read as part of its name", code(entry.text));
+        let replacement = Some(Replacement::Respelt(inside.to_owned()));
+        return Some(Verdict { replacement, ..unresolved(list, what, "remove the quotes") });
+    }
     // A separator that the host does not split at leaves several tools in one entry.
     let words: Vec<_> = name
         .split([' ', '\n', '\t', ',', '，', '、', ';', '[', ']', '"', '\''])

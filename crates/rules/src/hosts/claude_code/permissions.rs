@@ -85,7 +85,20 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
                 Outcome::new(if has_twin { Severity::Note } else { fault.severity }, does);
             let what = format!("{} {}", code(&rule.text), fault.why);
             let finding = cx.report_for(target, INEFFECTIVE_PERMISSION, rule.span, what, &outcome);
-            advise(finding, text, rule, if has_twin { Err("remove it") } else { fault.remedy });
+            // Listing or searching files is less than reading them.
+            let allows_more = |right: &str| {
+                rule.decision == Decision::Allow
+                    && right.starts_with("Read(")
+                    && ["Glob", "Grep"].contains(&rule.tool())
+            };
+            let remedy = match fault.remedy {
+                _ if has_twin => Err("remove it"),
+                Ok(right) if allows_more(&right) => {
+                    Err("remove it, or write `Read(...)` if those files may be read")
+                }
+                remedy => remedy,
+            };
+            advise(finding, text, rule, remedy);
         } else if let Some((other, file)) =
             strict.iter().find(|(it, _)| it.decision > rule.decision && covers(it, rule))
         {
@@ -219,7 +232,7 @@ fn judge_name(tools: &Tools, rule: &PermissionRule, servers: &[&str]) -> Option<
         suggest::nearest(name, current).or_else(|| counterpart(HostId::ClaudeCode.data(), name));
     let remedy = match right {
         Some(right) => renamed(rule, right),
-        None if name.split(',').all(|it| tools.names.contains_key(it.trim())) => {
+        None if name.split([',', '|']).all(|it| tools.names.contains_key(it.trim())) => {
             Err("give each tool a rule of its own")
         }
         None if let Some(tool) =
@@ -280,7 +293,10 @@ fn judge_specifier(
             fault("is not `domain:` and a host's name", Warning, with(&format!("domain:{host}")))
                 .filter(|_| !is_right)
         }
-        _ if let Some(inside) = in_quotes(specifier) => {
+        // `"/opt/my tool"` is how that command is typed.
+        _ if let Some(inside) =
+            in_quotes(specifier).filter(|it| !does("shell") || it.ends_with('*')) =>
+        {
             fault("has quotes, which are matched as they stand", Warning, with(inside))
         }
         _ if does("shell") && specifier.starts_with('^') => {
@@ -292,7 +308,7 @@ fn judge_specifier(
         {
             fault(what, Warning, with(&meant))
         }
-        _ if does("shell") && !specifier.contains(['\'', '"']) => {
+        _ if does("shell") && !specifier.contains(['\'', '"']) && !has_own_colons(specifier) => {
             // Later in a command, a colon may be meant: `npm run test:*-unit`.
             let glued = specifier.split_once(":*").filter(|(program, rest)| {
                 !program.contains(' ') && rest.starts_with(char::is_alphanumeric)
@@ -331,10 +347,16 @@ fn judge_specifier(
     }
 }
 
-/// `"git *"`, but not `"/opt/my tool"`, which is how that command is typed.
+/// A script such as `npm run test:*`, a remote path or a refspec.
+fn has_own_colons(command: &str) -> bool {
+    let script = command.split_once(" run ").and_then(|it| it.1.split(' ').next());
+    script.is_some_and(|it| it.contains(":*"))
+        || ["scp ", "rsync ", "git push * :"].iter().any(|it| command.starts_with(it))
+}
+
 fn in_quotes(specifier: &str) -> Option<&str> {
     let inside = specifier.strip_prefix('"')?.strip_suffix('"')?;
-    (inside.ends_with('*') && !inside.contains('"')).then_some(inside)
+    (!inside.contains('"')).then_some(inside)
 }
 
 /// `git:*, npm:*`, `git *|npm *` or `*.{pem,key}`.
@@ -343,7 +365,7 @@ fn joins_patterns(tool: &Tool, specifier: &str) -> bool {
     specifier.contains(":*,")
         || tool.does("shell") && specifier.contains(" *|") && specifier.ends_with(" *")
         || (tool.does("read") || tool.does("edit"))
-            && in_braces.is_some_and(|it| it.0.contains(','))
+            && (in_braces.is_some_and(|it| it.0.contains(',')) || specifier.contains(", ."))
 }
 
 /// Whether every call that `narrow` matches is matched by `wide`.
