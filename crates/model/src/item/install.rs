@@ -70,10 +70,11 @@ fn host_of_shelf(shelf: &str) -> Option<HostSet> {
     Some(owners.map(|(host, _)| host.id).collect()).filter(|it: &HostSet| !it.is_empty())
 }
 
-/// `install.sh`, `install-local.ps1` or `setup.sh`.
+/// `install.sh`, `install-local.ps1`, `setup.sh` or `install.py`.
 fn is_installer(name: &str) -> bool {
     (name.starts_with("install") || name.starts_with("setup"))
         && matches!(path::extension(name), Some("sh" | "ps1"))
+        || name == "install.py"
 }
 
 fn hosts_in(readme: &str, scripts: &str, listing: &Listing) -> Option<HostSet> {

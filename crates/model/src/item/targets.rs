@@ -120,8 +120,13 @@ impl Item {
 
     fn inferred(&self, document: &Document<'_>) -> Vec<Target> {
         let in_use = |id| self.roots().any(|root| root.in_use && root.host.id == id);
-        let named_for =
-            |id| self.kind == Kind::Agent && by_suffix(&self.path).any(|target| target.id() == id);
+        // In one host's own folder, a name's ending brings in no other host.
+        let is_placed = self.found_in().any(|root| root.is_hidden() && root.package().is_none());
+        let named_for = |id| {
+            self.kind == Kind::Agent
+                && !is_placed
+                && by_suffix(&self.path).any(|target| target.id() == id)
+        };
         let mut hosts: Vec<_> =
             HostId::ALL.iter().copied().filter(|&id| in_use(id) || named_for(id)).collect();
         if hosts.is_empty() {

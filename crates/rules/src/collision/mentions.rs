@@ -2,7 +2,7 @@
 
 use skillsift_hosts::{Key, Profile, Role};
 use skillsift_model::Target;
-use skillsift_syntax::{Node, Span};
+use skillsift_syntax::{Node, Span, line_before};
 
 use crate::tools::entries;
 use crate::{Context, MAX_FINDINGS, Reference, Written};
@@ -51,7 +51,10 @@ pub(super) fn in_body(cx: &mut Context<'_>) {
         for at in memchr::memmem::find_iter(body.as_bytes(), parameter).take(MAX_FINDINGS) {
             let Some(name) = value_after(&body[at + parameter.len()..]) else { continue };
             let span = Span::of(text, name);
-            if !markdown.teaches_authoring() && !markdown.judge(span).is_only_shown() {
+            let line = line_before(text, span.start, 200).trim_start();
+            let is_comment = line.starts_with("# ") || line.starts_with("// ");
+            if !is_comment && !markdown.teaches_authoring() && !markdown.judge(span).is_only_shown()
+            {
                 add(cx, index, (Role::Agents, Written::InBody), name, span);
             }
         }

@@ -162,7 +162,11 @@ impl Lookup<'_> {
             let preloads = self.reference.written == Written::InFrontmatter;
             return self.check_preloading(holder).filter(|_| preloads);
         }
-        if builtins.iter().any(|builtin| self.is_same(builtin, bare)) {
+        // A sentence may call the `Plan` agent "the `plan` agent".
+        let is_in_passing = self.reference.written == Written::InPassing;
+        let is_builtin =
+            |it: &&str| self.is_same(it, bare) || is_in_passing && it.eq_ignore_ascii_case(bare);
+        if builtins.iter().any(is_builtin) {
             return None;
         }
         if !nearby.is_empty() {

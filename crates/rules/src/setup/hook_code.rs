@@ -121,7 +121,7 @@ impl HookText {
             let code = self.0[at + word.len()..].trim_start_matches([' ', '"']);
             code.starts_with(|c: char| c == '$' || c == '_' || c.is_ascii_lowercase())
                 && !code.starts_with("main(")
-                && !(word == "exit " && !code.starts_with('$'))
+                && (word != "exit " || code.starts_with('$'))
                 && !self.0[at..].starts_with("exit(\"")
         };
         ["exit ", "exit(", "exitcode ="].iter().any(|it| self.0.match_indices(it).any(is_computed))
