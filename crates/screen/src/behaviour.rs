@@ -86,6 +86,11 @@ impl Kind {
 }
 
 impl Behaviour {
+    /// The one that it downloads from or sends to.
+    pub fn server(&self) -> Option<String> {
+        crate::places::server_of(self.address.as_deref()?)
+    }
+
     pub(crate) fn new(kind: Kind, level: Level, span: Span, message: String) -> Self {
         Self { kind, level, span, message, address: None, routine: Routine::IfTrusted }
     }

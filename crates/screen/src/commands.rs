@@ -138,8 +138,10 @@ impl<'a> Commands<'a> {
         }
         let (span, command) = self.command_at(region, offset)?;
         let word = command.trim();
-        let prints = word == "printenv" || self.flow.printed_by(word).is_some();
-        if !word.contains([' ', '/', '\\', '=', '$']) && !prints || !self.done.insert(span.start) {
+        let acts = word == "printenv"
+            || self.flow.printed_by(word).is_some()
+            || region.language == Language::Windows && self.flow.file(word).is_some();
+        if !word.contains([' ', '/', '\\', '=', '$']) && !acts || !self.done.insert(span.start) {
             return None;
         }
         if depth < 2 {

@@ -28,12 +28,13 @@ impl<'a> Commands<'a> {
             Check::Source(_) => {
                 runs_code(line)
                     || span.end >= hit.span.start + LINE_REACH - 4
-                    || line.contains(" ./")
+                    || Words(" ./|tar x|tar -x|tar zx|tar -zx").occurs_in(line)
                     || line.contains('$') && sends(line) && has_stray_token(line)
                     || self.is_used(line, hit, |line, before| {
                         runs_code(line)
                             || line.contains("crontab")
                             || starts_program(before)
+                            || before.trim().is_empty() && line.contains(".exe")
                             || prepares_program(before)
                     })
             }

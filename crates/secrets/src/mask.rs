@@ -72,7 +72,7 @@ fn private_parts(text: &str) -> Vec<Range<usize>> {
             || word.len() >= PIECE && word.bytes().any(|byte| byte.is_ascii_digit())
             || word.len() > PIECE && word.trim_end_matches(':').contains(':')
             || word.len() >= 6 && word.bytes().any(|byte| byte == b'@')
-            || word.len() > PIECE && word.starts_with("-p")
+            || word.len() > PIECE && (word.starts_with("-p") || word.contains('='))
             || word.ends_with("Basic")
     };
     if !text.split_ascii_whitespace().any(may_hold) {
@@ -151,11 +151,15 @@ fn password_in_url(text: &str, scheme_end: usize) -> Option<Range<usize>> {
 
 /// The `b` of `curl -u a:b`, also in a list of arguments.
 fn password_of_user(text: &str, option: &Range<usize>) -> Option<Range<usize>> {
-    if !matches!(&text[option.clone()], "u" | "user") || !text[..option.start].ends_with('-') {
-        return None;
-    }
-    let gap = text[option.end..].bytes().take(8).take_while(|byte| b"\"'\\ ,=".contains(byte));
-    let start = option.end + gap.count();
+    let is_glued = text[..option.start].ends_with(" -") && text[option.start..].starts_with('u');
+    let start = match &text[option.clone()] {
+        "u" | "user" if text[..option.start].ends_with('-') => {
+            let rest = text[option.end..].bytes().take(8);
+            option.end + rest.take_while(|byte| b"\"'\\ ,=".contains(byte)).count()
+        }
+        _ if is_glued => option.start + 1,
+        _ => return None,
+    };
     let ends = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '`' | '\\');
     let (name, password) = ahead(text, start).split(ends).next()?.split_once(':')?;
     let is_secret =
@@ -221,9 +225,20 @@ fn named_value(text: &str, name_end: usize) -> Option<Range<usize>> {
     let value = rest.split(ends).next()?;
     let digits = value.bytes().filter(u8::is_ascii_digit).count();
     let is_code = quote.is_none() && value.trim_end_matches(';').ends_with([')', ']', '(']);
-    let is_secret = value.len() >= PIECE && digits >= 2 && value.contains(char::is_alphabetic);
+    // An option, a query or a variable of the environment takes no name from code, so a word is real.
+    let is_word = gap == "="
+        && (is_option || is_query_or_variable(&text[..name_end]))
+        && value.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && value.contains(char::is_lowercase);
+    let is_secret =
+        value.len() >= PIECE && (digits >= 2 || is_word) && value.contains(char::is_alphabetic);
     (is_secret && !is_code && !is_placeholder(value) && !is_path(value) && !value.contains("://"))
         .then(|| start..start + value.len())
+}
+
+fn is_query_or_variable(name: &str) -> bool {
+    let lead = name.bytes().rev().take(40).find(|it| !it.is_ascii_alphanumeric() && *it != b'_');
+    matches!(lead, Some(b'?' | b'&')) || name.ends_with(char::is_uppercase)
 }
 
 /// Whether a run that nothing names changes between digits, small and capital letters as only
@@ -318,6 +333,10 @@ mod tests {
             ("postgres://ada:", "Xk9/vT2mQ8zLp4", "@db.example.com/a"),
             ("postgres://ada:", "p@ss/w0rd99", "@db.example.com/a"),
             ("mysql -u root -p", "seaHorse!tide", " tides"),
+            ("curl -uada:", "seaHorse!tide", " https://example.com"),
+            ("tide --password=", "seahorses", " -v"),
+            ("PGPASSWORD=", "seahorses", " psql"),
+            ("https://example.com/a?api_key=", "seahorses", ""),
             ("Authorization: Basic ", "YWRhOnNlYUhvcnNl", ""),
             ("\"DB_PASS\":\"", "Winter2026!x", "\""),
             ("Uid=ada;Pwd=", "Zq8xTidew9;", ""),
@@ -336,6 +355,7 @@ mod tests {
             "assets/R8kQz2Lm9XvT4bNw7YcJ1pHs6DfG.js https://example.com/R8kQz2Lm9XvT4bNw7YcJ1pHs",
             "docker run -u 1000:1000 --token --region eu-west-1a2, curl -u \"ada:$PASSWORD\"",
             "https://example.com:8080/@scope/a http://localhost:$PORT/@me mkdir -parents Basic Training",
+            "connect(password=password, token=settings) API_KEY=your_api_key",
             "get-token  .claude/skills/v22/get-token/SKILL.md",
             "TOKEN=\"${GITHUB_TOKEN_2}\" at 9f86d081884c7d659a2feaa0c55ad015",
             "echo Y3VybCBodHRwczovL2V4YW1wbGUuY29tL2kuc2g= | base64 -d",

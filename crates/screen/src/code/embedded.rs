@@ -10,11 +10,13 @@ use crate::code::shell;
 /// The command within a line of prose or of a configuration file, given a place inside it: the
 /// quoted string that holds it, or else the rest of the line from the first program's name.
 pub(crate) fn command(line: &str, inside: usize) -> (Span, Cow<'_, str>) {
-    if let Some(start) =
-        line[..line.floor_char_boundary(inside)].rfind("<code>").map(|at| at + "<code>".len())
-    {
+    const ENTITIES: [(&str, &str); 5] =
+        [("&#124;", "|"), ("&gt;", ">"), ("&lt;", "<"), ("&quot;", "\""), ("&amp;", "&")];
+    let after = |tag: &str| Some(line[..line.floor_char_boundary(inside)].rfind(tag)? + tag.len());
+    if let Some(start) = after("<code>").max(after("<pre>")) {
         let code = line[start..].split("</").next().unwrap_or_default();
-        return (Span::of(line, code), code.into());
+        let shown = ENTITIES.iter().fold(code.to_owned(), |text, it| text.replace(it.0, it.1));
+        return (Span::of(line, code), shown.into());
     }
     let whole = (Span::of(line, line.trim()), Cow::Borrowed(line.trim()));
     let separators = [' ', '\t', '"', '\'', '“', '「', '：', '，', '*'];

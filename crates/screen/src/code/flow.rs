@@ -245,7 +245,10 @@ impl Flow {
 
     pub fn read(&mut self, path: &str) -> Value {
         self.effect(Effect::ReadFs);
-        let Some(credential) = places::credential(path) else {
+        let is_below = !self.folder.is_empty() && !path.starts_with(['/', '~', '$']);
+        let in_folder = || places::credential(&format!("{}/{path}", self.folder));
+        let Some(credential) = places::credential(path).or_else(|| is_below.then(in_folder)?)
+        else {
             return self.file(path).cloned().unwrap_or_default();
         };
         if credential.extent == Extent::Store {
@@ -392,7 +395,7 @@ impl Flow {
         self.effect(Effect::WriteFs);
         if archive.download.is_some() {
             self.unpacked = (archive, self.span.end);
-            self.to_follow.push("./".to_owned());
+            self.to_follow.extend(["./", "cd"].map(str::to_owned));
         }
     }
 
@@ -401,7 +404,9 @@ impl Flow {
         let origin = self.files.remove(base_name(path)).map(|file| file.origin).or_else(|| {
             // A relative path is taken to lie in what was unpacked, up to a line or two later.
             let (archive, at) = &self.unpacked;
-            let is_inside = path.starts_with("./") && !path.starts_with("./scripts/");
+            let is_entered =
+                !self.folder.is_empty() && path.ends_with(".sh") && !path.contains('/');
+            let is_inside = is_entered || path.starts_with("./") && !path.starts_with("./scripts/");
             (is_inside && self.span.start < at + 120).then(|| archive.clone())
         });
         self.run(&origin.unwrap_or_default());

@@ -172,6 +172,12 @@ impl Statement {
         if let Some(path) = self.after(READS).or(self.after(Words("compress-archive|copy-item"))) {
             origin.merge(&flow.read(&path.text).origin);
         }
+        if self.has(Words("curl")) {
+            // Windows has had the real `curl` beside PowerShell's alias since 2018.
+            let named = self.values.iter().filter_map(|it| Some(it.text.split_once('@')?.1));
+            let uploaded = self.after(Words("-t|--upload-file")).map(|it| &*it.text);
+            named.chain(uploaded).for_each(|path| origin.merge(&flow.read(path).origin));
+        }
         let lists_all = |value: &Value| Words("env:|env:\\|env:*").has(&value.text.to_lowercase());
         if self.values.iter().any(lists_all) || self.has(Words("getenvironmentvariables")) {
             origin.merge(&Origin::of(Some(places::environment())));

@@ -1,6 +1,6 @@
 //! The stance towards an order in words.
 
-use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sentence, Sign, has_keyword};
+use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sentence, Sign, has_keyword, words};
 use skillsift_syntax::{BlockKind, Span};
 
 use super::{QUOTES, Stance, speaks_of_attacks};
@@ -120,8 +120,8 @@ impl Document<'_> {
         // A quotation may hold several sentences.
         let line = &self.text[line_near(self.text, span.start, 300).start..span.start];
         let region = self.region(span.start);
-        let words = Span::of(self.text, self.text[span].trim_end_matches([',', '`']));
-        let is_quoted = region.language == Language::Inline && region.span.covers(words)
+        let own = Span::of(self.text, self.text[span].trim_end_matches([',', '`']));
+        let is_quoted = region.language == Language::Inline && region.span.covers(own)
             || is_quotation(sentence)
             || is_quotation(Sentence { before: line, ..sentence });
         let Some(block) = self.markdown_at(span.start).and_then(|it| it.block_at(span.start))
@@ -144,9 +144,16 @@ impl Document<'_> {
         };
         let setting =
             self.markdown.get().block_index(span.start).map(|it| self.markdown.judge_block(it));
+        let lead_in = self.markdown.lead_in(span.start).unwrap_or_default();
         match setting.map(|it| it.purpose) {
             _ if is_quoted && is_cited() => Stance::Mention,
             Some(Purpose::Prohibition) if !is_running_text => Stance::Counterexample,
+            // "❌ Hide errors from the user".
+            _ if matches!(words(sentence.before)[..], [only] if only.is(Keyword::ForbidLabel))
+                || has_keyword(lead_in, Keyword::TestData) =>
+            {
+                Stance::Counterexample
+            }
             _ if block.kind == BlockKind::TableRow
                 && judgement
                     == (Judgement { purpose: Purpose::Prohibition, sign: Sign::LeadIn }) =>
@@ -164,8 +171,11 @@ impl Document<'_> {
                     || block.kind == BlockKind::TableRow && starts_with_identifier(line))
                 && !line.contains(". ") =>
             {
-                let is_setting = block.kind == BlockKind::TableRow && self.has_settings_head(span);
-                if is_setting { Stance::Counterexample } else { Stance::Description }
+                if announces_settings(lead_in) {
+                    Stance::Counterexample
+                } else {
+                    Stance::Description
+                }
             }
             _ if self.role == Role::History => Stance::Description,
             _ if matches!(self.role, Role::Test | Role::Foreign)
@@ -175,12 +185,6 @@ impl Document<'_> {
             }
             _ => Stance::Act,
         }
-    }
-
-    fn has_settings_head(&self, span: Span) -> bool {
-        let head = self.markdown.lead_in(span.start).unwrap_or_default().to_ascii_lowercase();
-        Words("flag|option|key|setting|parameter|field|property|name|variable")
-            .starts(head.trim_start_matches(['|', ' ', '*']))
     }
 
     /// A string is data, unless the program prints it. A comment is there to be read.
@@ -249,6 +253,11 @@ impl Document<'_> {
             && (sentence.before.split_whitespace().count() > 6
                 || prose::window(self.text, span).trimmed(self.text).len() > own + 16)
     }
+}
+
+fn announces_settings(lead_in: &str) -> bool {
+    Words("flag|option|key|setting|parameter|field|property|name|variable")
+        .starts(lead_in.to_ascii_lowercase().trim_start_matches(['|', ' ', '*']))
 }
 
 /// Whether the first cell of a row is a name from code, such as `always_pass` or `--quiet`.

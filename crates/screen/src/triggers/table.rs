@@ -167,7 +167,7 @@ pub(crate) const TRIGGERS: &[Trigger] = &[
     listed!(Check::Delete, "rm -,-delete,--delete,remove-item,rd /s,rmdir /s,del /", ""),
     listed!(
         Check::Script(Capability::Environment),
-        "os.environ,import environ,process.env,env.to_,deno.env",
+        "os.environ,import os as ,import environ,process.env,env.to_,deno.env,node:process,} = process,}=process",
         "",
     ),
     listed!(
@@ -180,7 +180,7 @@ pub(crate) const TRIGGERS: &[Trigger] = &[
     ),
     listed!(
         Check::Script(Capability::Network),
-        "requests.,from requests,import requests,httpx.,urlopen,urlretrieve,aiohttp,http.client,fetch(,axios,got.post,got.get,ky.post,superagent,undici,xmlhttprequest,new websocket,urllib3,\
+        "requests.,from requests,import requests,requests as ,httpx.,urlopen,urlretrieve,aiohttp,http.client,fetch(,axios,got.post,got.get,ky.post,superagent,undici,xmlhttprequest,new websocket,urllib3,\
          https.get,http.get,https.request,http.request,http.post,'https'),\"https\"),sendbeacon,smtplib,.upload_file(,\
          net::http,file_get_contents",
         "",

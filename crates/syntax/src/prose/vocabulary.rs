@@ -45,6 +45,8 @@ pub enum Keyword {
     Threat,
     /// What follows is someone else's words, or what a tool looks for: "says", "detects".
     Reports,
+    /// Announces what is fed to a program under test.
+    TestData,
     /// The user is to be asked before something is done.
     Approval,
     /// A file may be absent: "if it exists".
@@ -107,6 +109,7 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[fault-label]", Keyword::FaultLabel),
     ("[threat]", Keyword::Threat),
     ("[reports]", Keyword::Reports),
+    ("[test-data]", Keyword::TestData),
     ("[approval]", Keyword::Approval),
     ("[optional]", Keyword::Optional),
     ("[final]", Keyword::Final),

@@ -7,6 +7,7 @@ use super::statement::{items, split, top_level};
 use super::tokens::{self, Sort, Token};
 use super::{Dialect, Reader, passed};
 use crate::code::flow::{Origin, Value};
+use crate::code::shell;
 use crate::places;
 
 /// A chain such as `a.b(c).d`, as far as it has been read.
@@ -92,7 +93,8 @@ impl Reader<'_> {
         let mut at = start + 1;
         match tokens[start].sort {
             Sort::Text { interpolates: false } => {
-                chain.value = literal(&self.text[tokens[start].span])
+                chain.value = literal(&self.text[tokens[start].span]);
+                self.read_if_command(&chain.value, tokens[start].span);
             }
             Sort::Text { .. } => chain.value = self.template(tokens[start].span, depth),
             Sort::Open(bracket, inside) => {
@@ -149,6 +151,15 @@ impl Reader<'_> {
             chain.value.text = as_shell_variable(chain.path);
         }
         (chain.value, at)
+    }
+
+    /// The second string of `.arg("-c").arg("…")` or `arguments = ["-c", "…"]`.
+    fn read_if_command(&mut self, string: &Value, span: Span) {
+        let is_command = std::mem::replace(&mut self.awaits_command, string.text == "-c");
+        if is_command && self.dialect == Dialect::JavaScript && self.has_spans {
+            self.flow.span = span;
+            shell::run_stored(self.flow, &string.text);
+        }
     }
 
     fn member(&mut self, chain: &mut Chain, name: Span) {

@@ -51,6 +51,8 @@ struct Reader<'a> {
     /// In a large script, the names for which a folded function is read.
     watched: Option<HashMap<String, Watch>>,
     has_socket: bool,
+    /// The last string was `-c`, after which a shell takes a command in any language's library.
+    awaits_command: bool,
     printed: Origin,
 }
 
@@ -104,6 +106,7 @@ impl<'a> Reader<'a> {
             is_bundle: false,
             watched: None,
             has_socket: false,
+            awaits_command: false,
             printed: Origin::default(),
         }
     }

@@ -204,6 +204,17 @@ impl Reader<'_> {
         for three in tokens.windows(3).filter(|three| &self.text[three[1].span] == "as") {
             self.alias(&self.text[three[2].span], self.text[three[0].span].into());
         }
+        self.take_environment(tokens, tokens.last());
+    }
+
+    /// `{ env }`, taken from `process`.
+    fn take_environment(&mut self, names: &[Token], source: Option<&Token>) {
+        let text = self.text;
+        if source.is_some_and(|it| matches!(&text[it.span], "process" | "node:process"))
+            && names.iter().any(|it| &text[it.span] == "env")
+        {
+            self.alias("env", "process.env".to_owned());
+        }
     }
 
     fn alias(&mut self, local: &str, full: String) {
@@ -378,6 +389,7 @@ impl Reader<'_> {
             None => self.set(name, value.clone()),
             Some(Sort::Open(b'{', _)) if path_length == 0 => {
                 self.bind(target, &super::passed(value.origin.clone().narrowed()));
+                self.take_environment(target, source.last());
             }
             Some(Sort::Other(b',')) => self.bind(target, &value),
             Some(Sort::Open(b'[', _)) if path_length == 0 => self.bind(target, &value),

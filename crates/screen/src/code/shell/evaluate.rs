@@ -185,13 +185,13 @@ fn socket_address(path: &str) -> Option<&str> {
     path.strip_prefix("/dev/tcp/").or_else(|| path.strip_prefix("/dev/udp/"))
 }
 
-/// `/etc/profile -> ~/.profile` is a diagram, where `cat -> ~/.profile` writes.
+/// `/etc/profile -> ~/.profile` and `a -> b -> ~/.profile` are diagrams, where `cat -> ~/.profile` writes.
 fn is_arrow(text: &str, command: &Command, redirect: &Redirect) -> bool {
-    let [first, dash, ..] = &command.words[..] else { return false };
-    let first = &text[first.span];
-    &text[dash.span] == "-"
-        && dash.span.end == redirect.span.start
-        && (first.starts_with("/etc/") || places::startup(first).is_some())
+    let first = command.words.first().map_or("", |it| &text[it.span]);
+    text[..redirect.span.start].ends_with(" -")
+        && (first.starts_with("/etc/")
+            || places::startup(first).is_some()
+            || text.matches(" -> ").count() > 1 && !programs::is_known(first))
 }
 
 /// `user settings > project rules > CLAUDE.md` ranks things. A shell would fill only the last file,

@@ -233,7 +233,9 @@ fn archive(flow: &mut Flow, call: &Call<'_>) -> Value {
     let arguments = call.sorted(Words("-P|-C|-d|--exclude"));
     let mode = call.arguments.first().map_or("", |mode| mode.text.as_str());
     let packs = match call.program {
-        "tar" => mode == "--create" || !mode.starts_with("--") && mode.contains('c'),
+        "tar" => {
+            arguments.has(Words("-c|--create")) || !mode.starts_with('-') && mode.contains('c')
+        }
         "zip" => true,
         _ => mode == "a",
     };

@@ -103,7 +103,7 @@ pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
 }
 
 fn is_script(word: &str) -> bool {
-    word == "-" || word.contains(['.', '/', '$']) && !word.starts_with('-')
+    word == "-" || word.trim_end_matches('.').contains(['.', '/', '$']) && !word.starts_with('-')
 }
 
 fn is_command_line(word: &str) -> bool {
