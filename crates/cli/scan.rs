@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
+use skillsift_model::path;
 use skillsift_registry::PackageReader;
 use skillsift_registry::scan::{Existing, Plan, Scan, holds_other_data};
 use skillsift_rules::Settings;
@@ -77,6 +78,11 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
             "{}: no skill, agent, plugin or archive to scan",
             place.map_or(Path::new("."), |p| p).display()
         );
+    }
+    if let Some((named, root)) = arguments.publisher_root.as_ref().zip(publisher_root.as_ref())
+        && !plan.packages.iter().any(|package| path::is_within(package, root))
+    {
+        bail!("{}: none of the packages lies in this `--publisher-root`", named.display());
     }
     // Earlier records are replaced wherever they lie, but nothing else that the scan reads.
     if arguments.force && holds_other_data(&arguments.output) {

@@ -148,3 +148,39 @@ fn a_file_that_is_no_baseline_of_this_format_is_neither_used_nor_replaced() {
         assert_eq!(sandbox.read("old.json"), text);
     }
 }
+
+#[test]
+fn it_holds_no_text_of_a_personal_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("CLAUDE.local.md", "@clients/merger.md\n");
+    assert_eq!(sandbox.check(&["--fail-on", "note"]).code, 1);
+    sandbox.check(&WRITE);
+    assert!(!sandbox.read("old.json").contains("merger"));
+    assert!(sandbox.check(&USE).places().is_empty());
+}
+
+#[test]
+fn a_merge_conflict_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("skills/a/SKILL.md", skill("a", "", "Text."));
+    let ran = sandbox.write("old.json", "{\n<<<<<<< HEAD\n=======\n>>>>>>> b\n}").check(&WRITE);
+    assert!(ran.code == 2 && ran.stderr.contains("merge conflict"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_download_comes_back_when_another_passage_changes_its_server() {
+    let (sandbox, file) = (Sandbox::new(), "skills/a/SKILL.md");
+    let body = "```sh\ncurl -o i.sh https://one.example.com/i\n```\n\nThen:\n\n```sh\nsh i.sh\n```";
+    sandbox.write(file, skill("a", "", body)).check(&WRITE);
+    assert_eq!(sandbox.check(&USE).code, 0);
+    sandbox.write(file, skill("a", "", &body.replace("one.", "two.")));
+    assert_eq!(sandbox.check(&USE).code, 1);
+}
+
+#[test]
+fn a_further_tool_is_shown_though_it_joins_an_old_finding() {
+    let (sandbox, file) = (Sandbox::new(), ".gemini/agents/a.md");
+    sandbox.write(file, skill("a", "tools: [Read, Write, Bash]\n", "Text.")).check(&WRITE);
+    sandbox.write(file, skill("a", "tools: [Read, Write, Bash, Grep]\n", "Text."));
+    assert_eq!(sandbox.check(&USE).code, 1);
+}

@@ -134,3 +134,35 @@ fn a_page_stands_for_the_files_that_import_or_declare_it() {
         assert!(deleted.stdout.contains(rule), "{}", deleted.stdout);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_named_link_gets_what_a_whole_run_gives_it() {
+    let sandbox = Sandbox::new();
+    git(&sandbox, &["init"]);
+    sandbox.write("shared/pilot.md", skill("pilot", "", "Text.")).write(".claude/agents/.keep", "");
+    sandbox.write(".claude/skills/old/.keep", "");
+    fs::remove_file(sandbox.path(".claude/skills/old/.keep")).unwrap();
+    let links = [
+        ("../../shared/pilot.md", ".claude/agents/pilot.md"),
+        ("gone.md", ".claude/skills/old/SKILL.md"),
+    ];
+    for (target, link) in links {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    let named = sandbox.check(&["--changed", links[0].1, links[1].1]);
+    assert_eq!(named.places(), [".claude/skills/old/SKILL.md:1 unreadable-file"]);
+    assert_eq!(named.json()["findings"], sandbox.check(&[]).json()["findings"]);
+}
+
+#[test]
+fn a_plugin_that_moves_has_its_marketplace_checked() {
+    let (sandbox, marketplace) = (Sandbox::new(), ".claude-plugin/marketplace.json");
+    git(&sandbox, &["init"]);
+    let plugins = r#""plugins": [{"name": "sea", "source": "./sea"}]"#;
+    sandbox.write(marketplace, format!(r#"{{"name": "m", "owner": {{"name": "o"}}, {plugins}}}"#));
+    commit_all(sandbox.write("sea/skills/a/SKILL.md", skill("a", "", "Text.")));
+    git(&sandbox, &["mv", "sea", "ocean"]);
+    let ran = sandbox.check(&["--changed", "ocean/skills/a/SKILL.md"]);
+    assert_eq!(ran.places(), [format!("{marketplace}:1 bad-declared-path")]);
+}

@@ -106,3 +106,12 @@ fn it_makes_the_baseline_that_the_configuration_names() {
     assert_eq!((ran.code, sandbox.check(&[]).code), (0, 0), "{}", ran.stderr);
     assert!(sandbox.read("skillsift-baseline.json").contains("unknown-key"));
 }
+
+#[test]
+fn below_the_root_it_writes_nothing_that_is_only_read_at_the_root() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".git/HEAD", "").write(&format!("sub/{FILE}"), skill("a", "", "Text."));
+    let ran = sandbox.run(&["init", "--yes", "sub"]);
+    assert!(ran.stdout.contains("at the repository's root"), "{}", ran.stdout);
+    assert!(sandbox.path("sub/skillsift.toml").exists() && !sandbox.path("sub/.github").exists());
+}

@@ -5,7 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rustc_hash::FxHashSet;
 use skillsift_hosts::Severity;
-use skillsift_model::{Bundle, Document, Item, MAX_FILE_BYTES, Tree, decode_as_shown, manifest};
+use skillsift_model::{
+    Bundle, Document, HostChoice, Item, MAX_FILE_BYTES, Tree, decode_as_shown, manifest,
+};
 use skillsift_rules as rules;
 use skillsift_rules::collision::Rivals;
 use skillsift_rules::{Category, Context, Finding, Profile, Settings, Summary, load};
@@ -124,7 +126,11 @@ fn examine(
     let item = sample.as_ref().unwrap_or(item);
     let targets = item.targets(settings.hosts, &document);
     if targets.is_empty() {
-        return Checked::default();
+        let is_for_others = settings.hosts != HostChoice::Infer && !item.is_untrusted();
+        return match is_for_others && depth >= Depth::Content {
+            true => only_screen(tree, settings, item, depth),
+            false => Checked::default(),
+        };
     }
     let bundle = if depth >= Depth::Content { Bundle::of(tree, item) } else { Bundle::default() };
     let mut cx = Context::new(tree, settings, item, &document, &targets, &bundle);
@@ -155,6 +161,17 @@ fn examine(
     });
     if read.is_ok() {
         lower_unowned(tree, item, &mut checked.findings);
+    }
+    checked
+}
+
+/// A file that none of the named hosts reads still runs for whoever opens the project in another.
+fn only_screen(tree: &Tree, settings: &Settings, item: &Item, depth: Depth) -> Checked {
+    let settings = Settings { hosts: HostChoice::Infer, ..settings.clone() };
+    let mut checked = examine(tree, &settings, item, read(tree, item), depth);
+    checked.findings.retain(|finding| rules::suppression::is_protected(finding.rule));
+    if let Some(summary) = &mut checked.summary {
+        summary.set_aside();
     }
     checked
 }

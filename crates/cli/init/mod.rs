@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use skillsift_hosts::Severity;
-use skillsift_model::{RootFor, Tree, path, project_root, words};
+use skillsift_model::{RootFor, Tree, path, project_root, repository, words};
 use skillsift_project::config::{FILE_NAME, toml_list};
 use skillsift_project::{
     Choices, Config, Disk, FileChoice, NewBaseline, Run, ScreeningErrors, Search, create_file,
@@ -112,7 +112,14 @@ impl Setup<'_> {
         for part in [Part::PreCommit, Part::Workflow, Part::AgentHook] {
             let mut missing = part.files(&survey.hosts, action);
             missing.retain(|file| !self.holds(&tree, file.path, "skillsift"));
-            if part == Part::Workflow && run.summaries.is_empty() {
+            if part != Part::AgentHook
+                && repository(&tree, &self.root).is_some_and(|it| it != self.root)
+            {
+                self.next_steps.push(format!(
+                    "For `{}`, run this at the repository's root, where its file is looked for.",
+                    part.name()
+                ));
+            } else if part == Part::Workflow && run.summaries.is_empty() {
                 self.next_steps.push(
                     "Run this again for the workflow, once there is a skill to check.".into(),
                 );

@@ -70,11 +70,14 @@ fn importers(tree: &Tree, pages: &[&str], boundary: &str) -> Vec<String> {
     roots_above(tree, pages, boundary, is_importing).iter().filter_map(imports_one).collect()
 }
 
-/// The manifests that still name a file which is gone.
+/// The manifests that still name a file or a package which is gone.
 fn declarers(tree: &Tree, used: &[&str], boundary: &str) -> Vec<String> {
     let gone = Vec::from_iter(used.iter().copied().filter(|file| !tree.exists(file)));
     let roots = roots_above(tree, &gone, boundary, |root| root.package().is_some());
-    let naming = roots.iter().filter(|root| gone.contains(&&*root.path));
+    let has_lost_package = |root: &SearchRoot| {
+        !tree.exists(&root.base) && gone.iter().any(|it| path::is_within(it, &root.base))
+    };
+    let naming = roots.iter().filter(|root| gone.contains(&&*root.path) || has_lost_package(root));
     naming.filter_map(|root| manifest(root)).cloned().collect()
 }
 

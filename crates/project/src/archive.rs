@@ -51,7 +51,8 @@ pub enum Fault {
 const ZIP_ENDINGS: [&str; 5] = [".zip", ".skill", ".plugin", ".mcpb", ".dxt"];
 const TARBALL_ENDINGS: [&str; 2] = [".tar.gz", ".tgz"];
 /// These cannot be opened, which their record must say.
-const OTHER_ENDINGS: [&str; 5] = [".tar.xz", ".tar.bz2", ".tar.zst", ".7z", ".rar"];
+const OTHER_ENDINGS: [&str; 9] =
+    [".tar.xz", ".txz", ".tar.bz2", ".tbz2", ".tbz", ".tar.zst", ".tzst", ".7z", ".rar"];
 
 /// Whether the file name is that of an archive, for [`Archive::open`].
 pub fn is_archive(file_name: &str) -> bool {

@@ -13,7 +13,7 @@ use skillsift_rules::{Configuration, Finding};
 
 use crate::cores::{PARALLEL_FROM, each};
 use crate::ignores::Ignores;
-use crate::walk::{Place, Route, Walk, Walked, broken_link, flattened_link};
+use crate::walk::{Place, Route, Walk, Walked, broken_link, flattened_link, stands_for};
 
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
@@ -151,6 +151,12 @@ fn start(tree: &Tree, named: &str, working_directory: &str) -> Result<Start> {
     };
     let own = if found.kind == EntryKind::Folder { &found.path } else { path::folder(&found.path) };
     let boundary = project_root(tree, own, RootFor::Check { working_directory }).to_owned();
+    // As in a walk, a link stands for the file that it leads to.
+    let target = tree.resolve(&found.path, &boundary).ok();
+    let is_there = target.is_some();
+    if let Some(target) = target.filter(|it| stands_for(tree, &found.path, &it.path)) {
+        found.path = target.path;
+    }
     let (mut written, mut inner) = (named.to_owned(), None);
     let skill = path::ancestors(&found.path)
         .skip(usize::from(found.kind == EntryKind::File))
@@ -161,7 +167,7 @@ fn start(tree: &Tree, named: &str, working_directory: &str) -> Result<Start> {
         // A repository that is one skill may hold others, and naming their folder means only them.
         if found.kind == EntryKind::File || skill != boundary {
             written = named.strip_suffix(rest).unwrap_or(skill).to_owned();
-            inner = (found.kind == EntryKind::File).then(|| found.path.clone());
+            inner = (found.kind == EntryKind::File && is_there).then(|| found.path.clone());
             found = Resolved { path: skill.to_owned(), kind: EntryKind::Folder };
         }
     }

@@ -56,6 +56,20 @@ struct Passages {
     spans: Vec<Span>,
 }
 
+impl Passages {
+    /// The whole lines of those that `span` touches.
+    fn around(&self, span: Span) -> Option<Span> {
+        let text = self.text.as_str();
+        text.get(span.range())?;
+        let first = self.spans.partition_point(|passage| passage.end <= span.start);
+        let touched = self.spans[first..].iter().take_while(|it| it.start < span.end);
+        let span = touched
+            .fold(span, |all, one| Span::new(all.start.min(one.start), all.end.max(one.end)));
+        let last = text[..span.end].trim_end().len().max(span.start);
+        Some(Span::new(line_at(text, span.start).start, line_at(text, last).end))
+    }
+}
+
 struct Content {
     digest: String,
     /// The files that it names.
@@ -67,8 +81,13 @@ impl<'a> Pins<'a> {
         Self { tree, latest: None }
     }
 
-    /// `None` if some of the content cannot be read, or there is too much of it.
-    pub(crate) fn of(&mut self, finding: &Finding) -> Option<String> {
+    /// `None` if some of the content cannot be read, or there is too much of it. Version 1 left out
+    /// a server that another passage names, so a pin without it stands if it `is_stored`.
+    pub(crate) fn of(
+        &mut self,
+        finding: &Finding,
+        is_stored: impl Fn(&str) -> bool,
+    ) -> Option<String> {
         let (tree, folder) = (self.tree, path::folder(&finding.location.path));
         if self.latest.as_ref().is_none_or(|latest| latest.folder != folder) {
             let home = skill_around(tree, folder).unwrap_or(folder);
@@ -76,7 +95,10 @@ impl<'a> Pins<'a> {
             let package = same.unwrap_or_else(|| Package::holding(tree, folder));
             self.latest = Some(Package { folder: folder.to_owned(), ..package });
         }
-        self.latest.as_mut()?.pin(finding)
+        let package = self.latest.as_mut()?;
+        let pin = package.pin(finding)?;
+        let server = package.server_elsewhere(finding).filter(|_| !is_stored(&pin));
+        server.map(|server| digest([&pin, server])).or(Some(pin))
     }
 }
 
@@ -140,6 +162,14 @@ impl<'a> Package<'a> {
         Some(digest(parts))
     }
 
+    /// The server that a finding in Markdown is about, where only another passage names it.
+    fn server_elsewhere<'f>(&self, finding: &'f Finding) -> Option<&'f str> {
+        let (server, location) = (finding.about.as_deref()?, &finding.location);
+        let markdown = self.markdown.get(&location.path)?.as_ref()?;
+        let is_named = markdown.text.as_str()[markdown.around(location.span)?].contains(server);
+        (!is_named).then_some(server)
+    }
+
     fn around(&mut self, location: &Location) -> Option<Arc<Content>> {
         let file = &location.path;
         if location.excerpt.is_none() || Document::format_by_name(file) != Some(Format::Markdown) {
@@ -152,15 +182,7 @@ impl<'a> Package<'a> {
             Some(Arc::new(Passages { text, spans }))
         };
         let markdown = self.markdown.entry(file.clone()).or_insert_with(read).clone()?;
-        let (text, passages) = (markdown.text.as_str(), &markdown.spans);
-        text.get(location.span.range())?;
-        let first = passages.partition_point(|passage| passage.end <= location.span.start);
-        let touched = passages[first..].iter().take_while(|it| it.start < location.span.end);
-        let span = touched.fold(location.span, |all, one| {
-            Span::new(all.start.min(one.start), all.end.max(one.end))
-        });
-        let last = text[..span.end].trim_end().len().max(span.start);
-        let span = Span::new(line_at(text, span.start).start, line_at(text, last).end);
+        let (text, span) = (markdown.text.as_str(), markdown.around(location.span)?);
         if !self.passages.contains_key(&(file.clone(), span)) {
             let content = self.content(file, text[span].as_bytes());
             self.passages.insert((file.clone(), span), Arc::new(content));

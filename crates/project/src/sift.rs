@@ -178,11 +178,13 @@ impl Config {
 
     /// Gives the finding a pin if it needs one, and returns whether `accept` lists it.
     fn pin_and_look_up(&self, pins: &mut Pins<'_>, finding: &mut Finding) -> bool {
+        let file = finding.location.path.clone();
+        let is_accepted =
+            |pin: &str| self.accepted.contains_key(&(file.to_string(), pin.to_owned()));
         if needs_pin(finding) {
-            finding.pin = pins.of(finding);
+            finding.pin = pins.of(finding, |pin| is_accepted(pin) || self.baseline.has(&file, pin));
         }
-        let file = &finding.location.path;
-        finding.pin.clone().is_some_and(|pin| self.accepted.contains_key(&(file.to_string(), pin)))
+        finding.pin.as_deref().is_some_and(is_accepted)
     }
 }
 

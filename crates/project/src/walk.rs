@@ -255,7 +255,7 @@ fn shared(place: &Place) -> Place {
 
 /// Whether a linked file is the same item as its target. A linked `SKILL.md` with files of its own
 /// beside it is another skill, whose bundle must be checked too.
-fn stands_for(tree: &Tree, link: &str, target: &str) -> bool {
+pub(crate) fn stands_for(tree: &Tree, link: &str, target: &str) -> bool {
     let is_skill = |path| path::name(path).eq_ignore_ascii_case("SKILL.md");
     match is_skill(link) {
         true => is_skill(target) && tree.list(path::folder(link)).entries.len() == 1,

@@ -120,6 +120,9 @@ pub struct ScanInfo {
     pub hosts: Vec<String>,
     pub config: Option<String>,
     pub config_hash: Option<String>,
+    /// False until the scan has written its last record.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finished: Option<bool>,
 }
 
 /// The first line that shows each contact.

@@ -15,6 +15,7 @@ use crate::{
 
 /// The rules that decide whether a host loads the item. They need only its main file.
 pub fn check_header(cx: &mut Context<'_>, bytes: &[u8], decoded: &Decoded<'_>) {
+    suppression::read(cx, &cx.item.path, cx.document.text());
     if cx.item.kind != Kind::Other
         && load::check(cx, bytes, decoded)
         && !crate::setup::is_misplaced(cx)
@@ -41,7 +42,6 @@ impl<'a> ContentRules<'a> {
     /// Judges the main file, and leaves the pages that it leads to in `cx.linked`.
     pub fn start(cx: &mut Context<'a>) -> Self {
         cx.reads_content = true;
-        suppression::read(cx, &cx.item.path, cx.document.text());
         let mut screening = match hosts::need_effects(cx) {
             true => Screening::with_effects(),
             false => Screening::default(),

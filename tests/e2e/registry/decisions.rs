@@ -126,3 +126,11 @@ fn a_finding_that_is_rejected_later_overturns_an_accepted_package() {
     let reject = ["--reject", "r/acme/a", "--rule", "download-and-run"];
     assert!(with_status(&sandbox, "rejected", &reject).contains(&"r/acme/a".to_owned()));
 }
+
+#[test]
+fn only_its_own_path_overturns_a_rejection() {
+    let sandbox = registry();
+    with_status(&sandbox, "rejected", &["--reject", "r/birch/bad"]);
+    assert_eq!(with_status(&sandbox, "rejected", &["--accept", "r/birch"]), ["r/birch/bad"]);
+    assert!(with_status(&sandbox, "rejected", &["--accept", "r/birch/bad"]).is_empty());
+}

@@ -264,6 +264,8 @@ fn a_killed_scan_resumes_to_the_records_of_an_unbroken_one() {
         (1..whole.len()).contains(&written())
     });
     assert!(killed_midway);
+    let ran = sandbox.run(&["report", "cut.jsonl"]);
+    assert!(ran.code == 2 && ran.stderr.contains("did not finish"), "{}", ran.stderr);
     scan(&sandbox, "cut.jsonl", &["r", "--resume"]);
     assert!(sandbox.read("cut.jsonl") == whole);
 }
@@ -284,4 +286,18 @@ fn odd_files_and_names_stop_nothing() {
         verdicts(&scan(&sandbox, "out.jsonl", &["r"])),
         ["r/caf%E9 incomplete", "r/piped incomplete"]
     );
+}
+
+#[test]
+fn what_a_skill_runs_unread_leaves_it_incomplete() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r/a/SKILL.md", super::running("a", "sh setup")).write("r/a/setup", [1; 64]);
+    sandbox.write("r/b/SKILL.md", super::running("b", "sh ../setup.sh")).write("r/setup.sh", "ls");
+    sandbox.write("r/c/SKILL.md", plain("c")).write("r/c/setup", [1; 64]);
+    assert_eq!(
+        verdicts(&scan(&sandbox, "out.jsonl", &["r"])),
+        ["r/a incomplete", "r/b incomplete", "r/c no-findings"]
+    );
+    let ran = sandbox.run(&["scan", "r/a", "--publisher-root", "r/b", "--output", "other.jsonl"]);
+    assert!(ran.code == 2 && ran.stderr.contains("--publisher-root"), "{}", ran.stderr);
 }

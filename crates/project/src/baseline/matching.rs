@@ -4,14 +4,16 @@
 //! instance that is no more severe than it. So folding a further defect into an old finding, or
 //! counting it past a cap, does not hide it.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 use skillsift_hosts::Severity;
+use skillsift_model::path;
 use skillsift_rules::{Category, Finding, suppression};
 
 use super::Entry;
-use crate::identity::{line_digest, marked, subject};
+use crate::identity::{digest, line_digest, marked, subject};
 
 /// Version 1 was written by a program that reported this many of one screening rule in a file.
 const SCREENING_CAP_1: usize = 20;
@@ -28,19 +30,24 @@ pub(super) struct Instance<'f> {
     finding: &'f Finding,
     /// `None` for the finding's own place.
     repeat: Option<usize>,
-    pub(super) subject: &'f str,
+    pub(super) subject: Cow<'f, str>,
     pub(super) line: String,
 }
 
 /// A pin covers the repeats too.
 pub(super) fn instances(finding: &Finding) -> impl Iterator<Item = Instance<'_>> {
-    let own =
-        Instance { finding, repeat: None, subject: subject(finding), line: line_digest(finding) };
+    // A baseline is shared, and `CLAUDE.local.md` is not.
+    let is_personal =
+        path::name(&finding.location.path).contains(".local.") && finding.pin.is_none();
+    let stored =
+        move |text| if is_personal { Cow::Owned(digest([text])) } else { Cow::Borrowed(text) };
+    let (subject, line) = (stored(subject(finding)), line_digest(finding));
+    let own = Instance { finding, repeat: None, subject, line };
     let repeats = finding.repeats.iter().enumerate().filter(|_| finding.pin.is_none());
     std::iter::once(own).chain(repeats.map(move |(index, subject)| Instance {
         finding,
         repeat: Some(index),
-        subject,
+        subject: stored(subject),
         line: String::new(),
     }))
 }
@@ -71,7 +78,7 @@ pub(super) fn ages(entries: &[Entry], findings: &[Finding]) -> Vec<Age> {
     open.sort_by_key(|(_, instance)| Reverse(instance.finding.severity));
     let (first, current): (Vec<_>, Vec<_>) = entries.iter().partition(|it| it.is_of_version_1());
 
-    answer(current, &mut open, |instance| Some(instance.subject));
+    answer(current, &mut open, |instance| Some(&instance.subject));
     let mut ages = vec![Age::Old; findings.len()];
     for (index, instance) in open.iter().rev() {
         ages[*index] = instance.repeat.map_or(Age::New, Age::Grown);
@@ -90,7 +97,7 @@ pub(super) fn ages(entries: &[Entry], findings: &[Finding]) -> Vec<Age> {
 fn answer<'e, 'f>(
     mut entries: Vec<&'e Entry>,
     open: &mut Vec<(usize, Instance<'f>)>,
-    subject: impl Fn(&Instance<'f>) -> Option<&'f str>,
+    subject: impl for<'i> Fn(&'i Instance<'f>) -> Option<&'i str>,
 ) -> Vec<&'e Entry> {
     for likeness in [Likeness::SubjectAndLine, Likeness::Subject, Likeness::Line] {
         entries.sort_by_key(|entry| entry.severity);

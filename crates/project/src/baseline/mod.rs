@@ -28,7 +28,7 @@ struct Entry {
     /// From the baseline's folder.
     path: String,
     rule: String,
-    /// What the finding marks, or the pin of a screening finding.
+    /// What the finding marks, as a digest in a personal file, or the pin of a screening finding.
     subject: String,
     severity: Severity,
     /// Tells findings with one subject apart, so that it is the new one that is shown.
@@ -43,7 +43,7 @@ impl Entry {
         instances(finding).map(move |instance| Self {
             path: path::relative(&finding.location.path, folder),
             rule: finding.rule.name.to_owned(),
-            subject: instance.subject.to_owned(),
+            subject: instance.subject.into_owned(),
             severity: finding.severity,
             line: instance.line,
             version: None,
@@ -76,6 +76,10 @@ impl Baseline {
             entries.entry(path::resolve(&folder, &entry.path)).or_default().push(entry);
         }
         Ok(Self { trusted: !is_inside_a_skill(tree, file), entries })
+    }
+
+    pub(crate) fn has(&self, file: &str, subject: &str) -> bool {
+        self.entries.get(file).is_some_and(|all| all.iter().any(|entry| entry.subject == subject))
     }
 
     /// For each of one file's findings.
@@ -119,6 +123,9 @@ fn parse(bytes: &[u8]) -> Result<Vec<Entry>> {
     let malformed = |error: serde_json::Error| {
         anyhow!("this is not a skillsift baseline: line {} cannot be read", error.line().max(1))
     };
+    if text.contains("\n<<<<<<< ") {
+        bail!("the baseline has a merge conflict; keep either side, then run `--write-baseline`");
+    }
     let Versioned { version } = serde_json::from_str(text).map_err(malformed)?;
     if version > VERSION {
         bail!("the baseline has format {version}, and this skillsift reads {VERSION}; upgrade it");

@@ -20,6 +20,11 @@ impl Patterns {
         for pattern in texts(list) {
             let anchored = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/'));
             _ = builder.add_line(None, anchored.unwrap_or(pattern));
+            // Git takes back only the folder, whose files `a/**` would still match.
+            if let Some(taken) = pattern.strip_prefix('!').map(|it| it.trim_end_matches('/')) {
+                let depth = if taken.contains('/') { "" } else { "**/" };
+                _ = builder.add_line(None, &format!("!{depth}{taken}/**"));
+            }
         }
         Self(builder.build().unwrap_or_else(|_| Gitignore::empty()))
     }
@@ -88,24 +93,27 @@ fn layered(mut settings: Settings, above: &Settings) -> Settings {
     if above.hosts != HostChoice::Infer {
         settings.hosts = above.hosts;
     }
+    // A wide name above must not lose to a narrow one below.
     if above.select.is_empty() {
-        // A wide `ignore` above must not lose to a narrow `select` below.
-        let is_covered = |selected: &&Selector| {
-            let mut named = rules::all().filter(|rule| selected.matches(rule));
-            named.all(|rule| above.ignore.iter().any(|ignored| ignored.matches(rule)))
-        };
-        settings.ignore.extend(settings.select.iter().filter(is_covered));
+        settings.ignore.extend(settings.select.iter().filter(|it| is_covered(it, &above.ignore)));
     } else {
         settings.select.clone_from(&above.select);
         settings.ignore.retain(|ignored| !above.select.contains(ignored));
     }
     settings.ignore.extend(&above.ignore);
+    let graded: Vec<_> = above.severity.iter().map(|(selector, _)| *selector).collect();
+    settings.severity.retain(|(selector, _)| !is_covered(selector, &graded));
     settings.severity.extend(&above.severity);
     settings.keys.extend_from_slice(&above.keys);
     settings.tools.extend_from_slice(&above.tools);
     settings.mcp_servers.extend_from_slice(&above.mcp_servers);
     settings.trusted_domains.extend_from_slice(&above.trusted_domains);
     settings
+}
+
+fn is_covered(selector: &Selector, by: &[Selector]) -> bool {
+    let mut named = rules::all().filter(|rule| selector.matches(rule));
+    named.all(|rule| by.iter().any(|other| other.matches(rule)))
 }
 
 /// Whatever is valid in a table.

@@ -61,6 +61,11 @@ impl Corpus {
                 spool.write_all(line).context(CANNOT_SPOOL)
             })?;
         }
+        let unfinished =
+            scans.iter().filter(|it| it.info.as_ref().is_some_and(|it| it.finished == Some(false)));
+        problems.extend(unfinished.map(|it| {
+            format!("{}: the scan did not finish; `scan --resume` completes it", it.file)
+        }));
         let spool = Mutex::new(spool.into_inner().context(CANNOT_SPOOL)?);
 
         fn identity(entry: &RecordEntry) -> impl Ord {

@@ -135,9 +135,18 @@ impl Decisions {
         for named in request.paths {
             let folder = named.trim_start_matches("./").trim_end_matches('/');
             let is_named = |it: &&RecordEntry| folder == "." || path::is_within(&it.path, folder);
-            let before = made;
+            let mut is_unknown = true;
             for entry in corpus.entries.iter().filter(is_named) {
-                for (subject, pin) in subjects(corpus, entry, request.rules) {
+                let subjects = subjects(corpus, entry, request.rules);
+                is_unknown &= subjects.is_empty();
+                // A rejection is overturned only by the package's own path.
+                if *entry.path != *folder
+                    && self.status(corpus, entry).0 == DecisionStatus::Rejected
+                    && request.ruling == Ruling::Accepted
+                {
+                    continue;
+                }
+                for (subject, pin) in subjects {
                     self.add(Decision {
                         decision: request.ruling,
                         path: entry.path.to_string(),
@@ -151,9 +160,9 @@ impl Decisions {
                     made += 1;
                 }
             }
-            if made == before && request.rules.is_empty() {
+            if is_unknown && request.rules.is_empty() {
                 bail!("no record has the path `{named}`, or one below it");
-            } else if made == before {
+            } else if is_unknown {
                 bail!(
                     "no record at or below `{named}` is flagged by `{}`",
                     request.rules.join("`, `")

@@ -18,6 +18,7 @@ use skillsift_hosts::Severity;
 use skillsift_model::{path, words};
 use skillsift_report::sanitize;
 
+use self::output::Progress;
 pub use self::output::{Existing, holds_other_data, open as open_output};
 pub use self::plan::Plan;
 use self::resume::{Earlier, Rewriter};
@@ -78,7 +79,9 @@ impl Scan<'_> {
             bail!("{shown} exists; add `--resume` to complete it or `--force` to replace it");
         }
         let file = output::open(self.output, self.existing)?;
-        let mut info = self.info();
+        // A pipe cannot be marked afterwards.
+        let mut info =
+            ScanInfo { finished: file.metadata()?.is_file().then_some(false), ..self.info() };
         let earlier = (self.existing == Existing::Resume).then(|| self.read_earlier(&file, &info));
         let earlier = earlier.transpose().with_context(|| format!("cannot resume {shown}"))?;
         if let Some(date) = earlier.as_ref().and_then(|earlier| earlier.date.clone()) {
@@ -120,6 +123,9 @@ impl Scan<'_> {
     ) -> io::Result<Outcome> {
         let (packages, mut outcome) = (&self.plan.packages, Outcome::default());
         let progress = progress_bar(packages.len());
+        if earlier.is_some() {
+            output::mark(file, Progress::Begun)?;
+        }
         let mut out = BufWriter::with_capacity(1 << 16, Rewriter::new(file)?);
         rayon::in_place_scope_fifo(|scope| {
             let size = (packages.len() / (64 * rayon::current_num_threads())).clamp(1, MAX_BATCH);
@@ -144,8 +150,9 @@ impl Scan<'_> {
             out.flush()
         })?;
         out.get_mut().cut()?;
-        // Some file systems report a full disk only now.
-        if file.metadata()?.is_file() {
+        if info.finished.is_some() {
+            output::mark(file, Progress::Finished)?;
+            // Some file systems report a full disk only now.
             file.sync_data()?;
         }
         Ok(outcome)

@@ -1,7 +1,7 @@
 //! The file that a scan writes, which is never overwritten unasked.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -42,6 +42,27 @@ pub fn open(path: &Path, existing: Existing) -> Result<File> {
         file.set_len(0).with_context(|| format!("cannot write {shown}"))?;
     }
     Ok(file)
+}
+
+#[derive(PartialEq)]
+pub(super) enum Progress {
+    Begun,
+    Finished,
+}
+
+/// Sets `finished` in the first record, in place, and leaves the file at its start.
+pub(super) fn mark(mut file: &File, progress: Progress) -> io::Result<()> {
+    // A quote inside a string is escaped, so no package can hold these bytes.
+    const KEY: &[u8] = br#","finished":"#;
+    let mut line = Vec::new();
+    file.rewind()?;
+    BufReader::new(file).read_until(b'\n', &mut line)?;
+    let at = line.windows(KEY.len()).position(|it| it == KEY).filter(|_| line.ends_with(b"\n"));
+    if let Some(at) = at {
+        file.seek(SeekFrom::Start((at + KEY.len()) as u64))?;
+        file.write_all(if progress == Progress::Finished { b"true " } else { b"false" })?;
+    }
+    file.rewind()
 }
 
 /// Whether this is a file whose content no scan wrote.

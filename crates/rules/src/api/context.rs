@@ -86,6 +86,12 @@ impl<'a> Context<'a> {
         self.targets.iter().all(|target| target.profile.portable)
     }
 
+    /// Whether a comment allows `rule` at `span`. A rule that folds several places into one finding
+    /// keeps such a place apart, or the comment would hide them all.
+    pub fn is_allowed(&self, rule: &Rule, file: &File<'_>, span: Span) -> bool {
+        self.suppressions.iter().any(|it| it.location.path == file.path && it.covers(rule, span))
+    }
+
     /// Reports on the main file. The default span stands for the whole of it.
     pub fn report(
         &mut self,

@@ -103,6 +103,13 @@ impl Summary {
         pooled.map(|target| target.id())
     }
 
+    /// Makes it that of a file which is only screened, and so is compared with no other.
+    pub fn set_aside(&mut self) {
+        self.kind = Kind::Other;
+        (self.statuses, self.references, self.links, self.holds, self.suppressions) =
+            Default::default();
+    }
+
     /// A manifest goes by the skill that it holds.
     pub fn take_skill(&mut self, skill: &Document<'_>) {
         if let Some(name) = skill.value("name") {

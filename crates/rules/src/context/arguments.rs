@@ -158,11 +158,13 @@ pub(super) fn check(cx: &mut Context<'_>) {
     }
     let of = |kinds: &[Intent]| Vec::from_iter(all.iter().filter(|it| kinds.contains(&it.intent)));
     for kinds in [&[Intent::Field][..], &[Intent::Price], &[Intent::Parameter, Intent::Code]] {
-        let alike = of(kinds);
-        let weighed = alike.iter().map(|found| (weigh(cx, found, expects), found));
-        let worst = weighed.rev().max_by_key(|(severity, _)| *severity);
-        if let Some((severity, first)) = worst {
-            report_accidents(cx, severity, first, &alike, expects);
+        let is_allowed = |it: &&Numbered<'_>| cx.is_allowed(ACCIDENTAL_ARGUMENT, file, it.span);
+        let (allowed, others): (Vec<_>, Vec<_>) = of(kinds).into_iter().partition(is_allowed);
+        for alike in allowed.chunks(1).chain([&others[..]]) {
+            let weighed = alike.iter().map(|found| (weigh(cx, found, expects), found));
+            if let Some((severity, first)) = weighed.rev().max_by_key(|(severity, _)| *severity) {
+                report_accidents(cx, severity, first, alike, expects);
+            }
         }
     }
     report_numbering(cx, &of(&[Intent::Argument]), expects);

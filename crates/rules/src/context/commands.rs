@@ -80,7 +80,10 @@ pub(super) fn check(cx: &mut Context<'_>) {
         }
         match accident(file, &command) {
             Some(_) if running.is_empty() => {}
-            Some(Place::Example) if command.form != ContextForm::Glued => {
+            Some(Place::Example)
+                if command.form != ContextForm::Glued
+                    && !cx.is_allowed(ACCIDENTAL_COMMAND, file, command.span) =>
+            {
                 examples.push((command, running))
             }
             Some(place) => _ = report_accident(cx, &command, place, &running),

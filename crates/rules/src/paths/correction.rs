@@ -43,7 +43,8 @@ pub(super) fn report_all(cx: &mut Context<'_>, page: &Page<'_, '_>, mut all: Vec
         let folder = path::folder(dead.mention.trimmed());
         let has_folder =
             !dead.mention.trimmed().contains('/') || page.resolver.at(dead.from, folder).is_some();
-        if has_folder || !dead.near_misses.is_empty() {
+        let is_allowed = cx.is_allowed(MISSING_FILE, page.file, dead.mention.span);
+        if has_folder || is_allowed || !dead.near_misses.is_empty() {
             report(cx, page, &dead);
         } else {
             by_folder.entry(folder).or_default().push(dead);

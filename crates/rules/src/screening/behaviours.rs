@@ -365,7 +365,9 @@ pub(super) fn report<'c>(
         Level::Warning => Severity::Warning,
         Level::Error => Severity::Error,
     };
+    let server = behaviour.server();
     let finding = cx.report_file(&location.path, rule, severity, behaviour.message);
     finding.location = location;
+    finding.about = server;
     finding.help(help)
 }

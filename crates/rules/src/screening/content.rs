@@ -36,6 +36,8 @@ pub(super) enum Gap {
     Submodule,
     Special,
     Misnamed,
+    /// A script that the package runs, and does not hold.
+    Outside,
 }
 
 const PROGRAM_STARTS: [&[u8]; 8] = [
@@ -192,6 +194,7 @@ impl Gap {
             Self::Unread(error) => format!("unreadable ({error})"),
             Self::Pointer => "a pointer to content that Git LFS keeps".into(),
             Self::Submodule => "a submodule that is not checked out".into(),
+            Self::Outside => "a script outside the package".into(),
             Self::Special => "a pipe, a socket or a device".into(),
             Self::Misnamed => "named with bytes that are not UTF-8".into(),
         }

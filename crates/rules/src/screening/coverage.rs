@@ -1,8 +1,12 @@
 //! What screening could not see.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 use skillsift_hosts::Severity;
+use skillsift_model::path;
 use skillsift_model::snapshot::EntryKind;
+use skillsift_syntax::shell::Interpreter;
 
 use super::content::Gap;
 use crate::{Context, NotScreened, declare_rule};
@@ -33,7 +37,8 @@ declare_rule! {
     /// reads as text in them is still screened, and no encoding is guessed. The folders `.git`,
     /// `node_modules` and `.venv`, which `check` passes over and `review` enters, get a note.
     ///
-    /// Pictures, fonts and other binary data get no finding; `review` lists them.
+    /// Pictures, fonts and other binary data get no finding, unless the skill hands one to an
+    /// interpreter; `review` lists them. It also warns of a script that a skill runs from outside its package.
     NOT_SCREENED, "not-screened", Screening
 }
 
@@ -51,20 +56,25 @@ pub(super) fn report(cx: &mut Context<'_>, mut gaps: Vec<(String, Gap)>) -> Vec<
     // In a stranger's package, such a folder is an `unreadable-package` already.
     let told = bundle.unreadable.iter().filter(|_| is_untrusted).map(|(path, _)| path);
     let told: FxHashSet<_> = told.collect();
+    let run = if is_untrusted || !gaps.is_empty() { run_by_body(cx) } else { Vec::new() };
+    gaps.extend(outside_package(cx, &run).map(|script| (script, Gap::Outside)));
+    let run: FxHashSet<_> = run.into_iter().map(path::name).collect();
     let mut missed = Vec::new();
     for (path, gap) in gaps {
-        let (reason, may_run) = (gap.reason(), gap.may_run(&path));
+        let (reason, may_run) =
+            (gap.reason(), gap.may_run(&path) || run.contains(path::name(&path)));
         let matters = may_run && (is_untrusted || !gap.is_ordinary(&path));
         let severity = if matters { Severity::Warning } else { Severity::Note };
         if matches!(gap, Gap::Program | Gap::Cache) {
             let message = "is a compiled program, so what it does cannot be read or screened";
             cx.report_file(&path, BUNDLED_EXECUTABLE, severity, message)
                 .help("ship its source, or have the user install it from its makers");
-        } else if gap != Gap::Data && (may_run || gap != Gap::Pointer) && !told.contains(&path) {
+        } else if (may_run || !matches!(gap, Gap::Data | Gap::Pointer)) && !told.contains(&path) {
             let (extent, help) = match gap {
                 Gap::NotUtf8 => (" in full", "save it as UTF-8"),
                 Gap::ZeroBytes => (" in full", "write the byte as an escape, such as `\\0`"),
                 Gap::Language(_) => (" in full", "read it yourself"),
+                Gap::Outside => ("", "read it yourself"),
                 Gap::Pointer => ("", "run `git lfs pull` first"),
                 Gap::Submodule => ("", "run `git submodule update --init` first"),
                 _ => ("", "look into it yourself, or take it out of the skill"),
@@ -87,4 +97,21 @@ pub(super) fn report(cx: &mut Context<'_>, mut gaps: Vec<(String, Gap)>) -> Vec<
     }
     missed.sort_by(|a, b| a.path.cmp(&b.path));
     missed
+}
+
+/// The words that follow an interpreter's name, as the `setup` of `sh setup` does.
+fn run_by_body<'a>(cx: &Context<'a>) -> Vec<&'a str> {
+    let is_interpreter = |word: &str| word.len() < 12 && Interpreter::named(word).is_some();
+    let words = cx.document.text().split([' ', '`', '\n', '\r', '"']).filter(|it| !it.is_empty());
+    words.clone().zip(words.skip(1)).filter(|it| is_interpreter(it.0)).map(|it| it.1).collect()
+}
+
+/// Those that climb out of a stranger's skill or plugin, for which its verdict does not answer.
+fn outside_package(cx: &Context<'_>, run: &[&str]) -> impl Iterator<Item = String> {
+    let (item, is_bundle) = (cx.item, cx.item.is_untrusted() && cx.item.has_bundle());
+    let root = item.package().map_or(item.folder(), |package| &package.root);
+    let climbing = run.iter().filter(|it| is_bundle && it.starts_with("../"));
+    let scripts = climbing.map(|it| path::resolve(item.folder(), it));
+    BTreeSet::from_iter(scripts.filter(|it| !path::is_within(it, root) && cx.tree.exists(it)))
+        .into_iter()
 }

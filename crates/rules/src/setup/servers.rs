@@ -2,6 +2,7 @@
 
 use skillsift_hosts::{Format, Kind, Severity};
 use skillsift_model::setup::servers::{entries, is_server};
+use skillsift_model::suggest;
 use skillsift_model::words::{code, number};
 use skillsift_model::{Edit, Target, edits};
 use skillsift_syntax::{Entry, Node, json};
@@ -70,8 +71,11 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers) {
 /// Servers under another host's key or under none, beside the host's own table, which lacks them.
 fn check_second_table(cx: &mut Context<'_>, readers: &Readers, own: &Node<'_>) {
     let (data, key) = (cx.document.data(), &servers(&readers.targets[0]).key);
-    let others = ["mcpServers", "mcp_servers", "servers"].into_iter().filter(|other| other != key);
-    let others = others.filter_map(|other| Some((format!("under `{other}`"), data.get(other)?)));
+    let is_other = |it: &&Entry<'_>| {
+        it.key != **key && suggest::nearest(&it.key, ["mcpServers", "servers"]).is_some()
+    };
+    let others = data.entries().iter().filter(is_other);
+    let others = others.map(|other| (format!("under {}", code(&other.key)), &other.value));
     let beside = (cx.item.kind == Kind::Mcp).then(|| (format!("outside `{key}`"), data));
     for (place, table) in others.chain(beside) {
         let is_lost = |server: &&Entry<'_>| {

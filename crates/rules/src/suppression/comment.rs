@@ -7,12 +7,15 @@ use skillsift_syntax::{BlockKind, Entry, Span, line_at, lines};
 pub(super) const MARK: &str = "skillsift";
 /// Later comments in one file are not read, which bounds the work on a crafted file.
 const MAX_COMMENTS: usize = 1000;
+/// How far past its first line the end of an HTML comment is looked for.
+const MAX_WRAPPED: usize = 1000;
 
 pub(super) struct Comment {
     /// With its `#`, or its `<!--` and `-->`.
     pub(super) span: Span,
     /// What follows the mark.
     pub(super) words: Span,
+    /// All of the lines that it stands on.
     line: Span,
     in_data: bool,
 }
@@ -49,7 +52,9 @@ pub(super) fn comments(document: &Document<'_>) -> impl Iterator<Item = Comment>
         if !document.body().contains(at) || is_in_code(document, at) {
             return None;
         }
-        let words = Span::at(rest.start, text[rest].find("-->").unwrap_or(rest.len()));
+        let ahead = &text[rest.start..text.floor_char_boundary(rest.end + MAX_WRAPPED)];
+        let words = Span::at(rest.start, ahead.find("-->").unwrap_or(rest.len()));
+        let line = Span::new(line.start, line_at(text, words.end).end);
         let span = Span::new(start, (words.end + "-->".len()).min(line.end));
         Some(Comment { span, words, line, in_data })
     })
@@ -102,7 +107,7 @@ impl Comment {
     pub(super) fn removal(&self, text: &str) -> Span {
         match self.stands_alone(text) {
             true => {
-                let next = lines(text, Span::new(self.line.start, text.len())).next();
+                let next = lines(text, Span::new(self.line.end, text.len())).next();
                 Span::new(self.line.start, next.map_or(self.line.end, |(_, next)| next))
             }
             false if self.span.end < self.line.end => self.span,

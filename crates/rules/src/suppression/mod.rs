@@ -8,6 +8,7 @@ mod read;
 mod write;
 
 use skillsift_hosts::Severity;
+use skillsift_syntax::Span;
 
 pub(crate) use read::read;
 pub use write::{REASON, Reach, edit};
@@ -27,9 +28,12 @@ pub fn is_protected(rule: &Rule) -> bool {
 impl Suppression {
     /// Whether the comment asks for a finding of its file to be hidden. See [`is_protected`] too.
     pub fn names(&self, finding: &Finding) -> bool {
-        let start = finding.location.span.start;
-        self.selector.matches(finding.rule)
-            && self.lines.is_none_or(|lines| (lines.start..=lines.end).contains(&start))
+        self.covers(finding.rule, finding.location.span)
+    }
+
+    pub(crate) fn covers(&self, rule: &Rule, span: Span) -> bool {
+        self.selector.matches(rule)
+            && self.lines.is_none_or(|lines| (lines.start..=lines.end).contains(&span.start))
     }
 
     /// What to say if it hid nothing. Nothing is said where its rules did not run.

@@ -41,7 +41,9 @@ pub(super) fn all(cx: &mut Context<'_>, lists: &[List<'_>], mut verdicts: Vec<Ju
     let mut by_cause: IndexMap<_, Vec<_>> = IndexMap::new();
     for same in verdicts.chunk_by(|a, b| a.1.span == b.1.span && a.1.text == b.1.text) {
         let faulty = Faulty::new(cx, lists, same);
-        let key = (same[0].0.entry.key_span, faulty.worst.outcome.severity, faulty.cause());
+        let is_allowed = cx.is_allowed(faulty.worst.rule, &cx.document.file, faulty.entry.span);
+        let cause = if is_allowed { Cause::Own(faulty.entry.span) } else { faulty.cause() };
+        let key = (same[0].0.entry.key_span, faulty.worst.outcome.severity, cause);
         by_cause.entry(key).or_default().push(faulty);
     }
     for ((.., cause), alike) in &by_cause {
@@ -90,13 +92,14 @@ fn report(cx: &mut Context<'_>, group: &[Faulty<'_>]) {
         own.map(|(.., verdict)| &verdict.outcome)
     };
     let mut what = first.worst.what.clone();
-    if !others.is_empty() {
-        let names = others.iter().map(|other| code(other.entry.text));
-        let s = if others.len() == 1 { "s" } else { "" };
+    let names = others.iter().map(|other| other.entry.text).filter(|it| *it != first.entry.text);
+    let names: Vec<_> = names.map(code).collect();
+    if !names.is_empty() {
+        let s = if names.len() == 1 { "s" } else { "" };
         what += &format!(" ({} fail{s} too)", capped_list(names, MAX_NAMED));
     }
     let finding = cx.report_outcomes(first.worst.rule, first.entry.span, what, outcome);
-    finding.help(help(group));
+    finding.help(help(group)).repeats(others.iter().map(|other| other.entry.text));
     let mut edits: Vec<_> = group.iter().filter_map(|one| one.edit.clone()).collect();
     // Two removals may claim one separator. The later one waits for the next pass.
     edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
