@@ -244,7 +244,7 @@ fn a_comment_hides_only_its_own_part_of_a_folded_finding() {
             "skills/a/SKILL.md",
             "",
             format!("<!-- skillsift: allow[all] it is\nbuilt -->\n{links}"),
-            8,
+            9,
         ),
         (
             ".claude/skills/a/SKILL.md",

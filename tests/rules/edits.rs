@@ -68,6 +68,10 @@ fn an_added_comment_hides_its_finding_and_raises_no_warning() {
         for (finding, reach) in
             findings.iter().take(3).flat_map(|it| [(it, Reach::Line), (it, Reach::File)])
         {
+            // A comment on one line leaves the other places of a folded finding.
+            if reach == Reach::Line && !finding.repeats.is_empty() {
+                continue;
+            }
             let Some(edit) = suppression::edit(text_of(&case.project, finding), finding, reach)
             else {
                 continue;

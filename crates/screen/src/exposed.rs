@@ -25,6 +25,8 @@ pub(crate) fn secrets(document: &Document<'_>, hits: &[Hit]) -> Vec<Behaviour> {
         if ["...", "…", "@host:", "@host/"].iter().any(|it| text[span.end..].starts_with(it))
             || text[span].ends_with("...")
             || PUBLIC_KEYS.starts(&text[span])
+            // So is the key in the settings of a Firebase app.
+            || text[span].starts_with("AIza") && text[around(text, span, 0, 200)].contains("authDomain")
             || !secret.has_issuer() && is_document_id(text, hit.span, span)
         {
             continue;

@@ -48,15 +48,22 @@ fn commands<'t>(body: &'t str, plugin: &str) -> Vec<&'t str> {
 
 /// The name in "`reviewer` agent" or `@agent-reviewer`.
 fn agents(body: &str) -> impl Iterator<Item = &str> {
-    let before = ["` agent", "` subagent"].into_iter().flat_map(|noun| names_before(body, noun));
+    let nouns = ["` agent", "` subagent", "** agent", "** subagent"];
+    let before = nouns.into_iter().flat_map(|noun| names_before(body, noun));
     let handles = find_iter(body.as_bytes(), "@agent-");
     before.chain(handles.filter_map(|at| leading_name(&body[at + "@agent-".len()..])))
 }
 
-/// The name in "`tide-tables` skill" or "`/tide-tables`". One word alone is too often the host's own.
+/// The name in "`tide-tables` skill", `Skill("tide-tables")` or "`/tide-tables`". One word alone is too often the host's own.
 fn skills(body: &str) -> impl Iterator<Item = &str> {
     let typed = find_iter(body.as_bytes(), "`/").filter_map(|at| leading_name(&body[at + 2..]));
+    let called = find_iter(body.as_bytes(), "Skill(").filter_map(|at| {
+        let argument = body[at + "Skill(".len()..].trim_start_matches("skill");
+        leading_name(argument.trim_start_matches([':', '=', ' ']).strip_prefix(['"', '\''])?)
+    });
     names_before(body, "` skill")
+        .chain(names_before(body, "** skill"))
+        .chain(called)
         .chain(typed.filter(|it| !it.contains(':')))
         .filter(|it| it.contains(['-', '_']))
 }
@@ -64,7 +71,7 @@ fn skills(body: &str) -> impl Iterator<Item = &str> {
 fn names_before<'t>(body: &'t str, noun: &'static str) -> impl Iterator<Item = &'t str> {
     find_iter(body.as_bytes(), noun).filter_map(|at| {
         let lead = body[..at].trim_end_matches(is_in_name);
-        lead.ends_with('`').then(|| leading_name(&body[lead.len()..at]))?
+        lead.ends_with(&noun[..1]).then(|| leading_name(&body[lead.len()..at]))?
     })
 }
 

@@ -2,6 +2,7 @@
 
 use skillsift_hosts::{Key, Profile, Role};
 use skillsift_model::Target;
+use skillsift_syntax::prose::Sign;
 use skillsift_syntax::{Node, Span, line_before};
 
 use crate::tools::entries;
@@ -53,10 +54,15 @@ pub(super) fn in_body(cx: &mut Context<'_>) {
             let span = Span::of(text, name);
             let line = line_before(text, span.start, 200).trim_start();
             let is_comment = line.starts_with("# ") || line.starts_with("// ");
-            if !is_comment && !markdown.teaches_authoring() && !markdown.judge(span).is_only_shown()
-            {
-                add(cx, index, (Role::Agents, Written::InBody), name, span);
-            }
+            let judgement = markdown.judge(span);
+            let written = match judgement.sign {
+                _ if is_comment || markdown.teaches_authoring() => continue,
+                // The arguments of a call, as JSON or YAML.
+                Sign::Fence => Written::InPassing,
+                _ if judgement.is_only_shown() => continue,
+                _ => Written::InBody,
+            };
+            add(cx, index, (Role::Agents, written), name, span);
         }
     }
 }

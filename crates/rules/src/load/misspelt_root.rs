@@ -13,6 +13,9 @@ pub(super) fn check(cx: &mut Context<'_>) {
     let shelf = path::folder(item.folder());
     let base = path::folder(path::folder(shelf));
     let is_loose = item.has_bundle() && item.root_matches.is_empty() && !item.is_untrusted();
+    if is_loose && check_in_package(cx, shelf) {
+        return;
+    }
     let may_be_root = |it: &&str| it.starts_with('.') && path::is_within(base, &item.boundary);
     let Some(written) = path::below(shelf, base).filter(|it| is_loose && may_be_root(it)) else {
         return;
@@ -29,6 +32,30 @@ pub(super) fn check(cx: &mut Context<'_>) {
         false => format!("rename {} to {}", code(written), code(&root.path)),
     };
     cx.report(NEVER_FOUND, Severity::Warning, Span::default(), message).host(host.id).help(help);
+}
+
+/// `skill/` in a plugin that has no `skills/`.
+fn check_in_package(cx: &mut Context<'_>, shelf: &str) -> bool {
+    let (root, written) = (path::folder(shelf), path::name(shelf));
+    let is_slip = written != "skills" && suggest::nearest(written, ["skills"]).is_some();
+    let mut hosts =
+        skillsift_hosts::all().iter().filter(|_| is_slip && !cx.tree.has(root, "skills"));
+    let found = hosts.find_map(|host| {
+        host.package
+            .as_ref()
+            .filter(|it| cx.tree.has(root, &it.manifest))
+            .map(|it| (host, &it.noun))
+    });
+    let Some((host, noun)) = found else { return false };
+    let message = format!(
+        "the skill lies in the {noun}'s {}: {} never looks there",
+        code(written),
+        host.name
+    );
+    cx.report(NEVER_FOUND, Severity::Warning, Span::default(), message)
+        .host(host.id)
+        .help(format!("rename {} to `skills`", code(written)));
+    true
 }
 
 /// Other tools have folders that are a letter away, such as `.agent` and `.kilo`, so a host's own

@@ -3,7 +3,7 @@
 use skillsift_model::references::{Home, Marker, Mention};
 use skillsift_model::{is_language, path};
 use skillsift_syntax::line_before;
-use skillsift_syntax::prose::{Keyword, has_keyword};
+use skillsift_syntax::prose::{Keyword, has_keyword, words};
 
 use super::missing::DeadPath;
 use super::outside::UNIVERSAL;
@@ -111,7 +111,11 @@ fn is_further_reading(page: &Page<'_, '_>, link: &Mention<'_>, wanted: &str) -> 
 
 fn is_under_see_also(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let mut headings = page.file.markdown.headings(mention.span.start).take(2);
+    let label = page.file.markdown.sentence(mention.span).before.split_once(':').map(|it| it.0);
     headings.any(|(level, title)| level > 1 && has_keyword(title, Keyword::Cite))
+        || label.is_some_and(|it| {
+            !page.is_main && words(it).first().is_some_and(|it| it.is(Keyword::Cite))
+        })
 }
 
 /// Pages that were joined into one keep their links to each other, which now name its headings.

@@ -41,7 +41,8 @@ declare_rule! {
     /// So is a page or a script that is missing below the skill's own place of install, such as
     /// `~/.claude/skills/tides/ports.md` in the skill `tides`.
     ///
-    /// So is a command's argument in `assets/`, `references/` or `templates/` below the skill's variable.
+    /// So is a command's argument in `assets/`, `references/` or `templates/` below the skill's variable,
+    /// or in the `references/` that it has.
     ///
     /// With no near miss, these are notes:
     ///
@@ -164,6 +165,10 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     let mut near_misses = suggestion::near_misses(page, &wanted, first);
     let best = near_misses.first().map(NearMiss::rank);
     near_misses.retain(|other| Some(other.rank()) == best);
+    // A name that many files have stands for their sort.
+    if near_misses.len() > 2 && !page.is_main && !is_linked {
+        near_misses.retain(|it| it.difference != Difference::Folder);
+    }
     if near_misses.is_empty() && !is_linked && !start.may_require(page) {
         return None;
     }
@@ -336,10 +341,10 @@ fn is_near_miss(
         Start::Unknown if near.difference == Difference::Folder => {
             is_link || mention.marker == Marker::At
         }
-        // `state.json` is what `state.py` writes.
+        // `state.json` is what `state.py` writes, and what `state.md` describes.
         Start::Unknown
             if near.difference == Difference::Ending
-                && !path::is_page(&near.path)
+                && (!path::is_page(&near.path) || !page.is_main)
                 && path::extension(mention.name()) == Some("json") =>
         {
             usage.is_followed() && Document::format_by_name(&near.path).is_some()

@@ -278,14 +278,14 @@ fn is_shared_folder(name: &str) -> bool {
     name.starts_with('_') || matches!(name.trim_start_matches('.'), "shared" | "common")
 }
 
-/// Whether a page is cited, and the task does without it: it stands in brackets, is a link that no
+/// Whether a file is cited, and the task does without it: it stands in brackets, is a link that no
 /// verb orders to be read, or is one that every project keeps for its makers.
 fn is_aside(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let before = page.file.markdown.sentence(mention.span).before;
     let is_link = mention.marker == Marker::Link;
     let before = if is_link { before.rsplit_once('[').map_or(before, |it| it.0) } else { before };
     let is_ordered = || prose::words(before).iter().any(|word| word.is(Keyword::Read));
-    path::is_page(&mention.path)
+    (path::is_page(&mention.path) || !is_link && !page.syntax(mention).runs())
         && (UNIVERSAL.contains(&path::stem(&mention.path))
             || is_link && mention.path.split('/').any(is_decision_log)
             || before.rfind(['(', '（']) > before.rfind([')', '）'])
@@ -295,9 +295,9 @@ fn is_aside(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
 /// "See `docs/a.md`". What lies in a folder such as `references` was written for a skill to read.
 fn is_cited(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let before = prose::words(page.file.markdown.sentence(mention.span).before);
-    path::is_page(&mention.path)
-        && !mention.path.split('/').any(is_usual_folder)
-        && before.last().is_some_and(|word| word.is(Keyword::Cite))
+    let is_written_for_it =
+        path::is_page(&mention.path) && mention.path.split('/').any(is_usual_folder);
+    !is_written_for_it && before.last().is_some_and(|word| word.is(Keyword::Cite))
 }
 
 /// "In a checkout, run …".

@@ -127,7 +127,9 @@ pub(super) fn check_executable(
     let Some(mention) = by_host.or(starts.first().filter(|_| !page.has_word("chmod"))) else {
         return;
     };
+    // A template is copied and filled in first.
     let is_typed_out = page.is_main
+        && !mention.path.contains("templates/")
         && matches!(ending, None | Some("sh" | "bash" | "zsh"))
         && page.syntax(mention) == PathSyntax::Program
         && page.file.markdown.get().code_span_at(mention.span.start).is_none();

@@ -68,8 +68,14 @@ impl Start {
             // `cp ${CLAUDE_SKILL_DIR}/assets/ci.yml .`
             (Self::Own, Usage::Argument) => {
                 is_about_itself
-                    && mention.base != Base::Relative
-                    && matches!(mention.first_name(), "assets" | "references" | "templates")
+                    && match mention.first_name() {
+                        "references" => {
+                            page.has_folder_of(mention) || mention.base != Base::Relative
+                        }
+                        name => {
+                            matches!(name, "assets" | "templates") && mention.base != Base::Relative
+                        }
+                    }
             }
             (Self::Nearby, Usage::Run | Usage::Read | Usage::Listed)
             | (Self::AmongPeers, Usage::Run | Usage::Read)

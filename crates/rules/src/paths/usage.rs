@@ -230,7 +230,11 @@ fn is_meant_as_shown(
         Sign::LeadIn if is_in_comparison(page, mention) => true,
         // "Common mistakes: `references/errors.md`" gives that page's subject.
         _ if syntax == PathSyntax::Text && is_reference_folder(mention.first_name()) => {
-            page.file.markdown.sentence(mention.span).purpose() == Some(judgement.purpose)
+            let (markdown, span) = (&page.file.markdown, mention.span);
+            let sentence = markdown.sentence(span);
+            sentence.purpose() == Some(judgement.purpose)
+                || sentence.is_quotation(" ")
+                || markdown.get().block_at(span.start).is_some_and(|block| block.quoted)
         }
         _ => true,
     }
@@ -279,6 +283,7 @@ fn follows_task(text: &str, before: &[Word]) -> bool {
 pub(super) fn is_created(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let before = words(page.file.markdown.sentence(mention.span).before);
     page.syntax(mention) == PathSyntax::Output
+        || before.last().is_some_and(|word| word.is(Keyword::Create))
         || is_put_there(&before) && !before.iter().any(|word| word.is(Keyword::Change))
 }
 
@@ -287,13 +292,15 @@ fn may_fail(rest: &str) -> bool {
     rest.split('`').next().is_some_and(|it| it.trim_end().ends_with("|| true"))
 }
 
-/// "`a.md`: the tides (planned)".
+/// "`a.md`: the tides (planned)", or "`a.md` (not yet written) has them".
 fn is_pending(after: &str) -> bool {
     let bracket = after
         .trim_end_matches([' ', '*', '_', '.', '|', '\r', '\n'])
         .strip_suffix([')', '）', ']']);
-    let inside = bracket.and_then(|it| it.rsplit_once(['(', '（', '[']));
-    inside.is_some_and(|(_, it)| words(it).first().is_some_and(|word| word.is(Keyword::Pending)))
+    let last = bracket.and_then(|it| it.rsplit_once(['(', '（', '['])).map(|it| it.1);
+    let next = after.trim_start_matches(['`', '*', ' ']).strip_prefix(['(', '（']);
+    let starts = last.into_iter().map(|it| (it, 1)).chain(next.map(|it| (it, 2)));
+    { starts }.any(|(it, near)| words(it).iter().take(near).any(|word| word.is(Keyword::Pending)))
 }
 
 /// "Future:", "Scripts to write:".

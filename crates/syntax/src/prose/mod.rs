@@ -207,7 +207,13 @@ impl<'a> LazyMarkdown<'a> {
         let label =
             sentence.before.split_once([':', '：']).and_then(|(label, _)| short_label(label));
         let purpose = label.or_else(|| sentence.purpose());
-        if purpose != Some(Purpose::Prohibition) && sentence.is_quotation(&self.text()[span]) {
+        // `Run "sh a.sh"` quotes a command as a code span would.
+        let is_run = purpose == Some(Purpose::Instruction)
+            && ["Run \"", "Execute \""].iter().any(|it| sentence.before.starts_with(it));
+        if purpose != Some(Purpose::Prohibition)
+            && !is_run
+            && sentence.is_quotation(&self.text()[span])
+        {
             return Some(Judgement { purpose: Purpose::Example, sign: Sign::Quotation });
         }
         Some(Judgement { purpose: purpose?, sign: Sign::Sentence })

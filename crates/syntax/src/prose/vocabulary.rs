@@ -69,7 +69,7 @@ pub enum Keyword {
     Elsewhere,
     Project,
     Own,
-    /// A command is for the skill's own repository.
+    /// A command is for the skill's own repository, or for where that is at hand.
     Checkout,
     /// Just before a path: it is of something else, or of an earlier time.
     Anothers,
