@@ -250,7 +250,7 @@ fn a_comment_hides_only_its_own_part_of_a_folded_finding() {
             ".claude/skills/a/SKILL.md",
             "",
             format!("<!-- skillsift: allow[all] meant -->\n{fields}"),
-            8,
+            9,
         ),
         (
             ".gemini/agents/a.md",
