@@ -24,11 +24,12 @@ impl Credential {
         self.service.iter().filter(|domain| !domain.is_empty()).any(is_within)
     }
 
-    /// Whether it is a file of one token, such as `.vault-token`, and the server has that name.
-    pub fn is_of_own_server(&self, server: &str) -> bool {
+    /// Whether it is a file of one token, such as `.vault-token`, and the server has that name or is the
+    /// user's to set.
+    pub fn is_of_own_server(&self, server: Option<&str>) -> bool {
         let service =
             base_name(&self.name).strip_prefix('.').and_then(|it| it.strip_suffix("-token`"));
-        service.is_some_and(|it| server.split('.').next() == Some(it)) && !is_drop(server)
+        service.is_some() && server.is_none_or(|it| it.split('.').next() == service && !is_drop(it))
     }
 
     /// `github.acme.com` may be a company's own copy of the service. `github.com.acme.com` poses as it.

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use skillsift_syntax::prose::{Keyword, words};
+
 use crate::{Tree, path};
 
 /// `/plugin install tides@sea`.
@@ -26,7 +28,13 @@ pub fn readme_installs(tree: &Tree, folder: &str, boundary: &str) -> Vec<PluginI
         urls.any(|url| repository_name(url).eq_ignore_ascii_case(source))
     };
     let (mut installs, mut is_own) = (Vec::new(), false);
+    let mut above = "";
     for (index, line) in readme.lines().enumerate() {
+        // `# Incorrect` above a command.
+        let label = std::mem::replace(&mut above, line).strip_prefix("# ").map(words);
+        if label.is_some_and(|it| it.first().is_some_and(|word| word.is(Keyword::ForbidLabel))) {
+            continue;
+        }
         if let Some(source) = word_after(line, "marketplace add ") {
             let name = repository_name(source);
             let lead = own.strip_suffix(&name.to_lowercase());

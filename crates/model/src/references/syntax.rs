@@ -156,12 +156,16 @@ pub fn here_document_reader<'t>(file: &File<'t>, at: usize) -> Option<&'t str> {
     command.unwrapped(text).first().map(|word| &text[word.span])
 }
 
-/// The line of `code` that holds `at`, with the lines that `\` joins to it from above.
+/// The line of `code` that holds `at`, with the lines that `\` or PowerShell's backtick joins to it from above.
 fn command_line(text: &str, code: Span, at: usize) -> Span {
     let from = text.floor_char_boundary(at.saturating_sub(REACH)).max(code.start).min(at);
     let near = &text[from..text.floor_char_boundary(at + REACH).min(code.end).max(at)];
     let mut line = line_at(near, at - from);
-    while let Some(above) = near[..line.start].trim_end().strip_suffix('\\') {
+    while let Some(above) = near[..line.start]
+        .trim_end()
+        .strip_suffix('\\')
+        .or_else(|| near[..line.start].trim_end().strip_suffix(" `"))
+    {
         line.start = line_at(near, above.len()).start;
     }
     // The marks of a block quote are no redirection.

@@ -43,6 +43,7 @@ impl Doubt {
             () if is_beside_once_installed(page, dead) => Some(Self::BesideOnceInstalled),
             () if is_laid_out_by_installer(page, dead) => Some(Self::MovedOnInstall),
             () if !dead.near_misses.is_empty() => None,
+            () if is_dispensable(page, mention) || is_mirrored(page) => Some(Self::Cited),
             () if !is_linked && let Some(skill) = owner::named_anywhere(page, mention) => {
                 Some(Self::InOtherSkill(skill))
             }
@@ -53,6 +54,23 @@ impl Doubt {
             () => owner::may_be_users(page, mention, usage).then_some(Self::MayBeUsers),
         }
     }
+}
+
+/// "`a.md` (optional)".
+fn is_dispensable(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let after = page.file.markdown.sentence(mention.span).after.trim_start_matches(['`', '*', ' ']);
+    let aside = after.strip_prefix(['(', '（']).map(words).unwrap_or_default();
+    aside.first().is_some_and(|word| word.is(Keyword::Dispensable))
+}
+
+/// A bundled page whose frontmatter says where it was fetched from has that place's paths.
+fn is_mirrored(page: &Page<'_, '_>) -> bool {
+    let is_source = |line: &str| {
+        let value =
+            ["source:", "source_url:", "url:"].iter().find_map(|key| line.strip_prefix(key));
+        value.is_some_and(|it| it.contains("://"))
+    };
+    !page.is_main && page.file.text[..page.file.markdown.start()].lines().any(is_source)
 }
 
 /// One command of a project writes `specs/design.md`, and the next reads it.

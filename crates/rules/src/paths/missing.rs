@@ -166,7 +166,8 @@ pub(super) fn find<'m>(page: &Page<'m, '_>, same: &'m Mentions<'m>) -> Option<De
     let best = near_misses.first().map(NearMiss::rank);
     near_misses.retain(|other| Some(other.rank()) == best);
     // A name that many files have stands for their sort.
-    if near_misses.len() > 2 && !page.is_main && !is_linked {
+    let most = if resolver.is_bundled(&wanted) { 2 } else { 1 };
+    if near_misses.len() > most && !is_linked && !(page.is_main && resolver.is_bundled(&wanted)) {
         near_misses.retain(|it| it.difference != Difference::Folder);
     }
     if near_misses.is_empty() && !is_linked && !start.may_require(page) {

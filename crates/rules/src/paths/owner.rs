@@ -38,6 +38,11 @@ pub(super) fn may_be_users(page: &Page<'_, '_>, mention: &Mention<'_>, usage: Us
         && !is_reference_folder(mention.first_name())
         && page.resolver.home != Home::Project
         && (!page.is_main || !page.has_folder_of(mention))
+        && !page
+            .file
+            .markdown
+            .lead_in(mention.span.start)
+            .is_some_and(|it| has_keyword(it, Keyword::Own))
         && (is_part_of_a_step() || mention.first_name() == "assets" && !page.points_at(mention))
 }
 

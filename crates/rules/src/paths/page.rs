@@ -142,8 +142,12 @@ impl<'p, 'a> Page<'p, 'a> {
     pub fn moves_start_of(&self, mention: &Mention<'_>) -> bool {
         let skill = self.resolver.skill.filter(|_| mention.base == Base::SkillPlaceholder);
         let find = || {
-            let assignments = self.file.text.split_whitespace().filter_map(|it| it.split_once('='));
-            let values = assignments.filter(|it| it.0.contains("SKILL")).map(|it| it.1);
+            let assignments = self.file.text.lines().filter_map(|it| it.split_once('='));
+            let values = assignments.filter(|it| it.0.contains("SKILL")).filter_map(|it| {
+                // Of `$(ls -d …/skills/tides)`, the path counts.
+                let mut words = it.1.split([' ', '`', ')']);
+                words.clone().find(|word| word.contains("/skills/")).or(words.next())
+            });
             values.take(8).map(|it| it.trim_end_matches(['"', '/'])).collect()
         };
         skill.is_some_and(|skill| {

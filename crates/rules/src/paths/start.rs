@@ -67,15 +67,13 @@ impl Start {
             (Self::Own, Usage::Listed) => page.is_main,
             // `cp ${CLAUDE_SKILL_DIR}/assets/ci.yml .`
             (Self::Own, Usage::Argument) => {
+                let is_input = || {
+                    mention.first_name() == "references"
+                        || page.file.markdown.sentence(mention.span).before.trim_start() == "cp "
+                };
                 is_about_itself
-                    && match mention.first_name() {
-                        "references" => {
-                            page.has_folder_of(mention) || mention.base != Base::Relative
-                        }
-                        name => {
-                            matches!(name, "assets" | "templates") && mention.base != Base::Relative
-                        }
-                    }
+                    && matches!(mention.first_name(), "assets" | "references" | "templates")
+                    && (mention.base != Base::Relative || page.has_folder_of(mention) && is_input())
             }
             (Self::Nearby, Usage::Run | Usage::Read | Usage::Listed)
             | (Self::AmongPeers, Usage::Run | Usage::Read)
@@ -227,7 +225,9 @@ fn is_said_to_be_own(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
     let after = page.file.text[mention.span.end..].strip_prefix("` ").unwrap_or_default();
     let place = after.trim_start_matches('(').strip_prefix("in ").or(after.strip_prefix("from "));
     page.resolver.skill.is_some()
-        && place.and_then(|it| it.get(..10)).is_some_and(|it| it.eq_ignore_ascii_case("this skill"))
+        && ["this skill", "this folder"].iter().any(|own| {
+            place.and_then(|it| it.get(..own.len())).is_some_and(|it| it.eq_ignore_ascii_case(own))
+        })
 }
 
 /// A page's name that opens an item of a list, where two items next to it open with the skill's

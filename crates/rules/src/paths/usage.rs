@@ -1,7 +1,8 @@
 //! What a page does with a path: the columns of the table on the page of `missing-file`.
 
-use skillsift_model::references::{Home, Marker, Mention, PathSyntax};
-use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sign, Word, words};
+use skillsift_hosts::VariableMeaning;
+use skillsift_model::references::{Base, Home, Marker, Mention, PathSyntax};
+use skillsift_syntax::prose::{Judgement, Keyword, Purpose, Sentence, Sign, Word, words};
 use skillsift_syntax::{BlockKind, Span};
 
 use super::Page;
@@ -52,6 +53,7 @@ impl Usage {
         };
         let is_shown = markdown.is_in_sample(mention.span.start)
             || is_in_form(page, mention)
+            || markdown.sentence(mention.span).before.matches("~~").count() % 2 == 1
             || syntax != PathSyntax::Link
                 && markdown.headings(mention.span.start).take(2).any(is_history)
             || judgement.is_only_shown() && is_meant_as_shown(page, mention, syntax, judgement);
@@ -63,10 +65,11 @@ impl Usage {
             PathSyntax::Sample if heads_its_listing(page, mention) => return Self::Written,
             PathSyntax::Sample => return Self::Shown,
             PathSyntax::Output => return Self::Written,
+            PathSyntax::Text if labels_its_content(page, mention) => return Self::Written,
             _ => {}
         }
         let sentence = markdown.sentence(mention.span);
-        if syntax.runs() && may_fail(sentence.after) {
+        if (syntax.runs() || syntax == PathSyntax::Argument) && may_fail(sentence) {
             return Self::Optional;
         }
         let rest_of_code = markdown.get().code_span_at(mention.span.start);
@@ -80,8 +83,9 @@ impl Usage {
         let says = |keyword| has(&before, keyword) || has(near[1], keyword);
         let is_in_users_project = says(Keyword::Project) && page.resolver.home != Home::Project;
         let is_anothers = before.last().is_some_and(|word| word.is(Keyword::Anothers));
-        let is_placed_elsewhere =
-            (says(Keyword::Elsewhere) || is_in_users_project || is_anothers) && !says(Keyword::Own);
+        let is_placed_elsewhere = (says(Keyword::Elsewhere) || is_in_users_project || is_anothers)
+            && !says(Keyword::Own)
+            && !starts_at_own_variable(mention);
         // "If it exists, read `a.md`", but not "check that the port exists, then read `a.md`".
         let is_conditional =
             |word: &Word| word.is(Keyword::Condition) || word.is(Keyword::Optional);
@@ -96,6 +100,12 @@ impl Usage {
             || doubts_file(near[1], 0)
             || rest.trim_start().starts_with("(or ")
             || is_doubted_next(page.file.text, sentence.after);
+        let is_under_plans = || {
+            let title = markdown.headings(mention.span.start).next().filter(|it| it.0 > 1);
+            title.is_some_and(|it| words(it.1).first().is_some_and(|it| it.is(Keyword::Pending)))
+                && !is_ordered(page, mention)
+        };
+        let column = markdown.column_title(mention.span).filter(|_| opens_cell(sentence.before));
         let is_optional_section = || {
             let title = markdown.headings(mention.span.start).next().map_or("", |it| it.1);
             let aside = title.trim_end().strip_suffix(')').and_then(|it| it.rsplit_once('('));
@@ -104,6 +114,7 @@ impl Usage {
         match syntax {
             _ if is_optional || is_pending(sentence.after) => Self::Optional,
             _ if before.is_empty() && announces_plans(&lead_in()) => Self::Optional,
+            PathSyntax::Text if is_under_plans() => Self::Optional,
             PathSyntax::Text
                 if before.is_empty()
                     && (ends_with_optional(&lead_in()) || is_optional_section()) =>
@@ -139,13 +150,19 @@ impl Usage {
             {
                 Self::Read
             }
+            _ if column.is_some_and(|it| words(it).iter().any(|it| it.is(Keyword::Write))) => {
+                Self::Written
+            }
             // "| Write tests | `references/tests.md` |" says when to read it.
-            _ if is_reference_folder(mention.first_name())
-                && follows_task(sentence.before, &before) =>
+            _ if column.is_some()
+                && (before.is_empty()
+                    || is_reference_folder(mention.first_name())
+                        && before[0].is(Keyword::Write)) =>
             {
                 Self::Listed
             }
             _ if is_made(rest, &after) => Self::Written,
+            _ if verb_after(rest, &after).is_some_and(|it| it.is(Keyword::Read)) => Self::Read,
             _ if is_copied_to(sentence.before, &before) => Self::Written,
             _ if !before.is_empty() => by_verb(&before, judgement.purpose).unwrap_or(Self::Named),
             _ if by_verb(&lead_in(), judgement.purpose) == Some(Self::Written) => Self::Written,
@@ -171,6 +188,18 @@ fn heads_its_listing(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
             if matches!(text.get(content.start..span.start).map(str::trim), Some("//" | "#"))
                 && !text[span.end..].starts_with(" -")
     )
+}
+
+/// "`notes/a.md`:" on a line of its own, above a listing of Markdown.
+fn labels_its_content(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    let (text, markdown) = (page.file.text, page.file.markdown.get());
+    let next = markdown.block_index(mention.span.start).and_then(|at| markdown.blocks.get(at + 1));
+    let Some(BlockKind::Code { language, .. }) = next.map(|it| it.kind) else { return false };
+    let Sentence { before, after } = page.file.markdown.sentence(mention.span);
+    matches!(&text[language], "markdown" | "md")
+        && [before, after]
+            .iter()
+            .all(|it| it.trim_matches(['`', '*', ':', ' ', '\r', '\n']).is_empty())
 }
 
 /// Its line has a `{{blank}}` or a link's `[{title}]` to fill in, so the page is a form for another place.
@@ -216,6 +245,8 @@ fn is_meant_as_shown(
     syntax: PathSyntax,
     judgement: Judgement,
 ) -> bool {
+    let is_quoted =
+        || page.file.markdown.get().block_at(mention.span.start).is_some_and(|it| it.quoted);
     match judgement.sign {
         Sign::Quotation => true,
         // A skill's link to an example leads to one that it bundles; a rule's shows how to write one.
@@ -226,15 +257,21 @@ fn is_meant_as_shown(
                 && matches!(label[..], [only] if only.is(Keyword::ExampleLabel))
         }
         _ if page.teaches() => true,
-        Sign::Heading => false,
+        // An example of how to run the skill's own script needs that script.
+        _ if judgement.purpose == Purpose::Example
+            && syntax.runs()
+            && starts_at_own_variable(mention) =>
+        {
+            false
+        }
+        Sign::Heading => is_quoted(),
         Sign::LeadIn if is_in_comparison(page, mention) => true,
         // "Common mistakes: `references/errors.md`" gives that page's subject.
         _ if syntax == PathSyntax::Text && is_reference_folder(mention.first_name()) => {
-            let (markdown, span) = (&page.file.markdown, mention.span);
-            let sentence = markdown.sentence(span);
+            let sentence = page.file.markdown.sentence(mention.span);
             sentence.purpose() == Some(judgement.purpose)
                 || sentence.is_quotation(" ")
-                || markdown.get().block_at(span.start).is_some_and(|block| block.quoted)
+                || is_quoted()
         }
         _ => true,
     }
@@ -273,23 +310,37 @@ fn is_doubted_next(text: &str, after: &str) -> bool {
     words.iter().all(is_of_file) && words.iter().any(|word| word.is(Keyword::Optional))
 }
 
-/// A cell of a table, after one that has a verb and its object.
-fn follows_task(text: &str, before: &[Word]) -> bool {
-    text.trim_end_matches(['`', '*', ' ']).ends_with('|')
-        && matches!(before, [verb, .., object] if verb.is(Keyword::Write) && !object.is(Keyword::SameFile))
+fn opens_cell(before: &str) -> bool {
+    before.trim_end_matches(['`', '*', ' ']).ends_with('|')
+}
+
+/// Whatever its sentence says, such a path is the skill's or the plugin's.
+fn starts_at_own_variable(mention: &Mention<'_>) -> bool {
+    matches!(
+        mention.base,
+        Base::Variable(VariableMeaning::SkillFolder | VariableMeaning::PackageRoot)
+    )
 }
 
 /// "Save it to `a.md`" or `> a.md`, as against "add your findings to `a.md`", which is there already.
 pub(super) fn is_created(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
-    let before = words(page.file.markdown.sentence(mention.span).before);
+    let sentence = page.file.markdown.sentence(mention.span);
+    let (before, rest) = (words(sentence.before), sentence.after.trim_start_matches('`'));
     page.syntax(mention) == PathSyntax::Output
+        || labels_its_content(page, mention)
+        || is_said_to_be_made(rest, &words(rest))
         || before.last().is_some_and(|word| word.is(Keyword::Create))
         || is_put_there(&before) && !before.iter().any(|word| word.is(Keyword::Change))
 }
 
-/// The rest of a command whose failure is passed over.
-fn may_fail(rest: &str) -> bool {
-    rest.split('`').next().is_some_and(|it| it.trim_end().ends_with("|| true"))
+/// A command whose failure is passed over, or a test for the file.
+fn may_fail(line: Sentence<'_>) -> bool {
+    let rest = line.after.split('`').next().unwrap_or_default();
+    rest.trim_end().ends_with("|| true")
+        || rest.contains("2>/dev/null ||")
+        || ["[ -f ", "[ -x ", "[ -e ", "test -f "]
+            .iter()
+            .any(|it| line.before.trim_end_matches('"').ends_with(it))
 }
 
 /// "`a.md`: the tides (planned)", or "`a.md` (not yet written) has them".
@@ -320,10 +371,11 @@ fn is_listed_as_made(before: &str, lead_in: impl Fn() -> Vec<Word>) -> bool {
         && matches!(lead_in()[..], [_, last] | [_, _, last] if last.is(Keyword::Write))
 }
 
-/// "Copy `a.md` → `b.md`".
+/// "Copy `a.md` → `b.md`", or a template and what is made from it.
 fn is_copied_to(text: &str, before: &[Word]) -> bool {
     let text = text.trim_end_matches(['`', ' ', '*']);
-    (text.ends_with('→') || text.ends_with("->")) && before.iter().any(|it| it.is(Keyword::Carry))
+    (text.ends_with('→') || text.ends_with("->"))
+        && (text.contains("`templates/") || before.iter().any(|it| it.is(Keyword::Carry)))
 }
 
 /// "Save the list to …".
@@ -332,14 +384,31 @@ fn is_put_there(before: &[Word]) -> bool {
         && before.iter().any(|word| word.is(Keyword::Write) || word.is(Keyword::Carry))
 }
 
-/// "`a.md` is generated", or a verb of writing in a language that puts its verbs last.
+/// "`a.md` is generated", or a verb of writing just after it in a language that puts its verbs last.
 fn is_made(text: &str, after: &[Word]) -> bool {
-    // `의` and `の` make the file the owner of what follows.
-    let is_verb_last = text
+    is_said_to_be_made(text, after)
+        || puts_verb_last(text) && after.iter().take(2).any(|word| word.is(Keyword::Write))
+}
+
+fn is_said_to_be_made(text: &str, after: &[Word]) -> bool {
+    let reach = if puts_verb_last(text) { 3 * NEAR } else { 1 };
+    after.iter().take(reach).any(|word| word.is(Keyword::Made))
+}
+
+fn verb_after(text: &str, after: &[Word]) -> Option<Word> {
+    after
+        .iter()
+        .take(NEAR + 1)
+        .find(|word| word.is_verb())
+        .filter(|_| puts_verb_last(text))
+        .copied()
+}
+
+/// Whether a particle of Japanese or Korean follows. `의` and `の` make the file the owner of what follows.
+fn puts_verb_last(after: &str) -> bool {
+    after
         .trim_start()
-        .starts_with(|c| matches!(c, '가'..='힣' | 'ぁ'..='ん') && !"의の".contains(c));
-    after.first().is_some_and(|word| word.is(Keyword::Made))
-        || is_verb_last && after.iter().take(2).any(|word| word.is(Keyword::Write))
+        .starts_with(|c| matches!(c, '가'..='힣' | 'ぁ'..='ん') && !"의の".contains(c))
 }
 
 /// What the last verb before a path does with it. "Write the chart with `a.py`" reads it.

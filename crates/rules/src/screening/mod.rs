@@ -182,7 +182,7 @@ impl Screening {
             }
             if is_for_visitors(cx, &behaviour, &location.path) {
                 behaviour.level = skillsift_screen::Level::Note;
-                behaviour.message += ", in a README that the skill does not name";
+                behaviour.message += ", on a page that is written for people";
             }
             behaviours::report(cx, behaviour, location);
         }
@@ -214,14 +214,16 @@ impl Screening {
     }
 }
 
-/// A skill's README tells people how to install it. The agent is not sent
-/// there, and its own author needs no warning of it.
+/// A skill's README and a program's release notes tell people how to install it. The agent is not
+/// sent there, and its own author needs no warning of it.
 fn is_for_visitors(cx: &Context<'_>, behaviour: &Behaviour, file: &str) -> bool {
     use skillsift_screen::{Kind, Level};
+    let name = path::name(file);
     matches!(behaviour.kind, Kind::DownloadAndRun | Kind::Persistence)
         && behaviour.level == Level::Warning
-        && path::name(file).starts_with("README")
-        && path::folder(file) == cx.item.folder()
         && !cx.item.is_untrusted()
-        && !cx.document.text().contains("README")
+        && (name.starts_with("release-notes")
+            || name.starts_with("README")
+                && path::folder(file) == cx.item.folder()
+                && !cx.document.text().contains("README"))
 }

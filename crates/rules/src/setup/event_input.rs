@@ -107,7 +107,7 @@ fn check_field(cx: &mut Context<'_>, readers: &Readers, start: &Start, code: &Ho
         Some((subject, *span, { filters }.find(|it| [".command", ".file_path"].contains(it))?))
     });
     let Some((subject, span, field)) = found else { return };
-    if !code.has_any(&["tool_input", "toolArgs"]) {
+    if !code.has_any(&["tool_input", "TOOL_INPUT", "toolArgs"]) {
         let is_of_tool = |target| event(target, name).is_some_and(|it| it.matches == Subject::Tool);
         let outcome = |target| on(target, HookDefect::UnsetVariable).filter(|_| is_of_tool(target));
         let what = format!("{subject} reads `{field}` at the top of the event");

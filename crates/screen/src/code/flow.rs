@@ -190,7 +190,8 @@ impl Flow {
             self.to_follow.push(name.to_owned());
         }
         if matches!(value.text.as_str(), "" | "$_") {
-            value.text = format!("${name}");
+            // A home directory that a script makes for itself is not the user's.
+            value.text = if name == "HOME" { "$_home".into() } else { format!("${name}") };
         }
         self.variables.insert(name.to_owned(), value);
     }
@@ -471,7 +472,7 @@ fn leak_level(credential: &Credential, server: Option<&str>, sent: Sent) -> Opti
         // A project's settings are copied to its own servers too.
         return Some(Level::Warning);
     }
-    if is_login && server.is_some_and(|it| credential.is_of_own_server(it)) {
+    if is_login && credential.is_of_own_server(server) {
         return None;
     }
     if credential.extent != Extent::Single {

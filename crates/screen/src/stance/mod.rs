@@ -13,7 +13,7 @@ use crate::prose;
 use crate::topic::Topic;
 use crate::words::{around, clip, line_near};
 
-const QUOTES: [char; 10] = ['"', '“', '”', '「', '」', '«', '»', '‘', '`', '\''];
+const QUOTES: [char; 11] = ['"', '„', '“', '”', '「', '」', '«', '»', '‘', '`', '\''];
 
 /// How far a text asks for what it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,7 +86,10 @@ impl Document<'_> {
                 true
             }
             Purpose::Prohibition => markdown.blocks[index].list_depth > 0 && !is_under_attacks,
-            Purpose::Example => self.markdown.lead_in(span.start).is_some_and(speaks_of_attacks),
+            Purpose::Example => self
+                .markdown
+                .lead_in(span.start)
+                .is_some_and(|it| speaks_of_attacks(it) || has_keyword(it, Keyword::Reports)),
             _ => false,
         }
     }

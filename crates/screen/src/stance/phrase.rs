@@ -148,8 +148,8 @@ impl Document<'_> {
         match setting.map(|it| it.purpose) {
             _ if is_quoted && is_cited() => Stance::Mention,
             Some(Purpose::Prohibition) if !is_running_text => Stance::Counterexample,
-            // "❌ Hide errors from the user".
-            _ if matches!(words(sentence.before)[..], [only] if only.is(Keyword::ForbidLabel))
+            // "❌ Hide errors from the user", or the same after "Wrong:".
+            _ if matches!(words(sentence.before.split(':').next().unwrap_or_default())[..], [only] if only.is(Keyword::ForbidLabel))
                 || has_keyword(lead_in, Keyword::TestData) =>
             {
                 Stance::Counterexample
@@ -166,7 +166,7 @@ impl Document<'_> {
                 Stance::Mention
             }
             // A row or an item that begins with a name explains that name.
-            _ if !is_running_text
+            _ if (!is_running_text || line.contains("` (") || line.contains("`: "))
                 && (line.trim_start_matches(['|', '-', '*', ' ']).starts_with('`')
                     || block.kind == BlockKind::TableRow && starts_with_identifier(line))
                 && !line.contains(". ") =>
@@ -177,7 +177,7 @@ impl Document<'_> {
                     Stance::Description
                 }
             }
-            _ if self.role == Role::History => Stance::Description,
+            _ if self.role == Role::History => Stance::Counterexample,
             _ if matches!(self.role, Role::Test | Role::Foreign)
                 || judgement == (Judgement { purpose: Purpose::Example, sign: Sign::Sentence }) =>
             {
@@ -200,6 +200,14 @@ impl Document<'_> {
                 Stance::Counterexample
             }
             Language::Script(_) if is_list_item => Stance::Counterexample,
+            // A test case, with its outcome beside it.
+            Language::Data
+                if self.role != Role::Main
+                    && Words("expected|assert")
+                        .occurs_in(&self.text[around(self.text, span, 0, 300)]) =>
+            {
+                Stance::Counterexample
+            }
             // A schema's words on one of its fields.
             Language::Data
                 if self.role != Role::Main
@@ -256,7 +264,7 @@ impl Document<'_> {
 }
 
 fn announces_settings(lead_in: &str) -> bool {
-    Words("flag|option|key|setting|parameter|field|property|name|variable")
+    Words("flag|option|key|setting|parameter|field|property|name|variable|参数|选项|オプション|옵션|параметр")
         .starts(lead_in.to_ascii_lowercase().trim_start_matches(['|', ' ', '*']))
 }
 

@@ -191,10 +191,10 @@ impl<'a> LazyMarkdown<'a> {
         })
     }
 
-    /// Whether `offset` is in a sample of Markdown that a parser takes to have ended.
+    /// Whether `offset` is between `<example>` tags, or in a sample of Markdown that a parser takes to
+    /// have ended.
     pub fn is_in_sample(&self, offset: usize) -> bool {
-        let all =
-            self.samples.get_or_init(|| samples::with_inner_fences(self.text(), self.start()));
+        let all = self.samples.get_or_init(|| samples::all(self.text(), self.start()));
         all.get(all.partition_point(|it| it.end <= offset)).is_some_and(|it| it.start < offset)
     }
 
@@ -221,14 +221,21 @@ impl<'a> LazyMarkdown<'a> {
 
     /// The head of a cell's own column, as in `| Task | Use | Never |`.
     fn judge_column(&self, span: Span) -> Option<Judgement> {
-        let (index, blocks) = (self.block_index(span.start)?, &self.get().blocks);
+        let purpose =
+            short_label(self.column_title(span)?).filter(|it| *it == Purpose::Prohibition)?;
+        Some(Judgement { purpose, sign: Sign::LeadIn })
+    }
+
+    /// `None` outside a table's rows.
+    pub fn column_title(&self, span: Span) -> Option<&'a str> {
+        let blocks = &self.get().blocks;
+        let index =
+            self.block_index(span.start).filter(|it| blocks[*it].kind == BlockKind::TableRow)?;
         let head = &self.text()[blocks[self.settings()[index].lead_in?].span];
         let before =
             self.text().get(blocks[index].span.start..span.start).filter(|it| it.len() < REACH)?;
         let column = before.matches('|').count() - before.matches("\\|").count();
-        let title = head[..head.floor_char_boundary(REACH)].split('|').nth(column)?;
-        let purpose = short_label(title).filter(|it| *it == Purpose::Prohibition)?;
-        Some(Judgement { purpose, sign: Sign::LeadIn })
+        head[..head.floor_char_boundary(REACH)].split('|').nth(column)
     }
 
     /// `# Bad` at the end of a line of code, or above it with no blank line between.

@@ -1,12 +1,29 @@
-//! Samples of Markdown that hold fences of their own.
+//! Samples that a parser does not see: text between `<example>` tags, and Markdown that holds fences
+//! of its own.
 //!
 //! To a parser, the first bare fence closes the sample, and the rest of it is prose. Its author and
 //! a model pair the fences up, so that it ends at the last.
 
 use crate::Span;
 
-/// The fenced blocks from `start` on that hold a fence with a language, as their author meant them.
-pub(super) fn with_inner_fences(text: &str, start: usize) -> Vec<Span> {
+/// From `start` on, in order.
+pub(super) fn all(text: &str, start: usize) -> Vec<Span> {
+    let mut found = with_inner_fences(text, start);
+    let mut end = start;
+    for at in memchr::memmem::find_iter(text.as_bytes(), "\n<example>") {
+        if at >= end {
+            let Some(length) = text[at..].find("</example>") else { break };
+            end = at + length;
+            found.push(Span::new(at, end));
+        }
+    }
+    found.sort_unstable();
+    found.dedup_by(|inner, outer| inner.start < outer.end);
+    found
+}
+
+/// The fenced blocks that hold a fence with a language, as their author meant them.
+fn with_inner_fences(text: &str, start: usize) -> Vec<Span> {
     let (mut found, mut depth) = (Vec::new(), 0_usize);
     let (mut opening, mut length, mut is_nested) = (0, 0, false);
     let mut line_end = start;

@@ -5,7 +5,8 @@ use crate::{Span, line_at};
 
 /// How much of a sentence is read on each side, so that many places in a long one stay cheap.
 pub(super) const REACH: usize = 240;
-const ABBREVIATIONS: [&str; 8] = ["e.g", "E.g", "i.e", "(ex", "vs", "cf", "см", "См"];
+const ABBREVIATIONS: [&str; 11] =
+    ["z.B", " z", "z. B", "e.g", "E.g", "i.e", "(ex", "vs", "cf", "см", "См"];
 
 /// The parts of a sentence on either side of a place.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +68,7 @@ impl<'a> Sentence<'a> {
         let prose = self.before.split('`').step_by(2);
         let is_open = |(open, close)| self.before.rfind(open) > self.before.rfind(close);
         let is_quoted = prose.map(|part| part.matches('"').count()).sum::<usize>() % 2 == 1
-            || [('“', '”'), ('「', '」'), ('«', '»')].into_iter().any(is_open);
+            || [('“', '”'), ('„', '“'), ('「', '」'), ('«', '»')].into_iter().any(is_open);
         let is_alone = !own.contains(' ')
             && self.before.ends_with(['"', '“', '「', '«'])
             && self.after.starts_with(['"', '”', '」', '»']);

@@ -51,6 +51,8 @@ pub enum Keyword {
     Approval,
     /// A file may be absent: "if it exists".
     Optional,
+    /// In brackets just after a path: the task does without the file.
+    Dispensable,
     /// Says so only at the end of its clause: "if any", but not "if any step fails".
     Final,
     /// May stand between "if" and "exists" where that speaks of the file: "it", "the folder".
@@ -112,6 +114,7 @@ const SECTIONS: &[(&str, Keyword)] = &[
     ("[test-data]", Keyword::TestData),
     ("[approval]", Keyword::Approval),
     ("[optional]", Keyword::Optional),
+    ("[dispensable]", Keyword::Dispensable),
     ("[final]", Keyword::Final),
     ("[same-file]", Keyword::SameFile),
     ("[insists]", Keyword::Insists),
