@@ -219,6 +219,7 @@ pub(super) fn check_present<'a>(
                     code(&lost.key)
                 ))
             }
+            None if entry.key == "prompt" => finding.help("move its text into the body"),
             None => finding.help("remove it").fix(
                 Safety::Unsafe,
                 "Remove the key",

@@ -78,7 +78,8 @@ pub(super) fn for_type(
         }
         _ if types.has(Types::STRING)
             && !written.contains('\n')
-            && (node.text().is_some() || (is_yaml && node.style == Style::Flow)) =>
+            && (node.text().is_some()
+                || is_yaml && node.style == Style::Flow && node.span == entry.value.span) =>
         {
             let quoted = if is_yaml { yaml::quote(written) } else { json::quote(written) };
             // Outside a hint, `[a]` may be meant as a list, or be a template's placeholder.

@@ -8,7 +8,8 @@ use skillsift_model::words::{code, list};
 use skillsift_model::{HostChoice, edits};
 use skillsift_syntax::{Entry, Node};
 
-use super::{View, fault, lost_limit, manual_use, of_target, safety, when_missing};
+use super::lost_limit::Loss;
+use super::{View, fault, manual_use, of_target, safety, when_missing};
 use crate::{Context, Safety, declare_rule};
 
 declare_rule! {
@@ -85,8 +86,8 @@ pub(super) fn check<'a>(
             && !is_own
             && !outcome.skips
             && view.parent.is_none();
-        let is_lost = may_be_lost && lost_limit::own_key(view.target, cx.document, entry).is_some();
-        let outcome = if is_lost { Cow::Owned(lost_limit::outcome()) } else { outcome };
+        let loss = may_be_lost.then(|| Loss::of(view.target, cx.document, entry)).flatten();
+        let outcome = loss.map_or(outcome, |loss| Cow::Owned(loss.outcome()));
         let is_idle = is_own
             || (name == manual_use::KEY && manual_use::is_reported(view.target, entry))
             || (view.parent.is_none() && is_in_specification(view, name))
@@ -113,9 +114,9 @@ pub(super) fn check<'a>(
     );
     let Some(meant) = meant else {
         if view.parent.is_none()
-            && let Some(own) = lost_limit::own_key(view.target, document, entry)
+            && let Some(loss) = Loss::of(view.target, document, entry)
         {
-            lost_limit::advise(finding, view.target, document, entry, own);
+            loss.advise(finding, view.target, document, entry);
             return None;
         }
         let is_in_the_way = views.len() == judged.len() && judged.iter().any(|(.., it)| it.skips);

@@ -1,6 +1,8 @@
 //! Matchers that can match nothing, or that the host does not read.
 
-use skillsift_hosts::{Event, HookDefect, Host, MatcherSyntax, Outcome, Severity, Subject};
+use skillsift_hosts::{
+    Event, HookDefect, Host, MatcherSyntax, McpStyle, Outcome, Severity, Subject,
+};
 use skillsift_model::words::{code, list};
 use skillsift_model::{Target, edits, suggest};
 use skillsift_syntax::{Entry, Node};
@@ -288,6 +290,14 @@ fn judge_tool(
             "can match no tool's name, which is all that a matcher sees",
             None,
             Some(help),
+        );
+    }
+    let is_covered = || all.iter().any(|it| it.starts_with("mcp_") && !it.starts_with("mcp__"));
+    if part.starts_with("mcp__") && host.tools.mcp == Some(McpStyle::Underscore) && !is_covered() {
+        return dead(
+            "is not how this host names an MCP tool",
+            Some(part.replacen("__", "_", 2)),
+            None,
         );
     }
     if !is_word(part) {

@@ -6,7 +6,7 @@ use skillsift_model::tools::lookup;
 use skillsift_model::words::{self, code};
 
 use super::resolve::{live_names, near_miss, unresolved};
-use super::{List, Replacement, ToolEntry, Verdict};
+use super::{List, Replacement, ToolEntry, Verdict, mcp};
 
 /// So many entries of a list are enough to show whose names it uses.
 pub(super) const SAMPLE: usize = 32;
@@ -85,6 +85,18 @@ pub(super) fn judge_switch(list: &List<'_>, entry: &ToolEntry<'_>) -> Option<Ver
     let (tools, switches) = (&list.target.host.tools, &list.entry.value);
     let is_off = |name| switches.get_boolean(name) == Some(false);
     let matters = lookup(tools, entry.text).is_none() && is_off(entry.text) != is_off("*");
+    if matters
+        && entry.text.starts_with("mcp__")
+        && let Some((server, tool)) = mcp::split_any(entry.text)
+    {
+        let (meant, what) = (
+            format!("{server}_{tool}"),
+            format!("{} is not how this host names an MCP tool", code(entry.text)),
+        );
+        return Some(
+            unresolved(list, what, format!("write {}", code(&meant))).instead(entry, &meant),
+        );
+    }
     let meant = live_names(tools).find(|known| suggest::same_but_for_spelling(known, entry.text));
     let meant = meant.filter(|meant| matters && switches.get(meant).is_none())?;
     Some(near_miss(list, entry, meant))

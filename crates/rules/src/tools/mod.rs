@@ -9,9 +9,11 @@ mod resolve;
 mod rewrite;
 mod specifier;
 
-pub(crate) use lists::CANNOT_LOAD_SKILLS;
+pub(crate) use lists::{CANNOT_LOAD_SKILLS, INEFFECTIVE_TOOL};
 pub(crate) use ordered::UNCALLABLE_TOOL;
-pub(crate) use rewrite::{as_switches, drop_foreign_key, from_deny_list, from_switches};
+pub(crate) use rewrite::{
+    as_switches, drop_foreign_key, from_deny_list, from_switches, granted_though_denied,
+};
 use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
 use skillsift_model::Target;
 use skillsift_model::tools::{self, MAX_ENTRIES};

@@ -46,7 +46,8 @@ fn denied_actions(document: &Document<'_>) -> Vec<&'static str> {
 
 /// The entry that gives an agent every tool but those for these actions, on a host with no deny list.
 fn all_but(target: &Target, actions: &[&str]) -> Option<String> {
-    let tools = target.host.tools.current().filter(|(_, tool)| !tool.like.is_empty());
+    let tools =
+        target.host.tools.current().filter(|(_, tool)| !tool.like.is_empty() && !tool.withheld);
     let (off, on): (Vec<_>, Vec<_>) =
         tools.partition(|(_, tool)| actions.iter().any(|it| tool.does(it)));
     off.first()?;
@@ -64,6 +65,21 @@ fn all_but(target: &Target, actions: &[&str]) -> Option<String> {
 /// Another host's deny list as an entry that this host reads.
 pub(crate) fn from_deny_list(target: &Target, document: &Document<'_>) -> Option<String> {
     all_but(target, &denied_actions(document))
+}
+
+/// A tool that the agent's own list grants, and that another host's deny list takes away.
+pub(crate) fn granted_though_denied(
+    target: &Target,
+    document: &Document<'_>,
+) -> Option<&'static str> {
+    let list = target
+        .profile
+        .keys_for(Role::GrantTools)
+        .find_map(|(name, _)| document.data().get(name))?;
+    let (denied, tools) = (denied_actions(document), &target.host.tools.names);
+    let is_denied =
+        |name: &&str| tools[*name].like.first().is_some_and(|it| denied.contains(&&**it));
+    own_names(target.host, document, list).into_iter().find(is_denied)
 }
 
 /// A list of any host's tools as a map that switches only those on: `{ "*": false, read: true }`.

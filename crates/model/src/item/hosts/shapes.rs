@@ -18,7 +18,9 @@ pub(crate) fn is_likely(path: &str, format: Format) -> bool {
         name.windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
     };
     match format {
-        Format::Json => JSON_NAME_WORDS.iter().any(has_word) || JSON_FOLDERS.contains(&folder),
+        Format::Json => {
+            JSON_NAME_WORDS.iter().any(has_word) || name == b"app" || JSON_FOLDERS.contains(&folder)
+        }
         Format::Yaml => folder == "agents",
         _ => format == Format::Graphql,
     }

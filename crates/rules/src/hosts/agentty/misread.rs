@@ -7,7 +7,7 @@ use skillsift_model::{Edit, Target};
 use skillsift_syntax::{Entry, Node, Span, Style, line_at, yaml};
 
 use crate::frontmatter::MISREAD_LINE;
-use crate::{Context, Finding, Safety};
+use crate::{Context, Finding, Safety, tools};
 
 /// Compares the keys that agentty knows, as YAML reads them and as agentty does.
 pub(super) fn check(cx: &mut Context<'_>, target: &Target) {
@@ -120,7 +120,12 @@ impl Reporter<'_, '_> {
         let joined = one_line(entry).filter(|_| !text[after_colon].contains('#'));
         // A block's last line break is part of its value, and other hosts split `tools` otherwise.
         let is_safe = entry.key != "tools" && entry.value.style != Style::Block;
-        let edit = joined.map(|joined| Edit::replace(after_colon, format!(" {joined}")));
+        let edit = match entry.value.is_map() {
+            true => tools::from_switches(self.target, &entry.value)
+                .filter(|_| entry.key == "tools")
+                .map(|list| Edit::replace(Span::new(entry.key_span.start, after_colon.end), list)),
+            false => joined.map(|joined| Edit::replace(after_colon, format!(" {joined}"))),
+        };
         self.report(severity, entry.span(), &what, does).help("write it on one line").fix(
             Safety::safe_if(is_safe),
             "Join the lines",
