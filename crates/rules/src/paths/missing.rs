@@ -42,7 +42,7 @@ declare_rule! {
     /// `~/.claude/skills/tides/ports.md` in the skill `tides`.
     ///
     /// So is a command's argument in `assets/`, `references/` or `templates/` below the skill's variable,
-    /// or in the `references/` that it has.
+    /// and one in the `references/` that it has, or that `cp` takes from beside files like it.
     ///
     /// With no near miss, these are notes:
     ///
@@ -55,7 +55,8 @@ declare_rule! {
     ///   under a heading such as "See also" or leads out of the skill's folders, or is in a README that
     ///   was copied into `references/`;
     /// - in a plugin or a collection, a path out of the skill under such a heading;
-    /// - a link to the page's own translation;
+    /// - a link to the page's own translation, and any path in a page whose frontmatter gives its `source` on the web;
+    /// - a file with "(optional)" after it;
     /// - a path that nothing orders to be read, in a skill that `skills-lock.json` lists.
     ///
     /// So is a bundled page's link whose text is one of that page's own headings, and in a
@@ -65,7 +66,8 @@ declare_rule! {
     /// These are never reported:
     ///
     /// - an example or a prohibition, by its own sentence, its fence or the line that leads in to
-    ///   it. A heading alone is not enough, and a link counts unless it is inside a quotation or
+    ///   it. A heading is enough only for a block quote, and nothing is for a command that starts at
+    ///   the skill's variable. A link counts unless it is inside a quotation, `<example>` tags or
     ///   a sample of Markdown, however its fences nest;
     /// - a file that the page writes, or that it says may be absent, is planned or is somebody else's;
     /// - a file that has a model beside it, such as `config.example.json`;
@@ -73,7 +75,7 @@ declare_rule! {
     /// - a path in a changelog at the end of the page, outside a link;
     /// - a path after a `cd` or a `git clone`; in the first row, only if its own listing has left the skill;
     /// - an image outside the first row;
-    /// - a script whose content a listing gives under its path;
+    /// - a file whose content a listing gives under its path, or that a command tests for;
     /// - a link in a bundled template or skeleton, known by its name, its folder or its `{{blanks}}`;
     /// - a placeholder, such as `path/to/a.md` or `ADR-NNN.md`;
     /// - what an installed skill keeps in a hidden folder or in one such as `memory/`, outside a link;
