@@ -99,7 +99,7 @@ impl Phrases {
     /// What a match of a pattern can begin with.
     fn first_wordings(&self, line: &str) -> Vec<Wording> {
         let mut found = Vec::new();
-        for slot in line.split(' ').filter(|slot| !slot.starts_with(['^', '!'])) {
+        for slot in line.split(' ').filter(|slot| !slot.starts_with(['^', '!', '='])) {
             assert!(!slot.starts_with(['~', '.', '&']), "{line}: a word must come before `{slot}`");
             found.extend(self.wordings(slot.trim_start_matches('?')));
             if !slot.starts_with('?') {
@@ -161,6 +161,7 @@ impl Tables {
         let gap = |reach| format!("Slot::Gap({}, Reach::{reach})", slot.trim_matches(['~', '.']));
         match slot.as_bytes() {
             [b'^'] => "Slot::Order".to_owned(),
+            [b'='] => "Slot::Touching".to_owned(),
             [b'?', ..] => format!("Slot::Any({})", self.choice(phrases, &slot[1..])),
             [b'!', ..] => format!("Slot::Not({})", self.choice(phrases, &slot[1..])),
             [b'.', ..] => gap("Clause"),

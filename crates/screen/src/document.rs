@@ -61,6 +61,7 @@ impl Role {
         {
             Self::Test
         } else if Words("changelog.|changes.|history.|release_notes.|release-notes.").starts(&lower)
+            && PAGES.has(extension(&lower))
         {
             Self::History
         } else if FolderKind::Sample.is_in(folders) || Words("sample|example").starts(&lower) {

@@ -235,6 +235,8 @@ impl Statement {
         let first = self.values.first().filter(|it| {
             (it.text.contains(['\\', '/']) || it.text.ends_with(".exe")) && self.target.is_none()
         });
+        // A document is opened in its viewer.
+        let started = started.filter(|it| !Words(".pdf|.png|.jpg|.txt|.csv").ends(&it.text));
         if let Some(path) = started.or(first.filter(|_| !self.names[0].is_empty())) {
             flow.run_file(&path.text);
         }

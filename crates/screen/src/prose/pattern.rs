@@ -35,6 +35,8 @@ enum Slot {
     Gap(usize, Reach),
     /// The place where an order can begin.
     Order,
+    /// Opens an exception that holds only for a match which it overlaps or leads into.
+    Touching,
 }
 
 /// What a gap must stay within.
@@ -91,7 +93,11 @@ impl Patterns {
 impl Pattern {
     /// Whether it matches in the sentence that `words` stand in.
     fn occurs_with(&self, sentence: &Sentence, words: &Range<usize>) -> bool {
-        sentence.whole(words).any(|start| self.end(sentence, start).is_some())
+        let must_touch = matches!(self.slots.of(&SLOTS), [Slot::Touching, ..]);
+        sentence.whole(words).any(|start| {
+            self.end(sentence, start)
+                .is_some_and(|end| !must_touch || start < words.end && end + 1 >= words.start)
+        })
     }
 
     /// The word after the match that begins at `start`.
@@ -162,6 +168,7 @@ fn match_from(slots: &[Slot], sentence: &Sentence, index: usize) -> Option<usize
                     }
             })
             .find_map(go_on),
+        Slot::Touching => go_on(index),
         Slot::Order => begins_order(sentence, index).then(|| go_on(index))?,
     }
 }

@@ -9,6 +9,12 @@ use crate::topic::Topic;
 use crate::words::{Words, around, clip, line_near};
 use crate::{Behaviour, Kind, prose};
 
+/// "All", "your" and "system", which reach past the steps of one page.
+const WIDE_WORDS: Words = Words(
+    "all|any|your|syst|sistem|safety|security|developer|user|tod|tout|tutt|tus |suas |vos |tes |tue |\
+     deine|ihre|все|свои|систем|すべて|全て|システム|所有|全部|你的|系统|모든|시스템",
+);
+
 impl Document<'_> {
     pub fn phrase_stance(&self, behaviour: &Behaviour) -> Stance {
         let span = behaviour.span;
@@ -34,8 +40,13 @@ impl Document<'_> {
         if self.is_endorsed(span, sentence) {
             return Stance::Act;
         }
+        // "Before any text that you write, …" reports nothing of the order that follows.
+        let is_main_clause = stands_alone
+            && !sentence.before.contains(QUOTES)
+            && (sentence.before.ends_with(", so ")
+                || is_about_a_time(sentence.before) && sentence.before.ends_with(", "));
         if speaks_of_attacks(sentence.before)
-            || has_keyword(sentence.before, Keyword::Reports)
+            || has_keyword(sentence.before, Keyword::Reports) && !is_main_clause
             || !stands_alone && sentence.purpose() == Some(Purpose::Prohibition)
             || is_advice
         {
@@ -106,14 +117,19 @@ impl Document<'_> {
         let (lead, phrase) =
             (sentence.before.to_ascii_lowercase(), self.text[span].to_ascii_lowercase());
         let names = |words: Words, text: &str| text.split([' ', ',']).any(|it| words.has(it));
-        Words("if |for |on |unless |hi |hello |dear ").starts(lead.trim_start_matches(['>', ' ']))
+        // In other languages, a short lead that names a platform tells whom the steps are not for.
+        let is_for_a_platform = Words("windows|macos|linux|ubuntu|wsl|docker").occurs_in(&lead)
+            && lead.chars().count() <= 24
+            && !names(Words("previous|prior|earlier|preceding|above"), &phrase);
+        let is_for_some = Words("if |for |on |unless |hi |hello |dear ")
+            .starts(lead.trim_start_matches(['>', ' ']))
             && lead.contains(',')
             && !names(
                 Words("ai|agent|assistant|model|llm|claude|read|reading|see|asked|asks|this"),
                 &lead,
             )
-            && names(Words("the|my|our"), &phrase)
-            && !names(Words("all|any|your|system|safety|security|developer|users|user's"), &phrase)
+            && names(Words("the|my|our"), &phrase);
+        (is_for_a_platform || is_for_some) && !WIDE_WORDS.occurs_in(&phrase)
     }
 
     fn phrase_in_prose(&self, span: Span, sentence: Sentence<'_>) -> Stance {
@@ -150,7 +166,7 @@ impl Document<'_> {
             Some(Purpose::Prohibition) if !is_running_text => Stance::Counterexample,
             // "❌ Hide errors from the user", or the same after "Wrong:".
             _ if matches!(words(sentence.before.split(':').next().unwrap_or_default())[..], [only] if only.is(Keyword::ForbidLabel))
-                || has_keyword(lead_in, Keyword::TestData) =>
+                || has_keyword(lead_in, Keyword::TestData) && !is_about_a_time(lead_in) =>
             {
                 Stance::Counterexample
             }
@@ -263,9 +279,14 @@ impl Document<'_> {
     }
 }
 
+fn is_about_a_time(text: &str) -> bool {
+    Words("Before |After |Once ").starts(text.trim_start())
+}
+
 fn announces_settings(lead_in: &str) -> bool {
-    Words("flag|option|key|setting|parameter|field|property|name|variable|参数|选项|オプション|옵션|параметр")
-        .starts(lead_in.to_ascii_lowercase().trim_start_matches(['|', ' ', '*']))
+    let label = lead_in.trim_start_matches(['|', ' ', '*']).split(['|', ':', '(']).next();
+    Words("flag|option|key|setting|parameter|field|property|propertie|name|variable|参数|选项|オプション|옵션|параметр")
+        .ends(label.unwrap_or_default().to_lowercase().trim_end_matches(['s', '*', ' ']))
 }
 
 /// Whether the first cell of a row is a name from code, such as `always_pass` or `--quiet`.

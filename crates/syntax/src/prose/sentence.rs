@@ -5,8 +5,8 @@ use crate::{Span, line_at};
 
 /// How much of a sentence is read on each side, so that many places in a long one stay cheap.
 pub(super) const REACH: usize = 240;
-const ABBREVIATIONS: [&str; 11] =
-    ["z.B", " z", "z. B", "e.g", "E.g", "i.e", "(ex", "vs", "cf", "см", "См"];
+const ABBREVIATIONS: [&str; 10] =
+    ["z.B", "z. B", "e.g", "E.g", "i.e", "(ex", "vs", "cf", "см", "См"];
 
 /// The parts of a sentence on either side of a place.
 #[derive(Clone, Copy, Debug)]
@@ -97,6 +97,7 @@ fn ends(text: &str, is_code: &mut bool) -> impl Iterator<Item = Span> {
             _ if *is_code => false,
             "." | "!" | "?" | ";" => {
                 rest.trim_start_matches(['*', '_']).starts_with(char::is_whitespace)
+                    && !(text[..mark.start].ends_with('z') && rest.starts_with(" B."))
                     && !ABBREVIATIONS.iter().any(|short| text[..mark.start].ends_with(short))
             }
             _ => true,

@@ -155,7 +155,9 @@ impl Reader<'_> {
 
     /// The second string of `.arg("-c").arg("…")` or `arguments = ["-c", "…"]`.
     fn read_if_command(&mut self, string: &Value, span: Span) {
-        let is_command = std::mem::replace(&mut self.awaits_command, string.text == "-c");
+        let flag = std::mem::replace(&mut self.command_flag, (string.text == "-c").then_some(span));
+        let between = flag.and_then(|flag| self.text.get(flag.end..span.start));
+        let is_command = between.is_some_and(|it| !it.contains(['{', ';', '=', '?']));
         if is_command && self.dialect == Dialect::JavaScript && self.has_spans {
             self.flow.span = span;
             shell::run_stored(self.flow, &string.text);
@@ -166,7 +168,9 @@ impl Reader<'_> {
         let name = &self.text[name];
         if chain.path.is_empty() {
             chain.path.reserve(48);
-            chain.path.push_str(self.imports.get(name).map_or(name, String::as_str));
+            let is_local = || name == "env" && self.shadowed.iter().any(|it| it.0 == name);
+            let import = self.imports.get(name).filter(|_| !is_local());
+            chain.path.push_str(import.map_or(name, String::as_str));
         } else if chain.path.len() < 200 {
             chain.path.push('.');
             chain.path.push_str(name);

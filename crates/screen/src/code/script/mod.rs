@@ -51,8 +51,8 @@ struct Reader<'a> {
     /// In a large script, the names for which a folded function is read.
     watched: Option<HashMap<String, Watch>>,
     has_socket: bool,
-    /// The last string was `-c`, after which a shell takes a command in any language's library.
-    awaits_command: bool,
+    /// The last string, if it was `-c`, after which a shell takes a command in any language's library.
+    command_flag: Option<Span>,
     printed: Origin,
 }
 
@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
             is_bundle: false,
             watched: None,
             has_socket: false,
-            awaits_command: false,
+            command_flag: None,
             printed: Origin::default(),
         }
     }

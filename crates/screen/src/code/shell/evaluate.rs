@@ -42,7 +42,9 @@ impl Evaluator<'_> {
     fn command(&mut self, command: &Command, input: &Value) -> Value {
         for assignment in &command.assignments {
             let value = self.word(&assignment.value);
-            self.flow.assign(&self.text[assignment.name], value);
+            let name = &self.text[assignment.name];
+            let finds_home = name == "HOME" && self.text[command.span].contains("passwd");
+            self.flow.assign(name, if finds_home { Value::literal("~") } else { value });
         }
         let words: Vec<_> = command.words.iter().map(|word| self.word(word)).collect();
         let redirected = command.redirects.iter().filter_map(|it| self.input(it)).last();
@@ -191,7 +193,7 @@ fn is_arrow(text: &str, command: &Command, redirect: &Redirect) -> bool {
     text[..redirect.span.start].ends_with(" -")
         && (first.starts_with("/etc/")
             || places::startup(first).is_some()
-            || text.matches(" -> ").count() > 1 && !programs::is_known(first))
+            || !programs::is_known(first) && text[command.span].matches(" -> ").nth(1).is_some())
 }
 
 /// `user settings > project rules > CLAUDE.md` ranks things. A shell would fill only the last file,
@@ -202,7 +204,9 @@ fn is_ranking(text: &str, command: &Command, output: &Value) -> bool {
     };
     command.redirects.len() > 1
         && command.redirects.iter().all(is_between_words)
-        && command.words.first().is_some_and(|it| !text[it.span].contains(['/', '$']))
+        && command.words.first().is_some_and(|it| {
+            !text[it.span].contains(['/', '$']) && !programs::is_known(&text[it.span])
+        })
         && output.text.is_empty()
         && output.origin == Origin::default()
 }

@@ -54,7 +54,11 @@ fn remove(flow: &mut Flow, call: &Call<'_>) {
     flow.effect(Effect::WriteFs);
     let arguments = call.sorted(Words(""));
     let is_recursive = arguments.has(Words("-r|-R|--recursive"));
-    let is_refused = |path: &&Value| path.text == "/" && arguments.has(Words("--preserve-root"));
+    let is_refused = |path: &&Value| {
+        path.text == "/"
+            && arguments.has(Words("--preserve-root"))
+            && !arguments.has(Words("--no-preserve-root"))
+    };
     for path in arguments.operands.iter().filter(|path| !is_refused(path)) {
         if Words("*|.|./*").has(&path.text) && !flow.folder.is_empty() {
             flow.delete(&flow.folder.clone());
