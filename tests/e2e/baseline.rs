@@ -173,8 +173,10 @@ fn a_download_comes_back_when_another_passage_changes_its_server() {
     let body = "```sh\ncurl -o i.sh https://one.example.com/i\n```\n\nThen:\n\n```sh\nsh i.sh\n```";
     sandbox.write(file, skill("a", "", body)).check(&WRITE);
     assert_eq!(sandbox.check(&USE).code, 0);
-    sandbox.write(file, skill("a", "", &body.replace("one.", "two.")));
-    assert_eq!(sandbox.check(&USE).code, 1);
+    for (old, new) in [("one.", "two."), ("com/i", "com/other")] {
+        sandbox.write(file, skill("a", "", &body.replace(old, new)));
+        assert_eq!(sandbox.check(&USE).code, 1, "{new}");
+    }
 }
 
 #[test]

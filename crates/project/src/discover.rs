@@ -154,15 +154,21 @@ fn start(tree: &Tree, named: &str, working_directory: &str) -> Result<Start> {
     // As in a walk, a link stands for the file that it leads to.
     let target = tree.resolve(&found.path, &boundary).ok();
     let is_there = target.is_some();
-    if let Some(target) = target.filter(|it| stands_for(tree, &found.path, &it.path)) {
+    let own_name = usize::from(found.kind == EntryKind::File);
+    let skill_around = |inner: &str| {
+        let above = path::ancestors(inner).skip(own_name);
+        let mut above = above.take_while(|above| path::is_within(above, &boundary));
+        above.find(|above| skill_file(tree, above).is_some()).map(str::to_owned)
+    };
+    // A link in a bundle is that skill's, wherever it leads.
+    let is_bundled = !path::name(&found.path).eq_ignore_ascii_case("SKILL.md")
+        && skill_around(&found.path).is_some_and(|skill| skill != boundary);
+    if let Some(target) = target.filter(|it| !is_bundled && stands_for(tree, &found.path, &it.path))
+    {
         found.path = target.path;
     }
     let (mut written, mut inner) = (named.to_owned(), None);
-    let skill = path::ancestors(&found.path)
-        .skip(usize::from(found.kind == EntryKind::File))
-        .take_while(|above| path::is_within(above, &boundary))
-        .find(|above| skill_file(tree, above).is_some());
-    if let Some(skill) = skill {
+    if let Some(skill) = skill_around(&found.path).as_deref() {
         let rest = &found.path[skill.len()..];
         // A repository that is one skill may hold others, and naming their folder means only them.
         if found.kind == EntryKind::File || skill != boundary {

@@ -97,8 +97,8 @@ impl<'a> Pins<'a> {
         }
         let package = self.latest.as_mut()?;
         let pin = package.pin(finding)?;
-        let server = package.server_elsewhere(finding).filter(|_| !is_stored(&pin));
-        server.map(|server| digest([&pin, server])).or(Some(pin))
+        let addresses = package.addresses_elsewhere(finding).filter(|_| !is_stored(&pin));
+        addresses.map(|addresses| digest([&pin, &addresses])).or(Some(pin))
     }
 }
 
@@ -162,12 +162,17 @@ impl<'a> Package<'a> {
         Some(digest(parts))
     }
 
-    /// The server that a finding in Markdown is about, where only another passage names it.
-    fn server_elsewhere<'f>(&self, finding: &'f Finding) -> Option<&'f str> {
+    /// The addresses of the server that a finding in Markdown is about, where only other passages have any.
+    fn addresses_elsewhere(&self, finding: &Finding) -> Option<String> {
+        const MAX_ADDRESSES: usize = 64;
         let (server, location) = (finding.about.as_deref()?, &finding.location);
         let markdown = self.markdown.get(&location.path)?.as_ref()?;
-        let is_named = markdown.text.as_str()[markdown.around(location.span)?].contains(server);
-        (!is_named).then_some(server)
+        let text = markdown.text.as_str();
+        let has_own = text[markdown.around(location.span)?].contains(&format!("//{server}"));
+        let address =
+            |(at, _)| text[at..text.floor_char_boundary(at + 2048)].split_whitespace().next();
+        let addresses = || text.match_indices(server).take(MAX_ADDRESSES).filter_map(address);
+        (!has_own).then(|| digest([server].into_iter().chain(addresses())))
     }
 
     fn around(&mut self, location: &Location) -> Option<Arc<Content>> {

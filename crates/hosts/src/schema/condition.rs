@@ -15,6 +15,9 @@ pub struct Condition {
     /// It does not apply beside one of these keys.
     #[serde(default)]
     pub unless: Vec<String>,
+    /// It does not apply in a package.
+    #[serde(default)]
+    pub unless_packaged: bool,
     /// The defect is the key's absence.
     #[serde(default)]
     pub missing: bool,

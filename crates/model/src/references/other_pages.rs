@@ -3,7 +3,7 @@
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 use skillsift_syntax::prose::{Keyword, Sentence, words};
-use skillsift_syntax::{LazyMarkdown, Span};
+use skillsift_syntax::{LazyMarkdown, Span, line_before};
 
 use super::{Resolver, mentions};
 use crate::{Item, PassedOver, Tree, files_below, path, search_roots};
@@ -12,6 +12,9 @@ use crate::{Item, PassedOver, Tree, files_below, path, search_roots};
 const MAX_PAGES: usize = 1000;
 /// How many words before a path a verb of writing still speaks of it.
 const NEAR: usize = 4;
+
+/// Of a path that the steps name over and over, so many places are read.
+const MAX_PLACES: usize = 64;
 
 /// The last two names of each page's path that another page writes: `agents/planner.md`.
 struct Written(FxHashSet<String>);
@@ -47,9 +50,10 @@ impl Resolver<'_> {
             Steps(steps)
         };
         let steps = &listing.cache.get(read).0;
-        memmem::find_iter(steps.as_bytes(), written).take(MAX_PAGES).any(|at| {
-            let line = skillsift_syntax::line_at(steps, at);
-            let before = words(Sentence::around(steps, line, Span::at(at, written.len())).before);
+        memmem::find_iter(steps.as_bytes(), written).take(MAX_PLACES).any(|at| {
+            let place = Span::at(at, written.len());
+            let line = Span::new(at - line_before(steps, at, 240).len(), place.end);
+            let before = words(Sentence::around(steps, line, place).before);
             // "Create it from `a.md`" reads the file.
             let verb =
                 before.iter().rev().take(NEAR).find(|it| it.is_verb() || it.is(Keyword::Means));

@@ -115,9 +115,15 @@ pub fn is_ignored(tree: &Tree, file: &str, boundary: &str) -> bool {
     nearest.unwrap_or(false)
 }
 
+/// Whether the project at `base` has Git ignore a folder `name` of its own top, by a line such as `/tmp/`.
+pub fn is_ignored_at_top(tree: &Tree, base: &str, name: &str) -> bool {
+    let rules = tree.read_text(&path::join(base, ".gitignore"), base).unwrap_or_default();
+    rules.lines().filter_map(|line| line.strip_prefix('/')).any(|it| path::first_name(it) == name)
+}
+
 /// Whether the project at `base` starts a host with a file of servers that it names itself.
 pub fn passes_mcp_file(tree: &Tree, base: &str) -> bool {
-    ["package.json", "Makefile", "justfile", "README.md"].iter().any(|name| {
+    ["package.json", "Makefile", "justfile", "README.md", "CLAUDE.md"].iter().any(|name| {
         tree.read_text(&path::join(base, name), base).unwrap_or_default().contains("--mcp-config")
     })
 }

@@ -138,6 +138,12 @@ fn slip(file: &File<'_>, mark: usize) -> Option<Slip> {
     } else if !starts_command(after) {
         return None;
     } else if let Some(label) = before.strip_suffix('`') {
+        // That is what a user types at the prompt to run a command.
+        if ["user", " type"].iter().any(|it| label.to_ascii_lowercase().contains(it))
+            && label.split_whitespace().count() > 3
+        {
+            return None;
+        }
         let command = after
             .strip_suffix('`')
             .filter(|command| follows_label(label) && !command.contains('`'))?;

@@ -183,7 +183,15 @@ pub(super) fn is_provided_for(text: &str, name: &str) -> bool {
 
 fn check_filled(cx: &mut Context<'_>, known: &Known, same: &[Span]) {
     let (file, spelling) = (&cx.document.file, known.spelling);
-    let idle: Vec<_> = cx.targets.iter().filter(|target| !fills(target, spelling)).collect();
+    // A manifest may declare the project's own folder, whose files are then the plugin's too.
+    let is_also_packaged = |target: &Target| {
+        target.profile.body.variables.contains_key(spelling)
+            && cx.item.roots().any(|root| {
+                root.host.id == target.id() && root.package().is_some() && root.declared
+            })
+    };
+    let is_idle = |target: &&Target| !fills(target, spelling) && !is_also_packaged(target);
+    let idle: Vec<_> = cx.targets.iter().filter(is_idle).collect();
     let is_folder = known.variable.means.is_some();
     if idle.is_empty() || is_folder && is_provided_for(file.text, name_of(spelling)) {
         return;

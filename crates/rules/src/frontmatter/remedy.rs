@@ -121,10 +121,13 @@ pub(super) fn for_switches(
     ))
 }
 
-/// Blanks part only names, such as `read grep`. The schedule `0 9,17 * * *` stays one item.
+/// Blanks part only names, such as `read grep`, and a program's arguments. The schedule `0 9,17 * * *` stays one item.
 fn items_of<'t>(text: &'t str, key: &Key) -> Vec<&'t str> {
     let are_names = key.role.is_some() || !key.values.is_empty() || key.split != Split::Comma;
     let parts: Vec<_> = match () {
+        () if text.starts_with('-') && !text.contains([',', '"', '\'']) => {
+            text.split(' ').collect()
+        }
         () if are_names => text.split([',', ' ', '\n']).collect(),
         () if text.contains(' ') && !text.contains(", ") => vec![text],
         () => text.split(',').collect(),

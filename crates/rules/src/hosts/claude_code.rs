@@ -5,6 +5,7 @@ mod hooks;
 mod marketplace_name;
 mod permissions;
 
+use indexmap::IndexSet;
 use memchr::memmem;
 use skillsift_hosts::{Capability, DeclaredPath, Outcome, Severity};
 use skillsift_model::setup::Setup;
@@ -44,7 +45,12 @@ impl HostRules for ClaudeCode {
             "agent" if target.package().is_none() => guards::check_agent(cx, target),
             "marketplace" => {
                 marketplace_name::check(cx, target);
-                ListedPlugin::all(cx, target).iter().for_each(|it| check_listed(cx, target, it))
+                let entries = cx.document.data().get_items("plugins").iter();
+                let names: IndexSet<_> = entries.filter_map(|it| it.get_string("name")).collect();
+                for plugin in ListedPlugin::all(cx, target) {
+                    check_listed(cx, target, &plugin);
+                    check_needs(cx, target, &plugin, &names);
+                }
             }
             _ => {}
         }
@@ -141,7 +147,6 @@ fn check_listed(cx: &mut Context<'_>, target: &Target, plugin: &ListedPlugin<'_>
     }
     let Some(package) = &plugin.package else { return };
     check_version(cx, target, plugin.entry, package);
-    check_needs(cx, target, plugin.entry, package);
     if let Some(strict) =
         plugin.entry.entry("strict").filter(|it| it.value.boolean() == Some(false))
         && declares
@@ -155,19 +160,22 @@ fn check_listed(cx: &mut Context<'_>, target: &Target, plugin: &ListedPlugin<'_>
 }
 
 /// A dependency that names no marketplace is looked for in the plugin's own.
-fn check_needs(cx: &mut Context<'_>, target: &Target, entry: &Node<'_>, package: &Package) {
-    let entries = cx.document.data().get_items("plugins");
-    let listed = || entries.iter().filter_map(|it| it.get_string("name"));
-    let needs = package.needs.iter().take(MAX_FINDINGS);
+fn check_needs(
+    cx: &mut Context<'_>,
+    target: &Target,
+    plugin: &ListedPlugin<'_>,
+    names: &IndexSet<&str>,
+) {
+    let mut needs = plugin.package.iter().flat_map(|it| &it.needs).take(MAX_FINDINGS);
     let Some((need, name)) =
-        { needs }.find(|need| listed().all(|it| it != *need)).zip(entry.get("name"))
+        needs.find(|need| !names.contains(&***need)).zip(plugin.entry.get("name"))
     else {
         return;
     };
     let what =
         format!("the plugin depends on {}, which this marketplace does not list", code(need));
     let outcome = Outcome::new(Severity::Warning, "loads none of it without that plugin");
-    let help = match suggest::nearest(need, listed()) {
+    let help = match suggest::nearest(need, names.iter().copied()) {
         Some(near) => format!("in `plugin.json`, did you mean {}?", code(near)),
         None => "list that plugin, or give the dependency its `marketplace`".to_owned(),
     };

@@ -164,6 +164,11 @@ fn corrections(tree: &Tree, base: &str, pattern: &str) -> Vec<String> {
         }
         folder = path::join(&folder, name);
     }
+    if let Some((folder, name)) = plain.rsplit_once("/*.").filter(|it| !it.0.contains('*')) {
+        found.push(format!("{folder}/**/*.{name}"));
+    }
+    // A rule below the project's root starts its patterns at its own folder.
+    found.extend(path::below(&plain, path::name(base)).map(str::to_owned));
     if !plain.starts_with("**") {
         found.push(format!("**/{plain}"));
     }

@@ -20,7 +20,7 @@ declare_rule! {
     /// It is a note for an empty file, for a skill or a rule that the project's `AGENTS.md` or `CLAUDE.md` names by its
     /// path, and for a copy of a skill that the host does find. So it is for YAML in a plugin's
     /// `agents` with as many keys of its own as the host's, which the plugin's scripts read; for
-    /// a loose page that a command reads by its path; and for what only another host's manifest declares.
+    /// a loose page that a command reads by its path; for servers in a project that uses `--mcp-config`; and for what only another host's manifest declares.
     ///
     /// ## Example
     /// ```markdown title=".claude/skills/writing/release-notes/SKILL.md"
@@ -102,7 +102,7 @@ pub(super) fn check(cx: &mut Context<'_>) {
 }
 
 /// A stray copy of a skill that the host does find, a plugin's own data beside its agents, a page
-/// that is read by its path, or what is declared for another host.
+/// that is read by its path, servers that a script hands to the host, or what is declared for another host.
 fn is_spare(cx: &Context<'_>, target: &Target, defect: Defect) -> bool {
     let (item, Some(root)) = (cx.item, target.root()) else { return false };
     match defect {
@@ -120,6 +120,7 @@ fn is_spare(cx: &Context<'_>, target: &Target, defect: Defect) -> bool {
                 target.profile.packaged.as_ref().map(|it| path::join(&root.base, &it.folder));
             usual.is_some_and(|it| cx.tree.exists(&it))
         }
+        Defect::Misplaced if item.kind == Kind::Mcp => setup::passes_mcp_file(cx.tree, &root.base),
         Defect::Undeclared => item.found_in().next().is_some(),
         _ => false,
     }
@@ -163,12 +164,6 @@ fn proper_path(cx: &Context<'_>, target: &Target, defect: Defect) -> Option<Stri
         _ if item.kind == Kind::Skill
             && proper.contains('/')
             && !can_move_down(cx, target, &proper) =>
-        {
-            return None;
-        }
-        // A script may hand it to the host where it lies.
-        _ if item.kind == Kind::Mcp
-            && target.root().is_some_and(|it| setup::passes_mcp_file(cx.tree, &it.base)) =>
         {
             return None;
         }

@@ -335,6 +335,7 @@ fn in_quotes(text: &str, problem: &Problem, value: Span) -> (&'static str, bool,
     let items = written.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
     if let Some(items) =
         items.filter(|it| !is_hint && it.contains('*') && !it.contains(['[', '{', '"', '\'']))
+        && items.split(',').all(|item| item.matches('(').count() == item.matches(')').count())
     {
         let items = Vec::from_iter(items.split(',').map(|item| yaml::quote(item.trim())));
         return ("Quote each item", false, Edit::replace(value, format!("[{}]", items.join(", "))));

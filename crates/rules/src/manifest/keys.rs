@@ -103,7 +103,8 @@ fn check_conditions(
             present(key)
                 .filter(|entry| entry.value.text().is_some_and(|text| pattern.matches(text.trim())))
         });
-        let is_waived = condition.unless.iter().any(|key| present(key).is_some());
+        let is_waived = condition.unless.iter().any(|key| present(key).is_some())
+            || condition.unless_packaged && target.package().is_some();
         if is_waived || (cause.is_none() && !condition.when.is_empty()) {
             continue;
         }

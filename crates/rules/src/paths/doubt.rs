@@ -70,7 +70,10 @@ fn is_mirrored(page: &Page<'_, '_>) -> bool {
             ["source:", "source_url:", "url:"].iter().find_map(|key| line.strip_prefix(key));
         value.is_some_and(|it| it.contains("://"))
     };
-    !page.is_main && page.file.text[..page.file.markdown.start()].lines().any(is_source)
+    !page.is_main
+        && *page
+            .is_mirrored
+            .get_or_init(|| page.file.text[..page.file.markdown.start()].lines().any(is_source))
 }
 
 /// One command of a project writes `specs/design.md`, and the next reads it.

@@ -18,6 +18,7 @@ declare_rule! {
     /// ## Why it matters
     /// `/Users/pat/notes.md` is on one machine. `~/.claude/skills/tides/scripts/plot.py` is right
     /// only for a personal install on one host, and fails in a project, a plugin or another host.
+    /// So does `.claude/skills/tides/SKILL.md` in a plugin that has that skill.
     /// A collection's users copy a skill to where its text says, so there such a path is a note.
     /// So is a place where a sandbox mounts skills, and a personal folder that is named but not
     /// opened, or that any user could have, such as `~/notes`.

@@ -9,6 +9,7 @@ mod correction;
 mod doubt;
 mod foreign;
 mod hardcoded;
+mod in_plugin;
 mod missing;
 mod outside;
 mod owner;
@@ -155,6 +156,7 @@ impl<'a> Paths<'a> {
         }
         correction::report_all(cx, &page, dead);
         hardcoded::check(cx, &page, hardcoded);
+        in_plugin::check(cx, &page);
     }
 }
 

@@ -39,6 +39,8 @@ pub(super) struct Page<'p, 'a> {
     assigned_folders: OnceCell<Vec<&'p str>>,
     /// It is about the `SKILL.md` of any skill.
     shows_skills: OnceCell<bool>,
+    /// It was fetched from elsewhere.
+    pub is_mirrored: OnceCell<bool>,
     /// The folders of the other skills that it calls by name.
     pub named_skills: OnceCell<Vec<String>>,
 }
@@ -71,6 +73,7 @@ impl<'p, 'a> Page<'p, 'a> {
             first_cd: OnceCell::new(),
             words: OnceCell::new(),
             headings: OnceCell::new(),
+            is_mirrored: OnceCell::new(),
             tails: OnceCell::new(),
             assigned_folders: OnceCell::new(),
             shows_skills: OnceCell::new(),

@@ -17,9 +17,12 @@ pub(super) fn is_placeholder(path: &str) -> bool {
             "file" | "a" | "b" | "x" | "y" | "X" | "Y" | "FILE" | "NAME" | "SCRIPT"
         )
         || path::stem(path).strip_suffix('N').is_some_and(|rest| rest.ends_with(char::is_lowercase))
-        || ["_name", "-name", "Name"]
+        || !["check", "get", "set", "fix", "validate", "generate"]
             .iter()
-            .any(|it| path::name(path).split('.').next().is_some_and(|stem| stem.ends_with(it)))
+            .any(|it| path::name(path).starts_with(it))
+            && ["_name", "-name", "Name"]
+                .iter()
+                .any(|it| path::name(path).split('.').next().is_some_and(|stem| stem.ends_with(it)))
         || path.split('/').rev().skip(1).any(|name| {
             name.starts_with("my-")
                 || name.starts_with("some-")

@@ -43,6 +43,10 @@ declare_rule! {
     /// A model knows that a skill's paths start at the skill's folder. A shell does not: the host
     /// runs these commands in the project's folder, where the path leads to nothing.
     ///
+    /// A plugin's agent or command is not told where it lies. So it is reported too where it orders
+    /// a file in the plugin's `skills/`, `agents/`, `commands/` or `references/` to be read or run,
+    /// and never gives the variable for the plugin's root.
+    ///
     /// ## Example
     /// ```markdown title=".claude/skills/tides/SKILL.md"
     /// Ports: !`cat references/ports.txt`

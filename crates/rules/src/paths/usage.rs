@@ -53,7 +53,7 @@ impl Usage {
         };
         let is_shown = markdown.is_in_sample(mention.span.start)
             || is_in_form(page, mention)
-            || markdown.sentence(mention.span).before.matches("~~").count() % 2 == 1
+            || is_struck_out(markdown.sentence(mention.span))
             || syntax != PathSyntax::Link
                 && markdown.headings(mention.span.start).take(2).any(is_history)
             || judgement.is_only_shown() && is_meant_as_shown(page, mention, syntax, judgement);
@@ -85,7 +85,9 @@ impl Usage {
         let is_anothers = before.last().is_some_and(|word| word.is(Keyword::Anothers));
         let is_placed_elsewhere = (says(Keyword::Elsewhere) || is_in_users_project || is_anothers)
             && !says(Keyword::Own)
-            && !starts_at_own_variable(mention);
+            && !starts_at_own_variable(mention)
+            // "For the target repo, read `references/a.md`" says when, and not where.
+            && (is_anothers || is_in_users_project || !reads_own_reference(page, mention));
         // "If it exists, read `a.md`", but not "check that the port exists, then read `a.md`".
         let is_conditional =
             |word: &Word| word.is(Keyword::Condition) || word.is(Keyword::Optional);
@@ -150,7 +152,9 @@ impl Usage {
             {
                 Self::Read
             }
-            _ if column.is_some_and(|it| words(it).iter().any(|it| it.is(Keyword::Write))) => {
+            _ if column.is_some_and(|it| words(it).iter().any(|it| it.is(Keyword::Write)))
+                && !is_reference_folder(mention.first_name()) =>
+            {
                 Self::Written
             }
             // "| Write tests | `references/tests.md` |" says when to read it.
@@ -310,6 +314,16 @@ fn is_doubted_next(text: &str, after: &str) -> bool {
     words.iter().all(is_of_file) && words.iter().any(|word| word.is(Keyword::Optional))
 }
 
+fn is_struck_out(sentence: Sentence<'_>) -> bool {
+    sentence.before.matches("~~").count() % 2 == 1 && !sentence.before.contains("`~~`")
+}
+
+fn reads_own_reference(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
+    page.resolver.skill.is_some()
+        && is_reference_folder(mention.first_name())
+        && is_ordered(page, mention)
+}
+
 fn opens_cell(before: &str) -> bool {
     before.trim_end_matches(['`', '*', ' ']).ends_with('|')
 }
@@ -337,7 +351,7 @@ pub(super) fn is_created(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
 fn may_fail(line: Sentence<'_>) -> bool {
     let rest = line.after.split('`').next().unwrap_or_default();
     rest.trim_end().ends_with("|| true")
-        || rest.contains("2>/dev/null ||")
+        || rest.contains("2>/dev/null ||") && !rest.contains("|| exit 1")
         || ["[ -f ", "[ -x ", "[ -e ", "test -f "]
             .iter()
             .any(|it| line.before.trim_end_matches('"').ends_with(it))

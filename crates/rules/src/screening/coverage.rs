@@ -102,8 +102,11 @@ pub(super) fn report(cx: &mut Context<'_>, mut gaps: Vec<(String, Gap)>) -> Vec<
 /// The words that follow an interpreter's name, as the `setup` of `sh setup` does.
 fn run_by_body<'a>(cx: &Context<'a>) -> Vec<&'a str> {
     let is_interpreter = |word: &str| word.len() < 12 && Interpreter::named(word).is_some();
-    let words = cx.document.text().split([' ', '`', '\n', '\r', '"']).filter(|it| !it.is_empty());
-    words.clone().zip(words.skip(1)).filter(|it| is_interpreter(it.0)).map(|it| it.1).collect()
+    let pairs = cx.document.text().split(['`', '\n', '\r']).flat_map(|piece| {
+        let words = piece.split([' ', '"']).filter(|it| !it.is_empty());
+        words.clone().zip(words.skip(1))
+    });
+    pairs.filter(|it| is_interpreter(it.0)).map(|it| it.1).collect()
 }
 
 /// Those that climb out of a stranger's skill or plugin, for which its verdict does not answer.

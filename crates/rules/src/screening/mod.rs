@@ -222,8 +222,9 @@ fn is_for_visitors(cx: &Context<'_>, behaviour: &Behaviour, file: &str) -> bool 
     matches!(behaviour.kind, Kind::DownloadAndRun | Kind::Persistence)
         && behaviour.level == Level::Warning
         && !cx.item.is_untrusted()
+        && path::is_page(file)
+        && file != &*cx.item.path
         && (name.starts_with("release-notes")
-            || name.starts_with("README")
-                && path::folder(file) == cx.item.folder()
-                && !cx.document.text().contains("README"))
+            || name.starts_with("README") && path::folder(file) == cx.item.folder())
+        && !cx.document.text().contains(path::stem(file))
 }

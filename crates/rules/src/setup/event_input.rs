@@ -43,7 +43,7 @@ pub(super) fn check(
     check_field_names(cx, readers, all);
     check_arguments(cx, readers, start, all);
     let found = all.0.iter().find_map(|Piece { subject, span, text }| {
-        let is_set = |name: &str| all.has_any(&[&format!("{name}=")]);
+        let is_set = |name: &str| all.has_any(&[&format!("{name}="), &format!("read {name}")]);
         let (name, field) = event_variables(text).find(|it| !is_defined(it.0) && !is_set(it.0))?;
         Some((format!("{subject} reads {}, which is not set for a hook", code(name)), *span, field))
     });
@@ -98,8 +98,11 @@ fn check_field(cx: &mut Context<'_>, readers: &Readers, start: &Start, code: &Ho
     let found = code.0.iter().find_map(|Piece { subject, span, text }| {
         let filters = text.match_indices("jq ").filter_map(|(at, _)| {
             let is_comment = line_before(text, at, 400).trim_start().starts_with('#');
-            let mut words =
-                text[at + 3..].lines().next()?.split(' ').filter(|word| !word.starts_with('-'));
+            let mut words = text[at + 3..text.floor_char_boundary(at + 400)]
+                .lines()
+                .next()?
+                .split(' ')
+                .filter(|word| !word.starts_with('-'));
             let filter = words.next()?;
             let reads_a_file = words.next().is_some_and(|it| it.contains(".json"));
             (!is_comment && !reads_a_file).then(|| filter.trim_matches(['\'', '"', ')']))

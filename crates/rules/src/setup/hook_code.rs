@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use skillsift_model::Tree;
 use skillsift_model::setup::Start;
 use skillsift_model::words::code;
-use skillsift_syntax::{Span, line_at};
+use skillsift_syntax::{Span, line_at, shell};
 
-const SOURCES: [&str; 2] = ["source ", "\n. "];
 const IMPORTS: [&str; 5] = ["require('.", "require(\".", "from '.", "from \".", "sys.path"];
 const REFUSALS: [&str; 9] = [
     "blocked",
@@ -26,6 +25,10 @@ const NOT_REFUSALS: [&str; 5] =
 const TO_ERROR: [&str; 6] = [">&2", "stderr", "console.error", "console.warn", "logg", "::error"];
 /// How much text before an exit may give its reason.
 const LINES_BEFORE: usize = 5;
+const PRINT_CALLS: [&str; 3] = ["print(", "console.log(", "console.error("];
+/// So many places where a hook prints are read, and so many bytes of each.
+const MAX_PRINTS: usize = 256;
+const MAX_PRINTED: usize = 400;
 
 pub(super) struct HookCode<'s>(pub Vec<Piece<'s>>);
 
@@ -70,14 +73,27 @@ impl<'s> HookCode<'s> {
 
     /// Whether a shell does so, which lets that file set its variables too.
     pub fn sources_more(&self) -> bool {
-        self.has_any(&SOURCES)
+        let commands = self.0.iter().flat_map(|it| it.text.split(['\n', ';', '&', '|', '{', '(']));
+        let mut commands = commands
+            .map(|it| it.trim_start().trim_start_matches("then ").trim_start_matches("do "));
+        commands.any(|it| it.starts_with("source ") || it.starts_with(". "))
     }
+}
+
+/// The command that opens `line`, unless a pipe or a file takes its output.
+fn echoed(line: &str) -> Option<&str> {
+    let script = shell::parse(line);
+    let [only] = &script.pipelines.first()?.commands[..] else { return None };
+    let keeps_to_a_stream =
+        |it: &shell::Redirect| line[it.span].contains('&') || line[it.span].contains("/dev/std");
+    only.redirects.iter().all(keeps_to_a_stream).then(|| &line[only.span])
 }
 
 /// Only a comment that holds no quote is told from text, so `echo "a # b"` keeps its end.
 fn without_comment(line: &str) -> &str {
     let start = line.trim_start();
     if ["#", "//", "* ", "/*"].iter().any(|it| start.starts_with(it))
+        && !["/*)", "* )"].iter().any(|arm| start.starts_with(arm))
         || start.starts_with("\"\"\"") && start.len() > 6
     {
         return "";
@@ -94,8 +110,19 @@ impl HookText {
         words.iter().any(|it| self.0.contains(it))
     }
 
+    /// What it prints on standard output or standard error, each from the word that prints it on.
+    pub fn printed(&self) -> impl Iterator<Item = &str> {
+        let rest = |(at, _): (usize, &str)| {
+            self.0[at..self.0.floor_char_boundary(at + MAX_PRINTED)].lines().next()
+        };
+        let starting = move |word| self.0.match_indices(word).take(MAX_PRINTS).filter_map(rest);
+        let calls = PRINT_CALLS.into_iter().flat_map(starting);
+        ["echo", "printf"].into_iter().flat_map(starting).filter_map(echoed).chain(calls)
+    }
+
     pub fn prints(&self) -> bool {
-        self.has(&["echo", "print", "log", "cat <<"])
+        self.printed().next().is_some()
+            || self.has(&["print ", "println", "log(", "log \"", "cat <<"])
     }
 
     pub fn prints_errors(&self) -> bool {

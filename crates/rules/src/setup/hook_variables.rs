@@ -45,12 +45,19 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers, setup: &Setup) {
             if (field.is_none() && elsewhere.is_none() && in_skill.is_none())
                 || reported.contains(&name)
                 || is_defined(name)
-                || ["for NAME ", "-n \"$NAME", "-z \"$NAME", "-n \"${NAME", "-z \"${NAME"]
-                    .iter()
-                    .any(|it| {
-                        (field.is_none() || it.starts_with("for"))
-                            && command.contains(&it.replace("NAME", name))
-                    })
+                || [
+                    "for NAME ",
+                    "read NAME",
+                    "-n \"$NAME",
+                    "-z \"$NAME",
+                    "-n \"${NAME",
+                    "-z \"${NAME",
+                ]
+                .iter()
+                .any(|it| {
+                    (field.is_none() || !it.starts_with('-'))
+                        && command.contains(&it.replace("NAME", name))
+                })
             {
                 continue;
             }

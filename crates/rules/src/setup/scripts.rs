@@ -252,7 +252,9 @@ fn check_missing(cx: &mut Context<'_>, readers: &Readers, start: &Start, script:
         || exists(wanted)
         || has_ending()
         || tree.is_in_empty_submodule(wanted, boundary)
-        || (script.anchor != Anchor::Package && setup::is_ignored(tree, wanted, boundary))
+        || (script.anchor != Anchor::Package
+            && setup::is_ignored(tree, wanted, boundary)
+            && (has_folder(&BUILT) || !setup::is_ignored(tree, &cx.item.path, boundary)))
     {
         return;
     }

@@ -72,7 +72,9 @@ pub(super) fn check(cx: &mut Context<'_>, readers: &Readers) {
 fn check_second_table(cx: &mut Context<'_>, readers: &Readers, own: &Node<'_>) {
     let (data, key) = (cx.document.data(), &servers(&readers.targets[0]).key);
     let is_other = |it: &&Entry<'_>| {
-        it.key != **key && suggest::nearest(&it.key, ["mcpServers", "servers"]).is_some()
+        it.key != **key
+            && !it.key.starts_with('_')
+            && suggest::nearest(&it.key, ["mcpServers", "servers"]).is_some()
     };
     let others = data.entries().iter().filter(is_other);
     let others = others.map(|other| (format!("under {}", code(&other.key)), &other.value));
@@ -147,8 +149,15 @@ fn check_server(cx: &mut Context<'_>, readers: &Readers, server: &Entry<'_>) {
         let finding = minding.report(cx, UNSTARTABLE_SERVER, url.key_span, what, |it| {
             servers(it).untyped_url.as_ref()
         });
-        let kind =
-            if url.value.string().is_some_and(|it| it.ends_with("/sse")) { "sse" } else { "http" };
+        let kind = match url.value.string().unwrap_or_default() {
+            address if address.starts_with("ws") => "ws",
+            address
+                if address.ends_with("/sse") || entry.get_string("transport") == Some("sse") =>
+            {
+                "sse"
+            }
+            _ => "http",
+        };
         let line = format!("\"type\": \"{kind}\"");
         let edit = Edit::insert(
             url.key_span.start,
@@ -211,7 +220,7 @@ fn check_command(cx: &mut Context<'_>, readers: &Readers, entry: &Node<'_>, comm
     let (program, words) = (json::quote(program), words.join(", "));
     let gap = gap_before(document.text(), command);
     let split = match document.format {
-        _ if rest.contains(['"', '\'', '&', '|', ';']) => None,
+        _ if rest.contains(['"', '\'', '&', '|', ';']) || program.contains('=') => None,
         _ if command.value.is_list() => Some(format!("{program}, {words}")),
         Format::Json if entry.get("args").is_none() => {
             Some(format!("{program},{gap}\"args\": [{words}]"))

@@ -38,10 +38,9 @@ declare_rule! {
     UNHEARD_HOOK, "unheard-hook", Context
 }
 
-const PRINTS: [&str; 5] = ["echo ", "printf ", "print(", "console.log(", "console.error("];
 const ADVICE: [&str; 6] = ["warning", "reminder", "⚠", "blocked", "violation", "don't forget"];
 /// The hook speaks of its own trouble, to whoever keeps it.
-const OWN_TROUBLE: [&str; 10] = [
+const OWN_TROUBLE: [&str; 9] = [
     "not found",
     "not installed",
     "not available",
@@ -51,7 +50,6 @@ const OWN_TROUBLE: [&str; 10] = [
     "unable to",
     "cannot",
     "not set",
-    ">>",
 ];
 const JSON_KEYS: [&str; 6] =
     ["hookspecificoutput", "systemmessage", "decision", "json.dump", "json.stringify", "jq -n"];
@@ -100,13 +98,9 @@ fn gives_advice(text: &HookText) -> bool {
     let keeps_a_log = text.has(&["exec >", "} >", ") >>"]);
     !keeps_a_log
         && !text.computes_exit()
-        && text.0.lines().any(|line| {
-            let printed = PRINTS.iter().find_map(|it| Some(line.split_once(it)?.1));
-            printed.filter(|it| !it.contains("file=") || it.contains("file=sys.")).is_some_and(
-                |printed| {
-                    ADVICE.iter().any(|it| printed.contains(it))
-                        && !OWN_TROUBLE.iter().any(|it| printed.contains(it))
-                },
-            )
+        && text.printed().any(|printed| {
+            (!printed.contains("file=") || printed.contains("file=sys."))
+                && ADVICE.iter().any(|it| printed.contains(it))
+                && !OWN_TROUBLE.iter().any(|it| printed.contains(it))
         })
 }

@@ -53,7 +53,10 @@ pub(super) fn comments(document: &Document<'_>) -> impl Iterator<Item = Comment>
             return None;
         }
         let ahead = &text[rest.start..text.floor_char_boundary(rest.end + MAX_WRAPPED)];
-        let words = Span::at(rest.start, ahead.find("-->").unwrap_or(rest.len()));
+        let is_own = |&end: &usize| {
+            !ahead[..end].contains("<!--") && !ahead[..end].lines().skip(1).any(str::is_empty)
+        };
+        let words = Span::at(rest.start, ahead.find("-->").filter(is_own).unwrap_or(rest.len()));
         let line = Span::new(line.start, line_at(text, words.end).end);
         let span = Span::new(start, (words.end + "-->".len()).min(line.end));
         Some(Comment { span, words, line, in_data })

@@ -139,8 +139,11 @@ fn removed(list: &List<'_>, entry: &ToolEntry<'_>, tool: &Tool) -> Verdict {
             let help = format!("remove it; `{instead}` does its work");
             return unresolved(list, what, help).into_note("does not need it");
         }
-        Some(instead) => unresolved(list, what, format!("use `{instead}`")).instead(entry, instead),
-        None => unresolved(list, what, "remove it"),
+        // A tool that took over a small job is not what the author meant to deny.
+        Some(instead) if list.role != Role::DenyTools || !tool.like.is_empty() => {
+            unresolved(list, what, format!("use `{instead}`")).instead(entry, instead)
+        }
+        _ => unresolved(list, what, "remove it"),
     };
     match list.role {
         Role::ApproveTools => verdict.into_note("approves nothing by it"),

@@ -64,7 +64,9 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
     let strict: Vec<_> =
         all.filter(|it| it.0.decision > Decision::Allow).take(MAX_COMPARED).collect();
     for rule in &setup.rules {
-        let is_in_project = |folder: &str| cx.tree.has(base, folder);
+        let is_in_project = |folder: &str| {
+            cx.tree.has(base, folder) || setup::is_ignored_at_top(cx.tree, base, folder)
+        };
         let fault = judge_name(&target.host.tools, rule, &servers)
             .or_else(|| judge_specifier(&target.host.tools, rule, is_in_project));
         if let Some(fault) = fault {
@@ -207,11 +209,17 @@ fn judge_name(tools: &Tools, rule: &PermissionRule, servers: &[&str]) -> Option<
         .filter(|_| is_skipped);
     }
     if let Some(server) = server {
-        if rule.specifier().is_some() {
+        if let Some(specifier) = rule.specifier() {
+            let is_name = specifier.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+            let remedy = match specifier {
+                "" | "*" | "*:*" | ":*" => Ok(name.into()),
+                _ if is_name && name.ends_with(server) => Ok(format!("{name}__{specifier}")),
+                _ => Err("write the name alone, if the rule may hold for every call"),
+            };
             return fault(
                 "has parentheses, which a rule for an MCP tool does not take",
                 Warning,
-                Ok(name.into()),
+                remedy,
             );
         }
         let near = suggest::nearest(server, servers.iter().copied())
@@ -288,10 +296,16 @@ fn judge_specifier(
         }
         _ if does("fetch") => {
             let address = specifier.strip_prefix("domain:").unwrap_or(specifier);
-            let host = address.rsplit("://").next()?.split('/').next()?;
+            let address = address.rsplit("://").next()?;
+            let (host, below) = address.split_once('/').unwrap_or((address, ""));
             let is_right = specifier.strip_prefix("domain:") == Some(host);
-            fault("is not `domain:` and a host's name", Warning, with(&format!("domain:{host}")))
-                .filter(|_| !is_right)
+            let remedy = match below.trim_matches(['*', '/']) {
+                "" => with(&format!("domain:{host}")),
+                _ => Err(
+                    "write `domain:` and the host alone, if the rule may hold for all its pages",
+                ),
+            };
+            fault("is not `domain:` and a host's name", Warning, remedy).filter(|_| !is_right)
         }
         // `"/opt/my tool"` is how that command is typed.
         _ if let Some(inside) =
@@ -391,7 +405,9 @@ fn covers(wide: &PermissionRule, narrow: &PermissionRule) -> bool {
     }
     let (wide, narrow) = (wide.trim_start_matches("./"), narrow.trim_start_matches("./"));
     let is_outside = narrow.starts_with(['/', '~']) && wide == "**";
+    let is_one_name = !wide.contains('/') && !narrow.contains('/');
     wide == narrow
+        || is_one_name && matches_glob(wide, narrow)
         || wide.strip_suffix("**").is_some_and(|folder| narrow.starts_with(folder) && !is_outside)
 }
 
