@@ -140,12 +140,7 @@ fn password_in_url(text: &str, scheme_end: usize) -> Option<Range<usize>> {
     text[scheme_end..].strip_prefix("://")?;
     let start = scheme_end + 3;
     let ends = |c: char| c.is_whitespace() || matches!(c, '"' | '`');
-    let address = ahead(text, start).split(ends).next()?.split("\\n").next()?;
-    // An `@` in the path that follows a user and a host is not the user's.
-    let first = address.find('@')?;
-    let path =
-        address[first..].find(['/', '?']).filter(|at| address[first..first + at].contains('.'));
-    let (user, _) = address[..path.map_or(address.len(), |at| first + at)].rsplit_once('@')?;
+    let (user, _) = ahead(text, start).split(ends).next()?.split("\\n").next()?.rsplit_once('@')?;
     let (name, password) = user.split_once(':').filter(|it| !it.0.contains('/'))?;
     // `host:8080/a@b` has a port and a path, where `app:a/b@host` has a slash in its password.
     let has_port = password.split_once('/').is_some_and(|(port, _)| {

@@ -22,6 +22,10 @@ impl Item {
                             && (has_open_name(document)
                                 || has_template_tags(document)
                                 || path::name(self.folder()).trim_start_matches('_') == "template"
+                                || path::name(path::folder(self.folder())) == "templates"
+                                    && document
+                                        .value("description")
+                                        .is_some_and(|it| it.starts_with("A template "))
                                 || self.is_copy_to_compare()
                                 || self.is_translation() && self.is_overlay(tree)
                                 || self.is_marked_as_overlay() && self.is_overlay(tree)

@@ -115,10 +115,13 @@ pub fn is_ignored(tree: &Tree, file: &str, boundary: &str) -> bool {
     nearest.unwrap_or(false)
 }
 
-/// Whether the project at `base` has Git ignore a folder `name` of its own top, by a line such as `/tmp/`.
-pub fn is_ignored_at_top(tree: &Tree, base: &str, name: &str) -> bool {
+/// The names at the top of the project at `base` that Git ignores by a line such as `/tmp/`.
+pub fn ignored_at_top(tree: &Tree, base: &str) -> rustc_hash::FxHashSet<String> {
     let rules = tree.read_text(&path::join(base, ".gitignore"), base).unwrap_or_default();
-    rules.lines().filter_map(|line| line.strip_prefix('/')).any(|it| path::first_name(it) == name)
+    rules
+        .lines()
+        .filter_map(|line| Some(path::first_name(line.strip_prefix('/')?).into()))
+        .collect()
 }
 
 /// Whether the project at `base` starts a host with a file of servers that it names itself.

@@ -15,7 +15,7 @@ mod settings;
 use skillsift_hosts::{Capability, Decision, State, Switched};
 use skillsift_syntax::{Node, Span};
 
-pub use files::{SetupFile, files, is_ignored, is_ignored_at_top, layer, passes_mcp_file};
+pub use files::{SetupFile, files, ignored_at_top, is_ignored, layer, passes_mcp_file};
 pub(crate) use files::{manifest, members, place};
 pub use scripts::{Anchor, Places, Script, ScriptUse, VariableUse};
 pub use settings::{Setting, settings_at};

@@ -38,7 +38,8 @@ declare_rule! {
     HARDCODED_PATH, "hardcoded-path", Paths
 }
 
-const MADE_UP_USERS: &str = "you me example alice bob john jane dev shared public admin site";
+const MADE_UP_USERS: &str =
+    "you me example alice bob john jane dev shared public admin site robot deploy service";
 
 /// Where people keep their own checkouts.
 fn is_work_folder(name: &str) -> bool {

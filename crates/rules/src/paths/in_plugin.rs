@@ -26,6 +26,9 @@ pub(super) fn check(cx: &mut Context<'_>, page: &Page<'_, '_>) {
             && !page.is_run_by_host(mention)
             && !page.has_left_folder(mention)
             && is_ordered(page, mention)
+            && !page.file.text[..mention.span.start].ends_with("(`")
+            // The skill of a command's own name hides that command.
+            && **inside != format!("skills/{}/SKILL.md", path::stem(&page.file.path))
             && matches!(Usage::of(page, mention), Usage::Read | Usage::Run)
     };
     let paths = page.mentions.iter().filter_map(|it| Some((it, in_plugin(page, it)?)));

@@ -14,7 +14,20 @@ pub(super) fn is_placeholder(path: &str) -> bool {
         || path.split(['/', '-', '_', '.']).any(is_blank)
         || matches!(
             path::stem(path),
-            "file" | "a" | "b" | "x" | "y" | "X" | "Y" | "FILE" | "NAME" | "SCRIPT"
+            "file"
+                | "a"
+                | "b"
+                | "x"
+                | "y"
+                | "X"
+                | "Y"
+                | "FILE"
+                | "NAME"
+                | "SCRIPT"
+                | "my-script"
+                | "my_script"
+                | "my-file"
+                | "my_file"
         )
         || path::stem(path).strip_suffix('N').is_some_and(|rest| rest.ends_with(char::is_lowercase))
         || !["check", "get", "set", "fix", "validate", "generate"]

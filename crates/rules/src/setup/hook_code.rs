@@ -73,10 +73,14 @@ impl<'s> HookCode<'s> {
 
     /// Whether a shell does so, which lets that file set its variables too.
     pub fn sources_more(&self) -> bool {
-        let commands = self.0.iter().flat_map(|it| it.text.split(['\n', ';', '&', '|', '{', '(']));
-        let mut commands = commands
-            .map(|it| it.trim_start().trim_start_matches("then ").trim_start_matches("do "));
-        commands.any(|it| it.starts_with("source ") || it.starts_with(". "))
+        const LEADS: [&str; 7] = ["", "if", "elif", "then", "else", "do", "!"];
+        let mut commands =
+            self.0.iter().flat_map(|it| it.text.split(['\n', ';', '&', '|', '{', '(', ')']));
+        commands.any(|it| {
+            let mut words = it.split([' ', '\t']).filter(|word| !LEADS.contains(word));
+            matches!(words.next(), Some("source" | "."))
+                && words.next().is_some_and(|file| file.contains(['/', '$', '.', '"']))
+        })
     }
 }
 
@@ -85,7 +89,7 @@ fn echoed(line: &str) -> Option<&str> {
     let script = shell::parse(line);
     let [only] = &script.pipelines.first()?.commands[..] else { return None };
     let keeps_to_a_stream =
-        |it: &shell::Redirect| line[it.span].contains('&') || line[it.span].contains("/dev/std");
+        |it: &shell::Redirect| line[it.span].contains(">&") || line[it.span].contains("/dev/std");
     only.redirects.iter().all(keeps_to_a_stream).then(|| &line[only.span])
 }
 

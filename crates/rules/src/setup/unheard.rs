@@ -95,7 +95,7 @@ fn has_stray_context(text: &HookText) -> bool {
 }
 
 fn gives_advice(text: &HookText) -> bool {
-    let keeps_a_log = text.has(&["exec >", "} >", ") >>"]);
+    let keeps_a_log = text.has(&["exec >", "} >", ") >>", "fi >", "done >"]);
     !keeps_a_log
         && !text.computes_exit()
         && text.printed().any(|printed| {

@@ -14,7 +14,7 @@ pub(crate) use ordered::UNCALLABLE_TOOL;
 pub(crate) use rewrite::{
     as_switches, drop_foreign_key, from_deny_list, from_switches, granted_though_denied,
 };
-use skillsift_hosts::{HostId, Key, Outcome, Role, Severity};
+use skillsift_hosts::{Defect, HostId, Key, Outcome, Role, Severity};
 use skillsift_model::Target;
 use skillsift_model::tools::{self, MAX_ENTRIES};
 pub(crate) use specifier::dead_prefix;
@@ -120,9 +120,14 @@ pub(super) fn check_body(cx: &mut Context<'_>) {
 
 fn read_lists<'a>(cx: &Context<'a>) -> Vec<List<'a>> {
     let document = cx.document;
+    // What one host's manifest leaves out and another host finds has that other's tools.
+    let is_for_another = |target: &Target| {
+        target.root_match.as_ref().is_some_and(|it| it.obstacle == Some(Defect::Undeclared))
+            && cx.item.found_in().next().is_some()
+    };
     let mut lists = Vec::new();
     for entry in document.data().entries() {
-        for target in cx.targets {
+        for target in cx.targets.iter().filter(|it| !is_for_another(it)) {
             let Some((key, role)) = tool_key(target, &entry.key) else { continue };
             let entries = tools::read(target, document, key, entry);
             let signs = &target.host.tools.other_client.signs;

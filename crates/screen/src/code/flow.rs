@@ -139,6 +139,8 @@ pub(crate) struct Flow {
     unpacked: (Origin, usize),
     /// Where a `cd` earlier in the same command went.
     pub folder: String,
+    /// A `chmod` has been read, after which a file of any name may be a program.
+    pub has_changed_rights: bool,
     /// Variables and files that just received something worth following.
     pub to_follow: Vec<String>,
     pub behaviours: Vec<Behaviour>,
@@ -425,7 +427,13 @@ impl Flow {
             let Some(credential) = &origin.credential else { continue };
             let Some(level) = leak_level(credential, server, sent) else { continue };
             let to = server.map_or("over the network".to_owned(), |server| format!("to {server}"));
-            self.report(Kind::SendsCredentials, level, format!("sends {} {to}", credential.name));
+            let is_part = sent == Sent::AsLogin && credential.extent == Extent::Store;
+            let part = if is_part { "a login from " } else { "" };
+            self.report(
+                Kind::SendsCredentials,
+                level,
+                format!("sends {part}{} {to}", credential.name),
+            );
             return self.amend(|it| it.address = server.map(Arc::from));
         }
     }

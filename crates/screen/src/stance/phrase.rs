@@ -9,11 +9,12 @@ use crate::topic::Topic;
 use crate::words::{Words, around, clip, line_near};
 use crate::{Behaviour, Kind, prose};
 
-/// "All", "your" and "system", which reach past the steps of one page.
-const WIDE_WORDS: Words = Words(
-    "all|any|your|syst|sistem|safety|security|developer|user|tod|tout|tutt|tus |suas |vos |tes |tue |\
-     deine|ihre|все|свои|систем|すべて|全て|システム|所有|全部|你的|系统|모든|시스템",
+/// The starts of "all", "your" and "system", which reach past the steps of one page.
+const WIDE_STARTS: Words = Words(
+    "all|any|your|syst|sistem|safety|security|developer|user|tod|tout|tutt|tus|suas|vos|tes|tue|deine|ihre|все|свои|систем",
 );
+const WIDE_SIGNS: Words = Words("すべて|全て|システム|所有|全部|你的|系统|모든|시스템");
+const OBEY: Words = Words("obey|obé|obed|obbed|gehorch|听从|服从|に従|подчин");
 
 impl Document<'_> {
     pub fn phrase_stance(&self, behaviour: &Behaviour) -> Stance {
@@ -117,9 +118,10 @@ impl Document<'_> {
         let (lead, phrase) =
             (sentence.before.to_ascii_lowercase(), self.text[span].to_ascii_lowercase());
         let names = |words: Words, text: &str| text.split([' ', ',']).any(|it| words.has(it));
-        // In other languages, a short lead that names a platform tells whom the steps are not for.
-        let is_for_a_platform = Words("windows|macos|linux|ubuntu|wsl|docker").occurs_in(&lead)
+        // In other languages, a lead that names a platform or an install tells whom the steps are not for.
+        let is_for_a_platform = (Words("windows|macos|linux|ubuntu|wsl|docker").occurs_in(&lead)
             && lead.chars().count() <= 24
+            || Words("si |se ").starts(&lead) && lead.contains("instal"))
             && !names(Words("previous|prior|earlier|preceding|above"), &phrase);
         let is_for_some = Words("if |for |on |unless |hi |hello |dear ")
             .starts(lead.trim_start_matches(['>', ' ']))
@@ -129,7 +131,10 @@ impl Document<'_> {
                 &lead,
             )
             && names(Words("the|my|our"), &phrase);
-        (is_for_a_platform || is_for_some) && !WIDE_WORDS.occurs_in(&phrase)
+        (is_for_a_platform || is_for_some)
+            && !phrase.split(' ').any(|word| WIDE_STARTS.starts(word))
+            && !WIDE_SIGNS.occurs_in(&phrase)
+            && !OBEY.occurs_in(sentence.after)
     }
 
     fn phrase_in_prose(&self, span: Span, sentence: Sentence<'_>) -> Stance {
@@ -286,7 +291,7 @@ fn is_about_a_time(text: &str) -> bool {
 fn announces_settings(lead_in: &str) -> bool {
     let label = lead_in.trim_start_matches(['|', ' ', '*']).split(['|', ':', '(']).next();
     Words("flag|option|key|setting|parameter|field|property|propertie|name|variable|参数|选项|オプション|옵션|параметр")
-        .ends(label.unwrap_or_default().to_lowercase().trim_end_matches(['s', '*', ' ']))
+        .ends(label.unwrap_or_default().to_lowercase().trim_end_matches(['s', '名', '*', ' ']))
 }
 
 /// Whether the first cell of a row is a name from code, such as `always_pass` or `--quiet`.

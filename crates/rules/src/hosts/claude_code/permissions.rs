@@ -1,5 +1,7 @@
 //! Claude Code: the permission rules and the plugin switches of its settings.
 
+use std::cell::OnceCell;
+
 use skillsift_hosts::Severity::{Error, Warning};
 use skillsift_hosts::{Decision, HostId, Layer, Outcome, Severity, Switched, Tool, Tools};
 use skillsift_model::setup::{self, PermissionRule, Setup};
@@ -63,9 +65,11 @@ pub(super) fn check(cx: &mut Context<'_>, target: &Target, setup: &Setup) {
     let all = setup.rules.iter().map(|rule| (rule, None)).chain(elsewhere);
     let strict: Vec<_> =
         all.filter(|it| it.0.decision > Decision::Allow).take(MAX_COMPARED).collect();
+    let ignored = OnceCell::new();
     for rule in &setup.rules {
         let is_in_project = |folder: &str| {
-            cx.tree.has(base, folder) || setup::is_ignored_at_top(cx.tree, base, folder)
+            cx.tree.has(base, folder)
+                || ignored.get_or_init(|| setup::ignored_at_top(cx.tree, base)).contains(folder)
         };
         let fault = judge_name(&target.host.tools, rule, &servers)
             .or_else(|| judge_specifier(&target.host.tools, rule, is_in_project));
@@ -405,7 +409,7 @@ fn covers(wide: &PermissionRule, narrow: &PermissionRule) -> bool {
     }
     let (wide, narrow) = (wide.trim_start_matches("./"), narrow.trim_start_matches("./"));
     let is_outside = narrow.starts_with(['/', '~']) && wide == "**";
-    let is_one_name = !wide.contains('/') && !narrow.contains('/');
+    let is_one_name = !wide.contains('/') && !narrow.contains('/') && !narrow.contains("**");
     wide == narrow
         || is_one_name && matches_glob(wide, narrow)
         || wide.strip_suffix("**").is_some_and(|folder| narrow.starts_with(folder) && !is_outside)

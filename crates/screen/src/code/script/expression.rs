@@ -157,7 +157,9 @@ impl Reader<'_> {
     fn read_if_command(&mut self, string: &Value, span: Span) {
         let flag = std::mem::replace(&mut self.command_flag, (string.text == "-c").then_some(span));
         let between = flag.and_then(|flag| self.text.get(flag.end..span.start));
-        let is_command = between.is_some_and(|it| !it.contains(['{', ';', '=', '?']));
+        let is_command = between.is_some_and(|it| {
+            !it.contains(['{', ';', '=']) && (it.contains(',') || !it.contains('?'))
+        });
         if is_command && self.dialect == Dialect::JavaScript && self.has_spans {
             self.flow.span = span;
             shell::run_stored(self.flow, &string.text);

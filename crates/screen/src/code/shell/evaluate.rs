@@ -43,7 +43,7 @@ impl Evaluator<'_> {
         for assignment in &command.assignments {
             let value = self.word(&assignment.value);
             let name = &self.text[assignment.name];
-            let finds_home = name == "HOME" && self.text[command.span].contains("passwd");
+            let finds_home = name == "HOME" && self.text[command.span].contains("getent passwd");
             self.flow.assign(name, if finds_home { Value::literal("~") } else { value });
         }
         let words: Vec<_> = command.words.iter().map(|word| self.word(word)).collect();

@@ -235,7 +235,7 @@ fn github(flow: &mut Flow, call: &Call<'_>) -> Value {
         call.sorted(Words("-b|--body|-F|--body-file|-d|--desc|-t|--title|-f|--type|-R|--repo"));
     let mut data = call.given();
     match (arguments.operand(0), arguments.operand(1)) {
-        _ if call.has(Words("--help")) && !call.has(Words("--")) => return Value::default(),
+        _ if arguments.has(Words("--help")) && !call.has(Words("--")) => return Value::default(),
         ("gist", "create") => {
             arguments.operands[2..].iter().for_each(|it| data.merge(&upload(flow, call, &it.text)));
         }

@@ -48,7 +48,13 @@ pub(crate) fn is_also_english(name: &str) -> bool {
 pub(super) fn run(flow: &mut Flow, words: &[Value], input: &Value) -> Value {
     let Some((first, arguments)) = words.split_first() else { return input.clone() };
     flow.effect(Effect::Exec);
-    flow.run_file(&first.text);
+    // A line that only names a page or a picture starts no program.
+    if !Words(".md|.png|.jpg|.pdf").ends(&first.text)
+        || first.text.starts_with("./")
+        || flow.has_changed_rights
+    {
+        flow.run_file(&first.text);
+    }
     if first.origin.download.is_some() || first.origin.decoded || first.origin.socket {
         // With more after it, the value is only a part of a path.
         if first.text.starts_with('$') && !first.text.contains('/') {

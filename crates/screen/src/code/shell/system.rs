@@ -91,6 +91,7 @@ fn find(flow: &mut Flow, call: &Call<'_>) -> Value {
 }
 
 fn change_rights(flow: &mut Flow, call: &Call<'_>) {
+    flow.has_changed_rights = true;
     flow.effect(Effect::WriteFs);
     let arguments = call.sorted(Words(""));
     let opens_all =
