@@ -36,7 +36,7 @@ enum Command {
     List(list::Arguments),
     /// Look at somebody else's skill before installing it
     Review(review::Arguments),
-    /// Write one record for each skill and agent of a corpus
+    /// Write one record for each skill, agent and plugin of a corpus
     Scan(scan::Arguments),
     /// Merge the records of scans into a report
     Report(report::Arguments),

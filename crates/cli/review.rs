@@ -18,7 +18,7 @@ use crate::scan::Operator;
     or for a Wire update under the same version; 2 for nothing to review; otherwise 0."
 )]
 pub struct Arguments {
-    /// The folder of a skill or a plugin, a .zip, .skill or .tar.gz archive, an agent file or a Wire manifest
+    /// The folder of a skill or a plugin, a zip or tar archive, an agent file or a Wire manifest
     path: PathBuf,
     /// An earlier version of the package; shows what the update newly does
     #[arg(long, value_name = "OLD")]
