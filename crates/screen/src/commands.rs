@@ -7,7 +7,8 @@ use memchr::memmem;
 use skillsift_syntax::Span;
 use skillsift_syntax::shell::{LogicalLine, logical_lines};
 
-use crate::code::flow::{Flow, Value};
+use crate::code::flow::Flow;
+use crate::code::value::Value;
 use crate::code::{embedded, script, shell, windows};
 use crate::document::{Dialect, Document, Language, Region};
 use crate::places;

@@ -5,4 +5,5 @@ pub(crate) mod embedded;
 pub(crate) mod flow;
 pub(crate) mod script;
 pub(crate) mod shell;
+pub(crate) mod value;
 pub(crate) mod windows;

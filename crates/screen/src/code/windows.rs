@@ -2,7 +2,8 @@
 //! `iex (iwr $url)` and `iwr $url | iex` mean the same.
 
 use crate::Effect;
-use crate::code::flow::{Flow, Origin, Value};
+use crate::code::flow::Flow;
+use crate::code::value::{Origin, Value};
 use crate::places::{self, Startup};
 use crate::words::{Words, base_name, excerpt, is_name_byte};
 

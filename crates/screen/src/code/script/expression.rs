@@ -6,8 +6,8 @@ use super::calls::Invocation;
 use super::statement::{items, split, top_level};
 use super::tokens::{self, Sort, Token};
 use super::{Dialect, Reader, passed};
-use crate::code::flow::{Origin, Value};
 use crate::code::shell;
+use crate::code::value::{Origin, Value};
 use crate::places;
 
 /// A chain such as `a.b(c).d`, as far as it has been read.

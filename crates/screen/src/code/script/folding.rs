@@ -8,7 +8,7 @@ use skillsift_syntax::Span;
 use super::Reader;
 use super::calls::FILE_CALLS;
 use super::tokens::{self, is_word_byte};
-use crate::code::flow::Value;
+use crate::code::value::Value;
 use crate::triggers::{self, Check};
 
 /// A smaller script is read whole, plain strings and all.

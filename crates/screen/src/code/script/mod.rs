@@ -14,7 +14,8 @@ use foldhash::HashMap;
 use skillsift_syntax::Span;
 
 use self::folding::{LARGE_SCRIPT, Watch};
-use crate::code::flow::{Flow, Origin, Value};
+use crate::code::flow::Flow;
+use crate::code::value::{Origin, Value};
 use crate::document::Dialect;
 use crate::{Kind, Level};
 

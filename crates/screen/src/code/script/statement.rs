@@ -3,7 +3,7 @@
 use super::folding::Watch;
 use super::tokens::{Sort, Token};
 use super::{Dialect, Learned, Reader};
-use crate::code::flow::Value;
+use crate::code::value::Value;
 use crate::{places, triggers};
 
 /// Brackets nested deeper than this are not entered.

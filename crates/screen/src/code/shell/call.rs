@@ -1,6 +1,6 @@
 //! One run of a program: its arguments, read by the usual conventions, and its input.
 
-use crate::code::flow::{Origin, Value};
+use crate::code::value::{Origin, Value};
 use crate::words::Words;
 
 pub(super) struct Call<'a> {

@@ -6,7 +6,8 @@ use skillsift_syntax::shell::{
 };
 
 use super::programs;
-use crate::code::flow::{Flow, Origin, Value};
+use crate::code::flow::Flow;
+use crate::code::value::{Origin, Value};
 use crate::places;
 
 pub(super) struct Evaluator<'a> {

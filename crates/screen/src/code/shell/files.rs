@@ -1,7 +1,8 @@
 //! Programs that read, change, pack and print files.
 
 use super::call::Call;
-use crate::code::flow::{Flow, Origin, Value};
+use crate::code::flow::Flow;
+use crate::code::value::{Origin, Value};
 use crate::words::Words;
 use crate::{Effect, places};
 

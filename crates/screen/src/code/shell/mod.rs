@@ -17,7 +17,8 @@ pub(crate) use files::unescape;
 pub(crate) use programs::{is_also_english, is_interpreter, is_known};
 
 use crate::behaviour::Routine;
-use crate::code::flow::{Flow, Value};
+use crate::code::flow::Flow;
+use crate::code::value::Value;
 use crate::code::{embedded, windows};
 use crate::places::{Extent, Keeper};
 use crate::{Kind, Level, invisible, triggers};

@@ -2,7 +2,8 @@
 
 use super::call::{Arguments, Call};
 use crate::behaviour::Routine;
-use crate::code::flow::{Flow, Origin, Value};
+use crate::code::flow::Flow;
+use crate::code::value::{Origin, Value};
 use crate::words::{Words, base_name};
 use crate::{Effect, Kind, Level, places};
 

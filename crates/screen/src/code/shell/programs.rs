@@ -4,7 +4,8 @@ use skillsift_syntax::shell::{Interpreter, Source, Wrapper, program_name};
 
 use super::call::Call;
 use super::{agents, files, network, system};
-use crate::code::flow::{Flow, Origin, Value};
+use crate::code::flow::Flow;
+use crate::code::value::{Origin, Value};
 use crate::code::{script, windows};
 use crate::document::Dialect;
 use crate::places::{Extent, Startup};

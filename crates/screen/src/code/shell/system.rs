@@ -2,7 +2,8 @@
 
 use super::call::Call;
 use crate::behaviour::Routine;
-use crate::code::flow::{Flow, Origin, Value};
+use crate::code::flow::Flow;
+use crate::code::value::{Origin, Value};
 use crate::places::{self, Credential, Extent, Startup};
 use crate::words::{Words, excerpt};
 use crate::{Effect, Kind, Level};

@@ -1,8 +1,8 @@
 //! Calls that read, write or delete files.
 
 use super::Invocation;
-use crate::code::flow::{Origin, Value};
 use crate::code::script::{Reader, passed};
+use crate::code::value::{Origin, Value};
 use crate::words::Words;
 use crate::{Effect, Kind, Level, places};
 

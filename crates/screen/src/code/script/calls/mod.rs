@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 pub(super) use self::files::FILE_CALLS;
 use self::network::CONNECTION;
 use super::{Reader, passed};
-use crate::code::flow::{Origin, Value};
 use crate::code::shell;
+use crate::code::value::{Origin, Value};
 use crate::words::Words;
 use crate::{Effect, places, triggers, trust};
 

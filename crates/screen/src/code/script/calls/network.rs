@@ -1,8 +1,8 @@
 //! Calls that make a request or open a connection.
 
 use super::Invocation;
-use crate::code::flow::{Origin, Value};
 use crate::code::script::{PASSED, Reader};
+use crate::code::value::{Origin, Value};
 use crate::places;
 use crate::words::Words;
 

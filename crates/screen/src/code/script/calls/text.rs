@@ -1,9 +1,9 @@
 //! Calls that only make one string from another.
 
 use super::Invocation;
-use crate::code::flow::{Origin, Value};
 use crate::code::script::expression::{field, variable};
 use crate::code::script::passed;
+use crate::code::value::{Origin, Value};
 use crate::places;
 use crate::words::{Words, base_name};
 
