@@ -161,10 +161,13 @@ fn start(tree: &Tree, named: &str, working_directory: &str) -> Result<Start> {
         above.find(|above| skill_file(tree, above).is_some()).map(str::to_owned)
     };
     // A link in a bundle is that skill's, wherever it leads.
-    let is_bundled = !path::name(&found.path).eq_ignore_ascii_case("SKILL.md")
-        && skill_around(&found.path).is_some_and(|skill| skill != boundary);
-    if let Some(target) = target.filter(|it| !is_bundled && stands_for(tree, &found.path, &it.path))
-    {
+    let is_bundled = || {
+        !path::name(&found.path).eq_ignore_ascii_case("SKILL.md")
+            && skill_around(&found.path).is_some_and(|skill| skill != boundary)
+    };
+    if let Some(target) = target.filter(|it| {
+        it.path != found.path && stands_for(tree, &found.path, &it.path) && !is_bundled()
+    }) {
         found.path = target.path;
     }
     let (mut written, mut inner) = (named.to_owned(), None);

@@ -156,16 +156,17 @@ pub fn here_document_reader<'t>(file: &File<'t>, at: usize) -> Option<&'t str> {
     command.unwrapped(text).first().map(|word| &text[word.span])
 }
 
-/// The line of `code` that holds `at`, with the lines that `\` or PowerShell's backtick joins to it from above.
+/// `line` without the `\`, or PowerShell's backtick, that joins the next to it.
+fn without_joining_sign(line: &str) -> Option<&str> {
+    line.strip_suffix('\\').or_else(|| line.strip_suffix(" `"))
+}
+
+/// The line of `code` that holds `at`, with the lines that are joined to it from above.
 fn command_line(text: &str, code: Span, at: usize) -> Span {
     let from = text.floor_char_boundary(at.saturating_sub(REACH)).max(code.start).min(at);
     let near = &text[from..text.floor_char_boundary(at + REACH).min(code.end).max(at)];
     let mut line = line_at(near, at - from);
-    while let Some(above) = near[..line.start]
-        .trim_end()
-        .strip_suffix('\\')
-        .or_else(|| near[..line.start].trim_end().strip_suffix(" `"))
-    {
+    while let Some(above) = without_joining_sign(near[..line.start].trim_end()) {
         line.start = line_at(near, above.len()).start;
     }
     // The marks of a block quote are no redirection.

@@ -7,7 +7,7 @@ use skillsift_syntax::prose::{Keyword, has_keyword, words};
 
 use super::missing::DeadPath;
 use super::outside::UNIVERSAL;
-use super::usage::{Usage, is_ordered};
+use super::usage::{Usage, aside_after, is_ordered};
 use super::{Page, owner};
 
 /// Why a dead path may do no harm, which makes it a note.
@@ -58,8 +58,8 @@ impl Doubt {
 
 /// "`a.md` (optional)".
 fn is_dispensable(page: &Page<'_, '_>, mention: &Mention<'_>) -> bool {
-    let after = page.file.markdown.sentence(mention.span).after.trim_start_matches(['`', '*', ' ']);
-    let aside = after.strip_prefix(['(', '（']).map(words).unwrap_or_default();
+    let after = page.file.markdown.sentence(mention.span).after;
+    let aside = aside_after(after).map(words).unwrap_or_default();
     aside.first().is_some_and(|word| word.is(Keyword::Dispensable))
 }
 

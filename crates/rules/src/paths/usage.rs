@@ -363,9 +363,13 @@ fn is_pending(after: &str) -> bool {
         .trim_end_matches([' ', '*', '_', '.', '|', '\r', '\n'])
         .strip_suffix([')', '）', ']']);
     let last = bracket.and_then(|it| it.rsplit_once(['(', '（', '['])).map(|it| it.1);
-    let next = after.trim_start_matches(['`', '*', ' ']).strip_prefix(['(', '（']);
-    let starts = last.into_iter().map(|it| (it, 1)).chain(next.map(|it| (it, 2)));
+    let starts = last.into_iter().map(|it| (it, 1)).chain(aside_after(after).map(|it| (it, 2)));
     { starts }.any(|(it, near)| words(it).iter().take(near).any(|word| word.is(Keyword::Pending)))
+}
+
+/// What follows a bracket that opens just after a path.
+pub(super) fn aside_after(after: &str) -> Option<&str> {
+    after.trim_start_matches(['`', '*', ' ']).strip_prefix(['(', '（'])
 }
 
 /// "Future:", "Scripts to write:".
